@@ -1,0 +1,92 @@
+# What each script needs from the system, and how to get it. Sourced, not run.
+# shellcheck shell=bash
+
+missing_packages=()
+
+need_build_tools() {
+  if [[ -z ${MLIR_DIR:-} ]]; then
+    need libmlir-22-dev test -f /usr/lib/llvm-22/lib/cmake/mlir/MLIRConfig.cmake
+    need llvm-22-dev test -f /usr/lib/llvm-22/lib/cmake/llvm/LLVMConfig.cmake
+    need mlir-22-tools has mlir-opt-22
+  fi
+  if is_debian; then
+    # Elsewhere any compiler will do, and the rest are comforts.
+    need clang-22 has "${CXX:-clang++-22}"
+    need lld-22 has ld.lld-22
+    need ccache has ccache
+    need fonts-liberation2 test -d /usr/share/fonts/truetype
+    need xdg-utils has xdg-open
+  else
+    need clang-22 has "${CXX:-clang++-22}" c++
+  fi
+  need cmake has cmake
+  need ninja-build has ninja
+  need pkg-config has pkg-config
+  need nlohmann-json3-dev has_library nlohmann_json
+  need libcpp-httplib-dev has_library cpp-httplib
+  need graphviz has dot
+  need nodejs has node
+  need npm has npm
+}
+
+need_test_build_tools() {
+  if [[ -z ${MLIR_DIR:-} ]]; then
+    need llvm-22-tools has FileCheck-22
+  fi
+  need libgtest-dev has_library gtest
+  need libgmock-dev has_library gmock
+  need python3 has python3
+}
+
+# need PACKAGE PROBE...: notes Debian's PACKAGE as missing unless the probe succeeds. Probing
+# respects tools from other sources, such as a Node.js with which Debian's npm would conflict.
+need() {
+  local package=$1
+  shift
+  "$@" || is_installed "$package" || missing_packages+=("$package")
+}
+
+install_missing() {
+  ((${#missing_packages[@]})) || return 0
+  is_debian || give_up "Packages are installed automatically only on Debian."
+
+  local as_root=()
+  if ((EUID != 0)); then
+    has sudo || give_up "Installing packages takes root, and there is no sudo."
+    as_root=(sudo)
+  fi
+  echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing_packages[*]}" >&2
+  # One unreachable source fails the update, yet the others may have all that we need.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing_packages[@]}" </dev/null >&2 ||
+    give_up "apt-get could not install the packages."
+  missing_packages=()
+}
+
+give_up() {
+  cat >&2 <<MESSAGE
+$1
+Install these, named as in Debian 12, and try again:
+  ${missing_packages[*]}
+To use your own build of LLVM and MLIR 22, set MLIR_DIR to its lib/cmake/mlir folder.
+MESSAGE
+  exit 1
+}
+
+# Succeeds if any of the given commands exists.
+has() {
+  command -v "$@" >/dev/null
+}
+
+has_library() {
+  has pkg-config && pkg-config --exists "$1"
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+is_debian() {
+  grep -qsx ID=debian /etc/os-release
+}
