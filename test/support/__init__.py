@@ -1,0 +1,1 @@
+"""What the protocol tests, the corpus check and the benchmark share."""

@@ -1,0 +1,20 @@
+"""The table of a corpus: files, each with a pipeline that lowers it."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+TABLE_NAME = "pipelines.tsv"
+
+
+@dataclass(frozen=True)
+class Lowering:
+    file: Path
+    pipeline: str
+
+
+def read_lowerings(corpus: Path) -> list[Lowering]:
+    """Reads the columns `file`, relative to the corpus, and `pipeline`."""
+    with open(corpus / TABLE_NAME, encoding="utf-8-sig", newline="") as table:
+        rows = csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [Lowering(corpus / row["file"], row["pipeline"]) for row in rows]
