@@ -1,0 +1,1 @@
+"""Whole conversations with the language server."""

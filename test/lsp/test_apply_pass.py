@@ -1,0 +1,228 @@
+from lsp.server_test import SQUARE, TWICE, ServerTest
+from support.editor import FULL_CAPABILITIES
+from support.kernels import kernel, kernels
+from support.lsp_client import ErrorReply
+from support.programs import mlir_opt
+
+# Also has work for cse, and a layout that printing would not keep.
+UNTIDY = """\
+// Says why.
+func.func @untidy(%v : f32)->f32 {
+      %p = arith.mulf %v,%v : f32   // One,
+      %q = arith.mulf %v,%v : f32   // and two.
+
+      %r = arith.addf %p,%q : f32
+      return %r : f32
+}
+"""
+
+
+class CodeActions(ServerTest):
+    def test_lowering_the_affine_min_of_a_tiled_kernel(self):
+        buffer = self.open(kernels(1))
+        action = self.assert_offered(buffer, "affine.min", "lower-affine")
+        self.assertEqual(action["kind"], "refactor.rewrite")
+        self.assertEqual(action["command"]["command"], "mlir-lens.applyPipeline")
+        self.assertEqual(self.editor.run_action(action), {"applied": True})
+        self.assert_same_ir(buffer.text, mlir_opt(kernels(1), "--lower-affine"))
+        self.assert_clean(buffer)
+
+    def test_every_offered_pass_changes_the_function(self):
+        buffer = self.open(kernels(1))
+        self.assert_offered(buffer, "affine.min", "lower-affine")
+        for title in buffer.code_actions("affine.min"):
+            with self.subTest(title):
+                flag = title.replace("Apply pass: ", "--")
+                self.assertNotEqual(mlir_opt(kernels(1), flag), mlir_opt(kernels(1)))
+
+    def test_offers_depend_on_the_function_at_the_cursor(self):
+        buffer = self.open(SQUARE + TWICE + kernel("tiled"))
+        self.assert_offered(buffer, "%both", "cse")
+        self.assert_offered(buffer, "affine.min", "lower-affine")
+        self.assertNotIn("Apply pass: lower-affine", buffer.code_actions("%both"))
+        self.assertNotIn("Apply pass: cse", buffer.code_actions("%product"))
+
+    def test_a_pass_is_no_longer_offered_once_applied(self):
+        buffer = self.open(TWICE)
+        self.editor.run_action(self.assert_offered(buffer, "%both", "cse"))
+        self.assertNotIn("Apply pass: cse", buffer.code_actions("arith.muli"))
+
+    def test_nothing_is_offered_in_a_broken_function(self):
+        buffer = self.open(TWICE.replace("return %both", "return %missing"))
+        self.assertEqual(buffer.code_actions("%both"), {})
+
+    def test_an_action_from_before_an_edit_is_refused(self):
+        buffer = self.open(TWICE)
+        action = self.assert_offered(buffer, "%both", "cse")
+        buffer.replace("«»func.func", UNTIDY)
+        self.refusal(self.editor.run_action, action)
+        self.assertEqual(buffer.text, UNTIDY + TWICE)
+
+
+class OneFunction(ServerTest):
+    def apply_at(self, buffer, quote, pipeline):
+        answer = buffer.apply_pipeline(pipeline, position=buffer.position(quote))
+        self.assertEqual(answer, {"applied": True})
+
+    def assert_between(self, buffer, before, after):
+        """Returns the rest of the buffer."""
+        self.assertEqual(buffer.text[: len(before)], before)
+        self.assertEqual(buffer.text[len(buffer.text) - len(after) :], after)
+        return buffer.text[len(before) : len(buffer.text) - len(after)]
+
+    def test_the_rest_of_the_file_is_untouched(self):
+        before = f"// RUN: mlir-opt %s --cse\n\n{UNTIDY}\n// Doubles, twice.\n"
+        after = "\n" + UNTIDY.replace("@untidy", "@last") + "// The end."
+        buffer = self.open(before + TWICE + after)
+        self.apply_at(buffer, "%both", "cse")
+        self.assert_same_ir(self.assert_between(buffer, before, after), mlir_opt(TWICE, "--cse"))
+
+    def test_in_a_nested_module(self):
+        before = f"module @outer {{\n{UNTIDY}module @inner attributes {{demo.flag}} {{\n"
+        buffer = self.open(before + TWICE + "}\n}\n")
+        self.apply_at(buffer, "%both", "cse")
+        function = self.assert_between(buffer, before, "}\n}\n")
+        self.assert_same_ir(function, mlir_opt(TWICE, "--cse"))
+
+    def test_in_a_later_chunk(self):
+        before, after = f"{UNTIDY}// -----\n", f"// -----\n{UNTIDY}"
+        buffer = self.open(before + TWICE + after)
+        self.apply_at(buffer, "%both", "cse")
+        self.assert_same_ir(self.assert_between(buffer, before, after), mlir_opt(TWICE, "--cse"))
+
+    def test_beside_a_broken_function(self):
+        broken = SQUARE.replace("%x, %x", "%x,")
+        buffer = self.open(broken + TWICE)
+        self.apply_at(buffer, "%both", "cse")
+        self.assert_same_ir(self.assert_between(buffer, broken, ""), mlir_opt(TWICE, "--cse"))
+
+    def test_that_calls_another(self):
+        callee = SQUARE.replace("i32", "i64")
+        call = "call @square(%second) : (i64) -> i64"
+        text = callee + TWICE.replace("arith.muli %first, %second : i64", call)
+        buffer = self.open(text)
+        self.apply_at(buffer, "%both", "cse")
+        self.assert_between(buffer, callee, "")
+        self.assert_same_ir(buffer.text, mlir_opt(text, "--cse"))
+
+    def test_new_attributes_do_not_clash_with_the_aliases_of_the_file(self):
+        before = """\
+#map = affine_map<(d0) -> (d0 * 3)>
+func.func @triple(%i: index) -> index {
+  %tripled = affine.apply #map(%i)
+  return %tripled : index
+}
+"""
+        text = before + kernel("tiled")
+        buffer = self.open(text)
+        self.apply_at(buffer, "%tile", "fold-memref-alias-ops")
+        self.assertIn(before.partition("\n")[2], buffer.text)
+        self.assert_same_ir(buffer.text, mlir_opt(text, "--fold-memref-alias-ops"))
+
+    def test_a_broken_one_is_refused(self):
+        buffer = self.open(TWICE.replace("return %both", "return %missing"))
+        self.refusal(buffer.apply_pipeline, "cse", position=buffer.position("%both"))
+        self.assertEqual(buffer.version, 1)
+
+
+class WholeFile(ServerTest):
+    def test_every_spelling_of_a_pipeline(self):
+        expected = mlir_opt(kernels(2), "--lower-affine", "--canonicalize=max-iterations=5")
+        editor = self.start_editor()
+        for pipeline in [
+            "builtin.module(func.func(lower-affine,canonicalize{max-iterations=5}))",
+            "lower-affine,canonicalize{max-iterations=5}",
+            '--lower-affine --canonicalize="max-iterations=5"',
+        ]:
+            with self.subTest(pipeline):
+                buffer = editor.open(kernels(2))
+                self.assertEqual(buffer.apply_pipeline(pipeline), {"applied": True})
+                self.assert_same_ir(buffer.text, expected)
+
+    def test_a_module_pass(self):
+        buffer = self.open(SQUARE + TWICE)
+        buffer.apply_pipeline("convert-func-to-llvm")
+        self.assert_same_ir(buffer.text, mlir_opt(SQUARE + TWICE, "--convert-func-to-llvm"))
+
+    def test_every_chunk(self):
+        buffer = self.open(f"{TWICE}// -----\n{UNTIDY}")
+        buffer.apply_pipeline("cse")
+        first, second = buffer.text.split("// -----\n")
+        self.assert_same_ir(first, mlir_opt(TWICE, "--cse"))
+        self.assert_same_ir(second, mlir_opt(UNTIDY, "--cse"))
+
+    def test_no_change_is_a_message_and_no_edit(self):
+        buffer = self.open(UNTIDY)
+        self.assertEqual(buffer.apply_pipeline("lower-affine"), {"applied": False})
+        self.assertIn("lower-affine", self.client.take("window/showMessage")["message"])
+        self.assertEqual(self.client.received["workspace/applyEdit"], [])
+
+    def test_output_that_would_not_parse_again_is_never_applied(self):
+        # In its custom syntax, the print would take the next line's result for its operand.
+        text = """\
+func.func @report(%x: i32) -> i32 {
+  "vector.print"() : () -> ()
+  %next = arith.muli %x, %x : i32
+  %unused = arith.addi %x, %x : i32
+  return %next : i32
+}
+"""
+        buffer = self.open(text)
+        generic = "--mlir-print-op-generic"
+        try:
+            buffer.apply_pipeline("cse")
+            expected = mlir_opt(text, "--cse", generic)
+        except ErrorReply:
+            expected = mlir_opt(text, generic)
+        self.assertEqual(mlir_opt(buffer.text, generic), expected)
+
+
+class BadPipelines(ServerTest):
+    def message_for(self, pipeline):
+        buffer = self.open(TWICE)
+        message = self.refusal(buffer.apply_pipeline, pipeline).message
+        self.assertEqual(buffer.version, 1)
+        return message
+
+    def test_an_unknown_pass_names_the_nearest(self):
+        message = self.message_for("cse,canonicalise")
+        self.assertIn("canonicalise", message)
+        self.assertIn("canonicalize", message)
+
+    def test_an_unknown_option(self):
+        self.assertIn("max-iteration", self.message_for("canonicalize{max-iteration=2}"))
+
+    def test_a_wrong_option_value(self):
+        self.assertIn("plenty", self.message_for("canonicalize{max-iterations=plenty}"))
+
+    def test_an_unclosed_parenthesis(self):
+        self.assertRegex(self.message_for("builtin.module(cse"), r"parenthes|'[()]'")
+
+
+class Edits(ServerTest):
+    def test_one_edit_names_its_version(self):
+        buffer = self.open(TWICE)
+        buffer.replace("«»func.func", "// Version 2.\n")
+        buffer.apply_pipeline("cse,canonicalize", version=2)
+        [request] = self.client.received["workspace/applyEdit"]
+        [change] = request["edit"]["documentChanges"]
+        self.assertEqual(change["textDocument"], {"uri": buffer.uri, "version": 2})
+
+    def test_for_a_client_without_versioned_edits(self):
+        capabilities = {**FULL_CAPABILITIES, "workspace": {"applyEdit": True}}
+        buffer = self.start_editor(capabilities=capabilities).open(TWICE)
+        buffer.apply_pipeline("cse")
+        self.assertEqual(list(self.client.take("workspace/applyEdit")["edit"]), ["changes"])
+        self.assert_same_ir(buffer.text, mlir_opt(TWICE, "--cse"))
+
+    def test_an_outdated_version_is_refused(self):
+        buffer = self.open(TWICE)
+        buffer.replace("«»func.func", "// Version 2.\n")
+        self.refusal(buffer.apply_pipeline, "cse", version=1)
+        self.assertEqual(self.client.received["workspace/applyEdit"], [])
+
+    def test_the_editor_may_decline(self):
+        buffer = self.open(TWICE)
+        self.client.handlers["workspace/applyEdit"] = lambda _: {"applied": False}
+        self.assertEqual(buffer.apply_pipeline("cse"), {"applied": False})
+        self.assertEqual(buffer.definition("%first, ‸%second"), [buffer.range("%second")])
