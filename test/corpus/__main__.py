@@ -1,0 +1,81 @@
+"""Checks that tracing each pipeline of a corpus ends in the very text that mlir-opt prints."""
+
+import argparse
+import difflib
+import subprocess
+import sys
+import tempfile
+import textwrap
+from collections import Counter
+from pathlib import Path
+
+from support.pipelines import TABLE_NAME, Lowering, read_lowerings
+from support.programs import MLIR_LENS, MLIR_OPT
+
+# One of upstream's test passes, which mlir-opt registers and MLIR's libraries lack.
+UNAVAILABLE_PASS = "test-spirv-entry-point-abi"
+SHOWN_LINES = 12
+
+
+class Failure(Exception):
+    pass
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m corpus", description=__doc__)
+    parser.add_argument("folder", type=Path, help=f"a folder with a {TABLE_NAME}")
+    folder = parser.parse_args().folder
+    if not (folder / TABLE_NAME).is_file():
+        parser.error(f"there is no {TABLE_NAME} in {folder}")
+
+    counts: Counter[str] = Counter()
+    for lowering in read_lowerings(folder):
+        verdict, reason = judge(lowering)
+        counts[verdict] += 1
+        print(f"{verdict:8}{lowering.file}", flush=True)
+        if reason:
+            print(textwrap.indent(reason, " " * 8), flush=True)
+    print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
+    return 0 if counts["passed"] and not counts["failed"] else 1
+
+
+def judge(lowering: Lowering) -> tuple[str, str]:
+    """Returns a verdict and, unless it is `passed`, the reason."""
+    if UNAVAILABLE_PASS in lowering.pipeline:
+        return "skipped", f"only mlir-opt has {UNAVAILABLE_PASS}"
+    file = str(lowering.file)
+    try:
+        expected = final_ir([MLIR_OPT, file, f"--pass-pipeline={lowering.pipeline}"])
+        actual = final_ir([MLIR_LENS, "trace", file, "-p", lowering.pipeline])
+    except Failure as failure:
+        return "failed", str(failure)
+    if actual != expected:
+        return "failed", first_difference(expected, actual)
+    return "passed", ""
+
+
+def final_ir(command: list[str]) -> list[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, "final.mlir")
+        run = subprocess.run(
+            [*command, "-o", str(output)], capture_output=True, encoding="utf-8", errors="replace"
+        )
+        if run.returncode != 0:
+            heading = f"{Path(command[0]).name} ended with status {run.returncode}"
+            raise Failure("\n".join([heading, *run.stderr.splitlines()[:SHOWN_LINES]]))
+        return output.read_text(encoding="utf-8").rstrip().splitlines()
+
+
+def first_difference(expected: list[str], actual: list[str]) -> str:
+    """Diffs only a few lines, since a whole model would take difflib minutes."""
+    pairs = enumerate(zip(expected, actual))
+    first = next((n for n, (a, b) in pairs if a != b), min(len(expected), len(actual)))
+    window = slice(first, first + SHOWN_LINES)
+    diff = difflib.unified_diff(
+        expected[window], actual[window], "mlir-opt", "mlir-lens", lineterm=""
+    )
+    return "\n".join([f"the IR differs from line {first + 1} on", *(line[:200] for line in diff)])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
