@@ -1,0 +1,1 @@
+"""Times mlir-lens beside MLIR's own tools. docs/benchmark.md gives the method."""

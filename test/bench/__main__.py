@@ -1,0 +1,92 @@
+"""Times mlir-lens beside mlir-lsp-server and mlir-opt, and prints a Markdown table."""
+
+import argparse
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from bench.editing import measure_editing
+from bench.tracing import measure_tracing
+from support.kernels import LOWER_TO_LLVM, kernels
+from support.pipelines import TABLE_NAME, Lowering, read_lowerings
+from support.programs import MLIR_LENS, MLIR_LSP_SERVER
+
+MODEL_FILE = "buddy-deepseek-r1-decode-linalg.mlir"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("corpus", type=Path, nargs="?", help=f"a corpus that has {MODEL_FILE}")
+    parser.add_argument("--kernels", type=positive, default=5000, metavar="N", help="default 5000")
+    parser.add_argument("--runs", type=positive, default=5, metavar="N", help="default 5")
+    arguments = parser.parse_args()
+    model = find_model(arguments.corpus) if arguments.corpus else None
+    if arguments.corpus and not model:
+        parser.error(f"{arguments.corpus / TABLE_NAME} is missing, or does not list {MODEL_FILE}")
+
+    print(f"{describe_machine()}\n")
+    print("| Input | Work | MLIR Lens | Compared with | Its figure | Ratio |")
+    print("|---|---|--:|---|--:|--:|", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        generated = Lowering(Path(scratch, "kernels.mlir"), LOWER_TO_LLVM)
+        generated.file.write_text(kernels(arguments.kernels), encoding="utf-8")
+        compare(f"{arguments.kernels:,} kernels", generated, arguments.runs)
+    if model:
+        compare("DeepSeek", model, arguments.runs)
+
+
+def compare(name: str, lowering: Lowering, runs: int) -> None:
+    def row(work: str, ours: float, tool: str, theirs: float, unit: Callable[[float], str]) -> None:
+        cells = [name, work, unit(ours), f"`{tool}`", unit(theirs), f"{ours / theirs:.2f}"]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+    text = lowering.file.read_text(encoding="utf-8")
+    lens = measure_editing(MLIR_LENS, text, runs)
+    stock = measure_editing(MLIR_LSP_SERVER, text, runs)
+    server = "mlir-lsp-server"
+    row("Open", lens.open_seconds, server, stock.open_seconds, duration)
+    row("Keystroke", lens.keystroke_seconds, server, stock.keystroke_seconds, duration)
+    row("Editing, peak memory", lens.peak_bytes, server, stock.peak_bytes, size)
+
+    figures = measure_tracing(lowering, runs)
+    for tool, cost in [
+        ("mlir-opt", figures.plain_opt),
+        ("mlir-opt --mlir-print-ir-after-all", figures.dumping_opt),
+    ]:
+        row("Trace", figures.trace.seconds, tool, cost.seconds, duration)
+        row("Trace, peak memory", figures.trace.peak_bytes, tool, cost.peak_bytes, size)
+
+
+def find_model(corpus: Path) -> Lowering | None:
+    if not (corpus / TABLE_NAME).is_file():
+        return None
+    return next((row for row in read_lowerings(corpus) if row.file.name == MODEL_FILE), None)
+
+
+def describe_machine() -> str:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    processor = model[1] if model else os.uname().machine
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return f"{processor}, {len(os.sched_getaffinity(0))} cores, {memory / 2**30:.0f} GiB."
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.2f} s"
+    return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"
+
+
+def size(byte_count: float) -> str:
+    return f"{byte_count / 2**20:,.0f} MiB"
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+if __name__ == "__main__":
+    main()
