@@ -1,0 +1,40 @@
+import type { JSX } from "preact";
+
+/** Strokes on a grid of 16 by 16. */
+const PATHS = {
+  lens: "M11 6.5a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0M10 10l4 4",
+  up: "M4 10l4-4 4 4",
+  down: "M4 6l4 4 4-4",
+  left: "M10 4 6 8l4 4",
+  right: "M6 4l4 4-4 4",
+  plus: "M3.5 8h9M8 3.5v9",
+  minus: "M3.5 8h9",
+  fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+};
+
+type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): JSX.Element {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: IconName;
+  label: string;
+  /** Named in the tooltip. */
+  shortcut: string;
+  disabled?: boolean;
+  onClick: () => void;
+}
+
+export function IconButton({ icon, label, shortcut, ...button }: IconButtonProps): JSX.Element {
+  return (
+    <button class="icon-button" aria-label={label} title={`${label} (${shortcut})`} {...button}>
+      <Icon name={icon} />
+    </button>
+  );
+}

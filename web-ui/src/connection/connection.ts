@@ -1,0 +1,21 @@
+import type { Requests, State } from "../protocol";
+
+export type Method = keyof Requests;
+export type Params<M extends Method> = Requests[M]["params"];
+export type Result<M extends Method> = Requests[M]["result"];
+
+export interface Listener {
+  onState(state: State): void;
+  /** The server is out of reach. A later state means that it is back. */
+  onLost(): void;
+}
+
+/** The page's only way to the server, bound to one document. */
+export interface Connection {
+  /** Rejects with an Error whose message is fit to show. */
+  request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
+  /** Returns a function that stops listening. */
+  listen(listener: Listener): () => void;
+  /** What the reader can do about a lost connection. */
+  readonly adviceWhenLost: string;
+}

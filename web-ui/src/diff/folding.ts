@@ -1,0 +1,93 @@
+import type { Diff } from "../protocol";
+
+/** Half-open. */
+export type RowRange = [begin: number, end: number];
+
+/** What takes up one slot of the scrolled list: a row, or a fold that stands for many. */
+export interface Item {
+  isFold: boolean;
+  begin: number;
+  end: number;
+}
+
+/** Rows that are all shown, or all in one fold. */
+interface Run extends Item {
+  firstSlot: number;
+}
+
+/** Unchanged rows that are shown on each side of a change. */
+export const CONTEXT_ROWS = 3;
+const SHORTEST_FOLD = 4;
+
+/** Maps a diff's rows to slots on the screen and back, in space that grows with its hunks alone. */
+export class Folding {
+  slots = 0;
+  private readonly runs: Run[] = [];
+
+  constructor(diff: Diff, unfolded: RowRange[]) {
+    for (const [begin, end] of foldsOf(diff, unfolded)) {
+      this.appendRun({ end: begin, isFold: false });
+      this.appendRun({ end, isFold: true });
+    }
+    this.appendRun({ end: diff.rows, isFold: false });
+  }
+
+  /** A row past the end gets the last slot. */
+  slotOf(row: number): number {
+    const run = this.runs[lastIndexAtMost(this.runs, row, ({ begin }) => begin)];
+    if (!run) return 0;
+    return run.firstSlot + (run.isFold ? 0 : Math.min(row, run.end - 1) - run.begin);
+  }
+
+  /** The items in `count` slots from `first`, as far as those exist. */
+  items(first: number, count: number): Item[] {
+    const items: Item[] = [];
+    for (let slot = first; slot < Math.min(first + count, this.slots); slot++) {
+      const run = this.runs[lastIndexAtMost(this.runs, slot, ({ firstSlot }) => firstSlot)];
+      if (!run) continue;
+      const row = run.begin + slot - run.firstSlot;
+      items.push(run.isFold ? run : { isFold: false, begin: row, end: row + 1 });
+    }
+    return items;
+  }
+
+  private appendRun({ end, isFold }: Omit<Item, "begin">): void {
+    const begin = this.runs.at(-1)?.end ?? 0;
+    if (begin === end) return;
+    this.runs.push({ isFold, begin, end, firstSlot: this.slots });
+    this.slots += isFold ? 1 : end - begin;
+  }
+}
+
+/** Where nothing changed, the reader came for the IR itself, so nothing is folded. */
+function foldsOf({ rows, hunks }: Diff, unfolded: RowRange[]): RowRange[] {
+  if (hunks.length === 0) return [];
+  const shown = hunks
+    .map(([begin, end]): RowRange => [begin - CONTEXT_ROWS, end + CONTEXT_ROWS])
+    .concat(unfolded, [[rows, rows]])
+    .sort(([left], [right]) => left - right);
+
+  const folds: RowRange[] = [];
+  let shownUpTo = 0;
+  for (const [begin, end] of shown) {
+    if (begin <= rows && begin - shownUpTo >= SHORTEST_FOLD) folds.push([shownUpTo, begin]);
+    shownUpTo = Math.max(shownUpTo, end);
+  }
+  return folds;
+}
+
+/** Searches elements in ascending order of key. Returns -1 if every key is above `limit`. */
+export function lastIndexAtMost<T>(
+  sorted: T[],
+  limit: number,
+  key: (element: T) => number,
+): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (key(sorted[middle] as T) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}

@@ -1,0 +1,47 @@
+// The ways in which the page says that something is missing or wrong.
+
+import "./messages.css";
+
+import type { ComponentChildren, JSX } from "preact";
+import type { Problem } from "./protocol";
+
+interface MessageProps {
+  title: string;
+  children?: ComponentChildren;
+}
+
+/** Fills a pane that has nothing else to show. */
+export function Placeholder(props: MessageProps & { busy?: boolean }): JSX.Element {
+  return (
+    <div class="placeholder" role="status">
+      {props.busy && <span class="spinner" />}
+      <h3>{props.title}</h3>
+      <div>{props.children}</div>
+    </div>
+  );
+}
+
+/** A strip above content that is still worth reading. */
+export function Notice({ title, children }: MessageProps): JSX.Element {
+  return (
+    <div class="notice" role="alert">
+      <strong>{title}</strong> {children}
+    </div>
+  );
+}
+
+export function ProblemList({ problems }: { problems: Problem[] }): JSX.Element {
+  return (
+    <ul class="problems">
+      {problems.map(({ severity, line, column, message }) => (
+        <li>
+          {line !== undefined && (
+            <span class="muted">{column === undefined ? `${line}: ` : `${line}:${column}: `}</span>
+          )}
+          <b class={severity}>{severity}: </b>
+          {message}
+        </li>
+      ))}
+    </ul>
+  );
+}
