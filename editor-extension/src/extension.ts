@@ -1,0 +1,48 @@
+import * as vscode from "vscode";
+import { applyPipeline } from "./apply-pipeline";
+import { LoweringPanels } from "./lowering-panel";
+import { isServed, messageOf, Server } from "./server";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const started = (server = new Server());
+  const panels = new LoweringPanels(started);
+  context.subscriptions.push(
+    started,
+    panels,
+    registerCommand("mlirLens.applyPipeline", (editor) =>
+      applyPipeline(started, editor, context.workspaceState),
+    ),
+    registerCommand("mlirLens.showLowering", ({ document }) => panels.show(document)),
+    registerCommand("mlirLens.openInBrowser", ({ document }) =>
+      started.execute("mlir-lens.openViewer", { uri: document.uri.toString() }),
+    ),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}
+
+/** Registers a command that acts on the MLIR buffer in front, and shows why it failed. */
+function registerCommand(
+  id: string,
+  run: (editor: vscode.TextEditor) => Promise<void>,
+): vscode.Disposable {
+  return vscode.commands.registerCommand(id, async (resource?: unknown) => {
+    try {
+      // A button in an editor's title names its file, and that editor may not be the active one.
+      const editor =
+        resource instanceof vscode.Uri
+          ? vscode.window.visibleTextEditors.find(
+              ({ document }) => document.uri.toString() === resource.toString(),
+            )
+          : vscode.window.activeTextEditor;
+      if (!editor || !isServed(editor.document)) throw new Error("Open an MLIR file first.");
+      await run(editor);
+    } catch (error) {
+      void vscode.window.showErrorMessage(messageOf(error));
+    }
+  });
+}

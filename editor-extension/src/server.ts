@@ -1,0 +1,141 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+  type Executable,
+} from "vscode-languageclient/node";
+import type { Events } from "../../web-ui/src/protocol";
+
+const DOCUMENTS = [
+  { language: "mlir", scheme: "file" },
+  { language: "mlir", scheme: "untitled" },
+];
+
+export interface ViewerEvent {
+  document: string;
+  event: keyof Events;
+  data: Events[keyof Events];
+}
+
+export function isServed(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DOCUMENTS, document) > 0;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The language server. Its process is replaced when a setting changes; its events carry on. */
+export class Server implements vscode.Disposable {
+  private readonly viewerEvent = new vscode.EventEmitter<ViewerEvent>();
+  private readonly opened = new vscode.EventEmitter<vscode.TextDocument>();
+  private readonly stopped = new vscode.EventEmitter<void>();
+
+  readonly onViewerEvent = this.viewerEvent.event;
+  /** Fires once the server has a document's text, and again after each restart. */
+  readonly onDidOpen = this.opened.event;
+  readonly onDidStop = this.stopped.event;
+
+  private readonly log = vscode.window.createOutputChannel("MLIR Lens");
+  /** Resolves to nothing if the server could not be started. */
+  private client = this.start();
+  private readonly settingsWatcher = vscode.workspace.onDidChangeConfiguration((change) => {
+    if (change.affectsConfiguration("mlirLens")) this.client = this.stop().then(() => this.start());
+  });
+
+  /** Sends the request `mlir-lens/METHOD`. */
+  async request<Result>(method: string, params: object): Promise<Result> {
+    return (await this.running()).sendRequest<Result>(`mlir-lens/${method}`, params);
+  }
+
+  async execute(command: string, argument: object): Promise<void> {
+    const client = await this.running();
+    await client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+  }
+
+  async stop(): Promise<void> {
+    const client = await this.client;
+    // The client ends a server that is slow to leave, and then reports that as an error.
+    await client?.dispose().catch((error: unknown) => this.log.appendLine(messageOf(error)));
+  }
+
+  dispose(): void {
+    this.settingsWatcher.dispose();
+  }
+
+  private async running(): Promise<LanguageClient> {
+    const client = await this.client;
+    if (client?.needsStop()) return client;
+    throw new Error("The MLIR Lens server is not running. Check the setting mlirLens.serverPath.");
+  }
+
+  private async start(): Promise<LanguageClient | undefined> {
+    const executable = configuredExecutable();
+    if (!(await canRun(executable))) {
+      void reportMissing(executable.command);
+      return undefined;
+    }
+
+    const client = new LanguageClient("mlirLens", "MLIR Lens", executable, {
+      documentSelector: DOCUMENTS,
+      outputChannel: this.log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      middleware: {
+        didOpen: async (document, send) => {
+          await send(document);
+          this.opened.fire(document);
+        },
+      },
+    });
+    client.onNotification("mlir-lens/event", (event: ViewerEvent) => this.viewerEvent.fire(event));
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped) this.stopped.fire();
+    });
+    // The client tells the user itself when the handshake fails.
+    return client.start().then(
+      () => client,
+      () => undefined,
+    );
+  }
+}
+
+/** The manifest has VS Code leave out an untrusted workspace's `serverPath`. */
+function configuredExecutable(): Executable {
+  const settings = vscode.workspace.getConfiguration("mlirLens");
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
+  return {
+    command: settings.get<string>("serverPath") || "mlir-lens",
+    args: [
+      `--time-limit=${settings.get("timeLimit", 120)}`,
+      `--memory-limit=${settings.get("memoryLimit", 8192)}`,
+    ],
+    // A relative path must not lead into a workspace that is not trusted.
+    options: { cwd: vscode.workspace.isTrusted && folder ? folder.fsPath : __dirname },
+  };
+}
+
+async function canRun({ command, options }: Executable): Promise<boolean> {
+  try {
+    await promisify(execFile)(command, ["--help"], { cwd: options?.cwd, timeout: 10_000 });
+    return true;
+  } catch (error) {
+    // Any other failure is the program's own, and the client will put it in the log.
+    const { code } = error as NodeJS.ErrnoException;
+    return code !== "ENOENT" && code !== "EACCES" && code !== "ENOTDIR";
+  }
+}
+
+async function reportMissing(command: string): Promise<void> {
+  const choice = await vscode.window.showErrorMessage(
+    `MLIR Lens cannot run its server, "${command}". Build it with scripts/build, then put ` +
+      "build/bin on PATH or set mlirLens.serverPath to build/bin/mlir-lens.",
+    "Open settings",
+  );
+  if (choice) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "mlirLens.serverPath");
+  }
+}
