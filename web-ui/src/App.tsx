@@ -36,10 +36,6 @@ export function App({ connection }: { connection: Connection }): JSX.Element {
   return (
     <>
       <PipelineBox connection={connection} state={state} />
-      {isLost && (
-        <Notice title="Lost the connection to the server.">{connection.adviceWhenLost}</Notice>
-      )}
-      {state.problems.length > 0 && <FileProblems state={state} />}
       {state.trace ? (
         <TraceView
           connection={connection}
@@ -48,22 +44,33 @@ export function App({ connection }: { connection: Connection }): JSX.Element {
           isOutdated={state.problems.length > 0 || state.pipelineError !== null}
           isLost={isLost}
         />
-      ) : state.busy && !isLost ? (
-        <Placeholder title={`Reading ${state.name}…`} busy />
       ) : (
-        <Placeholder title="Nothing to show yet">
-          The steps appear as soon as the error above is fixed.
-        </Placeholder>
+        <WithoutTrace state={state} />
+      )}
+      {/* Notices come and go as the user types. At the bottom, they move nothing else. */}
+      {state.trace && state.problems.length > 0 && (
+        <Notice title={`${state.name} cannot be traced.`}>
+          Shown is the last version that could.
+          <ProblemList problems={state.problems} />
+        </Notice>
+      )}
+      {isLost && (
+        <Notice title="Lost the connection to the server.">{connection.adviceWhenLost}</Notice>
       )}
     </>
   );
 }
 
-function FileProblems({ state }: { state: State }): JSX.Element {
-  return (
-    <Notice title={`${state.name} cannot be traced.`}>
-      {state.trace && "Below is the last version that could."}
-      <ProblemList problems={state.problems} />
-    </Notice>
-  );
+function WithoutTrace({ state }: { state: State }): JSX.Element {
+  if (state.problems.length > 0) {
+    return (
+      <Placeholder title={`${state.name} cannot be traced`}>
+        <ProblemList problems={state.problems} />
+      </Placeholder>
+    );
+  }
+  if (state.pipelineError) {
+    return <Placeholder title="No steps yet">Correct the pipeline and press Enter.</Placeholder>;
+  }
+  return <Placeholder title={`Reading ${state.name}…`} busy />;
 }

@@ -12,8 +12,8 @@ export interface Camera extends Point {
 
 const MARGIN = 16;
 const SMALLEST_SCALE = 0.02;
-const SMALLEST_READABLE_SCALE = 0.7;
-const LARGEST_FITTED_SCALE = 1.25;
+const SMALLEST_READABLE_SCALE = 1;
+const LARGEST_FITTED_SCALE = 1.4;
 const LARGEST_SCALE = 4;
 
 /** Shows the whole drawing. */
