@@ -1,0 +1,8 @@
+import { defineConfig } from "@playwright/test";
+import browserTests from "../test/browser/playwright.config";
+
+export default defineConfig(browserTests, {
+  testMatch: "screenshot.ts",
+  outputDir: "../build/test/screenshot",
+  use: { viewport: { width: 1440, height: 700 }, deviceScaleFactor: 1.5 },
+});

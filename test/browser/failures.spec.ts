@@ -1,0 +1,86 @@
+import { expect } from "@playwright/test";
+import { test } from "./fixtures";
+import { TWICE } from "./inputs";
+
+const BROKEN = TWICE.replace("%a, %b", "%a, %missing");
+
+test("marks an unknown pass in place, and names the nearest", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "cse" });
+  await expect(viewer.summary).toContainText("1 step in");
+
+  await viewer.run("cse,canonicalise");
+  await expect(viewer.alert).toContainText("canonicalize");
+  await expect(page.getByRole("banner").locator("mark")).toHaveText("canonicalise");
+  await expect(viewer.summary).toContainText("outdated");
+
+  await viewer.run("cse,canonicalize");
+  await expect(viewer.summary).toContainText("2 steps in");
+  await expect(viewer.alert).toHaveCount(0);
+});
+
+test("keeps the last trace while the file does not parse", async ({ view }) => {
+  const viewer = await view(TWICE, { pipeline: "cse" });
+  await expect(viewer.summary).toContainText("1 step in");
+
+  await viewer.save(BROKEN);
+  await expect(viewer.alert).toContainText(/4:\d+: error: use of undeclared SSA value/);
+  await expect(viewer.summary).toContainText("outdated");
+  await viewer.step("Input").click();
+  await expect(viewer.lines("after").filter({ hasText: "arith.addi" })).toHaveCount(2);
+
+  await viewer.save(TWICE.replace("muli", "xori"));
+  await expect(viewer.diff).toContainText("arith.xori");
+  await expect(viewer.alert).toHaveCount(0);
+});
+
+test("opens a file that does not parse, and traces it once it does", async ({ view, page }) => {
+  const viewer = await view(BROKEN, { pipeline: "cse" });
+  await expect(page.getByRole("status")).toContainText("use of undeclared SSA value");
+  await viewer.save(TWICE);
+  await expect(viewer.lines("before", "removed")).toContainText(["arith.addi"]);
+});
+
+for (const [pass, status] of [
+  ["test-fail", "failed"],
+  ["test-crash", "crashed"],
+] as const) {
+  test(`a pass that ${status} ends the trace, and earlier steps stay`, async ({ view, page }) => {
+    const viewer = await view(TWICE, { pipeline: `cse,${pass},canonicalize`, faulty: true });
+    await page.getByRole("button", { name: `Step 2 of 3 ${status}` }).click();
+    await expect(viewer.alert).toContainText(`This pass ${status}`);
+    await expect(viewer.alert.getByRole("listitem").first()).toContainText(/error: \S/);
+    await expect(viewer.step("canonicalize")).toContainText("not run");
+
+    await viewer.press("ArrowUp");
+    await expect(viewer.lines("before", "removed")).toContainText(["arith.addi"]);
+
+    await viewer.run("cse,canonicalize");
+    await expect(viewer.summary).toContainText("2 steps in");
+  });
+}
+
+test("finished steps can be read while a pass hangs, and a new pipeline ends it", async ({
+  view,
+}) => {
+  const viewer = await view(TWICE, { pipeline: "cse,test-hang,canonicalize", faulty: true });
+  await expect(viewer.summary).toContainText("Running step 2 of 3");
+  await expect(viewer.step("canonicalize")).toContainText("waiting");
+  await expect(viewer.lines("before", "removed")).toContainText(["arith.addi"]);
+
+  await viewer.run("cse");
+  await expect(viewer.summary).toContainText("1 step in");
+});
+
+test("shows what a pass printed", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "print-op-stats" });
+  await viewer.step("print-op-stats").click();
+  await expect(page.getByLabel("What the pass printed")).toContainText(/arith\.addi\s*, 2/);
+});
+
+test("says when the server is gone, and keeps what is on screen", async ({ view }) => {
+  const viewer = await view(TWICE, { pipeline: "cse" });
+  await expect(viewer.diff).toContainText("arith.muli");
+  viewer.stopServer();
+  await expect(viewer.alert).toContainText("Lost the connection");
+  await expect(viewer.diff).toContainText("arith.muli");
+});

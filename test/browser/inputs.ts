@@ -1,0 +1,19 @@
+/** `cse` removes one addition, and `symbol-dce` finds nothing to do. */
+export const TWICE = `func.func @twice(%x: i32) -> i32 {
+  %a = arith.addi %x, %x : i32
+  %b = arith.addi %x, %x : i32
+  %product = arith.muli %a, %b : i32
+  return %product : i32
+}
+`;
+
+/** A chain of ops tagged `link = N`. Before each link in `deadAt` is an op that `cse` removes. */
+export function chain(links: number, deadAt: number[] = []): string {
+  const lines = ["func.func @chain(%v0: i32) -> i32 {"];
+  for (let link = 1; link <= links; link++) {
+    if (deadAt.includes(link))
+      lines.push(`%dead${link} = arith.subi %v0, %v0 {dead = ${link}} : i32`);
+    lines.push(`%v${link} = arith.addi %v${link - 1}, %v0 {link = ${link}} : i32`);
+  }
+  return [...lines, `return %v${links} : i32`, "}"].join("\n");
+}

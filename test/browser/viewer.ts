@@ -1,0 +1,59 @@
+import type { ChildProcess } from "node:child_process";
+import { rename, writeFile } from "node:fs/promises";
+import type { Locator, Page } from "@playwright/test";
+import type { Row } from "../../web-ui/src/protocol";
+
+/** The parts of the page, and what a user does around it. */
+export class Viewer {
+  readonly pipeline: Locator;
+  readonly steps: Locator;
+  readonly chosenStep: Locator;
+  readonly summary: Locator;
+  readonly diff: Locator;
+  readonly graph: Locator;
+  readonly alert: Locator;
+
+  constructor(
+    readonly page: Page,
+    private readonly file: string,
+    private readonly server: ChildProcess,
+  ) {
+    const list = page.getByRole("listbox", { name: "Steps" });
+    this.pipeline = page.getByRole("textbox", { name: "Pipeline" });
+    this.steps = list.getByRole("option");
+    this.chosenStep = list.getByRole("option", { selected: true });
+    this.summary = page.getByRole("navigation").getByRole("status");
+    this.diff = page.getByRole("region", { name: "Diff" });
+    this.graph = page.getByRole("img", { name: "Graph" });
+    this.alert = page.getByRole("alert");
+  }
+
+  step(name: string): Locator {
+    return this.steps.filter({ has: this.page.getByText(name, { exact: true }) });
+  }
+
+  /** The lines of one side of the diff that are on screen, in rows of any kind or of one. */
+  lines(side: "before" | "after", kind?: Row["kind"]): Locator {
+    const row = kind ? `[data-kind=${kind}]` : "";
+    return this.diff.locator(`${row} [data-side=${side}] code`);
+  }
+
+  async run(pipeline: string): Promise<void> {
+    await this.pipeline.fill(pipeline);
+    await this.pipeline.press("Enter");
+  }
+
+  press(key: string): Promise<void> {
+    return this.page.keyboard.press(key);
+  }
+
+  /** Replaces the file in one move, so that the server never reads half of it. */
+  async save(text: string): Promise<void> {
+    await writeFile(`${this.file}.new`, text);
+    await rename(`${this.file}.new`, this.file);
+  }
+
+  stopServer(): void {
+    this.server.kill();
+  }
+}
