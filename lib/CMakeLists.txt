@@ -1,0 +1,42 @@
+# What needs no MLIR, and so may run in the front process.
+add_library(LensSyntax STATIC
+  Diff/Align.cpp
+  Diff/Diff.cpp
+  Diff/Highlight.cpp
+  Diff/KeyedListing.cpp
+  Edit/LikelyPasses.cpp
+  Edit/Splice.cpp
+  Graph/ControlFlow.cpp
+  Graph/Dataflow.cpp
+  Graph/Dot.cpp
+  Graph/Graph.cpp
+  Pipeline/FilePipeline.cpp
+  Pipeline/OptCommand.cpp
+  Pipeline/Pipeline.cpp
+  Support/Strings.cpp
+  Syntax/Indexer.cpp
+  Syntax/Lexer.cpp
+  Syntax/Listing.cpp
+  Syntax/Resolver.cpp
+  Syntax/Text.cpp
+  Syntax/TokenStream.cpp
+  Syntax/Units.cpp)
+target_link_libraries(LensSyntax PUBLIC LensOptions)
+target_precompile_headers(LensSyntax PRIVATE Support/LLVM.h)
+
+# What runs dialect or pass code, and so only in a worker.
+add_library(LensMLIR STATIC
+  Bounds/Describe.cpp
+  Bounds/Ranges.cpp
+  Bounds/Relations.cpp
+  Bounds/Sums.cpp
+  Document/Bytecode.cpp
+  Document/Context.cpp
+  Document/ParsedSlice.cpp
+  Document/Source.cpp
+  Edit/Transformer.cpp
+  Trace/PassLookup.cpp
+  Trace/Schedule.cpp
+  Trace/Stepper.cpp)
+target_link_libraries(LensMLIR PUBLIC LensSyntax MLIR)
+target_precompile_headers(LensMLIR PRIVATE Support/PrecompiledMLIR.h)

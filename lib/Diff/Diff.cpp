@@ -1,0 +1,175 @@
+#include "lib/Diff/Diff.h"
+
+namespace lens {
+
+/// Pairs the lines whose key occurs once on each side, among those that are
+/// not linked yet.
+static std::vector<Match> matchUniqueKeys(KeyPair keys,
+                                          ArrayRef<Id> successorOf,
+                                          ArrayRef<Id> predecessorOf) {
+  constexpr Id repeated = noId - 1;
+  DenseMap<Key, Match> lines;
+  auto record = [&](ArrayRef<Key> side, ArrayRef<Id> links,
+                    uint32_t Match::*member) {
+    for (auto [line, key] : llvm::enumerate(side)) {
+      if (links[line] != noId)
+        continue;
+      // DenseMap reserves the largest keys.
+      Match &entry = lines.try_emplace(key >> 1, noId, noId).first->second;
+      entry.*member = entry.*member == noId ? line : repeated;
+    }
+  };
+  record(keys.before, successorOf, &Match::before);
+  record(keys.after, predecessorOf, &Match::after);
+
+  std::vector<Match> matches;
+  for (Match match : lines.values())
+    if (match.before < repeated && match.after < repeated)
+      matches.push_back(match);
+  return matches;
+}
+
+Diff::Diff(const KeyedListing &before, const KeyedListing &after)
+    : before(before), after(after), successorOf(before.lineCount(), noId),
+      predecessorOf(after.lineCount(), noId) {
+  if (&before == &after) {
+    for (unsigned line : llvm::seq(before.lineCount()))
+      rows.push_back({RowKind::Same, line, line});
+    return;
+  }
+  std::vector<Match> inOrder = matchLines();
+  matchLeftoverLines();
+  addRows(inOrder);
+  countOps();
+}
+
+std::vector<Match> Diff::matchLines() {
+  std::array<std::vector<Key>, 2> looseBefore = {before.shape, before.role};
+  std::array<std::vector<Key>, 2> looseAfter = {after.shape, after.role};
+  KeyPair lineages{before.lineage, after.lineage};
+  // These pairs are certain even if they moved, so no looser key may part them.
+  for (Match match : matchUniqueKeys(lineages, successorOf, predecessorOf)) {
+    link(match);
+    for (auto [keysBefore, keysAfter] : llvm::zip(looseBefore, looseAfter))
+      keysBefore[match.before] = keysAfter[match.after] =
+          before.lineage[match.before];
+  }
+  std::vector<Match> inOrder = align({lineages,
+                                      {looseBefore[0], looseAfter[0]},
+                                      {looseBefore[1], looseAfter[1]}});
+  for (Match match : inOrder)
+    link(match);
+  return inOrder;
+}
+
+/// Finds ops that moved and had an operand replaced.
+void Diff::matchLeftoverLines() {
+  for (Match match :
+       matchUniqueKeys({before.shape, after.shape}, successorOf, predecessorOf))
+    if (before.startsOp(match.before) &&
+        before.ops[before.owner[match.before]].firstRegion == noId)
+      link(match);
+}
+
+void Diff::link(Match match) {
+  successorOf[match.before] = match.after;
+  predecessorOf[match.after] = match.before;
+}
+
+void Diff::addRows(ArrayRef<Match> inOrder) {
+  Match next{0, 0};
+  auto addUpTo = [&](Match end) {
+    for (; next.before < end.before; ++next.before)
+      rows.push_back(
+          {successorOf[next.before] == noId ? RowKind::Removed : RowKind::Moved,
+           next.before, noId});
+    for (; next.after < end.after; ++next.after)
+      rows.push_back(
+          {predecessorOf[next.after] == noId ? RowKind::Added : RowKind::Moved,
+           noId, next.after});
+  };
+  for (Match match : inOrder) {
+    addUpTo(match);
+    rows.push_back({saysTheSame(match) ? RowKind::Same : RowKind::Changed,
+                    next.before++, next.after++});
+  }
+  addUpTo({before.lineCount(), after.lineCount()});
+}
+
+bool Diff::saysTheSame(Match match) const {
+  if (before.shape[match.before] != after.shape[match.after])
+    return false;
+  return llvm::all_of(llvm::zip(llvm::seq(before.firstName[match.before],
+                                          before.firstName[match.before + 1]),
+                                llvm::seq(after.firstName[match.after],
+                                          after.firstName[match.after + 1])),
+                      [&](auto names) {
+                        return keyOfNameBefore(std::get<0>(names)) ==
+                               keyOfNameAfter(std::get<1>(names));
+                      });
+}
+
+/// A use is known by the line that defines it, as numbered by `renumber`, and
+/// by which of that line's definitions it is.
+static Key keyOfName(const KeyedListing &listing, Id id,
+                     function_ref<Id(unsigned)> renumber) {
+  const Name &name = listing.names[id];
+  if (name.kind == NameKind::Symbol || name.definition == noId)
+    return llvm::hash_value(listing.text[name.range]);
+  if (!name.isUse())
+    return llvm::hash_value(name.kind);
+  if (name.kind == NameKind::Alias)
+    return listing.keyOfAlias(id);
+  unsigned line = listing.lineOfName[name.definition];
+  size_t position =
+      llvm::count_if(llvm::seq(listing.firstName[line], name.definition),
+                     [&](Id other) { return !listing.names[other].isUse(); });
+  return llvm::hash_combine(renumber(line), position);
+}
+
+Key Diff::keyOfNameBefore(Id name) const {
+  return keyOfName(before, name,
+                   [&](unsigned line) { return successorOf[line]; });
+}
+
+Key Diff::keyOfNameAfter(Id name) const {
+  return keyOfName(after, name, [](unsigned line) { return line; });
+}
+
+void Diff::countOps() {
+  // An op that stays has changed if any of its own lines has.
+  DenseSet<Id> changed;
+  auto noteChangeOf = [&](Id op) {
+    if (op == noId || after.ops[op].kind == OpKind::Declaration)
+      return;
+    if (predecessorOf[after.text.lineOf(after.ops[op].range.begin)] != noId)
+      changed.insert(op);
+  };
+  for (const Row &row : rows) {
+    if (row.kind == RowKind::Removed) {
+      counts.removed += before.startsOp(row.before);
+    } else if (row.kind == RowKind::Moved) {
+      counts.moved += row.after != noId && after.startsOp(row.after);
+    } else if (row.kind == RowKind::Added && after.startsOp(row.after)) {
+      ++counts.added;
+    } else if (row.kind != RowKind::Same &&
+               after.text[after.text.line(row.after)].trim() != "}") {
+      noteChangeOf(after.owner[row.after]);
+    }
+  }
+  counts.changed = changed.size();
+}
+
+std::vector<Hunk> Diff::hunks() const {
+  std::vector<Hunk> result;
+  for (auto [index, row] : llvm::enumerate(rows)) {
+    if (row.kind == RowKind::Same)
+      continue;
+    if (result.empty() || result.back().end != index)
+      result.push_back({index, index});
+    result.back().end = index + 1;
+  }
+  return result;
+}
+
+} // namespace lens

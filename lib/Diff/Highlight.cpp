@@ -1,0 +1,158 @@
+#include "lib/Diff/Highlight.h"
+#include "lib/Support/Strings.h"
+#include "lib/Syntax/Lexer.h"
+
+namespace lens {
+
+/// Model weights make tokens and lines of many megabytes.
+constexpr size_t maxTokenBytes = 200;
+constexpr size_t maxLeadingTokens = 1500;
+constexpr size_t maxTrailingTokens = 60;
+
+namespace {
+
+class Line {
+public:
+  Line(const KeyedListing &listing, Id line)
+      : listing(listing), line(line), range(listing.text.line(line)),
+        tokens(tokenize(listing.text, range)) {
+    if (tokens.size() > maxLeadingTokens + (2 * maxTrailingTokens)) {
+      tokens.erase(tokens.begin() + maxLeadingTokens,
+                   tokens.end() - maxTrailingTokens);
+      isAbridged = true;
+    }
+    marked.resize(tokens.size());
+  }
+
+  std::vector<Key> keys(function_ref<Key(Id)> keyOfName) const {
+    std::vector<Key> result;
+    for (const Token &token : tokens) {
+      Id name = listing.nameAt(token.range.begin);
+      bool isName = name != noId && listing.names[name].range == token.range;
+      result.push_back(isName ? keyOfName(name)
+                              : Key{hash_value(listing.text[token.range])});
+    }
+    return result;
+  }
+
+  std::vector<Span> spans() const {
+    std::vector<Span> result;
+    auto add = [&](StringRef text, Style style, bool isMarked) {
+      if (!result.empty() && result.back().style == style &&
+          result.back().isMarked == isMarked)
+        result.back().text += text;
+      else if (!text.empty())
+        result.push_back({text.str(), style, isMarked});
+    };
+    auto elide = [&](size_t bytes, bool isMarked) {
+      add(formatv(" … {0} … ", countOf(bytes, "byte")).str(), Style::Elided,
+          isMarked);
+    };
+
+    Offset shown = range.begin;
+    for (auto [index, token] : llvm::enumerate(tokens)) {
+      StringRef gap = listing.text[{shown, token.range.begin}];
+      if (isAbridged && index == maxLeadingTokens)
+        elide(gap.size(), false);
+      else
+        add(gap, Style::Plain, index > 0 && marked[index - 1] && marked[index]);
+      StringRef spelling = listing.text[token.range];
+      StringRef head = spelling.size() > 2 * maxTokenBytes
+                           ? takeWholeCharacters(spelling, maxTokenBytes)
+                           : spelling;
+      add(head, styleOf(index), marked[index]);
+      if (head.size() < spelling.size())
+        elide(spelling.size() - head.size(), marked[index]);
+      shown = token.range.end;
+    }
+    return result;
+  }
+
+  std::vector<bool> marked;
+
+private:
+  Style styleOf(size_t index) const {
+    const Token &token = tokens[index];
+    if (Id op = listing.owner[line];
+        op != noId && !listing.ops[op].name.empty() &&
+        token.range.contains(listing.ops[op].name.begin))
+      return Style::Op;
+    switch (token.kind) {
+    case TokenKind::Word:
+      return styleOfWord(index);
+    case TokenKind::Value:
+      return Style::Value;
+    case TokenKind::Block:
+      return Style::Block;
+    case TokenKind::Symbol:
+      return Style::Symbol;
+    case TokenKind::Attribute:
+      return Style::Attribute;
+    case TokenKind::Type:
+      return Style::Type;
+    case TokenKind::String:
+      return Style::String;
+    case TokenKind::Number:
+      return isSize(index + 1) ? Style::Type : Style::Number;
+    case TokenKind::Comment:
+      return Style::Comment;
+    default:
+      return token.is('?') && isSize(index + 1) ? Style::Type : Style::Plain;
+    }
+  }
+
+  Style styleOfWord(size_t index) const {
+    StringRef word = listing.text[tokens[index].range];
+    if (index + 1 < tokens.size() && tokens[index + 1].is('='))
+      return Style::Attribute;
+    if (isSize(index) ||
+        llvm::is_contained(
+            {"index", "memref", "tensor", "vector", "complex", "tuple", "none"},
+            word))
+      return Style::Type;
+    size_t width = word.find_if(llvm::isDigit);
+    bool isScalarType = width != StringRef::npos &&
+                        llvm::is_contained({"i", "si", "ui", "f", "bf", "tf"},
+                                           word.take_front(width));
+    return isScalarType ? Style::Type : Style::Plain;
+  }
+
+  /// Whether a token is the rest of a shape, as `x8xf32` is in `4x8xf32`.
+  bool isSize(size_t index) const {
+    return index > 0 && index < tokens.size() &&
+           tokens[index - 1].range.end == tokens[index].range.begin &&
+           !tokens[index - 1].is('(') &&
+           listing.text[tokens[index].range].starts_with("x");
+  }
+
+  const KeyedListing &listing;
+  Id line;
+  Range range;
+  std::vector<Token> tokens;
+  bool isAbridged = false;
+};
+
+} // namespace
+
+HighlightedRow highlight(const Diff &diff, const Row &row) {
+  if (row.before == noId)
+    return {{}, Line(diff.after, row.after).spans()};
+  Line before(diff.before, row.before);
+  if (row.after == noId)
+    return {before.spans(), {}};
+
+  Line after(diff.after, row.after);
+  if (row.kind == RowKind::Changed) {
+    std::vector<Key> keysBefore =
+        before.keys([&](Id name) { return diff.keyOfNameBefore(name); });
+    std::vector<Key> keysAfter =
+        after.keys([&](Id name) { return diff.keyOfNameAfter(name); });
+    before.marked.flip();
+    after.marked.flip();
+    for (Match match : align(KeyPair{keysBefore, keysAfter}))
+      before.marked[match.before] = after.marked[match.after] = false;
+  }
+  return {before.spans(), after.spans()};
+}
+
+} // namespace lens

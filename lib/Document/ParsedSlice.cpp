@@ -1,0 +1,125 @@
+#include "lib/Document/ParsedSlice.h"
+#include "lib/Document/Context.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/Verifier.h"
+
+using namespace mlir;
+
+namespace lens {
+
+ParsedSlice::ParsedSlice(const std::string &text, ArrayRef<Range> owned)
+    : text(text), owned(owned), context(contextFor(text)),
+      source(text, "<slice>"), collector(*context, source) {
+  FallbackAsmResourceMap resources;
+  root = source.parse(
+      ParserConfig(context.get(), /*verifyAfterParse=*/false, &resources),
+      &state);
+  diagnostics = collector.take();
+  if (root)
+    erasePlaceholders();
+}
+
+void ParsedSlice::erasePlaceholders() {
+  for (const auto &definition : state.getOpDefs())
+    if (isa<UnrealizedConversionCastOp>(definition.op) &&
+        definition.op->getNumResults() == 0 && !owns(definition.op))
+      definition.op->moveBefore(&placeholders, placeholders.end());
+}
+
+bool ParsedSlice::verify(Units::Symbols symbols) {
+  bool isValid = verifyMembers(*root, symbols);
+  std::vector<Diagnostic> found = collector.take();
+  // An op with a `loc` of its own is reported there. Some verifiers look at
+  // locations, so they are replaced only to place an error that is certain.
+  if (llvm::any_of(found, [](const Diagnostic &diagnostic) {
+        return !diagnostic.range;
+      })) {
+    pointLocationsAtText();
+    verifyMembers(*root, symbols);
+    if (std::vector<Diagnostic> placed = collector.take();
+        placed.size() == found.size())
+      found = std::move(placed);
+  }
+  for (Diagnostic &diagnostic : found)
+    if (!diagnostic.range || owns(diagnostic.range->begin))
+      diagnostics.push_back(std::move(diagnostic));
+  return isValid;
+}
+
+bool ParsedSlice::verifyMembers(Operation *op, Units::Symbols symbols) {
+  if (classifyOp(op->getName().getStringRef()) != OpKind::Container ||
+      op->getNumRegions() != 1)
+    return !owns(op) || verifyOwnedOp(op, symbols);
+
+  bool isValid = true;
+  for (Operation &member : op->getRegion(0).getOps())
+    isValid &= verifyMembers(&member, symbols);
+  // A module has rules for what is in it, such as that symbols are unique.
+  return isValid && (symbols == Units::Symbols::Omitted ||
+                     succeeded(mlir::verify(op, /*verifyRecursively=*/false)));
+}
+
+bool ParsedSlice::verifyOwnedOp(Operation *op, Units::Symbols symbols) {
+  if (failed(mlir::verify(op)))
+    return false;
+  if (symbols == Units::Symbols::Omitted)
+    return true;
+  // The module would check these too, but stops at the first error anywhere.
+  return !op->walk([&](SymbolUserOpInterface user) {
+              return WalkResult(user.verifySymbolUses(symbolTables));
+            }).wasInterrupted();
+}
+
+void ParsedSlice::pointLocationsAtText() {
+  for (const auto &definition : state.getOpDefs())
+    definition.op->setLoc(
+        source.locationOf(definition.loc.Start, context.get()));
+}
+
+std::vector<Diagnostic> ParsedSlice::takeDiagnostics() {
+  return std::exchange(diagnostics, {});
+}
+
+std::vector<NamedValue> ParsedSlice::ownedValues() const {
+  std::vector<NamedValue> values;
+  auto add = [&](Value value, SMRange place, const Twine &suffix) {
+    if (!place.isValid() || !owns(source.offsetOf(place.Start)))
+      return;
+    Offset offset = source.offsetOf(place.Start);
+    StringRef name = text.slice(offset, source.offsetOf(place.End));
+    values.push_back({value, offset, (name + suffix).str()});
+  };
+
+  for (const auto &definition : state.getOpDefs()) {
+    ResultRange rest = definition.op->getResults();
+    for (const auto &group : llvm::reverse(definition.resultGroups)) {
+      ResultRange results = rest.drop_front(group.startIndex);
+      for (auto [number, result] : llvm::enumerate(results))
+        add(result, group.definition.loc,
+            results.size() > 1 ? "#" + std::to_string(number) : "");
+      rest = rest.take_front(group.startIndex);
+    }
+  }
+  // A custom parser may have built a region from parts, and dropped the rest.
+  module()->walk([&](Block *block) {
+    if (const auto *definition = state.getBlockDef(block))
+      for (auto [argument, place] :
+           llvm::zip(block->getArguments(), definition->arguments))
+        add(argument, place.loc, "");
+  });
+  std::ranges::stable_sort(values, {}, &NamedValue::offset);
+  return values;
+}
+
+bool ParsedSlice::owns(Offset offset) const {
+  const Range *range = llvm::partition_point(
+      owned, [&](Range candidate) { return candidate.end < offset; });
+  return range != owned.end() && range->touches(offset);
+}
+
+bool ParsedSlice::owns(Operation *op) const {
+  const auto *definition = state.getOpDef(op);
+  return definition && owns(source.offsetOf(definition->loc.Start));
+}
+
+} // namespace lens

@@ -1,0 +1,56 @@
+#ifndef LENS_DOCUMENT_PARSEDSLICE_H
+#define LENS_DOCUMENT_PARSEDSLICE_H
+
+#include "lib/Document/Source.h"
+#include "lib/Syntax/Units.h"
+#include "mlir/AsmParser/AsmParserState.h"
+
+namespace lens {
+
+/// A value, and the name that defines it in the text.
+struct NamedValue {
+  mlir::Value value;
+  Offset offset;
+  /// With the number of the result, if the name stands for several.
+  std::string name;
+};
+
+/// The IR of a `Slice`. All offsets are into the slice's text, which must
+/// outlive this.
+class ParsedSlice {
+public:
+  ParsedSlice(const std::string &text, ArrayRef<Range> owned);
+
+  /// Null if the text did not parse.
+  mlir::ModuleOp module() const { return root.get(); }
+  /// Verifies the ops that the slice owns. Those that it merely refers to may
+  /// be broken, or lack their bodies.
+  bool verify(Units::Symbols symbols);
+  std::vector<Diagnostic> takeDiagnostics();
+  /// In textual order.
+  std::vector<NamedValue> ownedValues() const;
+
+private:
+  bool verifyMembers(mlir::Operation *op, Units::Symbols symbols);
+  bool verifyOwnedOp(mlir::Operation *op, Units::Symbols symbols);
+  void erasePlaceholders();
+  void pointLocationsAtText();
+  bool owns(Offset offset) const;
+  bool owns(mlir::Operation *op) const;
+
+  StringRef text;
+  ArrayRef<Range> owned;
+  std::shared_ptr<mlir::MLIRContext> context;
+  Source source;
+  DiagnosticCollector collector;
+  mlir::AsmParserState state;
+  mlir::OwningOpRef<mlir::ModuleOp> root;
+  /// Kept alive, since `state` points at them.
+  mlir::Block placeholders;
+  mlir::SymbolTableCollection symbolTables;
+  std::vector<Diagnostic> diagnostics;
+};
+
+} // namespace lens
+
+#endif

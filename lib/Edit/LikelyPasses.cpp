@@ -1,0 +1,81 @@
+#include "lib/Edit/LikelyPasses.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace lens {
+namespace {
+
+struct Suggestion {
+  /// The start of an op's name.
+  StringLiteral ops;
+  StringLiteral passes;
+};
+
+} // namespace
+
+// In the order of a usual lowering.
+constexpr std::array suggestions = std::to_array<Suggestion>({
+    {"", "canonicalize cse"},
+    {"call", "inline"},
+    {"func.call", "inline"},
+    {"llvm.call", "inline"},
+    {"tosa.", "tosa-infer-shapes tosa-to-linalg-named tosa-to-linalg "
+              "tosa-to-arith tosa-to-tensor tosa-to-scf"},
+    {"shape.", "convert-shape-to-std"},
+    {"linalg.", "linalg-generalize-named-ops linalg-specialize-generic-ops "
+                "linalg-fuse-elementwise-ops linalg-fold-unit-extent-dims "
+                "convert-linalg-to-loops convert-linalg-to-affine-loops "
+                "convert-linalg-to-parallel-loops"},
+    {"tensor.", "fold-tensor-subset-ops convert-tensor-to-linalg "
+                "eliminate-empty-tensors one-shot-bufferize"},
+    {"bufferization.", "convert-bufferization-to-memref"},
+    {"affine.", "lower-affine affine-simplify-structures"},
+    {"affine.for", "affine-loop-normalize affine-loop-fusion affine-loop-tile "
+                   "affine-loop-unroll affine-parallelize affine-scalrep "
+                   "loop-invariant-code-motion"},
+    {"scf.for", "loop-invariant-code-motion scf-for-loop-peeling "
+                "scf-for-loop-canonicalization scf-for-to-while"},
+    {"scf.forall", "scf-forall-to-for scf-forall-to-parallel"},
+    {"scf.parallel", "scf-parallel-loop-fusion gpu-map-parallel-loops "
+                     "convert-parallel-loops-to-gpu convert-scf-to-openmp"},
+    {"scf.", "convert-scf-to-cf"},
+    {"gpu.launch", "gpu-launch-sink-index-computations gpu-kernel-outlining"},
+    {"vector.", "convert-vector-to-scf convert-vector-to-llvm"},
+    {"memref.", "fold-memref-alias-ops expand-strided-metadata "
+                "finalize-memref-to-llvm"},
+    {"memref.alloc", "mem2reg buffer-hoisting buffer-loop-hoisting "
+                     "promote-buffers-to-stack"},
+    {"llvm.alloca", "mem2reg sroa"},
+    {"complex.", "convert-complex-to-standard convert-complex-to-llvm"},
+    {"math.", "math-expand-ops convert-math-to-llvm convert-math-to-libm"},
+    {"arith.", "sccp int-range-optimizations arith-expand "
+               "convert-elementwise-to-linalg convert-arith-to-llvm"},
+    {"index.", "convert-index-to-llvm"},
+    {"ub.", "convert-ub-to-llvm"},
+    {"cf.", "lift-cf-to-scf convert-cf-to-llvm"},
+    {"func.func", "convert-func-to-llvm"},
+    {"builtin.unrealized", "reconcile-unrealized-casts"},
+    {"unrealized", "reconcile-unrealized-casts"},
+});
+
+std::vector<std::string> likelyPasses(const Listing &listing, Id function,
+                                      Offset cursor) {
+  llvm::SetVector<StringRef> passes;
+  auto addFor = [&](const DenseSet<StringRef> &names, bool withGeneral) {
+    for (const Suggestion &suggestion : suggestions)
+      if ((withGeneral || !suggestion.ops.empty()) &&
+          llvm::any_of(names, [&](StringRef name) {
+            return name.starts_with(suggestion.ops);
+          }))
+        passes.insert_range(llvm::split(suggestion.passes, ' '));
+  };
+  if (Id op = listing.opAt(cursor); op != noId && op != function)
+    addFor({listing.opName(op)}, /*withGeneral=*/false);
+
+  DenseSet<StringRef> names;
+  for (Id op : llvm::seq(function, listing.ops[function].nestedEnd))
+    names.insert(listing.opName(op));
+  addFor(names, /*withGeneral=*/true);
+  return {passes.begin(), passes.end()};
+}
+
+} // namespace lens

@@ -1,0 +1,148 @@
+#include "lib/Pipeline/FilePipeline.h"
+#include "lib/Pipeline/OptCommand.h"
+#include "lib/Syntax/Lexer.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace lens {
+
+/// Definitions that name one another can double a command with each line.
+constexpr size_t maxCommandBytes = 1 << 20;
+
+StringRef nameOf(PipelineSource source) {
+  constexpr std::array<StringRef, 4> names = {"none", "user", "RUN line",
+                                              "reproducer"};
+  return names[llvm::to_underlying(source)];
+}
+
+Expected<Pipeline> PipelineChoice::parse() const {
+  Expected<Pipeline> pipeline = parsePipeline(text);
+  if (pipeline) {
+    pipeline->splitsChunks = splitsChunks;
+    pipeline->isReproducer = source == PipelineSource::Reproducer;
+  }
+  return pipeline;
+}
+
+static std::string unescape(StringRef literal) {
+  std::string text;
+  for (StringRef rest = literal.drop_front().drop_back(); !rest.empty();) {
+    unsigned code = 0;
+    if (!rest.consume_front("\\") || rest.empty()) {
+      text += rest.take_front();
+    } else if (rest.size() > 1 && !rest.take_front(2).getAsInteger(16, code)) {
+      text += static_cast<char>(code);
+      rest = rest.drop_front();
+    } else {
+      text += rest.front() == 'n' || rest.front() == 't' ? ' ' : rest.front();
+    }
+    rest = rest.substr(1);
+  }
+  return text;
+}
+
+static std::optional<std::string> findReproducer(const Text &file) {
+  if (!file.str().contains("mlir_reproducer"))
+    return std::nullopt;
+  Lexer outer(file, {0, file.size()});
+  for (Token section = outer.next(); !section.is(TokenKind::End);
+       section = outer.next()) {
+    if (!section.is(TokenKind::Metadata))
+      continue;
+    std::vector<Token> all =
+        tokenize(file, {section.range.begin + 1, section.range.end});
+    auto skipTo = [&](ArrayRef<Token> tokens, StringRef word) {
+      return tokens.drop_until(
+          [&](const Token &token) { return file[token.range] == word; });
+    };
+    ArrayRef<Token> entry = skipTo(skipTo(all, "mlir_reproducer"), "pipeline");
+    if (entry.size() > 2 && entry[2].is(TokenKind::String) &&
+        entry[2].range.size() >= 2)
+      return unescape(file[entry[2].range]);
+  }
+  return std::nullopt;
+}
+
+/// Fills in lit's `%{name}` substitutions.
+static std::string expand(StringRef command,
+                          const llvm::StringMap<std::string> &definitions,
+                          unsigned &budget) {
+  std::string expanded;
+  while (!command.empty() && expanded.size() < maxCommandBytes) {
+    size_t begin = command.find("%{");
+    size_t end = command.find('}', begin);
+    if (end == StringRef::npos)
+      break;
+    StringRef name = command.slice(begin, end + 1);
+    auto found = definitions.find(name);
+    expanded += command.take_front(begin);
+    if (found == definitions.end() || budget == 0)
+      expanded += name;
+    else
+      expanded += expand(found->second, definitions, --budget);
+    command = command.drop_front(end + 1);
+  }
+  return expanded + command.str();
+}
+
+static std::optional<PipelineChoice> readRunLine(StringRef command) {
+  Expected<std::vector<OptFlag>> flags = readOptCommand(command);
+  // The error comes again, with its place, when the choice is parsed.
+  if (llvm::errorToBool(flags.takeError()))
+    return isOptCommand(command) ? std::optional(PipelineChoice{
+                                       command.str(), PipelineSource::RunLine})
+                                 : std::nullopt;
+
+  using enum OptFlag::Kind;
+  std::vector<StringRef> kept;
+  bool hasPasses = false;
+  bool splitsChunks = false;
+  for (const OptFlag &flag : *flags) {
+    hasPasses |= flag.kind == Pass || flag.kind == Pipeline;
+    splitsChunks |= flag.kind == Split;
+    if (!llvm::is_contained({Split, Irrelevant, Stray}, flag.kind))
+      kept.push_back(command.slice(flag.range.begin, flag.range.end));
+  }
+  if (!hasPasses)
+    return std::nullopt;
+  return PipelineChoice{llvm::join(kept, " "), PipelineSource::RunLine,
+                        splitsChunks};
+}
+
+static std::optional<PipelineChoice> findRunLine(const Text &file) {
+  llvm::StringMap<std::string> definitions;
+  std::string command;
+  for (unsigned index : llvm::seq(file.lineCount())) {
+    Range range = file.line(index);
+    StringRef line =
+        file[{std::max(range.begin, file.start()), range.end}].trim();
+    if (!line.consume_front("//"))
+      continue;
+    auto [directive, argument] = line.ltrim("/ \t").split(':');
+    if (!llvm::is_contained({"RUN", "DEFINE", "REDEFINE"}, directive))
+      continue;
+    bool continues = argument.consume_back("\\");
+    command += (argument.trim() + " ").str();
+    if (continues)
+      continue;
+
+    std::string whole = std::exchange(command, "");
+    if (directive != "RUN") {
+      auto [name, value] = StringRef(whole).split('=');
+      definitions[name.trim()] = value.trim();
+      continue;
+    }
+    unsigned budget = 100;
+    if (auto choice = readRunLine(expand(whole, definitions, budget)))
+      return choice;
+  }
+  return std::nullopt;
+}
+
+PipelineChoice findFilePipeline(const Text &file) {
+  if (std::optional<std::string> reproducer = findReproducer(file))
+    return {*reproducer, PipelineSource::Reproducer};
+  return findRunLine(file).value_or(PipelineChoice());
+}
+
+} // namespace lens

@@ -1,0 +1,29 @@
+// The pipeline that a file names for itself.
+
+#ifndef LENS_PIPELINE_FILEPIPELINE_H
+#define LENS_PIPELINE_FILEPIPELINE_H
+
+#include "lib/Pipeline/Pipeline.h"
+
+namespace lens {
+
+enum class PipelineSource : uint8_t { None, User, RunLine, Reproducer };
+
+StringRef nameOf(PipelineSource source);
+
+/// A pipeline's text, and what its origin adds to that.
+struct PipelineChoice {
+  std::string text;
+  PipelineSource source = PipelineSource::None;
+  bool splitsChunks = true;
+
+  /// Fails with a `PipelineError`.
+  Expected<Pipeline> parse() const;
+};
+
+/// The reproducer's pipeline, or else that of the first RUN line with passes.
+PipelineChoice findFilePipeline(const Text &file);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,40 @@
+#ifndef LENS_SYNTAX_DIAGNOSTIC_H
+#define LENS_SYNTAX_DIAGNOSTIC_H
+
+#include "lib/Syntax/Text.h"
+
+namespace lens {
+
+enum class Severity : uint8_t { Error, Warning, Remark };
+
+inline StringRef nameOf(Severity severity) {
+  constexpr std::array<StringRef, 3> names = {"error", "warning", "remark"};
+  return names[llvm::to_underlying(severity)];
+}
+
+struct Note {
+  std::string message;
+  std::optional<Range> range;
+
+  bool operator==(const Note &) const = default;
+};
+
+/// A message about some text. The range is absent if it has no place there.
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  std::string message;
+  std::optional<Range> range;
+  std::vector<Note> notes;
+
+  bool isError() const { return severity == Severity::Error; }
+  bool operator==(const Diagnostic &) const = default;
+};
+
+inline Diagnostic makeErrorDiagnostic(std::string message,
+                                      std::optional<Range> range = {}) {
+  return {Severity::Error, std::move(message), range, {}};
+}
+
+} // namespace lens
+
+#endif

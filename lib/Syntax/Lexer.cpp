@@ -1,0 +1,138 @@
+#include "lib/Syntax/Lexer.h"
+
+namespace lens {
+
+static bool isLineBreak(char c) { return c == '\n' || c == '\r'; }
+static bool isWordCharacter(char c) {
+  return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$';
+}
+static bool isNameCharacter(char c) { return isWordCharacter(c) || c == '-'; }
+
+template <typename Predicate>
+void Lexer::skipWhile(Predicate matches) {
+  while (cursor < source.size() && matches(source[cursor]))
+    ++cursor;
+}
+
+Token Lexer::next() {
+  skipWhile([&](char c) {
+    atLineStart |= isLineBreak(c);
+    return c == ' ' || c == '\t' || c == '\0' || isLineBreak(c);
+  });
+  Token token;
+  token.startsLine = std::exchange(atLineStart, false);
+  token.range.begin = cursor;
+  if (cursor < source.size())
+    token.kind = skipToken();
+  token.range.end = cursor;
+  if (token.is(TokenKind::Punctuation))
+    token.mark = source[token.range.begin];
+  return token;
+}
+
+TokenKind Lexer::skipToken() {
+  auto skipName = [&](TokenKind kind) {
+    if (llvm::isDigit(peek()))
+      skipWhile(llvm::isDigit);
+    else
+      skipWhile(isNameCharacter);
+    return kind;
+  };
+
+  char first = source[cursor++];
+  switch (first) {
+  case '%':
+    return skipName(TokenKind::Value);
+  case '^':
+    return skipName(TokenKind::Block);
+  case '#':
+    return skipName(TokenKind::Attribute);
+  case '!':
+    return skipName(TokenKind::Type);
+  case '@':
+    if (peek() == '"') {
+      ++cursor;
+      skipString();
+    } else {
+      skipWhile(isWordCharacter);
+    }
+    return TokenKind::Symbol;
+  case '"':
+    skipString();
+    return TokenKind::String;
+  case '/':
+    if (peek() != '/')
+      return TokenKind::Punctuation;
+    skipWhile(std::not_fn(isLineBreak));
+    return TokenKind::Comment;
+  case '-':
+    if (peek() != '>')
+      return TokenKind::Punctuation;
+    ++cursor;
+    return TokenKind::Arrow;
+  case '{':
+    if (!source.substr(cursor).starts_with("-#"))
+      return TokenKind::Punctuation;
+    skipMetadata();
+    return TokenKind::Metadata;
+  default:
+    break;
+  }
+  if (llvm::isDigit(first)) {
+    skipNumber();
+    return TokenKind::Number;
+  }
+  if (llvm::isAlpha(first) || first == '_') {
+    skipWhile(isWordCharacter);
+    return TokenKind::Word;
+  }
+  if (!llvm::isASCII(first))
+    skipWhile(std::not_fn(static_cast<bool (*)(char)>(llvm::isASCII)));
+  return TokenKind::Punctuation;
+}
+
+/// A string that is not closed ends with its line.
+void Lexer::skipString() {
+  while (cursor < source.size() && !isLineBreak(peek())) {
+    char c = source[cursor++];
+    if (c == '"')
+      return;
+    if (c == '\\' && (peek() == '"' || peek() == '\\'))
+      ++cursor;
+  }
+}
+
+void Lexer::skipNumber() {
+  if (source.substr(cursor - 1).starts_with("0x")) {
+    ++cursor;
+    skipWhile(llvm::isHexDigit);
+    return;
+  }
+  skipWhile(llvm::isDigit);
+  if (peek() != '.')
+    return;
+  ++cursor;
+  skipWhile(llvm::isDigit);
+  if (llvm::toLower(peek()) != 'e')
+    return;
+  ++cursor;
+  if (peek() == '+' || peek() == '-')
+    ++cursor;
+  skipWhile(llvm::isDigit);
+}
+
+void Lexer::skipMetadata() {
+  size_t close = source.find("#-}", cursor);
+  cursor = close == StringRef::npos ? source.size() : close + 3;
+}
+
+std::vector<Token> tokenize(const Text &text, Range range) {
+  std::vector<Token> tokens;
+  Lexer lexer(text, range);
+  for (Token token = lexer.next(); !token.is(TokenKind::End);
+       token = lexer.next())
+    tokens.push_back(token);
+  return tokens;
+}
+
+} // namespace lens

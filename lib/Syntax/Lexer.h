@@ -1,0 +1,65 @@
+// MLIR's tokens, in text that need not be valid.
+
+#ifndef LENS_SYNTAX_LEXER_H
+#define LENS_SYNTAX_LEXER_H
+
+#include "lib/Syntax/Text.h"
+
+namespace lens {
+
+enum class TokenKind : uint8_t {
+  Word,      // arith.addi
+  Value,     // %x
+  Block,     // ^bb0
+  Symbol,    // @f
+  Attribute, // #map
+  Type,      // !tile
+  String,
+  Number,
+  Comment,
+  Metadata, // A whole {-# ... #-}
+  Arrow,    // ->
+  Punctuation,
+  End,
+};
+
+struct Token {
+  Range range;
+  TokenKind kind = TokenKind::End;
+  /// The character, if this is punctuation.
+  char mark = 0;
+  bool startsLine = false;
+
+  bool is(TokenKind other) const { return kind == other; }
+  bool is(char other) const { return mark == other; }
+};
+
+/// Every byte but white space belongs to some token.
+class Lexer {
+public:
+  Lexer(const Text &text, Range range)
+      : source(text.str().take_front(range.end)), cursor(range.begin) {}
+
+  /// Gives `End` tokens once the range is used up.
+  Token next();
+
+private:
+  TokenKind skipToken();
+  void skipString();
+  void skipNumber();
+  void skipMetadata();
+  template <typename Predicate>
+  void skipWhile(Predicate matches);
+  char peek() const { return cursor < source.size() ? source[cursor] : '\0'; }
+
+  StringRef source;
+  Offset cursor;
+  bool atLineStart = true;
+};
+
+/// All tokens of `range`, without the `End`.
+std::vector<Token> tokenize(const Text &text, Range range);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,108 @@
+#include "lib/Syntax/Listing.h"
+#include "lib/Syntax/Indexer.h"
+#include "lib/Syntax/Resolver.h"
+
+namespace lens {
+
+OpKind classifyOp(StringRef name) {
+  if (name == "func" || name.ends_with(".func"))
+    return OpKind::Function;
+  if (llvm::is_contained(
+          {"module", "builtin.module", "gpu.module", "spirv.module"}, name))
+    return OpKind::Container;
+  return OpKind::Plain;
+}
+
+Listing::Listing(std::shared_ptr<const Text> source)
+    : sharedText(std::move(source)), text(*sharedText) {
+  for (Range range : splitChunks(text)) {
+    std::vector<Id> possibleBindings = indexChunk(text, range, *this);
+    resolveLastChunk(*this, possibleBindings);
+  }
+}
+
+StringRef Listing::symbolOf(Id op) const {
+  return ops[op].symbol == noId ? "" : symbolSpelling(ops[op].symbol);
+}
+
+StringRef Listing::symbolSpelling(Id name) const {
+  return text[names[name].range].ltrim('@').trim('"');
+}
+
+Id Listing::lookUpSymbol(Id region, StringRef symbol) const {
+  for (; region != noId; region = parentRegion(region))
+    if (auto found = symbols.find({region, symbol}); found != symbols.end())
+      return found->second;
+  return noId;
+}
+
+Id Listing::parentRegion(Id region) const {
+  Id op = regions[region].op;
+  return op == noId ? noId : regionOf(op);
+}
+
+std::vector<Id> Listing::siblings(Id first, Id end) const {
+  std::vector<Id> result;
+  for (Id op = first; op < end; op = ops[op].nestedEnd)
+    result.push_back(op);
+  return result;
+}
+
+size_t Listing::opCount() const {
+  return llvm::count_if(
+      ops, [](const OpSyntax &op) { return op.kind != OpKind::Declaration; });
+}
+
+/// How many of `items` start before `offset`.
+template <typename Item>
+static Id countBefore(const std::vector<Item> &items, Offset offset) {
+  return llvm::partition_point(
+             items,
+             [&](const Item &item) { return item.range.begin < offset; }) -
+         items.begin();
+}
+
+Id Listing::chunkAt(Offset offset) const {
+  return std::max<Id>(countBefore(chunks, offset + 1), 1) - 1;
+}
+
+Id Listing::opAt(Offset offset) const {
+  Id op = countBefore(ops, offset + 1) - 1;
+  while (op != noId && !ops[op].range.touches(offset))
+    op = ops[op].parent;
+  return op;
+}
+
+Id Listing::functionAt(Offset offset) const {
+  Range line = text.rangeOf(text[text.line(text.lineOf(offset))].trim());
+  Id function = noId;
+  for (Id op = opAt(std::clamp(offset, line.begin, line.end)); op != noId;
+       op = ops[op].parent)
+    if (ops[op].kind == OpKind::Function)
+      function = op;
+  return function;
+}
+
+Id Listing::nameAt(Offset offset) const {
+  Id name = countBefore(names, offset + 1) - 1;
+  return name != noId && names[name].range.touches(offset) ? name : noId;
+}
+
+llvm::iota_range<Id> Listing::namesIn(Range range) const {
+  return llvm::seq(countBefore(names, range.begin),
+                   countBefore(names, range.end));
+}
+
+std::vector<Id> Listing::occurrencesOf(Id definition) const {
+  const Name &defined = names[definition];
+  Range scope = defined.kind == NameKind::Symbol
+                    ? chunks[chunkAt(defined.range.begin)].range
+                    : regions[defined.region].range;
+  std::vector<Id> result;
+  for (Id name : namesIn(scope))
+    if (names[name].definition == definition)
+      result.push_back(name);
+  return result;
+}
+
+} // namespace lens

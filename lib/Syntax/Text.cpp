@@ -1,0 +1,83 @@
+#include "lib/Syntax/Text.h"
+
+namespace lens {
+
+std::string applyEdits(StringRef text, std::vector<Edit> edits) {
+  std::ranges::stable_sort(edits, {}, &Edit::range);
+  std::string result;
+  result.reserve(text.size());
+  Offset copied = 0;
+  for (const Edit &edit : edits) {
+    result += text.slice(copied, edit.range.begin);
+    result += edit.replacement;
+    copied = edit.range.end;
+  }
+  result += text.substr(copied);
+  return result;
+}
+
+Text::Text(std::string contents) : contents(std::move(contents)) {
+  StringRef all = str();
+  lineStarts.push_back(0);
+  size_t lineFeed = all.find('\n');
+  size_t carriageReturn = all.find('\r');
+  while (std::min(lineFeed, carriageReturn) != StringRef::npos) {
+    if (lineFeed < carriageReturn) {
+      lineStarts.push_back(lineFeed + 1);
+      lineFeed = all.find('\n', lineFeed + 1);
+      continue;
+    }
+    if (lineFeed != carriageReturn + 1)
+      lineStarts.push_back(carriageReturn + 1);
+    carriageReturn = all.find('\r', carriageReturn + 1);
+  }
+}
+
+Range Text::rangeOf(StringRef part) const {
+  auto begin = static_cast<Offset>(part.data() - contents.data());
+  return {begin, static_cast<Offset>(begin + part.size())};
+}
+
+unsigned Text::lineOf(Offset offset) const {
+  return llvm::upper_bound(lineStarts, offset) - lineStarts.begin() - 1;
+}
+
+Range Text::line(unsigned index) const {
+  Offset next = index + 1 < lineCount() ? lineStarts[index + 1] : size();
+  return rangeOf(str().slice(lineStarts[index], next).rtrim("\r\n"));
+}
+
+StringRef Text::indentationAt(Offset offset) const {
+  return (*this)[line(lineOf(offset))].take_while(
+      [](char c) { return c == ' ' || c == '\t'; });
+}
+
+unsigned Text::columnOf(Offset offset) const {
+  Offset begin = std::max(lineStarts[lineOf(offset)], start());
+  return llvm::count_if(str().slice(begin, offset),
+                        [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+StringRef Text::lineEnding() const {
+  return str().substr(line(0).end).starts_with("\r\n") ? "\r\n" : "\n";
+}
+
+std::vector<Range> splitChunks(const Text &text) {
+  constexpr StringLiteral marker = "// -----";
+  std::vector<Range> chunks;
+  Offset begin = text.start();
+  for (size_t found = text.str().find(marker); found != StringRef::npos;) {
+    Range line = text.line(text.lineOf(found));
+    line.begin = std::max(line.begin, begin);
+    // The banner of an IR dump starts like the marker, but is only a comment.
+    if (text[line].trim() == marker) {
+      chunks.push_back({begin, line.begin});
+      begin = line.end;
+    }
+    found = text.str().find(marker, line.end);
+  }
+  chunks.push_back({begin, text.size()});
+  return chunks;
+}
+
+} // namespace lens

@@ -1,0 +1,186 @@
+#include "lib/Syntax/TokenStream.h"
+#include "lib/Syntax/Listing.h"
+
+namespace lens {
+
+static bool isOneOf(StringRef word, std::initializer_list<StringRef> words) {
+  return llvm::is_contained(words, word);
+}
+
+/// The common ops that are written without their dialect.
+static bool isUnqualifiedOp(StringRef word) {
+  return isOneOf(word, {"return", "call", "call_indirect", "constant", "module",
+                        "unrealized_conversion_cast"});
+}
+
+/// Words that may start a line in the middle of an op.
+static bool isClauseKeyword(StringRef word) {
+  return isOneOf(word, {"affine_map", "attributes", "case", "default", "do",
+                        "else", "ins", "into", "iter_args", "loc", "max", "min",
+                        "outs", "step", "symbol", "to"});
+}
+
+static bool isTerminatorName(StringRef word) {
+  return word.ends_with_insensitive("return") || word.ends_with("yield") ||
+         word.ends_with("terminator") || word.ends_with("unreachable");
+}
+
+static bool hasMatchingBraces(ArrayRef<Token> tokens) {
+  ptrdiff_t depth = 0;
+  for (const Token &token : tokens) {
+    depth += token.is('{');
+    if (token.is('}') && --depth < 0)
+      return false;
+  }
+  return depth == 0;
+}
+
+TokenStream::TokenStream(const Text &text, Range range)
+    : text(text), tokens(tokenize(text, range)) {
+  std::erase_if(
+      tokens, [](const Token &token) { return token.is(TokenKind::Comment); });
+  limit = tokens.size();
+  bracesMatch = hasMatchingBraces(tokens);
+}
+
+size_t TokenStream::resultListLength() const {
+  for (ptrdiff_t at = 0; peek(at).is(TokenKind::Value); ++at) {
+    ++at;
+    if (peek(at).is(':') && peek(at + 1).is(TokenKind::Number))
+      at += 2;
+    if (peek(at).is('='))
+      return at + 1;
+    if (!peek(at).is(','))
+      break;
+  }
+  return 0;
+}
+
+size_t TokenStream::blockHeaderLength() const {
+  if (!peek().is(TokenKind::Block))
+    return 0;
+  // A successor follows the op's name or a comma, and may also meet a colon.
+  if (!peek().startsLine && !peek(-1).is('{') && !peek(1).is(':') &&
+      !(peek(2).is(TokenKind::Value) && peek(3).is(':')))
+    return 0;
+  ptrdiff_t at = 1;
+  for (int depth = 0; depth > 0 || (at == 1 && peek(at).is('(')); ++at) {
+    if (peek(at).is(TokenKind::End) || peek(at).is(TokenKind::Block))
+      return 0;
+    depth += peek(at).is('(') - peek(at).is(')');
+  }
+  return peek(at).is(':') ? at + 1 : 0;
+}
+
+bool TokenStream::startsDeclaration() const {
+  return peek().is(TokenKind::Metadata) ||
+         ((peek().is(TokenKind::Attribute) || peek().is(TokenKind::Type)) &&
+          peek(1).is('='));
+}
+
+bool TokenStream::startsOpAfter(const Token &op, bool insideBrackets) const {
+  const Token &token = peek();
+  // Inside brackets, only a line that looks like an op shows that they are
+  // never closed.
+  if (insideBrackets && !token.startsLine)
+    return false;
+
+  if (token.is(TokenKind::Value)) {
+    if (peek(-1).is(',') && !token.startsLine)
+      return false;
+    auto name = static_cast<ptrdiff_t>(resultListLength());
+    if (name == 0)
+      return false;
+    if (isQualifiedOpName(name) || isUnqualifiedOp(spelling(name)))
+      return true;
+    return token.startsLine && !insideBrackets && !followsContinuation() &&
+           peek(name).is(TokenKind::Word) && !isClauseKeyword(spelling(name));
+  }
+
+  if (!token.is(TokenKind::Word) && !token.is(TokenKind::String))
+    return startsDeclaration() &&
+           (!insideBrackets || indentationOf(token) == 0);
+  if (peek(1).is('=') || peek(1).is(','))
+    return false;
+  auto isOutdented = [&] {
+    return token.startsLine && indentationOf(token) <= indentationOf(op);
+  };
+  bool isKnown = isQualifiedOpName(0) || spelling() == "return" ||
+                 (token.startsLine && isUnqualifiedOp(spelling()));
+  if (insideBrackets)
+    return isKnown && !peek(1).is('}') && !peek(1).is('>') && isOutdented();
+  if (isKnown)
+    return !followsContinuation() || isOutdented();
+  return token.is(TokenKind::Word) && !followsContinuation() &&
+         !isClauseKeyword(spelling()) && isOutdented();
+}
+
+bool TokenStream::opensRegion() const {
+  if (peek(-1).is('=') || peek(-1).is('<') || spelling(-1) == "attributes")
+    return false;
+  switch (peek(1).kind) {
+  case TokenKind::Block:
+    return true;
+  case TokenKind::Value:
+    // Some dialects put the dynamic sizes of a type in braces.
+    return peek(1).startsLine || !peek(-1).is('>') ||
+           peek(-1).range.end != peek().range.begin;
+  case TokenKind::String:
+    return peek(2).is('(');
+  case TokenKind::Word:
+    if (peek(2).is('}'))
+      return peek(1).startsLine || isTerminatorName(spelling(1));
+    return !peek(2).is('=') && !peek(2).is(',');
+  default:
+    return peek(1).is('}') || peek(1).startsLine;
+  }
+}
+
+bool TokenStream::opensBindingList() const {
+  ptrdiff_t at = 1;
+  while (peek(at).is(TokenKind::Value) || peek(at).is(','))
+    ++at;
+  return peek(at).is(')') && (peek(at + 1).is('=') || spelling(at + 1) == "in");
+}
+
+size_t TokenStream::brokenFunctionLength() const {
+  if (bracesMatch || limit != tokens.size() ||
+      classifyOp(spelling().trim('"')) != OpKind::Function)
+    return 0;
+  size_t indentation = indentationOf(peek());
+  auto endsFunction = [&](ptrdiff_t at) {
+    const Token &token = peek(at);
+    if (!token.startsLine || indentationOf(token) > indentation)
+      return false;
+    if (token.is('}'))
+      return indentationOf(token) < indentation;
+    StringRef word = spelling(at).trim('"');
+    return classifyOp(word) != OpKind::Plain || word.ends_with(".global") ||
+           token.is(TokenKind::Metadata) ||
+           (peek(at + 1).is('=') && !token.is(TokenKind::Value));
+  };
+  ptrdiff_t length = 1;
+  while (!peek(length).is(TokenKind::End) && !endsFunction(length))
+    ++length;
+  return hasMatchingBraces(ArrayRef(tokens).slice(position, length)) ? 0
+                                                                     : length;
+}
+
+bool TokenStream::followsContinuation() const {
+  const Token &previous = peek(-1);
+  return previous.is(TokenKind::Arrow) ||
+         StringRef(",=:<([").contains(previous.mark);
+}
+
+bool TokenStream::isQualifiedOpName(ptrdiff_t distance) const {
+  if (peek(distance).is(TokenKind::String))
+    return peek(distance + 1).is('(') &&
+           (peek(distance).startsLine || spelling(distance).contains('.'));
+  return peek(distance).is(TokenKind::Word) && spelling(distance).contains('.');
+}
+
+size_t TokenStream::indentationOf(const Token &token) const {
+  return text.indentationAt(token.range.begin).size();
+}
+
+} // namespace lens

@@ -1,0 +1,251 @@
+#include "lib/Syntax/Units.h"
+#include "llvm/Support/xxhash.h"
+
+namespace lens {
+
+Offset Slice::toSource(Offset offset) const {
+  auto next = std::ranges::upper_bound(pieces, offset, {}, &Piece::offset);
+  if (next == pieces.begin())
+    return 0;
+  const Piece &piece = *std::prev(next);
+  return std::min(piece.source.begin + (offset - piece.offset),
+                  piece.source.end);
+}
+
+Offset Slice::fromSource(Offset offset) const {
+  auto next = llvm::partition_point(
+      pieces, [&](const Piece &piece) { return piece.source.begin <= offset; });
+  assert(next != pieces.begin() && "the offset is not in the slice");
+  const Piece &piece = *std::prev(next);
+  return piece.offset + (offset - piece.source.begin);
+}
+
+/// The parts of the listing that make up a slice.
+class Units::Selection {
+public:
+  struct Part {
+    Range range;
+    bool isOwned = false;
+    bool precedesPlaceholder = false;
+  };
+
+  Selection(const Units &units, ArrayRef<Unit> owned, Symbols symbols)
+      : units(units), listing(units.listing), symbols(symbols),
+        ownsRest(owned[0].function == noId) {
+    if (ownsRest) {
+      for (Range range : units.restOf(owned[0].chunk))
+        parts.push_back({range, /*isOwned=*/true});
+    } else {
+      for (const Unit &unit : owned) {
+        selected.insert(unit.function);
+        parts.push_back({listing.ops[unit.function].range, /*isOwned=*/true});
+        addContainer(listing.ops[unit.function].parent);
+      }
+      home = listing.regionOf(owned[0].function);
+    }
+    // Following the names of a part may add parts.
+    for (size_t next = 0; next < parts.size(); ++next)
+      followNames(parts[next]);
+    std::ranges::sort(parts, {}, &Part::range);
+  }
+
+  SmallVector<Part> parts;
+
+private:
+  void followNames(Part part) {
+    for (Id id : listing.namesIn(part.range)) {
+      const Name &name = listing.names[id];
+      if (name.kind == NameKind::Alias)
+        addAlias(name.definition);
+      else if (name.kind == NameKind::Symbol && symbols == Symbols::Included)
+        followSymbol(id, part.isOwned);
+    }
+  }
+
+  void followSymbol(Id id, bool isOwned) {
+    const Name &name = listing.names[id];
+    if (isOwned) {
+      addSymbol(name.definition);
+      if (!name.isUse())
+        addSymbol(units.duplicates.lookup_or(id, noId));
+    } else if (name.op != noId &&
+               listing.ops[name.op].kind == OpKind::Declaration) {
+      // A symbol in an alias is looked up where the alias is used.
+      addSymbol(listing.lookUpSymbol(home, listing.symbolSpelling(id)));
+    }
+  }
+
+  void addAlias(Id definition) {
+    if (definition == noId || ownsRest)
+      return;
+    Id op = listing.names[definition].op;
+    if (selected.insert(op).second)
+      parts.push_back({listing.ops[op].range});
+  }
+
+  void addSymbol(Id definition) {
+    if (definition == noId)
+      return;
+    Id op = units.memberAround(listing.names[definition].op);
+    const OpSyntax &syntax = listing.ops[op];
+    if (ownsRest && !units.isUnit(op))
+      return;
+    if (syntax.kind == OpKind::Container && syntax.firstRegion != noId)
+      return addContainer(op);
+    if (!selected.insert(op).second)
+      return;
+    addContainer(syntax.parent);
+    if (!units.isUnit(op) || !canOmitBody(op))
+      return parts.push_back({syntax.range});
+    parts.push_back({{syntax.range.begin, listing.ops[op + 1].range.begin},
+                     /*isOwned=*/false,
+                     /*precedesPlaceholder=*/true});
+    addTail(syntax);
+  }
+
+  bool canOmitBody(Id function) const {
+    const OpSyntax &syntax = listing.ops[function];
+    // `llvm.blockaddress` is verified against the tags in a function's body.
+    return syntax.nestedEnd > function + 1 &&
+           !(listing.opName(function) == "llvm.func" &&
+             listing.text[syntax.range].contains("llvm.blocktag"));
+  }
+
+  void addContainer(Id op) {
+    for (; op != noId && !ownsRest && selected.insert(op).second;
+         op = listing.ops[op].parent) {
+      const OpSyntax &syntax = listing.ops[op];
+      Range body = listing.regions[syntax.firstRegion].range;
+      parts.push_back({{syntax.range.begin, body.begin + 1}});
+      addTail(syntax);
+    }
+  }
+
+  /// Adds the end of an op, from the brace that closes its region.
+  void addTail(const OpSyntax &op) {
+    parts.push_back(
+        {{listing.regions[op.firstRegion].range.end - 1, op.range.end}});
+  }
+
+  const Units &units;
+  const Listing &listing;
+  Symbols symbols;
+  bool ownsRest;
+  Id home = noId;
+  llvm::SmallDenseSet<Id, 8> selected;
+};
+
+Units::Units(const Listing &listing) : listing(listing) {
+  for (auto [chunk, syntax] : llvm::enumerate(listing.chunks)) {
+    units.push_back({static_cast<Id>(chunk)});
+    for (Id op = syntax.firstOp; op < syntax.endOp;) {
+      if (isUnit(op))
+        units.push_back({static_cast<Id>(chunk), op});
+      if (Id name = listing.ops[op].symbol;
+          name != noId && listing.names[name].definition != name)
+        duplicates.try_emplace(listing.names[name].definition, name);
+      bool isContainer = listing.ops[op].kind == OpKind::Container;
+      op = isContainer ? op + 1 : listing.ops[op].nestedEnd;
+    }
+  }
+
+  // Many units may share one huge alias or global.
+  DenseMap<std::pair<Offset, Offset>, uint64_t> hashes;
+  for (Unit &unit : units) {
+    for (const Selection::Part &part :
+         Selection(*this, unit, Symbols::Included).parts) {
+      auto [hash, isNew] =
+          hashes.try_emplace({part.range.begin, part.range.end});
+      if (isNew)
+        hash->second = llvm::xxh3_64bits(listing.text[part.range]);
+      unit.key = llvm::hash_combine(unit.key, hash->second, part.isOwned,
+                                    part.precedesPlaceholder);
+    }
+  }
+}
+
+const Unit &Units::at(Offset offset) const {
+  ArrayRef<Unit> functions = functionsOf(listing.chunkAt(offset));
+  const Unit *found = llvm::partition_point(functions, [&](const Unit &unit) {
+    return listing.ops[unit.function].range.end <= offset;
+  });
+  if (found != functions.end() &&
+      listing.ops[found->function].range.contains(offset))
+    return *found;
+  return *std::prev(functions.begin());
+}
+
+Slice Units::slice(ArrayRef<Unit> owned, Symbols symbols) const {
+  Slice slice;
+  for (const Selection::Part &part : Selection(*this, owned, symbols).parts) {
+    auto begin = static_cast<Offset>(slice.text.size());
+    slice.pieces.push_back({part.range, begin});
+    if (part.isOwned)
+      slice.owned.push_back({begin, begin + part.range.size()});
+    slice.text += listing.text[part.range];
+    if (part.precedesPlaceholder)
+      slice.text += Slice::placeholderBody;
+    slice.text += '\n';
+  }
+  return slice;
+}
+
+std::vector<Id> Units::functionsUnneededBy(Id function) const {
+  Id chunk = listing.chunkAt(listing.ops[function].range.begin);
+  DenseSet<Id> needed = {memberAround(function)};
+  std::vector<Range> worklist = restOf(chunk);
+  worklist.push_back(listing.ops[memberAround(function)].range);
+  while (!worklist.empty()) {
+    Range range = worklist.back();
+    worklist.pop_back();
+    for (Id id : listing.namesIn(range)) {
+      const Name &name = listing.names[id];
+      if (name.kind != NameKind::Symbol || name.definition == noId)
+        continue;
+      Id op = memberAround(listing.names[name.definition].op);
+      if (isUnit(op) && needed.insert(op).second)
+        worklist.push_back(listing.ops[op].range);
+    }
+  }
+  std::vector<Id> unneeded;
+  for (const Unit &unit : functionsOf(chunk))
+    if (!needed.contains(unit.function))
+      unneeded.push_back(unit.function);
+  return unneeded;
+}
+
+ArrayRef<Unit> Units::functionsOf(Id chunk) const {
+  auto [rest, end] = std::ranges::equal_range(units, chunk, {}, &Unit::chunk);
+  return ArrayRef(&*rest, end - rest).drop_front();
+}
+
+std::vector<Range> Units::restOf(Id chunk) const {
+  std::vector<Range> ranges;
+  Offset begin = listing.chunks[chunk].range.begin;
+  auto addUpTo = [&](Offset end) {
+    if (StringRef gap = listing.text[{begin, end}].trim(); !gap.empty())
+      ranges.push_back(listing.text.rangeOf(gap));
+  };
+  for (const Unit &unit : functionsOf(chunk)) {
+    addUpTo(listing.ops[unit.function].range.begin);
+    begin = listing.ops[unit.function].range.end;
+  }
+  addUpTo(listing.chunks[chunk].range.end);
+  return ranges;
+}
+
+Id Units::memberAround(Id op) const {
+  Id member = op;
+  for (; op != noId; op = listing.ops[op].parent)
+    if (listing.ops[op].kind != OpKind::Container)
+      member = op;
+  return member;
+}
+
+bool Units::isUnit(Id op) const {
+  const OpSyntax &syntax = listing.ops[op];
+  return syntax.kind == OpKind::Function && syntax.firstRegion != noId &&
+         memberAround(op) == op;
+}
+
+} // namespace lens

@@ -1,0 +1,77 @@
+// Cuts a listing into parts that MLIR can parse on their own, so that work
+// follows the edit, and an error in one function spares the others.
+
+#ifndef LENS_SYNTAX_UNITS_H
+#define LENS_SYNTAX_UNITS_H
+
+#include "lib/Syntax/Listing.h"
+
+namespace lens {
+
+/// A function that only modules surround, or all the rest of a chunk.
+struct Unit {
+  Id chunk = noId;
+  /// `noId` for the rest of the chunk.
+  Id function = noId;
+  /// Equal for units whose slices are equal.
+  uint64_t key = 0;
+};
+
+/// A file in miniature: some units, inside the modules around them, with the
+/// aliases that they use and the symbols that they name.
+struct Slice {
+  /// Stands for the body of a function that is there only to be referred to.
+  static constexpr StringLiteral placeholderBody =
+      "\"builtin.unrealized_conversion_cast\"() : () -> ()";
+
+  struct Piece {
+    Range source;
+    /// Where it starts in `text`.
+    Offset offset;
+  };
+
+  std::string text;
+  /// The parts of `text` that belong to the units themselves.
+  std::vector<Range> owned;
+  std::vector<Piece> pieces;
+
+  /// Maps an offset in `text` to the listing.
+  Offset toSource(Offset offset) const;
+  /// Maps an offset in one of the pieces to `text`.
+  Offset fromSource(Offset offset) const;
+};
+
+class Units {
+public:
+  enum class Symbols : uint8_t { Omitted, Included };
+
+  explicit Units(const Listing &listing);
+
+  /// In textual order, with the rest of each chunk before its functions.
+  ArrayRef<Unit> all() const { return units; }
+  const Unit &at(Offset offset) const;
+  /// Takes functions of one chunk, or the rest of a chunk alone.
+  Slice slice(ArrayRef<Unit> owned, Symbols symbols = Symbols::Included) const;
+  /// The units that no pass can need for transforming `function`: those that
+  /// neither it nor the rest of its chunk refer to, however indirectly.
+  std::vector<Id> functionsUnneededBy(Id function) const;
+
+private:
+  class Selection;
+
+  /// The units of the functions in `chunk`.
+  ArrayRef<Unit> functionsOf(Id chunk) const;
+  std::vector<Range> restOf(Id chunk) const;
+  /// The outermost op around `op` that is not a container; or else `op`.
+  Id memberAround(Id op) const;
+  bool isUnit(Id op) const;
+
+  const Listing &listing;
+  std::vector<Unit> units;
+  /// From the definition of a symbol to another of the same name.
+  DenseMap<Id, Id> duplicates;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,47 @@
+// The steps of a pipeline, as plain data.
+
+#ifndef LENS_TRACE_STEP_H
+#define LENS_TRACE_STEP_H
+
+#include "lib/Syntax/Diagnostic.h"
+
+namespace lens {
+
+/// One leaf pass, over every op that it is anchored on.
+struct StepName {
+  std::string pass;
+  std::string options;
+  /// Below the top module, as in `gpu.module/spirv.module`; or empty.
+  std::string anchor;
+};
+
+enum class StepStatus : uint8_t {
+  Pending,
+  Changed,
+  Unchanged,
+  Failed,
+  /// Also for a pass that ran out of time or memory.
+  Crashed,
+};
+
+inline StringRef nameOf(StepStatus status) {
+  constexpr std::array<StringRef, 5> names = {"pending", "changed", "unchanged",
+                                              "failed", "crashed"};
+  return names[llvm::to_underlying(status)];
+}
+
+struct StepOutcome {
+  StepStatus status = StepStatus::Pending;
+  double milliseconds = 0;
+  std::vector<Diagnostic> diagnostics;
+  /// What the pass printed.
+  std::string output;
+
+  bool succeeded() const {
+    return status == StepStatus::Changed || status == StepStatus::Unchanged;
+  }
+};
+
+} // namespace lens
+
+#endif
