@@ -1,0 +1,47 @@
+# The front process. It does not link MLIR, so it cannot call into it.
+add_library(LensFront STATIC
+  Json.cpp
+  cli/BoundsCommand.cpp
+  cli/Console.cpp
+  cli/Files.cpp
+  cli/Flags.cpp
+  cli/GraphCommand.cpp
+  cli/ServeCommand.cpp
+  cli/TraceCommand.cpp
+  cli/TraceReport.cpp
+  cli/ViewCommand.cpp
+  http/HttpServer.cpp
+  lsp/Commands.cpp
+  lsp/Connection.cpp
+  lsp/Convert.cpp
+  lsp/Documents.cpp
+  lsp/Hover.cpp
+  lsp/Panel.cpp
+  lsp/Queries.cpp
+  lsp/Server.cpp
+  viewer/Assets.cpp
+  viewer/Render.cpp
+  viewer/Viewer.cpp
+  worker/CapturedOutput.cpp
+  worker/Channel.cpp
+  worker/Graphviz.cpp
+  worker/WorkerPool.cpp
+  worker/WorkerProcess.cpp
+  workspace/Checker.cpp
+  workspace/Describer.cpp
+  workspace/LatestTask.cpp
+  workspace/Tracer.cpp
+  workspace/Transforms.cpp)
+target_link_libraries(LensFront
+  PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::httplib)
+target_precompile_headers(LensFront PRIVATE Precompiled.h)
+
+# The program's entry. The tests link it again, with passes that misbehave.
+add_library(LensMain OBJECT cli/Main.cpp worker/WorkerMain.cpp)
+target_link_libraries(LensMain PUBLIC LensFront LensMLIR)
+
+add_executable(mlir-lens)
+target_link_libraries(mlir-lens PRIVATE LensMain)
+
+add_executable(mlir-lens-opt cli/OptMain.cpp)
+target_link_libraries(mlir-lens-opt PRIVATE LensMLIR)

@@ -1,0 +1,128 @@
+#include "server/cli/TraceReport.h"
+#include "lib/Diff/Highlight.h"
+#include "server/viewer/Render.h"
+#include "llvm/Support/WithColor.h"
+
+using llvm::WithColor;
+
+namespace lens {
+
+constexpr size_t contextRows = 3;
+
+std::string labelOf(const StepName &step) {
+  std::string label = step.pass;
+  SmallVector<StringRef> anchors;
+  StringRef(step.anchor).split(anchors, '/', -1, /*KeepEmpty=*/false);
+  for (StringRef anchor : llvm::reverse(anchors))
+    label = (anchor + "(" + label + ")").str();
+  return label;
+}
+
+static std::string summarize(const OpCounts &counts) {
+  std::vector<std::string> parts;
+  for (auto [count, word] :
+       {std::pair(counts.added, "added"), std::pair(counts.removed, "removed"),
+        std::pair(counts.changed, "changed"), std::pair(counts.moved, "moved")})
+    if (count > 0)
+      parts.push_back(formatv("{0:N} {1}", count, word));
+  return llvm::join(parts, ", ");
+}
+
+void printLatestStep(const Trace &trace, raw_ostream &os) {
+  size_t width = StringRef("(input)").size();
+  for (const TracedStep &step : trace.steps)
+    width = std::max(width, labelOf(step.name).size());
+  auto printRow = [&](StringRef number, StringRef label, StringRef status,
+                      StringRef time, StringRef ops, StringRef changes) {
+    std::string row = formatv(
+        "{0,4}  {1}{2}  {3,-9}  {4,10}  {5,9}  {6}", number, label,
+        std::string(width - label.size(), ' '), status, time, ops, changes);
+    os << StringRef(row).rtrim() << '\n';
+  };
+
+  const TracedStep &step = trace.latest();
+  std::string ops = step.listing ? formatv("{0:N}", step.ops).str() : "";
+  if (trace.ended == 0) {
+    printRow("step", "pass", "status", "time", "ops", "");
+    printRow("0", "(input)", "", "", ops, "");
+    return;
+  }
+  bool isTimed = step.outcome.status != StepStatus::Crashed;
+  printRow(std::to_string(trace.ended), labelOf(step.name),
+           nameOf(step.outcome.status),
+           isTimed ? formatv("{0:F1} ms", step.outcome.milliseconds).str() : "",
+           ops, step.diff ? summarize(step.diff->counts) : "");
+  if (StringRef output = StringRef(step.outcome.output).rtrim();
+      !output.empty())
+    for (StringRef line : llvm::split(output, '\n'))
+      os << "      | " << line << '\n';
+}
+
+static void printLine(char sign, ArrayRef<Span> spans,
+                      raw_ostream::Colors color, raw_ostream &os) {
+  bool isColored = os.has_colors() && sign != ' ';
+  if (isColored)
+    os.changeColor(color);
+  os << sign;
+  for (const Span &span : spans) {
+    if (isColored && span.isMarked)
+      (os.reverseColor() << span.text).resetColor().changeColor(color);
+    else
+      os << span.text;
+  }
+  if (isColored)
+    os.resetColor();
+  os << '\n';
+}
+
+static void printRow(const Diff &diff, const Row &row, raw_ostream &os) {
+  HighlightedRow text = highlight(diff, row);
+  if (row.kind == RowKind::Same)
+    return printLine(' ', text.after, raw_ostream::SAVEDCOLOR, os);
+  bool isMoved = row.kind == RowKind::Moved;
+  if (row.before != noId)
+    printLine(isMoved ? '<' : '-', text.before,
+              isMoved ? raw_ostream::MAGENTA : raw_ostream::RED, os);
+  if (row.after != noId)
+    printLine(isMoved ? '>' : '+', text.after,
+              isMoved ? raw_ostream::MAGENTA : raw_ostream::GREEN, os);
+}
+
+void printDiff(const Diff &diff, raw_ostream &os) {
+  std::vector<Hunk> hunks = diff.hunks();
+  size_t next = 0;
+  for (auto [index, hunk] : llvm::enumerate(hunks)) {
+    size_t begin = hunk.begin - std::min(hunk.begin, contextRows);
+    if (index == 0 || begin > next) {
+      next = begin;
+      const Row &first = diff.rows[begin];
+      // Only the top of the listing can lack a line of context.
+      WithColor(os, raw_ostream::CYAN) << formatv(
+          "@@ -{0} +{1} @@", first.before == noId ? 1 : first.before + 1,
+          first.after == noId ? 1 : first.after + 1);
+      os << '\n';
+    }
+    for (; next < std::min(hunk.end + contextRows, diff.rows.size()); ++next)
+      printRow(diff, diff.rows[next], os);
+  }
+  if (!hunks.empty())
+    os << '\n';
+}
+
+Json traceToJson(const Trace &trace, const Text &file, bool withDiffs) {
+  Json steps = Json::array();
+  for (const TracedStep &step : ArrayRef(trace.steps).take_front(trace.ended)) {
+    Json entry = renderStep(step, file);
+    entry["output"] = step.outcome.output;
+    if (withDiffs && step.diff) {
+      std::string diff;
+      llvm::raw_string_ostream os(diff);
+      printDiff(*step.diff, os);
+      entry["diff"] = std::move(diff);
+    }
+    steps.push_back(std::move(entry));
+  }
+  return {{"steps", std::move(steps)}};
+}
+
+} // namespace lens

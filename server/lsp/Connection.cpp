@@ -1,0 +1,89 @@
+#include "server/lsp/Connection.h"
+#include "server/worker/WorkerProcess.h"
+#include "llvm/Support/LSP/Logging.h"
+#include "llvm/Support/LSP/Transport.h"
+
+using llvm::lsp::Logger;
+
+namespace lens {
+
+std::optional<Json> Connection::read() {
+  llvm::lsp::JSONTransportInputOverFile input(
+      stdin, options.isDelimited ? llvm::lsp::JSONStreamStyle::Delimited
+                                 : llvm::lsp::JSONStreamStyle::Standard);
+  while (!input.isEndOfInput() && !input.hasError()) {
+    std::string text;
+    if (failed(input.readMessage(text)) || StringRef(text).trim().empty())
+      continue;
+    Logger::debug("<<< {0}", text);
+    Expected<Json> message = parseJson(text);
+    if (!message) {
+      reply(nullptr,
+            rpcError(ErrorCode::ParseError, toString(message.takeError())));
+    } else if (message->contains("method") &&
+               message->at("method").is_string()) {
+      return std::move(*message);
+    } else if (message->contains("result") || message->contains("error")) {
+      acceptResponse(*message);
+    } else {
+      reply(message->contains("id") ? message->at("id") : Json(),
+            rpcError(ErrorCode::InvalidRequest, "the message has no method"));
+    }
+  }
+  return std::nullopt;
+}
+
+void Connection::acceptResponse(const Json &response) {
+  std::scoped_lock lock(mutex);
+  if (auto call = results.find(response.value("id", Json()));
+      call != results.end())
+    call->second.emplace(response.value("result", Json()));
+  responded.notify_all();
+}
+
+void Connection::reply(const Json &id, Expected<Json> result) {
+  if (result)
+    return write({{"id", id}, {"result", std::move(*result)}});
+  llvm::handleAllErrors(
+      result.takeError(), [&](const llvm::ErrorInfoBase &error) {
+        ErrorCode code = ErrorCode::RequestFailed;
+        if (error.isA<RpcError>())
+          code = static_cast<const RpcError &>(error).code;
+        else if (error.isA<Cancelled>())
+          code = ErrorCode::RequestCancelled;
+        write({{"id", id},
+               {"error", {{"code", code}, {"message", error.message()}}}});
+      });
+}
+
+void Connection::notify(StringRef method, Json params) {
+  write({{"method", method}, {"params", std::move(params)}});
+}
+
+Json Connection::call(StringRef method, Json params,
+                      std::chrono::seconds patience,
+                      const std::stop_token &stop) {
+  std::unique_lock lock(mutex);
+  Json id = nextCall++;
+  std::optional<Json> &result = results[id];
+  lock.unlock();
+  write({{"id", id}, {"method", method}, {"params", std::move(params)}});
+  lock.lock();
+  responded.wait_for(lock, stop, patience, [&] { return result.has_value(); });
+  return results.extract(id).mapped().value_or(Json());
+}
+
+void Connection::write(Json message) {
+  message["jsonrpc"] = "2.0";
+  std::string text = printJson(message, options.isPretty);
+  if (options.isPretty)
+    text += '\n';
+  Logger::debug(">>> {0}", text);
+  std::scoped_lock lock(writing);
+  llvm::outs() << "Content-Length: " << text.size() << "\r\n\r\n" << text;
+  llvm::outs().flush();
+  // A client that is gone shows as the end of the input.
+  llvm::outs().clear_error();
+}
+
+} // namespace lens

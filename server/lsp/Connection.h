@@ -1,0 +1,79 @@
+// JSON-RPC on standard input and output.
+
+#ifndef LENS_SERVER_LSP_CONNECTION_H
+#define LENS_SERVER_LSP_CONNECTION_H
+
+#include "server/Json.h"
+#include <condition_variable>
+
+namespace lens {
+
+enum class ErrorCode : int32_t {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  ServerNotInitialized = -32002,
+  RequestCancelled = -32800,
+  ContentModified = -32801,
+  RequestFailed = -32803,
+};
+
+/// Any other error is answered as `RequestFailed`.
+class RpcError : public llvm::ErrorInfo<RpcError> {
+public:
+  static inline char ID = 0;
+
+  RpcError(ErrorCode code, const Twine &cause)
+      : code(code), cause(cause.str()) {}
+  void log(raw_ostream &os) const override { os << cause; }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  ErrorCode code;
+  std::string cause;
+};
+
+inline Error rpcError(ErrorCode code, const Twine &cause) {
+  return llvm::make_error<RpcError>(code, cause);
+}
+
+/// One thread reads. Any may write.
+class Connection {
+public:
+  struct Options {
+    /// Messages come between `// -----` lines, and not after headers.
+    bool isDelimited = false;
+    bool isPretty = false;
+  };
+
+  explicit Connection(Options options) : options(options) {}
+
+  /// The next request or notification, or nothing at the end of the input. It
+  /// has a string for its method. All other input is dealt with here.
+  std::optional<Json> read();
+
+  void reply(const Json &id, Expected<Json> result);
+  void notify(StringRef method, Json params);
+  /// Sends a request, and gives its result. Gives null if the client refuses,
+  /// or has not answered after `patience`.
+  Json call(StringRef method, Json params, std::chrono::seconds patience,
+            const std::stop_token &stop);
+
+private:
+  void write(Json message);
+  void acceptResponse(const Json &response);
+
+  Options options;
+  std::mutex writing;
+  std::mutex mutex;
+  std::condition_variable_any responded;
+  int64_t nextCall = 0;
+  /// The calls that are awaited.
+  std::map<Json, std::optional<Json>> results;
+};
+
+} // namespace lens
+
+#endif

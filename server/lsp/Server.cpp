@@ -1,0 +1,170 @@
+// The protocol's life cycle, and the way from a message to its handler.
+
+#include "server/lsp/Server.h"
+#include "server/lsp/Handlers.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/LSP/Logging.h"
+
+using llvm::lsp::Logger;
+
+namespace lens {
+
+static Json serverCapabilities() {
+  constexpr int incremental = 2;
+  return {
+      {"textDocumentSync", {{"openClose", true}, {"change", incremental}}},
+      {"definitionProvider", true},
+      {"referencesProvider", true},
+      {"hoverProvider", true},
+      {"codeActionProvider",
+       {{"codeActionKinds", Json::array({"refactor.rewrite"})}}},
+      {"executeCommandProvider",
+       {{"commands", Json::array({applyPipelineCommand, openViewerCommand})}}},
+  };
+}
+
+static Handler findHandler(StringRef method) {
+  return llvm::StringSwitch<Handler>(method)
+      .Case("textDocument/definition", onDefinition)
+      .Case("textDocument/references", onReferences)
+      .Case("textDocument/hover", onHover)
+      .Case("textDocument/codeAction", onCodeAction)
+      .Case("workspace/executeCommand", onExecuteCommand)
+      .Case("mlir-lens/assets", onAssets)
+      .Case("mlir-lens/subscribe", onSubscribe)
+      .Case("mlir-lens/unsubscribe", onUnsubscribe)
+      .Default(nullptr);
+}
+
+template <typename Function>
+static auto catchingBadParams(Function function) -> decltype(function()) {
+  try {
+    return function();
+  } catch (const Json::exception &error) {
+    return rpcError(ErrorCode::InvalidParams, error.what());
+  }
+}
+
+namespace {
+
+class Server {
+public:
+  explicit Server(const ServerOptions &options) : session(options) {}
+
+  int run() {
+    session.workers.warmUp();
+    while (std::optional<Json> message = session.connection.read()) {
+      std::string method = (*message)["method"];
+      Logger::info("<-- {0}", method);
+      if (method == "exit")
+        break;
+      const Json &params = (*message)["params"];
+      if (message->contains("id"))
+        onRequest((*message)["id"], method, params);
+      else if (Error error = catchingBadParams(
+                   [&] { return onNotification(method, params); }))
+        Logger::error("{0}: {1}", method, toString(std::move(error)));
+      if (session.options.isSynchronous)
+        session.documents.waitForDiagnostics();
+    }
+    return phase == Phase::ShutDown ? 0 : 1;
+  }
+
+private:
+  Error onNotification(StringRef method, const Json &params) {
+    if (phase != Phase::Serving)
+      return Error::success();
+    if (method == "textDocument/didOpen")
+      session.documents.open(params);
+    else if (method == "textDocument/didChange")
+      session.documents.change(params);
+    else if (method == "textDocument/didClose")
+      session.documents.close(params);
+    else if (method == "$/cancelRequest")
+      for (Request &request : requests)
+        if (request.id == params.at("id"))
+          request.thread.request_stop();
+    return Error::success();
+  }
+
+  void onRequest(const Json &id, StringRef method, const Json &params) {
+    requests.remove_if(
+        [](const Request &request) { return request.isAnswered.load(); });
+    if (method == "initialize" || method == "shutdown")
+      return session.connection.reply(
+          id, catchingBadParams([&] { return changePhase(method, params); }));
+
+    Expected<Work> work =
+        catchingBadParams([&] { return prepare(method, params); });
+    if (!work)
+      return session.connection.reply(id, work.takeError());
+    Request &request = requests.emplace_back();
+    request.id = id;
+    request.thread = std::jthread(
+        [this, &request, work = std::move(*work)](const std::stop_token &stop) {
+          session.connection.reply(
+              request.id, catchingBadParams([&] { return work(stop); }));
+          request.isAnswered = true;
+        });
+    if (session.options.isSynchronous)
+      request.thread.join();
+  }
+
+  Expected<Json> changePhase(StringRef method, const Json &params) {
+    if (method == "initialize" && phase == Phase::Starting) {
+      session.capabilities = params.value("capabilities", Json::object());
+      phase = Phase::Serving;
+      return Json{{"capabilities", serverCapabilities()},
+                  {"serverInfo", {{"name", "mlir-lens"}}}};
+    }
+    if (Error error = checkServing())
+      return error;
+    if (method == "initialize")
+      return rpcError(ErrorCode::InvalidRequest,
+                      "the server is initialized already");
+    // Each is stopped and joined, and so is answered before this request.
+    requests.clear();
+    phase = Phase::ShutDown;
+    return nullptr;
+  }
+
+  Expected<Work> prepare(StringRef method, const Json &params) {
+    if (Error error = checkServing())
+      return error;
+    if (Handler handler = findHandler(method))
+      return handler(session, params);
+    if (StringRef name = method;
+        name.consume_front("mlir-lens/") && Viewer::serves(name))
+      return onViewerRequest(session, name, params);
+    return rpcError(ErrorCode::MethodNotFound, "method not found: " + method);
+  }
+
+  Error checkServing() const {
+    if (phase == Phase::Starting)
+      return rpcError(ErrorCode::ServerNotInitialized,
+                      "the server is not initialized");
+    if (phase == Phase::ShutDown)
+      return rpcError(ErrorCode::InvalidRequest, "the server has shut down");
+    return Error::success();
+  }
+
+  enum class Phase : uint8_t { Starting, Serving, ShutDown };
+
+  struct Request {
+    Json id;
+    std::atomic<bool> isAnswered = false;
+    std::jthread thread;
+  };
+
+  Session session;
+  Phase phase = Phase::Starting;
+  std::list<Request> requests;
+};
+
+} // namespace
+
+int runLanguageServer(const ServerOptions &options) {
+  return Server(options).run();
+}
+
+} // namespace lens

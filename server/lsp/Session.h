@@ -1,0 +1,59 @@
+// What the handlers of requests share.
+
+#ifndef LENS_SERVER_LSP_SESSION_H
+#define LENS_SERVER_LSP_SESSION_H
+
+#include "server/http/HttpServer.h"
+#include "server/lsp/Documents.h"
+#include "server/workspace/Describer.h"
+#include "server/workspace/Transforms.h"
+
+namespace lens {
+
+struct ServerOptions {
+  Connection::Options connection;
+  Limits limits;
+  /// Finishes each message before it reads the next, for tests.
+  bool isSynchronous = false;
+};
+
+/// Members are destroyed in reverse, so each may use those above it.
+struct Session {
+  explicit Session(const ServerOptions &options)
+      : options(options), connection(options.connection),
+        workers(options.limits) {}
+
+  /// Whether the client declared a capability, as in `/window/showDocument`.
+  bool clientHas(const char *pointer) const {
+    Json::json_pointer path(pointer);
+    return capabilities.contains(path) && capabilities[path] == true;
+  }
+
+  const ServerOptions options;
+  /// Set once, before any other request is handled.
+  Json capabilities;
+  Connection connection;
+  WorkerPool workers;
+  Viewers viewers{workers};
+  Documents documents{connection, workers, viewers};
+  Describer describer{workers};
+  PassTrials trials{workers};
+  /// Started when first needed, by the reading thread.
+  std::unique_ptr<HttpServer> http;
+};
+
+/// The slow part of a request, which runs on a thread of its own.
+using Work = std::function<Expected<Json>(const std::stop_token &)>;
+
+/// The quick part. It runs on the reading thread, and so sees each document as
+/// it was when the request came. Both parts may throw `Json::exception`.
+using Handler = Expected<Work> (*)(Session &, const Json &params);
+
+inline Work answerWith(Json result) {
+  return
+      [result = std::move(result)](const std::stop_token &) { return result; };
+}
+
+} // namespace lens
+
+#endif

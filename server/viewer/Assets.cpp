@@ -1,0 +1,27 @@
+#include "server/viewer/Assets.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+namespace lens {
+
+Expected<Assets> loadAssets() {
+  namespace path = llvm::sys::path;
+  std::string program = llvm::sys::fs::getMainExecutable("mlir-lens", nullptr);
+  StringRef prefix = path::parent_path(path::parent_path(program));
+  Assets assets;
+  for (auto [name, contents] : {std::pair("index.html", &assets.page),
+                                std::pair("viewer.js", &assets.script),
+                                std::pair("viewer.css", &assets.style)}) {
+    std::string file = formatv("{0}/share/mlir-lens/web/{1}", prefix, name);
+    auto buffer = llvm::MemoryBuffer::getFile(file);
+    if (!buffer)
+      return createStringError("cannot read the viewer's " + file + ": " +
+                               buffer.getError().message() +
+                               ". scripts/build makes it");
+    *contents = (*buffer)->getBuffer();
+  }
+  return assets;
+}
+
+} // namespace lens

@@ -1,0 +1,21 @@
+// The JSON of web-ui/src/protocol.ts.
+
+#ifndef LENS_SERVER_VIEWER_RENDER_H
+#define LENS_SERVER_VIEWER_RENDER_H
+
+#include "server/workspace/Tracer.h"
+
+namespace lens {
+
+/// `file` is the text that the diagnostics have offsets into.
+Json renderProblems(ArrayRef<Diagnostic> diagnostics, const Text &file);
+Json renderPipelineError(const PipelineError &error, StringRef pipeline);
+/// `trace --json` prints this too, so no field may ever be taken away.
+Json renderStep(const TracedStep &step, const Text &file);
+Json renderTrace(const Trace &trace, unsigned id, const Text &file);
+Json renderDiff(const Diff &diff);
+Json renderRows(const Diff &diff, size_t begin, size_t end);
+
+} // namespace lens
+
+#endif

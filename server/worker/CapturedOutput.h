@@ -1,0 +1,15 @@
+#ifndef LENS_SERVER_WORKER_CAPTUREDOUTPUT_H
+#define LENS_SERVER_WORKER_CAPTUREDOUTPUT_H
+
+#include <string>
+
+namespace lens {
+
+/// Empties the file that a worker's stdout and stderr both append to, and gives
+/// what it held. The worker calls this after each pass, and the front process
+/// after a crash.
+std::string takeCapturedOutput(int file);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,177 @@
+#include "server/worker/WorkerMain.h"
+#include "lib/Bounds/Describe.h"
+#include "lib/Document/Bytecode.h"
+#include "lib/Document/Context.h"
+#include "lib/Edit/Transformer.h"
+#include "lib/Trace/Stepper.h"
+#include "server/worker/CapturedOutput.h"
+#include "server/worker/Channel.h"
+#include "server/worker/Graphviz.h"
+#include "server/worker/Jobs.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+#include <csignal>
+#include <poll.h>
+#include <thread>
+#include <unistd.h>
+
+namespace lens {
+
+template <typename Reply>
+static void reply(const Reply &value, StringRef payload = "") {
+  sendMessage(workerSocket, {{"reply", value}}, payload);
+}
+
+static std::string takeOutput() {
+  llvm::outs().flush();
+  std::fflush(nullptr);
+  return takeCapturedOutput(STDOUT_FILENO);
+}
+
+/// LLVM's option parser tells of a bad value only on stderr.
+static Error withPrintedCause(Error error) {
+  std::string output = takeOutput();
+  StringRef cause = StringRef(output).split(" option: ").second.trim();
+  return llvm::handleErrors(std::move(error),
+                            [&](std::unique_ptr<PipelineError> rejection) {
+                              if (!cause.empty())
+                                rejection->cause += ": " + cause.str();
+                              return Error(std::move(rejection));
+                            });
+}
+
+static Error serve(const CheckJob &job, const std::string &text) {
+  ParsedSlice slice(text, job.owned);
+  if (slice.module())
+    slice.verify(job.symbols);
+  reply(CheckJob::Reply{static_cast<bool>(slice.module()),
+                        slice.takeDiagnostics()});
+  return Error::success();
+}
+
+static Error serve(const DescribeJob &job, const std::string &text) {
+  ParsedSlice slice(text, job.owned);
+  if (!slice.module())
+    return createStringError("the text does not parse");
+  // Invalid IR can crash an analysis, but still has types worth showing.
+  std::vector<NamedValue> values = slice.ownedValues();
+  std::vector<ValueFacts> facts = describeTypes(values);
+  reply(facts);
+  if (!slice.verify(Units::Symbols::Omitted))
+    return createStringError("the IR is not valid");
+  addBounds(values, facts);
+  reply(facts);
+  return Error::success();
+}
+
+static Error serve(const TraceJob &job, std::string &contents) {
+  using Stage = TraceJob::Reply::Stage;
+  Expected<Pipeline> pipeline = job.pipeline.parse();
+  // The input is worth showing even if the pipeline is wrong.
+  Stepper stepper(std::move(contents), job.fileName,
+                  pipeline ? *pipeline : Pipeline());
+  StepOutcome outcome;
+  bool isValid = stepper.parse(outcome.diagnostics);
+  outcome.status = isValid ? StepStatus::Changed : StepStatus::Failed;
+  reply(TraceJob::Reply{Stage::Input, {}, outcome}, stepper.text());
+  if (!pipeline || !isValid)
+    return pipeline.takeError();
+
+  Expected<std::vector<StepName>> steps = stepper.schedule();
+  if (!steps)
+    return withPrintedCause(steps.takeError());
+  reply(TraceJob::Reply{Stage::Steps, *steps, {}});
+  for (size_t step = 0; step < steps->size() && outcome.succeeded(); ++step) {
+    outcome = stepper.run(step);
+    outcome.output = takeOutput();
+    bool hasNewText = outcome.status == StepStatus::Changed;
+    reply(TraceJob::Reply{Stage::Step, {}, outcome},
+          hasNewText ? StringRef(stepper.text()) : "");
+  }
+  return Error::success();
+}
+
+static Error serve(const TransformJob &job, std::string &chunk) {
+  Transformer transformer(std::move(chunk), job.function);
+  auto announce = [](StringRef pass) {
+    reply(TransformJob::Reply{pass.str(), {}, {}});
+  };
+  for (const std::string &text : job.pipelines) {
+    Expected<Pipeline> pipeline = parsePipeline(text);
+    if (!pipeline)
+      return pipeline.takeError();
+    TransformJob::Reply result;
+    if (Error error =
+            transformer.apply(*pipeline, announce).moveInto(result.edits))
+      result.error = toString(withPrintedCause(std::move(error)));
+    reply(result);
+  }
+  return Error::success();
+}
+
+static Error replyWith(Expected<std::string> payload) {
+  if (payload)
+    reply(nullptr, *payload);
+  return payload.takeError();
+}
+
+static Error serve(const PrintBytecodeJob &, const std::string &bytecode) {
+  return replyWith(printBytecode(bytecode));
+}
+
+static Error serve(const LayoutJob &job, const std::string &dot) {
+  return replyWith(runGraphviz(dot, job.format));
+}
+
+template <typename Job, typename... Others>
+static Error dispatch(Message &request) {
+  if (request.header["kind"] == Job::kind)
+    return serve(request.header["job"].get<Job>(), request.payload);
+  if constexpr (sizeof...(Others) > 0)
+    return dispatch<Others...>(request);
+  return createStringError("unknown kind of job");
+}
+
+/// A pass that hangs never comes back to see that the socket has closed.
+static void endGroupWithFrontProcess() {
+  std::thread([] {
+    pollfd hangUp{workerSocket, POLLRDHUP, 0};
+    while (poll(&hangUp, 1, -1) <= 0)
+      continue;
+    kill(-getpid(), SIGKILL);
+  }).detach();
+}
+
+int runWorker() {
+  llvm::sys::fs::file_status socket;
+  if (llvm::sys::fs::status(workerSocket, socket) ||
+      socket.type() != llvm::sys::fs::file_type::socket_file) {
+    llvm::errs() << "mlir-lens: 'worker' is for the program's own use\n";
+    return 2;
+  }
+  llvm::set_thread_name("mlir-lens");
+  llvm::sys::Process::PreventCoreFiles();
+  llvm::outs().SetUnbuffered();
+  endGroupWithFrontProcess();
+  contextFor("");
+
+  while (auto request = receiveMessage(workerSocket, [] { return true; })) {
+    Ending ending;
+    llvm::handleAllErrors(
+        dispatch<CheckJob, DescribeJob, TraceJob, TransformJob,
+                 PrintBytecodeJob, LayoutJob>(*request),
+        [&](const PipelineError &error) {
+          ending = {error.cause, error.range};
+        },
+        [&](const llvm::ErrorInfoBase &error) {
+          ending.error = error.message();
+        });
+    takeOutput();
+    sendMessage(workerSocket, {{"ending", ending}}, "");
+  }
+  // Static destructors would only race with the thread above.
+  std::_Exit(0);
+}
+
+} // namespace lens

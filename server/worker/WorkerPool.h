@@ -1,0 +1,58 @@
+#ifndef LENS_SERVER_WORKER_WORKERPOOL_H
+#define LENS_SERVER_WORKER_WORKERPOOL_H
+
+#include "server/worker/Jobs.h"
+#include "server/worker/WorkerProcess.h"
+#include <mutex>
+
+namespace lens {
+
+/// Runs each job in a process of its own, so that no job waits for another, and
+/// a crash costs one answer. Safe on any thread.
+class WorkerPool {
+public:
+  explicit WorkerPool(Limits limits) : limits(limits) {}
+
+  /// Blocks, and calls `onReply(Job::Reply, std::string payload)` for each
+  /// reply. Fails with `WorkerDeath`, `Cancelled`, or the job's own error.
+  template <typename Job, typename OnReply>
+  Error run(const Job &job, StringRef payload, const std::stop_token &stop,
+            OnReply onReply) {
+    return exchange({{"kind", Job::kind}, {"job", job}}, payload, stop,
+                    [&](Message &message) {
+                      onReply(
+                          message.header["reply"].get<typename Job::Reply>(),
+                          std::move(message.payload));
+                    });
+  }
+
+  /// For a job whose answer is one payload.
+  template <typename Job>
+  Expected<std::string> convert(const Job &job, StringRef payload,
+                                const std::stop_token &stop) {
+    std::string result;
+    if (Error error = run(job, payload, stop, [&](auto, std::string reply) {
+          result = std::move(reply);
+        }))
+      return error;
+    return result;
+  }
+
+  /// Starts a worker ahead of need.
+  void warmUp();
+
+private:
+  Error exchange(const Json &request, StringRef payload,
+                 const std::stop_token &stop,
+                 function_ref<void(Message &)> onReply);
+  Expected<std::unique_ptr<WorkerProcess>> acquire();
+  void release(std::unique_ptr<WorkerProcess> worker);
+
+  Limits limits;
+  std::mutex mutex;
+  std::vector<std::unique_ptr<WorkerProcess>> idle;
+};
+
+} // namespace lens
+
+#endif

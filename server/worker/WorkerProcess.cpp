@@ -1,0 +1,154 @@
+#include "server/worker/WorkerProcess.h"
+#include "server/worker/CapturedOutput.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include <csignal>
+#include <fcntl.h>
+#include <fstream>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace std::chrono_literals;
+
+namespace lens {
+
+constexpr int pollMilliseconds = 20;
+/// Most jobs end sooner than this, and a new worker costs about as much.
+constexpr auto graceAfterStop = 150ms;
+/// An `MLIRContext` never frees what it has uniqued.
+constexpr size_t recycleMegabytes = 600;
+constexpr size_t maxOutputMegabytes = 512;
+
+static Error cannotStart(int code) {
+  return createStringError("cannot start a worker: " +
+                           llvm::sys::StrError(code));
+}
+
+Expected<std::unique_ptr<WorkerProcess>> WorkerProcess::start(Limits limits) {
+  std::unique_ptr<WorkerProcess> worker(new WorkerProcess(limits));
+  std::array<int, 2> ends = {};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    return cannotStart(errno);
+  worker->socket = ends[0];
+  llvm::scope_exit closeFarEnd([&] { close(ends[1]); });
+  worker->output = memfd_create("output", MFD_CLOEXEC);
+  if (worker->output < 0 || fcntl(worker->output, F_SETFL, O_APPEND) != 0)
+    return cannotStart(errno);
+
+  // LLVM's process library can neither hand over a socket nor start a group.
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY,
+                                   0);
+  posix_spawn_file_actions_adddup2(&files, worker->output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, worker->output, STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&files, ends[1], workerSocket);
+  posix_spawn_file_actions_addclosefrom_np(&files, workerSocket + 1);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  std::string program = "mlir-lens";
+  std::string command = "worker";
+  std::array<char *, 3> arguments = {program.data(), command.data(), nullptr};
+  // This path is still the running program after a rebuild has replaced it.
+  pid_t pid = 0;
+  int failure = posix_spawn(&pid, "/proc/self/exe", &files, &attributes,
+                            arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (failure != 0)
+    return cannotStart(failure);
+  worker->pid = pid;
+  return worker;
+}
+
+WorkerProcess::~WorkerProcess() {
+  end();
+  for (int file : {socket, output})
+    if (file >= 0)
+      close(file);
+}
+
+int WorkerProcess::end() {
+  int status = 0;
+  if (pid > 0) {
+    kill(-pid, SIGKILL);
+    llvm::sys::RetryAfterSignal(-1, waitpid, pid, &status, 0);
+  }
+  pid = -1;
+  return status;
+}
+
+void WorkerProcess::send(const Json &header, StringRef payload) {
+  stopSeenAt.reset();
+  sendMessage(socket, header, payload);
+}
+
+Expected<Message> WorkerProcess::receive(const std::stop_token &stop) {
+  Clock::time_point since = Clock::now();
+  std::optional<std::string> fate;
+  bool isCancelled = false;
+  std::optional<Message> message = receiveMessage(socket, [&] {
+    for (pollfd input{socket, POLLIN, 0};;) {
+      if (stop.stop_requested() && !stopSeenAt)
+        stopSeenAt = Clock::now();
+      isCancelled = stopSeenAt && Clock::now() - *stopSeenAt > graceAfterStop;
+      if (isCancelled)
+        return false;
+      if (poll(&input, 1, pollMilliseconds) > 0)
+        return true;
+      fate = passedLimit(since);
+      if (fate)
+        return false;
+    }
+  });
+  if (message)
+    return std::move(*message);
+
+  int status = end();
+  if (isCancelled)
+    return llvm::make_error<Cancelled>();
+  if (!fate && WIFSIGNALED(status))
+    fate = formatv("crashed ({0})", strsignal(WTERMSIG(status)));
+  else if (!fate)
+    fate = formatv("crashed (exit status {0})", WEXITSTATUS(status));
+  return llvm::make_error<WorkerDeath>(*fate, takeCapturedOutput(output));
+}
+
+std::optional<std::string>
+WorkerProcess::passedLimit(Clock::time_point since) const {
+  if (Clock::now() - since > std::chrono::seconds(limits.seconds))
+    return formatv("ran past the time limit of {0} s (see --time-limit)",
+                   limits.seconds);
+  if (residentMegabytes() > limits.megabytes)
+    return formatv("ran past the memory limit of {0} MB (see --memory-limit)",
+                   limits.megabytes);
+  llvm::sys::fs::file_status status;
+  if (!llvm::sys::fs::status(output, status) &&
+      status.getSize() >> 20 > maxOutputMegabytes)
+    return formatv("printed more than {0} MB", maxOutputMegabytes);
+  return std::nullopt;
+}
+
+size_t WorkerProcess::residentMegabytes() const {
+  size_t totalPages = 0;
+  size_t residentPages = 0;
+  std::ifstream(formatv("/proc/{0}/statm", pid).str()) >> totalPages >>
+      residentPages;
+  return residentPages * llvm::sys::Process::getPageSizeEstimate() >> 20;
+}
+
+bool WorkerProcess::isFitForReuse() const {
+  pollfd input{socket, POLLIN, 0};
+  return pid > 0 && poll(&input, 1, 0) == 0 &&
+         residentMegabytes() <
+             std::min<size_t>(recycleMegabytes, limits.megabytes * 3ULL / 4);
+}
+
+} // namespace lens

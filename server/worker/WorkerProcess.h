@@ -1,0 +1,83 @@
+// The front process's handle on one worker.
+
+#ifndef LENS_SERVER_WORKER_WORKERPROCESS_H
+#define LENS_SERVER_WORKER_WORKERPROCESS_H
+
+#include "server/worker/Channel.h"
+#include <stop_token>
+
+namespace lens {
+
+struct Limits {
+  /// For one pass, or one parse, analysis or layout.
+  unsigned seconds = 120;
+  /// For the resident memory of one worker.
+  unsigned megabytes = 8192;
+};
+
+/// A worker died, or was ended for passing a limit.
+class WorkerDeath : public llvm::ErrorInfo<WorkerDeath> {
+public:
+  static inline char ID = 0;
+
+  WorkerDeath(std::string fate, std::string output)
+      : fate(std::move(fate)), output(std::move(output)) {}
+  void log(raw_ostream &os) const override { os << "the worker " << fate; }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  /// Whether it died by itself, and not for passing a limit.
+  bool isCrash() const { return fate.starts_with("crashed"); }
+
+  /// The rest of a sentence, as in "crashed (Segmentation fault)".
+  std::string fate;
+  std::string output;
+};
+
+/// Nobody wants the answer any more.
+class Cancelled : public llvm::ErrorInfo<Cancelled> {
+public:
+  static inline char ID = 0;
+
+  void log(raw_ostream &os) const override { os << "cancelled"; }
+  std::error_code convertToErrorCode() const override {
+    return std::make_error_code(std::errc::operation_canceled);
+  }
+};
+
+/// Used by one thread at a time. Destroying it ends the worker, and whatever
+/// that has started.
+class WorkerProcess {
+public:
+  static Expected<std::unique_ptr<WorkerProcess>> start(Limits limits);
+  WorkerProcess(const WorkerProcess &) = delete;
+  WorkerProcess &operator=(const WorkerProcess &) = delete;
+  ~WorkerProcess();
+
+  /// A failure shows in the next `receive`.
+  void send(const Json &header, StringRef payload);
+  /// Fails with `WorkerDeath` or `Cancelled`, after which the worker is gone.
+  Expected<Message> receive(const std::stop_token &stop);
+  /// Whether it is alive, and has not grown so large as to be worth replacing.
+  bool isFitForReuse() const;
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  explicit WorkerProcess(Limits limits) : limits(limits) {}
+  std::optional<std::string> passedLimit(Clock::time_point since) const;
+  size_t residentMegabytes() const;
+  /// Returns the status from `waitpid`.
+  int end();
+
+  Limits limits;
+  pid_t pid = -1;
+  int socket = -1;
+  int output = -1;
+  std::optional<Clock::time_point> stopSeenAt;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,147 @@
+#include "server/workspace/Checker.h"
+#include "server/workspace/Batches.h"
+
+namespace lens {
+
+Range placeOfUnit(const Listing &listing, const Unit &unit) {
+  const Chunk &chunk = listing.chunks[unit.chunk];
+  if (unit.function == noId && chunk.firstOp == chunk.endOp)
+    return {chunk.range.begin, chunk.range.begin};
+  const OpSyntax &op =
+      listing.ops[unit.function == noId ? chunk.firstOp : unit.function];
+  return op.symbol == noId ? op.name : listing.names[op.symbol].range;
+}
+
+std::string nameOfUnit(const Listing &listing, const Unit &unit) {
+  if (unit.function == noId)
+    return "the text outside of functions";
+  StringRef symbol = listing.symbolOf(unit.function);
+  return symbol.empty() ? "this function" : "@" + symbol.str();
+}
+
+static bool isOwned(const Slice &slice, const Diagnostic &diagnostic) {
+  return !diagnostic.range || llvm::any_of(slice.owned, [&](Range range) {
+    return range.touches(diagnostic.range->begin);
+  });
+}
+
+Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
+                                                 const std::stop_token &stop) {
+  ArrayRef<Unit> units = snapshot.units().all();
+  auto unseen = llvm::filter_to_vector(
+      units, [&](const Unit &unit) { return !verdicts.contains(unit.key); });
+  for (ArrayRef<Unit> batch : batchUnits(snapshot.listing(), unseen))
+    if (Error error = judgeBatch(snapshot, batch, stop))
+      return error;
+
+  std::vector<Diagnostic> diagnostics;
+  bool surroundingsParse = true;
+  for (const Unit &unit : units) {
+    const Verdict &verdict = verdicts.at(unit.key);
+    bool isRest = unit.function == noId;
+    if (!verdict.isClean())
+      report(snapshot, unit, verdict, isRest || surroundingsParse, diagnostics);
+    if (isRest)
+      surroundingsParse = verdict.parsed;
+  }
+  std::ranges::stable_sort(diagnostics, {}, &Diagnostic::range);
+
+  // Recent verdicts are kept for a while, since an undo brings their text back.
+  if (verdicts.size() > (2 * units.size()) + 100) {
+    std::unordered_map<uint64_t, Verdict> current;
+    for (const Unit &unit : units)
+      current.insert(verdicts.extract(unit.key));
+    verdicts = std::move(current);
+  }
+  return diagnostics;
+}
+
+Error Checker::judgeBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
+                          const std::stop_token &stop) {
+  using enum Units::Symbols;
+  Slice slice = snapshot.units().slice(batch);
+  Expected<Verdict> verdict = judge(slice, Included, stop);
+  if (!verdict)
+    return verdict.takeError();
+
+  if (!verdict->isClean() && batch.size() > 1) {
+    for (const Unit &unit : batch)
+      if (Error error = judgeBatch(snapshot, unit, stop))
+        return error;
+    return Error::success();
+  }
+  // The fault may be in a function that this one calls, which reports it.
+  if (!verdict->parsed &&
+      llvm::none_of(verdict->diagnostics, [&](const Diagnostic &diagnostic) {
+        return isOwned(slice, diagnostic);
+      })) {
+    if (Slice alone = snapshot.units().slice(batch, Omitted);
+        alone.text != slice.text)
+      verdict = judge(alone, Omitted, stop);
+    if (!verdict)
+      return verdict.takeError();
+  }
+  for (const Unit &unit : batch)
+    verdicts[unit.key] = *verdict;
+  return Error::success();
+}
+
+Expected<Checker::Verdict> Checker::judge(const Slice &slice,
+                                          Units::Symbols symbols,
+                                          const std::stop_token &stop) {
+  Verdict verdict;
+  verdict.symbols = symbols;
+  Error error = workers.run(CheckJob{slice.owned, symbols}, slice.text, stop,
+                            [&](CheckJob::Reply reply, const std::string &) {
+                              verdict.parsed = reply.parsed;
+                              verdict.diagnostics =
+                                  std::move(reply.diagnostics);
+                            });
+  if (Error other =
+          llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
+            verdict.fate = death.fate;
+          }))
+    return other;
+  return verdict;
+}
+
+void Checker::report(const Snapshot &snapshot, const Unit &unit,
+                     const Verdict &verdict, bool surroundingsParse,
+                     std::vector<Diagnostic> &diagnostics) {
+  const Listing &listing = snapshot.listing();
+  Range place = placeOfUnit(listing, unit);
+  if (!verdict.fate.empty()) {
+    diagnostics.push_back(
+        makeErrorDiagnostic(formatv("MLIR's parser or verifier {0} on {1}",
+                                    verdict.fate, nameOfUnit(listing, unit)),
+                            place));
+    return;
+  }
+  if (verdict.diagnostics.empty())
+    diagnostics.push_back(makeErrorDiagnostic("MLIR cannot parse " +
+                                                  nameOfUnit(listing, unit) +
+                                                  ", and gives no reason",
+                                              place));
+
+  Slice slice = snapshot.units().slice(unit, verdict.symbols);
+  auto toSource = [&](Range range) {
+    return Range{slice.toSource(range.begin), slice.toSource(range.end)};
+  };
+  for (Diagnostic diagnostic : verdict.diagnostics) {
+    if (isOwned(slice, diagnostic) || unit.function == noId) {
+      diagnostic.range = diagnostic.range ? toSource(*diagnostic.range) : place;
+    } else if (surroundingsParse) {
+      // The function is not closed, so the parser ran on past its end.
+      Offset end = listing.ops[unit.function].range.end;
+      diagnostic.range = {end, end};
+    } else {
+      continue;
+    }
+    for (Note &note : diagnostic.notes)
+      if (note.range)
+        note.range = toSource(*note.range);
+    diagnostics.push_back(std::move(diagnostic));
+  }
+}
+
+} // namespace lens

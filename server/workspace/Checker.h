@@ -1,0 +1,50 @@
+#ifndef LENS_SERVER_WORKSPACE_CHECKER_H
+#define LENS_SERVER_WORKSPACE_CHECKER_H
+
+#include "server/worker/WorkerPool.h"
+#include "server/workspace/Snapshot.h"
+
+namespace lens {
+
+/// Finds the parser's and the verifier's errors in successive versions of one
+/// document, and asks MLIR only about units that it has not just seen. Used by
+/// one thread at a time.
+class Checker {
+public:
+  explicit Checker(WorkerPool &workers) : workers(workers) {}
+
+  /// All of the diagnostics have a range.
+  Expected<std::vector<Diagnostic>> check(const Snapshot &snapshot,
+                                          const std::stop_token &stop);
+
+private:
+  /// Offsets are into the unit's own slice, so that it holds when text moves.
+  struct Verdict {
+    Units::Symbols symbols = Units::Symbols::Included;
+    bool parsed = false;
+    std::vector<Diagnostic> diagnostics;
+    /// What became of the worker, if it did not live to answer.
+    std::string fate;
+
+    bool isClean() const { return parsed && diagnostics.empty(); }
+  };
+
+  Error judgeBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
+                   const std::stop_token &stop);
+  Expected<Verdict> judge(const Slice &slice, Units::Symbols symbols,
+                          const std::stop_token &stop);
+  static void report(const Snapshot &snapshot, const Unit &unit,
+                     const Verdict &verdict, bool surroundingsParse,
+                     std::vector<Diagnostic> &diagnostics);
+
+  WorkerPool &workers;
+  std::unordered_map<uint64_t, Verdict> verdicts;
+};
+
+/// Where to show, and what to call, trouble with a unit as a whole.
+Range placeOfUnit(const Listing &listing, const Unit &unit);
+std::string nameOfUnit(const Listing &listing, const Unit &unit);
+
+} // namespace lens
+
+#endif

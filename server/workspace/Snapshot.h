@@ -1,0 +1,43 @@
+#ifndef LENS_SERVER_WORKSPACE_SNAPSHOT_H
+#define LENS_SERVER_WORKSPACE_SNAPSHOT_H
+
+#include "lib/Syntax/Units.h"
+#include <mutex>
+
+namespace lens {
+
+/// One version of a document. It is indexed when first asked, so versions that
+/// are typed over cost nothing. Safe on any thread.
+class Snapshot {
+public:
+  Snapshot(std::string name, std::shared_ptr<const Text> text,
+           int64_t version = 0)
+      : name(std::move(name)), version(version), sharedText(std::move(text)) {}
+
+  /// The file's name in messages and locations.
+  const std::string name;
+  const int64_t version;
+
+  const Text &text() const { return *sharedText; }
+  const Listing &listing() const {
+    std::call_once(indexed, [&] { lazyListing.emplace(sharedText); });
+    return *lazyListing;
+  }
+  const Units &units() const {
+    std::call_once(divided, [&] { lazyUnits.emplace(listing()); });
+    return *lazyUnits;
+  }
+
+private:
+  std::shared_ptr<const Text> sharedText;
+  mutable std::once_flag indexed;
+  mutable std::once_flag divided;
+  mutable std::optional<Listing> lazyListing;
+  mutable std::optional<Units> lazyUnits;
+};
+
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
+
+} // namespace lens
+
+#endif
