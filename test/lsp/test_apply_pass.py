@@ -154,7 +154,7 @@ class WholeFile(ServerTest):
     def test_no_change_is_a_message_and_no_edit(self):
         buffer = self.open(UNTIDY)
         self.assertEqual(buffer.apply_pipeline("lower-affine"), {"applied": False})
-        self.assertIn("lower-affine", self.client.take("window/showMessage")["message"])
+        self.assertIn("as it is", self.client.take("window/showMessage")["message"])
         self.assertEqual(self.client.received["workspace/applyEdit"], [])
 
     def test_output_that_would_not_parse_again_is_never_applied(self):
@@ -196,7 +196,7 @@ class BadPipelines(ServerTest):
         self.assertIn("plenty", self.message_for("canonicalize{max-iterations=plenty}"))
 
     def test_an_unclosed_parenthesis(self):
-        self.assertRegex(self.message_for("builtin.module(cse"), r"parenthes|'[()]'")
+        self.assertIn("never closed", self.message_for("builtin.module(cse"))
 
 
 class Edits(ServerTest):

@@ -55,7 +55,7 @@ class Workers(ServerTest):
     program = MLIR_LENS_FAULTY
 
     def setUp(self):
-        """Leaves one worker idle, and one in a pass that never ends."""
+        """Leaves one worker in a pass that never ends, and another idle."""
         self.buffer = self.start_editor("--time-limit=3600").open(SQUARE)
         self.assert_clean(self.buffer)
         self.page = PanelPage(self.client, self.buffer.uri)
@@ -64,6 +64,7 @@ class Workers(ServerTest):
             lambda state: state["trace"]
             and [step["status"] for step in state["trace"]["steps"]] == ["unchanged", "pending"]
         )
+        self.assert_still_serves()
         self.workers = self.enterContext(workers_of(self.client.process.pid))
         self.assertGreaterEqual(len(self.workers), 2)
 
