@@ -59,6 +59,18 @@ test("keeps the reader's place through an edit and a visit to another step", asy
   await expect(topLine).toContainText("link = 397 ");
 });
 
+test("scrolls both sides to the end of a long line", async ({ view }) => {
+  const long = `{a = "${"x".repeat(60)}", b = "last"}`;
+  const viewer = await view(TWICE.replace("%a, %b", `%a, %b ${long}`), { pipeline: "cse" });
+  const ends = viewer.diff.getByText("last");
+  await expect(ends).toHaveCount(2);
+  await expect(ends.first()).not.toBeInViewport();
+  await viewer.diff.hover();
+  await viewer.page.mouse.wheel(2000, 0);
+  await expect(ends.first()).toBeInViewport({ ratio: 0.9 });
+  await expect(ends.last()).toBeInViewport({ ratio: 0.9 });
+});
+
 test("in a narrow panel, puts one side above the other", async ({ view, page }) => {
   const viewer = await view(TWICE, { pipeline: "cse" });
   await expect(viewer.lines("before", "same").first()).toBeVisible();

@@ -77,6 +77,11 @@ test("shows what a pass printed", async ({ view, page }) => {
   await expect(page.getByLabel("What the pass printed")).toContainText(/arith\.addi\s*, 2/);
 });
 
+test("shows what a pass printed before it crashed", async ({ view, page }) => {
+  await view(TWICE, { pipeline: "test-crash", faulty: true });
+  await expect(page.getByLabel("What the pass printed")).toContainText("about to crash");
+});
+
 test("says when the server is gone, and keeps what is on screen", async ({ view }) => {
   const viewer = await view(TWICE, { pipeline: "cse" });
   await expect(viewer.diff).toContainText("arith.muli");

@@ -13,7 +13,7 @@ export function chain(links: number, deadAt: number[] = []): string {
   for (let link = 1; link <= links; link++) {
     if (deadAt.includes(link))
       lines.push(`%dead${link} = arith.subi %v0, %v0 {dead = ${link}} : i32`);
-    lines.push(`%v${link} = arith.addi %v${link - 1}, %v0 {link = ${link}} : i32`);
+    lines.push(`%v${link} = arith.addi %v${link - 1}, %v${link - 1} {link = ${link}} : i32`);
   }
   return [...lines, `return %v${links} : i32`, "}"].join("\n");
 }

@@ -75,7 +75,13 @@ export function DiffPane({ diff, cache, place, isInput }: OpenDiff): JSX.Element
   const layout = chooseLayout(diff, width);
   const linesPerRow = rows.reduce((sum, row) => sum + lineCountOf(row, layout), 0) / rows.length;
   const slotsPerPage = Math.max(1, Math.floor((slotsOnScreen - 3) / (linesPerRow || 1)));
+  const scrollSideways = (direction: number): void =>
+    scroller.current?.scrollBy({ left: (direction * width) / 8 });
   useKeys({
+    ArrowLeft: () => scrollSideways(-1),
+    ArrowRight: () => scrollSideways(1),
+    h: () => scrollSideways(-1),
+    l: () => scrollSideways(1),
     j: () => scrollToSlot(topSlot + 1),
     k: () => scrollToSlot(topSlot - 1),
     PageDown: () => scrollToSlot(topSlot + slotsPerPage),

@@ -6,11 +6,11 @@ import type { Connection } from "../connection/connection";
 import { countOf } from "../format";
 import { useKeys } from "../hooks/useKeys";
 import { useLatest } from "../hooks/useLatest";
-import { IconButton } from "../Icon";
 import { Placeholder } from "../messages";
 import type { FunctionSummary, StepRef } from "../protocol";
 import { Canvas } from "./Canvas";
 import { readDrawing, type Drawing } from "./drawing";
+import { Pager } from "./Pager";
 
 /** What the reader asked for. It carries over to other steps, as far as they allow. */
 export interface GraphChoice {
@@ -60,6 +60,8 @@ export function GraphView(props: GraphViewProps): JSX.Element {
       };
     }, [connection, source, functions.isCurrent, stageKey, name, controlFlow, page]),
   );
+  // If an edit has taken the chosen page away, there must still be a way back.
+  const pages = graph.error === null && graph.value ? graph.value.pages : page;
 
   const toggleControlFlow = (): void =>
     onChoose({ ...choice, controlFlow: !controlFlow, page: null });
@@ -90,10 +92,10 @@ export function GraphView(props: GraphViewProps): JSX.Element {
         <label title="Draw blocks and branches instead of values (c)">
           <input type="checkbox" checked={controlFlow} onChange={toggleControlFlow} /> Control flow
         </label>
-        {graph.value && graph.value.pages > 1 && (
+        {pages > 1 && (
           <Pager
-            page={Math.min(page, graph.value.pages)}
-            pages={graph.value.pages}
+            page={Math.min(page, pages)}
+            pages={pages}
             onTurn={(number) => onChoose({ ...choice, page: { stageKey, number } })}
           />
         )}
@@ -116,45 +118,4 @@ export function GraphView(props: GraphViewProps): JSX.Element {
 function chooseFunction(functions: FunctionSummary[], wanted: string | null): string | null {
   if (functions.some(({ name }) => name === wanted)) return wanted;
   return functions.toSorted((left, right) => right.ops - left.ops)[0]?.name ?? null;
-}
-
-interface PagerProps {
-  page: number;
-  pages: number;
-  onTurn: (page: number) => void;
-}
-
-function Pager({ page, pages, onTurn }: PagerProps): JSX.Element {
-  function turnTo(wanted: number): void {
-    if (Number.isInteger(wanted)) onTurn(Math.min(Math.max(wanted, 1), pages));
-  }
-  useKeys({ p: () => turnTo(page - 1), n: () => turnTo(page + 1) });
-
-  return (
-    <span class="pager">
-      <IconButton
-        icon="left"
-        label="Previous page"
-        shortcut="p"
-        disabled={page === 1}
-        onClick={() => turnTo(page - 1)}
-      />
-      <input
-        type="number"
-        aria-label="Page"
-        min={1}
-        max={pages}
-        value={page}
-        onChange={(event) => turnTo(event.currentTarget.valueAsNumber)}
-      />
-      {`of ${pages}`}
-      <IconButton
-        icon="right"
-        label="Next page"
-        shortcut="n"
-        disabled={page === pages}
-        onClick={() => turnTo(page + 1)}
-      />
-    </span>
-  );
 }

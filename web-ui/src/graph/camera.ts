@@ -12,7 +12,7 @@ export interface Camera extends Point {
 
 const MARGIN = 16;
 const SMALLEST_SCALE = 0.02;
-const SMALLEST_READABLE_SCALE = 1;
+const SMALLEST_READABLE_SCALE = 0.75;
 const LARGEST_FITTED_SCALE = 1.4;
 const LARGEST_SCALE = 4;
 
@@ -37,11 +37,10 @@ export function fitted(drawing: Size, screen: Size): Camera {
 export function opening(drawing: Size, screen: Size, start: Point): Camera {
   const whole = fitted(drawing, screen);
   if (whole.scale >= SMALLEST_READABLE_SCALE) return whole;
-  const scale = SMALLEST_READABLE_SCALE;
   return {
-    x: offsetToShow(start.x * scale, drawing.width * scale, screen.width),
-    y: offsetToShow(start.y * scale, drawing.height * scale, screen.height),
-    scale,
+    x: offsetToShow(start.x, drawing.width, screen.width),
+    y: offsetToShow(start.y, drawing.height, screen.height),
+    scale: 1,
   };
 }
 
