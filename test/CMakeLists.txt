@@ -1,4 +1,26 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_executable(mlir-lens-faulty FaultyPasses.cpp)
 target_link_libraries(mlir-lens-faulty PRIVATE LensMain)
-set_target_properties(mlir-lens-faulty PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+find_package(GTest CONFIG REQUIRED)
+add_executable(lens-unit-tests
+  unit/DiffTest.cpp
+  unit/GraphTest.cpp
+  unit/ListingTest.cpp
+  unit/PipelineTest.cpp
+  unit/TextTest.cpp
+  unit/TransformerTest.cpp
+  unit/UnitsTest.cpp)
+target_link_libraries(lens-unit-tests PRIVATE LensMLIR GTest::gmock_main)
+target_precompile_headers(lens-unit-tests PRIVATE unit/Testing.h)
+add_test(NAME unit COMMAND lens-unit-tests --gtest_brief=1)
+
+find_package(Python3 REQUIRED)
+find_program(LENS_LIT NAMES lit.py llvm-lit lit REQUIRED
+  HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
+add_test(NAME lit COMMAND ${Python3_EXECUTABLE} ${LENS_LIT} -sv
+  --param build=${CMAKE_BINARY_DIR} --param llvm_tools=${LLVM_TOOLS_BINARY_DIR}
+  ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+
+add_custom_target(lens-tests DEPENDS lens-unit-tests mlir-lens-faulty)

@@ -44,22 +44,42 @@ Diff::Diff(const KeyedListing &before, const KeyedListing &after)
 }
 
 std::vector<Match> Diff::matchLines() {
-  std::array<std::vector<Key>, 2> looseBefore = {before.shape, before.role};
-  std::array<std::vector<Key>, 2> looseAfter = {after.shape, after.role};
-  KeyPair lineages{before.lineage, after.lineage};
-  // These pairs are certain even if they moved, so no looser key may part them.
-  for (Match match : matchUniqueKeys(lineages, successorOf, predecessorOf)) {
+  std::array keysBefore = {before.lineage, before.shape, before.role};
+  std::array keysAfter = {after.lineage, after.shape, after.role};
+  std::vector<Match> certain = matchUniqueKeys({before.lineage, after.lineage},
+                                               successorOf, predecessorOf);
+  for (Match match : certain)
     link(match);
-    for (auto [keysBefore, keysAfter] : llvm::zip(looseBefore, looseAfter))
-      keysBefore[match.before] = keysAfter[match.after] =
-          before.lineage[match.before];
+  // No looser key may part these pairs. Those that left their parent must not
+  // align at all, or a loop would seem to move past the ops hoisted out of it.
+  for (Match match : certain) {
+    Key key = before.lineage[match.before];
+    Key keyAfter = hasLeftItsParent(match) ? ~key : key;
+    for (auto [levelBefore, levelAfter] : llvm::zip(keysBefore, keysAfter)) {
+      levelBefore[match.before] = key;
+      levelAfter[match.after] = keyAfter;
+    }
   }
-  std::vector<Match> inOrder = align({lineages,
-                                      {looseBefore[0], looseAfter[0]},
-                                      {looseBefore[1], looseAfter[1]}});
+  std::vector<Match> inOrder = align({{keysBefore[0], keysAfter[0]},
+                                      {keysBefore[1], keysAfter[1]},
+                                      {keysBefore[2], keysAfter[2]}});
   for (Match match : inOrder)
     link(match);
   return inOrder;
+}
+
+/// Whether an op has moved between two parents that are on both sides.
+bool Diff::hasLeftItsParent(Match match) const {
+  auto lineOfParent = [](const KeyedListing &listing, unsigned line) {
+    Id op = listing.owner[line];
+    if (op == noId || listing.ops[op].parent == noId)
+      return noId;
+    return listing.text.lineOf(listing.ops[listing.ops[op].parent].range.begin);
+  };
+  Id from = lineOfParent(before, match.before);
+  Id to = lineOfParent(after, match.after);
+  return from != noId && to != noId && successorOf[from] != noId &&
+         predecessorOf[to] != noId && successorOf[from] != to;
 }
 
 /// Finds ops that moved and had an operand replaced.

@@ -46,6 +46,7 @@ public:
 
 private:
   std::vector<Match> matchLines();
+  bool hasLeftItsParent(Match match) const;
   void matchLeftoverLines();
   void addRows(ArrayRef<Match> inOrder);
   void countOps();

@@ -91,11 +91,15 @@ void KeyedListing::computeLineages() {
       if (names[id].kind != NameKind::Value || definition >= firstName[line])
         continue;
       unsigned from = lineOfName[definition];
-      // An argument outlives changes to the header that defines it.
-      bool isResult =
-          startsOp(from) && names[definition].role == NameRole::Definition;
-      key = llvm::hash_combine(key, isResult ? lineage[from] : role[from],
-                               definition - firstName[from]);
+      // The arguments of a function outlive changes to its signature, and those
+      // of nested loops differ even if the loops look alike.
+      const Name &defined = names[definition];
+      Key origin = lineage[from];
+      if (!startsOp(from) || ops[owner[from]].symbol != noId)
+        origin = role[from];
+      else if (defined.role == NameRole::Binding)
+        origin += text.indentationAt(defined.range.begin).size();
+      key = llvm::hash_combine(key, origin, definition - firstName[from]);
     }
     lineage[line] = state.lineage = key;
   }

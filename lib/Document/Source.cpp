@@ -36,8 +36,13 @@ OwningOpRef<ModuleOp> Source::parse(const ParserConfig &config,
     module->remove();
     return module;
   }
-  OwningOpRef<ModuleOp> module =
-      ModuleOp::create(FileLineColLoc::get(config.getContext(), name, 0, 0));
+  const char *start =
+      manager.getMemoryBuffer(manager.getNumBuffers())->getBufferStart();
+  OwningOpRef<ModuleOp> module = ModuleOp::create(
+      start == text.data()
+          ? FileLineColLoc::get(config.getContext(), name, 0, 0)
+          : locationOf(llvm::SMLoc::getFromPointer(start),
+                       config.getContext()));
   module->getBody()->getOperations().splice(module->end(),
                                             block.getOperations());
   if (config.shouldVerifyAfterParse() &&

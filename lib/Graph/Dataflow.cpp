@@ -6,6 +6,8 @@ namespace lens {
 
 /// Ops such as a model's final `return` have hundreds of distant operands.
 constexpr size_t maxOutsideNodes = 250;
+/// A longer edge is hard to follow, and costs Graphviz a node in every rank.
+constexpr int maxRanksPerEdge = 8;
 
 namespace {
 
@@ -22,6 +24,7 @@ public:
   }
 
   std::string draw() && {
+    findDistantUses();
     // A loop's variables belong in its box, and so come before any use.
     std::vector<Id> enclosing;
     for (Id op : llvm::seq(firstOp, endOp)) {
@@ -46,8 +49,42 @@ public:
   }
 
 private:
+  /// Guesses the rank of each op. A value that has no operands to hang from
+  /// settles just above its first use.
+  void findDistantUses() {
+    DenseMap<Id, int> rankOfValue;
+    for (Id op : llvm::seq(firstOp, endOp)) {
+      auto values =
+          llvm::filter_to_vector(listing.namesIn(headerOf(op)), [&](Id id) {
+            return listing.names[id].kind == NameKind::Value;
+          });
+      std::optional<int> rank;
+      for (Id id : values)
+        if (const Name &name = listing.names[id];
+            name.isUse() && name.definition != noId)
+          rank = std::max(rank.value_or(0),
+                          rankOfValue.lookup(name.definition) + 1);
+      if (!rank)
+        continue;
+      for (Id id : values) {
+        Id definition = listing.names[id].definition;
+        if (definition == noId)
+          continue;
+        int first = definition == id ? *rank : *rank - 1;
+        if (*rank - rankOfValue.try_emplace(definition, first).first->second >
+            maxRanksPerEdge)
+          distantUses.insert(id);
+      }
+    }
+  }
+
   void drawOp(Id op) {
     const OpSyntax &syntax = listing.ops[op];
+    for (Id id : listing.namesIn(headerOf(op)))
+      if (distantUses.contains(id))
+        dot.node(nameNode(id), NodeKind::Outside,
+                 listing.text[listing.names[id].range].str(),
+                 restOfLine(listing.names[id].definition));
     StringRef results =
         listing.text[{syntax.range.begin, syntax.name.begin}].rtrim(
             " \t\r\n=\"");
@@ -55,8 +92,9 @@ private:
     StringRef name = listing.opName(op);
     if (name.ends_with_insensitive("constant")) {
       StringRef value = header.substr(syntax.name.end - syntax.range.begin);
+      value.consume_front("\"");
       dot.node(opNode(op), NodeKind::Constant,
-               {(results + " = " + value.ltrim("\" ").take_front(100)).str()},
+               {(results + " = " + value.ltrim().take_front(100)).str()},
                header);
       return;
     }
@@ -95,11 +133,15 @@ private:
   }
 
   void drawArgument(Id name, NodeKind kind) {
-    Range range = listing.names[name].range;
-    Range line = listing.text.line(listing.text.lineOf(range.begin));
     drawnNames.insert(name);
-    dot.node(nameNode(name), kind, listing.text[range].str(),
-             listing.text[{range.begin, line.end}]);
+    dot.node(nameNode(name), kind,
+             listing.text[listing.names[name].range].str(), restOfLine(name));
+  }
+
+  StringRef restOfLine(Id name) const {
+    Offset begin = listing.names[name].range.begin;
+    return listing
+        .text[{begin, listing.text.line(listing.text.lineOf(begin)).end}];
   }
 
   void drawUse(Id id) {
@@ -107,7 +149,7 @@ private:
     if (name.definition == noId ||
         (name.kind != NameKind::Value && name.kind != NameKind::Block))
       return;
-    std::string definition = nodeDefining(name.definition);
+    std::string definition = nodeFeeding(id);
     if (definition.empty())
       return;
     if (name.kind == NameKind::Block) {
@@ -136,7 +178,7 @@ private:
       Id definition = listing.names[operand].definition;
       if (definition == noId || !drawnNames.contains(argument))
         continue;
-      if (std::string source = nodeDefining(definition); !source.empty())
+      if (std::string source = nodeFeeding(operand); !source.empty())
         dot.edge(source, nameNode(argument));
       forwarded.insert(operand);
     }
@@ -150,9 +192,13 @@ private:
     return name;
   }
 
+  /// The node of a use's definition, or of the copy that stands beside it.
   /// Draws the node first if it is the function's argument or is off the page.
   /// Gives nothing once there are too many of those.
-  std::string nodeDefining(Id id) {
+  std::string nodeFeeding(Id use) {
+    if (distantUses.contains(use))
+      return nameNode(use);
+    Id id = listing.names[use].definition;
     const Name &name = listing.names[id];
     if (isShown(name.op) && name.range.begin < listing.ops[name.op].name.begin)
       return opNode(name.op);
@@ -187,6 +233,7 @@ private:
   DenseSet<Id> drawnBlocks;
   DenseSet<Id> drawnNames;
   DenseSet<Id> forwarded;
+  DenseSet<Id> distantUses;
   size_t outsideNodes = 0;
 };
 

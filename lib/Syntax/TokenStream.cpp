@@ -108,7 +108,8 @@ bool TokenStream::startsOpAfter(const Token &op, bool insideBrackets) const {
   bool isKnown = isQualifiedOpName(0) || spelling() == "return" ||
                  (token.startsLine && isUnqualifiedOp(spelling()));
   if (insideBrackets)
-    return isKnown && !peek(1).is('}') && !peek(1).is('>') && isOutdented();
+    return isKnown && !peek(1).is('>') &&
+           (!peek(1).is('}') || isTerminatorName(spelling())) && isOutdented();
   if (isKnown)
     return !followsContinuation() || isOutdented();
   return token.is(TokenKind::Word) && !followsContinuation() &&

@@ -1,0 +1,48 @@
+// RUN: mlir-lens bounds %s | FileCheck %s
+// RUN: mlir-lens bounds %s --json | FileCheck %s --check-prefix=JSON
+
+// CHECK: [[@LINE+1]] %n not known
+func.func @tiles(%n: index, %byte: i8) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %c20 = arith.constant 20 : index
+  // CHECK: [[@LINE+2]] %m dim 0 [0, ?] = %n
+  // JSON: {"dim":0,"equals":"%n","line":[[@LINE+1]],"max":null,"min":0,"name":"%m"}
+  %m = memref.alloc(%n) : memref<?xf32>
+  // CHECK: %size [0, ?] = %n
+  %size = memref.dim %m, %c0 : memref<?xf32>
+  // CHECK: %wide [0, 255]
+  %wide = arith.extui %byte : i8 to i32
+  // CHECK: %i [0, 16]
+  scf.for %i = %c0 to %c20 step %c8 {
+    // CHECK: %rows [4, 8]
+    %rows = affine.min affine_map<(i) -> (8, 20 - i)>(%i)
+    scf.for %r = %c0 to %rows step %c1 {
+      // CHECK: %row [0, 19] = %i + %r
+      // JSON: {"equals":"%i + %r","line":[[@LINE+1]],"max":19,"min":0,"name":"%row"}
+      %row = arith.addi %i, %r : index
+      // CHECK: %back {{.*}} = -2 * %r + 3
+      %back = affine.apply affine_map<(i, row) -> (2 * i - 2 * row + 3)>(%i, %row)
+    }
+  }
+  return
+}
+
+// A loop that never runs leaves its value alone, and a private function may have
+// callers that are not in sight.
+// CHECK: [[@LINE+1]] %unseen not known
+func.func private @traps(%unseen: index, %m: memref<4xf32>) {
+  %c1 = arith.constant 1 : index
+  %c5 = arith.constant 5 : index
+  // CHECK: %kept {{not known|\[5, 5\]}}
+  %kept = scf.for %i = %c5 to %c1 step %c1 iter_args(%sum = %c5) -> index {
+    %next = arith.addi %sum, %c1 : index
+    scf.yield %next : index
+  }
+  %beyond = memref.dim %m, %c5 : memref<4xf32>
+  // CHECK: %pair#0
+  // CHECK: %pair#1
+  %pair:2 = arith.mulsi_extended %c1, %c5 : index
+  return
+}

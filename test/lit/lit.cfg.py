@@ -1,0 +1,24 @@
+"""Tests of the command line. CMake passes the two folders as parameters."""
+
+import os
+
+import lit.formats
+
+build: str = lit_config.params["build"]
+
+config.name = "MLIR Lens"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".test"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(build, "test", "lit")
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.join(build, "bin"),
+        os.path.join(build, "test"),
+        lit_config.params["llvm_tools"],
+        config.environment["PATH"],
+    ]
+)
+config.substitutions.append(("%examples", os.path.join(config.test_source_root, "../../examples")))
+# Runs a command, and prints its exit status after all of its output.
+config.substitutions.append(("%status", """sh -c '"$@" 2>&1; echo "status $?"' sh"""))
