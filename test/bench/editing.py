@@ -50,8 +50,10 @@ class Typist:
     def __init__(self, server: str, text: str) -> None:
         self._text = text
         self._version = 1
-        self._offset = _inside_an_operand(text)
+        self._offset = _operand_to_edit(text)
         self._cursor = position_at(text, self._offset)
+        # What stands between the cursor and the operand's name.
+        self._prefix = "%"
         self._client = Client([server])
         sync = self._client.initialize({})["capabilities"]["textDocumentSync"]
         self._is_incremental = sync["change"] == INCREMENTAL_SYNC
@@ -62,23 +64,26 @@ class Typist:
         return self._time("textDocument/didOpen", {"textDocument": document}, is_broken=False)
 
     def break_and_mend(self) -> float:
-        """Types a character that makes an operand undefined, then deletes it."""
-        return self._type("_", deleted=0) + self._type("", deleted=1)
+        """Makes an operand undefined, then restores its name."""
+        return self._type(is_broken=True) + self._type(is_broken=False)
 
     def close(self) -> None:
         self._client.kill()
 
-    def _type(self, typed: str, deleted: int) -> float:
+    def _type(self, is_broken: bool) -> float:
+        # Each edit adds a space, so that no server can answer from a text that it has seen.
+        prefix = " " * self._version + ("%_" if is_broken else "%")
         change: Json
         if self._is_incremental:
-            end = {**self._cursor, "character": self._cursor["character"] + deleted}
-            change = {"range": {"start": self._cursor, "end": end}, "text": typed}
+            end = {**self._cursor, "character": self._cursor["character"] + len(self._prefix)}
+            change = {"range": {"start": self._cursor, "end": end}, "text": prefix}
         else:
-            change = {"text": self._text[: self._offset] + typed + self._text[self._offset :]}
+            change = {"text": self._text[: self._offset] + prefix + self._text[self._offset + 1 :]}
+        self._prefix = prefix
         self._version += 1
         document = {"uri": URI, "version": self._version}
         params = {"textDocument": document, "contentChanges": [change]}
-        return self._time("textDocument/didChange", params, is_broken=bool(typed))
+        return self._time("textDocument/didChange", params, is_broken)
 
     def _time(self, method: str, params: Json, is_broken: bool) -> float:
         message = encode({"method": method, "params": params})
@@ -97,9 +102,9 @@ class Typist:
         return seconds
 
 
-def _inside_an_operand(text: str) -> int:
-    """The offset behind the `%` of an op's first operand, three quarters into the text."""
+def _operand_to_edit(text: str) -> int:
+    """The offset of the `%` of an op's first operand, three quarters into the text."""
     match = re.compile(r"= \w+\.\w+ %").search(text, len(text) * 3 // 4)
     if not match:
         raise ValueError("the last quarter of the input has no operand to edit")
-    return match.end()
+    return match.end() - 1
