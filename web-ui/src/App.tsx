@@ -50,7 +50,7 @@ export function App({ connection }: { connection: Connection }): JSX.Element {
       {/* Notices come and go as the user types. At the bottom, they move nothing else. */}
       {state.trace && state.problems.length > 0 && (
         <Notice title={`${state.name} cannot be traced.`}>
-          Shown is the last version that could.
+          The steps above are from its last good version.
           <ProblemList problems={state.problems} />
         </Notice>
       )}
