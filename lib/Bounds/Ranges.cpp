@@ -4,10 +4,48 @@
 #include "mlir/Analysis/DataFlow/Utils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 
 namespace lens {
+namespace {
+
+/// Upstream's analysis, without the cases that crash it.
+class RangeAnalysis : public dataflow::IntegerRangeAnalysis {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RangeAnalysis)
+  using IntegerRangeAnalysis::IntegerRangeAnalysis;
+
+  /// A divisor may be zero.
+  LogicalResult visitOperation(
+      Operation *op,
+      ArrayRef<const dataflow::IntegerValueRangeLattice *> operands,
+      ArrayRef<dataflow::IntegerValueRangeLattice *> results) override {
+    auto apply = dyn_cast<affine::AffineApplyOp>(op);
+    if (!apply || dividesOnlyByPositiveConstants(apply.getMap()))
+      return IntegerRangeAnalysis::visitOperation(op, operands, results);
+    setAllToEntryStates(results);
+    return success();
+  }
+
+  /// The bounds of an `affine.for` need not be single values.
+  void visitNonControlFlowArguments(
+      Operation *op, const RegionSuccessor &successor,
+      ArrayRef<dataflow::IntegerValueRangeLattice *> arguments,
+      unsigned firstIndex) override {
+    auto loop = dyn_cast<LoopLikeOpInterface>(op);
+    if (loop && !(loop.getLoopLowerBounds() && loop.getLoopUpperBounds() &&
+                  loop.getLoopSteps()))
+      // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+      return SparseForwardDataFlowAnalysis::visitNonControlFlowArguments(
+          op, successor, arguments, firstIndex);
+    IntegerRangeAnalysis::visitNonControlFlowArguments(op, successor, arguments,
+                                                       firstIndex);
+  }
+};
+
+} // namespace
 
 static void narrow(Bound &bound, std::optional<int64_t> min,
                    std::optional<int64_t> max) {
@@ -24,6 +62,8 @@ static void narrow(Bound &bound, std::optional<int64_t> min,
 /// The loosest limit of the results of `map`, if each has one.
 static std::optional<int64_t> limitOfAll(AffineMap map, ValueRange operands,
                                          bool isLower) {
+  if (!dividesOnlyByPositiveConstants(map))
+    return std::nullopt;
   SmallVector<int64_t> limits;
   for (unsigned result : llvm::seq(map.getNumResults())) {
     Variable variable(map.getSubMap(result), operands);
@@ -82,7 +122,7 @@ Bound Ranges::fromDataflow(Value value) {
     solver = std::make_unique<DataFlowSolver>(
         DataFlowConfig().setInterprocedural(false));
     dataflow::loadBaselineAnalyses(*solver);
-    solver->load<dataflow::IntegerRangeAnalysis>();
+    solver->load<RangeAnalysis>();
     if (failed(solver->initializeAndRun(entry->first)))
       solver = nullptr;
   }
@@ -94,7 +134,9 @@ Bound Ranges::fromDataflow(Value value) {
 
   const ConstantIntRanges &range = lattice->getValue().getValue();
   unsigned width = range.umin().getBitWidth();
-  if (width == 0)
+  // The limits cross for a value that is always poison.
+  if (width == 0 || range.smin().sgt(range.smax()) ||
+      range.umin().ugt(range.umax()))
     return {};
   if (width == 1 || (value.getType().isUnsignedInteger() && width < 64)) {
     if (range.umin().isZero() && range.umax().isAllOnes())

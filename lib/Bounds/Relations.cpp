@@ -1,4 +1,5 @@
 #include "lib/Bounds/Relations.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/ShapedOpInterfaces.h"
@@ -21,12 +22,39 @@ std::optional<std::pair<Value, int64_t>> sizeReadBy(Value scalar) {
   return std::pair(dimOp.getShapedValue(), *dim);
 }
 
+bool dividesOnlyByPositiveConstants(AffineMap map) {
+  bool isSafe = true;
+  map.walkExprs([&](AffineExpr expression) {
+    if (!llvm::is_contained({AffineExprKind::Mod, AffineExprKind::FloorDiv,
+                             AffineExprKind::CeilDiv},
+                            expression.getKind()))
+      return;
+    auto divisor = dyn_cast<AffineConstantExpr>(
+        cast<AffineBinaryOpExpr>(expression).getRHS());
+    isSafe &= divisor && divisor.getValue() > 0;
+  });
+  return isSafe;
+}
+
+/// A model is attached to an op, and crashes on those of the op's values that
+/// its author did not think of.
 static bool hasUnsafeModel(Value value, std::optional<int64_t> dim) {
   Operation *op = value.getDefiningOp();
-  if (isa_and_present<ShapedDimOpInterface>(op))
+  if (!op)
+    return !llvm::is_contained(
+        {"scf.for", "scf.forall", "gpu.launch"},
+        value.getParentBlock()->getParentOp()->getName().getStringRef());
+  if (dim)
+    return isa_and_present<arith::ArithDialect>(op->getDialect()) &&
+           !isa<arith::SelectOp>(op);
+  if (isa<ShapedDimOpInterface>(op))
     return !sizeReadBy(value);
+  if (isa<arith::FloorDivSIOp>(op))
+    return getConstantIntValue(op->getOperand(1)).value_or(0) <= 0;
+  if (auto map = op->getAttrOfType<AffineMapAttr>("map"))
+    return !dividesOnlyByPositiveConstants(map.getValue());
   // The model of a loop's results takes a trip count to be never negative.
-  return !dim && isa_and_present<LoopLikeOpInterface>(op);
+  return isa<LoopLikeOpInterface>(op);
 }
 
 static ValueBoundsConstraintSet::StopConditionFn stopWhereUnsafe() {

@@ -14,6 +14,9 @@ using Variable = mlir::ValueBoundsConstraintSet::Variable;
 std::optional<int64_t> lowerBoundOf(const Variable &variable);
 std::optional<int64_t> upperBoundOf(const Variable &variable);
 
+/// Only such a map may be put into a `Variable`.
+bool dividesOnlyByPositiveConstants(mlir::AffineMap map);
+
 /// An expression over scalars.
 struct Formula {
   mlir::AffineMap map;

@@ -17,6 +17,10 @@ struct Word {
 
 static bool isOperator(char c) { return StringRef("|;&<>").contains(c); }
 
+static bool isRedirection(StringRef word) {
+  return word.starts_with("<") || word.starts_with(">");
+}
+
 /// LLVM's tokenizer would lose the places that errors point at, and the pipes.
 static Expected<std::vector<Word>> splitWords(StringRef command) {
   std::vector<Word> words;
@@ -140,9 +144,8 @@ Expected<std::vector<OptFlag>> readOptCommand(StringRef command) {
       words = words.drop_front();
     else if (!word.isOperator)
       flags.push_back(takeFlag(command, words));
-    else if (word.text == "|" && hasNext && isOptTool(words[1].text))
-      words = words.drop_front(2);
-    else if (StringRef(word.text).find_first_of("<>") == 0 && hasNext)
+    else if (hasNext && (word.text == "|" ? isOptTool(words[1].text)
+                                          : isRedirection(word.text)))
       words = words.drop_front(2);
     else
       break;

@@ -50,6 +50,7 @@ private:
   }
 
   Error parseElement() {
+    StringRef start = rest;
     StringRef name = rest.take_until([](char c) {
       return llvm::isSpace(c) || StringRef(",(){}").contains(c);
     });
@@ -80,7 +81,7 @@ private:
       options = rest.take_front(length);
       rest = rest.drop_front(length + 1);
     }
-    StringRef whole = StringRef(name.data(), rest.data() - name.data()).rtrim();
+    StringRef whole = start.drop_back(rest.size()).rtrim();
     passes.push_back(
         {anchors, name.str(), options.trim().str(), rangeOf(whole)});
     return Error::success();

@@ -44,8 +44,8 @@ public:
       home = listing.regionOf(owned[0].function);
     }
     // Following the names of a part may add parts.
-    for (size_t next = 0; next < parts.size(); ++next)
-      followNames(parts[next]);
+    for (size_t next = 0; next < parts.size();)
+      followNames(parts[next++]);
     std::ranges::sort(parts, {}, &Part::range);
   }
 

@@ -33,7 +33,7 @@ struct Cursor {
 
 template <typename Answer>
 static Expected<Work> atCursor(Session &session, const Json &params,
-                               const Json &position, Answer answer) {
+                               const Json &position, const Answer &answer) {
   std::string uri = params.at("textDocument").at("uri");
   Expected<SnapshotPtr> snapshot = session.documents.find(uri);
   if (!snapshot)
@@ -98,7 +98,7 @@ Expected<Work> onCodeAction(Session &session, const Json &params) {
   constexpr std::string_view kind = "refactor.rewrite";
   Json only = params.value("/context/only"_json_pointer, Json());
   if (only.is_array() && llvm::none_of(only, [&](const Json &wanted) {
-        return wanted == kind || wanted == "refactor" || wanted == "";
+        return wanted == kind || wanted == "refactor";
       }))
     return answerWith(Json::array());
 

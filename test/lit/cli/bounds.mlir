@@ -46,3 +46,21 @@ func.func private @traps(%unseen: index, %m: memref<4xf32>) {
   %pair:2 = arith.mulsi_extended %c1, %c5 : index
   return
 }
+
+// Each of these crashes one of MLIR's analyses when it is asked directly.
+func.func @crashes(%n: index, %t: tensor<?xi32>, %fill: i32) {
+  // CHECK: %open
+  affine.for %open = 0 to %n {
+  }
+  // CHECK: %padded dim 0 [{{0|2}}, ?]
+  %padded = tensor.pad %t low[1] high[1] {
+  ^bb0(%at: index):
+    tensor.yield %fill : i32
+  } : tensor<?xi32> to tensor<?xi32>
+  // CHECK: %difference dim 0 [0, ?]
+  %difference = arith.subi %t, %t : tensor<?xi32>
+  %zero = arith.constant 0 : index
+  // CHECK: %undefined
+  %undefined = affine.apply affine_map<()[a, b] -> (a mod b)>()[%zero, %zero]
+  return
+}
