@@ -24,6 +24,8 @@ add_library(LensSyntax STATIC
 target_link_libraries(LensSyntax PUBLIC LensOptions)
 target_precompile_headers(LensSyntax PRIVATE Support/LLVM.h)
 
+add_subdirectory(Passes)
+
 # What runs dialect or pass code, and so only in a worker.
 add_library(LensMLIR STATIC
   Bounds/Describe.cpp
@@ -35,8 +37,9 @@ add_library(LensMLIR STATIC
   Document/ParsedSlice.cpp
   Document/Source.cpp
   Edit/Transformer.cpp
+  Trace/Confinement.cpp
   Trace/PassLookup.cpp
   Trace/Schedule.cpp
   Trace/Stepper.cpp)
-target_link_libraries(LensMLIR PUBLIC LensSyntax MLIR)
-target_precompile_headers(LensMLIR PRIVATE Support/PrecompiledMLIR.h)
+target_link_libraries(LensMLIR PUBLIC LensSyntax LensPasses)
+target_precompile_headers(LensMLIR REUSE_FROM LensPasses)

@@ -1,4 +1,5 @@
 #include "lib/Document/Context.h"
+#include "lib/Passes/Passes.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/IR/MLIRContext.h"
 #include "mlir/InitAllDialects.h"
@@ -13,6 +14,7 @@ void registerEverything(mlir::DialectRegistry &registry) {
   mlir::registerAllExtensions(registry);
   mlir::registerAllGPUToLLVMIRTranslations(registry);
   mlir::registerAllPasses();
+  registerLensPasses();
 }
 
 std::unique_ptr<mlir::MLIRContext> createContext() {

@@ -39,6 +39,12 @@ constexpr std::array suggestions = std::to_array<Suggestion>({
                      "convert-parallel-loops-to-gpu convert-scf-to-openmp"},
     {"scf.", "convert-scf-to-cf"},
     {"gpu.launch", "gpu-launch-sink-index-computations gpu-kernel-outlining"},
+    {"affine.load", "lens-fold-memref-aliases lens-flatten-memref"},
+    {"affine.store", "lens-fold-memref-aliases lens-flatten-memref"},
+    {"gpu.subgroup_mma", "lens-fold-memref-aliases lens-flatten-memref"},
+    {"nvgpu.", "lens-fold-memref-aliases lens-flatten-memref"},
+    {"vector.", "lens-fold-memref-aliases lens-flatten-memref"},
+    {"memref.", "lens-fold-memref-aliases lens-flatten-memref"},
     {"vector.", "convert-vector-to-scf convert-vector-to-llvm"},
     {"memref.", "fold-memref-alias-ops expand-strided-metadata "
                 "finalize-memref-to-llvm"},
