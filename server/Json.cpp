@@ -1,4 +1,5 @@
 #include "server/Json.h"
+#include "llvm/Support/JSON.h"
 
 namespace lens {
 
@@ -12,9 +13,31 @@ static bool isDeeperThan(const Json &value, int depth) {
           }));
 }
 
+/// An editor's buffer can hold half of a surrogate pair, which the parser would
+/// refuse, and with it the whole edit. U+FFFD is as wide.
+static std::string replaceLoneSurrogates(StringRef text) {
+  std::string repaired =
+      llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  auto halfAt = [&](size_t at) {
+    StringRef escape = StringRef(repaired).substr(at, 6);
+    unsigned unit = 0;
+    return escape.consume_front("\\u") && !escape.getAsInteger(16, unit)
+               ? unit & 0xFC00
+               : 0;
+  };
+  for (size_t at = repaired.find('\\'); at != std::string::npos;
+       at = repaired.find('\\', at + 2)) {
+    if (halfAt(at) == 0xD800 && halfAt(at + 6) == 0xDC00)
+      at += 6;
+    else if (halfAt(at) == 0xD800 || halfAt(at) == 0xDC00)
+      repaired.replace(at, 6, "\\ufffd");
+  }
+  return repaired;
+}
+
 Expected<Json> parseJson(StringRef text) {
   try {
-    Json value = Json::parse(text.begin(), text.end());
+    Json value = Json::parse(replaceLoneSurrogates(text));
     if (isDeeperThan(value, maxDepth))
       return createStringError("JSON is nested more than " + Twine(maxDepth) +
                                " deep");

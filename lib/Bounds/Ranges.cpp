@@ -3,6 +3,8 @@
 #include "mlir/Analysis/DataFlow/IntegerRangeAnalysis.h"
 #include "mlir/Analysis/DataFlow/Utils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -11,32 +13,38 @@ using namespace mlir;
 namespace lens {
 namespace {
 
-/// Upstream's analysis, without the cases that crash it.
+/// Upstream's analysis, without the cases in which it crashes or is wrong.
 class RangeAnalysis : public dataflow::IntegerRangeAnalysis {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RangeAnalysis)
   using IntegerRangeAnalysis::IntegerRangeAnalysis;
 
-  /// A divisor may be zero.
   LogicalResult visitOperation(
       Operation *op,
       ArrayRef<const dataflow::IntegerValueRangeLattice *> operands,
       ArrayRef<dataflow::IntegerValueRangeLattice *> results) override {
     auto apply = dyn_cast<affine::AffineApplyOp>(op);
-    if (!apply || dividesOnlyByPositiveConstants(apply.getMap()))
+    bool mayDivideByZero =
+        apply && !dividesOnlyByPositiveConstants(apply.getMap());
+    // It gets the sign wrong for the lowest number.
+    bool mayRoundUpLowest =
+        isa<arith::CeilDivSIOp, index::CeilDivSOp>(op) &&
+        !operands[0]->getValue().isUninitialized() &&
+        operands[0]->getValue().getValue().smin().isMinSignedValue();
+    if (!mayDivideByZero && !mayRoundUpLowest)
       return IntegerRangeAnalysis::visitOperation(op, operands, results);
     setAllToEntryStates(results);
     return success();
   }
 
-  /// The bounds of an `affine.for` need not be single values.
+  /// It takes the bounds of a loop to be signed, and to be single values.
   void visitNonControlFlowArguments(
       Operation *op, const RegionSuccessor &successor,
       ArrayRef<dataflow::IntegerValueRangeLattice *> arguments,
       unsigned firstIndex) override {
     auto loop = dyn_cast<LoopLikeOpInterface>(op);
-    if (loop && !(loop.getLoopLowerBounds() && loop.getLoopUpperBounds() &&
-                  loop.getLoopSteps()))
+    if (loop && !(!isUnsignedLoop(op) && loop.getLoopLowerBounds() &&
+                  loop.getLoopUpperBounds() && loop.getLoopSteps()))
       // NOLINTNEXTLINE(bugprone-parent-virtual-call)
       return SparseForwardDataFlowAnalysis::visitNonControlFlowArguments(
           op, successor, arguments, firstIndex);

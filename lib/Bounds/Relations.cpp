@@ -40,10 +40,15 @@ bool dividesOnlyByPositiveConstants(AffineMap map) {
 /// its author did not think of.
 static bool hasUnsafeModel(Value value, std::optional<int64_t> dim) {
   Operation *op = value.getDefiningOp();
-  if (!op)
-    return !llvm::is_contained(
-        {"scf.for", "scf.forall", "gpu.launch"},
-        value.getParentBlock()->getParentOp()->getName().getStringRef());
+  if (!op) {
+    Operation *owner = value.getParentBlock()->getParentOp();
+    return isUnsignedLoop(owner) ||
+           !llvm::is_contained({"scf.for", "scf.forall", "gpu.launch"},
+                               owner->getName().getStringRef());
+  }
+  // What holds only where one branch runs would be taken to hold for both.
+  if (op->getName().getStringRef() == "scf.if")
+    return true;
   if (dim)
     return isa_and_present<arith::ArithDialect>(op->getDialect()) &&
            !isa<arith::SelectOp>(op);

@@ -17,6 +17,10 @@ std::optional<int64_t> upperBoundOf(const Variable &variable);
 /// Only such a map may be put into a `Variable`.
 bool dividesOnlyByPositiveConstants(mlir::AffineMap map);
 
+inline bool isUnsignedLoop(mlir::Operation *op) {
+  return op->hasAttr("unsignedCmp");
+}
+
 /// An expression over scalars.
 struct Formula {
   mlir::AffineMap map;

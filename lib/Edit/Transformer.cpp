@@ -1,6 +1,7 @@
 #include "lib/Edit/Transformer.h"
 #include "lib/Document/Context.h"
 #include "lib/Edit/Splice.h"
+#include "lib/Syntax/Lexer.h"
 #include "lib/Syntax/Units.h"
 #include "lib/Trace/Schedule.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -12,20 +13,42 @@ namespace lens {
 
 constexpr StringLiteral bufferName = "<buffer>";
 
-static std::string firstError(ArrayRef<Diagnostic> diagnostics) {
+static Diagnostic firstError(ArrayRef<Diagnostic> diagnostics) {
   const auto *error =
       llvm::find_if(diagnostics, std::mem_fn(&Diagnostic::isError));
-  return error == diagnostics.end() ? "no reason was given" : error->message;
+  return error == diagnostics.end() ? makeErrorDiagnostic("no reason was given")
+                                    : *error;
 }
 
-Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart)
-    : written(std::move(chunk)), context(createContext()) {
+/// The places of `loc(`, where it follows an op or an argument.
+static std::vector<Offset> findTrailingLocations(const Text &text) {
+  std::vector<Offset> found;
+  if (!text.str().contains("loc("))
+    return found;
+  Lexer lexer(text, {0, text.size()});
+  for (Token previous, token = lexer.next(); !token.is(TokenKind::End);
+       previous = std::exchange(token, lexer.next()))
+    if (text.str().substr(token.range.begin).starts_with("loc(") &&
+        !StringRef("=,[<(").contains(previous.mark))
+      found.push_back(token.range.begin);
+  return found;
+}
+
+Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart,
+                         unsigned firstLine)
+    : written(std::move(chunk)), firstLine(firstLine),
+      keepsLocations(!findTrailingLocations(written.text).empty()),
+      context(createContext()) {
   if (functionStart) {
     function = written.opAt(*functionStart);
     omitted = Units(written).functionsUnneededBy(function);
   }
-  for (Id op : omitted)
-    omissions.push_back({written.ops[op].range, ""});
+  for (Id op : omitted) {
+    Range range = written.ops[op].range;
+    omissions.push_back(
+        {range, standInFor(written, op).str() +
+                    std::string(written.text[range].count('\n'), '\n')});
+  }
   visibleText = applyEdits(written.text.str(), omissions);
 
   source.emplace(visibleText, bufferName);
@@ -33,7 +56,7 @@ Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart)
   original = source->parse(
       ParserConfig(context.get(), /*verifyAfterParse=*/true, &resources));
   if (!original) {
-    parseError = firstError(collector->take());
+    parseError = takeFirstError();
     return;
   }
   before.emplace(print(*original, /*withAliases=*/false));
@@ -44,6 +67,8 @@ Transformer::apply(const Pipeline &pipeline,
                    function_ref<void(StringRef)> beforePass) {
   if (!original)
     return createStringError("the IR is not valid: " + parseError);
+  if (written.ops.empty())
+    return std::vector<Edit>();
   OwningOpRef<ModuleOp> copy = original->clone();
   if (Error error = runPasses(pipeline, *copy, beforePass))
     return error;
@@ -71,11 +96,10 @@ Error Transformer::runPasses(const Pipeline &pipeline, ModuleOp copy,
     visibility = target->removeAttr(SymbolTable::getVisibilityAttrName());
   for (const ScheduledStep &step : *schedule) {
     beforePass(step.name.pass);
-    bool hasFailed = failed(step.manager->run(copy));
-    std::vector<Diagnostic> diagnostics = collector->take();
-    if (hasFailed)
+    if (failed(step.manager->run(copy)))
       return createStringError("'" + step.name.pass +
-                               "' failed: " + firstError(diagnostics));
+                               "' failed: " + takeFirstError());
+    collector->take();
   }
   if (Operation *result = findFunction(copy); result && visibility)
     result->setAttr(SymbolTable::getVisibilityAttrName(), visibility);
@@ -91,11 +115,13 @@ static llvm::StringSet<> resourcesNamedIn(StringRef text) {
 
 /// Whether printed ops can stand among the user's. A `distinct` attribute is
 /// renumbered in printing, and the data of a new resource is not printed.
-static bool canSplice(StringRef before, StringRef after) {
+static bool canStandAmongOldText(ArrayRef<Edit> edits, StringRef before) {
   llvm::StringSet<> known = resourcesNamedIn(before);
-  return !after.contains("distinct[") &&
-         llvm::all_of(resourcesNamedIn(after).keys(),
-                      [&](StringRef name) { return known.contains(name); });
+  return llvm::all_of(edits, [&](const Edit &edit) {
+    return !StringRef(edit.replacement).contains("distinct[") &&
+           llvm::all_of(resourcesNamedIn(edit.replacement).keys(),
+                        [&](StringRef name) { return known.contains(name); });
+  });
 }
 
 Expected<std::vector<Edit>> Transformer::editsFor(ModuleOp result) {
@@ -103,17 +129,16 @@ Expected<std::vector<Edit>> Transformer::editsFor(ModuleOp result) {
   if (printed == before->text.str())
     return std::vector<Edit>();
   Listing after(std::move(printed));
-  if (canSplice(before->text.str(), after.text.str()))
-    if (auto edits =
-            spliceChanges({written, omitted, *before, after, function}))
-      return *edits;
+  auto edits = spliceChanges({written, omitted, *before, after, function});
+  if (edits && canStandAmongOldText(*edits, before->text.str()))
+    return *edits;
 
-  bool isWholeChunk = llvm::count_if(written.ops, [](const OpSyntax &op) {
-                        return op.kind == OpKind::Function;
-                      }) <= 1;
-  if (function != noId && !isWholeChunk)
-    return createStringError("the change reaches beyond this function. Apply "
-                             "the pipeline to the whole file instead");
+  if (function != noId && !isOnlyMember())
+    return createStringError(
+        Twine(edits ? "a function with distinct attributes or new resources "
+                      "cannot be replaced by itself"
+                    : "the change reaches beyond this function") +
+        ". Apply the pipeline to the whole file instead");
   Range all{
       written.ops.front().range.begin,
       written.ops[written.siblings(0, written.ops.size()).back()].range.end};
@@ -146,7 +171,8 @@ Error Transformer::checkResult(std::vector<Edit> edits) const {
           ParserConfig(fresh.get(), /*verifyAfterParse=*/true, &ignored)))
     return Error::success();
   return createStringError(
-      "the edited text would not be valid: " + firstError(problems.take()) +
+      "the edited text would not be valid: " +
+      firstError(problems.take()).message +
       (function == noId ? "" : ". Try the pipeline on the whole file"));
 }
 
@@ -182,8 +208,25 @@ bool Transformer::isCalledFromElsewhere() const {
          });
 }
 
+bool Transformer::isOnlyMember() const {
+  Range range = written.ops[function].range;
+  return llvm::all_of(written.ops, [&](const OpSyntax &op) {
+    return range.contains(op.range.begin) || op.kind == OpKind::Declaration ||
+           op.range.contains(range.begin);
+  });
+}
+
+std::string Transformer::takeFirstError() {
+  Diagnostic error = firstError(collector->take());
+  if (!error.range)
+    return error.message;
+  return formatv(
+      "{0} (line {1})", error.message,
+      firstLine +
+          StringRef(visibleText).take_front(error.range->begin).count('\n'));
+}
+
 std::string Transformer::print(ModuleOp module, bool withAliases) {
-  bool keepsLocations = StringRef(visibleText).contains(" loc(");
   if (keepsLocations) {
     // Where the user wrote none, the parser made one up from the buffer.
     AttrTypeReplacer replacer;
@@ -204,7 +247,18 @@ std::string Transformer::print(ModuleOp module, bool withAliases) {
                      .assumeVerified(),
                  nullptr, &resources);
   module.print(os, state);
-  return text;
+  if (!keepsLocations)
+    return text;
+
+  constexpr StringLiteral noLocation = " loc(unknown)";
+  Text printed(std::move(text));
+  std::vector<Edit> removals;
+  for (Offset offset : findTrailingLocations(printed))
+    if (printed.str().substr(offset - 1).starts_with(noLocation))
+      removals.push_back(
+          {printed.rangeOf(printed.str().substr(offset - 1, noLocation.size())),
+           ""});
+  return applyEdits(printed.str(), removals);
 }
 
 } // namespace lens

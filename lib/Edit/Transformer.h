@@ -17,8 +17,10 @@ namespace lens {
 /// has come to need, and update the attributes of the modules around it.
 class Transformer {
 public:
-  /// `function` is the offset at which one starts.
-  Transformer(std::string chunk, std::optional<Offset> function);
+  /// `function` is the offset at which one starts. Messages count the chunk's
+  /// lines from `firstLine`.
+  Transformer(std::string chunk, std::optional<Offset> function,
+              unsigned firstLine = 1);
 
   /// The edits are in order, and their result parses and verifies. There are
   /// none if nothing changes. `beforePass` hears the name of each pass.
@@ -33,9 +35,13 @@ private:
   Error checkResult(std::vector<Edit> edits) const;
   mlir::Operation *findFunction(mlir::ModuleOp in) const;
   bool isCalledFromElsewhere() const;
+  bool isOnlyMember() const;
+  std::string takeFirstError();
   std::string print(mlir::ModuleOp module, bool withAliases);
 
   Listing written;
+  unsigned firstLine;
+  bool keepsLocations;
   Id function = noId;
   /// The functions that the pipeline does not see, and edits that cut them out.
   std::vector<Id> omitted;

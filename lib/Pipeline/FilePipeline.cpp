@@ -19,26 +19,10 @@ Expected<Pipeline> PipelineChoice::parse() const {
   Expected<Pipeline> pipeline = parsePipeline(text);
   if (pipeline) {
     pipeline->splitsChunks = splitsChunks;
+    pipeline->isFromFile = source != PipelineSource::User;
     pipeline->isReproducer = source == PipelineSource::Reproducer;
   }
   return pipeline;
-}
-
-static std::string unescape(StringRef literal) {
-  std::string text;
-  for (StringRef rest = literal.drop_front().drop_back(); !rest.empty();) {
-    unsigned code = 0;
-    if (!rest.consume_front("\\") || rest.empty()) {
-      text += rest.take_front();
-    } else if (rest.size() > 1 && !rest.take_front(2).getAsInteger(16, code)) {
-      text += static_cast<char>(code);
-      rest = rest.drop_front();
-    } else {
-      text += rest.front() == 'n' || rest.front() == 't' ? ' ' : rest.front();
-    }
-    rest = rest.substr(1);
-  }
-  return text;
 }
 
 static std::optional<std::string> findReproducer(const Text &file) {
@@ -56,9 +40,8 @@ static std::optional<std::string> findReproducer(const Text &file) {
           [&](const Token &token) { return file[token.range] == word; });
     };
     ArrayRef<Token> entry = skipTo(skipTo(all, "mlir_reproducer"), "pipeline");
-    if (entry.size() > 2 && entry[2].is(TokenKind::String) &&
-        entry[2].range.size() >= 2)
-      return unescape(file[entry[2].range]);
+    if (entry.size() > 2 && entry[2].is(TokenKind::String))
+      return unescapeString(file[entry[2].range]);
   }
   return std::nullopt;
 }

@@ -36,6 +36,8 @@ struct Pipeline {
   bool printsLocalScope = false;
   /// A reproducer that is being run is left out of the result.
   bool isReproducer = false;
+  /// The file named it, and not the user, so it may touch nothing but the IR.
+  bool isFromFile = false;
 };
 
 /// A mistake at some place in a pipeline's text.

@@ -12,6 +12,11 @@ public:
   /// Whether only parentheses are open, as around a generic op's regions.
   bool allowRegion() const { return parentheses == open.size(); }
   bool inBraces() const { return braces > 0; }
+  /// Whether this is directly inside `{...}` or `<{...}>`.
+  bool inOwnDictionary() const {
+    StringRef all(open.data(), open.size());
+    return all == "{" || all == "<{";
+  }
 
   void track(const Token &token, const Token &next) {
     if (token.mark == 0)
@@ -162,7 +167,7 @@ private:
         else if (!brackets.empty() || tokens.peek(1).is(':'))
           possibleBindings.push_back(index.names.size());
       } else if (isGeneric
-                     ? namesSymbolInDictionary()
+                     ? brackets.inOwnDictionary() && namesSymbolInDictionary()
                      : awaitsSymbol && brackets.empty() && namesSymbol()) {
         index.ops[op].symbol = index.names.size();
         addName(tokens.take(), NameKind::Symbol, NameRole::Definition, op,
@@ -222,7 +227,7 @@ private:
 
   bool namesSymbolInDictionary() const {
     return tokens.peek().is(TokenKind::String) && tokens.peek(-1).is('=') &&
-           tokens.spelling(-2) == "sym_name";
+           tokens.spelling(-2).trim('"') == "sym_name";
   }
 
   /// Takes a token, and records it if it is a name. `role` applies to values
@@ -252,6 +257,9 @@ private:
 
   void addName(const Token &token, NameKind kind, NameRole role, Id op,
                Id region) {
+    if (kind == NameKind::Symbol && text[token.range].contains('\\'))
+      index.unescapedSymbols[index.names.size()] =
+          unescapeString(text[token.range].ltrim('@'));
     index.names.push_back({token.range, op, region, noId, kind, role});
   }
   Id addRegion(Range range, Id op) {

@@ -135,4 +135,25 @@ std::vector<Token> tokenize(const Text &text, Range range) {
   return tokens;
 }
 
+std::string unescapeString(StringRef literal) {
+  literal.consume_front("\"");
+  literal.consume_back("\"");
+  std::string text;
+  for (; !literal.empty(); literal = literal.drop_front()) {
+    unsigned code = 0;
+    if (literal.size() == 1 || !literal.consume_front("\\")) {
+      text += literal.front();
+    } else if (literal.size() > 1 &&
+               !literal.take_front(2).getAsInteger(16, code)) {
+      text += static_cast<char>(code);
+      literal = literal.drop_front();
+    } else if (literal.front() == 'n' || literal.front() == 't') {
+      text += literal.front() == 'n' ? '\n' : '\t';
+    } else {
+      text += literal.front();
+    }
+  }
+  return text;
+}
+
 } // namespace lens

@@ -60,6 +60,9 @@ private:
 /// All tokens of `range`, without the `End`.
 std::vector<Token> tokenize(const Text &text, Range range);
 
+/// What a string in quotes stands for.
+std::string unescapeString(StringRef literal);
+
 } // namespace lens
 
 #endif

@@ -26,6 +26,8 @@ StringRef Listing::symbolOf(Id op) const {
 }
 
 StringRef Listing::symbolSpelling(Id name) const {
+  if (auto found = unescapedSymbols.find(name); found != unescapedSymbols.end())
+    return found->second;
   return text[names[name].range].ltrim('@').trim('"');
 }
 

@@ -6,6 +6,7 @@
 
 #include "lib/Syntax/Text.h"
 #include "llvm/ADT/Sequence.h"
+#include <map>
 
 namespace lens {
 
@@ -93,6 +94,8 @@ struct SyntaxIndex {
   std::vector<Name> names;
   /// From a region and a symbol without its `@`, to the name that defines it.
   DenseMap<std::pair<Id, StringRef>, Id> symbols;
+  /// What those symbols stand for that are written with escapes.
+  std::map<Id, std::string> unescapedSymbols;
 };
 
 /// Immutable once built, so it can be read on any thread.

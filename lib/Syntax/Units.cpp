@@ -26,7 +26,8 @@ public:
   struct Part {
     Range range;
     bool isOwned = false;
-    bool precedesPlaceholder = false;
+    /// Text of our own that follows it.
+    StringRef suffix;
   };
 
   Selection(const Units &units, ArrayRef<Unit> owned, Symbols symbols)
@@ -35,6 +36,12 @@ public:
     if (ownsRest) {
       for (Range range : units.restOf(owned[0].chunk))
         parts.push_back({range, /*isOwned=*/true});
+      for (const Unit &unit : units.functionsOf(owned[0].chunk)) {
+        Offset begin = listing.ops[unit.function].range.begin;
+        if (StringRef standIn = standInFor(listing, unit.function);
+            !standIn.empty())
+          parts.push_back({{begin, begin}, /*isOwned=*/false, standIn});
+      }
     } else {
       for (const Unit &unit : owned) {
         selected.insert(unit.function);
@@ -95,20 +102,13 @@ private:
     if (!selected.insert(op).second)
       return;
     addContainer(syntax.parent);
-    if (!units.isUnit(op) || !canOmitBody(op))
+    if (!units.isUnit(op) || syntax.nestedEnd == op + 1 ||
+        units.neededWhole.contains(op))
       return parts.push_back({syntax.range});
     parts.push_back({{syntax.range.begin, listing.ops[op + 1].range.begin},
                      /*isOwned=*/false,
-                     /*precedesPlaceholder=*/true});
+                     Slice::placeholderBody});
     addTail(syntax);
-  }
-
-  bool canOmitBody(Id function) const {
-    const OpSyntax &syntax = listing.ops[function];
-    // `llvm.blockaddress` is verified against the tags in a function's body.
-    return syntax.nestedEnd > function + 1 &&
-           !(listing.opName(function) == "llvm.func" &&
-             listing.text[syntax.range].contains("llvm.blocktag"));
   }
 
   void addContainer(Id op) {
@@ -135,12 +135,40 @@ private:
   llvm::SmallDenseSet<Id, 8> selected;
 };
 
+StringRef standInFor(const Listing &listing, Id function) {
+  const OpSyntax &syntax = listing.ops[function];
+  bool isFirstInGenericOp =
+      syntax.parent != noId && syntax.parent + 1 == function &&
+      listing.text[listing.ops[syntax.parent].range].starts_with("\"");
+  return isFirstInGenericOp && listing.blocks[syntax.block].header.empty()
+             ? "^bb0:"
+             : "";
+}
+
+/// Whether an op is a function that can be parsed apart from its neighbours.
+static bool standsAlone(const Listing &listing, Id op) {
+  const OpSyntax &syntax = listing.ops[op];
+  if (syntax.kind != OpKind::Function || syntax.firstRegion == noId)
+    return false;
+  // The custom form hides outer values. The generic form, which may be that of
+  // an op that only sounds like a function, does not.
+  return !listing.text[syntax.range].starts_with("\"") ||
+         llvm::none_of(listing.namesIn(syntax.range), [&](Id id) {
+           const Name &name = listing.names[id];
+           return name.kind == NameKind::Value && name.definition != noId &&
+                  !syntax.range.contains(
+                      listing.names[name.definition].range.begin);
+         });
+}
+
 Units::Units(const Listing &listing) : listing(listing) {
   for (auto [chunk, syntax] : llvm::enumerate(listing.chunks)) {
     units.push_back({static_cast<Id>(chunk)});
     for (Id op = syntax.firstOp; op < syntax.endOp;) {
-      if (isUnit(op))
+      if (standsAlone(listing, op)) {
         units.push_back({static_cast<Id>(chunk), op});
+        unitFunctions.insert(op);
+      }
       if (Id name = listing.ops[op].symbol;
           name != noId && listing.names[name].definition != name)
         duplicates.try_emplace(listing.names[name].definition, name);
@@ -148,6 +176,11 @@ Units::Units(const Listing &listing) : listing(listing) {
       op = isContainer ? op + 1 : listing.ops[op].nestedEnd;
     }
   }
+
+  // `llvm.blockaddress` is verified against the tags in a function's body.
+  for (Id op : llvm::seq<Id>(listing.ops.size()))
+    if (listing.opName(op) == "llvm.blocktag")
+      neededWhole.insert(memberAround(op));
 
   // Many units may share one huge alias or global.
   DenseMap<std::pair<Offset, Offset>, uint64_t> hashes;
@@ -159,7 +192,7 @@ Units::Units(const Listing &listing) : listing(listing) {
       if (isNew)
         hash->second = llvm::xxh3_64bits(listing.text[part.range]);
       unit.key = llvm::hash_combine(unit.key, hash->second, part.isOwned,
-                                    part.precedesPlaceholder);
+                                    part.suffix.size());
     }
   }
 }
@@ -183,8 +216,7 @@ Slice Units::slice(ArrayRef<Unit> owned, Symbols symbols) const {
     if (part.isOwned)
       slice.owned.push_back({begin, begin + part.range.size()});
     slice.text += listing.text[part.range];
-    if (part.precedesPlaceholder)
-      slice.text += Slice::placeholderBody;
+    slice.text += part.suffix;
     slice.text += '\n';
   }
   return slice;
@@ -240,12 +272,6 @@ Id Units::memberAround(Id op) const {
     if (listing.ops[op].kind != OpKind::Container)
       member = op;
   return member;
-}
-
-bool Units::isUnit(Id op) const {
-  const OpSyntax &syntax = listing.ops[op];
-  return syntax.kind == OpKind::Function && syntax.firstRegion != noId &&
-         memberAround(op) == op;
 }
 
 } // namespace lens

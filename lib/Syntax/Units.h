@@ -41,6 +41,10 @@ struct Slice {
   Offset fromSource(Offset offset) const;
 };
 
+/// What must stay where `function` is left out. In generic form, a module that
+/// has lost all of its ops would also lose its block.
+StringRef standInFor(const Listing &listing, Id function);
+
 class Units {
 public:
   enum class Symbols : uint8_t { Omitted, Included };
@@ -64,10 +68,13 @@ private:
   std::vector<Range> restOf(Id chunk) const;
   /// The outermost op around `op` that is not a container; or else `op`.
   Id memberAround(Id op) const;
-  bool isUnit(Id op) const;
+  bool isUnit(Id op) const { return unitFunctions.contains(op); }
 
   const Listing &listing;
   std::vector<Unit> units;
+  DenseSet<Id> unitFunctions;
+  /// Functions that are verified against more than their header.
+  DenseSet<Id> neededWhole;
   /// From the definition of a symbol to another of the same name.
   DenseMap<Id, Id> duplicates;
 };

@@ -144,14 +144,22 @@ private:
     }
     nested->addPass(std::move(pass));
     steps.push_back({std::move(name), std::move(manager)});
+    for (const Anchor &anchor : anchors)
+      if (anchor.op != anyOp && !lookUpOp(anchor.op))
+        steps.back().unknownAnchor = anchor.op;
   }
 
   bool suits(const Pass &pass, StringRef op) const {
     if (std::optional<StringRef> wanted = pass.getOpName())
       return *wanted == op;
-    context.getOrLoadDialect(op.split('.').first);
-    auto registered = RegisteredOperationName::lookup(op, &context);
+    std::optional<RegisteredOperationName> registered = lookUpOp(op);
     return !registered || Guard::suits(pass, *registered);
+  }
+
+  /// A pass manager loads the dialects of its anchors too.
+  std::optional<RegisteredOperationName> lookUpOp(StringRef op) const {
+    context.getOrLoadDialect(op.split('.').first);
+    return RegisteredOperationName::lookup(op, &context);
   }
 
   static std::vector<Anchor> anchorsAround(Operation *op) {

@@ -14,6 +14,8 @@ struct ScheduledStep {
   StepName name;
   /// Runs on the top module.
   std::unique_ptr<mlir::PassManager> manager;
+  /// An anchor that names no op, which `mlir-opt` passes over in silence.
+  std::string unknownAnchor;
 };
 
 /// The steps may refer to one another, so they live and die together.

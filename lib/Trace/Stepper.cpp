@@ -2,6 +2,7 @@
 #include "lib/Document/Bytecode.h"
 #include "lib/Document/Context.h"
 #include "lib/Document/Source.h"
+#include "lib/Trace/Confinement.h"
 #include "lib/Trace/Schedule.h"
 #include "mlir/IR/AsmState.h"
 #include "llvm/Support/ThreadPool.h"
@@ -21,6 +22,7 @@ struct Stepper::Part {
   FallbackAsmResourceMap resources;
   OwningOpRef<ModuleOp> module;
   Schedule schedule;
+  std::optional<Confinement> confinement;
   std::optional<OperationFingerPrint> printedAs;
   std::string printed;
 };
@@ -66,6 +68,8 @@ bool Stepper::parse(std::vector<Diagnostic> &diagnostics) {
     isValid &= static_cast<bool>(part.module);
     appendShifted(part.collector.take(), bomSize, diagnostics);
     part.context->setThreadPool(threads);
+    if (pipeline.isFromFile)
+      part.confinement.emplace(*part.context);
     // After a few passes, the op at fault is no longer in the user's file.
     part.context->printOpOnDiagnostic(true);
   }
@@ -91,11 +95,17 @@ StepOutcome Stepper::run(size_t step) {
   auto start = std::chrono::steady_clock::now();
   for (Part &part : llvm::make_pointee_range(parts)) {
     hasFailed |= failed(part.schedule[step].manager->run(*part.module));
+    hasFailed |= part.confinement && part.confinement->hasRefused();
     appendShifted(part.collector.take(), bomSize, outcome.diagnostics);
   }
   outcome.milliseconds = std::chrono::duration<double, std::milli>(
                              std::chrono::steady_clock::now() - start)
                              .count();
+  if (StringRef anchor = parts.front()->schedule[step].unknownAnchor;
+      !anchor.empty())
+    outcome.diagnostics.push_back(
+        {Severity::Warning,
+         formatv("there is no op '{0}' for the pass to run on", anchor)});
   if (hasFailed)
     outcome.status = StepStatus::Failed;
   else

@@ -49,10 +49,9 @@ Error writeOutput(StringRef path, StringRef contents) {
   };
   // Renaming over a link, a pipe or a device would destroy it.
   fs::file_status status;
-  bool isSpecial = path != "-" && !fs::status(path, status, /*follow=*/false) &&
-                   !fs::is_regular_file(status);
+  bool exists = path != "-" && !fs::status(path, status, /*follow=*/false);
   std::error_code failure;
-  if (isSpecial) {
+  if (exists && !fs::is_regular_file(status)) {
     llvm::raw_fd_ostream os(path, failure);
     if (!failure) {
       (os << contents).flush();
@@ -61,6 +60,8 @@ Error writeOutput(StringRef path, StringRef contents) {
     }
   } else {
     failure = llvm::errorToErrorCode(llvm::writeToOutput(path, write));
+    if (exists && !failure)
+      failure = fs::setPermissions(path, status.permissions());
   }
   if (failure)
     return createStringError("cannot write " + path + ": " + failure.message());

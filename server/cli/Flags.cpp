@@ -19,6 +19,12 @@ bool Flags::parse(StringRef program, Arguments arguments, StringRef overview) {
   if (!cl::ParseCommandLineOptions(static_cast<int>(pointers.size()),
                                    pointers.data(), overview, &llvm::errs()))
     return false;
+  for (const cl::Option *option : cl::getRegisteredOptions().values()) {
+    if (option->getNumOccurrences() > 1) {
+      wrongUsage("-" + option->ArgStr + " is given more than once");
+      return false;
+    }
+  }
   if (seconds == 0 || megabytes == 0) {
     wrongUsage("--time-limit and --memory-limit must be at least 1");
     return false;

@@ -60,7 +60,9 @@ Json diagnosticToLsp(const std::string &uri, const Text &text,
 
 std::string nameOfUri(const std::string &uri) {
   auto file = llvm::expectedToOptional(llvm::lsp::URIForFile::fromURI(uri));
-  return file ? file->file().str() : uri;
+  StringRef other = uri;
+  other.consume_front("untitled:");
+  return file ? file->file().str() : other.str();
 }
 
 } // namespace lens

@@ -10,22 +10,40 @@ void Documents::open(const Json &params) {
          item.value("version", int64_t{0}));
 }
 
+/// Each change applies to the result of the one before. Editors send them from
+/// the bottom up, so that many can share one pass over the text.
+static std::shared_ptr<const Text> applyChanges(const Text &original,
+                                                const Json &changes) {
+  std::shared_ptr<const Text> changed;
+  const Text *text = &original;
+  std::vector<Edit> pending;
+  auto flush = [&] {
+    std::ranges::reverse(pending);
+    changed = std::make_shared<Text>(
+        applyEdits(text->str(), std::exchange(pending, {})));
+    text = changed.get();
+  };
+  auto rangeOf = [&](const Json &change) {
+    return change.contains("range") && !change["range"].is_null()
+               ? rangeFromLsp(*text, change["range"])
+               : Range{0, text->size()};
+  };
+  for (const Json &change : changes) {
+    if (!pending.empty() && rangeOf(change).end >= pending.back().range.begin)
+      flush();
+    pending.push_back({rangeOf(change), change.at("text")});
+  }
+  flush();
+  return changed;
+}
+
 void Documents::change(const Json &params) {
   const Json &item = params.at("textDocument");
   auto found = byUri.find(item.at("uri"));
   if (found == byUri.end())
     return;
   const Snapshot &old = *found->second.snapshot;
-  std::shared_ptr<const Text> changed;
-  for (const Json &change : params.at("contentChanges")) {
-    const Text &text = changed ? *changed : old.text();
-    Range range = change.contains("range") && !change["range"].is_null()
-                      ? rangeFromLsp(text, change["range"])
-                      : Range{0, text.size()};
-    changed = std::make_shared<Text>(
-        applyEdits(text.str(), {{range, change.at("text")}}));
-  }
-  update(found->first, changed ? changed : std::make_shared<Text>(old.text()),
+  update(found->first, applyChanges(old.text(), params.at("contentChanges")),
          item.value("version", old.version + 1));
 }
 

@@ -84,7 +84,7 @@ Expected<Work> onHover(Session &session, const Json &params) {
     std::vector<ValueFacts> values;
     if (name.kind == NameKind::Value)
       values = session.describer.describe(
-          *cursor.snapshot, listing.names[name.definition].range.begin,
+          cursor.snapshot, listing.names[name.definition].range.begin,
           cursor.deadline, stop);
     return Json{
         {"contents",

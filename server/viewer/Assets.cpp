@@ -5,9 +5,12 @@
 
 namespace lens {
 
+/// Found at the start, since a rebuild takes the running program's name away.
+static const std::string program =
+    llvm::sys::fs::getMainExecutable("mlir-lens", nullptr);
+
 Expected<Assets> loadAssets() {
   namespace path = llvm::sys::path;
-  std::string program = llvm::sys::fs::getMainExecutable("mlir-lens", nullptr);
   StringRef prefix = path::parent_path(path::parent_path(program));
   Assets assets;
   for (auto [name, contents] : {std::pair("index.html", &assets.page),

@@ -54,6 +54,8 @@ struct TransformJob {
   static constexpr std::string_view kind = "transform";
   std::optional<Offset> function;
   std::vector<std::string> pipelines;
+  /// Of the chunk, counted from 1.
+  unsigned firstLine = 1;
 
   /// One as each pass starts, and one without a pass as each pipeline ends.
   struct Reply {
@@ -103,7 +105,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob::Reply, parsed, diagnostics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob, fileName, pipeline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob::Reply, stage, steps, outcome)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob::Reply, startingPass, edits,
                                    error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayoutJob, format)

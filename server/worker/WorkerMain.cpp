@@ -93,7 +93,7 @@ static Error serve(const TraceJob &job, std::string &contents) {
 }
 
 static Error serve(const TransformJob &job, std::string &chunk) {
-  Transformer transformer(std::move(chunk), job.function);
+  Transformer transformer(std::move(chunk), job.function, job.firstLine);
   auto announce = [](StringRef pass) {
     reply(TransformJob::Reply{pass.str(), {}, {}});
   };

@@ -1,4 +1,5 @@
 #include "server/worker/WorkerPool.h"
+#include "llvm/ADT/ScopeExit.h"
 
 namespace lens {
 
@@ -7,8 +8,13 @@ constexpr size_t maxIdleWorkers = 3;
 Error WorkerPool::exchange(const Json &request, StringRef payload,
                            const std::stop_token &stop,
                            function_ref<void(Message &)> onReply) {
-  if (stop.stop_requested())
-    return llvm::make_error<Cancelled>();
+  bool isCheck = request["kind"] == CheckJob::kind;
+  do {
+    if (stop.stop_requested())
+      return llvm::make_error<Cancelled>();
+  } while (isCheck &&
+           !checkSlots.try_acquire_for(std::chrono::milliseconds(20)));
+  llvm::scope_exit freeSlot([&] { checkSlots.release(isCheck ? 1 : 0); });
   Expected<std::unique_ptr<WorkerProcess>> worker = acquire();
   if (!worker)
     return worker.takeError();

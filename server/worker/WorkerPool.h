@@ -4,11 +4,12 @@
 #include "server/worker/Jobs.h"
 #include "server/worker/WorkerProcess.h"
 #include <mutex>
+#include <semaphore>
 
 namespace lens {
 
-/// Runs each job in a process of its own, so that no job waits for another, and
-/// a crash costs one answer. Safe on any thread.
+/// Runs each job in a process of its own, so that a crash costs one answer.
+/// Only checks wait for one another. Safe on any thread.
 class WorkerPool {
 public:
   explicit WorkerPool(Limits limits) : limits(limits) {}
@@ -51,6 +52,8 @@ private:
   Limits limits;
   std::mutex mutex;
   std::vector<std::unique_ptr<WorkerProcess>> idle;
+  /// An editor that restores its tabs opens them all at once.
+  std::counting_semaphore<> checkSlots{3};
 };
 
 } // namespace lens

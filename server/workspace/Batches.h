@@ -6,8 +6,8 @@
 namespace lens {
 
 /// Groups units that can share a slice, and with it a trip to a worker and the
-/// parsing of what they all refer to. A batch that meets any trouble is redone
-/// unit by unit, so that no answer depends on the grouping.
+/// parsing of what they all refer to. A batch that meets any trouble is split
+/// down to the units at fault, so that no answer depends on the grouping.
 inline std::vector<ArrayRef<Unit>> batchUnits(const Listing &listing,
                                               ArrayRef<Unit> units) {
   constexpr size_t batchBytes = 64 << 10;

@@ -65,10 +65,10 @@ Error Checker::judgeBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
     return verdict.takeError();
 
   if (!verdict->isClean() && batch.size() > 1) {
-    for (const Unit &unit : batch)
-      if (Error error = judgeBatch(snapshot, unit, stop))
-        return error;
-    return Error::success();
+    if (Error error =
+            judgeBatch(snapshot, batch.take_front(batch.size() / 2), stop))
+      return error;
+    return judgeBatch(snapshot, batch.drop_front(batch.size() / 2), stop);
   }
   // The fault may be in a function that this one calls, which reports it.
   if (!verdict->parsed &&
@@ -137,6 +137,10 @@ void Checker::report(const Snapshot &snapshot, const Unit &unit,
     } else {
       continue;
     }
+    if (unit.function != noId &&
+        diagnostic.message == "expected operation name in quotes" &&
+        diagnostic.range->begin >= listing.ops[unit.function].range.end)
+      diagnostic.message = "expected '}' to close " + nameOfUnit(listing, unit);
     for (Note &note : diagnostic.notes)
       if (note.range)
         note.range = toSource(*note.range);

@@ -4,20 +4,48 @@
 
 namespace lens {
 
-std::vector<ValueFacts> Describer::describe(const Snapshot &snapshot,
+/// `onFacts` hears the types, and then the bounds too.
+static Error
+describeUnits(WorkerPool &workers, const Snapshot &snapshot,
+              ArrayRef<Unit> units, const std::stop_token &stop,
+              function_ref<void(std::vector<ValueFacts>)> onFacts) {
+  auto attempt = [&](const Slice &slice) {
+    return workers.run(DescribeJob{slice.owned}, slice.text, stop,
+                       [&](std::vector<ValueFacts> facts, const std::string &) {
+                         for (ValueFacts &value : facts)
+                           value.offset = slice.toSource(value.offset);
+                         onFacts(std::move(facts));
+                       });
+  };
+  Slice alone = snapshot.units().slice(units, Units::Symbols::Omitted);
+  Error error = attempt(alone);
+  if (!error.isA<llvm::StringError>())
+    return error;
+  // A few verifiers look symbols up by themselves.
+  Slice withSymbols = snapshot.units().slice(units);
+  if (withSymbols.text == alone.text)
+    return error;
+  llvm::consumeError(std::move(error));
+  return attempt(withSymbols);
+}
+
+std::vector<ValueFacts> Describer::describe(const SnapshotPtr &snapshot,
                                             Offset definition,
                                             Deadline deadline,
                                             const std::stop_token &stop) {
-  const Unit &unit = snapshot.units().at(definition);
+  // Offsets into the unit's own slice hold for as long as its key does.
+  const Unit &unit = snapshot->units().at(definition);
   auto slice = std::make_shared<Slice>(
-      snapshot.units().slice(unit, Units::Symbols::Omitted));
-  auto work = [this, slice](auto publish, const std::stop_token &stopWork) {
+      snapshot->units().slice(unit, Units::Symbols::Omitted));
+  auto work = [this, snapshot, unit, slice](auto publish,
+                                            const std::stop_token &stopWork) {
     // A function that does not parse has its diagnostic already.
-    llvm::consumeError(
-        workers.run(DescribeJob{slice->owned}, slice->text, stopWork,
-                    [&](std::vector<ValueFacts> facts, const std::string &) {
-                      publish(std::move(facts));
-                    }));
+    llvm::consumeError(describeUnits(
+        workers, *snapshot, unit, stopWork, [&](std::vector<ValueFacts> facts) {
+          for (ValueFacts &value : facts)
+            value.offset = slice->fromSource(value.offset);
+          publish(std::move(facts));
+        }));
   };
   auto all = answers.get(unit.key, work, deadline, stop);
 
@@ -31,24 +59,18 @@ std::vector<ValueFacts> Describer::describe(const Snapshot &snapshot,
 
 static void describeBatch(WorkerPool &workers, const Snapshot &snapshot,
                           ArrayRef<Unit> batch, AllFacts &all) {
-  Slice slice = snapshot.units().slice(batch, Units::Symbols::Omitted);
   std::vector<ValueFacts> values;
-  Error error =
-      workers.run(DescribeJob{slice.owned}, slice.text, {},
-                  [&](std::vector<ValueFacts> facts, const std::string &) {
-                    values = std::move(facts);
-                  });
+  Error error = describeUnits(
+      workers, snapshot, batch, {},
+      [&](std::vector<ValueFacts> facts) { values = std::move(facts); });
   if (!error) {
-    for (ValueFacts &value : values) {
-      value.offset = slice.toSource(value.offset);
-      all.values.push_back(std::move(value));
-    }
+    std::ranges::move(values, std::back_inserter(all.values));
     return;
   }
   if (batch.size() > 1) {
     llvm::consumeError(std::move(error));
-    for (const Unit &unit : batch)
-      describeBatch(workers, snapshot, unit, all);
+    describeBatch(workers, snapshot, batch.take_front(batch.size() / 2), all);
+    describeBatch(workers, snapshot, batch.drop_front(batch.size() / 2), all);
     return;
   }
   llvm::consumeError(

@@ -16,8 +16,8 @@ public:
 
   /// The values that the name at `definition` stands for. At the deadline they
   /// may lack their bounds, or be missing.
-  std::vector<ValueFacts> describe(const Snapshot &snapshot, Offset definition,
-                                   Deadline deadline,
+  std::vector<ValueFacts> describe(const SnapshotPtr &snapshot,
+                                   Offset definition, Deadline deadline,
                                    const std::stop_token &stop);
 
 private:

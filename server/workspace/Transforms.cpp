@@ -11,7 +11,8 @@ static Error transform(WorkerPool &workers, const Listing &listing,
                        std::vector<std::string> pipelines,
                        const std::stop_token &stop, std::string &lastPass,
                        function_ref<void(TransformJob::Reply &)> onResult) {
-  TransformJob job{std::nullopt, std::move(pipelines)};
+  TransformJob job{std::nullopt, std::move(pipelines),
+                   listing.text.lineOf(chunk.range.begin) + 1};
   if (function != noId)
     job.function = listing.ops[function].range.begin - chunk.range.begin;
   Error error =

@@ -127,6 +127,14 @@ TEST(Listing, ResolvesSymbolsAndAliases) {
       "x.y loc(«#‸l»)\n«#l» = loc(unknown)\n// -----\n#l = 1\nx.y #l");
 }
 
+TEST(Listing, ResolvesSymbolsHoweverTheyAreSpelled) {
+  checkOccurrences(R"(func.func private «@"caf\C3\A9"»()
+    x.use «@"c‸afé"»)");
+  checkOccurrences(
+      R"("func.func"() ({}) {"sym_name" = «"f"», meta = {sym_name = "g"}} : () -> ()
+    x.use «@‸f»)");
+}
+
 TEST(Listing, SurvivesAbsurdNesting) {
   std::string text;
   for (int depth = 0; depth < 50'000; ++depth)

@@ -128,6 +128,37 @@ TEST(Transformer, NeverGivesTextThatDoesNotParse) {
               HasSubstr("error: the edited text would not be valid"));
 }
 
+TEST(Transformer, InventsNoLocations) {
+  std::string function =
+      "‸func.func @f() { %dead = arith.constant 1 : i8 return }\n";
+  EXPECT_THAT(applyTo("cse", "// see loc(x)\n" + function +
+                                 "func.func @g() { return loc(\"g\") }"),
+              HasSubstr("func.func @f() {\n  return\n}\n"));
+}
+
+TEST(Transformer, RefusesRatherThanReprintWhatIsBesideAFunction) {
+  EXPECT_THAT(
+      applyTo("cse,symbol-dce", R"(memref.global "private" @kept : memref<1xi8>
+    ‸func.func @f() attributes {k = distinct[7]<unit>} { %dead = arith.constant 1 : i8 return })"),
+      HasSubstr("error: a function with distinct attributes"));
+}
+
+TEST(Transformer, CopesWithEmptiedModulesAndChunks) {
+  EXPECT_THAT(
+      applyTo("cse",
+              R"("builtin.module"() ({ func.func @g() { return } }) : () -> ()
+    ‸func.func @f() { %dead = arith.constant 1 : i8 return })"),
+      HasSubstr("@f() {\n      return"));
+  EXPECT_EQ(applyTo("set-llvm-module-datalayout{data-layout=e}", "// Nothing."),
+            "unchanged");
+}
+
+TEST(Transformer, SaysWhereTheTextIsWrong) {
+  EXPECT_THAT(applyTo("cse", "func.func @g() {\n return\n}\n‸func.func @f() "
+                             "{\n return %x : i8\n}"),
+              HasSubstr("undeclared SSA value name (line 5)"));
+}
+
 TEST(LikelyPasses, AllExistAndFollowTheCursor) {
   std::string body;
   for (StringRef op : {"func.call",    "tosa.a",

@@ -1,5 +1,6 @@
 // RUN: mlir-lens bounds %s | FileCheck %s
 // RUN: mlir-lens bounds %s --json | FileCheck %s --check-prefix=JSON
+// RUN: mlir-opt %s --mlir-print-op-generic | mlir-lens bounds - | grep -F '[0, 19]'
 
 // CHECK: [[@LINE+1]] %n not known
 func.func @tiles(%n: index, %byte: i8) {
@@ -63,4 +64,35 @@ func.func @crashes(%n: index, %t: tensor<?xi32>, %fill: i32) {
   // CHECK: %undefined
   %undefined = affine.apply affine_map<()[a, b] -> (a mod b)>()[%zero, %zero]
   return
+}
+
+// For each of these, one of MLIR's analyses gives a range that is false.
+func.func @lies(%n: index, %limit: i8, %flag: i1) {
+  %zero = arith.constant 0 : i8
+  %one = arith.constant 1 : i8
+  // CHECK: %up_to_255 not known
+  scf.for unsigned %up_to_255 = %zero to %limit step %one : i8 {
+  }
+  %lowest = arith.constant -128 : i8
+  %two = arith.constant 2 : i8
+  // CHECK: %negative {{not known|\[-64, -64\]}}
+  %negative = arith.ceildivsi %lowest, %two : i8
+  // CHECK: %either not known
+  %either = scf.if %flag -> index {
+    %c0 = arith.constant 0 : index
+    %m = memref.alloc(%n) : memref<?xf32>
+    %size = memref.dim %m, %c0 : memref<?xf32>
+    scf.yield %size : index
+  } else {
+    scf.yield %n : index
+  }
+  return
+}
+
+// The verifier of this function looks its comdat up.
+llvm.comdat @table { llvm.comdat_selector @any any }
+llvm.func @linked() comdat(@table::@any) {
+  // CHECK: %three [3, 3]
+  %three = arith.constant 3 : i8
+  llvm.return
 }

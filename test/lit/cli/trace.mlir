@@ -19,6 +19,8 @@
 // RUN: sed 's/$/\r/' %s >> "%t with spaces.mlir"
 // RUN: mlir-lens trace "%t with spaces.mlir" -o %t.out && diff %t.expected %t.out
 
+// RUN: chmod 600 %t.out && mlir-lens trace %s -o %t.out && ls -l %t.out | grep -e -rw-------
+
 // RUN: mlir-lens trace %s -p cse,cse --diff | FileCheck %s
 // CHECK:      0 (input) 7
 // CHECK-NEXT: 1 cse changed {{.*}} ms 6 1 removed
