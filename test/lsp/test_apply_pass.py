@@ -32,8 +32,10 @@ class CodeActions(ServerTest):
         self.assert_offered(buffer, "affine.min", "lower-affine")
         for title in buffer.code_actions("affine.min"):
             with self.subTest(title):
-                flag = title.replace("Apply pass: ", "--")
-                self.assertNotEqual(mlir_opt(kernels(1), flag), mlir_opt(kernels(1)))
+                copy = self.editor.open(kernels(1))
+                pass_name = title.removeprefix("Apply pass: ")
+                copy.apply_pipeline(pass_name, position=copy.position("affine.min"))
+                self.assertNotEqual(mlir_opt(copy.text), mlir_opt(kernels(1)))
 
     def test_offers_depend_on_the_function_at_the_cursor(self):
         buffer = self.open(SQUARE + TWICE + kernel("tiled"))
@@ -118,6 +120,11 @@ func.func @triple(%i: index) -> index {
         self.apply_at(buffer, "%tile", "fold-memref-alias-ops")
         self.assertIn(before.partition("\n")[2], buffer.text)
         self.assert_same_ir(buffer.text, mlir_opt(text, "--fold-memref-alias-ops"))
+
+    def test_our_own_passes_are_offered(self):
+        buffer = self.open(kernel("tiled"))
+        self.assert_offered(buffer, "%tile", "lens-fold-memref-aliases")
+        self.assert_offered(buffer, "%tile", "lens-flatten-memref")
 
     def test_a_broken_one_is_refused(self):
         buffer = self.open(TWICE.replace("return %both", "return %missing"))

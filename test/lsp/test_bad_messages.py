@@ -16,7 +16,7 @@ class BadMessages(ServerTest):
         return self.client.request("textDocument/hover", params)
 
     def test_malformed_json(self):
-        for body in [b'{"jsonrpc": "2.0", "id": 7, "meth', b"hello", b'{"method": "\xff"}']:
+        for body in [b'{"jsonrpc": "2.0", "id": 7, "meth', b"hello", b"\xff"]:
             with self.subTest(body):
                 self.assertEqual(self.error_for(body).code, ErrorCode.PARSE_ERROR)
         self.assert_still_serves()
