@@ -1,5 +1,4 @@
 #include "server/Json.h"
-#include "llvm/Support/JSON.h"
 
 namespace lens {
 
@@ -16,8 +15,7 @@ static bool isDeeperThan(const Json &value, int depth) {
 /// An editor's buffer can hold half of a surrogate pair, which the parser would
 /// refuse, and with it the whole edit. U+FFFD is as wide.
 static std::string replaceLoneSurrogates(StringRef text) {
-  std::string repaired =
-      llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  std::string repaired = text.str();
   auto halfAt = [&](size_t at) {
     StringRef escape = StringRef(repaired).substr(at, 6);
     unsigned unit = 0;

@@ -8,6 +8,7 @@ add_executable(lens-unit-tests
   unit/DiffTest.cpp
   unit/GraphTest.cpp
   unit/ListingTest.cpp
+  unit/MemoryAccessTest.cpp
   unit/PipelineTest.cpp
   unit/TextTest.cpp
   unit/TransformerTest.cpp
@@ -23,4 +24,10 @@ add_test(NAME lit COMMAND ${Python3_EXECUTABLE} ${LENS_LIT} -sv
   --param build=${CMAKE_BINARY_DIR} --param llvm_tools=${LLVM_TOOLS_BINARY_DIR}
   ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 
+add_test(NAME pass-manual-is-current COMMAND sh -c "\
+  '${CMAKE_COMMAND}' -DPARTS='${PROJECT_BINARY_DIR}/lib/Passes' -DOUTPUT=passes.md \
+    -P '${PROJECT_SOURCE_DIR}/cmake/WritePassManual.cmake' && \
+  diff passes.md '${PROJECT_SOURCE_DIR}/docs/passes.md'")
+
 add_custom_target(lens-tests DEPENDS lens-unit-tests mlir-lens-faulty)
+add_subdirectory(differential)

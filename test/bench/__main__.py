@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench.editing import measure_editing
+from bench.passes import UPSTREAM_OF, measure_pass, one_function
 from bench.tracing import measure_tracing
 from support.kernels import LOWER_TO_LLVM, kernels
 from support.pipelines import TABLE_NAME, Lowering, read_lowerings
@@ -35,6 +36,30 @@ def main() -> None:
         compare(f"{arguments.kernels:,} kernels", generated, arguments.runs)
     if model:
         compare("DeepSeek", model, arguments.runs)
+
+    print("\n| Input | Pass | Time | Upstream's | Ratio | Memory | On 10× the input |")
+    print("|---|---|--:|--:|--:|--:|---|", flush=True)
+    count = arguments.kernels
+    compare_passes(f"{count:,} kernels", lambda scale: kernels(count * scale), arguments.runs)
+    compare_passes("One function", lambda scale: one_function(20 * count * scale), arguments.runs)
+
+
+def compare_passes(name: str, generate: Callable[[int], str], runs: int) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        small, large = Path(scratch, "small.mlir"), Path(scratch, "large.mlir")
+        small.write_text(generate(1), encoding="utf-8")
+        large.write_text(generate(10), encoding="utf-8")
+        for our_pass, their_pass in UPSTREAM_OF.items():
+            ours = measure_pass(our_pass, small, runs)
+            theirs = measure_pass(their_pass, small, runs)
+            scaled = measure_pass(our_pass, large, 1)
+            growth = (
+                f"{scaled.seconds / ours.seconds:.1f}× the time,"
+                f" {scaled.peak_bytes / ours.peak_bytes:.1f}× the memory"
+            )
+            cells = [name, f"`{our_pass}`", duration(ours.seconds), duration(theirs.seconds)]
+            cells += [f"{ours.seconds / theirs.seconds:.2f}", size(ours.peak_bytes), growth]
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def compare(name: str, lowering: Lowering, runs: int) -> None:

@@ -1,7 +1,9 @@
-"""Checks that tracing each pipeline of a corpus ends in the very text that mlir-opt prints."""
+"""Checks that tracing each pipeline of a corpus ends in the very text that mlir-opt prints, and
+that a pipeline to LLVM still gets there with each of our memref passes after its `cse`."""
 
 import argparse
 import difflib
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,11 +12,12 @@ from collections import Counter
 from pathlib import Path
 
 from support.pipelines import TABLE_NAME, Lowering, read_lowerings
-from support.programs import MLIR_LENS, MLIR_OPT
+from support.programs import MLIR_LENS, MLIR_LENS_OPT, MLIR_OPT
 
 # One of upstream's test passes, which mlir-opt registers and MLIR's libraries lack.
 UNAVAILABLE_PASS = "test-spirv-entry-point-abi"
 SHOWN_LINES = 12
+MEMREF_PASSES = ["lens-fold-memref-aliases", "lens-flatten-memref"]
 
 
 class Failure(Exception):
@@ -47,11 +50,26 @@ def judge(lowering: Lowering) -> tuple[str, str]:
     try:
         expected = final_ir([MLIR_OPT, file, f"--pass-pipeline={lowering.pipeline}"])
         actual = final_ir([MLIR_LENS, "trace", file, "-p", lowering.pipeline])
+        if actual != expected:
+            raise Failure(first_difference(expected, actual))
+        if ",cse," in lowering.pipeline and "convert-func-to-llvm" in lowering.pipeline:
+            for memref_pass in MEMREF_PASSES:
+                check_still_lowers(lowering, memref_pass, dialects_in(expected))
     except Failure as failure:
         return "failed", str(failure)
-    if actual != expected:
-        return "failed", first_difference(expected, actual)
     return "passed", ""
+
+
+def check_still_lowers(lowering: Lowering, memref_pass: str, dialects: set[str]) -> None:
+    pipeline = lowering.pipeline.replace(",cse,", f",cse,{memref_pass},")
+    lines = final_ir([MLIR_LENS_OPT, str(lowering.file), f"--pass-pipeline={pipeline}"])
+    if left := dialects_in(lines) - dialects:
+        raise Failure(f"with {memref_pass}, ops of {', '.join(sorted(left))} are left")
+
+
+def dialects_in(lines: list[str]) -> set[str]:
+    op_start = re.compile(r'\s*(?:%\S+ = )?"?(\w+)\.')
+    return {match[1] for line in lines if (match := op_start.match(line))}
 
 
 def final_ir(command: list[str]) -> list[str]:

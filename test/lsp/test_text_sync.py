@@ -1,4 +1,7 @@
+import json
+
 from lsp.server_test import SQUARE, TWICE, ServerTest
+from support.lsp_client import frame
 from support.programs import mlir_opt
 
 # In UTF-8, UTF-16 and code points, the label has three different lengths.
@@ -31,6 +34,21 @@ class Edits(ServerTest):
         )
         self.assert_clean(buffer)
         self.assertEqual(buffer.definition("return ‸%sum"), [buffer.range("%sum")])
+
+    def test_changes_from_the_bottom_up_share_one_version(self):
+        buffer = self.open(SQUARE)
+        buffer.replace_each([("return «%product»", "%square"), ("«%product» =", "%square")])
+        self.assert_clean(buffer)
+        self.assertEqual(buffer.definition("return ‸%square"), [buffer.range("%square")])
+
+    def test_half_of_a_surrogate_pair_does_not_lose_the_edit(self):
+        client = self.start_client()
+        client.initialize({})
+        item = {"uri": "untitled:half", "version": 1, "text": "// \ud83d 📐\nbroken"}
+        opening = {"method": "textDocument/didOpen", "params": {"textDocument": item}}
+        client.write(frame(json.dumps(opening).encode()))
+        [error] = client.take("textDocument/publishDiagnostics")["diagnostics"]
+        self.assertEqual(error["range"]["start"]["line"], 1)
 
     def test_deleting_across_lines(self):
         buffer = self.open(TWICE + SQUARE)

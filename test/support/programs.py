@@ -6,7 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MLIR_LENS = str(ROOT / "build/bin/mlir-lens")
-# The same program, with passes that misbehave on purpose.
+MLIR_LENS_OPT = str(ROOT / "build/bin/mlir-lens-opt")
+# mlir-lens, with passes that misbehave on purpose.
 MLIR_LENS_FAULTY = str(ROOT / "build/test/mlir-lens-faulty")
 
 
