@@ -1,0 +1,45 @@
+add_library(LensInterpreter STATIC
+  Interpreter/Affine.cpp
+  Interpreter/Arith.cpp
+  Interpreter/ControlFlow.cpp
+  Interpreter/Datum.cpp
+  Interpreter/GPU.cpp
+  Interpreter/Interpreter.cpp
+  Interpreter/MemRef.cpp
+  Interpreter/Vector.cpp)
+target_link_libraries(LensInterpreter PUBLIC LensPasses)
+target_precompile_headers(LensInterpreter REUSE_FROM LensPasses)
+
+add_executable(lens-differential
+  Census.cpp
+  Execution.cpp
+  Generator/Accesses.cpp
+  Generator/Buffers.cpp
+  Generator/Generator.cpp
+  Generator/Views.cpp
+  Generator/Writer.cpp
+  Isolation.cpp
+  Main.cpp
+  Reduce.cpp
+  Report.cpp
+  Trial.cpp)
+target_link_libraries(lens-differential PRIVATE LensInterpreter)
+# A precompiled header must agree with its user on -fPIC.
+set_target_properties(lens-differential PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(lens-differential PRIVATE -fPIC)
+target_precompile_headers(lens-differential REUSE_FROM LensPasses)
+add_dependencies(lens-tests lens-differential)
+
+foreach(pass lens-fold-memref-aliases lens-flatten-memref)
+  add_test(NAME differential-${pass}
+    COMMAND lens-differential --pass=${pass} --seeds=900 --least-rewritten=15)
+endforeach()
+
+# A harness that finds nothing in upstream's passes has gone blind.
+foreach(pass fold-memref-alias-ops flatten-memref)
+  add_test(NAME differential-catches-${pass}
+    COMMAND lens-differential --pass=${pass} --seeds=300 --reduce=1)
+  set_tests_properties(differential-catches-${pass} PROPERTIES
+    PASS_REGULAR_EXPRESSION "seed [0-9]+: wrong value: [^\n]*\n  wrote "
+    FAIL_REGULAR_EXPRESSION ": bad program: ")
+endforeach()

@@ -1,0 +1,120 @@
+#include "test/differential/Execution.h"
+#include "test/differential/Interpreter/Interpreter.h"
+
+using namespace mlir;
+
+namespace lens::differential {
+
+/// A buffer is known by its line, which outlasts a rewrite of its allocation.
+static std::string describe(const Buffer &buffer, ArrayRef<int64_t> addresses) {
+  return formatv("{0} of the buffer from line {1}", printIndices(addresses),
+                 lineOf(buffer.origin));
+}
+
+static Indices addressesOf(const Layout &layout) {
+  return llvm::map_to_vector<4>(
+      positionsIn(layout.sizes),
+      [&](const Indices &position) { return layout.addressOf(position); });
+}
+
+static std::string describe(Type type, const Datum &datum) {
+  if (!isa<MemRefType>(type))
+    return printLanes(datum.lanes, type);
+  return "sizes " + printIndices(datum.memref.sizes) + " over " +
+         describe(*datum.memref.buffer, addressesOf(datum.memref));
+}
+
+namespace {
+
+class Recorder {
+public:
+  Execution run(Region &main) && {
+    interpreter.call(main, {});
+    execution.fault = interpreter.fault();
+    for (const std::shared_ptr<Buffer> &buffer : interpreter.buffers())
+      if (!llvm::all_of(buffer->cells, std::mem_fn(&Lanes::empty)))
+        execution.memory.push_back(buffer);
+    return std::move(execution);
+  }
+
+private:
+  void record(Value value, const Datum &datum) {
+    execution.events.push_back(describe(value.getType(), datum));
+  }
+
+  void fill(const Descriptor &memref) {
+    Type element = memref.buffer->elementType;
+    for (int64_t address : addressesOf(memref)) {
+      interpreter.write(memref, address, countFrom(highest + 1, element));
+      highest += laneCount(element);
+    }
+  }
+
+  Data standIn(Operation *call, StringRef callee, ArrayRef<Datum> arguments) {
+    if (callee.starts_with("fresh") && call->getNumResults() == 1) {
+      Type type = call->getResult(0).getType();
+      lowest -= laneCount(type);
+      return {Datum{countFrom(lowest, type)}};
+    }
+    bool takesOne = arguments.size() == 1;
+    if (callee.starts_with("fill") && takesOne && arguments[0].memref.buffer)
+      fill(arguments[0].memref);
+    else if (callee.starts_with("observe") && takesOne)
+      record(call->getOperand(0), arguments[0]);
+    else
+      interpreter.fail("@" + callee + " has no body");
+    return {};
+  }
+
+  Execution execution;
+  /// The ends of the range of numbers that have been handed out.
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  Interpreter interpreter{
+      {.onPrint = std::bind_front(&Recorder::record, this),
+       .onTouch =
+           [this](const Buffer &buffer, ArrayRef<int64_t> addresses) {
+             execution.events.push_back("touch " + describe(buffer, addresses));
+           },
+       .onExternalCall = std::bind_front(&Recorder::standIn, this)}};
+};
+
+} // namespace
+
+Execution execute(ModuleOp module) {
+  Operation *main = module.lookupSymbol("main");
+  if (!main || main->getNumRegions() != 1)
+    return {.fault = "there is no function @main"};
+  return Recorder().run(main->getRegion(0));
+}
+
+static std::string findDifference(const Buffer &expected,
+                                  const Buffer &actual) {
+  for (auto [address, cells] :
+       llvm::enumerate(llvm::zip_longest(expected.cells, actual.cells))) {
+    Lanes before = std::get<0>(cells).value_or(Lanes());
+    Lanes after = std::get<1>(cells).value_or(Lanes());
+    if (expected.elementType != actual.elementType || before != after)
+      return formatv("{0} holds {1}, not {2}", describe(expected, address),
+                     printLanes(after, actual.elementType),
+                     printLanes(before, expected.elementType));
+  }
+  return "";
+}
+
+std::string findDifference(const Execution &expected, const Execution &actual) {
+  for (auto [before, after] : llvm::zip_longest(expected.events, actual.events))
+    if (before != after)
+      return formatv("observed {0}, not {1}", after.value_or("nothing"),
+                     before.value_or("nothing"));
+  if (expected.memory.size() != actual.memory.size())
+    return formatv("{0} buffers are written to, not {1}", actual.memory.size(),
+                   expected.memory.size());
+  for (auto [before, after] : llvm::zip(expected.memory, actual.memory))
+    if (std::string difference = findDifference(*before, *after);
+        !difference.empty())
+      return difference;
+  return "";
+}
+
+} // namespace lens::differential

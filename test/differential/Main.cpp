@@ -1,0 +1,153 @@
+// lens-differential. See docs/differential-testing.md.
+
+#include "lib/Passes/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Parser/Parser.h"
+#include "test/differential/Execution.h"
+#include "test/differential/Interpreter/Interpreter.h"
+#include "test/differential/Reduce.h"
+#include "test/differential/Report.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace mlir;
+using namespace lens;
+using namespace lens::differential;
+namespace cl = llvm::cl;
+
+static cl::OptionCategory category("Differential testing");
+static cl::opt<std::string> passName("pass", cl::desc("The pass to judge"),
+                                     cl::cat(category));
+static cl::opt<uint64_t> seeds("seeds", cl::init(300),
+                               cl::desc("How many programs to try"),
+                               cl::cat(category));
+static cl::opt<uint64_t> firstSeed("first", cl::desc("The first seed"),
+                                   cl::cat(category));
+static cl::opt<unsigned>
+    reductions("reduce", cl::init(3),
+               cl::desc("How many failures of each kind to write to files"),
+               cl::cat(category));
+static cl::opt<std::string>
+    outputDirectory("output", cl::init("."),
+                    cl::desc("The folder for those files"), cl::cat(category));
+static cl::opt<unsigned>
+    leastPercent("least-rewritten", cl::value_desc("percent"),
+                 cl::desc("Fail if less of any op is rewritten, or if a "
+                          "feature is never generated"),
+                 cl::cat(category));
+static cl::opt<bool>
+    printsProgram("print", cl::desc("Only print the program of the first seed"),
+                  cl::cat(category));
+static cl::opt<std::string>
+    inputFile("run", cl::value_desc("file"),
+              cl::desc("Judge the pass on this file, or without a pass, print "
+                       "what it observes"),
+              cl::cat(category));
+
+static int complain(const Twine &message) {
+  llvm::errs() << "error: " << message << "\n";
+  return 2;
+}
+
+static int interpret(MLIRContext &context, StringRef program) {
+  auto module = parseSourceString<ModuleOp>(program, &context, inputFile);
+  if (!module)
+    return 2;
+  Execution execution = execute(*module);
+  for (const std::string &event : execution.events)
+    llvm::outs() << event << "\n";
+  if (!execution.fault.empty())
+    llvm::outs() << "stopped: " << execution.fault << "\n";
+  return !execution.fault.empty();
+}
+
+static int runFile(const Subject &subject) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputFile);
+  if (!file)
+    return complain(inputFile + ": " + file.getError().message());
+  StringRef program = (*file)->getBuffer();
+  if (subject.pipeline.empty())
+    return interpret(subject.context, program);
+  Outcome outcome = runTrial(subject, program);
+  llvm::outs() << nameOf(outcome.verdict)
+               << (outcome.detail.empty() ? "" : ": ") << outcome.detail
+               << "\n";
+  return outcome.verdict != Verdict::Same;
+}
+
+static void writeReduced(const Subject &subject, uint64_t seed,
+                         const Program &program, Verdict verdict) {
+  std::string text = verdict == Verdict::BadProgram
+                         ? program.text
+                         : reduce(subject, program.text, verdict);
+  // The note goes last, so that the lines that it names stay where they are.
+  text += formatv("// {0}, seed {1}: {2}: {3}\n", subject.pipeline, seed,
+                  nameOf(verdict), runTrial(subject, text).detail);
+  std::string path = formatv("{0}/{1}-{2}.mlir", outputDirectory.getValue(),
+                             subject.pipeline, seed);
+  std::error_code error = llvm::sys::fs::create_directories(outputDirectory);
+  llvm::raw_fd_ostream file(path, error);
+  if (error) {
+    complain(path + ": " + error.message());
+    return;
+  }
+  file << text;
+  llvm::outs() << "  wrote " << path << "\n";
+}
+
+static int runSeeds(const Subject &subject) {
+  auto programAt = [&](size_t number) {
+    return generateProgram(subject.context, firstSeed + number);
+  };
+  Report report;
+  runTrials(
+      subject, seeds, [&](size_t number) { return programAt(number).text; },
+      [&](size_t number, const Outcome &outcome) {
+        Program program = programAt(number);
+        report.add(program, outcome);
+        if (outcome.verdict == Verdict::Same)
+          return;
+        uint64_t seed = firstSeed + number;
+        llvm::outs() << formatv("seed {0}: {1}: {2}\n", seed,
+                                nameOf(outcome.verdict), outcome.detail);
+        if (report.count(outcome.verdict) <= reductions)
+          writeReduced(subject, seed, program, outcome.verdict);
+      });
+  report.print(llvm::outs());
+
+  std::vector<std::string> gaps;
+  if (leastPercent.getNumOccurrences())
+    gaps = report.findGaps(leastPercent);
+  for (const std::string &gap : gaps)
+    llvm::outs() << gap << "\n";
+  return !gaps.empty() || uint64_t(report.count(Verdict::Same)) != seeds;
+}
+
+int main(int argc, char **argv) {
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(argc, argv,
+                              "Runs programs before and after a pass\n");
+  registerLensPasses();
+  memref::registerMemRefPasses();
+
+  DialectRegistry registry;
+  Interpreter::registerDialects(registry);
+  // Trials fork, which threads do not survive.
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.loadAllAvailableDialects();
+  context.printOpOnDiagnostic(false);
+
+  if (printsProgram) {
+    llvm::outs() << generateProgram(context, firstSeed).text;
+    return 0;
+  }
+  bool needsPass = inputFile.empty() || !passName.empty();
+  if (needsPass && !PassInfo::lookup(passName))
+    return complain(
+        "--pass must name one of our passes, or of upstream's for memref");
+  Subject subject{context, passName,
+                  StringRef(passName).contains("flatten") ? Goal::Flat
+                                                          : Goal::NoViews};
+  return inputFile.empty() ? runSeeds(subject) : runFile(subject);
+}
