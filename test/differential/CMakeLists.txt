@@ -43,3 +43,8 @@ foreach(pass fold-memref-alias-ops flatten-memref)
     PASS_REGULAR_EXPRESSION "seed [0-9]+: wrong value: [^\n]*\n  wrote "
     FAIL_REGULAR_EXPRESSION ": bad program: ")
 endforeach()
+
+add_test(NAME differential-interpreter COMMAND sh -c "\
+  '$<TARGET_FILE:lens-differential>' --run=interpreter.mlir | \
+  '${LLVM_TOOLS_BINARY_DIR}/FileCheck' --match-full-lines interpreter.mlir"
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -17,8 +17,9 @@ using namespace lens::differential;
 namespace cl = llvm::cl;
 
 static cl::OptionCategory category("Differential testing");
-static cl::opt<std::string> passName("pass", cl::desc("The pass to judge"),
-                                     cl::cat(category));
+static cl::opt<std::string>
+    passName("pass", cl::desc("The pass to judge, or several with commas"),
+             cl::cat(category));
 static cl::opt<uint64_t> seeds("seeds", cl::init(300),
                                cl::desc("How many programs to try"),
                                cl::cat(category));
@@ -67,8 +68,12 @@ static int runFile(const Subject &subject) {
   if (!file)
     return complain(inputFile + ": " + file.getError().message());
   StringRef program = (*file)->getBuffer();
-  if (subject.pipeline.empty())
-    return interpret(subject.context, program);
+  if (subject.pipeline.empty()) {
+    int status = 0;
+    for (StringRef part : llvm::split(program, "// -----\n"))
+      status = std::max(status, interpret(subject.context, part));
+    return status;
+  }
   Outcome outcome = runTrial(subject, program);
   llvm::outs() << nameOf(outcome.verdict)
                << (outcome.detail.empty() ? "" : ": ") << outcome.detail
@@ -143,9 +148,8 @@ int main(int argc, char **argv) {
     return 0;
   }
   bool needsPass = inputFile.empty() || !passName.empty();
-  if (needsPass && !PassInfo::lookup(passName))
-    return complain(
-        "--pass must name one of our passes, or of upstream's for memref");
+  if (needsPass && !llvm::all_of(llvm::split(passName, ','), PassInfo::lookup))
+    return complain("--pass must name our passes, or upstream's for memref");
   Subject subject{context, passName,
                   StringRef(passName).contains("flatten") ? Goal::Flat
                                                           : Goal::NoViews};
