@@ -35,6 +35,10 @@ foreach(pass lens-fold-memref-aliases lens-flatten-memref)
     COMMAND lens-differential --pass=${pass} --seeds=900 --least-rewritten=15)
 endforeach()
 
+# What one pass writes must be fit for the other to read.
+add_test(NAME differential-both-passes COMMAND lens-differential
+  --pass=lens-fold-memref-aliases,lens-flatten-memref --seeds=900 --first=20000)
+
 # A harness that finds nothing in upstream's passes has gone blind.
 foreach(pass fold-memref-alias-ops flatten-memref)
   add_test(NAME differential-catches-${pass}
