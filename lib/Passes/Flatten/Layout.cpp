@@ -81,8 +81,8 @@ public:
     // The arguments of a block share its start, and each has one run of ops.
     for (Operation &op : *memref.getParentBlock()) {
       if (!isa<memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp,
-               affine::AffineApplyOp, affine::AffineMinOp, affine::AffineMaxOp>(
-              op))
+               affine::AffineApplyOp, affine::AffineMinOp, affine::AffineMaxOp,
+               arith::ConstantOp, arith::AddIOp, arith::MulIOp>(op))
         return;
       if (llvm::is_contained(op.getOperands(), memref)) {
         builder.setInsertionPoint(&op);

@@ -182,9 +182,9 @@ AffineMap IndexMath::buildMap(ArrayRef<Expr> expressions,
       if (!symbol || renamed[symbol.getPosition()])
         return;
       Value value = buildSymbol(symbol.getPosition(), insert);
-      // The induction variable of an affine loop may not stand as a symbol.
-      bool isDim = affine::isValidDim(value, scope) &&
-                   !affine::isValidSymbol(value, scope);
+      // The induction variable of an affine loop may not stand as a symbol, and
+      // any value that is not one already may later fold to such a variable.
+      bool isDim = !affine::isValidSymbol(value, scope);
       renamed[symbol.getPosition()] =
           isDim ? getAffineDimExpr(operands.size(), context)
                 : getAffineSymbolExpr(symbolOperands.size(), context);
@@ -206,9 +206,9 @@ IndexMath::buildAffineIndices(ArrayRef<Expr> expressions, OpBuilder &builder) {
   AffineMap map = buildMap(expressions, operands,
                            [&](Operation *op) { return builder.insert(op); });
   if (!llvm::all_of(map.getResults(), isSemiAffine) ||
-      !llvm::all_of(
-          llvm::drop_begin(operands, map.getNumDims()),
-          [&](Value value) { return affine::isValidSymbol(value, scope); }))
+      !llvm::all_of(operands, [&](Value value) {
+        return affine::isValidDim(value, scope);
+      }))
     return std::nullopt;
   return std::pair(map, std::move(operands));
 }

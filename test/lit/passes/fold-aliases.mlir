@@ -100,6 +100,20 @@ func.func @dropped_dimension_with_dynamic_strides(
   return
 }
 
+// A size that is an induction variable must not become a symbol when it folds.
+// RUN: mlir-lens-opt %s --lens-fold-memref-aliases --canonicalize
+// CHECK-LABEL: @size_from_a_loop
+// CHECK: memref.load %alloca[
+func.func @size_from_a_loop(%at: index) {
+  affine.for %i = 1 to 4 {
+    %m = memref.alloca(%i) : memref<2x?xi8>
+    %c = memref.collapse_shape %m [[0, 1]] : memref<2x?xi8> into memref<?xi8>
+    %x = memref.load %c[%at] : memref<?xi8>
+    vector.print %x : i8
+  }
+  return
+}
+
 // CHECK-LABEL: @indices_that_are_not_affine
 // CHECK: memref.load %arg0[%{{.*}}] {mine}
 // CHECK: arith.muli
