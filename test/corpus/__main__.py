@@ -16,6 +16,9 @@ from support.programs import MLIR_LENS, MLIR_LENS_OPT, MLIR_OPT
 
 # One of upstream's test passes, which mlir-opt registers and MLIR's libraries lack.
 UNAVAILABLE_PASS = "test-spirv-entry-point-abi"
+# mlir-opt is not always the same from run to run: bufferization numbers its globals in an order
+# that follows addresses. Ours must be one of the texts that it gives.
+MLIR_OPT_RUNS = 40
 SHOWN_LINES = 12
 MEMREF_PASSES = ["lens-fold-memref-aliases", "lens-flatten-memref"]
 
@@ -48,9 +51,12 @@ def judge(lowering: Lowering) -> tuple[str, str]:
         return "skipped", f"only mlir-opt has {UNAVAILABLE_PASS}"
     file = str(lowering.file)
     try:
-        expected = final_ir([MLIR_OPT, file, f"--pass-pipeline={lowering.pipeline}"])
         actual = final_ir([MLIR_LENS, "trace", file, "-p", lowering.pipeline])
-        if actual != expected:
+        for _ in range(MLIR_OPT_RUNS):
+            expected = final_ir([MLIR_OPT, file, f"--pass-pipeline={lowering.pipeline}"])
+            if actual == expected:
+                break
+        else:
             raise Failure(first_difference(expected, actual))
         if ",cse," in lowering.pipeline and "convert-func-to-llvm" in lowering.pipeline:
             for memref_pass in MEMREF_PASSES:
