@@ -1,5 +1,6 @@
 # What needs no MLIR, and so may run in the front process.
 add_library(LensSyntax STATIC
+  Bounds/Facts.cpp
   Diff/Align.cpp
   Diff/Diff.cpp
   Diff/Highlight.cpp
@@ -28,10 +29,21 @@ add_subdirectory(Passes)
 
 # What runs dialect or pass code, and so only in a worker.
 add_library(LensMLIR STATIC
+  Bounds/Accesses.cpp
+  Bounds/Analysis.cpp
+  Bounds/Arithmetic.cpp
+  Bounds/Blocks.cpp
+  Bounds/Branches.cpp
+  Bounds/Conditions.cpp
   Bounds/Describe.cpp
-  Bounds/Ranges.cpp
-  Bounds/Relations.cpp
-  Bounds/Sums.cpp
+  Bounds/Domain.cpp
+  Bounds/Evaluator.cpp
+  Bounds/Kernels.cpp
+  Bounds/Loops.cpp
+  Bounds/MemRefModels.cpp
+  Bounds/Sizes.cpp
+  Bounds/Solver.cpp
+  Bounds/Witness.cpp
   Document/Bytecode.cpp
   Document/Context.cpp
   Document/ParsedSlice.cpp

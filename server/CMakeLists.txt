@@ -2,6 +2,7 @@
 add_library(LensFront STATIC
   Json.cpp
   cli/BoundsCommand.cpp
+  cli/BoundsReport.cpp
   cli/Console.cpp
   cli/Files.cpp
   cli/Flags.cpp

@@ -6,12 +6,12 @@
 
 namespace lens {
 
-/// The names and types of `values`, which is quick, and needs no valid IR.
-std::vector<ValueFacts> describeTypes(ArrayRef<NamedValue> values);
+/// Only the names and types of values, which is quick, and needs no valid IR.
+Facts describeTypes(const ParsedSlice &slice);
 
-/// Adds bounds to the `facts` of `values`, whose IR must be valid.
-void addBounds(ArrayRef<NamedValue> values,
-               llvm::MutableArrayRef<ValueFacts> facts);
+/// All that can be known of what the slice owns, which must be valid. Nothing
+/// is assumed about the callers of a function.
+Facts analyzeBounds(const ParsedSlice &slice);
 
 } // namespace lens
 

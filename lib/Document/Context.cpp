@@ -1,4 +1,6 @@
 #include "lib/Document/Context.h"
+#include "lib/Bounds/MemRefModels.h"
+#include "lib/Passes/MemoryAccess/Interfaces.h"
 #include "lib/Passes/Passes.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/IR/MLIRContext.h"
@@ -17,25 +19,39 @@ void registerEverything(mlir::DialectRegistry &registry) {
   registerLensPasses();
 }
 
-std::unique_ptr<mlir::MLIRContext> createContext() {
-  static const mlir::DialectRegistry registry = [] {
+static std::unique_ptr<mlir::MLIRContext>
+createWith(mlir::DialectRegistry models) {
+  static const mlir::DialectRegistry stock = [] {
     mlir::DialectRegistry everything;
     registerEverything(everything);
     return everything;
   }();
+  stock.appendTo(models);
   auto context = std::make_unique<mlir::MLIRContext>(
-      registry, mlir::MLIRContext::Threading::DISABLED);
+      models, mlir::MLIRContext::Threading::DISABLED);
   context->allowUnregisteredDialects();
   context->printOpOnDiagnostic(false);
   return context;
+}
+
+std::unique_ptr<mlir::MLIRContext> createContext() {
+  return createWith(mlir::DialectRegistry());
+}
+
+static std::unique_ptr<mlir::MLIRContext> createContextForQuestions() {
+  mlir::DialectRegistry models;
+  registerMemRefBoundsModels(models);
+  registerMemoryAccessModels(models);
+  return createWith(std::move(models));
 }
 
 std::shared_ptr<mlir::MLIRContext> contextFor(StringRef text) {
   // A context remembers the body of a named struct, and the names of resources.
   for (StringRef stateful : {"struct<", "dense_resource", "{-#"})
     if (text.contains(stateful))
-      return createContext();
-  static const std::shared_ptr<mlir::MLIRContext> shared = createContext();
+      return createContextForQuestions();
+  static const std::shared_ptr<mlir::MLIRContext> shared =
+      createContextForQuestions();
   return shared;
 }
 

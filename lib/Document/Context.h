@@ -18,7 +18,8 @@ void registerEverything(mlir::DialectRegistry &registry);
 std::unique_ptr<mlir::MLIRContext> createContext();
 
 /// A context in which `text` parses as it would in a new one. Loading dialects
-/// takes longer than parsing a function, so it is mostly a shared one.
+/// takes longer than parsing a function, so it is mostly a shared one. It has
+/// our models of bounds, so no pass may run in it.
 std::shared_ptr<mlir::MLIRContext> contextFor(StringRef text);
 
 } // namespace lens

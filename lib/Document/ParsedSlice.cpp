@@ -117,9 +117,11 @@ bool ParsedSlice::owns(Offset offset) const {
   return range != owned.end() && range->touches(offset);
 }
 
-bool ParsedSlice::owns(Operation *op) const {
+std::optional<Offset> ParsedSlice::ownedOffsetOf(Operation *op) const {
   const auto *definition = state.getOpDef(op);
-  return definition && owns(source.offsetOf(definition->loc.Start));
+  if (!definition || !owns(source.offsetOf(definition->loc.Start)))
+    return std::nullopt;
+  return source.offsetOf(definition->loc.Start);
 }
 
 } // namespace lens

@@ -29,6 +29,8 @@ public:
   std::vector<Diagnostic> takeDiagnostics();
   /// In textual order.
   std::vector<NamedValue> ownedValues() const;
+  /// Where the name of `op` is, if it is written in what the slice owns.
+  std::optional<Offset> ownedOffsetOf(mlir::Operation *op) const;
 
 private:
   bool verifyMembers(mlir::Operation *op, Units::Symbols symbols);
@@ -36,7 +38,7 @@ private:
   void erasePlaceholders();
   void pointLocationsAtText();
   bool owns(Offset offset) const;
-  bool owns(mlir::Operation *op) const;
+  bool owns(mlir::Operation *op) const { return ownedOffsetOf(op).has_value(); }
 
   StringRef text;
   ArrayRef<Range> owned;

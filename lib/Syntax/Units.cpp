@@ -15,9 +15,11 @@ Offset Slice::toSource(Offset offset) const {
 Offset Slice::fromSource(Offset offset) const {
   auto next = llvm::partition_point(
       pieces, [&](const Piece &piece) { return piece.source.begin <= offset; });
-  assert(next != pieces.begin() && "the offset is not in the slice");
+  if (next == pieces.begin())
+    return 0;
   const Piece &piece = *std::prev(next);
-  return piece.offset + (offset - piece.source.begin);
+  return piece.offset +
+         std::min(offset - piece.source.begin, piece.source.size());
 }
 
 /// The parts of the listing that make up a slice.

@@ -37,7 +37,7 @@ struct Slice {
 
   /// Maps an offset in `text` to the listing.
   Offset toSource(Offset offset) const;
-  /// Maps an offset in one of the pieces to `text`.
+  /// Maps an offset in the listing to the nearest in `text`.
   Offset fromSource(Offset offset) const;
 };
 

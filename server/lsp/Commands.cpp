@@ -63,7 +63,8 @@ static Expected<Json> applyToBuffer(Session &session, const Json &argument,
     return Json{{"applied", false}};
   }
 
-  if (llvm::expectedToOptional(session.documents.find(uri)) != snapshot)
+  if (auto current = llvm::expectedToOptional(session.documents.find(uri));
+      !current || current->snapshot != snapshot)
     return textHasChanged();
   Json response =
       callClient(session, "workspace/applyEdit",
@@ -75,13 +76,15 @@ static Expected<Json> applyToBuffer(Session &session, const Json &argument,
 }
 
 static Expected<Work> onApplyPipeline(Session &session, const Json &argument) {
-  Expected<SnapshotPtr> snapshot = session.documents.find(argument.at("uri"));
-  if (!snapshot)
-    return snapshot.takeError();
+  Expected<Documents::Current> document =
+      session.documents.find(argument.at("uri"));
+  if (!document)
+    return document.takeError();
   if (Json version = argument.value("version", Json());
-      !version.is_null() && version != (*snapshot)->version)
+      !version.is_null() && version != document->snapshot->version)
     return textHasChanged();
-  return std::bind_front(applyToBuffer, std::ref(session), argument, *snapshot);
+  return std::bind_front(applyToBuffer, std::ref(session), argument,
+                         document->snapshot);
 }
 
 static Expected<Work> onOpenViewer(Session &session, const Json &argument) {

@@ -43,7 +43,13 @@ void Documents::change(const Json &params) {
   if (found == byUri.end())
     return;
   const Snapshot &old = *found->second.snapshot;
-  update(found->first, applyChanges(old.text(), params.at("contentChanges")),
+  const Json &changes = params.at("contentChanges");
+  if (Json start = changes.empty()
+                       ? Json()
+                       : changes[0].value("/range/start"_json_pointer, Json());
+      !start.is_null())
+    found->second.describer->prefer(offsetFromLsp(old.text(), start));
+  update(found->first, applyChanges(old.text(), changes),
          item.value("version", old.version + 1));
 }
 
@@ -55,25 +61,26 @@ void Documents::close(const Json &params) {
   if (!closed)
     return;
   int64_t version = closed.mapped().snapshot->version;
-  // This waits for the check, so that nothing is published after the clearing.
-  closed = {};
+
   viewers.close(uri);
   connection.notify(
       "textDocument/publishDiagnostics",
       {{"uri", uri}, {"version", version}, {"diagnostics", Json::array()}});
 }
 
-Expected<SnapshotPtr> Documents::find(const std::string &uri) {
+Expected<Documents::Current> Documents::find(const std::string &uri) {
   std::scoped_lock lock(mutex);
   auto found = byUri.find(uri);
   if (found == byUri.end())
     return rpcError(ErrorCode::InvalidParams, uri + " is not open");
-  return found->second.snapshot;
+  return Current{found->second.snapshot, found->second.describer};
 }
 
 void Documents::waitForDiagnostics() {
-  for (Document &document : llvm::make_second_range(byUri))
+  for (Document &document : llvm::make_second_range(byUri)) {
     document.checking.waitUntilIdle();
+    document.analysing.waitUntilIdle();
+  }
 }
 
 void Documents::update(const std::string &uri, std::shared_ptr<const Text> text,
@@ -84,27 +91,47 @@ void Documents::update(const std::string &uri, std::shared_ptr<const Text> text,
   Document &document = byUri.try_emplace(uri, workers).first->second;
   SnapshotPtr replaced = std::exchange(document.snapshot, snapshot);
   lock.unlock();
-  document.checking.run(std::bind_front(&Documents::publishDiagnostics, this,
-                                        uri, std::ref(document.checker),
-                                        snapshot));
+  document.analysing.cancel();
+  document.checking.run(std::bind_front(&Documents::check, this, uri,
+                                        std::ref(document), snapshot));
   viewers.show(uri, snapshot);
 }
 
-void Documents::publishDiagnostics(const std::string &uri, Checker &checker,
-                                   const SnapshotPtr &snapshot,
-                                   const std::stop_token &stop) {
-  std::vector<Diagnostic> diagnostics;
-  if (Error error = checker.check(*snapshot, stop).moveInto(diagnostics))
-    diagnostics = {makeErrorDiagnostic(toString(std::move(error)))};
+void Documents::check(const std::string &uri, Document &document,
+                      const SnapshotPtr &snapshot,
+                      const std::stop_token &stop) {
+  std::vector<Diagnostic> errors;
+  if (Error error = document.checker.check(*snapshot, stop).moveInto(errors))
+    errors = {makeErrorDiagnostic(toString(std::move(error)))};
   if (stop.stop_requested())
     return;
+  // The warnings of untouched functions come along, so that they do not
+  // flicker.
+  Describer &describer = *document.describer;
+  publish(uri, snapshot, errors, describer.warnings(*snapshot));
+  document.analysing.run([this, uri, &describer, snapshot,
+                          errors](const std::stop_token &stopSweep) {
+    describer.sweep(*snapshot, stopSweep, [&](size_t, bool hasNewWarnings) {
+      if (hasNewWarnings)
+        publish(uri, snapshot, errors, describer.warnings(*snapshot));
+    });
+  });
+}
+
+void Documents::publish(const std::string &uri, const SnapshotPtr &snapshot,
+                        ArrayRef<Diagnostic> errors,
+                        ArrayRef<Diagnostic> warnings) {
   Json converted = Json::array();
-  for (const Diagnostic &diagnostic : diagnostics)
+  for (const Diagnostic &diagnostic :
+       llvm::concat<const Diagnostic>(errors, warnings))
     converted.push_back(diagnosticToLsp(uri, snapshot->text(), diagnostic));
-  connection.notify("textDocument/publishDiagnostics",
-                    {{"uri", uri},
-                     {"version", snapshot->version},
-                     {"diagnostics", std::move(converted)}});
+  std::scoped_lock lock(mutex);
+  if (auto found = byUri.find(uri);
+      found != byUri.end() && found->second.snapshot == snapshot)
+    connection.notify("textDocument/publishDiagnostics",
+                      {{"uri", uri},
+                       {"version", snapshot->version},
+                       {"diagnostics", std::move(converted)}});
 }
 
 } // namespace lens

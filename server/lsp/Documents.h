@@ -4,6 +4,7 @@
 #include "server/lsp/Connection.h"
 #include "server/viewer/Viewer.h"
 #include "server/workspace/Checker.h"
+#include "server/workspace/Describer.h"
 
 namespace lens {
 
@@ -19,29 +20,39 @@ public:
   void change(const Json &params);
   void close(const Json &params);
 
-  /// The text as it is now. Fails if the document is not open.
-  Expected<SnapshotPtr> find(const std::string &uri);
+  struct Current {
+    SnapshotPtr snapshot;
+    std::shared_ptr<Describer> describer;
+  };
+  /// The document as it is now. Fails if it is not open.
+  Expected<Current> find(const std::string &uri);
   void waitForDiagnostics();
 
 private:
+  /// The tasks end first, and `checking`, which starts the other, before all.
   struct Document {
-    explicit Document(WorkerPool &workers) : checker(workers) {}
+    explicit Document(WorkerPool &workers)
+        : checker(workers), describer(std::make_shared<Describer>(workers)) {}
 
     SnapshotPtr snapshot;
     Checker checker;
+    std::shared_ptr<Describer> describer;
+    LatestTask analysing;
     LatestTask checking;
   };
 
   void update(const std::string &uri, std::shared_ptr<const Text> text,
               int64_t version);
-  void publishDiagnostics(const std::string &uri, Checker &checker,
-                          const SnapshotPtr &snapshot,
-                          const std::stop_token &stop);
+  void check(const std::string &uri, Document &document,
+             const SnapshotPtr &snapshot, const std::stop_token &stop);
+  /// Does nothing if `snapshot` is no longer the document's.
+  void publish(const std::string &uri, const SnapshotPtr &snapshot,
+               ArrayRef<Diagnostic> errors, ArrayRef<Diagnostic> warnings);
 
   Connection &connection;
   WorkerPool &workers;
   Viewers &viewers;
-  /// Guards changes to the map and to its snapshots.
+  /// Guards changes to the map and to its snapshots, and orders publishing.
   std::mutex mutex;
   std::map<std::string, Document> byUri;
 };

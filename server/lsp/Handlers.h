@@ -14,6 +14,7 @@ constexpr std::string_view openViewerCommand = "mlir-lens.openViewer";
 Expected<Work> onDefinition(Session &session, const Json &params);
 Expected<Work> onReferences(Session &session, const Json &params);
 Expected<Work> onHover(Session &session, const Json &params);
+Expected<Work> onInlayHint(Session &session, const Json &params);
 Expected<Work> onCodeAction(Session &session, const Json &params);
 
 // In Commands.cpp.

@@ -12,6 +12,7 @@ namespace {
 struct Cursor {
   std::string uri;
   SnapshotPtr snapshot;
+  std::shared_ptr<Describer> describer;
   Offset offset;
   /// A client cannot be told later that there is more to show, so a request
   /// waits for slow answers until then.
@@ -35,12 +36,13 @@ template <typename Answer>
 static Expected<Work> atCursor(Session &session, const Json &params,
                                const Json &position, const Answer &answer) {
   std::string uri = params.at("textDocument").at("uri");
-  Expected<SnapshotPtr> snapshot = session.documents.find(uri);
-  if (!snapshot)
-    return snapshot.takeError();
+  Expected<Documents::Current> document = session.documents.find(uri);
+  if (!document)
+    return document.takeError();
   // A little under two seconds, which leaves time to write the answer.
   auto patience = session.options.isSynchronous ? 24h : 1900ms;
-  Cursor cursor{uri, *snapshot, offsetFromLsp((*snapshot)->text(), position),
+  Cursor cursor{uri, document->snapshot, document->describer,
+                offsetFromLsp(document->snapshot->text(), position),
                 std::chrono::steady_clock::now() + patience};
   return std::bind_front(answer, std::move(cursor));
 }
@@ -75,23 +77,43 @@ Expected<Work> onReferences(Session &session, const Json &params) {
 }
 
 Expected<Work> onHover(Session &session, const Json &params) {
-  auto answer = [&session](const Cursor &cursor, const std::stop_token &stop) {
-    Id id = cursor.resolvedName();
-    if (id == noId)
-      return Json();
+  auto answer = [](const Cursor &cursor, const std::stop_token &stop) {
     const Listing &listing = cursor.snapshot->listing();
-    const Name &name = listing.names[id];
-    std::vector<ValueFacts> values;
-    if (name.kind == NameKind::Value)
-      values = session.describer.describe(
-          cursor.snapshot, listing.names[name.definition].range.begin,
-          cursor.deadline, stop);
+    std::optional<Hover> hover = hoverAt(
+        listing, cursor.offset, cursor.uri, [&](ArrayRef<Range> ranges) {
+          return cursor.describer->describe(cursor.snapshot, ranges,
+                                            cursor.deadline, stop);
+        });
+    if (!hover)
+      return Json();
     return Json{
-        {"contents",
-         {{"kind", "markdown"}, {"value", renderHover(listing, id, values)}}},
-        {"range", rangeToLsp(listing.text, name.range)}};
+        {"contents", {{"kind", "markdown"}, {"value", hover->markdown}}},
+        {"range", rangeToLsp(listing.text, hover->range)}};
   };
   return atCursor(session, params, params.at("position"), answer);
+}
+
+Expected<Work> onInlayHint(Session &session, const Json &params) {
+  const Json &shown = params.at("range");
+  auto answer = [shown](const Cursor &cursor, const std::stop_token &stop) {
+    const Listing &listing = cursor.snapshot->listing();
+    Facts facts = cursor.describer->awaitSweep(
+        *cursor.snapshot, rangeFromLsp(listing.text, shown), cursor.deadline,
+        stop);
+    Json hints = Json::array();
+    for (const ValueFacts &value : facts.values) {
+      std::string label = hintFor(value);
+      Id name = listing.nameAt(value.offset);
+      if (!label.empty() && name != noId)
+        hints.push_back(
+            {{"position",
+              rangeToLsp(listing.text, listing.names[name].range)["end"]},
+             {"label", label},
+             {"paddingLeft", true}});
+    }
+    return hints;
+  };
+  return atCursor(session, params, shown.at("start"), answer);
 }
 
 Expected<Work> onCodeAction(Session &session, const Json &params) {

@@ -16,6 +16,7 @@ static Json serverCapabilities() {
       {"definitionProvider", true},
       {"referencesProvider", true},
       {"hoverProvider", true},
+      {"inlayHintProvider", true},
       {"codeActionProvider",
        {{"codeActionKinds", Json::array({"refactor.rewrite"})}}},
       {"executeCommandProvider",
@@ -28,6 +29,7 @@ static Handler findHandler(StringRef method) {
       .Case("textDocument/definition", onDefinition)
       .Case("textDocument/references", onReferences)
       .Case("textDocument/hover", onHover)
+      .Case("textDocument/inlayHint", onInlayHint)
       .Case("textDocument/codeAction", onCodeAction)
       .Case("workspace/executeCommand", onExecuteCommand)
       .Case("mlir-lens/assets", onAssets)

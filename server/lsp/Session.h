@@ -5,7 +5,7 @@
 
 #include "server/http/HttpServer.h"
 #include "server/lsp/Documents.h"
-#include "server/workspace/Describer.h"
+
 #include "server/workspace/Transforms.h"
 
 namespace lens {
@@ -36,7 +36,7 @@ struct Session {
   WorkerPool workers;
   Viewers viewers{workers};
   Documents documents{connection, workers, viewers};
-  Describer describer{workers};
+
   PassTrials trials{workers};
   /// Started when first needed, by the reading thread.
   std::unique_ptr<HttpServer> http;

@@ -24,13 +24,14 @@ struct CheckJob {
   };
 };
 
-/// Describes the values of a slice: first their types, and then, if the slice
-/// is valid, their bounds as well.
+/// Finds the bounds in a slice. Fails unless the slice is valid.
 struct DescribeJob {
   static constexpr std::string_view kind = "describe";
   std::vector<Range> owned;
+  /// Asks for a reply with the types, ahead of the full one.
+  bool wantsTypesFirst = false;
 
-  using Reply = std::vector<ValueFacts>;
+  using Reply = Facts;
 };
 
 /// Runs a pipeline on a file.
@@ -94,15 +95,23 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, range, replacement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, message, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, message, range, notes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bound, min, max, equals)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueFacts, offset, name, type, bound, sizes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cause, text, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bound, min, max, equals, relations, stride,
+                                   remainder, minCauses, maxCauses, gap)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, bound, isDynamic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueFacts, offset, name, type, bound, sizes,
+                                   isLoopVariable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UseFacts, offset, definition, name, bound)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessFacts, offset, op, verdict,
+                                   explanation, causes, definition, name, dim)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Facts, values, uses, accesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineChoice, text, source, splitsChunks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepName, pass, options, anchor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepOutcome, status, milliseconds,
                                    diagnostics, output)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, owned, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob::Reply, parsed, diagnostics)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned, wantsTypesFirst)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob, fileName, pipeline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob::Reply, stage, steps, outcome)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine)

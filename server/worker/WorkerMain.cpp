@@ -54,14 +54,11 @@ static Error serve(const DescribeJob &job, const std::string &text) {
   ParsedSlice slice(text, job.owned);
   if (!slice.module())
     return createStringError("the text does not parse");
-  // Invalid IR can crash an analysis, but still has types worth showing.
-  std::vector<NamedValue> values = slice.ownedValues();
-  std::vector<ValueFacts> facts = describeTypes(values);
-  reply(facts);
+  if (job.wantsTypesFirst)
+    reply(describeTypes(slice));
   if (!slice.verify(Units::Symbols::Omitted))
     return createStringError("the IR is not valid");
-  addBounds(values, facts);
-  reply(facts);
+  reply(analyzeBounds(slice));
   return Error::success();
 }
 

@@ -2,18 +2,61 @@
 #include "server/workspace/Batches.h"
 #include "server/workspace/Checker.h"
 
+using namespace std::chrono_literals;
+
 namespace lens {
 
-/// `onFacts` hears the types, and then the bounds too.
-static Error
-describeUnits(WorkerPool &workers, const Snapshot &snapshot,
-              ArrayRef<Unit> units, const std::stop_token &stop,
-              function_ref<void(std::vector<ValueFacts>)> onFacts) {
+/// Each showing sends all the warnings of the file.
+constexpr auto pauseBetweenWarnings = 500ms;
+
+namespace {
+
+/// Converts between offsets in a snapshot, and those within one of its units.
+class UnitOffsets {
+public:
+  UnitOffsets(const Snapshot &snapshot, const Unit &unit) {
+    if (unit.function == noId)
+      slice = snapshot.units().slice(unit, Units::Symbols::Omitted);
+    else
+      slice.pieces = {{snapshot.listing().ops[unit.function].range, 0}};
+  }
+
+  Facts toUnit(Facts facts) const {
+    facts.mapOffsets([&](Offset offset) { return slice.fromSource(offset); });
+    return facts;
+  }
+  Facts select(const Facts &inUnit, Range range) const {
+    Facts facts = inUnit.within(
+        {slice.fromSource(range.begin), slice.fromSource(range.end)});
+    facts.mapOffsets([&](Offset offset) { return slice.toSource(offset); });
+    return facts;
+  }
+
+private:
+  Slice slice;
+};
+
+} // namespace
+
+static Range rangeOf(const Listing &listing, const Unit &unit) {
+  return unit.function == noId ? listing.chunks[unit.chunk].range
+                               : listing.ops[unit.function].range;
+}
+
+static bool isWarning(const AccessFacts &access) {
+  return access.verdict == Verdict::OutOfBounds;
+}
+
+/// For one unit, `onFacts` first hears the types alone.
+static Error askWorker(WorkerPool &workers, const Snapshot &snapshot,
+                       ArrayRef<Unit> units, const std::stop_token &stop,
+                       function_ref<void(Facts)> onFacts) {
   auto attempt = [&](const Slice &slice) {
-    return workers.run(DescribeJob{slice.owned}, slice.text, stop,
-                       [&](std::vector<ValueFacts> facts, const std::string &) {
-                         for (ValueFacts &value : facts)
-                           value.offset = slice.toSource(value.offset);
+    return workers.run(DescribeJob{slice.owned, units.size() == 1}, slice.text,
+                       stop, [&](Facts facts, const std::string &) {
+                         facts.mapOffsets([&](Offset offset) {
+                           return slice.toSource(offset);
+                         });
                          onFacts(std::move(facts));
                        });
   };
@@ -29,73 +72,169 @@ describeUnits(WorkerPool &workers, const Snapshot &snapshot,
   return attempt(withSymbols);
 }
 
-std::vector<ValueFacts> Describer::describe(const SnapshotPtr &snapshot,
-                                            Offset definition,
-                                            Deadline deadline,
-                                            const std::stop_token &stop) {
-  // Offsets into the unit's own slice hold for as long as its key does.
-  const Unit &unit = snapshot->units().at(definition);
-  auto slice = std::make_shared<Slice>(
-      snapshot->units().slice(unit, Units::Symbols::Omitted));
-  auto work = [this, snapshot, unit, slice](auto publish,
-                                            const std::stop_token &stopWork) {
-    // A function that does not parse has its diagnostic already.
-    llvm::consumeError(describeUnits(
-        workers, *snapshot, unit, stopWork, [&](std::vector<ValueFacts> facts) {
-          for (ValueFacts &value : facts)
-            value.offset = slice->fromSource(value.offset);
-          publish(std::move(facts));
-        }));
-  };
-  auto all = answers.get(unit.key, work, deadline, stop);
+void Describer::sweep(const Snapshot &snapshot, const std::stop_token &stop,
+                      function_ref<void(size_t, bool)> onProgress) {
+  ArrayRef<Unit> units = snapshot.units().all();
+  std::unique_lock lock(mutex);
+  // Recent entries are kept for a while, since an undo brings their text back.
+  if (entries.size() > (2 * units.size()) + 20) {
+    DenseSet<uint64_t> current(llvm::from_range,
+                               llvm::map_range(units, std::mem_fn(&Unit::key)));
+    std::erase_if(entries, [&](const auto &entry) {
+      return !current.contains(entry.first);
+    });
+  }
+  auto unknown = llvm::filter_to_vector(
+      units, [&](const Unit &unit) { return !entries.contains(unit.key); });
+  lock.unlock();
 
-  auto found = std::ranges::equal_range(*all, slice->fromSource(definition), {},
-                                        &ValueFacts::offset);
-  std::vector<ValueFacts> values(found.begin(), found.end());
-  for (ValueFacts &value : values)
-    value.offset = definition;
-  return values;
+  std::vector<ArrayRef<Unit>> batches = batchUnits(snapshot.listing(), unknown);
+  Deadline nextShowing;
+  bool hasNewWarnings = false;
+  for (size_t left = unknown.size(); left > 0 && !stop.stop_requested();) {
+    auto next = llvm::find_if(batches, [&](ArrayRef<Unit> batch) {
+      return rangeOf(snapshot.listing(), batch.back()).end >= preferred;
+    });
+    next = next == batches.end() ? batches.begin() : next;
+    hasNewWarnings |= analyze(snapshot, *next, stop);
+    left -= next->size();
+    batches.erase(next);
+
+    bool isDue = hasNewWarnings &&
+                 (left == 0 || std::chrono::steady_clock::now() > nextShowing);
+    if (isDue) {
+      hasNewWarnings = false;
+      nextShowing = std::chrono::steady_clock::now() + pauseBetweenWarnings;
+    }
+    onProgress(left, isDue);
+  }
 }
 
-static void describeBatch(WorkerPool &workers, const Snapshot &snapshot,
-                          ArrayRef<Unit> batch, AllFacts &all) {
-  std::vector<ValueFacts> values;
-  Error error = describeUnits(
-      workers, snapshot, batch, {},
-      [&](std::vector<ValueFacts> facts) { values = std::move(facts); });
-  if (!error) {
-    std::ranges::move(values, std::back_inserter(all.values));
-    return;
-  }
-  if (batch.size() > 1) {
-    llvm::consumeError(std::move(error));
-    describeBatch(workers, snapshot, batch.take_front(batch.size() / 2), all);
-    describeBatch(workers, snapshot, batch.drop_front(batch.size() / 2), all);
-    return;
-  }
+bool Describer::analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
+                        const std::stop_token &stop) {
+  Facts facts;
+  std::string fate;
+  Error error = askWorker(workers, snapshot, batch, stop,
+                          [&](Facts reply) { facts = std::move(reply); });
+  bool isCancelled = error.isA<Cancelled>();
+  bool hasFailed = static_cast<bool>(error);
   llvm::consumeError(
       llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
-        const Listing &listing = snapshot.listing();
-        if (!values.empty())
-          all.problems.push_back(makeErrorDiagnostic(
-              formatv("the analysis of bounds {0} on {1}", death.fate,
-                      nameOfUnit(listing, batch[0])),
-              placeOfUnit(listing, batch[0])));
+        // With no types, it was the parser, and that has its diagnostic
+        // already.
+        fate = facts.values.empty() ? "" : death.fate;
       }));
+  if (isCancelled)
+    return false;
+  if (hasFailed && batch.size() > 1) {
+    bool hasNewWarnings =
+        analyze(snapshot, batch.take_front(batch.size() / 2), stop);
+    return analyze(snapshot, batch.drop_front(batch.size() / 2), stop) ||
+           hasNewWarnings;
+  }
+
+  for (const Unit &unit : batch) {
+    Facts own = UnitOffsets(snapshot, unit)
+                    .toUnit(facts.within(rangeOf(snapshot.listing(), unit)));
+    bool hasWarnings = llvm::any_of(own.accesses, isWarning);
+    std::scoped_lock lock(mutex);
+    entries[unit.key] =
+        std::make_shared<Entry>(std::move(own), hasWarnings, fate);
+  }
+  stored.notify_all();
+  return llvm::any_of(facts.accesses, isWarning);
 }
 
-AllFacts describeAll(WorkerPool &workers, const Snapshot &snapshot,
-                     function_ref<void(size_t)> onProgress) {
-  AllFacts all;
-  size_t done = 0;
-  for (ArrayRef<Unit> batch :
-       batchUnits(snapshot.listing(), snapshot.units().all())) {
-    onProgress(done);
-    describeBatch(workers, snapshot, batch, all);
-    done += batch.size();
+std::shared_ptr<const Describer::Entry> Describer::find(const Unit &unit) {
+  std::scoped_lock lock(mutex);
+  auto found = entries.find(unit.key);
+  return found == entries.end() ? nullptr : found->second;
+}
+
+Facts Describer::awaitSweep(const Snapshot &snapshot, Range range,
+                            Deadline deadline, const std::stop_token &stop) {
+  prefer(range.begin);
+  Facts facts;
+  for (const Unit &unit : snapshot.units().all()) {
+    Range extent = rangeOf(snapshot.listing(), unit);
+    if (extent.end < range.begin || extent.begin > range.end)
+      continue;
+    {
+      std::unique_lock lock(mutex);
+      stored.wait_until(lock, stop, deadline,
+                        [&] { return entries.contains(unit.key); });
+    }
+    if (std::shared_ptr<const Entry> entry = find(unit))
+      facts.append(UnitOffsets(snapshot, unit).select(entry->facts, range));
   }
-  std::ranges::stable_sort(all.values, {}, &ValueFacts::offset);
-  return all;
+  facts.sort();
+  return facts;
+}
+
+Facts Describer::describe(const SnapshotPtr &snapshot, ArrayRef<Range> ranges,
+                          Deadline deadline, const std::stop_token &stop) {
+  const Unit &unit = snapshot->units().at(ranges.front().begin);
+  std::shared_ptr<const Facts> all;
+  if (std::shared_ptr<const Entry> entry = find(unit)) {
+    all = {entry, &entry->facts};
+  } else {
+    auto work = [this, snapshot, unit](auto publish,
+                                       const std::stop_token &stopWork) {
+      // A function that does not parse has its diagnostic already.
+      llvm::consumeError(
+          askWorker(workers, *snapshot, unit, stopWork, [&](Facts facts) {
+            publish(UnitOffsets(*snapshot, unit).toUnit(std::move(facts)));
+          }));
+    };
+    all = urgent.get(unit.key, work, deadline, stop);
+  }
+  UnitOffsets offsets(*snapshot, unit);
+  Facts facts;
+  for (Range range : ranges)
+    facts.append(offsets.select(*all, range));
+  return facts;
+}
+
+std::vector<Diagnostic> Describer::warnings(const Snapshot &snapshot) {
+  const Listing &listing = snapshot.listing();
+  std::vector<Diagnostic> diagnostics;
+  for (const Unit &unit : snapshot.units().all()) {
+    std::shared_ptr<const Entry> entry = find(unit);
+    if (!entry || !entry->hasWarnings)
+      continue;
+    Facts facts;
+    llvm::copy_if(entry->facts.accesses, std::back_inserter(facts.accesses),
+                  isWarning);
+    for (const AccessFacts &access : UnitOffsets(snapshot, unit)
+                                         .select(facts, rangeOf(listing, unit))
+                                         .accesses) {
+      auto nameAt = [&](Offset offset) {
+        Id op = listing.opAt(offset);
+        return op == noId ? Range{offset, offset} : listing.ops[op].name;
+      };
+      diagnostics.push_back(
+          {Severity::Warning,
+           access.op + " is out of bounds: " + access.explanation,
+           nameAt(access.offset)});
+      for (const Cause &cause : access.causes)
+        diagnostics.back().notes.push_back(
+            {"this " + cause.text + " lets it go so far",
+             nameAt(cause.offset)});
+    }
+  }
+  return diagnostics;
+}
+
+std::vector<Diagnostic> Describer::failures(const Snapshot &snapshot) {
+  std::vector<Diagnostic> diagnostics;
+  for (const Unit &unit : snapshot.units().all())
+    if (std::shared_ptr<const Entry> entry = find(unit);
+        entry && !entry->fate.empty())
+      diagnostics.push_back(makeErrorDiagnostic(
+          formatv("the analysis of bounds {0} on {1}", entry->fate,
+                  nameOfUnit(snapshot.listing(), unit)),
+          placeOfUnit(snapshot.listing(), unit)));
+  return diagnostics;
 }
 
 } // namespace lens

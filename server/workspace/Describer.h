@@ -1,5 +1,3 @@
-// The types and bounds of a document's values. Offsets are into the document.
-
 #ifndef LENS_SERVER_WORKSPACE_DESCRIBER_H
 #define LENS_SERVER_WORKSPACE_DESCRIBER_H
 
@@ -9,31 +7,52 @@
 
 namespace lens {
 
-/// Answers for one value at a time. Safe on any thread.
+/// Keeps the types and bounds of one document's units, across its versions. All
+/// offsets are into the snapshot that is given. Safe on any thread.
 class Describer {
 public:
   explicit Describer(WorkerPool &workers) : workers(workers) {}
 
-  /// The values that the name at `definition` stands for. At the deadline they
-  /// may lack their bounds, or be missing.
-  std::vector<ValueFacts> describe(const SnapshotPtr &snapshot,
-                                   Offset definition, Deadline deadline,
-                                   const std::stop_token &stop);
+  /// Analyses every unit that is not known yet. After each batch, `onProgress`
+  /// hears how many are left, and whether the warnings are due to be shown.
+  void sweep(const Snapshot &snapshot, const std::stop_token &stop,
+             function_ref<void(size_t, bool)> onProgress);
+  /// Has a sweep go on from here.
+  void prefer(Offset offset) { preferred = offset; }
+  /// The facts in `range`, as far as a sweep has come by the deadline.
+  Facts awaitSweep(const Snapshot &snapshot, Range range, Deadline deadline,
+                   const std::stop_token &stop);
+  /// The facts in some ranges of one unit, without waiting for its turn. At the
+  /// deadline there may be only types, or nothing.
+  Facts describe(const SnapshotPtr &snapshot, ArrayRef<Range> ranges,
+                 Deadline deadline, const std::stop_token &stop);
+
+  /// For the accesses that are known to be out of range.
+  std::vector<Diagnostic> warnings(const Snapshot &snapshot);
+  /// For the units on which the analysis itself crashed.
+  std::vector<Diagnostic> failures(const Snapshot &snapshot);
 
 private:
+  /// Its offsets are within the unit, and so hold for as long as its key does.
+  struct Entry {
+    Facts facts;
+    bool hasWarnings = false;
+    /// What became of the worker, if it did not live to answer.
+    std::string fate;
+  };
+
+  /// Returns whether there are new warnings.
+  bool analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
+               const std::stop_token &stop);
+  std::shared_ptr<const Entry> find(const Unit &unit);
+
   WorkerPool &workers;
-  BackgroundAnswers<std::vector<ValueFacts>> answers;
+  std::atomic<Offset> preferred = 0;
+  std::mutex mutex;
+  std::condition_variable_any stored;
+  std::unordered_map<uint64_t, std::shared_ptr<const Entry>> entries;
+  BackgroundAnswers<Facts> urgent;
 };
-
-struct AllFacts {
-  std::vector<ValueFacts> values;
-  /// For functions on which an analysis crashed. Invalid ones are passed over.
-  std::vector<Diagnostic> problems;
-};
-
-/// `onProgress` hears how many units are done.
-AllFacts describeAll(WorkerPool &workers, const Snapshot &snapshot,
-                     function_ref<void(size_t)> onProgress);
 
 } // namespace lens
 

@@ -18,7 +18,7 @@ ERROR = 1
 
 class Buffer:
     def __init__(self, client: Client, uri: str, text: str) -> None:
-        self._client = client
+        self.client = client
         self._diagnostics: dict[int, list[Json]] = {}
         self.uri = uri
         self.text = text
@@ -27,7 +27,7 @@ class Buffer:
         client.notify("textDocument/didOpen", {"textDocument": document})
 
     def close(self) -> None:
-        self._client.notify("textDocument/didClose", {"textDocument": {"uri": self.uri}})
+        self.client.notify("textDocument/didClose", {"textDocument": {"uri": self.uri}})
 
     def position(self, quote: str, after: str = "") -> Json:
         start = self._find(quote.replace("‸", ""), after)
@@ -65,7 +65,7 @@ class Buffer:
     def diagnostics(self) -> list[Json]:
         """The first set for the current version, which holds every parser and verifier error."""
         if self.version not in self._diagnostics:
-            self._diagnostics[self.version] = self._client.take(
+            self._diagnostics[self.version] = self.client.take(
                 "textDocument/publishDiagnostics",
                 lambda params: (params["uri"], params.get("version")) == (self.uri, self.version),
             )["diagnostics"]
@@ -95,20 +95,20 @@ class Buffer:
             "range": {"start": position, "end": position},
             "context": {"diagnostics": []},
         }
-        actions = self._client.request("textDocument/codeAction", params)
+        actions = self.client.request("textDocument/codeAction", params)
         return {action["title"]: action for action in actions or []}
 
     def start_pipeline(self, pipeline: str, **fields: Json) -> int:
         argument = {"uri": self.uri, "pipeline": pipeline, **fields}
         command = {"command": "mlir-lens.applyPipeline", "arguments": [argument]}
-        return self._client.start_request("workspace/executeCommand", command)
+        return self.client.start_request("workspace/executeCommand", command)
 
     def apply_pipeline(self, pipeline: str, **fields: Json) -> Json:
-        return self._client.result(self.start_pipeline(pipeline, **fields))
+        return self.client.result(self.start_pipeline(pipeline, **fields))
 
     def open_viewer(self, **fields: Json) -> str:
         command = {"command": "mlir-lens.openViewer", "arguments": [{"uri": self.uri, **fields}]}
-        return str(self._client.request("workspace/executeCommand", command)["url"])
+        return str(self.client.request("workspace/executeCommand", command)["url"])
 
     def _find(self, text: str, after: str) -> int:
         return self.text.index(text, self.text.index(after))
@@ -116,13 +116,13 @@ class Buffer:
     def _send_changes(self, changes: list[Json]) -> None:
         self.version += 1
         document = {"uri": self.uri, "version": self.version}
-        self._client.notify(
+        self.client.notify(
             "textDocument/didChange", {"textDocument": document, "contentChanges": changes}
         )
 
     def _request_at(self, feature: str, position: Json, **fields: Json) -> Json:
         params = {"textDocument": {"uri": self.uri}, "position": position, **fields}
-        return self._client.request(f"textDocument/{feature}", params)
+        return self.client.request(f"textDocument/{feature}", params)
 
     def _ranges(self, locations: list[Json] | None) -> list[Json]:
         if any(location["uri"] != self.uri for location in locations or []):

@@ -1,29 +1,29 @@
-// RUN: mlir-lens bounds %s | FileCheck %s
+// RUN: mlir-lens bounds %s | grep -v CHECK | FileCheck %s
 // RUN: mlir-lens bounds %s --json | FileCheck %s --check-prefix=JSON
 // RUN: mlir-opt %s --mlir-print-op-generic | mlir-lens bounds - | grep -F '[0, 19]'
 
-// CHECK: [[@LINE+1]] %n not known
+// CHECK: // %n: not known
 func.func @tiles(%n: index, %byte: i8) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c8 = arith.constant 8 : index
   %c20 = arith.constant 20 : index
-  // CHECK: [[@LINE+2]] %m dim 0 [0, ?] = %n
-  // JSON: {"dim":0,"equals":"%n","line":[[@LINE+1]],"max":null,"min":0,"name":"%m"}
+  // CHECK: // %m dim 0: [0, ?], = %n
+  // JSON: {"dim":0,"equals":"%n","line":[[@LINE+1]],"max":null,"min":0,"name":"%m"
   %m = memref.alloc(%n) : memref<?xf32>
-  // CHECK: %size [0, ?] = %n
+  // CHECK: // %size: [0, ?], = %n
   %size = memref.dim %m, %c0 : memref<?xf32>
-  // CHECK: %wide [0, 255]
+  // CHECK: // %wide: [0, 255]
   %wide = arith.extui %byte : i8 to i32
-  // CHECK: %i [0, 16]
+  // CHECK: // %i: [0, 16]
   scf.for %i = %c0 to %c20 step %c8 {
-    // CHECK: %rows [4, 8]
+    // CHECK: // %rows: [4, 8]
     %rows = affine.min affine_map<(i) -> (8, 20 - i)>(%i)
     scf.for %r = %c0 to %rows step %c1 {
-      // CHECK: %row [0, 19] = %i + %r
-      // JSON: {"equals":"%i + %r","line":[[@LINE+1]],"max":19,"min":0,"name":"%row"}
+      // CHECK: // %row: [0, 19], = %i + %r
+      // JSON: {"equals":"%i + %r","line":[[@LINE+1]],"max":19,{{.*}}"min":0,{{.*}}"name":"%row"
       %row = arith.addi %i, %r : index
-      // CHECK: %back {{.*}} = -2 * %r + 3
+      // CHECK: // %back: {{.*}}, = -2 * %r + 3
       %back = affine.apply affine_map<(i, row) -> (2 * i - 2 * row + 3)>(%i, %row)
     }
   }
@@ -32,36 +32,36 @@ func.func @tiles(%n: index, %byte: i8) {
 
 // A loop that never runs leaves its value alone, and a private function may have
 // callers that are not in sight.
-// CHECK: [[@LINE+1]] %unseen not known
+// CHECK: // %unseen: not known
 func.func private @traps(%unseen: index, %m: memref<4xf32>) {
   %c1 = arith.constant 1 : index
   %c5 = arith.constant 5 : index
-  // CHECK: %kept {{not known|\[5, 5\]}}
+  // CHECK: // %kept: [5, 5]
   %kept = scf.for %i = %c5 to %c1 step %c1 iter_args(%sum = %c5) -> index {
     %next = arith.addi %sum, %c1 : index
     scf.yield %next : index
   }
   %beyond = memref.dim %m, %c5 : memref<4xf32>
-  // CHECK: %pair#0
-  // CHECK: %pair#1
+  // CHECK: // %pair#0:
+  // CHECK: // %pair#1:
   %pair:2 = arith.mulsi_extended %c1, %c5 : index
   return
 }
 
 // Each of these crashes one of MLIR's analyses when it is asked directly.
 func.func @crashes(%n: index, %t: tensor<?xi32>, %fill: i32) {
-  // CHECK: %open
+  // CHECK: // %open: [0, ?], < %n
   affine.for %open = 0 to %n {
   }
-  // CHECK: %padded dim 0 [{{0|2}}, ?]
+  // CHECK: // %padded dim 0: [2, ?]
   %padded = tensor.pad %t low[1] high[1] {
   ^bb0(%at: index):
     tensor.yield %fill : i32
   } : tensor<?xi32> to tensor<?xi32>
-  // CHECK: %difference dim 0 [0, ?]
+  // CHECK: // %difference dim 0: [0, ?]
   %difference = arith.subi %t, %t : tensor<?xi32>
   %zero = arith.constant 0 : index
-  // CHECK: %undefined
+  // CHECK: // %undefined:
   %undefined = affine.apply affine_map<()[a, b] -> (a mod b)>()[%zero, %zero]
   return
 }
@@ -70,14 +70,14 @@ func.func @crashes(%n: index, %t: tensor<?xi32>, %fill: i32) {
 func.func @lies(%n: index, %limit: i8, %flag: i1) {
   %zero = arith.constant 0 : i8
   %one = arith.constant 1 : i8
-  // CHECK: %up_to_255 not known
+  // CHECK: // %up_to_255: not known
   scf.for unsigned %up_to_255 = %zero to %limit step %one : i8 {
   }
   %lowest = arith.constant -128 : i8
   %two = arith.constant 2 : i8
-  // CHECK: %negative {{not known|\[-64, -64\]}}
+  // CHECK: // %negative: [-64, -64]
   %negative = arith.ceildivsi %lowest, %two : i8
-  // CHECK: %either not known
+  // CHECK: // %either: not known
   %either = scf.if %flag -> index {
     %c0 = arith.constant 0 : index
     %m = memref.alloc(%n) : memref<?xf32>
@@ -92,7 +92,8 @@ func.func @lies(%n: index, %limit: i8, %flag: i1) {
 // The verifier of this function looks its comdat up.
 llvm.comdat @table { llvm.comdat_selector @any any }
 llvm.func @linked() comdat(@table::@any) {
-  // CHECK: %three [3, 3]
+  // CHECK: // %six: [6, 6]
   %three = arith.constant 3 : i8
+  %six = arith.addi %three, %three : i8
   llvm.return
 }
