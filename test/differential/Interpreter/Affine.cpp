@@ -35,12 +35,20 @@ static int64_t evaluate(Interpreter &in, AffineExpr expr,
     return llvm::divideFloorSigned(lhs, checkDivisor(in, rhs));
   if (expr.getKind() == AffineExprKind::CeilDiv)
     return llvm::divideCeilSigned(lhs, checkDivisor(in, rhs));
-  int64_t result = 0;
-  if (expr.getKind() == AffineExprKind::Add
-          ? llvm::AddOverflow(lhs, rhs, result)
-          : llvm::MulOverflow(lhs, rhs, result))
-    in.fail("an affine expression overflows");
-  return result;
+  return expr.getKind() == AffineExprKind::Add ? in.add(lhs, rhs)
+                                               : in.multiply(lhs, rhs);
+}
+
+int64_t Interpreter::add(int64_t lhs, int64_t rhs) {
+  if (llvm::AddOverflow(lhs, rhs, lhs))
+    fail("a sum overflows");
+  return lhs;
+}
+
+int64_t Interpreter::multiply(int64_t lhs, int64_t rhs) {
+  if (llvm::MulOverflow(lhs, rhs, lhs))
+    fail("a product overflows");
+  return lhs;
 }
 
 Indices Interpreter::apply(AffineMap map, ArrayRef<int64_t> inputs) {
@@ -83,7 +91,8 @@ static void runFor(Interpreter &in, AffineForOp op) {
       greatest(in, op.getLowerBoundMap(), op.getLowerBoundOperands());
   int64_t end = least(in, op.getUpperBoundMap(), op.getUpperBoundOperands());
   Data carried = in.getAll(op.getInits());
-  for (int64_t i = begin; i < end && !in.failed(); i += op.getStepAsInt()) {
+  for (int64_t i = begin; i < end && !in.failed();
+       i = in.add(i, op.getStepAsInt())) {
     carried.insert(carried.begin(), Datum::index(i));
     carried = in.run(op.getRegion(), carried);
   }
@@ -106,12 +115,14 @@ static void runLinearize(Interpreter &in, AffineLinearizeIndexOp op) {
   Indices indices = in.indices(op.getMultiIndex());
   Indices basis = in.integers(op.getMixedBasis());
   int64_t linear = indices.front();
+  if (op.getDisjoint() && op.hasOuterBound() && linear >= basis.front())
+    in.fail("the first index passes the outer bound");
   for (auto [index, size] :
        llvm::zip(llvm::drop_begin(indices),
                  ArrayRef(basis).take_back(indices.size() - 1))) {
     if (op.getDisjoint() && (index < 0 || index >= size))
       in.fail(formatv("{0} is not below {1}, as `disjoint` says", index, size));
-    linear = linear * size + index;
+    linear = in.add(in.multiply(linear, size), index);
   }
   in.set(op, Datum::index(linear));
 }
@@ -124,6 +135,8 @@ static void runDelinearize(Interpreter &in, AffineDelinearizeIndexOp op) {
     in.set(result, Datum::index(llvm::mod(rest, size)));
     rest = llvm::divideFloorSigned(rest, size);
   }
+  if (op.hasOuterBound() && (rest < 0 || rest >= basis.front()))
+    in.fail("the index passes the outer bound");
   in.set(op.getResult(0), Datum::index(rest));
 }
 

@@ -1,5 +1,4 @@
 // The integer ops of arith and index, and the float ops that atomics need.
-// Making a poison value counts as undefined behaviour.
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
@@ -92,7 +91,7 @@ constexpr FloatOp floatOps[] = {
 
 static void checkDomain(Interpreter &in, Domain domain, Int lhs, Int rhs) {
   if (domain == Domain::ShiftAmount && rhs.uge(lhs.getBitWidth()))
-    in.fail("the shift is as wide as the type");
+    in.poison("the shift is as wide as the type");
   if (domain == Domain::SignedDivisor && lhs.isMinSignedValue() &&
       rhs.isAllOnes())
     in.fail("the quotient overflows");
@@ -106,7 +105,8 @@ APInt combine(Interpreter &in, StringRef name, Type type, Int lhs, Int rhs) {
     if (name != op.inArith && name != op.inIndex)
       continue;
     checkDomain(in, op.domain, lhs, rhs);
-    return in.failed() ? lhs : op.compute(lhs, rhs);
+    return op.domain != Domain::Any && rhs.isZero() ? lhs
+                                                    : op.compute(lhs, rhs);
   }
   for (const FloatOp &op : floatOps) {
     if (name != op.name)
@@ -130,9 +130,9 @@ checkWrapping(Interpreter &in, Operation *op, Int result,
   auto asSigned = [&](Int value) { return value.sext(width); };
   auto asUnsigned = [&](Int value) { return value.zext(width); };
   if (flags.hasNoSignedWrap() && exactly(asSigned) != asSigned(result))
-    in.fail("the result wraps in spite of nsw");
+    in.poison("the result wraps in spite of nsw");
   if (flags.hasNoUnsignedWrap() && exactly(asUnsigned) != asUnsigned(result))
-    in.fail("the result wraps in spite of nuw");
+    in.poison("the result wraps in spite of nuw");
 }
 
 static void setLanewise(Interpreter &in, OpResult result,
@@ -153,6 +153,9 @@ static void runBinary(Interpreter &in, Operation *op) {
     checkWrapping(in, op, result, [&](function_ref<APInt(Int)> widen) {
       return combine(in, name, type, widen(lhs), widen(rhs));
     });
+    if (op->getInherentAttr("isExact").value_or(nullptr) &&
+        lhs != (name.contains("div") ? result * rhs : result.shl(rhs)))
+      in.poison("bits are lost in spite of exact");
     return result;
   });
 }

@@ -71,6 +71,48 @@ static void runFor(Interpreter &in, scf::ForOp op) {
   in.setAll(op.getResults(), carried);
 }
 
+/// Visits the points of a parallel loop one by one.
+template <typename Op>
+static void forEachPoint(Interpreter &in, Op op,
+                         function_ref<void(const Data &)> visit) {
+  Indices begins = in.integers(*op.getLoopLowerBounds());
+  Indices ends = in.integers(*op.getLoopUpperBounds());
+  Indices steps = in.integers(*op.getLoopSteps());
+  if (llvm::any_of(steps, [](int64_t step) { return step <= 0; }))
+    return in.fail("a step is not positive");
+  if (!std::ranges::equal(begins, ends, std::less()))
+    return;
+  Indices point = begins;
+  for (size_t dim = 0; dim < point.size() && !in.failed();) {
+    visit(llvm::map_to_vector<1>(point, Datum::index));
+    for (dim = 0; dim < point.size(); ++dim) {
+      point[dim] = in.add(point[dim], steps[dim]);
+      if (point[dim] < ends[dim])
+        break;
+      point[dim] = begins[dim];
+    }
+  }
+}
+
+static void runParallel(Interpreter &in, scf::ParallelOp op) {
+  Data totals = in.getAll(op.getInitVals());
+  forEachPoint(in, op, [&](const Data &point) {
+    Data shares = in.run(op.getRegion(), point);
+    for (auto [total, share, reduction] :
+         llvm::zip(totals, shares, op.getBody()->back().getRegions()))
+      for (const Datum &combined : in.run(reduction, {total, share}))
+        total = combined;
+  });
+  in.setAll(op.getResults(), totals);
+}
+
+static void runForall(Interpreter &in, scf::ForallOp op) {
+  if (op.getNumResults() > 0)
+    return in.fail("the interpreter does not know tensors");
+  forEachPoint(in, op,
+               [&](const Data &point) { in.run(op.getRegion(), point); });
+}
+
 static void runWhile(Interpreter &in, scf::WhileOp op) {
   Data carried = in.getAll(op.getInits());
   while (true) {
@@ -90,6 +132,18 @@ static void runIf(Interpreter &in, scf::IfOp op) {
                                                  : op.getElseRegion()));
 }
 
+static void runIndexSwitch(Interpreter &in, scf::IndexSwitchOp op) {
+  Region *chosen = &op.getDefaultRegion();
+  for (auto [value, region] : llvm::zip(op.getCases(), op.getCaseRegions()))
+    if (value == in.integer(op.getArg()))
+      chosen = &region;
+  in.setAll(op.getResults(), in.run(*chosen));
+}
+
+static void runExecuteRegion(Interpreter &in, scf::ExecuteRegionOp op) {
+  in.setAll(op.getResults(), in.run(op.getRegion()));
+}
+
 void defineControlFlow(Semantics &semantics) {
   semantics.dialects
       .insert<cf::ControlFlowDialect, func::FuncDialect, scf::SCFDialect>();
@@ -99,8 +153,12 @@ void defineControlFlow(Semantics &semantics) {
   semantics.define(runSwitch);
   semantics.define(runAssert);
   semantics.define(runFor);
+  semantics.define(runParallel);
+  semantics.define(runForall);
   semantics.define(runWhile);
   semantics.define(runIf);
+  semantics.define(runIndexSwitch);
+  semantics.define(runExecuteRegion);
 }
 
 } // namespace lens::differential

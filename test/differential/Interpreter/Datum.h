@@ -48,6 +48,7 @@ struct Descriptor : Layout {
 struct Datum {
   Lanes lanes;
   Descriptor memref;
+  bool isPoison = false;
 
   static Datum index(int64_t value) { return {{llvm::APInt(64, value)}}; }
 };

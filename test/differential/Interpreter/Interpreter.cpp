@@ -44,9 +44,9 @@ Data Interpreter::run(Region &region, ArrayRef<Datum> arguments) {
     Operation &terminator = block->back();
     if (++steps > stepLimit)
       fail("the program does not end");
+    execute(terminator);
     if (!failed() && terminator.getNumSuccessors() == 0)
       return getAll(terminator.getOperands());
-    execute(terminator);
     block = successor;
   }
   return {};
@@ -56,11 +56,15 @@ void Interpreter::execute(Operation &op) {
   if (failed())
     return;
   Operation *outer = std::exchange(current, &op);
-  auto meaning = semantics().ops.find(op.getName().getStringRef());
-  if (meaning == semantics().ops.end())
-    fail("the interpreter does not know this op");
-  else
-    meaning->second(*this, &op);
+  bool leavesRegion = !op.getNextNode() && op.getNumSuccessors() == 0;
+  if (!(hooks.onOp && hooks.onOp(&op)) && !leavesRegion) {
+    auto meaning = semantics().ops.find(op.getName().getStringRef());
+    if (meaning == semantics().ops.end())
+      fail("the interpreter does not know this op");
+    else
+      meaning->second(*this, &op);
+  }
+  makesPoison = false;
   current = outer;
 }
 
@@ -72,10 +76,21 @@ void Interpreter::jump(Block *block, ValueRange operands) {
 void Interpreter::fail(const Twine &reason) {
   if (failed())
     return;
+  if (current && hooks.forgives && hooks.forgives(current, reason.str())) {
+    makesPoison = true;
+    return;
+  }
   if (current)
     firstFault = formatv("{0} on line {1}: ", current->getName().getStringRef(),
                          lineOf(current->getLoc()));
   firstFault += reason.str();
+}
+
+void Interpreter::poison(const Twine &reason) {
+  if (hooks.allowsPoison)
+    makesPoison = true;
+  else
+    fail(reason);
 }
 
 const Datum &Interpreter::get(Value value) const {
@@ -104,6 +119,7 @@ Indices Interpreter::indices(ValueRange values) const {
 void Interpreter::set(Value value, Datum datum) {
   if (failed())
     return;
+  datum.isPoison |= makesPoison;
   const Datum &stored = frame[value.getAsOpaquePointer()] = std::move(datum);
   if (hooks.onValue)
     hooks.onValue(value, stored);

@@ -27,6 +27,12 @@ struct Hooks {
   std::function<Data(mlir::Operation *call, StringRef callee,
                      ArrayRef<Datum> arguments)>
       onExternalCall;
+  /// Sees each op before it runs, and returns whether it has run the op itself.
+  std::function<bool(mlir::Operation *)> onOp;
+  /// Marks poison instead of stopping at it. `onOp` must then pass it on.
+  bool allowsPoison = false;
+  /// Says whether to go on after a fault, with poison for the op's results.
+  std::function<bool(mlir::Operation *, StringRef reason)> forgives;
 };
 
 /// After a fault, every method still returns something of the right shape, so
@@ -54,6 +60,8 @@ public:
   /// Called by a terminator, to go on in `block`.
   void jump(mlir::Block *block, mlir::ValueRange operands);
   void fail(const Twine &reason);
+  /// The results of the running op are poison.
+  void poison(const Twine &reason);
   bool failed() const { return !firstFault.empty(); }
 
   const Datum &get(mlir::Value value) const;
@@ -65,6 +73,9 @@ public:
   int64_t integer(mlir::OpFoldResult value) const;
   Indices integers(ArrayRef<mlir::OpFoldResult> values) const;
   Indices indices(mlir::ValueRange values) const;
+  /// For where overflow is undefined behaviour.
+  int64_t add(int64_t lhs, int64_t rhs);
+  int64_t multiply(int64_t lhs, int64_t rhs);
   /// `inputs` are the map's dimensions, then its symbols.
   Indices apply(mlir::AffineMap map, ArrayRef<int64_t> inputs);
 
@@ -92,6 +103,7 @@ private:
   unsigned callDepth = 0;
   uint64_t steps = 0;
   mlir::Operation *current = nullptr;
+  bool makesPoison = false;
   mlir::Block *successor = nullptr;
   std::string firstFault;
   std::vector<std::shared_ptr<Buffer>> allocated;
