@@ -1,0 +1,43 @@
+add_executable(lens-soundness
+  ../differential/Isolation.cpp
+  Claims.cpp
+  Falsify.cpp
+  Generator/Accesses.cpp
+  Generator/Affine.cpp
+  Generator/Branches.cpp
+  Generator/Generator.cpp
+  Generator/Loops.cpp
+  Generator/Memory.cpp
+  Generator/Scalars.cpp
+  Generator/Writer.cpp
+  Inputs.cpp
+  Main.cpp
+  Reduce.cpp
+  Run.cpp
+  Sum.cpp
+  Tally.cpp
+  Trial.cpp)
+target_link_libraries(lens-soundness PRIVATE LensInterpreter LensMLIR)
+# A precompiled header must agree with its user on -fPIC.
+set_target_properties(lens-soundness PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(lens-soundness PRIVATE -fPIC)
+target_precompile_headers(lens-soundness REUSE_FROM LensPasses)
+add_dependencies(lens-tests lens-soundness)
+
+add_test(NAME soundness COMMAND lens-soundness --seeds=400 --require-every-kind)
+
+# Each kind of claim, made wrong on purpose, must be found out.
+function(lens_expect_caught lie complaint)
+  add_test(NAME soundness-catches-${lie}
+    COMMAND lens-soundness --seeds=30 --falsify=${lie} ${ARGN})
+  set_tests_properties(soundness-catches-${lie} PROPERTIES
+    PASS_REGULAR_EXPRESSION "wrong ${complaint}")
+endfunction()
+lens_expect_caught(range "max of a value[^\n]*\n  wrote " --reduce=1)
+lens_expect_caught(stride "stride of a value" --reduce=0)
+lens_expect_caught(equals "equals of a value" --reduce=0)
+lens_expect_caught(relation "relation of a value" --reduce=0)
+lens_expect_caught(size "max of a size" --reduce=0)
+lens_expect_caught(use "max of a use" --reduce=0)
+lens_expect_caught(in-bounds "'in bounds'" --reduce=0)
+lens_expect_caught(out-of-bounds "'out of bounds'" --reduce=0)

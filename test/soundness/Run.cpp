@@ -1,0 +1,177 @@
+#include "test/soundness/Run.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "test/soundness/Inputs.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace lens::differential;
+
+namespace lens::soundness {
+
+/// The analysis assumes this limit.
+constexpr int64_t largestMemRef = int64_t(1) << 62;
+
+/// Whether a poison operand merely makes the results poison, or is passed on.
+/// Any other use counts as undefined behaviour.
+static bool toleratesPoison(OpOperand &operand) {
+  Operation *op = operand.getOwner();
+  StringRef name = op->getName().getStringRef();
+  if (name.starts_with("arith.") || name.starts_with("index."))
+    return !name.contains("div") && !name.contains("rem");
+  if (op->getNumSuccessors() > 1 || name == "scf.condition")
+    return operand.getOperandNumber() > 0;
+  return op->hasTrait<OpTrait::ReturnLike>() || name == "cf.br";
+}
+
+static bool liesWithin(int64_t limit, int64_t first, int64_t count,
+                       int64_t step) {
+  if (count == 0)
+    return 0 <= first && first <= limit;
+  DynamicAPInt last = DynamicAPInt(count - 1) * step + first;
+  return 0 <= first && first < limit && 0 <= last && last < limit;
+}
+
+namespace {
+
+class Runner {
+public:
+  Runner(int64_t stepLimit, Dice &dice, Watcher beforeOp)
+      : stepLimit(stepLimit), dice(dice), beforeOp(beforeOp) {}
+
+  Run execute(Region &body, ArrayRef<Datum> arguments) && {
+    in.call(body, arguments);
+    run.finished = !in.failed() && !wasForgiven;
+    return std::move(run);
+  }
+
+private:
+  bool standIn(Operation *op) {
+    if (++run.steps > stepLimit) {
+      run.wasCutShort = true;
+      in.fail("the run is too long");
+      return true;
+    }
+    if (beforeOp)
+      beforeOp(op, in);
+    spreadPoison(op);
+    if (in.failed())
+      return true;
+    return llvm::TypeSwitch<Operation *, bool>(op)
+        .Case<memref::AllocOp, memref::AllocaOp>([&](auto op) {
+          allocate(op.getResult(), in.integers(op.getMixedSizes()));
+          return true;
+        })
+        .Case<memref::LoadOp, memref::StoreOp>([&](auto op) {
+          access(op, op.getMemRef(), in.indices(op.getIndices()));
+          return true;
+        })
+        .Case<affine::AffineLoadOp, affine::AffineStoreOp>([&](auto op) {
+          access(op, op.getMemRef(),
+                 in.apply(op.getMap(), in.indices(op.getMapOperands())));
+          return true;
+        })
+        .Case([&](memref::SubViewOp op) { return standInIfBad(op); })
+        .Default(false);
+  }
+
+  bool forgive(Operation *op, StringRef reason) {
+    // Dropping such runs would hide whatever they could find.
+    if (reason.starts_with("the interpreter does not"))
+      llvm::reportFatalUsageError(op->getName().getStringRef() + ": " + reason);
+    bool isArithmetic =
+        op->getNumRegions() == 0 && op->getNumResults() > 0 &&
+        llvm::all_of(op->getOperandTypes(), std::mem_fn(&Type::isIntOrIndex)) &&
+        op->getResult(0).getType().isIntOrIndex();
+    bool isAccess = isa<memref::LoadOp, memref::StoreOp, affine::AffineLoadOp,
+                        affine::AffineStoreOp>(op);
+    wasForgiven = true;
+    return !run.wasCutShort && (isArithmetic || isAccess);
+  }
+
+  void spreadPoison(Operation *op) {
+    for (OpOperand &operand : op->getOpOperands()) {
+      if (!in.get(operand.get()).isPoison)
+        continue;
+      bool isPassedOn =
+          op->getNumResults() == 0 ||
+          (isa<arith::SelectOp>(op) && operand.getOperandNumber() > 0);
+      if (!toleratesPoison(operand))
+        in.fail("an operand is poison");
+      else if (!isPassedOn)
+        in.poison("an operand is poison");
+    }
+  }
+
+  void allocate(TypedValue<MemRefType> result, ArrayRef<int64_t> sizes) {
+    int64_t length = 1;
+    for (int64_t size : sizes)
+      if (size < 0 ||
+          llvm::MulOverflow(length, std::max<int64_t>(size, 1), length) ||
+          length > largestMemRef)
+        return in.fail("there is no memref of these sizes");
+    in.set(result, hollowMemRef(result.getLoc(),
+                                result.getType().getElementType(), sizes));
+  }
+
+  void access(Operation *op, Value memref, ArrayRef<int64_t> indices) {
+    for (auto [index, size] : llvm::zip_equal(indices, in.memref(memref).sizes))
+      if (!in.failed() && (index < 0 || index >= size))
+        run.badAccesses.insert(op);
+    for (Value result : op->getResults()) {
+      run.loaded = true;
+      int64_t number = dice.chance(70)
+                           ? dice.between(0, 12)
+                           : dice.extreme(laneWidth(result.getType()));
+      in.set(result, {countFrom(number, result.getType())});
+    }
+  }
+
+  bool standInIfBad(memref::SubViewOp op) {
+    Descriptor view = in.memref(op.getSource());
+    Indices sizes = in.integers(op.getMixedSizes());
+    if (llvm::any_of(sizes, [](int64_t size) { return size < 0; })) {
+      in.fail("a size is negative");
+      return true;
+    }
+    bool fits = true;
+    for (auto [limit, first, count, step] :
+         llvm::zip_equal(view.sizes, in.integers(op.getMixedOffsets()), sizes,
+                         in.integers(op.getMixedStrides())))
+      fits &= liesWithin(limit, first, count, step);
+    if (fits)
+      return false;
+
+    run.badAccesses.insert(op);
+    llvm::SmallBitVector dropped = op.getDroppedDims();
+    view.sizes.clear();
+    for (auto [dim, size] : llvm::enumerate(sizes))
+      if (!dropped[dim])
+        view.sizes.push_back(size);
+    auto [strides, offset] = op.getType().getStridesAndOffset();
+    view.strides = Indices(ArrayRef(strides));
+    llvm::replace(view.strides, ShapedType::kDynamic, int64_t(1));
+    view.offset = ShapedType::isDynamic(offset) ? 0 : offset;
+    in.set(op, {.memref = std::move(view)});
+    return true;
+  }
+
+  int64_t stepLimit;
+  Dice &dice;
+  Watcher beforeOp;
+  Run run;
+  bool wasForgiven = false;
+  Interpreter in{{.onOp = std::bind_front(&Runner::standIn, this),
+                  .allowsPoison = true,
+                  .forgives = std::bind_front(&Runner::forgive, this)}};
+};
+
+} // namespace
+
+Run execute(Region &body, ArrayRef<Datum> arguments, int64_t stepLimit,
+            Dice &dice, Watcher beforeOp) {
+  return Runner(stepLimit, dice, beforeOp).execute(body, arguments);
+}
+
+} // namespace lens::soundness

@@ -1,0 +1,242 @@
+#include "test/soundness/Trial.h"
+#include "lib/Bounds/Describe.h"
+#include "mlir/IR/Matchers.h"
+#include "test/soundness/Claims.h"
+#include "test/soundness/Inputs.h"
+#include "test/soundness/Run.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace mlir;
+
+namespace lens::soundness {
+
+constexpr int sampledRuns = 100;
+constexpr int64_t stepsPerRun = 4000;
+/// For the search for a run that bears out a warning.
+constexpr int64_t stepsPerSearch = 20'000'000;
+constexpr int runsPerSearch = 20'000;
+
+namespace {
+
+/// The least and the greatest that a subject has been.
+struct Extent {
+  int64_t min = INT64_MAX;
+  int64_t max = INT64_MIN;
+
+  bool isEmpty() const { return min > max; }
+  void include(Extent other) {
+    min = std::min(min, other.min);
+    max = std::max(max, other.max);
+  }
+  bool operator==(const Extent &) const = default;
+};
+
+/// What some runs have shown.
+struct Evidence {
+  std::vector<Extent> extents;
+  llvm::SmallPtrSet<const Claim *, 32> checked;
+  llvm::SmallPtrSet<Operation *, 8> accessesReached;
+  std::optional<Failure> failure;
+
+  explicit Evidence(const Claims &claims) : extents(claims.subjects.size()) {}
+
+  void include(const Evidence &other) {
+    for (auto [extent, more] : llvm::zip_equal(extents, other.extents))
+      extent.include(more);
+    checked.insert_range(other.checked);
+    accessesReached.insert_range(other.accessesReached);
+    failure = other.failure;
+  }
+};
+
+class Trial {
+public:
+  Trial(Region &body, const Claims &claims, const Inputs &inputs, uint64_t seed)
+      : body(body), claims(claims), inputs(inputs), dice(seed), seen(claims) {}
+
+  Outcome judge() && {
+    std::vector<Input> chosen = inputs.all();
+    isExhaustive = !chosen.empty();
+    if (!isExhaustive)
+      for (int left = sampledRuns; left > 0; --left)
+        chosen.push_back(inputs.some(dice));
+    for (const Input &input : chosen)
+      if (!seen.failure)
+        tryInput(input);
+    if (!seen.failure)
+      confirmWarnings();
+
+    outcome.tally.add("functions", "exhausted", isExhaustive);
+    for (auto [subject, extent] : llvm::zip(claims.subjects, seen.extents))
+      record(subject, extent);
+    for (const auto &[op, facts] : claims.accesses)
+      record(op, facts);
+    outcome.failure = seen.failure;
+    return std::move(outcome);
+  }
+
+private:
+  void watch(Operation *op, const Interpreter &in, Evidence &evidence) const {
+    if (claims.accesses.contains(op))
+      evidence.accessesReached.insert(op);
+    auto due = claims.subjectsAt.find(op);
+    if (due == claims.subjectsAt.end())
+      return;
+    for (unsigned position : due->second) {
+      const Subject &subject = claims.subjects[position];
+      std::optional<int64_t> number = subject.quantity.read(in);
+      if (!number)
+        continue;
+      evidence.extents[position].include({*number, *number});
+      for (const Claim &claim : subject.claims) {
+        std::optional<DynamicAPInt> sum = claim.sum.evaluate(in);
+        if (!sum)
+          continue;
+        evidence.checked.insert(&claim);
+        if (!claim.accepts(*number - *sum) && !evidence.failure)
+          evidence.failure = {
+              formatv("wrong {0} of a {1}", claim.form, subject.kind),
+              formatv("{0} is {1}, which breaks '{2}'", subject.name, *number,
+                      claim.text)};
+      }
+    }
+  }
+
+  void tryInput(const Input &input) {
+    Evidence evidence(claims);
+    Run run = execute(
+        body, inputs.arguments(input), stepsPerRun, dice,
+        [&](Operation *op, const Interpreter &in) { watch(op, in, evidence); });
+    outcome.tally.add("runs", run.isDefined()   ? "checked"
+                              : run.wasCutShort ? "cut short"
+                                                : "undefined");
+    isExhaustive &= !run.wasCutShort && !run.loaded;
+    badAccesses.insert_range(run.badAccesses);
+
+    // Undefined behaviour excuses what came before it, too.
+    if (run.isDefined())
+      seen.include(evidence);
+    else if (run.finished)
+      checkFirstBadAccess(run.badAccesses.front());
+    if (seen.failure)
+      seen.failure->detail += ", given " + inputs.describe(input);
+  }
+
+  static std::string describe(Operation *op) {
+    return formatv("{0} on line {1}", op->getName().getStringRef(),
+                   differential::lineOf(op->getLoc()));
+  }
+
+  void checkFirstBadAccess(Operation *op) {
+    if (claims.accesses.lookup(op).verdict == Verdict::InBounds)
+      seen.failure = {"wrong 'in bounds'", describe(op) + " is out of bounds"};
+  }
+
+  Operation *findUnconfirmedWarning() const {
+    for (const auto &[op, facts] : claims.accesses)
+      if (facts.verdict == Verdict::OutOfBounds && !badAccesses.contains(op))
+        return op;
+    return nullptr;
+  }
+
+  void confirmWarnings() {
+    int64_t steps = 0;
+    for (int runs = 0; runs < runsPerSearch && steps < stepsPerSearch &&
+                       findUnconfirmedWarning();
+         ++runs) {
+      Input input = runs % 4 ? inputs.plain(dice) : inputs.some(dice);
+      // Most runs are short, so that there can be many.
+      int64_t stepLimit = stepsPerRun * (runs % 31 == 30 ? 250 : 2);
+      Run run = execute(body, inputs.arguments(input), stepLimit, dice);
+      steps += run.steps;
+      badAccesses.insert_range(run.badAccesses);
+    }
+    if (Operation *op = findUnconfirmedWarning())
+      seen.failure = {"wrong 'out of bounds'",
+                      formatv("no run takes {0} out of bounds: {1}",
+                              describe(op),
+                              claims.accesses.lookup(op).explanation)};
+  }
+
+  void record(const Subject &subject, Extent extent) {
+    // Knowing a constant would flatter the figures.
+    if (extent.isEmpty() || matchPattern(subject.quantity.value, m_Constant()))
+      return;
+    std::string said;
+    for (const Claim &claim : subject.claims) {
+      outcome.tally.add(subject.kind, claim.form,
+                        seen.checked.contains(&claim));
+      said += "; " + claim.text;
+    }
+    outcome.listing += formatv("{0}: seen in [{1}, {2}]{3}\n", subject.name,
+                               extent.min, extent.max, said);
+    if (subject.kind != "value")
+      return;
+
+    const Bound &bound = subject.bound;
+    unsigned width = subject.quantity.width();
+    Extent shown{bound.min.value_or(width == 1 ? 0 : llvm::minIntN(width)),
+                 bound.max.value_or(width == 1 ? 1 : llvm::maxIntN(width))};
+    auto countIn = [&](StringRef row) {
+      outcome.tally.add(row, "values");
+      outcome.tally.add(row, "shown", bound.hasRange());
+      outcome.tally.add(row, "exact", bound.hasRange() && shown == extent);
+    };
+    countIn("all");
+    if (isExhaustive)
+      countIn("exhaustive");
+  }
+
+  void record(Operation *op, const AccessFacts &facts) {
+    // An access that is in bounds need not be so after a bad one.
+    bool wasBad =
+        facts.verdict != Verdict::InBounds && badAccesses.contains(op);
+    if (!wasBad && !seen.accessesReached.contains(op))
+      return;
+    StringRef fate = wasBad ? "seen bad" : "never bad";
+    outcome.tally.add(nameOf(facts.verdict), fate);
+    outcome.listing +=
+        formatv("{0}: {1}; {2}\n", describe(op), fate, nameOf(facts.verdict));
+  }
+
+  Region &body;
+  const Claims &claims;
+  const Inputs &inputs;
+  Dice dice;
+  /// From runs without undefined behaviour.
+  Evidence seen;
+  /// From all runs.
+  llvm::SmallPtrSet<Operation *, 8> badAccesses;
+  bool isExhaustive = false;
+  Outcome outcome;
+};
+
+} // namespace
+
+static Region *findBody(ModuleOp module) {
+  Block &members = *module.getBody();
+  if (!llvm::hasSingleElement(members) || members.front().getNumRegions() != 1)
+    return nullptr;
+  Region &body = members.front().getRegion(0);
+  return body.empty() ? nullptr : &body;
+}
+
+Outcome runTrial(const std::string &function, uint64_t seed, Lie lie) {
+  Range whole{0, Offset(function.size())};
+  ParsedSlice slice(function, whole);
+  if (!slice.module() || !slice.verify(Units::Symbols::Included))
+    return {Failure{"invalid IR", slice.takeDiagnostics().front().message}};
+  Region *body = findBody(slice.module());
+  if (!body)
+    return {Failure{"invalid IR", "there must be one function, with a body"}};
+
+  Facts facts = analyzeBounds(slice);
+  falsify(facts, lie);
+  Expected<Claims> claims = Claims::from(facts, slice, Text(function));
+  if (!claims)
+    return {Failure{"unreadable claim", toString(claims.takeError())}};
+  Inputs inputs(*body, slice.ownedValues());
+  return Trial(*body, *claims, inputs, seed).judge();
+}
+
+} // namespace lens::soundness
