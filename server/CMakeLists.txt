@@ -25,6 +25,7 @@ add_library(LensFront STATIC
   viewer/Viewer.cpp
   worker/CapturedOutput.cpp
   worker/Channel.cpp
+  worker/FactsCodec.cpp
   worker/Graphviz.cpp
   worker/WorkerPool.cpp
   worker/WorkerProcess.cpp

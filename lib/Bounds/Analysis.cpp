@@ -125,12 +125,12 @@ void Analysis::equate(VarId var, const Linear &form, Operation *cause,
   if (!form.isValid())
     return;
   Variable &variable = solver[var];
-  Linear modular = solver.expandModular(form);
+  Linear modular = solver.expandModular(form, variable.width);
   Linear sum(form.constant());
   for (auto [term, factor] : form.terms())
-    sum = sum +
-          (solver[term].sum.isValid() ? solver[term].sum : Linear::of(term)) *
-              factor;
+    sum = sum + (solver[term].hasSumFor(variable.width) ? solver[term].sum
+                                                        : Linear::of(term)) *
+                    factor;
   if (llvm::all_of(sum.terms(), [&](Linear::Term term) {
         return solver[term.var].value && !solver[term.var].dim;
       }))

@@ -165,10 +165,6 @@ bool Analysis::defineCast(Operation *op, VarId var) {
     return true;
   }
   equate(var, source, op);
-  // A sum that holds only modulo a narrow width does not hold modulo a wider
-  // one.
-  if (!Interval::ofWidth(sourceWidth).contains(solver.range(variable.sum)))
-    variable.sum = source;
   return true;
 }
 

@@ -40,12 +40,15 @@ public:
     // The first walk takes each header's arguments from the edges that enter
     // it.
     VarId first = solver.size();
+    isSearching = carriedCount > 0;
     walk(nullptr);
     if (carriedCount == 0)
       return;
     solver.truncate(first);
-    analysis.solveLoop(
-        entered, [&](const Flows &assumed, bool) { return walk(&assumed); });
+    analysis.solveLoop(entered, [&](const Flows &assumed, bool isSettled) {
+      isSearching = !isSettled;
+      return walk(&assumed);
+    });
   }
 
 private:
@@ -130,6 +133,10 @@ private:
   void assumeTaken(Operation *terminator, unsigned successor) {
     if (auto branch = dyn_cast<cf::CondBranchOp>(terminator))
       analysis.assume(branch.getCondition(), successor == 0, terminator);
+    // At first no loop seems to end. If those after it had to wait for that, a
+    // row of loops would take a walk each.
+    if (isSearching)
+      solver.assumeReachable();
   }
 
   static void joinInto(Flows &carried, const Node &header) {
@@ -149,6 +156,8 @@ private:
   SmallVector<Block *> headers;
   size_t carriedCount = 0;
   Flows entered;
+  /// Whether what the loops carry is still a guess.
+  bool isSearching = false;
 };
 
 void Analysis::visitRegion(Region &region) {

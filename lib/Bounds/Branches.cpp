@@ -57,7 +57,7 @@ Flows Analysis::flowsOf(ValueRange senders, TypeRange receivers) {
             : ConstantIntRanges::getStorageBitwidth(receivers[slot.position]);
     flow.ceiling = Interval::ofWidth(std::clamp(width, 2U, 64U) - 1);
     flow.exact = solver.expand(form);
-    flow.modular = solver.expandModular(form);
+    flow.modular = solver.expandModular(form, width);
   }
   return flows;
 }

@@ -80,10 +80,10 @@ Linear Solver::expand(const Linear &form) const {
       form, [&](VarId var) -> const Linear & { return variables[var].exact; });
 }
 
-Linear Solver::expandModular(const Linear &form) const {
+Linear Solver::expandModular(const Linear &form, unsigned width) const {
   return substitute(form, [&](VarId var) -> const Linear & {
-    return variables[var].sum.isValid() ? variables[var].sum
-                                        : variables[var].exact;
+    return variables[var].hasSumFor(width) ? variables[var].sum
+                                           : variables[var].exact;
   });
 }
 

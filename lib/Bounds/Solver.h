@@ -95,6 +95,11 @@ struct Variable {
   /// Whether the lower and the upper end of `range` say next to nothing.
   std::pair<bool, bool> openEnds(Interval range) const;
   std::pair<bool, bool> openEnds() const { return openEnds(known.range); }
+  /// A sum that holds only modulo a narrow width does not hold modulo a wider
+  /// one.
+  bool hasSumFor(unsigned otherWidth) const {
+    return sum.isValid() && (width >= otherWidth || sum == exact);
+  }
   bool isWide() const { return width > 64; }
   /// No size is taken to be so large that adding a little to it wraps around.
   Interval typeRange() const {
@@ -130,8 +135,8 @@ public:
 
   /// The same value, over atoms.
   Linear expand(const Linear &form) const;
-  /// The same value modulo the width, over the earliest variables.
-  Linear expandModular(const Linear &form) const;
+  /// The same value modulo 2 to the `width`, over the earliest variables.
+  Linear expandModular(const Linear &form, unsigned width) const;
   Estimate maximum(const Linear &form) const;
   Estimate minimum(const Linear &form) const;
   Interval range(const Linear &form) const {
@@ -156,6 +161,8 @@ public:
   void assumeNonNegative(const Linear &form, mlir::Operation *cause);
   void assumeRelation(VarId var, Relation relation);
   void assumeFalse() { dead = true; }
+  /// Forgets that the conditions contradict one another, which is always safe.
+  void assumeReachable() { dead = false; }
 
   bool hasAssumptions() const { return !undo.empty(); }
   /// Whether the present conditions cannot all hold.

@@ -4,7 +4,6 @@
 #ifndef LENS_SERVER_WORKER_JOBS_H
 #define LENS_SERVER_WORKER_JOBS_H
 
-#include "lib/Bounds/Facts.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Syntax/Units.h"
 #include "lib/Trace/Step.h"
@@ -31,7 +30,8 @@ struct DescribeJob {
   /// Asks for a reply with the types, ahead of the full one.
   bool wantsTypesFirst = false;
 
-  using Reply = Facts;
+  /// The payload is for `decodeFacts`.
+  using Reply = std::nullptr_t;
 };
 
 /// Runs a pipeline on a file.
@@ -95,16 +95,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, range, replacement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, message, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, message, range, notes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cause, text, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bound, min, max, equals, relations, stride,
-                                   remainder, minCauses, maxCauses, gap)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, bound, isDynamic)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueFacts, offset, name, type, bound, sizes,
-                                   isLoopVariable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UseFacts, offset, definition, name, bound)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessFacts, offset, op, verdict,
-                                   explanation, causes, definition, name, dim)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Facts, values, uses, accesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineChoice, text, source, splitsChunks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepName, pass, options, anchor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepOutcome, status, milliseconds,

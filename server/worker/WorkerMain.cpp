@@ -6,6 +6,7 @@
 #include "lib/Trace/Stepper.h"
 #include "server/worker/CapturedOutput.h"
 #include "server/worker/Channel.h"
+#include "server/worker/FactsCodec.h"
 #include "server/worker/Graphviz.h"
 #include "server/worker/Jobs.h"
 #include "llvm/Support/FileSystem.h"
@@ -55,10 +56,10 @@ static Error serve(const DescribeJob &job, const std::string &text) {
   if (!slice.module())
     return createStringError("the text does not parse");
   if (job.wantsTypesFirst)
-    reply(describeTypes(slice));
+    reply(nullptr, encodeFacts(describeTypes(slice)));
   if (!slice.verify(Units::Symbols::Omitted))
     return createStringError("the IR is not valid");
-  reply(analyzeBounds(slice));
+  reply(nullptr, encodeFacts(analyzeBounds(slice)));
   return Error::success();
 }
 

@@ -1,4 +1,5 @@
 #include "server/workspace/Describer.h"
+#include "server/worker/FactsCodec.h"
 #include "server/workspace/Batches.h"
 #include "server/workspace/Checker.h"
 
@@ -53,7 +54,8 @@ static Error askWorker(WorkerPool &workers, const Snapshot &snapshot,
                        function_ref<void(Facts)> onFacts) {
   auto attempt = [&](const Slice &slice) {
     return workers.run(DescribeJob{slice.owned, units.size() == 1}, slice.text,
-                       stop, [&](Facts facts, const std::string &) {
+                       stop, [&](std::nullptr_t, const std::string &bytes) {
+                         Facts facts = decodeFacts(bytes);
                          facts.mapOffsets([&](Offset offset) {
                            return slice.toSource(offset);
                          });

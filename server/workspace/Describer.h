@@ -1,6 +1,7 @@
 #ifndef LENS_SERVER_WORKSPACE_DESCRIBER_H
 #define LENS_SERVER_WORKSPACE_DESCRIBER_H
 
+#include "lib/Bounds/Facts.h"
 #include "server/worker/WorkerPool.h"
 #include "server/workspace/BackgroundAnswers.h"
 #include "server/workspace/Snapshot.h"

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from bench.bounds import first_hover_seconds, whole_file_seconds
 from bench.editing import measure_editing
 from bench.passes import UPSTREAM_OF, measure_pass, one_function
 from bench.tracing import measure_tracing
@@ -74,6 +75,10 @@ def compare(name: str, lowering: Lowering, runs: int) -> None:
     row("Open", lens.open_seconds, server, stock.open_seconds, duration)
     row("Keystroke", lens.keystroke_seconds, server, stock.keystroke_seconds, duration)
     row("Editing, peak memory", lens.peak_bytes, server, stock.peak_bytes, size)
+
+    print(f"| {name} | First hover | {duration(first_hover_seconds(text, runs))} | | | |")
+    bounds_seconds, reprint_seconds = whole_file_seconds(lowering.file, runs)
+    row("All bounds", bounds_seconds, "mlir-opt", reprint_seconds, duration)
 
     figures = measure_tracing(lowering, runs)
     for tool, cost in [

@@ -88,7 +88,24 @@ TEST(Bounds, FollowBranches) {
             "[3, ?]");
 }
 
+TEST(Bounds, SettleARowOfLoopsTogether) {
+  std::string body;
+  for (int loop = 0; loop < 50; ++loop)
+    body += formatv("cf.br ^test{0}(%c0 : index)\n^test{0}(%i{0}: index):\n"
+                    "%more{0} = arith.cmpi slt, %i{0}, %c10 : "
+                    "index\ncf.cond_br %more{0}, ^body{0}, ^done{0}\n"
+                    "^body{0}:\n%next{0} = arith.addi %i{0}, %c1 : index\n"
+                    "cf.br ^test{0}(%next{0} : index)\n^done{0}:\n",
+                    loop);
+  EXPECT_EQ(boundOfX(body + "%x = arith.addi %i49, %c1 : index"),
+            "[11, 11]; = %i49 + 1");
+}
+
 TEST(Bounds, RespectWrapping) {
+  EXPECT_THAT(boundOfX("%twice = arith.addi %byte, %byte : i8\n%wide = "
+                       "arith.extsi %twice : i8 to i32\n"
+                       "%x = arith.select %flag, %wide, %wide : i32"),
+              testing::EndsWith("= %twice"));
   std::string small = "%mask = arith.constant 127 : i8\n%small = arith.andi "
                       "%byte, %mask : i8\n";
   EXPECT_EQ(boundOfX(small + "%x = arith.subi %small, %mask : i8"),
