@@ -56,6 +56,8 @@ private:
     if (beforeOp)
       beforeOp(op, in);
     spreadPoison(op);
+    if (breaksOuterBound(op))
+      in.fail("an index passes the outer bound");
     if (in.failed())
       return true;
     return llvm::TypeSwitch<Operation *, bool>(op)
@@ -102,6 +104,22 @@ private:
       else if (!isPassedOn)
         in.poison("an operand is poison");
     }
+  }
+
+  /// An outer bound changes no result, but the analysis takes it as a promise.
+  bool breaksOuterBound(Operation *op) const {
+    if (auto join = dyn_cast<affine::AffineLinearizeIndexOp>(op))
+      return join.getDisjoint() && join.hasOuterBound() &&
+             in.integer(join.getMultiIndex().front()) >=
+                 in.integer(join.getMixedBasis().front());
+    auto split = dyn_cast<affine::AffineDelinearizeIndexOp>(op);
+    if (!split || !split.hasOuterBound())
+      return false;
+    DynamicAPInt count(1);
+    for (int64_t size : in.integers(split.getMixedBasis()))
+      count *= size;
+    int64_t linear = in.integer(split.getLinearIndex());
+    return linear < 0 || linear >= count;
   }
 
   void allocate(TypedValue<MemRefType> result, ArrayRef<int64_t> sizes) {

@@ -115,8 +115,6 @@ static void runLinearize(Interpreter &in, AffineLinearizeIndexOp op) {
   Indices indices = in.indices(op.getMultiIndex());
   Indices basis = in.integers(op.getMixedBasis());
   int64_t linear = indices.front();
-  if (op.getDisjoint() && op.hasOuterBound() && linear >= basis.front())
-    in.fail("the first index passes the outer bound");
   for (auto [index, size] :
        llvm::zip(llvm::drop_begin(indices),
                  ArrayRef(basis).take_back(indices.size() - 1))) {
@@ -135,8 +133,6 @@ static void runDelinearize(Interpreter &in, AffineDelinearizeIndexOp op) {
     in.set(result, Datum::index(llvm::mod(rest, size)));
     rest = llvm::divideFloorSigned(rest, size);
   }
-  if (op.hasOuterBound() && (rest < 0 || rest >= basis.front()))
-    in.fail("the index passes the outer bound");
   in.set(op.getResult(0), Datum::index(rest));
 }
 
