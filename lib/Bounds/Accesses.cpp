@@ -25,6 +25,12 @@ static void addLength(Coverage &coverage, int64_t length) {
                                                 : coverage.first + (length - 1);
 }
 
+static void addTrailingLengths(ArrayRef<int64_t> shape, AccessRecord &record) {
+  for (auto [coverage, length] :
+       llvm::zip(llvm::reverse(record.dims), llvm::reverse(shape)))
+    addLength(coverage, length);
+}
+
 static void addTransferLengths(VectorTransferOpInterface transfer,
                                AccessRecord &record) {
   bool isMasked =
@@ -76,13 +82,20 @@ std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
   } else if (auto transfer = dyn_cast<VectorTransferOpInterface>(op)) {
     start(transfer.getBase(), transfer.getIndices());
     addTransferLengths(transfer, record);
-  } else if (isa<affine::AffineLoadOp, affine::AffineStoreOp>(op)) {
+  } else if (isa<affine::AffineLoadOp, affine::AffineStoreOp,
+                 affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(op)) {
     AffineMap map = op->getAttrOfType<AffineMapAttr>("map").getValue();
-    record.shaped = op->getOperand(isa<affine::AffineStoreOp>(op) ? 1 : 0);
+    record.shaped = op->getOperand(op->getNumResults() == 0 ? 1 : 0);
     for (auto [dim, index] : llvm::enumerate(
              formsOf(map, op->getOperands().take_back(map.getNumInputs()), op)))
       record.dims.push_back({static_cast<unsigned>(dim),
                              formOf(record.shaped, dim), index, index});
+    if (isa<affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(op))
+      addTrailingLengths(cast<VectorType>(op->getNumResults() == 0
+                                              ? op->getOperandTypes()[0]
+                                              : op->getResultTypes()[0])
+                             .getShape(),
+                         record);
   } else if (auto access = dyn_cast<IndexedAccessOpInterface>(op);
              access && access.getAccessedMemref() &&
              !isa<memref::PrefetchOp>(op)) {
@@ -92,9 +105,7 @@ std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
     bool isStrict = shape.empty() || isa<vector::LoadOp, vector::StoreOp>(op);
     for (Coverage &coverage : record.dims)
       coverage.isGuarded = !isStrict;
-    for (auto [coverage, length] :
-         llvm::zip(llvm::reverse(record.dims), llvm::reverse(shape)))
-      addLength(coverage, length);
+    addTrailingLengths(shape, record);
   } else {
     return std::nullopt;
   }

@@ -34,10 +34,9 @@ void Analysis::visit(Operation *op) {
     return visitLaunch(op);
   if (isa<arith::SelectOp>(op) && op->getOperand(0).getType().isInteger(1))
     return visitSelect(op);
-  if (isa<cf::AssertOp>(op)) {
-    assertingFunctions.insert(op->getParentOfType<FunctionOpInterface>());
+  recordExit(op);
+  if (isa<cf::AssertOp>(op))
     return assume(op->getOperand(0), true, op);
-  }
 
   visitOpaqueRegions(op);
   VarId first = solver.size();
@@ -81,6 +80,19 @@ void Analysis::visitOpaqueRegions(Operation *op) {
     Solver::Scope regionScope(solver);
     visitRegion(region);
   }
+}
+
+/// A call under a condition is how a check without `cf.assert` looks.
+void Analysis::recordExit(Operation *op) {
+  bool isConditionalCall =
+      isa<CallOpInterface>(op) && (op->getParentOfType<scf::IfOp>() ||
+                                   op->getParentOfType<affine::AffineIfOp>());
+  if (!isConditionalCall && !isa<cf::AssertOp>(op) &&
+      !op->getName().getStringRef().ends_with("trap"))
+    return;
+  if (auto function = op->getParentOfType<FunctionOpInterface>())
+    firstExits.try_emplace(
+        function, function.getFunctionBody().findAncestorOpInRegion(*op));
 }
 
 void Analysis::recordGuardedUses(Operation *op) {

@@ -83,13 +83,16 @@ public:
       guardedUses;
   /// The constraints of each `affine.if`: forms that are at least 0.
   DenseMap<mlir::Operation *, SmallVector<Linear, 0>> constraints;
-  DenseSet<mlir::Operation *> assertingFunctions;
+  /// For a function, the first op of its body in which the program may be
+  /// ended.
+  DenseMap<mlir::Operation *, mlir::Operation *> firstExits;
 
 private:
   // Analysis.cpp: the walk, and the variables.
   void visit(mlir::Operation *op);
   void visitOps(mlir::Block &block);
   void visitOpaqueRegions(mlir::Operation *op);
+  void recordExit(mlir::Operation *op);
   void recordGuardedUses(mlir::Operation *op);
   VarId define(mlir::Value value, std::optional<int64_t> dim = {});
   void defineUnknown(mlir::ValueRange values, Gap::Kind why);

@@ -102,7 +102,8 @@ static std::optional<Division> asDivision(Operation *op,
   if (isa<arith::CeilDivUIOp, index::CeilDivUOp>(op))
     return Division{Ceiling, true};
   if (isa<arith::RemSIOp, arith::RemUIOp, index::RemSOp, index::RemUOp>(op))
-    return Division{Remainder, true};
+    return Division{Remainder, !(isa<arith::RemUIOp, index::RemUOp>(op) &&
+                                 isPowerOfTwo(right.value_or(0)))};
   if (isa<arith::ShRSIOp, arith::ShRUIOp, index::ShrSOp, index::ShrUOp>(op))
     return Division{Floor, isa<arith::ShRUIOp, index::ShrUOp>(op), shifted};
   if (!isa<arith::AndIOp, index::AndOp>(op) || !right)

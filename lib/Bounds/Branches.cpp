@@ -129,6 +129,14 @@ void Analysis::visitChoice(Operation *op) {
       assume(op->getOperand(0), region.getRegionNumber() == 0, op);
     else if (isa<affine::AffineIfOp>(op))
       assumeInSet(op, region.getRegionNumber() == 0);
+    else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op);
+             choice && &region != &choice.getDefaultRegion())
+      for (Wide sign : {1, -1})
+        solver.assumeNonNegative(
+            (formOf(choice.getArg(), std::nullopt) -
+             choice.getCases()[&region - choice.getCaseRegions().begin()]) *
+                sign,
+            op);
     visitRegion(region);
     if (!solver.isDead())
       incoming.push_back(flowsOf(region.hasOneBlock()

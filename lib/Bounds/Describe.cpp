@@ -229,15 +229,31 @@ private:
                                                  : coverage.reach.maxTrail);
       return facts;
     }
+    facts.explanation = describeDoubt(coverage, subject, where);
+    return facts;
+  }
+
+  std::string describeDoubt(const Coverage &coverage, StringRef subject,
+                            StringRef where) const {
+    if (coverage.first.isValid() && !coverage.last.isValid())
+      return formatv("how far it reaches along {0} is not known", where);
     Bound reach;
     setLimits(reach, bounds::Variable().openEnds(coverage.reach.range),
               coverage.reach);
-    facts.explanation = formatv(
-        "{0} is {1}, and {2} has size {3}{4}", subject,
-        reach.hasRange() ? "within " + reach.interval() : "unlimited", where,
-        spell(coverage.size).value_or("?"),
-        coverage.isGuarded ? ". A mask or padding may cover the rest" : "");
-    return facts;
+    Linear size = solver.expand(coverage.size);
+    bool isOwnSize = size == coverage.size && !size.isConstant();
+    std::string text = formatv(
+        "{0} {1}, and {2} has {3}", subject,
+        reach.hasRange() ? "is within " + reach.interval()
+                         : "has no known range",
+        where,
+        isOwnSize || !spell(size) ? "a dynamic size" : "size " + *spell(size));
+    if (coverage.isGuarded)
+      return text + ". This op need not touch all that it spans";
+    if (coverage.isProvedOutside)
+      return text + ". That is outside whenever the op runs, but no execution "
+                    "was found in which it does";
+    return text;
   }
 
   std::string describeChoices(const Witness &witness) const {

@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
+#include "mlir/IR/OwningOpRef.h"
 
 using namespace mlir;
 
@@ -104,7 +105,9 @@ std::optional<Wide> Evaluator::fold(OpResult result) {
         APInt(width, static_cast<int64_t>(*value), /*isSigned=*/true)));
   }
   SmallVector<OpFoldResult, 1> folded;
-  if (failed(op->fold(operands, folded)) || folded.empty())
+  // A folder may rewrite its op for these operands.
+  OwningOpRef<Operation *> copy = op->clone();
+  if (failed(copy.get()->fold(operands, folded)) || folded.empty())
     return std::nullopt;
   if (auto same = dyn_cast<Value>(folded.front()))
     return evaluate(same);

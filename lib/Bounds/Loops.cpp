@@ -27,7 +27,8 @@ static Flow widen(const Flow &assumed, const Flow &found) {
   };
   if (range.min < assumed.known.range.min)
     range.min = lowerEnd(range.min, found.ceiling.min);
-  if (range.max > assumed.known.range.max)
+  // A flag, or the choice between two buffers, goes no further than 1.
+  if (range.max > assumed.known.range.max && range.max != 1)
     range.max = found.ceiling.max >= range.max ? found.ceiling.max : infinity;
   return widened;
 }

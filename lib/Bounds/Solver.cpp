@@ -88,6 +88,13 @@ Linear Solver::expandModular(const Linear &form, unsigned width) const {
 }
 
 Congruence Solver::congruence(const Linear &form) const {
+  // Terms may cancel, as in `n - n % 4`.
+  Congruence plain = plainCongruence(form);
+  Congruence related = plainCongruence(expand(form));
+  return plain.join(related) == plain ? related : plain;
+}
+
+Congruence Solver::plainCongruence(const Linear &form) const {
   if (!form.isValid())
     return {};
   Congruence result = Congruence::exactly(form.constant());
@@ -146,7 +153,7 @@ Estimate Solver::maximize(const Linear &form, int &budget) const {
       best = {worst.value,
               prepend(variable.value.getDefiningOp(), worst.trail)};
   }
-  best.value = congruence(form).roundDown(best.value);
+  best.value = plainCongruence(form).roundDown(best.value);
   return best;
 }
 

@@ -178,6 +178,7 @@ private:
 
   Estimate maximize(const Linear &form, int &budget) const;
   Estimate plainMaximum(const Linear &form) const;
+  Congruence plainCongruence(const Linear &form) const;
   void narrowEachTerm(const Linear &nonNegative, mlir::Operation *cause);
   void save(VarId var);
 

@@ -10,6 +10,8 @@ using namespace mlir;
 namespace lens::bounds {
 
 constexpr int stepsPerSample = 1500;
+constexpr int maxJumps = 16;
+constexpr int maxViews = 16;
 constexpr Wide maxSweep = 256;
 constexpr Wide huge = Wide{1} << 40;
 
@@ -132,14 +134,33 @@ private:
     }
   }
 
+  /// Making such a value, or one that it is a view of, is undefined.
+  bool hasNegativeSize(Value shaped) {
+    for (int views = 0; shaped && views < maxViews; ++views) {
+      auto type = dyn_cast<ShapedType>(shaped.getType());
+      for (int64_t dim = 0; type && type.hasRank() && dim < type.getRank();
+           ++dim)
+        if (std::optional<VarId> size = analysis.find(shaped, dim))
+          if (evaluator.evaluate(analysis.solver[*size].exact).value_or(0) < 0)
+            return true;
+      Operation *view = shaped.getDefiningOp();
+      shaped =
+          view && view->getNumOperands() > 0 ? view->getOperand(0) : Value();
+    }
+    return false;
+  }
+
   void checkAccess() {
+    if (hasNegativeSize(record.shaped))
+      return;
     bool isAnyKnown = false;
     for (const Coverage &coverage : record.dims) {
       if (coverage.isGuarded)
         continue;
       size_t readsBefore = evaluator.forgetValues();
-      std::optional<Wide> count = evaluator.evaluate(coverage.count);
       std::optional<Wide> size = evaluator.evaluate(coverage.size);
+      bool isSizeAnInput = evaluator.forgetValues() != readsBefore;
+      std::optional<Wide> count = evaluator.evaluate(coverage.count);
       for (const Linear &form : {coverage.first, coverage.last}) {
         std::optional<Wide> index = evaluator.evaluate(form);
         isAnyKnown |= index && count && size;
@@ -147,7 +168,11 @@ private:
             (*index >= 0 && *index < *size))
           continue;
         outcome = Outcome::Found;
-        dependsOnInputs = evaluator.forgetValues() != readsBefore;
+        // With one input that also sets the size, the samples have tried
+        // enough.
+        dependsOnInputs =
+            evaluator.forgetValues() != readsBefore &&
+            !(isSizeAnInput && evaluator.inputsUsed().size() == 1);
         witness = {&coverage, *index, *size, evaluator.inputsUsed()};
         for (const Gate &gate : gates)
           if (gate.counter)
@@ -171,12 +196,23 @@ private:
 
 } // namespace
 
+/// Whether only plain jumps lead from the start of its region to `block`.
+static bool alwaysRuns(Block *block) {
+  for (int jumps = 0; block && jumps < maxJumps; ++jumps) {
+    if (block->isEntryBlock())
+      return true;
+    block = block->getSinglePredecessor();
+    if (block && block->getNumSuccessors() > 1)
+      return false;
+  }
+  return false;
+}
+
 /// The way from the start of the function, if all of it is understood.
 static std::optional<SmallVector<Gate>> gatesBefore(const Analysis &analysis,
                                                     Operation *op) {
   SmallVector<Gate> gates;
-  for (; op->getBlock() && op->getBlock()->isEntryBlock();
-       op = op->getParentOp()) {
+  for (; op->getBlock() && alwaysRuns(op->getBlock()); op = op->getParentOp()) {
     Operation *parent = op->getParentOp();
     if (isa<scf::IfOp, affine::AffineIfOp>(parent)) {
       gates.push_back(
@@ -190,8 +226,9 @@ static std::optional<SmallVector<Gate>> gatesBefore(const Analysis &analysis,
       return std::nullopt;
     }
     if (isa<FunctionOpInterface>(parent)) {
-      // An assertion may end the program on the way.
-      if (analysis.assertingFunctions.contains(parent))
+      if (Operation *exit = analysis.firstExits.lookup(parent);
+          exit &&
+          (exit->getBlock() != op->getBlock() || !op->isBeforeInBlock(exit)))
         return std::nullopt;
       std::ranges::reverse(gates);
       return gates;

@@ -18,8 +18,7 @@ struct Witness {
 };
 
 /// Gives nothing if only some inputs of the function make the access go wrong,
-/// since its callers may never pass those. Folds ops, which may reorder their
-/// operands, so call it once the analysis is over.
+/// since its callers may never pass those.
 std::optional<Witness> findWitness(const Analysis &analysis,
                                    mlir::Operation *access);
 

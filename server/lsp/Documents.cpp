@@ -108,12 +108,20 @@ void Documents::check(const std::string &uri, Document &document,
   // The warnings of untouched functions come along, so that they do not
   // flicker.
   Describer &describer = *document.describer;
-  publish(uri, snapshot, errors, describer.warnings(*snapshot));
-  document.analysing.run([this, uri, &describer, snapshot,
-                          errors](const std::stop_token &stopSweep) {
+  std::vector<Diagnostic> shown = describer.warnings(*snapshot);
+  publish(uri, snapshot, errors, shown);
+  document.analysing.run([this, uri, &describer, snapshot, errors,
+                          shown](const std::stop_token &stopSweep) mutable {
+    auto showChanges = [&] {
+      if (std::vector<Diagnostic> warnings = describer.warnings(*snapshot);
+          warnings != shown)
+        publish(uri, snapshot, errors, shown = std::move(warnings));
+    };
+    // The sweep of an earlier version may have found more before it stopped.
+    showChanges();
     describer.sweep(*snapshot, stopSweep, [&](size_t, bool hasNewWarnings) {
       if (hasNewWarnings)
-        publish(uri, snapshot, errors, describer.warnings(*snapshot));
+        showChanges();
     });
   });
 }

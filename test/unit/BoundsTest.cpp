@@ -62,6 +62,16 @@ TEST(Bounds, LimitWhatALoopCarries) {
             "[0, 8]; a multiple of 2");
 }
 
+TEST(Bounds, FollowDoubleBuffering) {
+  EXPECT_EQ(
+      boundOfX(
+          R"(%r = scf.for %i = %c0 to %n step %c1 iter_args(%x = %c0) -> index {
+      %other = arith.xori %x, %c1 : index
+      scf.yield %other : index
+    })"),
+      "[0, 1]");
+}
+
 TEST(Bounds, FollowBranches) {
   EXPECT_EQ(boundOfX(R"(
       cf.br ^test(%c0 : index)

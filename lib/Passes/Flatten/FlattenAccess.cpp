@@ -59,6 +59,14 @@ static Error checkVectorsCanBeFlat(Operation *op) {
       llvm::any_of(op->getResultTypes(), isScalable))
     return because(
         "a scalable vector with several dimensions has no flat form");
+  // The bits of a vector are packed, but each row of a memref starts at a byte.
+  Type element = Access::of(op).front().memref().getType().getElementType();
+  if (element.isIntOrFloat() &&
+      (element.getIntOrFloatBitWidth() < 8 ||
+       !llvm::isPowerOf2_32(element.getIntOrFloatBitWidth())))
+    return because("a vector packs its elements of {0}, so its rows are not "
+                   "laid out as one long row is",
+                   element);
   auto transfer = dyn_cast<VectorTransferOpInterface>(op);
   if (!transfer)
     return Error::success();

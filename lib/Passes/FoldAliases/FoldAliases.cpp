@@ -30,8 +30,10 @@ struct FoldViewsIntoAccess : AccessPattern {
     std::string obstacle;
     while (obstacle.empty() && isView(places.back().memref.getDefiningOp())) {
       if (places.size() > maxViewsPerAccess)
-        return because("it is behind more than {0} views", maxViewsPerAccess);
-      if (Expected<Place> next = placeInSource(access, places.back(), math))
+        obstacle = formatv("one run folds at most {0} views into an op",
+                           maxViewsPerAccess);
+      else if (Expected<Place> next =
+                   placeInSource(access, places.back(), math))
         places.push_back(std::move(*next));
       else
         obstacle = toString(next.takeError());

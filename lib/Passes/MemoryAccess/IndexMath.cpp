@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -172,6 +173,28 @@ Value IndexMath::buildOp(Symbol::Kind kind, ArrayRef<Expr> expressions,
   return inserted.lookupOrDefault(result);
 }
 
+/// The affine dialect's own tests follow operands without limit, and take time
+/// that is exponential in the length of a hash function. This errs towards no.
+static bool isAffineOperand(Value value, Region *scope, bool mayBeDim,
+                            unsigned depth = 3) {
+  if (!scope || affine::isTopLevelValue(value, scope) ||
+      matchPattern(value, m_Constant()))
+    return scope != nullptr;
+  if (mayBeDim && affine::isAffineInductionVar(value))
+    return true;
+  Operation *op = value.getDefiningOp();
+  if (auto dim = dyn_cast_if_present<memref::DimOp>(op))
+    return affine::isTopLevelValue(dim.getSource(), scope) &&
+           dim.getConstantIndex();
+  return depth > 0 && op && isPure(op) && op->getNumRegions() == 0 &&
+         llvm::all_of(op->getOperands(), [&](Value operand) {
+           return operand.getType().isIndex() &&
+                  isAffineOperand(operand, scope,
+                                  mayBeDim && isa<affine::AffineApplyOp>(op),
+                                  depth - 1);
+         });
+}
+
 AffineMap IndexMath::buildMap(ArrayRef<Expr> expressions,
                               SmallVector<Value> &operands, Insert insert) {
   SmallVector<Expr, 8> renamed(symbols.size());
@@ -184,7 +207,7 @@ AffineMap IndexMath::buildMap(ArrayRef<Expr> expressions,
       Value value = buildSymbol(symbol.getPosition(), insert);
       // The induction variable of an affine loop may not stand as a symbol, and
       // any value that is not one already may later fold to such a variable.
-      bool isDim = !affine::isValidSymbol(value, scope);
+      bool isDim = !isAffineOperand(value, scope, /*mayBeDim=*/false);
       renamed[symbol.getPosition()] =
           isDim ? getAffineDimExpr(operands.size(), context)
                 : getAffineSymbolExpr(symbolOperands.size(), context);
@@ -207,7 +230,7 @@ IndexMath::buildAffineIndices(ArrayRef<Expr> expressions, OpBuilder &builder) {
                            [&](Operation *op) { return builder.insert(op); });
   if (!llvm::all_of(map.getResults(), isSemiAffine) ||
       !llvm::all_of(operands, [&](Value value) {
-        return affine::isValidDim(value, scope);
+        return isAffineOperand(value, scope, /*mayBeDim=*/true);
       }))
     return std::nullopt;
   return std::pair(map, std::move(operands));

@@ -1,7 +1,7 @@
 // RUN: mlir-lens bounds %s 2>%t.warnings | grep -v CHECK | FileCheck %s
 // RUN: grep -c warning: %t.warnings | FileCheck %s --check-prefix=COUNT --match-full-lines
 // RUN: mlir-lens bounds %s --json | FileCheck %s --check-prefix=JSON
-// COUNT: 9
+// COUNT: 11
 
 // CHECK-LABEL: @one_too_far
 // JSON: "accesses":[{"explanation":"index %i reaches 8, {{.*}}"op":"memref.load","verdict":"out of bounds"}
@@ -116,5 +116,54 @@ func.func @threads(%m: memref<100xf32>) {
   // CHECK: tensor.extract: out of bounds
   %t = tensor.empty() : tensor<1xf32>
   %3 = tensor.extract %t[%c1] : tensor<1xf32>
+  return
+}
+
+func.func private @exit()
+
+// CHECK-LABEL: @one_input
+func.func @one_input(%n: index, %m: memref<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %c8 = arith.constant 8 : index
+  %c16 = arith.constant 16 : index
+  %all = arith.muli %n, %c4 : index
+  %rows = memref.alloc(%all) : memref<?xf32>
+  %row = memref.alloc(%n) : memref<?xf32>
+  scf.parallel (%i, %j) = (%c0, %c0) to (%c4, %n) step (%c1, %c1) {
+    %at = affine.linearize_index disjoint [%i, %j] by (4, %n) : index
+    // CHECK: memref.load: not known
+    %0 = memref.load %rows[%at] : memref<?xf32>
+  }
+  scf.for %i = %c0 to %all step %c1 {
+    // CHECK: memref.load: out of bounds
+    %1 = memref.load %row[%i] : memref<?xf32>
+  }
+  %rest = arith.remui %n, %c4 : index
+  // CHECK: %whole: {{.*}}a multiple of 4
+  %whole = arith.subi %n, %rest : index
+  scf.for %i = %c0 to %whole step %c4 {
+    // CHECK: vector.load: in bounds
+    %2 = vector.load %row[%i] : memref<?xf32>, vector<4xf32>
+  }
+  // CHECK: affine.vector_load: out of bounds: the access reaches 8
+  %3 = affine.vector_load %m[5] : memref<8xf32>, vector<4xf32>
+  scf.index_switch %n
+  case 2 {
+    // CHECK: memref.load: in bounds
+    %4 = memref.load %m[%n] : memref<8xf32>
+    scf.yield
+  }
+  default {
+  }
+  scf.for %i = %c0 to %c16 step %c1 {
+    %past = arith.cmpi sge, %i, %c8 : index
+    scf.if %past {
+      func.call @exit() : () -> ()
+    }
+    // CHECK: memref.load: not known
+    %5 = memref.load %m[%i] : memref<8xf32>
+  }
   return
 }

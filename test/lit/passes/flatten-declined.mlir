@@ -37,3 +37,9 @@ func.func @not_strided(%t: tensor<3x3xi32>, %unranked: memref<*xi32>, %i: index,
   %3 = memref.alloca() : memref<2x2xi32, strided<[-2, 1]>>
   return
 }
+
+func.func @packed_rows(%m: memref<2x8xi1>, %i: index) {
+  // expected-remark@+1 {{a vector packs its elements of i1}}
+  %0 = vector.load %m[%i, %i] : memref<2x8xi1>, vector<2x8xi1>
+  return
+}
