@@ -128,7 +128,12 @@ Interval Analysis::defineCounter(Operation *owner, Value value,
         variable.congruence.join(solver.congruence(lower) + steps);
   for (bool isUpper : {false, true}) {
     for (const Linear &bound : isUpper ? counter.uppers : counter.lowers) {
-      solver.addLimit(var, isUpper, isUpper ? bound - 1 : bound, owner);
+      // A multiple of 4 that is below another is at least 4 below.
+      Congruence distance = solver.congruence(bound) +
+                            variable.congruence * Congruence::exactly(-1);
+      solver.addLimit(
+          var, isUpper,
+          isUpper ? bound - distance.tighten({1, infinity}).min : bound, owner);
       variable.known.relations.push_back({isUpper ? "<" : ">=", bound});
       for (Linear::Term term : bound.terms())
         if (auto [below, above] = solver[term.var].openEnds();
