@@ -25,11 +25,15 @@ static bool toleratesPoison(OpOperand &operand) {
   return op->hasTrait<OpTrait::ReturnLike>() || name == "cf.br";
 }
 
+static bool areSizes(ArrayRef<int64_t> numbers) {
+  return llvm::all_of(numbers, [](int64_t number) { return number >= 0; });
+}
+
 static bool liesWithin(int64_t limit, int64_t first, int64_t count,
                        int64_t step) {
   if (count == 0)
     return 0 <= first && first <= limit;
-  DynamicAPInt last = DynamicAPInt(count - 1) * step + first;
+  DynamicAPInt last = (DynamicAPInt(count) - 1) * step + first;
   return 0 <= first && first < limit && 0 <= last && last < limit;
 }
 
@@ -82,14 +86,9 @@ private:
     // Dropping such runs would hide whatever they could find.
     if (reason.starts_with("the interpreter does not"))
       llvm::reportFatalUsageError(op->getName().getStringRef() + ": " + reason);
-    bool isArithmetic =
-        op->getNumRegions() == 0 && op->getNumResults() > 0 &&
-        llvm::all_of(op->getOperandTypes(), std::mem_fn(&Type::isIntOrIndex)) &&
-        op->getResult(0).getType().isIntOrIndex();
-    bool isAccess = isa<memref::LoadOp, memref::StoreOp, affine::AffineLoadOp,
-                        affine::AffineStoreOp>(op);
     wasForgiven = true;
-    return !run.wasCutShort && (isArithmetic || isAccess);
+    // A dimension that is not there leaves no result to go on with.
+    return !run.wasCutShort && !reason.starts_with("there is no dimension");
   }
 
   void spreadPoison(Operation *op) {
@@ -128,15 +127,21 @@ private:
       if (size < 0 ||
           llvm::MulOverflow(length, std::max<int64_t>(size, 1), length) ||
           length > largestMemRef)
-        return in.fail("there is no memref of these sizes");
+        in.fail("there is no memref of these sizes");
     in.set(result, hollowMemRef(result.getLoc(),
                                 result.getType().getElementType(), sizes));
   }
 
+  /// A memref that could not be made has no bounds to leave.
+  void noteBadAccess(Operation *op, Value memref) {
+    if (areSizes(in.memref(memref).sizes))
+      run.badAccesses.insert(op);
+  }
+
   void access(Operation *op, Value memref, ArrayRef<int64_t> indices) {
     for (auto [index, size] : llvm::zip_equal(indices, in.memref(memref).sizes))
-      if (!in.failed() && (index < 0 || index >= size))
-        run.badAccesses.insert(op);
+      if (index < 0 || index >= size)
+        noteBadAccess(op, memref);
     for (Value result : op->getResults()) {
       run.loaded = true;
       int64_t number = dice.chance(70)
@@ -149,19 +154,18 @@ private:
   bool standInIfBad(memref::SubViewOp op) {
     Descriptor view = in.memref(op.getSource());
     Indices sizes = in.integers(op.getMixedSizes());
-    if (llvm::any_of(sizes, [](int64_t size) { return size < 0; })) {
-      in.fail("a size is negative");
-      return true;
-    }
     bool fits = true;
     for (auto [limit, first, count, step] :
          llvm::zip_equal(view.sizes, in.integers(op.getMixedOffsets()), sizes,
                          in.integers(op.getMixedStrides())))
       fits &= liesWithin(limit, first, count, step);
-    if (fits)
+    if (!areSizes(sizes))
+      in.fail("a size is negative");
+    else if (!fits)
+      noteBadAccess(op, op.getSource());
+    else
       return false;
 
-    run.badAccesses.insert(op);
     llvm::SmallBitVector dropped = op.getDroppedDims();
     view.sizes.clear();
     for (auto [dim, size] : llvm::enumerate(sizes))

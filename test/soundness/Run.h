@@ -1,5 +1,5 @@
-// One execution. It goes on after a bad access or bad arithmetic, so that one
-// mistake does not hide the next.
+// One execution. It goes on after undefined behaviour, so that one mistake does
+// not hide the next.
 
 #ifndef LENS_TEST_SOUNDNESS_RUN_H
 #define LENS_TEST_SOUNDNESS_RUN_H

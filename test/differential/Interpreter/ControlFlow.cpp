@@ -65,8 +65,10 @@ static void runFor(Interpreter &in, scf::ForOp op) {
     bool wraps = false;
     counter = isUnsigned ? counter.uadd_ov(step, wraps)
                          : counter.sadd_ov(step, wraps);
-    if (wraps)
+    if (wraps) {
       in.fail("the induction variable overflows");
+      break;
+    }
   }
   in.setAll(op.getResults(), carried);
 }
