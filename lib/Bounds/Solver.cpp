@@ -227,7 +227,8 @@ Linear Solver::quotient(const Linear &dividend, Wide divisor,
   return whole + Linear::of(entry->second);
 }
 
-void Solver::narrow(VarId var, bool isUpper, Estimate limit, Operation *cause) {
+void Solver::narrow(VarId var, bool isUpper, const Estimate &limit,
+                    Operation *cause) {
   Knowledge &known = variables[var].known;
   Interval narrowed = variables[var].congruence.tighten(
       known.range.meet(isUpper ? Interval{-infinity, limit.value}

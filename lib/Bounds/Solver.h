@@ -149,7 +149,8 @@ public:
   Linear quotient(const Linear &dividend, Wide divisor, mlir::Operation *cause);
 
   // These describe a variable that is being defined.
-  void narrow(VarId var, bool isUpper, Estimate limit, mlir::Operation *cause);
+  void narrow(VarId var, bool isUpper, const Estimate &limit,
+              mlir::Operation *cause);
   void narrow(VarId var, Interval range, mlir::Operation *cause);
   void addLimit(VarId var, bool isUpper, const Linear &form,
                 mlir::Operation *cause);

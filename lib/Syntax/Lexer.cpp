@@ -141,13 +141,12 @@ std::string unescapeString(StringRef literal) {
   std::string text;
   for (; !literal.empty(); literal = literal.drop_front()) {
     unsigned code = 0;
-    if (literal.size() == 1 || !literal.consume_front("\\")) {
-      text += literal.front();
-    } else if (literal.size() > 1 &&
-               !literal.take_front(2).getAsInteger(16, code)) {
+    bool isEscape = literal.size() > 1 && literal.consume_front("\\");
+    if (isEscape && literal.size() > 1 &&
+        !literal.take_front(2).getAsInteger(16, code)) {
       text += static_cast<char>(code);
       literal = literal.drop_front();
-    } else if (literal.front() == 'n' || literal.front() == 't') {
+    } else if (isEscape && (literal.front() == 'n' || literal.front() == 't')) {
       text += literal.front() == 'n' ? '\n' : '\t';
     } else {
       text += literal.front();

@@ -22,9 +22,10 @@ static void record(TracedStep &step, StepOutcome outcome, std::string text,
   step.outcome = std::move(outcome);
   if (!step.outcome.succeeded())
     return;
-  step.listing = step.outcome.status == StepStatus::Changed
-                     ? std::make_shared<KeyedListing>(std::move(text))
-                     : previous->listing;
+  if (step.outcome.status == StepStatus::Changed)
+    step.listing = std::make_shared<const KeyedListing>(std::move(text));
+  else
+    step.listing = previous->listing;
   step.diff = std::make_shared<Diff>(
       previous ? *previous->listing : *step.listing, *step.listing);
   step.ops = step.listing->opCount();

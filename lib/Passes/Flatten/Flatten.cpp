@@ -1,6 +1,6 @@
 #include "lib/Passes/Flatten/FlattenAccess.h"
 #include "lib/Passes/Flatten/Layout.h"
-#include "lib/Passes/MemoryAccess/Interfaces.h"
+#include "lib/Passes/MemoryAccess/AccessPass.h"
 #include "lib/Passes/MemoryAccess/Subviews.h"
 #include "lib/Passes/Passes.h"
 #include "lib/Passes/Rewriting.h"
@@ -13,6 +13,8 @@ namespace lens {
 
 #define GEN_PASS_DEF_FLATTENMEMREF
 #include "lib/Passes/Passes.h.inc"
+
+static bool isCast(Operation *op) { return isa<memref::ReinterpretCastOp>(op); }
 
 /// The affine dialect takes the `dim` of an allocation or a subview for a
 /// symbol, but not that of a cast. The size itself will do as well.
@@ -145,27 +147,9 @@ struct FlattenAllocation : OpRewritePattern<AllocOp> {
   }
 };
 
-struct FlattenMemRef : impl::FlattenMemRefBase<FlattenMemRef> {
-  using Base::Base;
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    Base::getDependentDialects(registry);
-    registerMemoryAccessModels(registry);
-  }
-
-  LogicalResult initialize(MLIRContext *context) override {
-    RewritePatternSet all(context);
-    populateFlattenMemRefPatterns(all);
-    patterns = std::move(all);
-    return success();
-  }
-
-  void runOnOperation() override {
-    applyPatternsOnce(getOperation(), patterns, explain);
-    eraseUnused(getOperation(), llvm::IsaPred<memref::ReinterpretCastOp>);
-  }
-
-  FrozenRewritePatternSet patterns;
+struct FlattenMemRef : AccessPass<impl::FlattenMemRefBase<FlattenMemRef>,
+                                  populateFlattenMemRefPatterns, isCast> {
+  using AccessPass::AccessPass;
 };
 
 } // namespace

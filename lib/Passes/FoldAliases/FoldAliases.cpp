@@ -1,5 +1,5 @@
 #include "lib/Passes/FoldAliases/View.h"
-#include "lib/Passes/MemoryAccess/Interfaces.h"
+#include "lib/Passes/MemoryAccess/AccessPass.h"
 #include "lib/Passes/MemoryAccess/Subviews.h"
 #include "lib/Passes/Passes.h"
 #include "lib/Passes/Rewriting.h"
@@ -111,27 +111,10 @@ struct FoldSubviewOfSubview : OpRewritePattern<memref::SubViewOp> {
   }
 };
 
-struct FoldMemRefAliases : impl::FoldMemRefAliasesBase<FoldMemRefAliases> {
-  using Base::Base;
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    Base::getDependentDialects(registry);
-    registerMemoryAccessModels(registry);
-  }
-
-  LogicalResult initialize(MLIRContext *context) override {
-    RewritePatternSet all(context);
-    populateFoldMemRefAliasPatterns(all);
-    patterns = std::move(all);
-    return success();
-  }
-
-  void runOnOperation() override {
-    applyPatternsOnce(getOperation(), patterns, explain);
-    eraseUnused(getOperation(), isView);
-  }
-
-  FrozenRewritePatternSet patterns;
+struct FoldMemRefAliases
+    : AccessPass<impl::FoldMemRefAliasesBase<FoldMemRefAliases>,
+                 populateFoldMemRefAliasPatterns, isView> {
+  using AccessPass::AccessPass;
 };
 
 } // namespace
