@@ -211,12 +211,11 @@ static void writeExpansion(Writer &w) {
                            formatv("memref.alloc({0}) : {1}", length, flatType),
                            {length});
   Type type = MemRefType::get({dynamic, width}, element);
-  StringRef op = w.pick({"memref.expand_shape {0} [[0, 1]] output_shape "
-                         "[{1}, {2}] : {3} into {4}",
-                         "memref.reinterpret_cast {0} to offset: [0], sizes: "
-                         "[{1}, {2}], strides: [{2}, 1] : {3} to {4}"});
-  defineMemRef(w, type,
-               formatv(op.data(), flat, sizes[0], width, flatType, type),
+  const char *op = w.pick({"memref.expand_shape {0} [[0, 1]] output_shape "
+                           "[{1}, {2}] : {3} into {4}",
+                           "memref.reinterpret_cast {0} to offset: [0], sizes: "
+                           "[{1}, {2}], strides: [{2}, 1] : {3} to {4}"});
+  defineMemRef(w, type, formatv(op, flat, sizes[0], width, flatType, type),
                sizes);
 }
 

@@ -24,8 +24,9 @@ Names someValues(Writer &w, ArrayRef<mlir::Type> types);
 /// Likely to be between 0 and a few dozen.
 Name smallValue(Writer &w, mlir::Type type);
 Name positiveValue(Writer &w, mlir::Type type);
-/// `op` is a name in arith, such as "addi". Its twin in index may be written.
-Name binary(Writer &w, StringRef op, const Name &lhs, const Name &rhs);
+/// `name` is the one in arith, such as "addi". Its twin in index may be
+/// written.
+Name binary(Writer &w, StringRef name, const Name &lhs, const Name &rhs);
 Name addConstant(Writer &w, const Name &value, int64_t amount);
 Name compare(Writer &w, StringRef predicate, const Name &lhs, const Name &rhs);
 Name select(Writer &w, const Name &condition, const Name &ifTrue,
