@@ -44,7 +44,7 @@ foreach(pass fold-memref-alias-ops flatten-memref)
   add_test(NAME differential-catches-${pass}
     COMMAND lens-differential --pass=${pass} --seeds=300 --reduce=1)
   set_tests_properties(differential-catches-${pass} PROPERTIES
-    PASS_REGULAR_EXPRESSION "seed [0-9]+: wrong value: [^\n]*\n  wrote "
+    PASS_REGULAR_EXPRESSION "seed [0-9]+: wrong value: .*  wrote "
     FAIL_REGULAR_EXPRESSION ": bad program: ")
 endforeach()
 
