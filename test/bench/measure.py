@@ -1,6 +1,8 @@
 """How time and memory are taken."""
 
 import statistics
+import subprocess
+import tempfile
 import threading
 from collections.abc import Callable
 
@@ -40,3 +42,12 @@ class PeakMemory:
             self.bytes = max(self.bytes, tree_memory_bytes(self._root))
             if self._stop.wait(SAMPLING_INTERVAL_SECONDS):
                 return
+
+
+def peak_bytes_of(command: list[str]) -> int:
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, stdout=log, stderr=log)
+        with PeakMemory(process.pid) as peak:
+            if process.wait() != 0:
+                raise subprocess.CalledProcessError(process.returncode, command)
+    return peak.bytes

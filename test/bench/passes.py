@@ -3,11 +3,10 @@
 import os
 import re
 import subprocess
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.measure import median_of
+from bench.measure import median_of, peak_bytes_of
 from support.programs import MLIR_LENS_OPT
 
 UPSTREAM_OF = {
@@ -41,17 +40,10 @@ def measure_pass(name: str, file: Path, runs: int) -> PassCost:
     """The time is the pass's own. The memory is that of the whole process."""
     command = [MLIR_LENS_OPT, str(file), f"--{name}", "-o", os.devnull]
     command += ["--mlir-timing", "--mlir-disable-threading", "--verify-each=false"]
-    peaks: list[int] = []
 
     def run() -> float:
-        with tempfile.TemporaryFile("w+") as log:
-            _, status, usage = os.wait4(subprocess.Popen(command, stderr=log).pid, 0)
-            log.seek(0)
-            report = log.read()
-        timing = re.search(r"([\d.]+) \(.*\)  F\w+$", report, re.MULTILINE)
-        if status != 0 or not timing:
-            raise RuntimeError(f"{name} failed on {file}:\n{report[:2000]}")
-        peaks.append(usage.ru_maxrss * 1024)
-        return float(timing[1])
+        report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        [seconds] = re.findall(r"([\d.]+) \(.*\)  F\w+$", report, re.MULTILINE)
+        return float(seconds)
 
-    return PassCost(median_of(run, runs), max(peaks))
+    return PassCost(median_of(run, runs), peak_bytes_of(command))

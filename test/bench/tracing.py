@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.measure import PeakMemory, median_of
+from bench.measure import median_of, peak_bytes_of
 from support.pipelines import Lowering
 from support.programs import MLIR_LENS, MLIR_OPT
 
@@ -41,7 +41,7 @@ def measure_tracing(lowering: Lowering, runs: int) -> TracingFigures:
 
 def _cost(command: list[str], runs: int) -> Cost:
     # The run for memory comes first, and so warms the file cache for the timed ones.
-    peak_bytes = _peak_bytes(command)
+    peak_bytes = peak_bytes_of(command)
     return Cost(median_of(lambda: _seconds(command), runs), peak_bytes)
 
 
@@ -50,12 +50,3 @@ def _seconds(command: list[str]) -> float:
         start = time.perf_counter()
         subprocess.run(command, stdout=log, stderr=log, check=True)
         return time.perf_counter() - start
-
-
-def _peak_bytes(command: list[str]) -> int:
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, stdout=log, stderr=log)
-        with PeakMemory(process.pid) as peak:
-            if process.wait() != 0:
-                raise subprocess.CalledProcessError(process.returncode, command)
-    return peak.bytes

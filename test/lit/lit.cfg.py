@@ -22,6 +22,8 @@ config.environment["PATH"] = os.pathsep.join(
 config.substitutions.append(("%examples", os.path.join(config.test_source_root, "../../examples")))
 config.substitutions.append(("%plugin", os.path.join(build, "lib", "MLIRLensPlugin.so")))
 runtime: str = os.path.join(lit_config.params["llvm_tools"], "../lib/libmlir_c_runner_utils.so")
-config.substitutions.append(("%run", f"mlir-runner --entry-point-result=void --shared-libs={runtime}"))
+config.substitutions.append(
+    ("%run", f"mlir-runner --entry-point-result=void --shared-libs={runtime}")
+)
 # Runs a command, and prints its exit status after all of its output.
 config.substitutions.append(("%status", """sh -c '"$@" 2>&1; echo "status $?"' sh"""))
