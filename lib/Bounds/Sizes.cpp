@@ -86,6 +86,10 @@ static bool hasSafeModel(Operation *op, bool isSize) {
   if (!isa<ValueBoundsOpInterface>(op) ||
       isa_and_present<arith::ArithDialect>(op->getDialect()))
     return false;
+  // This one takes every operand of the op around it to have a shape.
+  if (op->getName().getStringRef() == "linalg.index")
+    return llvm::all_of(op->getParentOp()->getOperandTypes(),
+                        llvm::IsaPred<ShapedType>);
   auto isPositive = [](OpFoldResult size) {
     return size && getConstantIntValue(size) > 0;
   };

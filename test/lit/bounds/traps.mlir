@@ -97,3 +97,15 @@ llvm.func @linked() comdat(@table::@any) {
   %six = arith.addi %three, %three : i8
   llvm.return
 }
+
+// The model of `linalg.index` crashes beside an operand that has no shape.
+func.func @scalar_operand(%seed: index, %out: memref<4xindex>) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> ()>, affine_map<(i) -> (i)>],
+                  iterator_types = ["parallel"]} ins(%seed : index) outs(%out : memref<4xindex>) {
+  ^bb0(%in: index, %old: index):
+    // CHECK: // %position: {{not known|\[0, 3\]}}
+    %position = linalg.index 0 : index
+    linalg.yield %position : index
+  }
+  return
+}
