@@ -12,13 +12,17 @@ add_library(LensFront STATIC
   cli/TraceReport.cpp
   cli/ViewCommand.cpp
   http/HttpServer.cpp
+  lsp/CodeActions.cpp
   lsp/Commands.cpp
   lsp/Connection.cpp
   lsp/Convert.cpp
   lsp/Documents.cpp
   lsp/Hover.cpp
+  lsp/Insight.cpp
+  lsp/Methods.cpp
+  lsp/Navigation.cpp
   lsp/Panel.cpp
-  lsp/Queries.cpp
+  lsp/Query.cpp
   lsp/Server.cpp
   viewer/Assets.cpp
   viewer/Render.cpp

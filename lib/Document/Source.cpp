@@ -70,7 +70,7 @@ std::optional<Range> Source::locate(Location location) const {
     return Range{begin, begin};
   Offset end = std::min<size_t>(
       offsetOf(lsp::convertTokenLocToRange(place, "$.").End), text.size());
-  while (end < text.size() && (text[end] & 0xC0) == 0x80)
+  while (end < text.size() && continuesCharacter(text[end]))
     ++end;
   return Range{begin, end};
 }

@@ -3,7 +3,7 @@
 namespace lens {
 
 StringRef takeWholeCharacters(StringRef text, size_t bytes) {
-  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80)
+  while (bytes > 0 && bytes < text.size() && continuesCharacter(text[bytes]))
     --bytes;
   return text.take_front(bytes);
 }
@@ -16,8 +16,8 @@ std::string abbreviate(StringRef text, size_t bytes) {
 
 size_t utf16Length(StringRef text) {
   size_t units = 0;
-  for (unsigned char byte : text.bytes())
-    units += static_cast<size_t>((byte & 0xC0) != 0x80) + (byte >= 0xF0);
+  for (char byte : text)
+    units += unitsOf(byte, Encoding::UTF16);
   return units;
 }
 

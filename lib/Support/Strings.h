@@ -7,6 +7,20 @@
 
 namespace lens {
 
+/// Whether `byte` is a later part of a character in UTF-8.
+inline bool continuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
+
+enum class Encoding : uint8_t { UTF8, UTF16, UTF32 };
+
+/// What one byte of UTF-8 adds to the length of its text in `encoding`.
+inline unsigned unitsOf(char byte, Encoding encoding) {
+  if (encoding == Encoding::UTF8)
+    return 1;
+  if (encoding == Encoding::UTF16 && (byte & 0xF0) == 0xF0)
+    return 2;
+  return continuesCharacter(byte) ? 0 : 1;
+}
+
 /// The longest prefix of at most `bytes` that ends between two characters.
 StringRef takeWholeCharacters(StringRef text, size_t bytes);
 

@@ -1,4 +1,5 @@
 #include "lib/Syntax/Text.h"
+#include "lib/Support/Strings.h"
 
 namespace lens {
 
@@ -55,7 +56,7 @@ StringRef Text::indentationAt(Offset offset) const {
 unsigned Text::columnOf(Offset offset) const {
   Offset begin = std::max(lineStarts[lineOf(offset)], start());
   return llvm::count_if(str().slice(begin, offset),
-                        [](char c) { return (c & 0xC0) != 0x80; });
+                        std::not_fn(continuesCharacter));
 }
 
 StringRef Text::lineEnding() const {

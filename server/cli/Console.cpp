@@ -44,7 +44,7 @@ static void printExcerpt(const Text &text, Range range) {
 
   std::string marks;
   for (char c : lead)
-    if ((c & 0xC0) != 0x80)
+    if (!continuesCharacter(c))
       marks += c == '\t' ? '\t' : ' ';
   size_t width = utf16Length(
       text[{begin, std::clamp(range.end, begin, line.end)}].take_front(

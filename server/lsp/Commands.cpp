@@ -1,6 +1,5 @@
 // The commands of `workspace/executeCommand`.
 
-#include "server/lsp/Convert.h"
 #include "server/lsp/Handlers.h"
 
 using namespace std::chrono_literals;
@@ -20,37 +19,24 @@ static Error textHasChanged() {
                   "the text has changed meanwhile, so nothing was applied");
 }
 
-static Json workspaceEdit(const Session &session, const std::string &uri,
-                          const Snapshot &snapshot, ArrayRef<Edit> edits) {
-  Json converted = Json::array();
-  for (const Edit &edit : edits)
-    converted.push_back({{"range", rangeToLsp(snapshot.text(), edit.range)},
-                         {"newText", edit.replacement}});
-  if (!session.clientHas("/workspace/workspaceEdit/documentChanges"))
-    return {{"changes", {{uri, std::move(converted)}}}};
-  Json change = {
-      {"textDocument", {{"uri", uri}, {"version", snapshot.version}}},
-      {"edits", std::move(converted)}};
-  return {{"documentChanges", Json::array({std::move(change)})}};
-}
-
-static Expected<Json> applyToBuffer(Session &session, const Json &argument,
-                                    const SnapshotPtr &snapshot,
-                                    const std::stop_token &stop) {
-  std::string uri = argument.at("uri");
+static Expected<Json> applyToBuffer(const Query &query) {
+  Session &session = query.session;
+  const Json &argument = query.params;
+  if (Json version = argument.value("version", Json());
+      !version.is_null() && version != query.snapshot->version)
+    return textHasChanged();
   std::string pipeline = argument.at("pipeline");
   Id function = noId;
-  if (Json position = argument.value("position", Json()); !position.is_null()) {
-    function = snapshot->listing().functionAt(
-        offsetFromLsp(snapshot->text(), position));
+  if (!argument.value("position", Json()).is_null()) {
+    function = query.listing().functionAt(query.cursor());
     if (function == noId)
       return createStringError("there is no function at the cursor");
   }
-  Expected<std::vector<Edit>> edits =
-      applyPipeline(session.workers, *snapshot, pipeline, function, stop);
+  Expected<std::vector<Edit>> edits = applyPipeline(
+      session.workers, *query.snapshot, pipeline, function, query.stop);
   if (!edits)
     return edits.takeError();
-  if (stop.stop_requested())
+  if (query.stop.stop_requested())
     return llvm::make_error<Cancelled>();
   if (edits->empty()) {
     constexpr int information = 3;
@@ -63,28 +49,16 @@ static Expected<Json> applyToBuffer(Session &session, const Json &argument,
     return Json{{"applied", false}};
   }
 
-  if (auto current = llvm::expectedToOptional(session.documents.find(uri));
-      !current || current->snapshot != snapshot)
+  if (auto current =
+          llvm::expectedToOptional(session.documents.find(query.uri));
+      !current || current->snapshot != query.snapshot)
     return textHasChanged();
-  Json response =
-      callClient(session, "workspace/applyEdit",
-                 {{"label", "Apply " + pipeline},
-                  {"edit", workspaceEdit(session, uri, *snapshot, *edits)}},
-                 stop);
+  Json response = callClient(
+      session, "workspace/applyEdit",
+      {{"label", "Apply " + pipeline}, {"edit", query.workspaceEdit(*edits)}},
+      query.stop);
   return Json{
       {"applied", response.contains("applied") && response["applied"] == true}};
-}
-
-static Expected<Work> onApplyPipeline(Session &session, const Json &argument) {
-  Expected<Documents::Current> document =
-      session.documents.find(argument.at("uri"));
-  if (!document)
-    return document.takeError();
-  if (Json version = argument.value("version", Json());
-      !version.is_null() && version != document->snapshot->version)
-    return textHasChanged();
-  return std::bind_front(applyToBuffer, std::ref(session), argument,
-                         document->snapshot);
 }
 
 static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
@@ -101,7 +75,7 @@ static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
   return [&session,
           address = session.http->addressOf(uri)](const std::stop_token &stop) {
     constexpr int warning = 2;
-    if (session.clientHas("/window/showDocument/support"))
+    if (session.client.has("/window/showDocument/support"))
       session.connection.call("window/showDocument",
                               {{"uri", address}, {"external", true}}, 0s, stop);
     else if (Error error = openInBrowser(address))
@@ -116,8 +90,10 @@ static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
 
 Expected<Work> onExecuteCommand(Session &session, const Json &params) {
   std::string command = params.at("command");
-  if (command == applyPipelineCommand)
-    return onApplyPipeline(session, params.at("arguments").at(0));
+  if (command == applyPipelineCommand) {
+    const Json &argument = params.at("arguments").at(0);
+    return prepareQuery(session, argument.at("uri"), argument, applyToBuffer);
+  }
   if (command == openViewerCommand)
     return onOpenViewer(session, params.at("arguments").at(0));
   return rpcError(ErrorCode::InvalidParams,

@@ -1,61 +1,89 @@
 #include "server/lsp/Convert.h"
-#include "lib/Support/Strings.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/LSP/Protocol.h"
 
 namespace lens {
 
-Offset offsetFromLsp(const Text &text, const Json &position) {
+Offset Converter::offsetOf(const Json &position) const {
   auto line = std::max<int64_t>(position.at("line").get<int64_t>(), 0);
-  auto units = position.at("character").get<int64_t>();
+  auto units = std::max<int64_t>(position.at("character").get<int64_t>(), 0);
   if (line >= text.lineCount())
     return text.size();
-  Range rest = text.line(line);
-  while (!rest.empty()) {
-    unsigned bytes = llvm::getNumBytesForUTF8(text.str()[rest.begin]);
-    units -= bytes == 4 ? 2 : 1;
-    if (units < 0)
-      break;
-    rest.begin = std::min(rest.begin + bytes, rest.end);
-  }
-  return rest.begin;
+  StringRef contents = text[text.line(line)];
+  size_t bytes = 0;
+  while (bytes < contents.size() &&
+         (units -= unitsOf(contents[bytes], encoding)) >= 0)
+    ++bytes;
+  return text.rangeOf(takeWholeCharacters(contents, bytes)).end;
 }
 
-Range rangeFromLsp(const Text &text, const Json &range) {
-  Offset start = offsetFromLsp(text, range.at("start"));
-  Offset end = offsetFromLsp(text, range.at("end"));
+Range Converter::rangeOf(const Json &range) const {
+  Offset start = offsetOf(range.at("start"));
+  Offset end = offsetOf(range.at("end"));
   return {std::min(start, end), std::max(start, end)};
 }
 
-static Json positionToLsp(const Text &text, Offset offset) {
+Converter::Position Converter::locate(Offset offset) const {
   unsigned line = text.lineOf(offset);
-  Range range = text.line(line);
-  return {{"line", line},
-          {"character",
-           utf16Length(text[{range.begin, std::min(offset, range.end)}])}};
+  Range extent = text.line(line);
+  offset = std::min(offset, extent.end);
+  if (line != lastPosition.line) {
+    lastOffset = extent.begin;
+    lastPosition = {line, 0};
+  }
+  for (; lastOffset < offset; ++lastOffset)
+    lastPosition.character += unitsOf(text.str()[lastOffset], encoding);
+  for (; lastOffset > offset; --lastOffset)
+    lastPosition.character -= unitsOf(text.str()[lastOffset - 1], encoding);
+  return lastPosition;
 }
 
-Json rangeToLsp(const Text &text, Range range) {
-  return {{"start", positionToLsp(text, range.begin)},
-          {"end", positionToLsp(text, range.end)}};
+Json Converter::position(Offset offset) const {
+  auto [line, character] = locate(offset);
+  return {{"line", line}, {"character", character}};
 }
 
-Json locationToLsp(const std::string &uri, const Text &text, Range range) {
-  return {{"uri", uri}, {"range", rangeToLsp(text, range)}};
+Json Converter::range(Range range) const {
+  return {{"start", position(range.begin)}, {"end", position(range.end)}};
 }
 
-Json diagnosticToLsp(const std::string &uri, const Text &text,
-                     const Diagnostic &diagnostic) {
-  Range range = diagnostic.range.value_or(Range());
-  Json converted = {{"range", rangeToLsp(text, range)},
+Json Converter::location(Range range) const {
+  return {{"uri", uri}, {"range", this->range(range)}};
+}
+
+Json Converter::diagnostic(const Diagnostic &diagnostic) const {
+  Range place = diagnostic.range.value_or(Range());
+  Json converted = {{"range", range(place)},
                     {"severity", llvm::to_underlying(diagnostic.severity) + 1},
                     {"source", "mlir"},
                     {"message", diagnostic.message}};
   for (const Note &note : diagnostic.notes)
     converted["relatedInformation"].push_back(
-        {{"location", locationToLsp(uri, text, note.range.value_or(range))},
+        {{"location", location(note.range.value_or(place))},
          {"message", note.message}});
   return converted;
+}
+
+Json Converter::edits(ArrayRef<Edit> edits) const {
+  Json converted = Json::array();
+  for (const Edit &edit : edits)
+    converted.push_back(
+        {{"range", range(edit.range)}, {"newText", edit.replacement}});
+  return converted;
+}
+
+Encoding negotiateEncoding(const Json &capabilities) {
+  Json::json_pointer offered("/general/positionEncodings");
+  if (capabilities.contains(offered))
+    for (const Json &name : capabilities[offered])
+      for (Encoding known : {Encoding::UTF8, Encoding::UTF16, Encoding::UTF32})
+        if (name == nameOf(known).str())
+          return known;
+  return Encoding::UTF16;
+}
+
+StringRef nameOf(Encoding encoding) {
+  constexpr std::array<StringRef, 3> names = {"utf-8", "utf-16", "utf-32"};
+  return names[llvm::to_underlying(encoding)];
 }
 
 std::string nameOfUri(const std::string &uri) {

@@ -12,8 +12,8 @@ void Documents::open(const Json &params) {
 
 /// Each change applies to the result of the one before. Editors send them from
 /// the bottom up, so that many can share one pass over the text.
-static std::shared_ptr<const Text> applyChanges(const Text &original,
-                                                const Json &changes) {
+static std::shared_ptr<const Text>
+applyChanges(const Text &original, const Json &changes, Encoding encoding) {
   std::shared_ptr<const Text> changed;
   const Text *text = &original;
   std::vector<Edit> pending;
@@ -25,7 +25,7 @@ static std::shared_ptr<const Text> applyChanges(const Text &original,
   };
   auto rangeOf = [&](const Json &change) {
     return change.contains("range") && !change["range"].is_null()
-               ? rangeFromLsp(*text, change["range"])
+               ? Converter("", *text, encoding).rangeOf(change["range"])
                : Range{0, text->size()};
   };
   for (const Json &change : changes) {
@@ -48,8 +48,9 @@ void Documents::change(const Json &params) {
                        ? Json()
                        : changes[0].value("/range/start"_json_pointer, Json());
       !start.is_null())
-    found->second.describer->prefer(offsetFromLsp(old.text(), start));
-  update(found->first, applyChanges(old.text(), changes),
+    found->second.describer->prefer(
+        Converter("", old.text(), client.encoding).offsetOf(start));
+  update(found->first, applyChanges(old.text(), changes, client.encoding),
          item.value("version", old.version + 1));
 }
 
@@ -129,10 +130,11 @@ void Documents::check(const std::string &uri, Document &document,
 void Documents::publish(const std::string &uri, const SnapshotPtr &snapshot,
                         ArrayRef<Diagnostic> errors,
                         ArrayRef<Diagnostic> warnings) {
+  Converter convert(uri, snapshot->text(), client.encoding);
   Json converted = Json::array();
   for (const Diagnostic &diagnostic :
        llvm::concat<const Diagnostic>(errors, warnings))
-    converted.push_back(diagnosticToLsp(uri, snapshot->text(), diagnostic));
+    converted.push_back(convert.diagnostic(diagnostic));
   std::scoped_lock lock(mutex);
   if (auto found = byUri.find(uri);
       found != byUri.end() && found->second.snapshot == snapshot)

@@ -1,6 +1,7 @@
 #ifndef LENS_SERVER_LSP_DOCUMENTS_H
 #define LENS_SERVER_LSP_DOCUMENTS_H
 
+#include "server/lsp/Client.h"
 #include "server/lsp/Connection.h"
 #include "server/viewer/Viewer.h"
 #include "server/workspace/Checker.h"
@@ -12,8 +13,10 @@ namespace lens {
 /// follow in the background. Only the reading thread may open, change or close.
 class Documents {
 public:
-  Documents(Connection &connection, WorkerPool &workers, Viewers &viewers)
-      : connection(connection), workers(workers), viewers(viewers) {}
+  Documents(const Client &client, Connection &connection, WorkerPool &workers,
+            Viewers &viewers)
+      : client(client), connection(connection), workers(workers),
+        viewers(viewers) {}
 
   // These take the parameters of the notifications.
   void open(const Json &params);
@@ -49,6 +52,7 @@ private:
   void publish(const std::string &uri, const SnapshotPtr &snapshot,
                ArrayRef<Diagnostic> errors, ArrayRef<Diagnostic> warnings);
 
+  const Client &client;
   Connection &connection;
   WorkerPool &workers;
   Viewers &viewers;

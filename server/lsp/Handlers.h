@@ -1,21 +1,26 @@
-// The requests that the server answers. See `Handler` for the rules.
+// The requests that the server answers. See `Answer` and `Handler` for the
+// rules, and Methods.cpp for their names.
 
 #ifndef LENS_SERVER_LSP_HANDLERS_H
 #define LENS_SERVER_LSP_HANDLERS_H
 
-#include "server/lsp/Session.h"
+#include "server/lsp/Query.h"
 
 namespace lens {
 
 constexpr std::string_view applyPipelineCommand = "mlir-lens.applyPipeline";
 constexpr std::string_view openViewerCommand = "mlir-lens.openViewer";
 
-// In Queries.cpp.
-Expected<Work> onDefinition(Session &session, const Json &params);
-Expected<Work> onReferences(Session &session, const Json &params);
-Expected<Work> onHover(Session &session, const Json &params);
-Expected<Work> onInlayHint(Session &session, const Json &params);
-Expected<Work> onCodeAction(Session &session, const Json &params);
+// In Navigation.cpp.
+Answer onDefinition;
+Answer onReferences;
+
+// In Insight.cpp.
+Answer onHover;
+Answer onInlayHint;
+
+// In CodeActions.cpp.
+Answer onCodeAction;
 
 // In Commands.cpp.
 Expected<Work> onExecuteCommand(Session &session, const Json &params);

@@ -1,42 +1,12 @@
 // The protocol's life cycle, and the way from a message to its handler.
 
 #include "server/lsp/Server.h"
-#include "server/lsp/Handlers.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "server/lsp/Methods.h"
 #include "llvm/Support/LSP/Logging.h"
 
 using llvm::lsp::Logger;
 
 namespace lens {
-
-static Json serverCapabilities() {
-  constexpr int incremental = 2;
-  return {
-      {"textDocumentSync", {{"openClose", true}, {"change", incremental}}},
-      {"definitionProvider", true},
-      {"referencesProvider", true},
-      {"hoverProvider", true},
-      {"inlayHintProvider", true},
-      {"codeActionProvider",
-       {{"codeActionKinds", Json::array({"refactor.rewrite"})}}},
-      {"executeCommandProvider",
-       {{"commands", Json::array({applyPipelineCommand, openViewerCommand})}}},
-  };
-}
-
-static Handler findHandler(StringRef method) {
-  return llvm::StringSwitch<Handler>(method)
-      .Case("textDocument/definition", onDefinition)
-      .Case("textDocument/references", onReferences)
-      .Case("textDocument/hover", onHover)
-      .Case("textDocument/inlayHint", onInlayHint)
-      .Case("textDocument/codeAction", onCodeAction)
-      .Case("workspace/executeCommand", onExecuteCommand)
-      .Case("mlir-lens/assets", onAssets)
-      .Case("mlir-lens/subscribe", onSubscribe)
-      .Case("mlir-lens/unsubscribe", onUnsubscribe)
-      .Default(nullptr);
-}
 
 template <typename Function>
 static auto catchingBadParams(Function function) -> decltype(function()) {
@@ -114,9 +84,9 @@ private:
 
   Expected<Json> changePhase(StringRef method, const Json &params) {
     if (method == "initialize" && phase == Phase::Starting) {
-      session.capabilities = params.value("capabilities", Json::object());
+      session.client = Client(params);
       phase = Phase::Serving;
-      return Json{{"capabilities", serverCapabilities()},
+      return Json{{"capabilities", serverCapabilities(session.client)},
                   {"serverInfo", {{"name", "mlir-lens"}}}};
     }
     if (Error error = checkServing())
@@ -133,12 +103,7 @@ private:
   Expected<Work> prepare(StringRef method, const Json &params) {
     if (Error error = checkServing())
       return error;
-    if (Handler handler = findHandler(method))
-      return handler(session, params);
-    if (StringRef name = method;
-        name.consume_front("mlir-lens/") && Viewer::serves(name))
-      return onViewerRequest(session, name, params);
-    return rpcError(ErrorCode::MethodNotFound, "method not found: " + method);
+    return prepareRequest(session, method, params);
   }
 
   Error checkServing() const {

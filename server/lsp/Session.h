@@ -5,7 +5,6 @@
 
 #include "server/http/HttpServer.h"
 #include "server/lsp/Documents.h"
-
 #include "server/workspace/Transforms.h"
 
 namespace lens {
@@ -23,19 +22,13 @@ struct Session {
       : options(options), connection(options.connection),
         workers(options.limits) {}
 
-  /// Whether the client declared a capability, as in `/window/showDocument`.
-  bool clientHas(const char *pointer) const {
-    Json::json_pointer path(pointer);
-    return capabilities.contains(path) && capabilities[path] == true;
-  }
-
   const ServerOptions options;
   /// Set once, before any other request is handled.
-  Json capabilities;
+  Client client;
   Connection connection;
   WorkerPool workers;
   Viewers viewers{workers};
-  Documents documents{connection, workers, viewers};
+  Documents documents{client, connection, workers, viewers};
 
   PassTrials trials{workers};
   /// Started when first needed, by the reading thread.

@@ -1,0 +1,55 @@
+#include "server/lsp/Methods.h"
+#include "server/lsp/Handlers.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace lens {
+
+Json serverCapabilities(const Client &client) {
+  constexpr int incremental = 2;
+  return {
+      {"positionEncoding", nameOf(client.encoding)},
+      {"textDocumentSync", {{"openClose", true}, {"change", incremental}}},
+      {"definitionProvider", true},
+      {"referencesProvider", true},
+      {"hoverProvider", true},
+      {"inlayHintProvider", true},
+      {"codeActionProvider",
+       {{"codeActionKinds", Json::array({"refactor.rewrite"})}}},
+      {"executeCommandProvider",
+       {{"commands", Json::array({applyPipelineCommand, openViewerCommand})}}},
+  };
+}
+
+static Answer *findAnswer(StringRef method) {
+  return llvm::StringSwitch<Answer *>(method)
+      .Case("textDocument/definition", onDefinition)
+      .Case("textDocument/references", onReferences)
+      .Case("textDocument/hover", onHover)
+      .Case("textDocument/inlayHint", onInlayHint)
+      .Case("textDocument/codeAction", onCodeAction)
+      .Default(nullptr);
+}
+
+static Handler findHandler(StringRef method) {
+  return llvm::StringSwitch<Handler>(method)
+      .Case("workspace/executeCommand", onExecuteCommand)
+      .Case("mlir-lens/assets", onAssets)
+      .Case("mlir-lens/subscribe", onSubscribe)
+      .Case("mlir-lens/unsubscribe", onUnsubscribe)
+      .Default(nullptr);
+}
+
+Expected<Work> prepareRequest(Session &session, StringRef method,
+                              const Json &params) {
+  if (Answer *answer = findAnswer(method))
+    return prepareQuery(session, params.at("textDocument").at("uri"), params,
+                        answer);
+  if (Handler handler = findHandler(method))
+    return handler(session, params);
+  if (StringRef name = method;
+      name.consume_front("mlir-lens/") && Viewer::serves(name))
+    return onViewerRequest(session, name, params);
+  return rpcError(ErrorCode::MethodNotFound, "method not found: " + method);
+}
+
+} // namespace lens

@@ -1,0 +1,37 @@
+#include "server/lsp/Query.h"
+
+using namespace std::chrono_literals;
+
+namespace lens {
+
+Json Query::workspaceEdit(ArrayRef<Edit> edits) const {
+  if (!session.client.has("/workspace/workspaceEdit/documentChanges"))
+    return {{"changes", {{uri, convert.edits(edits)}}}};
+  Json change = {
+      {"textDocument", {{"uri", uri}, {"version", snapshot->version}}},
+      {"edits", convert.edits(edits)}};
+  return {{"documentChanges", Json::array({std::move(change)})}};
+}
+
+Expected<Work> prepareQuery(Session &session, const std::string &uri,
+                            const Json &params, Answer *answer) {
+  Expected<Documents::Current> document = session.documents.find(uri);
+  if (!document)
+    return document.takeError();
+  // A little under two seconds, which leaves time to write the answer.
+  auto patience = session.options.isSynchronous ? 24h : 1900ms;
+  Query query{session,
+              params,
+              uri,
+              document->snapshot,
+              document->describer,
+              {uri, document->snapshot->text(), session.client.encoding},
+              std::chrono::steady_clock::now() + patience};
+  return
+      [query = std::move(query), answer](const std::stop_token &stop) mutable {
+        query.stop = stop;
+        return answer(query);
+      };
+}
+
+} // namespace lens
