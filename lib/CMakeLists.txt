@@ -15,10 +15,13 @@ add_library(LensSyntax STATIC
   Pipeline/OptCommand.cpp
   Pipeline/Pipeline.cpp
   Support/Strings.cpp
+  Syntax/Brackets.cpp
+  Syntax/Identities.cpp
   Syntax/Indexer.cpp
   Syntax/Lexer.cpp
   Syntax/Listing.cpp
   Syntax/Resolver.cpp
+  Syntax/Reuse.cpp
   Syntax/Text.cpp
   Syntax/TokenStream.cpp
   Syntax/Units.cpp)

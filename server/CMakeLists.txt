@@ -22,6 +22,7 @@ add_library(LensFront STATIC
   lsp/Methods.cpp
   lsp/Navigation.cpp
   lsp/Panel.cpp
+  lsp/Progress.cpp
   lsp/Query.cpp
   lsp/Server.cpp
   viewer/Assets.cpp

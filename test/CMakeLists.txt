@@ -11,6 +11,7 @@ add_executable(lens-unit-tests
   unit/ListingTest.cpp
   unit/MemoryAccessTest.cpp
   unit/PipelineTest.cpp
+  unit/ReuseTest.cpp
   unit/TextTest.cpp
   unit/TransformerTest.cpp
   unit/UnitsTest.cpp)

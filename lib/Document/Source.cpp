@@ -1,5 +1,6 @@
 #include "lib/Document/Source.h"
 #include "lib/Support/Strings.h"
+#include "lib/Syntax/Brackets.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Tools/lsp-server-support/SourceMgrUtils.h"
@@ -27,6 +28,8 @@ OwningOpRef<ModuleOp> Source::parse(const ParserConfig &config,
                                     AsmParserState *state) const {
   Block block;
   llvm::MemoryBufferRef buffer(text, name);
+  if (!isBytecode(buffer) && !checkNesting(config.getContext()))
+    return nullptr;
   if (failed(isBytecode(buffer)
                  ? readBytecodeFile(buffer, &block, config)
                  : parseAsmSourceFile(manager, &block, config, state)))
@@ -49,6 +52,19 @@ OwningOpRef<ModuleOp> Source::parse(const ParserConfig &config,
       failed(module.get()->getName().verifyRegionInvariants(*module)))
     return nullptr;
   return module;
+}
+
+bool Source::checkNesting(MLIRContext *context) const {
+  StringRef part =
+      manager.getMemoryBuffer(manager.getNumBuffers())->getBuffer();
+  auto begin = static_cast<Offset>(part.data() - text.data());
+  std::optional<Offset> bracket = findExcessiveNesting(
+      text, {begin, static_cast<Offset>(begin + part.size())});
+  if (bracket)
+    emitError(locationOf(llvm::SMLoc::getFromPointer(text.data() + *bracket),
+                         context))
+        << formatv("brackets are nested more than {0:N} deep", maxBracketDepth);
+  return !bracket;
 }
 
 std::optional<Range> Source::locate(Location location) const {

@@ -38,6 +38,8 @@ public:
   }
 
 private:
+  bool checkNesting(mlir::MLIRContext *context) const;
+
   StringRef text;
   std::string name;
   /// Finding a line fills a cache in it.

@@ -1,59 +1,16 @@
 #include "lib/Syntax/Indexer.h"
+#include "lib/Syntax/Brackets.h"
 #include "lib/Syntax/TokenStream.h"
 
 namespace lens {
 namespace {
 
-/// The brackets that are open in an op. An angle bracket may really be a
-/// comparison, so any other kind closes those inside it.
-class Brackets {
-public:
-  bool empty() const { return open.empty(); }
-  /// Whether only parentheses are open, as around a generic op's regions.
-  bool allowRegion() const { return parentheses == open.size(); }
-  bool inBraces() const { return braces > 0; }
-  /// Whether this is directly inside `{...}` or `<{...}>`.
-  bool inOwnDictionary() const {
-    StringRef all(open.data(), open.size());
-    return all == "{" || all == "<{";
-  }
-
-  void track(const Token &token, const Token &next) {
-    if (token.mark == 0)
-      return;
-    if (StringRef("([{<").contains(token.mark)) {
-      open.push_back(token.mark);
-      parentheses += token.is('(');
-      braces += token.is('{');
-    } else if (token.is('>')) {
-      if (!empty() && open.back() == '<' && !next.is('='))
-        open.pop_back();
-    } else if (token.is(')') || token.is(']')) {
-      while (!empty() && open.back() != '{' && pop() == '<')
-        continue;
-    } else if (token.is('}')) {
-      while (!empty() && pop() != '{')
-        continue;
-    }
-  }
-
-private:
-  char pop() {
-    char closed = open.pop_back_val();
-    parentheses -= closed == '(';
-    braces -= closed == '{';
-    return closed;
-  }
-
-  SmallVector<char, 16> open;
-  size_t parentheses = 0;
-  size_t braces = 0;
-};
-
 class Indexer {
 public:
-  Indexer(const Text &text, Range range, SyntaxIndex &index)
-      : text(text), tokens(text, range), index(index) {}
+  Indexer(const Text &text, Range range, SyntaxIndex &index, Reuse &reuse)
+      : text(text), tokens(text, range), index(index), reuse(reuse),
+        chunkEnd(range.end),
+        trustsBraces(hasMatchingBraces(text.str(), range)) {}
 
   std::vector<Id> run(Range range) && {
     Chunk chunk{range, addRegion(range, noId), nextOp(), 0};
@@ -78,7 +35,11 @@ private:
           Offset begin = tokens.peek().range.begin;
           block = addBlock({begin, begin}, region);
         }
-        parseOp(block);
+        tokens.forgetPast();
+        if (tokens.startsFunction() && !tokens.isLimited())
+          parseFunction(block);
+        else
+          parseOp(block);
       }
     }
   }
@@ -90,6 +51,45 @@ private:
     return addBlock({begin, takenEnd()}, region);
   }
 
+  void parseFunction(Id block) {
+    Offset begin = tokens.peek().range.begin;
+    bool isMember = depth == containerDepth && tokens.peek().startsLine;
+    ++functionCount;
+    if (isMember && reuse.takeOver(begin, chunkEnd, block, depth))
+      return tokens.skipPast(index.reusableFunctions.back().lastToken);
+
+    TokenStream::FunctionExtent extent;
+    if (isMember || !trustsBraces)
+      extent = tokens.measureFunction();
+    // A brace too many, further down, may have made up for the one it lacks.
+    trustsBraces &= !extent.swallowsNext;
+    if (!extent.bracesMatch && !trustsBraces)
+      return parseBrokenFunction(block, extent.length);
+
+    IndexPlace start = index.endPlace();
+    size_t countBefore = functionCount;
+    parseOp(block);
+    // How any other is read depends on whether all the chunk's braces match.
+    if (isMember && extent.bracesMatch && functionCount == countBefore)
+      index.reusableFunctions.push_back(
+          {start,
+           index.endPlace(),
+           {text.line(text.lineOf(begin)).begin, tokens.horizon()},
+           tokens.peek(-1).range.begin,
+           depth});
+  }
+
+  /// Takes `length` tokens, whatever their braces say.
+  void parseBrokenFunction(Id block, size_t length) {
+    Id op = brokenFunction = nextOp();
+    tokens.limitTo(length);
+    parseOp(block);
+    while (!tokens.atEnd())
+      takeToken(op, index.blocks[block].region, NameRole::Use);
+    index.ops[op].range.end = takenEnd();
+    tokens.liftLimit();
+  }
+
   void parseOp(Id block) {
     Id region = index.blocks[block].region;
     Id op = nextOp();
@@ -99,19 +99,9 @@ private:
                          .parent = index.regions[region].op,
                          .block = block});
 
-    size_t brokenLength = tokens.brokenFunctionLength();
-    if (brokenLength > 0) {
-      tokens.limitTo(brokenLength);
-      brokenFunction = op;
-    }
     bool hasResults = parseOpName(op, region);
     if (!first.is(TokenKind::Metadata))
       parseOpBody(op, region, first, !hasResults && mayDefineSymbol(op));
-    if (brokenLength > 0) {
-      while (!tokens.atEnd())
-        takeToken(op, region, NameRole::Use);
-      tokens.liftLimit();
-    }
     index.ops[op].range.end = takenEnd();
     index.ops[op].nestedEnd = nextOp();
   }
@@ -146,7 +136,7 @@ private:
     bool inBindingList = false;
     Brackets brackets;
     while (!tokens.atEnd()) {
-      const Token &token = tokens.peek();
+      Token token = tokens.peek();
       if ((token.is('}') && !brackets.inBraces()) ||
           tokens.startsOpAfter(first, !brackets.empty()) ||
           tokens.blockHeaderLength() > 0)
@@ -175,7 +165,7 @@ private:
         awaitsSymbol = false;
         continue;
       }
-      brackets.track(token, tokens.peek(1));
+      brackets.track(token.mark, tokens.peek(1).mark);
       takeToken(op, region, role);
     }
   }
@@ -184,11 +174,15 @@ private:
     Id region = addRegion(tokens.take().range, op);
     if (index.ops[op].firstRegion == noId)
       index.ops[op].firstRegion = region;
+    bool holdsMembers =
+        depth == containerDepth && index.ops[op].kind == OpKind::Container;
+    containerDepth += holdsMembers;
     if (++depth <= maxRegionDepth)
       parseBlocks(region, /*endsAtBrace=*/op != brokenFunction);
     else
       skipToClosingBrace();
     --depth;
+    containerDepth -= holdsMembers;
     if (!tokens.atEnd())
       tokens.take();
     index.regions[region].range.end = takenEnd();
@@ -233,7 +227,7 @@ private:
   /// Takes a token, and records it if it is a name. `role` applies to values
   /// and labels.
   void takeToken(Id op, Id region, NameRole role) {
-    const Token &token = tokens.take();
+    Token token = tokens.take();
     if (token.is(TokenKind::Value))
       addName(token, NameKind::Value, role, op, region);
     else if (token.is(TokenKind::Block))
@@ -248,7 +242,7 @@ private:
     if (!token.is(TokenKind::Attribute) && !token.is(TokenKind::Type))
       return false;
     // In `%x#1`, the second token picks a result.
-    const Token &previous = tokens.peek(-2);
+    Token previous = tokens.peek(-2);
     if (previous.is(TokenKind::Value) &&
         previous.range.end == token.range.begin)
       return false;
@@ -276,15 +270,23 @@ private:
   const Text &text;
   TokenStream tokens;
   SyntaxIndex &index;
+  Reuse &reuse;
+  Offset chunkEnd;
+  /// If not, indentation says where a function ends.
+  bool trustsBraces;
   std::vector<Id> possibleBindings;
   Id brokenFunction = noId;
+  size_t functionCount = 0;
   unsigned depth = 0;
+  /// How many of the outermost open regions are those of containers.
+  unsigned containerDepth = 0;
 };
 
 } // namespace
 
-std::vector<Id> indexChunk(const Text &text, Range range, SyntaxIndex &index) {
-  return Indexer(text, range, index).run(range);
+std::vector<Id> indexChunk(const Text &text, Range range, SyntaxIndex &index,
+                           Reuse &reuse) {
+  return Indexer(text, range, index, reuse).run(range);
 }
 
 } // namespace lens

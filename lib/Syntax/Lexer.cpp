@@ -10,8 +10,8 @@ static bool isNameCharacter(char c) { return isWordCharacter(c) || c == '-'; }
 
 template <typename Predicate>
 void Lexer::skipWhile(Predicate matches) {
-  while (cursor < source.size() && matches(source[cursor]))
-    ++cursor;
+  cursor = std::find_if_not(source.begin() + cursor, source.end(), matches) -
+           source.begin();
 }
 
 Token Lexer::next() {
@@ -93,7 +93,12 @@ TokenKind Lexer::skipToken() {
 
 /// A string that is not closed ends with its line.
 void Lexer::skipString() {
-  while (cursor < source.size() && !isLineBreak(peek())) {
+  while (true) {
+    // A model's weights are one huge string. A null byte follows every text.
+    cursor = std::min(cursor + std::strcspn(source.data() + cursor, "\"\\\r\n"),
+                      source.size());
+    if (cursor == source.size() || isLineBreak(peek()))
+      return;
     char c = source[cursor++];
     if (c == '"')
       return;

@@ -37,11 +37,15 @@ struct Token {
 /// Every byte but white space belongs to some token.
 class Lexer {
 public:
-  Lexer(const Text &text, Range range)
-      : source(text.str().take_front(range.end)), cursor(range.begin) {}
+  Lexer(const Text &text, Range range) : Lexer(text.str(), range) {}
+  /// A null byte must follow `text`.
+  Lexer(StringRef text, Range range)
+      : source(text.take_front(range.end)), cursor(range.begin) {}
 
   /// Gives `End` tokens once the range is used up.
   Token next();
+  /// The tokens so far depend on no byte from here on.
+  Offset horizon() const { return cursor + 2; }
 
 private:
   TokenKind skipToken();

@@ -13,10 +13,16 @@ OpKind classifyOp(StringRef name) {
   return OpKind::Plain;
 }
 
-Listing::Listing(std::shared_ptr<const Text> source)
+IndexPlace SyntaxIndex::endPlace() const {
+  return {static_cast<Id>(ops.size()), static_cast<Id>(regions.size()),
+          static_cast<Id>(blocks.size()), static_cast<Id>(names.size())};
+}
+
+Listing::Listing(std::shared_ptr<const Text> source, const Listing *earlier)
     : sharedText(std::move(source)), text(*sharedText) {
+  Reuse reuse(earlier, *this);
   for (Range range : splitChunks(text)) {
-    std::vector<Id> possibleBindings = indexChunk(text, range, *this);
+    std::vector<Id> possibleBindings = indexChunk(text, range, *this, reuse);
     resolveLastChunk(*this, possibleBindings);
   }
 }

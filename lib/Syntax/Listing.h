@@ -86,6 +86,27 @@ struct Chunk {
   Id endOp = 0;
 };
 
+/// Where each of an index's arrays stands.
+struct IndexPlace {
+  Id op = 0;
+  Id region = 0;
+  Id block = 0;
+  Id name = 0;
+};
+
+/// A function whose part of the index follows from its own text alone, so that
+/// the next version can take it over.
+struct ReusableFunction {
+  IndexPlace begin;
+  IndexPlace end;
+  /// All the text that was looked at. It may end past the chunk.
+  Range read;
+  Offset lastToken = 0;
+  unsigned depth = 0;
+  /// Whether it was itself taken over.
+  bool isReused = false;
+};
+
 struct SyntaxIndex {
   std::vector<Chunk> chunks;
   std::vector<OpSyntax> ops;
@@ -96,6 +117,9 @@ struct SyntaxIndex {
   DenseMap<std::pair<Id, StringRef>, Id> symbols;
   /// What those symbols stand for that are written with escapes.
   std::map<Id, std::string> unescapedSymbols;
+  std::vector<ReusableFunction> reusableFunctions;
+
+  IndexPlace endPlace() const;
 };
 
 /// Immutable once built, so it can be read on any thread.
@@ -103,7 +127,9 @@ class Listing : public SyntaxIndex {
   std::shared_ptr<const Text> sharedText;
 
 public:
-  explicit Listing(std::shared_ptr<const Text> source);
+  /// An `earlier` version makes this quicker, and changes nothing else.
+  explicit Listing(std::shared_ptr<const Text> source,
+                   const Listing *earlier = nullptr);
   explicit Listing(std::string source)
       : Listing(std::make_shared<Text>(std::move(source))) {}
 

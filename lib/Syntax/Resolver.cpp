@@ -12,24 +12,62 @@ public:
         definitions(listing.regions.size() - chunk.region) {}
 
   void run(ArrayRef<Id> possibleBindings) {
-    auto names = listing.namesIn(chunk.range);
-    for (Id id : names) {
-      const Name &name = listing.names[id];
-      if (name.role == NameRole::Definition && name.kind != NameKind::Symbol)
-        definitions[name.region - chunk.region].push_back(id);
-    }
-    for (Id id : names) {
-      bool mayBind = !possibleBindings.empty() && possibleBindings[0] == id;
-      if (mayBind)
-        possibleBindings = possibleBindings.drop_front();
-      advanceTo(listing.names[id].range.begin);
-      if (listing.names[id].kind != NameKind::Symbol)
-        resolve(id, mayBind);
-    }
+    sweep(
+        [&](Id id, Offset) {
+          const Name &name = listing.names[id];
+          if (name.role == NameRole::Definition &&
+              name.kind != NameKind::Symbol)
+            definitions[name.region - chunk.region].push_back(id);
+        },
+        [](const ReusableFunction &) {});
+    sweep(
+        [&](Id id, Offset functionStart) {
+          bool mayBind = !possibleBindings.empty() && possibleBindings[0] == id;
+          if (mayBind)
+            possibleBindings = possibleBindings.drop_front();
+          advanceTo(listing.names[id].range.begin);
+          if (listing.names[id].kind != NameKind::Symbol)
+            resolve(id, mayBind, functionStart);
+        },
+        [&](const ReusableFunction &function) { resolveOuterNames(function); });
   }
 
 private:
-  void resolve(Id id, bool mayBind) {
+  /// Visits the chunk's names in order, each with the start of the reusable
+  /// function around it, or 0. A function that was taken over comes as a whole.
+  template <typename OnName, typename OnReused>
+  void sweep(OnName onName, OnReused onReused) {
+    Id next = *listing.namesIn(chunk.range).begin();
+    auto visitUpTo = [&](Id end, Offset functionStart) {
+      for (; next < end; ++next)
+        onName(next, functionStart);
+    };
+    auto &all = listing.reusableFunctions;
+    auto first = llvm::partition_point(all, [&](const auto &function) {
+      return function.begin.op < chunk.firstOp;
+    });
+    for (const ReusableFunction &function :
+         llvm::make_range(first, all.end())) {
+      visitUpTo(function.begin.name, 0);
+      if (function.isReused) {
+        onReused(function);
+        next = function.end.name;
+      }
+      visitUpTo(function.end.name, listing.ops[function.begin.op].range.begin);
+    }
+    visitUpTo(listing.names.size(), 0);
+  }
+
+  void resolveOuterNames(const ReusableFunction &function) {
+    advanceTo(listing.ops[function.begin.op].range.begin);
+    nextRegion = function.end.region;
+    for (Id id : llvm::seq(function.begin.name, function.end.name))
+      if (Name &name = listing.names[id];
+          name.definition == noId && name.kind != NameKind::Symbol)
+        name.definition = inScope.lookup_or(listing.text[name.range], noId);
+  }
+
+  void resolve(Id id, bool mayBind, Offset functionStart) {
     Name &name = listing.names[id];
     Id visible = inScope.lookup_or(listing.text[name.range], noId);
     if (name.role == NameRole::Definition) {
@@ -40,7 +78,8 @@ private:
       const OpSyntax &op = listing.ops[name.op];
       if (op.firstRegion == noId && op.kind != OpKind::Function)
         name.role = NameRole::Use;
-      else if (mayBind && !isDefinedBefore(visible, op))
+      else if (mayBind &&
+               !isDefinedIn({functionStart, op.range.begin}, visible))
         name.role = NameRole::Binding;
     }
     name.definition = name.isUse() ? visible : id;
@@ -48,8 +87,8 @@ private:
       bindings[name.op].push_back(id);
   }
 
-  bool isDefinedBefore(Id name, const OpSyntax &op) const {
-    return name != noId && listing.names[name].range.begin < op.range.begin;
+  bool isDefinedIn(Range range, Id name) const {
+    return name != noId && range.contains(listing.names[name].range.begin);
   }
 
   void advanceTo(Offset offset) {

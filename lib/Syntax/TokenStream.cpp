@@ -25,22 +25,31 @@ static bool isTerminatorName(StringRef word) {
          word.ends_with("terminator") || word.ends_with("unreachable");
 }
 
-static bool hasMatchingBraces(ArrayRef<Token> tokens) {
-  ptrdiff_t depth = 0;
-  for (const Token &token : tokens) {
-    depth += token.is('{');
-    if (token.is('}') && --depth < 0)
+TokenStream::TokenStream(const Text &text, Range range)
+    : text(text), end(range.end), lexer(text, range), tokens(lookBehind) {}
+
+bool TokenStream::readUpTo(size_t index) const {
+  while (tokens.size() <= index) {
+    Token token = lexer.next();
+    if (token.is(TokenKind::End))
       return false;
+    if (!token.is(TokenKind::Comment))
+      tokens.push_back(token);
   }
-  return depth == 0;
+  return true;
 }
 
-TokenStream::TokenStream(const Text &text, Range range)
-    : text(text), tokens(tokenize(text, range)) {
-  std::erase_if(
-      tokens, [](const Token &token) { return token.is(TokenKind::Comment); });
-  limit = tokens.size();
-  bracesMatch = hasMatchingBraces(tokens);
+void TokenStream::skipPast(Offset offset) {
+  lexer = Lexer(text, {offset, end});
+  tokens.assign({Token(), lexer.next()});
+  position = lookBehind;
+}
+
+void TokenStream::forgetPast() {
+  if (isLimited() || position < std::max<size_t>(tokens.size() / 2, 1024))
+    return;
+  tokens.erase(tokens.begin(), tokens.begin() + position - lookBehind);
+  position = lookBehind;
 }
 
 size_t TokenStream::resultListLength() const {
@@ -79,7 +88,7 @@ bool TokenStream::startsDeclaration() const {
 }
 
 bool TokenStream::startsOpAfter(const Token &op, bool insideBrackets) const {
-  const Token &token = peek();
+  Token token = peek();
   // Inside brackets, only a line that looks like an op shows that they are
   // never closed.
   if (insideBrackets && !token.startsLine)
@@ -144,13 +153,15 @@ bool TokenStream::opensBindingList() const {
   return peek(at).is(')') && (peek(at + 1).is('=') || spelling(at + 1) == "in");
 }
 
-size_t TokenStream::brokenFunctionLength() const {
-  if (bracesMatch || limit != tokens.size() ||
-      classifyOp(spelling().trim('"')) != OpKind::Function)
-    return 0;
+bool TokenStream::startsFunction() const {
+  return (peek().is(TokenKind::Word) || peek().is(TokenKind::String)) &&
+         classifyOp(spelling().trim('"')) == OpKind::Function;
+}
+
+TokenStream::FunctionExtent TokenStream::measureFunction() const {
   size_t indentation = indentationOf(peek());
   auto endsFunction = [&](ptrdiff_t at) {
-    const Token &token = peek(at);
+    Token token = peek(at);
     if (!token.startsLine || indentationOf(token) > indentation)
       return false;
     if (token.is('}'))
@@ -161,14 +172,18 @@ size_t TokenStream::brokenFunctionLength() const {
            (peek(at + 1).is('=') && !token.is(TokenKind::Value));
   };
   ptrdiff_t length = 1;
-  while (!peek(length).is(TokenKind::End) && !endsFunction(length))
-    ++length;
-  return hasMatchingBraces(ArrayRef(tokens).slice(position, length)) ? 0
-                                                                     : length;
+  ptrdiff_t depth = 0;
+  bool closesTooMany = false;
+  for (; !peek(length).is(TokenKind::End) && !endsFunction(length); ++length) {
+    depth += peek(length).is('{') - peek(length).is('}');
+    closesTooMany |= depth < 0;
+  }
+  return {static_cast<size_t>(length), depth == 0 && !closesTooMany,
+          depth == 1 && !closesTooMany && spelling(length) == spelling()};
 }
 
 bool TokenStream::followsContinuation() const {
-  const Token &previous = peek(-1);
+  Token previous = peek(-1);
   return previous.is(TokenKind::Arrow) ||
          StringRef(",=:<([").contains(previous.mark);
 }

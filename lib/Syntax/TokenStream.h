@@ -8,24 +8,40 @@
 
 namespace lens {
 
-/// A cursor over the tokens of one chunk, without its comments.
+/// A cursor over the tokens of one chunk, without its comments. It reads no
+/// further than it is asked to look.
 class TokenStream {
 public:
   TokenStream(const Text &text, Range range);
 
-  /// The token at `distance` from the cursor, or an `End`.
-  const Token &peek(ptrdiff_t distance = 0) const {
+  /// The token at `distance` from the cursor, or an `End`. It can look back by
+  /// two.
+  Token peek(ptrdiff_t distance = 0) const {
     size_t index = position + distance;
-    return index < limit ? tokens[index] : end;
+    return index < limit && (index < tokens.size() || readUpTo(index))
+               ? tokens[index]
+               : Token();
   }
   StringRef spelling(ptrdiff_t distance = 0) const {
     return text[peek(distance).range];
   }
-  bool atEnd() const { return position >= limit; }
-  const Token &take() { return tokens[position++]; }
+  bool atEnd() const { return peek().is(TokenKind::End); }
+  Token take() {
+    Token token = peek();
+    ++position;
+    return token;
+  }
+  /// Goes on after the token that starts at `offset`.
+  void skipPast(Offset offset);
+  /// Frees the tokens that are too far behind to be looked at.
+  void forgetPast();
+  /// No answer so far depends on a byte from here on.
+  Offset horizon() const { return lexer.horizon(); }
+
   /// Hides all but the next `count` tokens, until the limit is lifted.
   void limitTo(size_t count) { limit = position + count; }
-  void liftLimit() { limit = tokens.size(); }
+  void liftLimit() { limit = noLimit; }
+  bool isLimited() const { return limit != noLimit; }
 
   /// The tokens in `%a, %b:2 =` at the cursor, or 0.
   size_t resultListLength() const;
@@ -38,21 +54,32 @@ public:
   bool opensRegion() const;
   /// Whether the `(` at the cursor opens a list such as `(%i, %j) in`.
   bool opensBindingList() const;
-  /// The tokens of the function at the cursor, going by indentation, if its
-  /// braces do not match and so cannot tell; or 0.
-  size_t brokenFunctionLength() const;
+  bool startsFunction() const;
+
+  /// The function at the cursor, as its indentation delimits it.
+  struct FunctionExtent {
+    size_t length = 0;
+    bool bracesMatch = true;
+    /// Whether the next function would lie right in its body, where none may.
+    bool swallowsNext = false;
+  };
+  FunctionExtent measureFunction() const;
 
 private:
+  static constexpr size_t lookBehind = 2;
+  static constexpr size_t noLimit = std::numeric_limits<size_t>::max();
+
+  bool readUpTo(size_t index) const;
   bool followsContinuation() const;
   bool isQualifiedOpName(ptrdiff_t distance) const;
   size_t indentationOf(const Token &token) const;
 
   const Text &text;
-  std::vector<Token> tokens;
-  Token end;
-  size_t position = 0;
-  size_t limit = 0;
-  bool bracesMatch = true;
+  Offset end;
+  mutable Lexer lexer;
+  mutable std::vector<Token> tokens;
+  size_t position = lookBehind;
+  size_t limit = noLimit;
 };
 
 } // namespace lens

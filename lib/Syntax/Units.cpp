@@ -1,4 +1,5 @@
 #include "lib/Syntax/Units.h"
+#include "lib/Syntax/Identities.h"
 #include "llvm/Support/xxhash.h"
 
 namespace lens {
@@ -52,6 +53,11 @@ public:
       }
       home = listing.regionOf(owned[0].function);
     }
+    for (const Unit &unit : owned)
+      if (auto found = units.rivals.find({unit.chunk, unit.function});
+          found != units.rivals.end() && symbols == Symbols::Included)
+        for (Id rival : found->second)
+          addWhole(rival);
     // Following the names of a part may add parts.
     for (size_t next = 0; next < parts.size();)
       followNames(parts[next++]);
@@ -85,11 +91,19 @@ private:
   }
 
   void addAlias(Id definition) {
-    if (definition == noId || ownsRest)
+    // One that is defined inside an op is an error there.
+    if (definition != noId &&
+        listing.ops[listing.names[definition].op].parent == noId)
+      addWhole(listing.names[definition].op);
+  }
+
+  void addWhole(Id op) {
+    if ((ownsRest && !units.isUnit(op)) ||
+        listing.ops[op].kind == OpKind::Container ||
+        !selected.insert(op).second)
       return;
-    Id op = listing.names[definition].op;
-    if (selected.insert(op).second)
-      parts.push_back({listing.ops[op].range});
+    addContainer(listing.ops[op].parent);
+    parts.push_back({listing.ops[op].range});
   }
 
   void addSymbol(Id definition) {
@@ -164,6 +178,12 @@ static bool standsAlone(const Listing &listing, Id op) {
 }
 
 Units::Units(const Listing &listing) : listing(listing) {
+  findUnits();
+  findHiddenDependencies();
+  computeKeys();
+}
+
+void Units::findUnits() {
   for (auto [chunk, syntax] : llvm::enumerate(listing.chunks)) {
     units.push_back({static_cast<Id>(chunk)});
     for (Id op = syntax.firstOp; op < syntax.endOp;) {
@@ -178,12 +198,24 @@ Units::Units(const Listing &listing) : listing(listing) {
       op = isContainer ? op + 1 : listing.ops[op].nestedEnd;
     }
   }
+}
 
+void Units::findHiddenDependencies() {
   // `llvm.blockaddress` is verified against the tags in a function's body.
   for (Id op : llvm::seq<Id>(listing.ops.size()))
     if (listing.opName(op) == "llvm.blocktag")
       neededWhole.insert(memberAround(op));
 
+  for (const Chunk &chunk : listing.chunks) {
+    for (auto [first, later] : findRivalSpellings(listing.text, chunk.range)) {
+      const Unit &unit = at(later);
+      if (Id op = listing.opAt(first); op != noId)
+        rivals[{unit.chunk, unit.function}].insert(memberAround(op));
+    }
+  }
+}
+
+void Units::computeKeys() {
   // Many units may share one huge alias or global.
   DenseMap<std::pair<Offset, Offset>, uint64_t> hashes;
   for (Unit &unit : units) {

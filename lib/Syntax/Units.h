@@ -5,6 +5,7 @@
 #define LENS_SYNTAX_UNITS_H
 
 #include "lib/Syntax/Listing.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace lens {
 
@@ -63,6 +64,9 @@ public:
 private:
   class Selection;
 
+  void findUnits();
+  void findHiddenDependencies();
+  void computeKeys();
   /// The units of the functions in `chunk`.
   ArrayRef<Unit> functionsOf(Id chunk) const;
   std::vector<Range> restOf(Id chunk) const;
@@ -77,6 +81,9 @@ private:
   DenseSet<Id> neededWhole;
   /// From the definition of a symbol to another of the same name.
   DenseMap<Id, Id> duplicates;
+  /// From a unit's chunk and function, to the earlier ops that spell one of its
+  /// named structs or `distinct` attributes in another way.
+  DenseMap<std::pair<Id, Id>, llvm::SmallSetVector<Id, 2>> rivals;
 };
 
 } // namespace lens

@@ -47,7 +47,7 @@ int runViewCommand(Arguments arguments) {
 
   std::signal(SIGPIPE, SIG_IGN);
   WorkerPool workers(flags.limits());
-  workers.warmUp();
+  workers.warmUp(1);
   Viewers viewers(workers);
   // The id is shown in the address, and is never used as a path.
   std::string id = "file";

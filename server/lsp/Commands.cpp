@@ -9,9 +9,10 @@ namespace lens {
 static Json callClient(Session &session, StringRef method, Json params,
                        const std::stop_token &stop) {
   // A synchronous server reads no response while it waits.
-  return session.connection.call(method, std::move(params),
-                                 session.options.isSynchronous ? 0s : 30s,
-                                 stop);
+  return session.connection
+      .call(method, std::move(params), session.options.isSynchronous ? 0s : 30s,
+            stop)
+      .value_or(Json());
 }
 
 static Error textHasChanged() {

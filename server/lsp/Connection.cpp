@@ -8,12 +8,12 @@ using llvm::lsp::Logger;
 namespace lens {
 
 std::optional<Json> Connection::read() {
-  llvm::lsp::JSONTransportInputOverFile input(
-      stdin, options.isDelimited ? llvm::lsp::JSONStreamStyle::Delimited
+  llvm::lsp::JSONTransportInputOverFile reader(
+      input, options.isDelimited ? llvm::lsp::JSONStreamStyle::Delimited
                                  : llvm::lsp::JSONStreamStyle::Standard);
-  while (!input.isEndOfInput() && !input.hasError()) {
+  while (!reader.isEndOfInput() && !reader.hasError()) {
     std::string text;
-    if (failed(input.readMessage(text)) || StringRef(text).trim().empty())
+    if (failed(reader.readMessage(text)) || StringRef(text).trim().empty())
       continue;
     Logger::debug("<<< {0}", text);
     Expected<Json> message = parseJson(text);
@@ -35,9 +35,9 @@ std::optional<Json> Connection::read() {
 
 void Connection::acceptResponse(const Json &response) {
   std::scoped_lock lock(mutex);
-  if (auto call = results.find(response.value("id", Json()));
-      call != results.end())
-    call->second.emplace(response.value("result", Json()));
+  if (auto call = responses.find(response.value("id", Json()));
+      call != responses.end())
+    call->second = response;
   responded.notify_all();
 }
 
@@ -60,17 +60,20 @@ void Connection::notify(StringRef method, Json params) {
   write({{"method", method}, {"params", std::move(params)}});
 }
 
-Json Connection::call(StringRef method, Json params,
-                      std::chrono::seconds patience,
-                      const std::stop_token &stop) {
+std::optional<Json> Connection::call(StringRef method, Json params,
+                                     std::chrono::seconds patience,
+                                     const std::stop_token &stop) {
   std::unique_lock lock(mutex);
   Json id = nextCall++;
-  std::optional<Json> &result = results[id];
+  Json &awaited = responses[id];
   lock.unlock();
   write({{"id", id}, {"method", method}, {"params", std::move(params)}});
   lock.lock();
-  responded.wait_for(lock, stop, patience, [&] { return result.has_value(); });
-  return results.extract(id).mapped().value_or(Json());
+  responded.wait_for(lock, stop, patience, [&] { return !awaited.is_null(); });
+  Json response = std::move(responses.extract(id).mapped());
+  if (!response.contains("result"))
+    return std::nullopt;
+  return std::make_optional(std::move(response["result"]));
 }
 
 void Connection::write(Json message) {
@@ -80,10 +83,8 @@ void Connection::write(Json message) {
     text += '\n';
   Logger::debug(">>> {0}", text);
   std::scoped_lock lock(writing);
-  llvm::outs() << "Content-Length: " << text.size() << "\r\n\r\n" << text;
-  llvm::outs().flush();
-  // A client that is gone shows as the end of the input.
-  llvm::outs().clear_error();
+  output << "Content-Length: " << text.size() << "\r\n\r\n" << text;
+  output.flush();
 }
 
 } // namespace lens

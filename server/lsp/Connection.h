@@ -1,4 +1,4 @@
-// JSON-RPC on standard input and output.
+// JSON-RPC over a pair of streams.
 
 #ifndef LENS_SERVER_LSP_CONNECTION_H
 #define LENS_SERVER_LSP_CONNECTION_H
@@ -48,7 +48,8 @@ public:
     bool isPretty = false;
   };
 
-  explicit Connection(Options options) : options(options) {}
+  Connection(std::FILE *input, raw_ostream &output, Options options)
+      : input(input), output(output), options(options) {}
 
   /// The next request or notification, or nothing at the end of the input. It
   /// has a string for its method. All other input is dealt with here.
@@ -56,22 +57,25 @@ public:
 
   void reply(const Json &id, Expected<Json> result);
   void notify(StringRef method, Json params);
-  /// Sends a request, and gives its result. Gives null if the client refuses,
-  /// or has not answered after `patience`.
-  Json call(StringRef method, Json params, std::chrono::seconds patience,
-            const std::stop_token &stop);
+  /// Sends a request, and gives its result. Gives nothing if the client
+  /// refuses, or has not answered after `patience`.
+  std::optional<Json> call(StringRef method, Json params,
+                           std::chrono::seconds patience,
+                           const std::stop_token &stop);
 
 private:
   void write(Json message);
   void acceptResponse(const Json &response);
 
+  std::FILE *input;
+  raw_ostream &output;
   Options options;
   std::mutex writing;
   std::mutex mutex;
   std::condition_variable_any responded;
   int64_t nextCall = 0;
-  /// The calls that are awaited.
-  std::map<Json, std::optional<Json>> results;
+  /// The calls that are awaited. A response is null until it comes.
+  std::map<Json, Json> responses;
 };
 
 } // namespace lens

@@ -1,5 +1,9 @@
 #include "server/lsp/Documents.h"
-#include "server/lsp/Convert.h"
+#include "server/lsp/Progress.h"
+#include "server/workspace/Pause.h"
+#include "llvm/Support/Path.h"
+
+using namespace std::chrono_literals;
 
 namespace lens {
 
@@ -86,10 +90,13 @@ void Documents::waitForDiagnostics() {
 
 void Documents::update(const std::string &uri, std::shared_ptr<const Text> text,
                        int64_t version) {
-  auto snapshot =
-      std::make_shared<Snapshot>(nameOfUri(uri), std::move(text), version);
   std::unique_lock lock(mutex);
   Document &document = byUri.try_emplace(uri, workers).first->second;
+  auto snapshot = document.snapshot
+                      ? std::make_shared<Snapshot>(*document.snapshot,
+                                                   std::move(text), version)
+                      : std::make_shared<Snapshot>(nameOfUri(uri),
+                                                   std::move(text), version);
   SnapshotPtr replaced = std::exchange(document.snapshot, snapshot);
   lock.unlock();
   document.analysing.cancel();
@@ -98,33 +105,58 @@ void Documents::update(const std::string &uri, std::shared_ptr<const Text> text,
   viewers.show(uri, snapshot);
 }
 
+static std::string titleOf(StringRef work, const Snapshot &snapshot) {
+  return (work + " " + llvm::sys::path::filename(snapshot.name)).str();
+}
+
 void Documents::check(const std::string &uri, Document &document,
                       const SnapshotPtr &snapshot,
                       const std::stop_token &stop) {
+  auto start = std::chrono::steady_clock::now();
+  Progress progress(connection, client, titleOf("Checking", *snapshot));
   std::vector<Diagnostic> errors;
-  if (Error error = document.checker.check(*snapshot, stop).moveInto(errors))
+  if (Error error = document.checker
+                        .check(*snapshot, stop,
+                               std::bind_front(&Progress::report, &progress))
+                        .moveInto(errors))
     errors = {makeErrorDiagnostic(toString(std::move(error)))};
   if (stop.stop_requested())
     return;
   // The warnings of untouched functions come along, so that they do not
   // flicker.
-  Describer &describer = *document.describer;
-  std::vector<Diagnostic> shown = describer.warnings(*snapshot);
-  publish(uri, snapshot, errors, shown);
-  document.analysing.run([this, uri, &describer, snapshot, errors,
-                          shown](const std::stop_token &stopSweep) mutable {
-    auto showChanges = [&] {
-      if (std::vector<Diagnostic> warnings = describer.warnings(*snapshot);
-          warnings != shown)
-        publish(uri, snapshot, errors, shown = std::move(warnings));
-    };
-    // The sweep of an earlier version may have found more before it stopped.
-    showChanges();
-    describer.sweep(*snapshot, stopSweep, [&](size_t, bool hasNewWarnings) {
-      if (hasNewWarnings)
-        showChanges();
-    });
+  std::vector<Diagnostic> warnings = document.describer->warnings(*snapshot);
+  publish(uri, snapshot, errors, warnings);
+
+  // The dearer a version is, the longer the next keystroke is waited for.
+  auto pause = std::min<std::chrono::nanoseconds>(
+      4 * (std::chrono::steady_clock::now() - start), 250ms);
+  document.analysing.run([=, this, &describer = *document.describer](
+                             const std::stop_token &stopSweep) {
+    if (pauseFor(pause, stopSweep))
+      analyze(uri, describer, snapshot, errors, warnings, stopSweep);
   });
+}
+
+void Documents::analyze(const std::string &uri, Describer &describer,
+                        const SnapshotPtr &snapshot,
+                        ArrayRef<Diagnostic> errors,
+                        std::vector<Diagnostic> shown,
+                        const std::stop_token &stop) {
+  auto showChanges = [&] {
+    if (std::vector<Diagnostic> warnings = describer.warnings(*snapshot);
+        warnings != shown)
+      publish(uri, snapshot, errors, shown = std::move(warnings));
+  };
+  Progress progress(connection, client,
+                    titleOf("Finding bounds in", *snapshot));
+  size_t total = snapshot->units().all().size();
+  describer.sweep(*snapshot, stop, [&](size_t left, bool hasNewWarnings) {
+    progress.report(total - left, total);
+    if (hasNewWarnings)
+      showChanges();
+  });
+  // A hover, or the sweep of an earlier version, may have found the rest.
+  showChanges();
 }
 
 void Documents::publish(const std::string &uri, const SnapshotPtr &snapshot,

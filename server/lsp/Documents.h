@@ -48,6 +48,10 @@ private:
               int64_t version);
   void check(const std::string &uri, Document &document,
              const SnapshotPtr &snapshot, const std::stop_token &stop);
+  /// Publishes again whenever the warnings are no longer those `shown`.
+  void analyze(const std::string &uri, Describer &describer,
+               const SnapshotPtr &snapshot, ArrayRef<Diagnostic> errors,
+               std::vector<Diagnostic> shown, const std::stop_token &stop);
   /// Does nothing if `snapshot` is no longer the document's.
   void publish(const std::string &uri, const SnapshotPtr &snapshot,
                ArrayRef<Diagnostic> errors, ArrayRef<Diagnostic> warnings);

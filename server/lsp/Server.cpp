@@ -2,6 +2,7 @@
 
 #include "server/lsp/Server.h"
 #include "server/lsp/Methods.h"
+#include "server/lsp/Progress.h"
 #include "llvm/Support/LSP/Logging.h"
 
 using llvm::lsp::Logger;
@@ -24,7 +25,7 @@ public:
   explicit Server(const ServerOptions &options) : session(options) {}
 
   int run() {
-    session.workers.warmUp();
+    session.workers.warmUp(2);
     while (std::optional<Json> message = session.connection.read()) {
       std::string method = (*message)["method"];
       Logger::info("<-- {0}", method);
@@ -39,10 +40,20 @@ public:
       if (session.options.isSynchronous)
         session.documents.waitForDiagnostics();
     }
+    if (std::feof(stdin) && phase != Phase::ShutDown)
+      Logger::error("Transport error: the input ended before a shutdown");
     return phase == Phase::ShutDown ? 0 : 1;
   }
 
 private:
+  struct Request {
+    Json id;
+    bool isQuery = false;
+    bool isCommand = false;
+    std::atomic<bool> isAnswered = false;
+    std::jthread thread;
+  };
+
   Error onNotification(StringRef method, const Json &params) {
     if (phase != Phase::Serving)
       return Error::success();
@@ -72,14 +83,28 @@ private:
       return session.connection.reply(id, work.takeError());
     Request &request = requests.emplace_back();
     request.id = id;
-    request.thread = std::jthread(
-        [this, &request, work = std::move(*work)](const std::stop_token &stop) {
-          session.connection.reply(
-              request.id, catchingBadParams([&] { return work(stop); }));
-          request.isAnswered = true;
-        });
+    request.isQuery = method.starts_with("textDocument/");
+    request.isCommand = method == "workspace/executeCommand";
+    request.thread = std::jthread(std::bind_front(
+        &Server::answer, this, std::ref(request), std::move(*work),
+        params.contains("workDoneToken") ? params["workDoneToken"] : Json()));
     if (session.options.isSynchronous)
       request.thread.join();
+  }
+
+  void answer(Request &request, const Work &work, const Json &progressToken,
+              const std::stop_token &stop) {
+    std::optional<Progress> progress;
+    if (request.isCommand)
+      progress.emplace(session.connection, session.client, "Running passes",
+                       progressToken);
+    Expected<Json> result = catchingBadParams([&] { return work(stop); });
+    progress.reset();
+    // What a query found before it was stopped is not all there is.
+    if (result && request.isQuery && stop.stop_requested())
+      result = llvm::make_error<Cancelled>();
+    session.connection.reply(request.id, std::move(result));
+    request.isAnswered = true;
   }
 
   Expected<Json> changePhase(StringRef method, const Json &params) {
@@ -94,7 +119,10 @@ private:
     if (method == "initialize")
       return rpcError(ErrorCode::InvalidRequest,
                       "the server is initialized already");
-    // Each is stopped and joined, and so is answered before this request.
+    // Each is answered before this request. Queries end soon by themselves.
+    for (Request &request : requests)
+      if (request.isQuery && request.thread.joinable())
+        request.thread.join();
     requests.clear();
     phase = Phase::ShutDown;
     return nullptr;
@@ -117,12 +145,6 @@ private:
 
   enum class Phase : uint8_t { Starting, Serving, ShutDown };
 
-  struct Request {
-    Json id;
-    std::atomic<bool> isAnswered = false;
-    std::jthread thread;
-  };
-
   Session session;
   Phase phase = Phase::Starting;
   std::list<Request> requests;
@@ -131,7 +153,10 @@ private:
 } // namespace
 
 int runLanguageServer(const ServerOptions &options) {
-  return Server(options).run();
+  int status = Server(options).run();
+  // A client that is gone has shown as the end of the input.
+  llvm::outs().clear_error();
+  return status;
 }
 
 } // namespace lens

@@ -19,7 +19,7 @@ struct ServerOptions {
 /// Members are destroyed in reverse, so each may use those above it.
 struct Session {
   explicit Session(const ServerOptions &options)
-      : options(options), connection(options.connection),
+      : options(options), connection(stdin, llvm::outs(), options.connection),
         workers(options.limits) {}
 
   const ServerOptions options;

@@ -1,20 +1,40 @@
 #include "server/worker/WorkerPool.h"
-#include "llvm/ADT/ScopeExit.h"
 
 namespace lens {
 
 constexpr size_t maxIdleWorkers = 3;
+constexpr unsigned maxAttempts = 5;
 
 Error WorkerPool::exchange(const Json &request, StringRef payload,
                            const std::stop_token &stop,
                            function_ref<void(Message &)> onReply) {
-  bool isCheck = request["kind"] == CheckJob::kind;
-  do {
-    if (stop.stop_requested())
-      return llvm::make_error<Cancelled>();
-  } while (isCheck &&
-           !checkSlots.try_acquire_for(std::chrono::milliseconds(20)));
-  llvm::scope_exit freeSlot([&] { checkSlots.release(isCheck ? 1 : 0); });
+  // A job gives the same replies each time, so a second worker can go on where
+  // the first was killed.
+  size_t delivered = 0;
+  for (unsigned attempt = 1;; ++attempt) {
+    size_t received = 0;
+    bool isWorthRetrying = false;
+    Error error = llvm::handleErrors(
+        attemptJob(request, payload, stop,
+                   [&](Message &message) {
+                     if (++received > delivered)
+                       onReply(message);
+                   }),
+        [&](std::unique_ptr<WorkerDeath> death) -> Error {
+          isWorthRetrying = death->isFromOutside && attempt < maxAttempts;
+          return isWorthRetrying ? Error::success() : Error(std::move(death));
+        });
+    if (error || !isWorthRetrying)
+      return error;
+    delivered = std::max(delivered, received);
+  }
+}
+
+Error WorkerPool::attemptJob(const Json &request, StringRef payload,
+                             const std::stop_token &stop,
+                             function_ref<void(Message &)> onReply) {
+  if (stop.stop_requested())
+    return llvm::make_error<Cancelled>();
   Expected<std::unique_ptr<WorkerProcess>> worker = acquire();
   if (!worker)
     return worker.takeError();
@@ -37,9 +57,10 @@ Error WorkerPool::exchange(const Json &request, StringRef payload,
   }
 }
 
-void WorkerPool::warmUp() {
-  if (auto worker = llvm::expectedToOptional(acquire()))
-    release(std::move(*worker));
+void WorkerPool::warmUp(unsigned count) {
+  for (; count > 0; --count)
+    if (auto worker = llvm::expectedToOptional(WorkerProcess::start(limits)))
+      release(std::move(*worker));
 }
 
 Expected<std::unique_ptr<WorkerProcess>> WorkerPool::acquire() {
@@ -48,7 +69,7 @@ Expected<std::unique_ptr<WorkerProcess>> WorkerPool::acquire() {
     while (!idle.empty()) {
       std::unique_ptr<WorkerProcess> worker = std::move(idle.back());
       idle.pop_back();
-      if (worker->isFitForReuse())
+      if (worker->isAlive())
         return worker;
     }
   }
@@ -56,8 +77,10 @@ Expected<std::unique_ptr<WorkerProcess>> WorkerPool::acquire() {
 }
 
 void WorkerPool::release(std::unique_ptr<WorkerProcess> worker) {
+  if (worker->isBloated())
+    return;
   std::scoped_lock lock(mutex);
-  if (idle.size() < maxIdleWorkers && worker->isFitForReuse())
+  if (idle.size() < maxIdleWorkers)
     idle.push_back(std::move(worker));
 }
 

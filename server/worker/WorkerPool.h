@@ -2,20 +2,19 @@
 #define LENS_SERVER_WORKER_WORKERPOOL_H
 
 #include "server/worker/Jobs.h"
-#include "server/worker/WorkerProcess.h"
-#include <mutex>
-#include <semaphore>
+#include "server/worker/Slots.h"
 
 namespace lens {
 
 /// Runs each job in a process of its own, so that a crash costs one answer.
-/// Only checks wait for one another. Safe on any thread.
+/// Safe on any thread.
 class WorkerPool {
 public:
   explicit WorkerPool(Limits limits) : limits(limits) {}
 
   /// Blocks, and calls `onReply(Job::Reply, std::string payload)` for each
-  /// reply. Fails with `WorkerDeath`, `Cancelled`, or the job's own error.
+  /// reply. Fails with `WorkerDeath`, `Cancelled`, or the job's own error. A
+  /// job whose worker is killed from outside goes on in another.
   template <typename Job, typename OnReply>
   Error run(const Job &job, StringRef payload, const std::stop_token &stop,
             OnReply onReply) {
@@ -39,21 +38,28 @@ public:
     return result;
   }
 
-  /// Starts a worker ahead of need.
-  void warmUp();
+  /// Starts workers ahead of need.
+  void warmUp(unsigned count);
+
+  /// For the work that follows an edit, since an editor that restores its tabs
+  /// opens them all at once. What a user asks for never waits.
+  static constexpr unsigned maxChecks = 3;
+  Slots checks{maxChecks};
+  Slots sweeps{2};
 
 private:
   Error exchange(const Json &request, StringRef payload,
                  const std::stop_token &stop,
                  function_ref<void(Message &)> onReply);
+  Error attemptJob(const Json &request, StringRef payload,
+                   const std::stop_token &stop,
+                   function_ref<void(Message &)> onReply);
   Expected<std::unique_ptr<WorkerProcess>> acquire();
   void release(std::unique_ptr<WorkerProcess> worker);
 
   Limits limits;
   std::mutex mutex;
   std::vector<std::unique_ptr<WorkerProcess>> idle;
-  /// An editor that restores its tabs opens them all at once.
-  std::counting_semaphore<> checkSlots{3};
 };
 
 } // namespace lens

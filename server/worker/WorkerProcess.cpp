@@ -22,7 +22,7 @@ constexpr int pollMilliseconds = 20;
 /// Most jobs end sooner than this, and a new worker costs about as much.
 constexpr auto graceAfterStop = 150ms;
 /// An `MLIRContext` never frees what it has uniqued.
-constexpr size_t recycleMegabytes = 600;
+constexpr size_t recycleMegabytes = 200;
 constexpr size_t maxOutputMegabytes = 512;
 
 static Error cannotStart(int code) {
@@ -114,11 +114,14 @@ Expected<Message> WorkerProcess::receive(const std::stop_token &stop) {
   int status = end();
   if (isCancelled)
     return llvm::make_error<Cancelled>();
+  bool isFromOutside = !fate && WIFSIGNALED(status) &&
+                       llvm::is_contained({SIGKILL, SIGTERM}, WTERMSIG(status));
   if (!fate && WIFSIGNALED(status))
     fate = formatv("crashed ({0})", strsignal(WTERMSIG(status)));
   else if (!fate)
     fate = formatv("crashed (exit status {0})", WEXITSTATUS(status));
-  return llvm::make_error<WorkerDeath>(*fate, takeCapturedOutput(output));
+  return llvm::make_error<WorkerDeath>(*fate, takeCapturedOutput(output),
+                                       isFromOutside);
 }
 
 std::optional<std::string>
@@ -126,7 +129,7 @@ WorkerProcess::passedLimit(Clock::time_point since) const {
   if (Clock::now() - since > std::chrono::seconds(limits.seconds))
     return formatv("ran past the time limit of {0} s (see --time-limit)",
                    limits.seconds);
-  if (residentMegabytes() > limits.megabytes)
+  if (memory().residentMegabytes > limits.megabytes)
     return formatv("ran past the memory limit of {0} MB (see --memory-limit)",
                    limits.megabytes);
   llvm::sys::fs::file_status status;
@@ -136,19 +139,24 @@ WorkerProcess::passedLimit(Clock::time_point since) const {
   return std::nullopt;
 }
 
-size_t WorkerProcess::residentMegabytes() const {
-  size_t totalPages = 0;
-  size_t residentPages = 0;
-  std::ifstream(formatv("/proc/{0}/statm", pid).str()) >> totalPages >>
-      residentPages;
-  return residentPages * llvm::sys::Process::getPageSizeEstimate() >> 20;
+WorkerProcess::Memory WorkerProcess::memory() const {
+  size_t total = 0;
+  size_t resident = 0;
+  size_t shared = 0;
+  std::ifstream(formatv("/proc/{0}/statm", pid).str()) >> total >> resident >>
+      shared;
+  size_t pageSize = llvm::sys::Process::getPageSizeEstimate();
+  return {resident * pageSize >> 20, (resident - shared) * pageSize >> 20};
 }
 
-bool WorkerProcess::isFitForReuse() const {
+bool WorkerProcess::isAlive() const {
   pollfd input{socket, POLLIN, 0};
-  return pid > 0 && poll(&input, 1, 0) == 0 &&
-         residentMegabytes() <
-             std::min<size_t>(recycleMegabytes, limits.megabytes * 3ULL / 4);
+  return pid > 0 && poll(&input, 1, 0) == 0;
+}
+
+bool WorkerProcess::isBloated() const {
+  auto [resident, own] = memory();
+  return own > recycleMegabytes || resident > limits.megabytes * 3ULL / 4;
 }
 
 } // namespace lens

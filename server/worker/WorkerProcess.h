@@ -20,8 +20,9 @@ class WorkerDeath : public llvm::ErrorInfo<WorkerDeath> {
 public:
   static inline char ID = 0;
 
-  WorkerDeath(std::string fate, std::string output)
-      : fate(std::move(fate)), output(std::move(output)) {}
+  WorkerDeath(std::string fate, std::string output, bool isFromOutside)
+      : fate(std::move(fate)), output(std::move(output)),
+        isFromOutside(isFromOutside) {}
   void log(raw_ostream &os) const override { os << "the worker " << fate; }
   std::error_code convertToErrorCode() const override {
     return llvm::inconvertibleErrorCode();
@@ -33,6 +34,8 @@ public:
   /// The rest of a sentence, as in "crashed (Segmentation fault)".
   std::string fate;
   std::string output;
+  /// Somebody killed it, so the job is probably not at fault.
+  bool isFromOutside;
 };
 
 /// Nobody wants the answer any more.
@@ -59,15 +62,21 @@ public:
   void send(const Json &header, StringRef payload);
   /// Fails with `WorkerDeath` or `Cancelled`, after which the worker is gone.
   Expected<Message> receive(const std::stop_token &stop);
-  /// Whether it is alive, and has not grown so large as to be worth replacing.
-  bool isFitForReuse() const;
+  bool isAlive() const;
+  /// Whether it has grown so large as to be worth replacing.
+  bool isBloated() const;
 
 private:
   using Clock = std::chrono::steady_clock;
 
   explicit WorkerProcess(Limits limits) : limits(limits) {}
   std::optional<std::string> passedLimit(Clock::time_point since) const;
-  size_t residentMegabytes() const;
+  struct Memory {
+    size_t residentMegabytes = 0;
+    /// Without the code, which all workers share.
+    size_t ownMegabytes = 0;
+  };
+  Memory memory() const;
   /// Returns the status from `waitpid`.
   int end();
 

@@ -1,5 +1,8 @@
 #include "server/workspace/Checker.h"
 #include "server/workspace/Batches.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Threading.h"
+#include <thread>
 
 namespace lens {
 
@@ -25,14 +28,43 @@ static bool isOwned(const Slice &slice, const Diagnostic &diagnostic) {
   });
 }
 
+/// The dialect whose absence `diagnostic` tells of; or nothing.
+static StringRef missingDialectIn(const Diagnostic &diagnostic) {
+  StringRef message = diagnostic.message;
+  if (!message.consume_front("Dialect `") ||
+      !message.contains("' not found for custom op"))
+    return "";
+  return message.split('\'').first;
+}
+
+/// The text is most likely right, so this is said once for each dialect, and is
+/// no error.
+static void quietenUnknownDialects(std::vector<Diagnostic> &diagnostics) {
+  llvm::StringSet<> seen;
+  std::vector<Diagnostic> kept;
+  for (Diagnostic &diagnostic : diagnostics) {
+    StringRef dialect = missingDialectIn(diagnostic);
+    if (dialect.empty())
+      kept.push_back(std::move(diagnostic));
+    else if (seen.insert(dialect).second)
+      kept.push_back({Severity::Warning,
+                      formatv("the dialect '{0}' is not known, so functions "
+                              "that use it are not checked",
+                              dialect),
+                      diagnostic.range});
+  }
+  diagnostics = std::move(kept);
+}
+
 Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
-                                                 const std::stop_token &stop) {
+                                                 const std::stop_token &stop,
+                                                 OnProgress onProgress) {
   ArrayRef<Unit> units = snapshot.units().all();
+  pruneOutdated(verdicts, units);
   auto unseen = llvm::filter_to_vector(
       units, [&](const Unit &unit) { return !verdicts.contains(unit.key); });
-  for (ArrayRef<Unit> batch : batchUnits(snapshot.listing(), unseen))
-    if (Error error = judgeBatch(snapshot, batch, stop))
-      return error;
+  if (Error error = judgeAll(snapshot, unseen, stop, onProgress))
+    return error;
 
   std::vector<Diagnostic> diagnostics;
   bool surroundingsParse = true;
@@ -45,31 +77,54 @@ Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
       surroundingsParse = verdict.parsed;
   }
   std::ranges::stable_sort(diagnostics, {}, &Diagnostic::range);
-
-  // Recent verdicts are kept for a while, since an undo brings their text back.
-  if (verdicts.size() > (2 * units.size()) + 100) {
-    std::unordered_map<uint64_t, Verdict> current;
-    for (const Unit &unit : units)
-      current.insert(verdicts.extract(unit.key));
-    verdicts = std::move(current);
-  }
+  quietenUnknownDialects(diagnostics);
   return diagnostics;
 }
 
-Error Checker::judgeBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
-                          const std::stop_token &stop) {
+Error Checker::judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,
+                        const std::stop_token &stop, OnProgress onProgress) {
+  std::vector<ArrayRef<Unit>> batches = batchUnits(snapshot.listing(), units);
+  std::atomic<size_t> started = 0;
+  std::atomic<size_t> done = 0;
+  Error failure = Error::success();
+  auto work = [&] {
+    for (size_t next = started++; next < batches.size(); next = started++) {
+      if (Error error = settleByHalves(batches[next], [&](ArrayRef<Unit> part) {
+            return judgeBatch(snapshot, part, stop);
+          })) {
+        started = batches.size();
+        std::scoped_lock lock(mutex);
+        llvm::consumeError(std::exchange(failure, std::move(error)));
+      }
+      if (onProgress)
+        onProgress(++done, batches.size());
+    }
+  };
+
+  // Another worker has to load its dialects first, so little work stays in one.
+  constexpr size_t batchesPerThread = 8;
+  auto threads = std::min<size_t>(
+      {batches.size() / batchesPerThread, WorkerPool::maxChecks,
+       llvm::hardware_concurrency().compute_thread_count()});
+  std::vector<std::jthread> helpers;
+  while (helpers.size() + 1 < threads)
+    helpers.emplace_back(work);
+  work();
+  helpers.clear();
+  return failure;
+}
+
+Expected<bool> Checker::judgeBatch(const Snapshot &snapshot,
+                                   ArrayRef<Unit> batch,
+                                   const std::stop_token &stop) {
   using enum Units::Symbols;
   Slice slice = snapshot.units().slice(batch);
   Expected<Verdict> verdict = judge(slice, Included, stop);
   if (!verdict)
     return verdict.takeError();
 
-  if (!verdict->isClean() && batch.size() > 1) {
-    if (Error error =
-            judgeBatch(snapshot, batch.take_front(batch.size() / 2), stop))
-      return error;
-    return judgeBatch(snapshot, batch.drop_front(batch.size() / 2), stop);
-  }
+  if (!verdict->isClean() && batch.size() > 1)
+    return false;
   // The fault may be in a function that this one calls, which reports it.
   if (!verdict->parsed &&
       llvm::none_of(verdict->diagnostics, [&](const Diagnostic &diagnostic) {
@@ -81,9 +136,10 @@ Error Checker::judgeBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
     if (!verdict)
       return verdict.takeError();
   }
+  std::scoped_lock lock(mutex);
   for (const Unit &unit : batch)
     verdicts[unit.key] = *verdict;
-  return Error::success();
+  return true;
 }
 
 Expected<Checker::Verdict> Checker::judge(const Slice &slice,
@@ -91,12 +147,13 @@ Expected<Checker::Verdict> Checker::judge(const Slice &slice,
                                           const std::stop_token &stop) {
   Verdict verdict;
   verdict.symbols = symbols;
-  Error error = workers.run(CheckJob{slice.owned, symbols}, slice.text, stop,
-                            [&](CheckJob::Reply reply, const std::string &) {
-                              verdict.parsed = reply.parsed;
-                              verdict.diagnostics =
-                                  std::move(reply.diagnostics);
-                            });
+  Error error = workers.checks.run(stop, [&] {
+    return workers.run(CheckJob{slice.owned, symbols}, slice.text, stop,
+                       [&](CheckJob::Reply reply, const std::string &) {
+                         verdict.parsed = reply.parsed;
+                         verdict.diagnostics = std::move(reply.diagnostics);
+                       });
+  });
   if (Error other =
           llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
             verdict.fate = death.fate;

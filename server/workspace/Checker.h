@@ -13,9 +13,13 @@ class Checker {
 public:
   explicit Checker(WorkerPool &workers) : workers(workers) {}
 
+  /// Hears, on any thread, how many of how many batches are done.
+  using OnProgress = function_ref<void(size_t, size_t)>;
+
   /// All of the diagnostics have a range.
   Expected<std::vector<Diagnostic>> check(const Snapshot &snapshot,
-                                          const std::stop_token &stop);
+                                          const std::stop_token &stop,
+                                          OnProgress onProgress = nullptr);
 
 private:
   /// Offsets are into the unit's own slice, so that it holds when text moves.
@@ -29,8 +33,11 @@ private:
     bool isClean() const { return parsed && diagnostics.empty(); }
   };
 
-  Error judgeBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
-                   const std::stop_token &stop);
+  Error judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,
+                 const std::stop_token &stop, OnProgress onProgress);
+  /// Returns false if there is trouble that may be any of the units'.
+  Expected<bool> judgeBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
+                            const std::stop_token &stop);
   Expected<Verdict> judge(const Slice &slice, Units::Symbols symbols,
                           const std::stop_token &stop);
   static void report(const Snapshot &snapshot, const Unit &unit,
@@ -38,6 +45,8 @@ private:
                      std::vector<Diagnostic> &diagnostics);
 
   WorkerPool &workers;
+  /// Guards the verdicts while several batches are judged.
+  std::mutex mutex;
   std::unordered_map<uint64_t, Verdict> verdicts;
 };
 

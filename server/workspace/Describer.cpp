@@ -78,14 +78,7 @@ void Describer::sweep(const Snapshot &snapshot, const std::stop_token &stop,
                       function_ref<void(size_t, bool)> onProgress) {
   ArrayRef<Unit> units = snapshot.units().all();
   std::unique_lock lock(mutex);
-  // Recent entries are kept for a while, since an undo brings their text back.
-  if (entries.size() > (2 * units.size()) + 20) {
-    DenseSet<uint64_t> current(llvm::from_range,
-                               llvm::map_range(units, std::mem_fn(&Unit::key)));
-    std::erase_if(entries, [&](const auto &entry) {
-      return !current.contains(entry.first);
-    });
-  }
+  pruneOutdated(entries, units);
   auto unknown = llvm::filter_to_vector(
       units, [&](const Unit &unit) { return !entries.contains(unit.key); });
   lock.unlock();
@@ -98,7 +91,16 @@ void Describer::sweep(const Snapshot &snapshot, const std::stop_token &stop,
       return rangeOf(snapshot.listing(), batch.back()).end >= preferred;
     });
     next = next == batches.end() ? batches.begin() : next;
-    hasNewWarnings |= analyze(snapshot, *next, stop);
+    auto isKnown = [&](const Unit &unit) { return find(unit) != nullptr; };
+    auto attempt = [&](ArrayRef<Unit> part) -> Expected<bool> {
+      // A hover may have been there first.
+      return llvm::all_of(part, isKnown) ? true : analyze(snapshot, part, stop);
+    };
+    if (llvm::errorToBool(workers.sweeps.run(
+            stop, [&] { return settleByHalves(*next, attempt); })))
+      return;
+    hasNewWarnings |= llvm::any_of(
+        *next, [&](const Unit &unit) { return find(unit)->hasWarnings; });
     left -= next->size();
     batches.erase(next);
 
@@ -112,13 +114,19 @@ void Describer::sweep(const Snapshot &snapshot, const std::stop_token &stop,
   }
 }
 
-bool Describer::analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
-                        const std::stop_token &stop) {
+Expected<bool> Describer::analyze(const Snapshot &snapshot,
+                                  ArrayRef<Unit> batch,
+                                  const std::stop_token &stop,
+                                  function_ref<void(Facts)> onFacts) {
   Facts facts;
   std::string fate;
-  Error error = askWorker(workers, snapshot, batch, stop,
-                          [&](Facts reply) { facts = std::move(reply); });
-  bool isCancelled = error.isA<Cancelled>();
+  Error error = askWorker(workers, snapshot, batch, stop, [&](Facts reply) {
+    facts = std::move(reply);
+    if (onFacts)
+      onFacts(UnitOffsets(snapshot, batch[0]).toUnit(facts));
+  });
+  if (error.isA<Cancelled>())
+    return error;
   bool hasFailed = static_cast<bool>(error);
   llvm::consumeError(
       llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
@@ -126,14 +134,8 @@ bool Describer::analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
         // already.
         fate = facts.values.empty() ? "" : death.fate;
       }));
-  if (isCancelled)
+  if (hasFailed && batch.size() > 1)
     return false;
-  if (hasFailed && batch.size() > 1) {
-    bool hasNewWarnings =
-        analyze(snapshot, batch.take_front(batch.size() / 2), stop);
-    return analyze(snapshot, batch.drop_front(batch.size() / 2), stop) ||
-           hasNewWarnings;
-  }
 
   for (const Unit &unit : batch) {
     Facts own = UnitOffsets(snapshot, unit)
@@ -144,7 +146,7 @@ bool Describer::analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
         std::make_shared<Entry>(std::move(own), hasWarnings, fate);
   }
   stored.notify_all();
-  return llvm::any_of(facts.accesses, isWarning);
+  return true;
 }
 
 std::shared_ptr<const Describer::Entry> Describer::find(const Unit &unit) {
@@ -182,11 +184,8 @@ Facts Describer::describe(const SnapshotPtr &snapshot, ArrayRef<Range> ranges,
   } else {
     auto work = [this, snapshot, unit](auto publish,
                                        const std::stop_token &stopWork) {
-      // A function that does not parse has its diagnostic already.
       llvm::consumeError(
-          askWorker(workers, *snapshot, unit, stopWork, [&](Facts facts) {
-            publish(UnitOffsets(*snapshot, unit).toUnit(std::move(facts)));
-          }));
+          analyze(*snapshot, unit, stopWork, publish).takeError());
     };
     all = urgent.get(unit.key, work, deadline, stop);
   }

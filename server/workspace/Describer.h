@@ -42,9 +42,12 @@ private:
     std::string fate;
   };
 
-  /// Returns whether there are new warnings.
-  bool analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
-               const std::stop_token &stop);
+  /// Stores what a worker finds, and returns true; unless there is trouble that
+  /// may be any of the units'. For one unit, `onFacts` hears the types and then
+  /// all, with offsets within it.
+  Expected<bool> analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
+                         const std::stop_token &stop,
+                         function_ref<void(Facts)> onFacts = nullptr);
   std::shared_ptr<const Entry> find(const Unit &unit);
 
   WorkerPool &workers;

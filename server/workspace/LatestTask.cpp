@@ -7,29 +7,26 @@ void LatestTask::run(Task task) {
   std::scoped_lock lock(mutex);
   stopRunning.request_stop();
   waiting = std::move(task);
-  if (waiting && !thread.joinable())
-    thread = std::jthread(std::bind_front(&LatestTask::serve, this));
-  changed.notify_all();
+  if (waiting && !std::exchange(isServing, true))
+    thread = std::jthread(&LatestTask::serve, this);
 }
 
 void LatestTask::waitUntilIdle() {
   std::unique_lock lock(mutex);
-  changed.wait(lock, [&] { return !waiting && !isRunning; });
+  becameIdle.wait(lock, [&] { return !isServing; });
 }
 
-void LatestTask::serve(const std::stop_token &shutdown) {
+void LatestTask::serve() {
   std::unique_lock lock(mutex);
-  while (changed.wait(lock, shutdown, [&] { return waiting != nullptr; })) {
-    Task task = std::exchange(waiting, nullptr);
+  while (Task task = std::exchange(waiting, nullptr)) {
     stopRunning = std::stop_source();
     std::stop_token stop = stopRunning.get_token();
-    isRunning = true;
     lock.unlock();
     std::exchange(task, nullptr)(stop);
     lock.lock();
-    isRunning = false;
-    changed.notify_all();
   }
+  isServing = false;
+  becameIdle.notify_all();
 }
 
 } // namespace lens

@@ -8,8 +8,8 @@
 
 namespace lens {
 
-/// Runs tasks of which only the newest matters, one at a time, on a thread of
-/// its own. Safe on any thread.
+/// Runs tasks of which only the newest matters, one at a time, on a thread that
+/// lasts as long as there are any. Safe on any thread.
 class LatestTask {
 public:
   using Task = std::function<void(const std::stop_token &)>;
@@ -22,12 +22,12 @@ public:
   void waitUntilIdle();
 
 private:
-  void serve(const std::stop_token &shutdown);
+  void serve();
 
   std::mutex mutex;
-  std::condition_variable_any changed;
+  std::condition_variable becameIdle;
   Task waiting;
-  bool isRunning = false;
+  bool isServing = false;
   std::stop_source stopRunning;
   std::jthread thread;
 };

@@ -2,6 +2,7 @@
 #define LENS_SERVER_WORKSPACE_SNAPSHOT_H
 
 #include "lib/Syntax/Units.h"
+#include <atomic>
 #include <mutex>
 
 namespace lens {
@@ -13,6 +14,12 @@ public:
   Snapshot(std::string name, std::shared_ptr<const Text> text,
            int64_t version = 0)
       : name(std::move(name)), version(version), sharedText(std::move(text)) {}
+  /// A version that follows `earlier`, and whose index starts from its.
+  Snapshot(const Snapshot &earlier, std::shared_ptr<const Text> text,
+           int64_t version)
+      : Snapshot(earlier.name, std::move(text), version) {
+    newestListing = earlier.newestListing.load();
+  }
 
   /// The file's name in messages and locations.
   const std::string name;
@@ -20,7 +27,11 @@ public:
 
   const Text &text() const { return *sharedText; }
   const Listing &listing() const {
-    std::call_once(indexed, [&] { lazyListing.emplace(sharedText); });
+    std::call_once(indexed, [&] {
+      lazyListing =
+          std::make_shared<Listing>(sharedText, newestListing.load().get());
+      newestListing = lazyListing;
+    });
     return *lazyListing;
   }
   const Units &units() const {
@@ -32,7 +43,9 @@ private:
   std::shared_ptr<const Text> sharedText;
   mutable std::once_flag indexed;
   mutable std::once_flag divided;
-  mutable std::optional<Listing> lazyListing;
+  mutable std::shared_ptr<const Listing> lazyListing;
+  /// That of this version, or else of the last one before it that has one.
+  mutable std::atomic<std::shared_ptr<const Listing>> newestListing;
   mutable std::optional<Units> lazyUnits;
 };
 

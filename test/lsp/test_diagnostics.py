@@ -78,6 +78,22 @@ class BrokenFunctions(ServerTest):
         self.assertLess(buffer.errors()[0]["range"]["start"]["line"], buffer.line("@twice"))
         self.assert_offered(buffer, "%both", "cse")
 
+    def test_a_missing_brace_is_not_made_up_for_by_a_later_extra_one(self):
+        buffer = self.open(SQUARE.replace("}", "") + CALLER + TWICE + "}\n")
+        lines = [error["range"]["start"]["line"] for error in buffer.errors()]
+        self.assertEqual(len(lines), 2, buffer.errors())
+        self.assertLess(lines[0], buffer.line("@caller"))
+        self.assertGreater(lines[1], buffer.line("@twice"))
+
+    def test_an_unknown_dialect_is_one_warning(self):
+        foreign = SQUARE.replace("arith.muli", "acme.blend")
+        buffer = self.open(TWICE + foreign + foreign.replace("@square", "@again"))
+        [warning] = buffer.diagnostics()
+        self.assertEqual((warning["severity"], warning["range"]), (2, buffer.range("acme.blend")))
+        self.assertIn("'acme'", warning["message"])
+        self.assert_hover(buffer, "%both", "i64")
+        self.assertEqual(buffer.definition("return ‸%product"), [buffer.range("%product")])
+
     def test_a_broken_callee_is_no_error_in_its_caller(self):
         buffer = self.open(SQUARE.replace("%x, %x", "%x, %missing") + CALLER)
         self.assert_errors(buffer, ("%missing", "undeclared"))
@@ -134,6 +150,18 @@ class WholeFile(ServerTest):
 
     def test_one_name_in_two_modules_is_no_duplicate(self):
         self.assert_clean(self.open(f"module @a {{\n{SQUARE}}}\nmodule @b {{\n{SQUARE}}}\n"))
+
+    def test_two_bodies_for_one_named_struct(self):
+        function = 'func.func @{}(%s: !llvm.struct<"pair", ({})>) {{ return }}\n'
+        buffer = self.open(function.format("a", "i8, i8") + function.format("b", "i8,i8"))
+        self.assert_clean(buffer)
+        buffer.replace("i8, i8", "i8, i1")
+        self.assert_errors(buffer, ("@b", "different body"))
+
+    def test_two_values_for_one_distinct_attribute(self):
+        function = "func.func @f() attributes {a = distinct[0]<2>} { return }\n"
+        buffer = self.open("#first = distinct[0]<1>\n" + function)
+        self.assert_errors(buffer, ("@f", "does not match previous definition"))
 
     def test_editing_a_type_alias(self):
         buffer = self.open("!word = i32\n" + SQUARE.replace("i32", "!word"))

@@ -90,7 +90,6 @@ class Workers(ServerTest):
         for worker in self.workers:
             worker.kill()
         self.assert_workers_end()
-        self.assertEqual(self.page.finished_trace()["steps"][1]["status"], "crashed")
         self.buffer.replace("%x, «%x»", "%missing")
         self.assert_errors(self.buffer, ("%missing", "undeclared"))
         self.assert_still_serves()

@@ -58,6 +58,11 @@ class Buffer:
             changes.append({"range": place, "text": new_text})
         self._send_changes(changes)
 
+    def splice(self, begin: int, end: int, new_text: str) -> None:
+        place = range_between(self.text, begin, end)
+        self.text = self.text[:begin] + new_text + self.text[end:]
+        self._send_changes([{"range": place, "text": new_text}])
+
     def set_text(self, text: str) -> None:
         self.text = text
         self._send_changes([{"text": text}])
