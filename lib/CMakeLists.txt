@@ -6,6 +6,7 @@ add_library(LensSyntax STATIC
   Diff/Highlight.cpp
   Diff/KeyedListing.cpp
   Edit/LikelyPasses.cpp
+  Edit/PartialView.cpp
   Edit/Splice.cpp
   Graph/ControlFlow.cpp
   Graph/Dataflow.cpp

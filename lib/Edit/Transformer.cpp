@@ -41,25 +41,31 @@ Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart,
       context(createContext()) {
   if (functionStart) {
     function = written.opAt(*functionStart);
-    omitted = Units(written).functionsUnneededBy(function);
+    for (Id op : Units(written).functionsUnneededBy(function))
+      view.omit(op);
   }
-  for (Id op : omitted) {
-    Range range = written.ops[op].range;
-    omissions.push_back(
-        {range, standInFor(written, op).str() +
-                    std::string(written.text[range].count('\n'), '\n')});
+  // What is broken elsewhere need not keep a function from being transformed.
+  constexpr unsigned maxBrokenNeighbours = 20;
+  for (unsigned attempt = 0;; ++attempt) {
+    Diagnostic error = parseView();
+    if (original)
+      break;
+    parseError = describe(error);
+    if (function == noId || !error.range || attempt == maxBrokenNeighbours ||
+        !view.hideFaultAt(error.range->begin, function))
+      return;
   }
-  visibleText = applyEdits(written.text.str(), omissions);
+  before.emplace(print(*original, /*withAliases=*/false));
+}
 
+Diagnostic Transformer::parseView() {
+  collector.reset();
+  visibleText = applyEdits(written.text.str(), view.edits());
   source.emplace(visibleText, bufferName);
   collector.emplace(*context, *source);
   original = source->parse(
       ParserConfig(context.get(), /*verifyAfterParse=*/true, &resources));
-  if (!original) {
-    parseError = takeFirstError();
-    return;
-  }
-  before.emplace(print(*original, /*withAliases=*/false));
+  return firstError(collector->take());
 }
 
 Expected<std::vector<Edit>>
@@ -97,8 +103,8 @@ Error Transformer::runPasses(const Pipeline &pipeline, ModuleOp copy,
   for (const ScheduledStep &step : *schedule) {
     beforePass(step.name.pass);
     if (failed(step.manager->run(copy)))
-      return createStringError("'" + step.name.pass +
-                               "' failed: " + takeFirstError());
+      return createStringError("'" + step.name.pass + "' failed: " +
+                               describe(firstError(collector->take())));
     collector->take();
   }
   if (Operation *result = findFunction(copy); result && visibility)
@@ -129,7 +135,8 @@ Expected<std::vector<Edit>> Transformer::editsFor(ModuleOp result) {
   if (printed == before->text.str())
     return std::vector<Edit>();
   Listing after(std::move(printed));
-  auto edits = spliceChanges({written, omitted, *before, after, function});
+  auto edits =
+      spliceChanges({written, view.omitted(), *before, after, function});
   if (edits && canStandAmongOldText(*edits, before->text.str()))
     return *edits;
 
@@ -161,7 +168,7 @@ Error Transformer::checkCallersStillFit(ModuleOp result) const {
 }
 
 Error Transformer::checkResult(std::vector<Edit> edits) const {
-  llvm::append_range(edits, omissions);
+  llvm::append_range(edits, view.edits());
   std::string text = applyEdits(written.text.str(), std::move(edits));
   std::shared_ptr<MLIRContext> fresh = contextFor(text);
   Source edited(text, bufferName);
@@ -216,8 +223,7 @@ bool Transformer::isOnlyMember() const {
   });
 }
 
-std::string Transformer::takeFirstError() {
-  Diagnostic error = firstError(collector->take());
+std::string Transformer::describe(const Diagnostic &error) const {
   if (!error.range)
     return error.message;
   return formatv(

@@ -4,8 +4,8 @@
 #define LENS_EDIT_TRANSFORMER_H
 
 #include "lib/Document/Source.h"
+#include "lib/Edit/PartialView.h"
 #include "lib/Pipeline/Pipeline.h"
-#include "lib/Syntax/Listing.h"
 #include "mlir/IR/AsmState.h"
 
 namespace lens {
@@ -36,16 +36,16 @@ private:
   mlir::Operation *findFunction(mlir::ModuleOp in) const;
   bool isCalledFromElsewhere() const;
   bool isOnlyMember() const;
-  std::string takeFirstError();
+  /// Sets `original`, or else gives the reason why not.
+  Diagnostic parseView();
+  std::string describe(const Diagnostic &error) const;
   std::string print(mlir::ModuleOp module, bool withAliases);
 
   Listing written;
   unsigned firstLine;
   bool keepsLocations;
   Id function = noId;
-  /// The functions that the pipeline does not see, and edits that cut them out.
-  std::vector<Id> omitted;
-  std::vector<Edit> omissions;
+  PartialView view{written};
   std::string visibleText;
 
   std::unique_ptr<mlir::MLIRContext> context;

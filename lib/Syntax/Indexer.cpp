@@ -141,8 +141,12 @@ private:
           tokens.startsOpAfter(first, !brackets.empty()) ||
           tokens.blockHeaderLength() > 0)
         return;
-      if (token.is('{') && brackets.allowRegion() &&
-          !(isGeneric && brackets.empty()) && tokens.opensRegion()) {
+      if (token.is('{') &&
+          (tokens.surelyOpensRegion() ||
+           (brackets.allowRegion() && !(isGeneric && brackets.empty()) &&
+            tokens.opensRegion()))) {
+        if (!brackets.allowRegion())
+          brackets = Brackets();
         parseRegion(op);
         awaitsSymbol = false;
         continue;

@@ -49,6 +49,14 @@ Id Listing::parentRegion(Id region) const {
   return op == noId ? noId : regionOf(op);
 }
 
+Id Listing::memberAround(Id op) const {
+  Id member = op;
+  for (; op != noId; op = ops[op].parent)
+    if (ops[op].kind != OpKind::Container)
+      member = op;
+  return member;
+}
+
 std::vector<Id> Listing::siblings(Id first, Id end) const {
   std::vector<Id> result;
   for (Id op = first; op < end; op = ops[op].nestedEnd)

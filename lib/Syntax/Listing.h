@@ -145,6 +145,8 @@ public:
   Id parentRegion(Id region) const;
   /// The region that holds `op`.
   Id regionOf(Id op) const { return blocks[ops[op].block].region; }
+  /// The outermost op around `op` that is not a container; or else `op`.
+  Id memberAround(Id op) const;
   /// The ops in `[first, end)` that are not nested in one another.
   std::vector<Id> siblings(Id first, Id end) const;
   std::vector<Id> childrenOf(Id op) const {

@@ -52,13 +52,13 @@ void TokenStream::forgetPast() {
   position = lookBehind;
 }
 
-size_t TokenStream::resultListLength() const {
-  for (ptrdiff_t at = 0; peek(at).is(TokenKind::Value); ++at) {
+size_t TokenStream::resultListLength(ptrdiff_t distance) const {
+  for (ptrdiff_t at = distance; peek(at).is(TokenKind::Value); ++at) {
     ++at;
     if (peek(at).is(':') && peek(at + 1).is(TokenKind::Number))
       at += 2;
     if (peek(at).is('='))
-      return at + 1;
+      return at + 1 - distance;
     if (!peek(at).is(','))
       break;
   }
@@ -144,6 +144,17 @@ bool TokenStream::opensRegion() const {
   default:
     return peek(1).is('}') || peek(1).startsLine;
   }
+}
+
+bool TokenStream::surelyOpensRegion() const {
+  if (!peek(1).startsLine)
+    return false;
+  if (auto results = static_cast<ptrdiff_t>(resultListLength(1)))
+    return isQualifiedOpName(1 + results) ||
+           isUnqualifiedOp(spelling(1 + results));
+  return spelling(1) == "return"
+             ? !peek(2).is('=') && !peek(2).is(',')
+             : isQualifiedOpName(1) && peek(2).is(TokenKind::Value);
 }
 
 bool TokenStream::opensBindingList() const {

@@ -44,7 +44,7 @@ public:
   bool isLimited() const { return limit != noLimit; }
 
   /// The tokens in `%a, %b:2 =` at the cursor, or 0.
-  size_t resultListLength() const;
+  size_t resultListLength(ptrdiff_t distance = 0) const;
   /// The tokens in `^label(...):` at the cursor, or 0.
   size_t blockHeaderLength() const;
   bool startsDeclaration() const;
@@ -52,6 +52,9 @@ public:
   bool startsOpAfter(const Token &op, bool insideBrackets) const;
   /// Whether the `{` at the cursor opens a region, and not a dictionary.
   bool opensRegion() const;
+  /// Whether an op follows the `{` at the cursor so plainly that this opens a
+  /// region, whatever is wrong before it.
+  bool surelyOpensRegion() const;
   /// Whether the `(` at the cursor opens a list such as `(%i, %j) in`.
   bool opensBindingList() const;
   bool startsFunction() const;

@@ -109,7 +109,7 @@ private:
   void addSymbol(Id definition) {
     if (definition == noId)
       return;
-    Id op = units.memberAround(listing.names[definition].op);
+    Id op = listing.memberAround(listing.names[definition].op);
     const OpSyntax &syntax = listing.ops[op];
     if (ownsRest && !units.isUnit(op))
       return;
@@ -164,7 +164,7 @@ StringRef standInFor(const Listing &listing, Id function) {
 /// Whether an op is a function that can be parsed apart from its neighbours.
 static bool standsAlone(const Listing &listing, Id op) {
   const OpSyntax &syntax = listing.ops[op];
-  if (syntax.kind != OpKind::Function || syntax.firstRegion == noId)
+  if (syntax.kind != OpKind::Function)
     return false;
   // The custom form hides outer values. The generic form, which may be that of
   // an op that only sounds like a function, does not.
@@ -204,13 +204,13 @@ void Units::findHiddenDependencies() {
   // `llvm.blockaddress` is verified against the tags in a function's body.
   for (Id op : llvm::seq<Id>(listing.ops.size()))
     if (listing.opName(op) == "llvm.blocktag")
-      neededWhole.insert(memberAround(op));
+      neededWhole.insert(listing.memberAround(op));
 
   for (const Chunk &chunk : listing.chunks) {
     for (auto [first, later] : findRivalSpellings(listing.text, chunk.range)) {
       const Unit &unit = at(later);
       if (Id op = listing.opAt(first); op != noId)
-        rivals[{unit.chunk, unit.function}].insert(memberAround(op));
+        rivals[{unit.chunk, unit.function}].insert(listing.memberAround(op));
     }
   }
 }
@@ -258,9 +258,9 @@ Slice Units::slice(ArrayRef<Unit> owned, Symbols symbols) const {
 
 std::vector<Id> Units::functionsUnneededBy(Id function) const {
   Id chunk = listing.chunkAt(listing.ops[function].range.begin);
-  DenseSet<Id> needed = {memberAround(function)};
+  DenseSet<Id> needed = {listing.memberAround(function)};
   std::vector<Range> worklist = restOf(chunk);
-  worklist.push_back(listing.ops[memberAround(function)].range);
+  worklist.push_back(listing.ops[listing.memberAround(function)].range);
   while (!worklist.empty()) {
     Range range = worklist.back();
     worklist.pop_back();
@@ -268,14 +268,16 @@ std::vector<Id> Units::functionsUnneededBy(Id function) const {
       const Name &name = listing.names[id];
       if (name.kind != NameKind::Symbol || name.definition == noId)
         continue;
-      Id op = memberAround(listing.names[name.definition].op);
+      Id op = listing.memberAround(listing.names[name.definition].op);
       if (isUnit(op) && needed.insert(op).second)
         worklist.push_back(listing.ops[op].range);
     }
   }
   std::vector<Id> unneeded;
   for (const Unit &unit : functionsOf(chunk))
-    if (!needed.contains(unit.function))
+    // A pass may look for a declaration, such as that of `malloc`.
+    if (!needed.contains(unit.function) &&
+        listing.ops[unit.function].firstRegion != noId)
       unneeded.push_back(unit.function);
   return unneeded;
 }
@@ -298,14 +300,6 @@ std::vector<Range> Units::restOf(Id chunk) const {
   }
   addUpTo(listing.chunks[chunk].range.end);
   return ranges;
-}
-
-Id Units::memberAround(Id op) const {
-  Id member = op;
-  for (; op != noId; op = listing.ops[op].parent)
-    if (listing.ops[op].kind != OpKind::Container)
-      member = op;
-  return member;
 }
 
 } // namespace lens

@@ -70,8 +70,6 @@ private:
   /// The units of the functions in `chunk`.
   ArrayRef<Unit> functionsOf(Id chunk) const;
   std::vector<Range> restOf(Id chunk) const;
-  /// The outermost op around `op` that is not a container; or else `op`.
-  Id memberAround(Id op) const;
   bool isUnit(Id op) const { return unitFunctions.contains(op); }
 
   const Listing &listing;

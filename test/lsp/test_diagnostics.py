@@ -94,6 +94,22 @@ class BrokenFunctions(ServerTest):
         self.assert_hover(buffer, "%both", "i64")
         self.assertEqual(buffer.definition("return ‸%product"), [buffer.range("%product")])
 
+    def test_a_broken_header_is_an_error_of_its_function_alone(self):
+        half_typed = "func.func @a(\nfunc.func @b(%x:\n"
+        unclosed = SQUARE.replace("(%x: i32)", "(%x: i32, %t: tensor<4x")
+        buffer = self.open(f"module {{\n{half_typed}{unclosed}{TWICE}}}\n")
+        self.assertEqual(len(buffer.errors()), 3, buffer.errors())
+        self.assertEqual(buffer.definition("muli ‸%x"), [buffer.range("%x", after="@square")])
+        self.assert_offered(buffer, "%both", "cse")
+
+    def test_passes_apply_to_the_caller_of_a_broken_function(self):
+        broken = SQUARE.replace("%x, %x", "%x, %missing")
+        caller = CALLER.replace("  return", "  %dead = arith.constant 1 : i8\n  return")
+        buffer = self.open(broken + caller)
+        self.editor.run_action(self.assert_offered(buffer, "%dead", "canonicalize"))
+        self.assertTrue(buffer.text.startswith(broken))
+        self.assertNotIn("arith.constant", buffer.text)
+
     def test_a_broken_callee_is_no_error_in_its_caller(self):
         buffer = self.open(SQUARE.replace("%x, %x", "%x, %missing") + CALLER)
         self.assert_errors(buffer, ("%missing", "undeclared"))

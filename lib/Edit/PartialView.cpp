@@ -1,0 +1,71 @@
+#include "lib/Edit/PartialView.h"
+#include "lib/Syntax/Units.h"
+
+namespace lens {
+
+void PartialView::omit(Id member) {
+  replace(member, standInFor(listing, member).str(), /*isOmitted=*/true);
+}
+
+/// The header of a function in custom form, as that of an external one.
+static std::string declarationOf(const Listing &listing, const OpSyntax &op) {
+  Offset symbol = listing.names[op.symbol].range.begin;
+  Offset body = listing.regions[op.firstRegion].range.begin;
+  StringRef name = listing.text[op.name];
+  return (name + (name == "func.func" ? " private " : " ") +
+          listing.text[{symbol, body}])
+      .str();
+}
+
+bool PartialView::hideFaultAt(Offset offset, Id kept) {
+  Id member = listing.memberAround(listing.opAt(toListing(offset)));
+  if (member == noId || member == listing.memberAround(kept))
+    return false;
+  const OpSyntax &op = listing.ops[member];
+  auto found = hidden.find(member);
+  if (op.kind == OpKind::Container ||
+      (found != hidden.end() && found->second.isOmitted))
+    return false;
+  if (found == hidden.end() && op.kind == OpKind::Function &&
+      op.range.begin == op.name.begin && op.symbol != noId &&
+      op.firstRegion != noId)
+    replace(member, declarationOf(listing, op), /*isOmitted=*/false);
+  else
+    omit(member);
+  return true;
+}
+
+void PartialView::replace(Id member, std::string replacement, bool isOmitted) {
+  Range range = listing.ops[member].range;
+  replacement.append(listing.text[range].count('\n') -
+                         StringRef(replacement).count('\n'),
+                     '\n');
+  hidden[member] = {{range, std::move(replacement)}, isOmitted};
+}
+
+Offset PartialView::toListing(Offset offset) const {
+  for (const Hidden &member : llvm::make_second_range(hidden)) {
+    const auto &[range, replacement] = member.edit;
+    if (offset < range.begin + replacement.size())
+      return std::min(offset, range.begin);
+    offset = offset - replacement.size() + range.size();
+  }
+  return offset;
+}
+
+std::vector<Edit> PartialView::edits() const {
+  std::vector<Edit> all;
+  for (const Hidden &member : llvm::make_second_range(hidden))
+    all.push_back(member.edit);
+  return all;
+}
+
+std::vector<Id> PartialView::omitted() const {
+  std::vector<Id> members;
+  for (const auto &[id, member] : hidden)
+    if (member.isOmitted)
+      members.push_back(id);
+  return members;
+}
+
+} // namespace lens
