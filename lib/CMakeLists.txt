@@ -1,6 +1,13 @@
 # What needs no MLIR, and so may run in the front process.
 add_library(LensSyntax STATIC
+  Assist/Complete.cpp
+  Assist/PipelineAssist.cpp
+  Assist/RunLine.cpp
+  Assist/Scope.cpp
+  Assist/Site.cpp
+  Assist/Structure.cpp
   Bounds/Facts.cpp
+  Catalog/Documentation.cpp
   Diff/Align.cpp
   Diff/Diff.cpp
   Diff/Highlight.cpp
@@ -15,6 +22,7 @@ add_library(LensSyntax STATIC
   Pipeline/FilePipeline.cpp
   Pipeline/OptCommand.cpp
   Pipeline/Pipeline.cpp
+  Support/Markdown.cpp
   Support/Strings.cpp
   Syntax/Brackets.cpp
   Syntax/Identities.cpp
@@ -26,9 +34,10 @@ add_library(LensSyntax STATIC
   Syntax/Text.cpp
   Syntax/TokenStream.cpp
   Syntax/Units.cpp)
-target_link_libraries(LensSyntax PUBLIC LensOptions)
+target_link_libraries(LensSyntax PUBLIC LensCatalog LensOptions)
 target_precompile_headers(LensSyntax PRIVATE Support/LLVM.h)
 
+add_subdirectory(Catalog)
 add_subdirectory(Passes)
 
 # What runs dialect or pass code, and so only in a worker.
@@ -50,6 +59,8 @@ add_library(LensMLIR STATIC
   Bounds/Witness.cpp
   Document/Bytecode.cpp
   Document/Context.cpp
+  Document/Expect.cpp
+  Document/Inspect.cpp
   Document/ParsedSlice.cpp
   Document/Source.cpp
   Edit/Transformer.cpp

@@ -12,11 +12,14 @@ add_library(LensFront STATIC
   cli/TraceReport.cpp
   cli/ViewCommand.cpp
   http/HttpServer.cpp
+  lsp/Bytecode.cpp
   lsp/CodeActions.cpp
   lsp/Commands.cpp
+  lsp/Completion.cpp
   lsp/Connection.cpp
   lsp/Convert.cpp
   lsp/Documents.cpp
+  lsp/FactsMarkdown.cpp
   lsp/Hover.cpp
   lsp/Insight.cpp
   lsp/Methods.cpp
@@ -36,6 +39,7 @@ add_library(LensFront STATIC
   worker/WorkerProcess.cpp
   workspace/Checker.cpp
   workspace/Describer.cpp
+  workspace/Inspector.cpp
   workspace/LatestTask.cpp
   workspace/Tracer.cpp
   workspace/Transforms.cpp)

@@ -6,6 +6,8 @@ target_link_libraries(mlir-lens-faulty PRIVATE LensMain)
 find_package(GTest CONFIG REQUIRED)
 add_executable(lens-unit-tests
   unit/BoundsTest.cpp
+  unit/CatalogTest.cpp
+  unit/CompletionTest.cpp
   unit/DiffTest.cpp
   unit/GraphTest.cpp
   unit/ListingTest.cpp

@@ -18,6 +18,12 @@ static std::string print(Wide number) {
                         10, /*Signed=*/true);
 }
 
+static unsigned numberOf(Value value) {
+  if (auto result = dyn_cast<OpResult>(value))
+    return result.getResultNumber();
+  return cast<BlockArgument>(value).getArgNumber();
+}
+
 static Facts describeTypes(ArrayRef<NamedValue> values) {
   DenseMap<Type, std::string> spellings;
   Facts facts;
@@ -26,7 +32,8 @@ static Facts describeTypes(ArrayRef<NamedValue> values) {
     if (isNew)
       spelling->second =
           abbreviate(formatv("{0}", named.value.getType()).str(), maxTypeBytes);
-    facts.values.push_back({named.offset, named.name, spelling->second});
+    facts.values.push_back(
+        {named.offset, numberOf(named.value), named.name, spelling->second});
   }
   return facts;
 }

@@ -51,6 +51,8 @@ struct Size {
 struct ValueFacts {
   /// Of the name that defines the value.
   Offset offset = 0;
+  /// Its place among its op's results, or its block's arguments.
+  unsigned number = 0;
   /// As in `%x`, or `%pair#1`.
   std::string name;
   std::string type;

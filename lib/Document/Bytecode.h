@@ -12,6 +12,14 @@ inline bool looksLikeBytecode(StringRef contents) {
 /// The text that `mlir-opt` prints for `bytecode`.
 Expected<std::string> printBytecode(const std::string &bytecode);
 
+// These two take text or bytecode with one valid op at the top, and put no
+// module around it. Locations, and resources that nobody claims, are kept.
+
+Expected<std::string> convertToBytecode(const std::string &contents,
+                                        StringRef fileName);
+Expected<std::string> convertToText(const std::string &contents,
+                                    StringRef fileName);
+
 } // namespace lens
 
 #endif

@@ -60,7 +60,7 @@ static Expected<std::vector<Word>> splitWords(StringRef command) {
   return words;
 }
 
-static bool isOptTool(StringRef word) {
+bool isOptTool(StringRef word) {
   StringRef name = llvm::sys::path::filename(word).rtrim("0123456789-");
   return !word.starts_with("-") &&
          (name.ends_with("-opt") || name.ends_with("_opt"));

@@ -35,6 +35,9 @@ struct OptFlag {
   }
 };
 
+/// Whether `word` names `mlir-opt`, or a tool of its kind.
+bool isOptTool(StringRef word);
+
 /// Whether `text` starts with a flag, or with an `*-opt` tool and more.
 bool isOptCommand(StringRef text);
 

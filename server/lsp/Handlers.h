@@ -22,6 +22,14 @@ Answer onInlayHint;
 // In CodeActions.cpp.
 Answer onCodeAction;
 
+// In Completion.cpp.
+Answer onCompletion;
+Json completionOptions();
+
+// In Bytecode.cpp.
+Expected<Work> onConvertToBytecode(Session &session, const Json &params);
+Expected<Work> onConvertFromBytecode(Session &session, const Json &params);
+
 // In Commands.cpp.
 Expected<Work> onExecuteCommand(Session &session, const Json &params);
 

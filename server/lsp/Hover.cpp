@@ -1,136 +1,23 @@
 #include "server/lsp/Hover.h"
-#include "lib/Support/Strings.h"
+#include "lib/Assist/PipelineAssist.h"
+#include "lib/Assist/RunLine.h"
+#include "lib/Assist/Scope.h"
+#include "lib/Assist/Structure.h"
+#include "lib/Catalog/Documentation.h"
+#include "lib/Support/Markdown.h"
 #include "lib/Syntax/Lexer.h"
+#include "server/lsp/FactsMarkdown.h"
 
 namespace lens {
 
+using markdown::code;
+using markdown::codeBlock;
+using markdown::paragraphs;
+using markdown::sections;
+
 constexpr size_t maxValuesShown = 8;
-
-/// The fence is longer than any that `code` could close it with.
-static std::string codeBlock(const std::string &code) {
-  std::string fence = "```";
-  while (StringRef(code).contains(fence))
-    fence += '`';
-  return fence + "mlir\n" + code + "\n" + fence;
-}
-
-/// A generic op may have any name, so only plain characters pass.
-static std::string plain(StringRef text) {
-  std::string escaped;
-  for (char c : text) {
-    if (StringRef("\\`*[]<>&!").contains(c))
-      escaped += '\\';
-    escaped += c == '\n' ? ' ' : c;
-  }
-  return escaped;
-}
-
-namespace {
-
-class Renderer {
-public:
-  Renderer(const Text &text, StringRef uri) : text(text), uri(uri) {}
-
-  std::string value(const ValueFacts &value, const UseFacts *use) const {
-    std::vector<std::string> parts = {
-        codeBlock(value.name + " : " + value.type)};
-    if (use)
-      parts.push_back("Here: " + summary(use->bound, value.name));
-    if (value.bound)
-      parts.push_back((use ? "Anywhere: " : "Range: ") +
-                      summary(*value.bound, value.name));
-    if (std::string reasons =
-            value.bound ? because(use ? use->bound : *value.bound, "") : "";
-        !reasons.empty())
-      parts.push_back("Because:" + reasons);
-    if (!value.sizes.empty())
-      parts.emplace_back("Sizes:");
-    for (auto [dim, size] : llvm::enumerate(value.sizes)) {
-      std::string name = "dim " + std::to_string(dim);
-      parts.back() += "\n- " + name + ": " + summary(size.bound, name) +
-                      because(size.bound, "  ");
-    }
-    return llvm::join(parts, "\n\n");
-  }
-
-  std::string access(const AccessFacts &access) const {
-    std::string markdown = formatv("This {0} is **{1}**", plain(access.op),
-                                   nameOf(access.verdict));
-    if (access.verdict == Verdict::NotKnown)
-      markdown = formatv("Whether this {0} stays in range is **{1}**",
-                         plain(access.op), nameOf(access.verdict));
-    markdown +=
-        access.explanation.empty() ? "." : ": " + access.explanation + ".";
-    if (!access.causes.empty())
-      markdown += "\n\nBecause of " + links(access.causes) + ".";
-    return markdown;
-  }
-
-private:
-  static std::string summary(const Bound &bound, const std::string &name) {
-    std::string markdown =
-        bound.hasRange() ? "`" + bound.interval() + "`" : "not known";
-    if (bound.stride > 1)
-      markdown += ", " + bound.describeStride();
-    if (bound.equals)
-      markdown += ", `" + name + " = " + *bound.equals + "`";
-    for (const std::string &relation : bound.relations)
-      markdown += ", `" + name + " " + relation + "`";
-    return markdown;
-  }
-
-  /// The items of a list, each on a new line.
-  std::string because(const Bound &bound, StringRef indentation) const {
-    std::string items;
-    auto add = [&](const Twine &item) {
-      items += ("\n" + indentation + "- " + item).str();
-    };
-    if (bound.isConstant() && !bound.maxCauses.empty()) {
-      add("it is set by " + links(bound.maxCauses));
-      return items;
-    }
-    if (!bound.minCauses.empty())
-      add(formatv("{0} is from {1}", *bound.min, links(bound.minCauses)));
-    if (!bound.maxCauses.empty())
-      add(formatv("{0} is from {1}", *bound.max, links(bound.maxCauses)));
-    if (bound.gap)
-      add(plain(bound.gap->text) + " (" + link("", bound.gap->offset) + ")");
-    return items;
-  }
-
-  std::string links(ArrayRef<Cause> causes) const {
-    return llvm::join(llvm::map_to_vector(causes,
-                                          [&](const Cause &cause) {
-                                            return link(plain(cause.text) +
-                                                            " on ",
-                                                        cause.offset);
-                                          }),
-                      ", through ");
-  }
-
-  std::string link(const std::string &what, Offset offset) const {
-    std::string target;
-    for (char c : uri)
-      target += StringRef("() <>\\\n").contains(c)
-                    ? "%" + llvm::toHex(StringRef(&c, 1))
-                    : std::string(1, c);
-    return formatv("[{0}line {1}]({2}#L{1})", what, text.lineOf(offset) + 1,
-                   target);
-  }
-
-  const Text &text;
-  StringRef uri;
-};
-
-} // namespace
-
-static std::string renderDefiningLine(const Listing &listing, Id definition) {
-  const Text &text = listing.text;
-  unsigned line = text.lineOf(listing.names[definition].range.begin);
-  return formatv("{0}\n\nDefined on line {1}.",
-                 codeBlock(abbreviate(text[text.line(line)].trim(), 400)),
-                 line + 1);
-}
+constexpr size_t maxBlocksShown = 20;
+constexpr size_t maxLineBytes = 400;
 
 /// A use of `%pair` means `%pair#0`.
 static size_t resultNumberOf(const Text &text, const Name &use) {
@@ -139,65 +26,239 @@ static size_t resultNumberOf(const Text &text, const Name &use) {
   return next.consume_front("#") && !next.getAsInteger(10, number) ? number : 0;
 }
 
-/// With the quote of the generic form, where MLIR takes the op to be.
-static Range placeOf(const OpSyntax &op) {
-  return {op.name.begin - (op.name.begin > op.range.begin), op.name.end};
+/// As in "#1 (`^exit`)".
+static std::string mention(BlockPlace block) {
+  return formatv(block.label.empty() ? "#{0}" : "#{0} ({1})", block.number,
+                 code(block.label));
 }
 
-std::optional<Hover> hoverAt(const Listing &listing, Offset cursor,
-                             StringRef uri,
-                             function_ref<Facts(ArrayRef<Range>)> factsIn) {
-  Renderer render(listing.text, uri);
-  Id id = listing.nameAt(cursor);
-  if (id == noId) {
+static std::string listBlocks(StringRef title, ArrayRef<BlockPlace> blocks) {
+  auto mentions =
+      llvm::map_to_vector(blocks.take_front(maxBlocksShown), mention);
+  if (blocks.size() > maxBlocksShown)
+    mentions.push_back(formatv("and {0} more", blocks.size() - maxBlocksShown));
+  return formatv("{0}: {1}", title,
+                 blocks.empty() ? "none" : llvm::join(mentions, ", "));
+}
+
+namespace {
+
+class HoverWriter {
+public:
+  explicit HoverWriter(const Query &query)
+      : query(query), listing(query.listing()), text(listing.text),
+        render(text, query.uri) {}
+
+  std::optional<Hover> at(Offset cursor) const {
+    if (Id name = listing.nameAt(cursor); name != noId) {
+      if (listing.names[name].definition == noId)
+        return std::nullopt;
+      return Hover{ofName(listing.names[name]), listing.names[name].range};
+    }
     Id op = listing.opAt(cursor);
-    if (op == noId || (listing.ops[op].firstRegion != noId &&
-                       !listing.ops[op].name.touches(cursor)))
+    if (op == noId)
       return std::nullopt;
-    Facts facts = factsIn(placeOf(listing.ops[op]));
-    if (facts.accesses.empty())
+    const OpSyntax &syntax = listing.ops[op];
+    if (!syntax.name.empty() && placeOfOp(listing, op).touches(cursor))
+      return Hover{ofOp(op), syntax.name};
+    if (std::optional<Hover> hover = ofTypeOrAttribute(cursor))
+      return hover;
+    std::string verdict = syntax.firstRegion == noId ? verdictOn(op) : "";
+    if (verdict.empty())
       return std::nullopt;
-    return Hover{render.access(facts.accesses.front()), listing.ops[op].name};
+    return Hover{verdict, syntax.name};
   }
 
-  const Name &name = listing.names[id];
-  if (name.definition == noId)
+private:
+  std::string ofName(const Name &name) const {
+    switch (name.kind) {
+    case NameKind::Value:
+      return ofValue(name);
+    case NameKind::Block:
+      return ofBlock(name.definition);
+    case NameKind::Symbol:
+      return ofSymbol(name.definition);
+    case NameKind::Alias:
+      return ofAlias(name.definition);
+    }
+    llvm_unreachable("unknown kind of name");
+  }
+
+  std::string ofValue(const Name &name) const {
+    Facts facts;
+    if (name.op != noId)
+      facts = factsIn(
+          {listing.names[name.definition].range, placeOfOp(listing, name.op)});
+    ArrayRef<ValueFacts> values = facts.values;
+    if (values.empty())
+      return definingLine(name.definition);
+    if (name.isUse())
+      values = values.slice(
+          std::min(resultNumberOf(text, name), values.size() - 1), 1);
+
+    std::vector<std::string> parts;
+    for (const ValueFacts &value : values.take_front(maxValuesShown)) {
+      auto use = std::ranges::find(facts.uses, value.name, &UseFacts::name);
+      bool knowsUse = name.isUse() && use != facts.uses.end();
+      parts.push_back(
+          paragraphs({render.value(value, knowsUse ? &*use : nullptr),
+                      originOf(name.definition, value.number)}));
+    }
+    if (values.size() > maxValuesShown)
+      parts.push_back("And " +
+                      countOf(values.size() - maxValuesShown, "more result") +
+                      ".");
+    if (!facts.accesses.empty() &&
+        (!name.isUse() || facts.accesses.front().name == values.front().name))
+      parts.push_back(render.access(facts.accesses.front()));
+    return sections(parts);
+  }
+
+  std::string originOf(Id value, unsigned number) const {
+    const Name &name = listing.names[value];
+    bool isBound = name.role == NameRole::Binding;
+    if (!isBound && name.op != listing.regions[name.region].op)
+      return formatv("Result #{0} of {1}.", number, mentionOp(name.op));
+    return formatv(
+        "Argument #{0} of block {1} in {2}.", number,
+        mention(isBound ? BlockPlace() : blockOfName(listing, value)),
+        mentionOp(name.op));
+  }
+
+  std::string ofBlock(Id label) const {
+    const Name &name = listing.names[label];
+    auto [predecessors, successors] = branchesOf(listing, label);
+    return paragraphs(
+        {codeBlock(lineFrom(name.range.begin)),
+         formatv("Block #{0} in {1}.", blockOfName(listing, label).number,
+                 mentionOp(name.op)),
+         listBlocks("Predecessors", predecessors),
+         listBlocks("Successors", successors)});
+  }
+
+  std::string ofSymbol(Id definition) const {
+    Id op = listing.names[definition].op;
+    Inspection inspection = inspect(op);
+    return paragraphs({titleOf(op, inspection), definingLine(definition),
+                       genericForm(inspection)});
+  }
+
+  std::string ofAlias(Id definition) const {
+    const Name &name = listing.names[definition];
+    StringRef alias = text[name.range];
+    std::string value = inspect(name.op).printed;
+    if (value.empty())
+      return definingLine(definition);
+    return formatv("{0}\n\n{1} alias, defined on line {2}.",
+                   codeBlock((alias + " = " + value).str()),
+                   alias.starts_with("!") ? "Type" : "Attribute",
+                   text.lineOf(name.range.begin) + 1);
+  }
+
+  std::string ofOp(Id op) const {
+    Inspection inspection = inspect(op);
+    const OpTopic *topic = inspection.op.empty()
+                               ? topicOfOp(listing, op)
+                               : findTopic(catalog().ops, inspection.op);
+    std::string form = inspection.op.empty()
+                           ? codeBlock(lineFrom(listing.ops[op].range.begin))
+                           : genericForm(inspection);
+    return sections({paragraphs({titleOf(op, inspection), form}), verdictOn(op),
+                     topic ? documentationOf(*topic) : ""});
+  }
+
+  std::optional<Hover> ofTypeOrAttribute(Offset cursor) const {
+    Range line = text.line(text.lineOf(cursor));
+    Lexer lexer(text, line);
+    Token token = lexer.next();
+    while (!token.is(TokenKind::End) && token.range.end <= cursor)
+      token = lexer.next();
+    if (!token.range.contains(cursor) ||
+        !(token.is(TokenKind::Type) || token.is(TokenKind::Attribute)))
+      return std::nullopt;
+    const Topic *topic = findTopic(
+        token.is(TokenKind::Type) ? catalog().types : catalog().attributes,
+        text[token.range].drop_front());
+    if (!topic)
+      return std::nullopt;
+    return Hover{paragraphs({code(text[token.range]), documentationOf(*topic)}),
+                 token.range};
+  }
+
+  std::string titleOf(Id op, const Inspection &inspection) const {
+    std::string title =
+        "**" + (inspection.op.empty() ? mentionOp(op) : code(inspection.op)) +
+        "**";
+    if (!inspection.visibility.empty())
+      title += " " + markdown::plain(inspection.visibility);
+    if (Id symbol = listing.ops[op].symbol; symbol != noId)
+      title += " " + code(("@" + listing.symbolOf(op)).str());
+    return title;
+  }
+
+  static std::string genericForm(const Inspection &inspection) {
+    if (inspection.printed.empty())
+      return "";
+    return "Generic form:\n\n" + codeBlock(inspection.printed);
+  }
+
+  std::string verdictOn(Id op) const {
+    Facts facts = factsIn(placeOfOp(listing, op));
+    return facts.accesses.empty() ? "" : render.access(facts.accesses.front());
+  }
+
+  std::string definingLine(Id definition) const {
+    unsigned line = text.lineOf(listing.names[definition].range.begin);
+    return formatv("{0}\n\nDefined on line {1}.",
+                   codeBlock(lineFrom(text.line(line).begin)), line + 1);
+  }
+
+  std::string lineFrom(Offset begin) const {
+    Range rest{std::max(begin, text.start()),
+               text.line(text.lineOf(begin)).end};
+    return abbreviate(text[rest].trim(), maxLineBytes);
+  }
+
+  std::string mentionOp(Id op) const {
+    return op == noId
+               ? "the file"
+               : code(abbreviate(fullNameOfOp(listing, op), maxLineBytes));
+  }
+
+  Facts factsIn(ArrayRef<Range> ranges) const {
+    return query.describer->describe(query.snapshot, ranges, query.deadline,
+                                     query.stop);
+  }
+
+  Inspection inspect(Id op) const {
+    return query.session.inspector.inspect(query.snapshot, op, query.deadline,
+                                           query.stop);
+  }
+
+  const Query &query;
+  const Listing &listing;
+  const Text &text;
+  FactsMarkdown render;
+};
+
+} // namespace
+
+static std::optional<Hover> hoverInCommand(const RunCommand &command,
+                                           Offset cursor) {
+  std::optional<Explanation> found = explainPipeline(
+      command.text, cursor - command.offset, PipelineForm::Command);
+  if (!found)
     return std::nullopt;
-  Facts facts;
-  if (name.kind == NameKind::Value && name.op != noId)
-    facts = factsIn(
-        {listing.names[name.definition].range, placeOf(listing.ops[name.op])});
-  ArrayRef<ValueFacts> values = facts.values;
-  if (values.empty())
-    return Hover{renderDefiningLine(listing, name.definition), name.range};
-  if (name.isUse())
-    values = values.slice(
-        std::min(resultNumberOf(listing.text, name), values.size() - 1), 1);
-
-  std::vector<std::string> sections;
-  for (const ValueFacts &value : values.take_front(maxValuesShown)) {
-    auto use = std::ranges::find(facts.uses, value.name, &UseFacts::name);
-    sections.push_back(render.value(
-        value, name.isUse() && use != facts.uses.end() ? &*use : nullptr));
-  }
-  if (values.size() > maxValuesShown)
-    sections.push_back(
-        "And " + countOf(values.size() - maxValuesShown, "more result") + ".");
-  if (!facts.accesses.empty() &&
-      (!name.isUse() || facts.accesses.front().name == values.front().name))
-    sections.push_back(render.access(facts.accesses.front()));
-  return Hover{llvm::join(sections, "\n\n---\n\n"), name.range};
+  return Hover{paragraphs({"**" + code(found->item.label) + "**",
+                           found->item.documentation}),
+               command.toFile(found->word)};
 }
 
-std::string hintFor(const ValueFacts &value) {
-  if (value.isLoopVariable && value.bound->hasRange() &&
-      !value.bound->isConstant())
-    return value.bound->interval();
-  std::vector<std::string> sizes;
-  for (auto [dim, size] : llvm::enumerate(value.sizes))
-    if (size.isDynamic && (size.bound.max || size.bound.min > 0))
-      sizes.push_back(formatv("dim {0}: {1}", dim, size.bound.interval()));
-  return llvm::join(sizes, ", ");
+std::optional<Hover> hoverFor(const Query &query) {
+  Offset cursor = query.cursor();
+  if (auto command = runCommandAt(query.snapshot->text(), cursor))
+    return hoverInCommand(*command, cursor);
+  return HoverWriter(query).at(cursor);
 }
 
 } // namespace lens

@@ -1,10 +1,7 @@
-// Facts about bounds, as an editor shows them.
-
 #ifndef LENS_SERVER_LSP_HOVER_H
 #define LENS_SERVER_LSP_HOVER_H
 
-#include "lib/Bounds/Facts.h"
-#include "lib/Syntax/Listing.h"
+#include "server/lsp/Query.h"
 
 namespace lens {
 
@@ -13,15 +10,9 @@ struct Hover {
   Range range;
 };
 
-/// For a name, or for an access. `factsIn` gives the facts in ranges of one
-/// unit. Where it has none, the hover shows the defining line. Links lead to
-/// `uri`.
-std::optional<Hover> hoverAt(const Listing &listing, Offset cursor,
-                             StringRef uri,
-                             function_ref<Facts(ArrayRef<Range>)> factsIn);
-
-/// The inlay hint for a loop variable or for dynamic sizes; or nothing.
-std::string hintFor(const ValueFacts &value);
+/// For a name, an op, a dialect's type or attribute, or a word of a RUN line.
+/// Where MLIR cannot tell, it shows the defining line.
+std::optional<Hover> hoverFor(const Query &query);
 
 } // namespace lens
 

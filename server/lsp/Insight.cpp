@@ -1,16 +1,13 @@
 // Requests for what is known about the text: hovers and inlay hints.
 
+#include "server/lsp/FactsMarkdown.h"
 #include "server/lsp/Handlers.h"
 #include "server/lsp/Hover.h"
 
 namespace lens {
 
 Expected<Json> onHover(const Query &query) {
-  std::optional<Hover> hover = hoverAt(
-      query.listing(), query.cursor(), query.uri, [&](ArrayRef<Range> ranges) {
-        return query.describer->describe(query.snapshot, ranges, query.deadline,
-                                         query.stop);
-      });
+  std::optional<Hover> hover = hoverFor(query);
   if (!hover)
     return Json();
   return Json{{"contents", {{"kind", "markdown"}, {"value", hover->markdown}}},

@@ -12,6 +12,7 @@ Json serverCapabilities(const Client &client) {
       {"definitionProvider", true},
       {"referencesProvider", true},
       {"hoverProvider", true},
+      {"completionProvider", completionOptions()},
       {"inlayHintProvider", true},
       {"codeActionProvider",
        {{"codeActionKinds", Json::array({"refactor.rewrite"})}}},
@@ -25,6 +26,7 @@ static Answer *findAnswer(StringRef method) {
       .Case("textDocument/definition", onDefinition)
       .Case("textDocument/references", onReferences)
       .Case("textDocument/hover", onHover)
+      .Case("textDocument/completion", onCompletion)
       .Case("textDocument/inlayHint", onInlayHint)
       .Case("textDocument/codeAction", onCodeAction)
       .Default(nullptr);
@@ -33,6 +35,8 @@ static Answer *findAnswer(StringRef method) {
 static Handler findHandler(StringRef method) {
   return llvm::StringSwitch<Handler>(method)
       .Case("workspace/executeCommand", onExecuteCommand)
+      .Case("mlir/convertToBytecode", onConvertToBytecode)
+      .Case("mlir/convertFromBytecode", onConvertFromBytecode)
       .Case("mlir-lens/assets", onAssets)
       .Case("mlir-lens/subscribe", onSubscribe)
       .Case("mlir-lens/unsubscribe", onUnsubscribe)

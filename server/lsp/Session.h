@@ -5,6 +5,7 @@
 
 #include "server/http/HttpServer.h"
 #include "server/lsp/Documents.h"
+#include "server/workspace/Inspector.h"
 #include "server/workspace/Transforms.h"
 
 namespace lens {
@@ -31,6 +32,7 @@ struct Session {
   Documents documents{client, connection, workers, viewers};
 
   PassTrials trials{workers};
+  Inspector inspector{workers};
   /// Started when first needed, by the reading thread.
   std::unique_ptr<HttpServer> http;
 };

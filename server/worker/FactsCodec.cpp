@@ -22,8 +22,8 @@ static void visitMembers(Size &size, Visit &visit) {
 }
 template <typename Visit>
 static void visitMembers(ValueFacts &value, Visit &visit) {
-  auto &[offset, name, type, bound, sizes, isLoopVariable] = value;
-  visit(offset, name, type, bound, sizes, isLoopVariable);
+  auto &[offset, number, name, type, bound, sizes, isLoopVariable] = value;
+  visit(offset, number, name, type, bound, sizes, isLoopVariable);
 }
 template <typename Visit>
 static void visitMembers(UseFacts &use, Visit &visit) {

@@ -4,6 +4,8 @@
 #ifndef LENS_SERVER_WORKER_JOBS_H
 #define LENS_SERVER_WORKER_JOBS_H
 
+#include "lib/Assist/Expectation.h"
+#include "lib/Assist/Inspection.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Syntax/Units.h"
 #include "lib/Trace/Step.h"
@@ -32,6 +34,20 @@ struct DescribeJob {
 
   /// The payload is for `decodeFacts`.
   using Reply = std::nullptr_t;
+};
+
+/// Finds what may follow the start of a slice.
+struct ExpectJob {
+  static constexpr std::string_view kind = "expect";
+  using Reply = std::optional<Expectation>;
+};
+
+/// Prints the op or the alias whose name is at some place in a slice.
+struct InspectJob {
+  static constexpr std::string_view kind = "inspect";
+  Offset name = 0;
+
+  using Reply = Inspection;
 };
 
 /// Runs a pipeline on a file.
@@ -72,6 +88,16 @@ struct PrintBytecodeJob {
   using Reply = std::nullptr_t;
 };
 
+/// Turns a file with one top-level op into bytecode, or into text with all of
+/// its locations.
+struct ConvertJob {
+  static constexpr std::string_view kind = "convert";
+  std::string fileName;
+  bool toBytecode = false;
+
+  using Reply = std::nullptr_t;
+};
+
 /// Has Graphviz draw a graph.
 struct LayoutJob {
   static constexpr std::string_view kind = "layout";
@@ -89,6 +115,8 @@ struct Ending {
 // NOLINTBEGIN(readability-identifier-naming)
 inline void to_json(Json &, const PrintBytecodeJob &) {}
 inline void from_json(const Json &, PrintBytecodeJob &) {}
+inline void to_json(Json &, const ExpectJob &) {}
+inline void from_json(const Json &, ExpectJob &) {}
 // NOLINTEND(readability-identifier-naming)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, begin, end)
@@ -102,6 +130,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepOutcome, status, milliseconds,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, owned, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob::Reply, parsed, diagnostics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned, wantsTypesFirst)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectation, keywords, optionalKeywords,
+                                   values, defaultDialect, op, block, type,
+                                   attribute)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspection, printed, op, visibility)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InspectJob, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConvertJob, fileName, toBytecode)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob, fileName, pipeline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob::Reply, stage, steps, outcome)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine)

@@ -2,6 +2,8 @@
 #include "lib/Bounds/Describe.h"
 #include "lib/Document/Bytecode.h"
 #include "lib/Document/Context.h"
+#include "lib/Document/Expect.h"
+#include "lib/Document/Inspect.h"
 #include "lib/Edit/Transformer.h"
 #include "lib/Trace/Stepper.h"
 #include "server/worker/CapturedOutput.h"
@@ -63,6 +65,16 @@ static Error serve(const DescribeJob &job, const std::string &text) {
   return Error::success();
 }
 
+static Error serve(const ExpectJob &, const std::string &text) {
+  reply(expectAfter(text));
+  return Error::success();
+}
+
+static Error serve(const InspectJob &job, const std::string &text) {
+  reply(inspect(text, job.name));
+  return Error::success();
+}
+
 static Error serve(const TraceJob &job, std::string &contents) {
   using Stage = TraceJob::Reply::Stage;
   Expected<Pipeline> pipeline = job.pipeline.parse();
@@ -118,6 +130,11 @@ static Error serve(const PrintBytecodeJob &, const std::string &bytecode) {
   return replyWith(printBytecode(bytecode));
 }
 
+static Error serve(const ConvertJob &job, const std::string &contents) {
+  return replyWith(job.toBytecode ? convertToBytecode(contents, job.fileName)
+                                  : convertToText(contents, job.fileName));
+}
+
 static Error serve(const LayoutJob &job, const std::string &dot) {
   return replyWith(runGraphviz(dot, job.format));
 }
@@ -158,7 +175,8 @@ int runWorker() {
     Ending ending;
     llvm::handleAllErrors(
         dispatch<CheckJob, DescribeJob, TraceJob, TransformJob,
-                 PrintBytecodeJob, LayoutJob>(*request),
+                 PrintBytecodeJob, LayoutJob, ExpectJob, InspectJob,
+                 ConvertJob>(*request),
         [&](const PipelineError &error) {
           ending = {error.cause, error.range};
         },

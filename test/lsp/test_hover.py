@@ -11,6 +11,22 @@ func.func @shapes(%wide: i1, %any: tensor<?x7xf16>) {
 }
 """
 
+BRANCHES = """\
+#id = affine_map<(d) -> (d)>
+#both = [#id, 1]
+!word = i32
+func.func private @helper(%n: !word) -> (i32, i1)
+func.func @choose(%c: i1, %a: i32) -> i32 attributes {maps = #both} {
+  %pair:2 = call @helper(%a) : (i32) -> (i32, i1)
+  %sum, %carry = arith.addui_extended %pair#0, %a : i32, i1
+  cf.cond_br %pair#1, ^left, ^out(%c, %sum : i1, i32)
+^left:
+  cf.br ^out(%carry, %a : i1, i32)
+^out(%flag: i1, %v: i32):
+  return %v : i32
+}
+"""
+
 
 class Hover(ServerTest):
     def test_gives_the_type_and_range_of_a_loop_variable(self):
@@ -68,3 +84,65 @@ class Hover(ServerTest):
         buffer = self.open("// About %x.\n" + SQUARE)
         self.assertIsNone(buffer.hover("About %‸x"))
         self.assertIsNone(buffer.hover(" ‸ return"))
+
+
+class Structure(ServerTest):
+    def test_an_op_has_its_generic_form_and_its_manual(self):
+        buffer = self.open(BRANCHES)
+        hover = self.assert_hover(buffer, "arith.addui", "Generic form")
+        form = '%sum, %carry = "arith.addui_extended"(%pair#0, %a) : (i32, i32) -> (i32, i1)'
+        self.assertIn(form, hover)
+        self.assertIn("Operand `lhs`", hover)
+        self.assertIn("**Description**", hover)
+        self.assert_hover(buffer, "cf.cond_br", '"cf.cond_br"(%pair#1, %c, %sum)[^left, ^out] <{')
+        self.assert_hover(buffer, "call", '%pair:2 = "func.call"(%a) <{callee = @helper}>')
+
+    def test_a_generic_form_leaves_out_regions_and_huge_attributes(self):
+        weights = ", ".join(map(str, range(1000, 1500)))
+        constant = f"  %w = arith.constant dense<[{weights}]> : tensor<500xi32>\n  return"
+        buffer = self.open(SQUARE.replace("  return", constant))
+        self.assertNotIn("1499", self.assert_hover(buffer, "arith.constant", "tensor<500xi32>"))
+        self.assertNotIn("muli", self.assert_hover(buffer, "func.func", "public `@square`"))
+
+    def test_a_value_has_its_origin(self):
+        buffer = self.open(BRANCHES)
+        self.assert_hover(buffer, "%carry", "Result #1 of `arith.addui_extended`")
+        self.assert_hover(buffer, "%pair#1", "Result #1 of `func.call`")
+        self.assert_hover(buffer, "%a:", "Argument #1 of block #0 in `func.func`")
+        self.assert_hover(buffer, "return ‸%v", "Argument #1 of block #2 (`^out`) in `func.func`")
+
+    def test_a_block_has_its_neighbours(self):
+        buffer = self.open(BRANCHES)
+        self.assert_hover(buffer, "^left", "Block #1 in `func.func`")
+        self.assert_hover(buffer, "^left:", "Predecessors: #0\n\nSuccessors: #2 (`^out`)")
+        self.assert_hover(buffer, "^out", "Predecessors: #0, #1 (`^left`)\n\nSuccessors: none")
+
+    def test_an_alias_has_its_value(self):
+        buffer = self.open(BRANCHES)
+        self.assert_hover(buffer, "= ‸#both", "#both = [affine_map<(d0) -> (d0)>, 1]")
+        self.assert_hover(buffer, ": ‸!word", "!word = i32\n```\n\nType alias")
+
+    def test_a_symbol_has_the_op_that_it_names(self):
+        hover = self.assert_hover(self.open(BRANCHES), "call ‸@helper", "private `@helper`")
+        self.assertIn("function_type = (i32) -> (i32, i1)", hover)
+
+    def test_follows_an_edit(self):
+        buffer = self.open(BRANCHES)
+        self.assert_hover(buffer, "call ‸@helper", "private")
+        buffer.replace("private", "nested")
+        self.assert_hover(buffer, "call ‸@helper", "nested `@helper`")
+
+    def test_a_broken_function_has_its_lines_and_the_manual(self):
+        buffer = self.open(BRANCHES.replace("^left:", "^left:\n  acme.spin %a : !llvm.ptr"))
+        hover = self.assert_hover(buffer, "arith.addui", "**Description**")
+        self.assertIn("%sum, %carry = arith.addui_extended %pair#0", hover)
+        self.assert_hover(buffer, "return", "`func.return`")
+        self.assert_hover(buffer, "acme.spin", "acme.spin %a")
+        self.assert_hover(buffer, "!llvm.ptr", "pointer")
+        self.assert_hover(buffer, "^left", "Predecessors: #0")
+
+    def test_a_run_line_has_its_passes_and_options(self):
+        buffer = self.open("// RUN: mlir-opt %s \\\n// RUN: -affine-loop-tile='cache-size=8'\n")
+        self.assert_hover(buffer, "loop-tile", "Runs on `func::FuncOp`")
+        self.assert_hover(buffer, "cache-size", "by default `512`")
+        self.assertIsNone(buffer.hover("mlir-opt"))

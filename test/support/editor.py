@@ -84,6 +84,11 @@ class Buffer:
         result = self._request_at("hover", self.position(quote, after))
         return str(result["contents"]["value"]) if result else None
 
+    def completions(self, quote: str, after: str = "", **fields: Json) -> dict[str, Json]:
+        """The items at a cursor, by label."""
+        result = self._request_at("completion", self.position(quote, after), **fields)
+        return {item["label"]: item for item in result["items"]}
+
     def definition(self, quote: str, after: str = "") -> list[Json]:
         return self._ranges(self._request_at("definition", self.position(quote, after)))
 

@@ -1,0 +1,26 @@
+#ifndef LENS_ASSIST_EXPECTATION_H
+#define LENS_ASSIST_EXPECTATION_H
+
+#include "lib/Support/LLVM.h"
+
+namespace lens {
+
+/// What may come next in some text. Several things may.
+struct Expectation {
+  /// The name of each, and words on its origin and type.
+  using Values = std::vector<std::pair<std::string, std::string>>;
+
+  std::vector<std::string> keywords;
+  std::vector<std::string> optionalKeywords;
+  Values values;
+  /// The dialect whose ops need no prefix here, if any.
+  std::string defaultDialect;
+  bool op = false;
+  bool block = false;
+  bool type = false;
+  bool attribute = false;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,75 @@
+#include "lib/Assist/Site.h"
+
+namespace lens {
+
+static bool isClosedString(StringRef literal) {
+  if (literal.size() < 2 || !literal.consume_back("\""))
+    return false;
+  return (literal.size() - literal.rtrim('\\').size()) % 2 == 0;
+}
+
+/// Whether `token` can be part of `%a, %b:2`.
+static bool fitsResultList(const Token &token) {
+  return token.is(TokenKind::Value) || token.is(TokenKind::Number) ||
+         token.is(',') || token.is(':');
+}
+
+/// In `4x8xf32`, all that follows the 4 is one token. Leaves the `f32`.
+static StringRef dropDimensions(StringRef word) {
+  while (word.consume_front("x") && !word.empty() && llvm::isDigit(word[0]))
+    word = word.drop_while(llvm::isDigit);
+  return word;
+}
+
+std::optional<Site> siteAt(const Text &text, Offset cursor) {
+  Offset lineStart = text.line(text.lineOf(cursor)).begin;
+  Lexer lexer(text, {std::max(lineStart, text.start()), cursor});
+  Site site{.word = {cursor, cursor}, .startsStatement = true};
+  bool inResultList = true;
+  Token token = lexer.next();
+  for (; !token.is(TokenKind::End); token = lexer.next()) {
+    bool isMark =
+        token.is(TokenKind::Punctuation) || token.is(TokenKind::Arrow);
+    if (token.range.end == cursor && !isMark)
+      break;
+    site.startsStatement = inResultList && token.is('=');
+    inResultList &= fitsResultList(token);
+    site.previous = token;
+  }
+
+  bool touchesPrevious = !site.previous.is(TokenKind::End) &&
+                         site.previous.range.end == token.range.begin;
+  StringRef word = text[token.range];
+  switch (token.kind) {
+  case TokenKind::End:
+    if (touchesPrevious && (site.previous.is('-') || site.previous.is('/')))
+      return std::nullopt;
+    return site;
+  case TokenKind::Comment:
+  case TokenKind::Metadata:
+  case TokenKind::Number:
+    return std::nullopt;
+  case TokenKind::String:
+  case TokenKind::Symbol:
+    if (isClosedString(word.ltrim('@')))
+      return std::nullopt;
+    break;
+  case TokenKind::Attribute:
+    // The number of a result, as in `%pair#1`.
+    if (touchesPrevious && site.previous.is(TokenKind::Value))
+      return std::nullopt;
+    break;
+  case TokenKind::Word:
+    if (touchesPrevious && (site.previous.is(TokenKind::Number) ||
+                            StringRef("?*]").contains(site.previous.mark)))
+      word = dropDimensions(word);
+    break;
+  default:
+    break;
+  }
+  site.kind = token.kind;
+  site.word = text.rangeOf(word);
+  return site;
+}
+
+} // namespace lens

@@ -1,0 +1,42 @@
+// What the syntax index tells of a single block, op or alias.
+
+#ifndef LENS_ASSIST_STRUCTURE_H
+#define LENS_ASSIST_STRUCTURE_H
+
+#include "lib/Syntax/Units.h"
+
+namespace lens {
+
+struct BlockPlace {
+  /// Within its region.
+  unsigned number = 0;
+  /// Empty for an entry block without one.
+  StringRef label;
+
+  auto operator<=>(const BlockPlace &other) const {
+    return number <=> other.number;
+  }
+  bool operator==(const BlockPlace &) const = default;
+};
+
+/// The block whose header holds `name`: its label, or one of its arguments.
+BlockPlace blockOfName(const Listing &listing, Id name);
+
+/// Each block is listed once, in textual order.
+struct Branches {
+  std::vector<BlockPlace> predecessors;
+  std::vector<BlockPlace> successors;
+};
+
+/// Those into and out of the block that `label` defines.
+Branches branchesOf(const Listing &listing, Id label);
+
+/// Where MLIR takes an op to be: its name, with the quote of the generic form.
+Range placeOfOp(const Listing &listing, Id op);
+
+/// The declaration of an alias, with those that it is built from.
+Slice sliceOfAlias(const Listing &listing, Id declaration);
+
+} // namespace lens
+
+#endif
