@@ -63,6 +63,7 @@ add_library(LensMLIR STATIC
   Document/Inspect.cpp
   Document/ParsedSlice.cpp
   Document/Source.cpp
+  Document/UnknownDialects.cpp
   Edit/Transformer.cpp
   Trace/Confinement.cpp
   Trace/PassLookup.cpp

@@ -1,5 +1,6 @@
 #include "lib/Document/ParsedSlice.h"
 #include "lib/Document/Context.h"
+#include "lib/Document/UnknownDialects.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/Verifier.h"
 
@@ -17,6 +18,8 @@ ParsedSlice::ParsedSlice(const std::string &text, ArrayRef<Range> owned)
   diagnostics = collector.take();
   if (root)
     erasePlaceholders();
+  else if (!diagnostics.empty())
+    excuseUnknownDialect(diagnostics.front(), text, *context);
 }
 
 void ParsedSlice::erasePlaceholders() {

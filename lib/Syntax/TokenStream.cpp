@@ -100,7 +100,8 @@ bool TokenStream::startsOpAfter(const Token &op, bool insideBrackets) const {
     auto name = static_cast<ptrdiff_t>(resultListLength());
     if (name == 0)
       return false;
-    if (isQualifiedOpName(name) || isUnqualifiedOp(spelling(name)))
+    if (isQualifiedOpName(name) || isUnqualifiedOp(spelling(name)) ||
+        (peek(name).is(TokenKind::String) && peek(name + 1).is('(')))
       return true;
     return token.startsLine && !insideBrackets && !followsContinuation() &&
            peek(name).is(TokenKind::Word) && !isClauseKeyword(spelling(name));

@@ -28,34 +28,6 @@ static bool isOwned(const Slice &slice, const Diagnostic &diagnostic) {
   });
 }
 
-/// The dialect whose absence `diagnostic` tells of; or nothing.
-static StringRef missingDialectIn(const Diagnostic &diagnostic) {
-  StringRef message = diagnostic.message;
-  if (!message.consume_front("Dialect `") ||
-      !message.contains("' not found for custom op"))
-    return "";
-  return message.split('\'').first;
-}
-
-/// The text is most likely right, so this is said once for each dialect, and is
-/// no error.
-static void quietenUnknownDialects(std::vector<Diagnostic> &diagnostics) {
-  llvm::StringSet<> seen;
-  std::vector<Diagnostic> kept;
-  for (Diagnostic &diagnostic : diagnostics) {
-    StringRef dialect = missingDialectIn(diagnostic);
-    if (dialect.empty())
-      kept.push_back(std::move(diagnostic));
-    else if (seen.insert(dialect).second)
-      kept.push_back({Severity::Warning,
-                      formatv("the dialect '{0}' is not known, so functions "
-                              "that use it are not checked",
-                              dialect),
-                      diagnostic.range});
-  }
-  diagnostics = std::move(kept);
-}
-
 Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
                                                  const std::stop_token &stop,
                                                  OnProgress onProgress) {
@@ -67,17 +39,20 @@ Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
     return error;
 
   std::vector<Diagnostic> diagnostics;
+  llvm::StringSet<> excuses;
   bool surroundingsParse = true;
   for (const Unit &unit : units) {
     const Verdict &verdict = verdicts.at(unit.key);
     bool isRest = unit.function == noId;
-    if (!verdict.isClean())
+    // An unknown dialect is told of once.
+    bool isRepeat = verdict.isExcused() &&
+                    !excuses.insert(verdict.diagnostics[0].message).second;
+    if (!verdict.isClean() && !isRepeat)
       report(snapshot, unit, verdict, isRest || surroundingsParse, diagnostics);
     if (isRest)
       surroundingsParse = verdict.parsed;
   }
   std::ranges::stable_sort(diagnostics, {}, &Diagnostic::range);
-  quietenUnknownDialects(diagnostics);
   return diagnostics;
 }
 

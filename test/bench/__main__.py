@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench.bounds import first_hover_seconds, whole_file_seconds
-from bench.editing import measure_editing
+from bench.editing import measure_editing, memory_over_edits
 from bench.passes import UPSTREAM_OF, measure_pass, one_function
 from bench.tracing import measure_tracing
 from support.kernels import LOWER_TO_LLVM, kernels
@@ -23,6 +23,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="?", help=f"a corpus that has {MODEL_FILE}")
     parser.add_argument("--kernels", type=positive, default=5000, metavar="N", help="default 5000")
     parser.add_argument("--runs", type=positive, default=5, metavar="N", help="default 5")
+    parser.add_argument("--edits", type=positive, default=10_000, metavar="N", help="default 10000")
     arguments = parser.parse_args()
     model = find_model(arguments.corpus) if arguments.corpus else None
     if arguments.corpus and not model:
@@ -37,6 +38,11 @@ def main() -> None:
         compare(f"{arguments.kernels:,} kernels", generated, arguments.runs)
     if model:
         compare("DeepSeek", model, arguments.runs)
+
+    counts = [arguments.edits // 10, arguments.edits // 2, arguments.edits]
+    figures = memory_over_edits(MLIR_LENS, kernels(arguments.kernels), counts)
+    steps = [f"{size(figure)} after {count:,}" for count, figure in zip(counts, figures)]
+    print(f"\nMemory when idle, over edits to the kernels: {', '.join(steps)}.")
 
     print("\n| Input | Pass | Time | Upstream's | Ratio | Memory | On 10× the input |")
     print("|---|---|--:|--:|--:|--:|---|", flush=True)
@@ -65,16 +71,16 @@ def compare_passes(name: str, generate: Callable[[int], str], runs: int) -> None
 
 def compare(name: str, lowering: Lowering, runs: int) -> None:
     def row(work: str, ours: float, tool: str, theirs: float, unit: Callable[[float], str]) -> None:
-        cells = [name, work, unit(ours), f"`{tool}`", unit(theirs), f"{ours / theirs:.2f}"]
+        cells = [name, work, unit(ours), f"`{tool}`", unit(theirs), f"{ours / theirs:.3g}"]
         print(f"| {' | '.join(cells)} |", flush=True)
 
     text = lowering.file.read_text(encoding="utf-8")
     lens = measure_editing(MLIR_LENS, text, runs)
     stock = measure_editing(MLIR_LSP_SERVER, text, runs)
     server = "mlir-lsp-server"
-    row("Open", lens.open_seconds, server, stock.open_seconds, duration)
-    row("Keystroke", lens.keystroke_seconds, server, stock.keystroke_seconds, duration)
-    row("Editing, peak memory", lens.peak_bytes, server, stock.peak_bytes, size)
+    for work, seconds in lens.seconds_by_work.items():
+        row(work, seconds, server, stock.seconds_by_work[work], duration)
+    row("Memory when idle", lens.idle_bytes, server, stock.idle_bytes, size)
 
     print(f"| {name} | First hover | {duration(first_hover_seconds(text, runs))} | | | |")
     bounds_seconds, reprint_seconds = whole_file_seconds(lowering.file, runs)
@@ -105,7 +111,7 @@ def describe_machine() -> str:
 def duration(seconds: float) -> str:
     if seconds >= 1:
         return f"{seconds:.2f} s"
-    return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"
+    return f"{seconds * 1000:.{2 if seconds < 0.001 else 1 if seconds < 0.01 else 0}f} ms"
 
 
 def size(byte_count: float) -> str:

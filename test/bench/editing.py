@@ -1,27 +1,27 @@
-"""Opening a file and typing in it, for any MLIR language server."""
+"""Opening a file and working in it, for any MLIR language server."""
 
 import re
 import time
 from contextlib import closing
 from dataclasses import dataclass
 
-from bench.measure import PeakMemory, median_of
+from bench.measure import median_of
 from support.editor import ERROR
 from support.lsp_client import Client, Json, encode
 from support.positions import position_at
+from support.processes import tree_memory_bytes, wait_until_idle
 
 URI = "file:///unsaved/benchmark.mlir"
 INCREMENTAL_SYNC = 2
 KEYSTROKE_PAIRS = 10
-# Lets work that a server does in the background show in its memory.
-SETTLING_SECONDS = 3
+BURST_KEYSTROKES = 10
+IDLE_REQUESTS = 15
 
 
 @dataclass(frozen=True)
 class EditingFigures:
-    open_seconds: float
-    keystroke_seconds: float
-    peak_bytes: int
+    seconds_by_work: dict[str, float]
+    idle_bytes: int
 
 
 def measure_editing(server: str, text: str, runs: int) -> EditingFigures:
@@ -29,27 +29,41 @@ def measure_editing(server: str, text: str, runs: int) -> EditingFigures:
         with closing(Typist(server, text)) as typist:
             return typist.open()
 
-    open_seconds = median_of(time_opening, runs)
-
+    seconds = {"Open": median_of(time_opening, runs)}
     with closing(Typist(server, text)) as typist:
         typist.open()
-        pair_seconds = median_of(typist.break_and_mend, KEYSTROKE_PAIRS)
+        seconds["Keystroke"] = median_of(typist.break_and_mend, KEYSTROKE_PAIRS) / 2
+        seconds["Completion"] = median_of(lambda: typist.ask("completion"), runs)
+        seconds["Ten keystrokes, then hover"] = median_of(
+            lambda: typist.type_and_ask(BURST_KEYSTROKES, "hover"), runs
+        )
+        seconds["Keystroke, then definition"] = median_of(
+            lambda: typist.type_and_ask(1, "definition"), runs
+        )
+        idle_bytes = typist.idle_bytes()
+        seconds["Hover when idle"] = median_of(lambda: typist.ask("hover"), IDLE_REQUESTS)
+    return EditingFigures(seconds, idle_bytes)
 
-    with closing(Typist(server, text)) as typist, PeakMemory(typist.server_pid) as peak:
+
+def memory_over_edits(server: str, text: str, counts: list[int]) -> list[int]:
+    """The idle memory after each of the rising `counts` of edits."""
+    with closing(Typist(server, text)) as typist:
         typist.open()
-        for _ in range(KEYSTROKE_PAIRS):
-            typist.break_and_mend()
-        time.sleep(SETTLING_SECONDS)
-
-    return EditingFigures(open_seconds, pair_seconds / 2, peak.bytes)
+        figures = []
+        for count in counts:
+            while typist.edits < count:
+                typist.break_and_mend()
+                typist.ask("hover")
+            figures.append(typist.idle_bytes())
+        return figures
 
 
 class Typist:
-    """Each action returns the seconds from sending it to its diagnostics, and checks them."""
+    """Each action checks its answer, and returns the seconds from sending it until then."""
 
     def __init__(self, server: str, text: str) -> None:
         self._text = text
-        self._version = 1
+        self.edits = 0
         self._offset = _operand_to_edit(text)
         self._cursor = position_at(text, self._offset)
         # What stands between the cursor and the operand's name.
@@ -57,48 +71,73 @@ class Typist:
         self._client = Client([server])
         sync = self._client.initialize({})["capabilities"]["textDocumentSync"]
         self._is_incremental = sync["change"] == INCREMENTAL_SYNC
-        self.server_pid = self._client.process.pid
 
     def open(self) -> float:
-        document = {"uri": URI, "languageId": "mlir", "version": self._version, "text": self._text}
-        return self._time("textDocument/didOpen", {"textDocument": document}, is_broken=False)
+        document = {"uri": URI, "languageId": "mlir", "version": self.edits, "text": self._text}
+        message = encode({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+        return self._time_diagnostics(message, is_broken=False)
 
     def break_and_mend(self) -> float:
         """Makes an operand undefined, then restores its name."""
-        return self._type(is_broken=True) + self._type(is_broken=False)
+        return sum(self._time_diagnostics(self._edit(broken), broken) for broken in (True, False))
+
+    def ask(self, feature: str) -> float:
+        return self.type_and_ask(0, feature)
+
+    def type_and_ask(self, keystrokes: int, feature: str) -> float:
+        """The request is about the operand, and waits for no diagnostics."""
+        messages = b"".join(self._edit(is_broken=False) for _ in range(keystrokes))
+        params = {"textDocument": {"uri": URI}, "position": self._after_prefix()}
+        start = time.perf_counter()
+        self._client.write(messages)
+        answer = self._client.request(f"textDocument/{feature}", params)
+        seconds = time.perf_counter() - start
+        if not answer or "Defined on line" in str(answer) or "'items': []" in str(answer):
+            raise RuntimeError(f"a poor answer to {feature}: {answer}")
+        if keystrokes:
+            self._diagnostics()
+        return seconds
+
+    def idle_bytes(self) -> int:
+        wait_until_idle(self._client.process.pid)
+        return tree_memory_bytes(self._client.process.pid)
 
     def close(self) -> None:
         self._client.kill()
 
-    def _type(self, is_broken: bool) -> float:
-        # Each edit adds a space, so that no server can answer from a text that it has seen.
-        prefix = " " * self._version + ("%_" if is_broken else "%")
+    def _after_prefix(self) -> Json:
+        return {**self._cursor, "character": self._cursor["character"] + len(self._prefix)}
+
+    def _edit(self, is_broken: bool) -> bytes:
+        self.edits += 1
+        # The blanks spell the edit's number, so no server can answer from a text that it has seen.
+        blanks = f"{self.edits:b}".replace("0", " ").replace("1", "\t")
+        prefix = blanks + ("%_" if is_broken else "%")
         change: Json
         if self._is_incremental:
-            end = {**self._cursor, "character": self._cursor["character"] + len(self._prefix)}
-            change = {"range": {"start": self._cursor, "end": end}, "text": prefix}
+            change = {"range": {"start": self._cursor, "end": self._after_prefix()}, "text": prefix}
         else:
             change = {"text": self._text[: self._offset] + prefix + self._text[self._offset + 1 :]}
         self._prefix = prefix
-        self._version += 1
-        document = {"uri": URI, "version": self._version}
-        params = {"textDocument": document, "contentChanges": [change]}
-        return self._time("textDocument/didChange", params, is_broken)
+        params = {"textDocument": {"uri": URI, "version": self.edits}, "contentChanges": [change]}
+        return encode({"method": "textDocument/didChange", "params": params})
 
-    def _time(self, method: str, params: Json, is_broken: bool) -> float:
-        message = encode({"method": method, "params": params})
+    def _diagnostics(self) -> Json:
+        method = "textDocument/publishDiagnostics"
+        published = self._client.take(method, lambda sent: bool(sent["version"] == self.edits))
+        self._client.received[method].clear()
+        return published["diagnostics"]
+
+    def _time_diagnostics(self, message: bytes, is_broken: bool) -> float:
         start = time.perf_counter()
         self._client.write(message)
-        diagnostics = self._client.take(
-            "textDocument/publishDiagnostics",
-            lambda published: bool(published.get("version") == self._version),
-        )["diagnostics"]
+        diagnostics = self._diagnostics()
         seconds = time.perf_counter() - start
 
         errors = [found for found in diagnostics if found["severity"] == ERROR]
         lines = {error["range"]["start"]["line"] for error in errors}
         if lines != ({self._cursor["line"]} if is_broken else set()):
-            raise RuntimeError(f"wrong errors for version {self._version}: {errors}")
+            raise RuntimeError(f"wrong errors for version {self.edits}: {errors}")
         return seconds
 
 

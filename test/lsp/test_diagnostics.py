@@ -94,6 +94,21 @@ class BrokenFunctions(ServerTest):
         self.assert_hover(buffer, "%both", "i64")
         self.assertEqual(buffer.definition("return ‸%product"), [buffer.range("%product")])
 
+    def test_what_else_may_be_right_in_a_compiler_with_more_dialects(self):
+        for text in [
+            "func.func private @f(memref<4x!acme.word>)",
+            "!word = !acme.word\nfunc.func private @f(vector<4x!word>)",
+            "transform.acme.tile",
+        ]:
+            with self.subTest(text):
+                [warning] = self.open(text).diagnostics()
+                self.assertEqual(warning["severity"], 2)
+                self.assertIn("acme", warning["message"])
+
+    def test_a_mistyped_dialect_is_an_error(self):
+        buffer = self.open(SQUARE.replace("arith.", "arth."))
+        self.assert_errors(buffer, ("arth.", "Did you mean 'arith'?"))
+
     def test_a_broken_header_is_an_error_of_its_function_alone(self):
         half_typed = "func.func @a(\nfunc.func @b(%x:\n"
         unclosed = SQUARE.replace("(%x: i32)", "(%x: i32, %t: tensor<4x")

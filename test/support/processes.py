@@ -5,6 +5,7 @@ import os
 import re
 import select
 import signal
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,12 +16,15 @@ from support.lsp_client import PATIENCE_SECONDS
 _ENDED = (FileNotFoundError, ProcessLookupError)
 
 
+def _status_after_name(pid: int) -> list[bytes]:
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+
+
 def descendants(root: int) -> list[int]:
     children = defaultdict(list)
     for pid in filter(str.isdigit, os.listdir("/proc")):
         with contextlib.suppress(*_ENDED):
-            fields_after_name = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2]
-            children[int(fields_after_name.split()[1])].append(int(pid))
+            children[int(_status_after_name(int(pid))[1])].append(int(pid))
     found = list(children[root])
     for parent in found:
         found += children[parent]
@@ -35,6 +39,22 @@ def tree_memory_bytes(root: int) -> int:
             rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
             kibibytes += sum(map(int, re.findall(r"^Pss: +(\d+)", rollup, re.MULTILINE)))
     return kibibytes * 1024
+
+
+def wait_until_idle(root: int) -> None:
+    """Returns once a process tree has used no processor time for a second."""
+
+    def ticks() -> int:
+        total = 0
+        for pid in [root, *descendants(root)]:
+            with contextlib.suppress(*_ENDED):
+                total += sum(map(int, _status_after_name(pid)[11:13]))
+        return total
+
+    before = None
+    while (now := ticks()) != before:
+        before = now
+        time.sleep(1)
 
 
 class ProcessHandle:

@@ -62,6 +62,11 @@ TEST(Listing, FindsOpsInAnyLayout) {
       "# # x.y #");
 }
 
+TEST(Listing, FindsGenericOpsWithoutADialect) {
+  EXPECT_EQ(outline(R"(x.y %a : i8 %b = "plain"(%a) : (i8) -> i8)"),
+            "x.y plain");
+}
+
 TEST(Listing, TellsDictionariesFromRegions) {
   EXPECT_EQ(outline("module attributes {\n gpu.container_module\n} {\n}"),
             "module{}");

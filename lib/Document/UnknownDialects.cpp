@@ -1,0 +1,66 @@
+#include "lib/Document/UnknownDialects.h"
+#include "mlir/IR/MLIRContext.h"
+
+namespace lens {
+
+/// The dialect of the first type in `text` that is of none of the `known`.
+static StringRef unknownTypeIn(StringRef text, ArrayRef<StringRef> known) {
+  for (StringRef type : llvm::drop_begin(llvm::split(text, '!'))) {
+    StringRef dialect =
+        type.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    if (type.drop_front(dialect.size()).starts_with(".") &&
+        !llvm::is_contained(known, dialect))
+      return dialect;
+  }
+  return "";
+}
+
+static StringRef missingDialectIn(const Diagnostic &error, StringRef text,
+                                  ArrayRef<StringRef> known) {
+  StringRef message = error.message;
+  if (message.consume_front("Dialect `") &&
+      message.contains("' not found for custom op"))
+    return message.split('\'').first;
+
+  // Only a type's own dialect can say that it may be an element.
+  if (!error.range || (message != "invalid memref element type" &&
+                       !message.contains("VectorElementTypeInterface")))
+    return "";
+  StringRef element = text.substr(error.range->begin).split('>').first;
+  bool isAlias = element.contains('!') && !element.contains('.');
+  return unknownTypeIn(isAlias ? text : element, known);
+}
+
+static StringRef dialectMistypedAs(StringRef name, ArrayRef<StringRef> known) {
+  const auto *meant = llvm::find_if(known, [&](StringRef dialect) {
+    return dialect.size() > 3 && name.edit_distance(dialect) == 1;
+  });
+  return meant == known.end() ? "" : *meant;
+}
+
+void excuseUnknownDialect(Diagnostic &error, StringRef text,
+                          mlir::MLIRContext &context) {
+  auto warn = [&](const Twine &what) {
+    error = {Severity::Warning,
+             (what + " is not known, so functions that use it are not checked")
+                 .str(),
+             error.range};
+  };
+  // Other projects add their own ops to this dialect.
+  if (StringRef op = error.message; op.consume_front("custom op 'transform.") &&
+                                    op.consume_back("' is unknown"))
+    return warn("the op 'transform." + op + "'");
+
+  std::vector<StringRef> known = context.getAvailableDialects();
+  StringRef dialect = missingDialectIn(error, text, known);
+  if (dialect.empty())
+    return;
+  if (StringRef meant = dialectMistypedAs(dialect, known); !meant.empty())
+    error = makeErrorDiagnostic(formatv("{0}. Did you mean '{1}'?",
+                                        StringRef(error.message).trim(), meant),
+                                error.range);
+  else
+    warn("the dialect '" + dialect + "'");
+}
+
+} // namespace lens
