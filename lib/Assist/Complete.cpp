@@ -59,11 +59,24 @@ public:
 private:
   void completeValue() {
     std::optional<Expectation> parsed = parseUpTo(start + 1);
-    addValues(parsed ? std::move(parsed->values) : guessValues());
+    if (parsed)
+      addValues(std::move(parsed->values));
+    else if (!mayBeDefinition())
+      addValues(guessValues());
+  }
+
+  /// Whether the word starts a line that does not continue a list.
+  bool mayBeDefinition() const {
+    return site.previous.is(TokenKind::End) &&
+           !StringRef(",=:<([").contains(
+               text.str()[lastMarkBefore(listing, start)]);
   }
 
   /// `#alias`, `#dialect` or `#dialect.name`, and the same for `!`.
   void completeAfterSigil() {
+    if (mayBeDefinition() &&
+        listing.regions[regionAt(listing, start)].op == noId)
+      return;
     char sigil = typed().front();
     ++result.typed.begin;
     if (!typed().contains('.')) {
@@ -89,18 +102,16 @@ private:
   void completeWord() {
     bool isString = site.kind == TokenKind::String;
     result.typed.begin += isString;
-    if (typed().contains('.')) {
-      if (site.startsStatement || expect().op)
-        addOps(takeDialectPrefix());
-      return;
-    }
-    Expectation expected = expect();
+    if (typed().contains('.'))
+      return completeOpOfDialect();
+    std::optional<Expectation> parsed = parseUpTo(start);
+    Expectation expected = parsed ? std::move(*parsed) : guess();
     if (expected.op)
       addDialects("");
     if (isString)
       return;
-    if (!expected.defaultDialect.empty())
-      addOps(expected.defaultDialect + ".");
+    if (!expected.dialectOfOps.empty())
+      addOps(expected.dialectOfOps + ".");
     for (const std::string &keyword : expected.keywords)
       add(CompletionKind::Keyword, keyword);
     for (const std::string &keyword : expected.optionalKeywords)
@@ -114,9 +125,14 @@ private:
     addValues(std::move(expected.values));
   }
 
-  Expectation expect() const {
-    std::optional<Expectation> parsed = parseUpTo(start);
-    return parsed ? std::move(*parsed) : guess();
+  void completeOpOfDialect() {
+    StringRef prefix = takeDialectPrefix();
+    auto parserAgrees = [&] {
+      std::optional<Expectation> parsed = parseUpTo(result.typed.begin);
+      return parsed && parsed->dialectOfOps + "." == prefix;
+    };
+    if (site.startsStatement || parserAgrees())
+      addOps(prefix);
   }
 
   /// The parser never sees the half-typed word, nor what follows it.
@@ -135,7 +151,7 @@ private:
     const Token &previous = site.previous;
     if (site.startsStatement) {
       guessed.op = true;
-      guessed.defaultDialect =
+      guessed.dialectOfOps =
           defaultDialectIn(listing, regionAt(listing, start));
     } else if (previous.is(':') || previous.is(TokenKind::Arrow) ||
                (start > 0 && text.str()[start - 1] == 'x')) {

@@ -13,8 +13,8 @@ struct Expectation {
   std::vector<std::string> keywords;
   std::vector<std::string> optionalKeywords;
   Values values;
-  /// The dialect whose ops need no prefix here, if any.
-  std::string defaultDialect;
+  /// The dialect whose ops may follow without a prefix, if any.
+  std::string dialectOfOps;
   bool op = false;
   bool block = false;
   bool type = false;

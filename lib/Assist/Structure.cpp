@@ -1,4 +1,5 @@
 #include "lib/Assist/Structure.h"
+#include "lib/Syntax/Lexer.h"
 #include "llvm/ADT/SetVector.h"
 #include <set>
 
@@ -20,17 +21,13 @@ public:
         headers.push_back(block->header);
   }
 
-  BlockPlace around(Id name) const {
-    auto next = std::ranges::upper_bound(
-        headers, listing.names[name].range.begin, {}, &Range::begin);
-    if (next == headers.begin())
+  BlockPlace around(Offset offset) const {
+    auto next = std::ranges::upper_bound(headers, offset, {}, &Range::begin);
+    unsigned number = std::max<ptrdiff_t>(next - headers.begin(), 1) - 1;
+    if (headers.empty())
       return {};
-    Range header = *std::prev(next);
-    return {
-        static_cast<unsigned>(next - headers.begin() - 1),
-        header.empty()
-            ? ""
-            : listing.text[listing.names[listing.nameAt(header.begin)].range]};
+    return {number,
+            listing.text[Lexer(listing.text, headers[number]).next().range]};
   }
 
 private:
@@ -40,14 +37,12 @@ private:
 
 } // namespace
 
-BlockPlace blockOfName(const Listing &listing, Id name) {
-  return Blocks(listing, listing.names[name].region).around(name);
+BlockPlace blockAt(const Listing &listing, Id region, Offset offset) {
+  return Blocks(listing, region).around(offset);
 }
 
-Branches branchesOf(const Listing &listing, Id label) {
-  Id region = listing.names[label].region;
+Branches branchesOf(const Listing &listing, Id region, BlockPlace block) {
   Blocks blocks(listing, region);
-  BlockPlace own = blocks.around(label);
   std::set<BlockPlace> predecessors;
   std::set<BlockPlace> successors;
   for (Id id : listing.namesIn(listing.regions[region].range)) {
@@ -55,10 +50,12 @@ Branches branchesOf(const Listing &listing, Id label) {
     if (use.kind != NameKind::Block || !use.isUse() || use.region != region ||
         use.definition == noId)
       continue;
-    if (use.definition == label)
-      predecessors.insert(blocks.around(id));
-    if (blocks.around(id) == own)
-      successors.insert(blocks.around(use.definition));
+    BlockPlace from = blocks.around(use.range.begin);
+    BlockPlace to = blocks.around(listing.names[use.definition].range.begin);
+    if (to == block)
+      predecessors.insert(from);
+    if (from == block)
+      successors.insert(to);
   }
   return {{predecessors.begin(), predecessors.end()},
           {successors.begin(), successors.end()}};
@@ -67,7 +64,9 @@ Branches branchesOf(const Listing &listing, Id label) {
 Range placeOfOp(const Listing &listing, Id op) {
   Range name = listing.ops[op].name;
   bool isQuoted = listing.text.str().take_front(name.begin).ends_with("\"");
-  return {name.begin - isQuoted, name.end};
+  bool isClosed =
+      isQuoted && listing.text.str().substr(name.end).starts_with("\"");
+  return {name.begin - isQuoted, name.end + isClosed};
 }
 
 Slice sliceOfAlias(const Listing &listing, Id declaration) {

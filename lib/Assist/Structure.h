@@ -19,8 +19,8 @@ struct BlockPlace {
   bool operator==(const BlockPlace &) const = default;
 };
 
-/// The block whose header holds `name`: its label, or one of its arguments.
-BlockPlace blockOfName(const Listing &listing, Id name);
+/// The block of `region` around `offset`. The opening brace is in the first.
+BlockPlace blockAt(const Listing &listing, Id region, Offset offset);
 
 /// Each block is listed once, in textual order.
 struct Branches {
@@ -28,10 +28,10 @@ struct Branches {
   std::vector<BlockPlace> successors;
 };
 
-/// Those into and out of the block that `label` defines.
-Branches branchesOf(const Listing &listing, Id label);
+/// Those into and out of one block of `region`.
+Branches branchesOf(const Listing &listing, Id region, BlockPlace block);
 
-/// Where MLIR takes an op to be: its name, with the quote of the generic form.
+/// Where MLIR takes an op to be: its name, with the quotes of the generic form.
 Range placeOfOp(const Listing &listing, Id op);
 
 /// The declaration of an alias, with those that it is built from.

@@ -18,7 +18,7 @@ public:
 
   void completeDialectName(StringRef) override { heard().op = true; }
   void completeOperationName(StringRef dialect) override {
-    heard().defaultDialect = dialect;
+    heard().dialectOfOps = dialect;
   }
   void appendSSAValueCompletion(StringRef name, std::string detail) override {
     heard().values.emplace_back(name, std::move(detail));

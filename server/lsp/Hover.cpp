@@ -61,6 +61,8 @@ public:
     const OpSyntax &syntax = listing.ops[op];
     if (!syntax.name.empty() && placeOfOp(listing, op).touches(cursor))
       return Hover{ofOp(op), syntax.name};
+    if (std::optional<Hover> hover = ofBrace(cursor))
+      return hover;
     if (std::optional<Hover> hover = ofTypeOrAttribute(cursor))
       return hover;
     std::string verdict = syntax.firstRegion == noId ? verdictOn(op) : "";
@@ -75,7 +77,7 @@ private:
     case NameKind::Value:
       return ofValue(name);
     case NameKind::Block:
-      return ofBlock(name.definition);
+      return ofLabel(listing.names[name.definition]);
     case NameKind::Symbol:
       return ofSymbol(name.definition);
     case NameKind::Alias:
@@ -121,19 +123,34 @@ private:
       return formatv("Result #{0} of {1}.", number, mentionOp(name.op));
     return formatv(
         "Argument #{0} of block {1} in {2}.", number,
-        mention(isBound ? BlockPlace() : blockOfName(listing, value)),
+        mention(isBound ? BlockPlace()
+                        : blockAt(listing, name.region, name.range.begin)),
         mentionOp(name.op));
   }
 
-  std::string ofBlock(Id label) const {
-    const Name &name = listing.names[label];
-    auto [predecessors, successors] = branchesOf(listing, label);
-    return paragraphs(
-        {codeBlock(lineFrom(name.range.begin)),
-         formatv("Block #{0} in {1}.", blockOfName(listing, label).number,
-                 mentionOp(name.op)),
-         listBlocks("Predecessors", predecessors),
-         listBlocks("Successors", successors)});
+  std::string ofLabel(const Name &label) const {
+    return paragraphs({codeBlock(lineFrom(label.range.begin)),
+                       ofBlock(label.region, label.range.begin)});
+  }
+
+  /// The brace that opens a region stands for its entry block.
+  std::optional<Hover> ofBrace(Offset cursor) const {
+    if (!text.str().substr(cursor).starts_with("{"))
+      return std::nullopt;
+    Id region = regionAt(listing, cursor + 1);
+    if (listing.regions[region].op == noId ||
+        listing.regions[region].range.begin != cursor)
+      return std::nullopt;
+    return Hover{ofBlock(region, cursor), {cursor, cursor + 1}};
+  }
+
+  std::string ofBlock(Id region, Offset offset) const {
+    BlockPlace block = blockAt(listing, region, offset);
+    auto [predecessors, successors] = branchesOf(listing, region, block);
+    return paragraphs({formatv("Block #{0} in {1}.", block.number,
+                               mentionOp(listing.regions[region].op)),
+                       listBlocks("Predecessors", predecessors),
+                       listBlocks("Successors", successors)});
   }
 
   std::string ofSymbol(Id definition) const {

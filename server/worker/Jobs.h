@@ -131,7 +131,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, owned, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob::Reply, parsed, diagnostics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned, wantsTypesFirst)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectation, keywords, optionalKeywords,
-                                   values, defaultDialect, op, block, type,
+                                   values, dialectOfOps, op, block, type,
                                    attribute)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspection, printed, op, visibility)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InspectJob, name)

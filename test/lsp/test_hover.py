@@ -117,6 +117,11 @@ class Structure(ServerTest):
         self.assert_hover(buffer, "^left:", "Predecessors: #0\n\nSuccessors: #2 (`^out`)")
         self.assert_hover(buffer, "^out", "Predecessors: #0, #1 (`^left`)\n\nSuccessors: none")
 
+    def test_the_brace_of_a_region_stands_for_its_entry_block(self):
+        buffer = self.open(BRANCHES)
+        self.assert_hover(buffer, "#both} ‸{", "Successors: #1 (`^left`), #2 (`^out`)")
+        self.assertIsNone(buffer.hover("attributes ‸{"))
+
     def test_an_alias_has_its_value(self):
         buffer = self.open(BRANCHES)
         self.assert_hover(buffer, "= ‸#both", "#both = [affine_map<(d0) -> (d0)>, 1]")

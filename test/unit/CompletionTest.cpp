@@ -85,7 +85,7 @@ TEST(Completion, OffersTheValuesInScope) {
 TEST(Completion, GivesTheTypesOfValuesInAFunctionThatIsCutShort) {
   Completions found =
       completions(Marked("func.func @broken() { oops }\n"
-                         "func.func @f(%arg: i32) {\n  return ‸"));
+                         "func.func @f(%arg: i32) {\n  %x = arith.addi ‸"));
   ASSERT_EQ(found.items.size(), 1U);
   EXPECT_EQ(found.items[0].detail, "arg #0: i32");
 }
@@ -151,6 +151,8 @@ TEST(Completion, OffersNothingWhereNoNameFits) {
         "\"a.b\"() {text = \"arith.‸\"}", "\"a.b\"‸", "%x = arith.constant 1‸",
         "return %arg#‸", "/‸"})
     EXPECT_THAT(inAnyFunction(body), IsEmpty()) << body.str();
+  EXPECT_THAT(inAnyFunction("%new‸"), IsEmpty());
+  EXPECT_THAT(complete("#old = 1\n#n‸"), IsEmpty());
   EXPECT_THAT(complete("{-#\n  dialect_‸\n#-}"), IsEmpty());
 }
 

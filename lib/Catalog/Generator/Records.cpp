@@ -1,4 +1,5 @@
 #include "lib/Catalog/Generator/Sources.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TableGen/Parser.h"
@@ -176,7 +177,9 @@ bool readRecords(StringRef path, const std::vector<std::string> &includeFolders,
   if (!file)
     return false;
   llvm::SourceMgr sources;
-  sources.setIncludeDirs(includeFolders);
+  std::vector<std::string> folders = includeFolders;
+  folders.push_back(llvm::sys::path::parent_path(path).str());
+  sources.setIncludeDirs(folders);
   sources.setVirtualFileSystem(llvm::vfs::getRealFileSystem());
   sources.setDiagHandler([](const llvm::SMDiagnostic &, void *) {});
   sources.AddNewSourceBuffer(std::move(*file), {});
