@@ -15,10 +15,19 @@ add_library(LensSyntax STATIC
   Edit/LikelyPasses.cpp
   Edit/PartialView.cpp
   Edit/Splice.cpp
+  Expectations/Expectations.cpp
   Graph/ControlFlow.cpp
   Graph/Dataflow.cpp
   Graph/Dot.cpp
   Graph/Graph.cpp
+  Navigation/Brackets.cpp
+  Navigation/Coloring.cpp
+  Navigation/Folding.cpp
+  Navigation/Origins.cpp
+  Navigation/Outline.cpp
+  Navigation/References.cpp
+  Navigation/Rename.cpp
+  Navigation/Selection.cpp
   Pipeline/FilePipeline.cpp
   Pipeline/OptCommand.cpp
   Pipeline/Pipeline.cpp

@@ -28,6 +28,7 @@ add_library(LensFront STATIC
   lsp/Progress.cpp
   lsp/Query.cpp
   lsp/Server.cpp
+  lsp/Structure.cpp
   viewer/Assets.cpp
   viewer/Render.cpp
   viewer/Viewer.cpp

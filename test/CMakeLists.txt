@@ -9,10 +9,13 @@ add_executable(lens-unit-tests
   unit/CatalogTest.cpp
   unit/CompletionTest.cpp
   unit/DiffTest.cpp
+  unit/ExpectationsTest.cpp
   unit/GraphTest.cpp
   unit/ListingTest.cpp
   unit/MemoryAccessTest.cpp
+  unit/NavigationTest.cpp
   unit/PipelineTest.cpp
+  unit/RenameTest.cpp
   unit/ReuseTest.cpp
   unit/TextTest.cpp
   unit/TransformerTest.cpp

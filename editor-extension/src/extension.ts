@@ -11,6 +11,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     started,
     panels,
+    started.onDidChooseRunLine((choice) => panels.showRunLine(choice).catch(showError)),
     registerCommand("mlirLens.applyPipeline", (editor) =>
       applyPipeline(started, editor, context.workspaceState),
     ),
@@ -42,7 +43,11 @@ function registerCommand(
       if (!editor || !isServed(editor.document)) throw new Error("Open an MLIR file first.");
       await run(editor);
     } catch (error) {
-      void vscode.window.showErrorMessage(messageOf(error));
+      showError(error);
     }
   });
+}
+
+function showError(error: unknown): void {
+  void vscode.window.showErrorMessage(messageOf(error));
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { Relay } from "./relay";
-import type { Server } from "./server";
+import type { RunLineChoice, Server } from "./server";
 
 interface Assets {
   script: string;
@@ -39,6 +39,11 @@ export class LoweringPanels implements vscode.Disposable {
       relay.dispose();
     });
     panel.webview.html = pageFor(assets);
+  }
+
+  async showRunLine({ uri, runLine }: RunLineChoice): Promise<void> {
+    await this.server.request("setPipeline", { document: uri, pipeline: "", runLine });
+    await this.show(await vscode.workspace.openTextDocument(vscode.Uri.parse(uri)));
   }
 
   dispose(): void {

@@ -21,6 +21,12 @@ export interface ViewerEvent {
   data: Events[keyof Events];
 }
 
+/** A click on the lens above a RUN line. */
+export interface RunLineChoice {
+  uri: string;
+  runLine: number;
+}
+
 export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
 }
@@ -34,11 +40,13 @@ export class Server implements vscode.Disposable {
   private readonly viewerEvent = new vscode.EventEmitter<ViewerEvent>();
   private readonly opened = new vscode.EventEmitter<vscode.TextDocument>();
   private readonly stopped = new vscode.EventEmitter<void>();
+  private readonly runLineChosen = new vscode.EventEmitter<RunLineChoice>();
 
   readonly onViewerEvent = this.viewerEvent.event;
   /** Fires once the server has a document's text, and again after each restart. */
   readonly onDidOpen = this.opened.event;
   readonly onDidStop = this.stopped.event;
+  readonly onDidChooseRunLine = this.runLineChosen.event;
 
   private readonly log = vscode.window.createOutputChannel("MLIR Lens");
   /** Resolves to nothing if the server could not be started. */
@@ -88,6 +96,15 @@ export class Server implements vscode.Disposable {
         didOpen: async (document, send) => {
           await send(document);
           this.opened.fire(document);
+        },
+        // The server would open a browser, and here there is a panel.
+        executeCommand: (command, args, send): unknown => {
+          const { uri, runLine } = (args[0] ?? {}) as Partial<RunLineChoice>;
+          if (command !== "mlir-lens.openViewer" || uri === undefined || runLine === undefined) {
+            return send(command, args);
+          }
+          this.runLineChosen.fire({ uri, runLine });
+          return undefined;
         },
       },
     });

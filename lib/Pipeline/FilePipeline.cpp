@@ -1,7 +1,6 @@
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Pipeline/OptCommand.h"
 #include "lib/Syntax/Lexer.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace lens {
@@ -92,18 +91,23 @@ static std::optional<PipelineChoice> readRunLine(StringRef command) {
                         splitsChunks};
 }
 
-static std::optional<PipelineChoice> findRunLine(const Text &file) {
+std::vector<RunLine> findRunLines(const Text &file, size_t limit) {
+  std::vector<RunLine> runLines;
   llvm::StringMap<std::string> definitions;
   std::string command;
-  for (unsigned index : llvm::seq(file.lineCount())) {
+  Range firstLine;
+  for (unsigned index = 0; index < file.lineCount() && runLines.size() < limit;
+       ++index) {
     Range range = file.line(index);
     StringRef line =
         file[{std::max(range.begin, file.start()), range.end}].trim();
-    if (!line.consume_front("//"))
+    if (!line.starts_with("//"))
       continue;
     auto [directive, argument] = line.ltrim("/ \t").split(':');
     if (!llvm::is_contained({"RUN", "DEFINE", "REDEFINE"}, directive))
       continue;
+    if (command.empty())
+      firstLine = file.rangeOf(line);
     bool continues = argument.consume_back("\\");
     command += (argument.trim() + " ").str();
     if (continues)
@@ -117,15 +121,20 @@ static std::optional<PipelineChoice> findRunLine(const Text &file) {
     }
     unsigned budget = 100;
     if (auto choice = readRunLine(expand(whole, definitions, budget)))
-      return choice;
+      runLines.push_back({firstLine, std::move(*choice)});
   }
-  return std::nullopt;
+  return runLines;
 }
 
-PipelineChoice findFilePipeline(const Text &file) {
+PipelineChoice findFilePipeline(const Text &file,
+                                std::optional<size_t> runLine) {
+  if (runLine)
+    if (std::vector<RunLine> all = findRunLines(file); *runLine < all.size())
+      return all[*runLine].pipeline;
   if (std::optional<std::string> reproducer = findReproducer(file))
     return {*reproducer, PipelineSource::Reproducer};
-  return findRunLine(file).value_or(PipelineChoice());
+  std::vector<RunLine> first = findRunLines(file, 1);
+  return first.empty() ? PipelineChoice() : first.front().pipeline;
 }
 
 } // namespace lens

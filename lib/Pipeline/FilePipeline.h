@@ -21,8 +21,19 @@ struct PipelineChoice {
   Expected<Pipeline> parse() const;
 };
 
-/// The reproducer's pipeline, or else that of the first RUN line with passes.
-PipelineChoice findFilePipeline(const Text &file);
+struct RunLine {
+  /// Its first line, if it is continued.
+  Range range;
+  PipelineChoice pipeline;
+};
+
+/// The first `limit` RUN lines that have passes.
+std::vector<RunLine> findRunLines(const Text &file, size_t limit = 100);
+
+/// The pipeline at index `runLine` of `findRunLines`, if there is one. Or else
+/// the reproducer's, or else that of the first RUN line with passes.
+PipelineChoice findFilePipeline(const Text &file,
+                                std::optional<size_t> runLine = {});
 
 } // namespace lens
 

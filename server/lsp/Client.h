@@ -10,7 +10,12 @@ struct Client {
   Client() = default;
   explicit Client(const Json &params)
       : capabilities(params.value("capabilities", Json::object())),
-        encoding(negotiateEncoding(capabilities)) {}
+        encoding(negotiateEncoding(capabilities)) {
+    for (const char *pointer : {"/workspaceFolders/0/uri", "/rootUri"})
+      if (Json::json_pointer path(pointer);
+          params.contains(path) && params[path].is_string())
+        rootUri = params[path];
+  }
 
   /// Whether it declared a capability, as in `/window/workDoneProgress`.
   bool has(const char *pointer) const {
@@ -20,6 +25,8 @@ struct Client {
 
   Json capabilities;
   Encoding encoding = Encoding::UTF16;
+  /// Empty if no folder is open.
+  std::string rootUri;
 };
 
 } // namespace lens

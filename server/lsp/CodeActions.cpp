@@ -1,18 +1,57 @@
-// What the editor offers to do at the cursor.
+// What the editor offers to do, at the cursor and above lines.
 
+#include "lib/Expectations/Expectations.h"
+#include "lib/Pipeline/FilePipeline.h"
 #include "server/lsp/Handlers.h"
 
 namespace lens {
 
-Expected<Json> onCodeAction(const Query &query) {
-  constexpr std::string_view kind = "refactor.rewrite";
-  Json actions = Json::array();
+/// A kind also stands for those below it, as `refactor` for `refactor.rewrite`.
+static bool isWanted(const Query &query, std::string_view kind) {
   Json only = query.params.value("/context/only"_json_pointer, Json());
-  if (only.is_array() && llvm::none_of(only, [&](const Json &wanted) {
-        return wanted == kind || wanted == "refactor";
-      }))
-    return actions;
+  return !only.is_array() || llvm::any_of(only, [&](const Json &wanted) {
+    return wanted == kind || wanted == kind.substr(0, kind.find('.'));
+  });
+}
 
+/// An error or a warning of MLIR's, from what the client has sent back.
+static std::optional<Diagnostic> readDiagnostic(const Query &query,
+                                                const Json &sent) {
+  Json severity = sent.value("severity", Json());
+  if (sent.value("source", Json()) != "mlir" ||
+      (severity != 1 && severity != 2))
+    return std::nullopt;
+  Diagnostic diagnostic{severity == 1 ? Severity::Error : Severity::Warning,
+                        sent.at("message"),
+                        query.convert.rangeOf(sent.at("range")),
+                        {}};
+  // `mlir-opt` would not give our warnings about bounds.
+  if (!diagnostic.isError() &&
+      llvm::is_contained(llvm::map_to_vector(
+                             query.describer->warnings(*query.snapshot),
+                             [](const Diagnostic &own) { return own.message; }),
+                         diagnostic.message))
+    return std::nullopt;
+  for (const Json &note : sent.value("relatedInformation", Json::array()))
+    if (const Json &location = note.at("location");
+        nameOfUri(location.at("uri")) == nameOfUri(query.uri))
+      diagnostic.notes.push_back(
+          {note.at("message"), query.convert.rangeOf(location.at("range"))});
+  return diagnostic;
+}
+
+static void appendQuickFixes(const Query &query, Json &actions) {
+  for (const Json &sent :
+       query.params.value("/context/diagnostics"_json_pointer, Json::array()))
+    if (std::optional<Diagnostic> diagnostic = readDiagnostic(query, sent))
+      actions.push_back({{"title", "Add expected-* diagnostic checks"},
+                         {"kind", quickFixKind},
+                         {"diagnostics", Json::array({sent})},
+                         {"edit", query.workspaceEdit(announce(
+                                      query.snapshot->text(), *diagnostic))}});
+}
+
+static void appendPasses(const Query &query, Json &actions) {
   const Json &position = query.params.at("range").at("start");
   for (const std::string &pass : query.session.trials.passesAt(
            query.snapshot, query.convert.offsetOf(position), query.deadline,
@@ -23,13 +62,37 @@ Expected<Json> onCodeAction(const Query &query) {
                      {"position", position},
                      {"version", query.snapshot->version}};
     actions.push_back({{"title", title},
-                       {"kind", kind},
+                       {"kind", rewriteKind},
                        {"command",
                         {{"title", title},
                          {"command", applyPipelineCommand},
                          {"arguments", Json::array({argument})}}}});
   }
+}
+
+Expected<Json> onCodeAction(const Query &query) {
+  Json actions = Json::array();
+  if (isWanted(query, quickFixKind))
+    appendQuickFixes(query, actions);
+  if (isWanted(query, rewriteKind))
+    appendPasses(query, actions);
   return actions;
+}
+
+Expected<Json> onCodeLens(const Query &query) {
+  std::vector<RunLine> runLines = findRunLines(query.snapshot->text());
+  Json lenses = Json::array();
+  for (auto [index, runLine] : llvm::enumerate(runLines)) {
+    Json argument = {{"uri", query.uri},
+                     {"pipeline", runLine.pipeline.text},
+                     {"runLine", index}};
+    lenses.push_back({{"range", query.convert.range(runLine.range)},
+                      {"command",
+                       {{"title", "Show lowering"},
+                        {"command", openViewerCommand},
+                        {"arguments", Json::array({argument})}}}});
+  }
+  return lenses;
 }
 
 } // namespace lens

@@ -70,7 +70,12 @@ static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
     if (Error error =
             HttpServer::start(session.viewers, 0).moveInto(session.http))
       return error;
-  if (Json pipeline = argument.value("pipeline", Json()); !pipeline.is_null())
+  // A RUN line is read from the file again, and so never becomes the user's
+  // own.
+  if (Json runLine = argument.value("runLine", Json()); !runLine.is_null())
+    session.viewers.find(uri)->setPipeline("", runLine.get<size_t>());
+  else if (Json pipeline = argument.value("pipeline", Json());
+           !pipeline.is_null())
     session.viewers.find(uri)->setPipeline(pipeline);
 
   return [&session,

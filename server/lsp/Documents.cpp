@@ -1,4 +1,5 @@
 #include "server/lsp/Documents.h"
+#include "lib/Expectations/Expectations.h"
 #include "server/lsp/Progress.h"
 #include "server/workspace/Pause.h"
 #include "llvm/Support/Path.h"
@@ -165,7 +166,9 @@ void Documents::publish(const std::string &uri, const SnapshotPtr &snapshot,
   Converter convert(uri, snapshot->text(), client.encoding);
   Json converted = Json::array();
   for (const Diagnostic &diagnostic :
-       llvm::concat<const Diagnostic>(errors, warnings))
+       markExpected(snapshot->text(),
+                    llvm::to_vector_of<Diagnostic>(
+                        llvm::concat<const Diagnostic>(errors, warnings))))
     converted.push_back(convert.diagnostic(diagnostic));
   std::scoped_lock lock(mutex);
   if (auto found = byUri.find(uri);

@@ -10,10 +10,23 @@ namespace lens {
 
 constexpr std::string_view applyPipelineCommand = "mlir-lens.applyPipeline";
 constexpr std::string_view openViewerCommand = "mlir-lens.openViewer";
+constexpr std::string_view quickFixKind = "quickfix";
+constexpr std::string_view rewriteKind = "refactor.rewrite";
 
 // In Navigation.cpp.
 Answer onDefinition;
 Answer onReferences;
+Answer onDocumentHighlight;
+Answer onPrepareRename;
+Answer onRename;
+
+// In Structure.cpp.
+Answer onDocumentSymbol;
+Answer onFoldingRange;
+Answer onSelectionRange;
+Answer onSemanticTokens;
+Answer onSemanticTokensInRange;
+Json semanticTokensLegend();
 
 // In Insight.cpp.
 Answer onHover;
@@ -21,6 +34,7 @@ Answer onInlayHint;
 
 // In CodeActions.cpp.
 Answer onCodeAction;
+Answer onCodeLens;
 
 // In Completion.cpp.
 Answer onCompletion;

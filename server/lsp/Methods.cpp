@@ -11,11 +11,21 @@ Json serverCapabilities(const Client &client) {
       {"textDocumentSync", {{"openClose", true}, {"change", incremental}}},
       {"definitionProvider", true},
       {"referencesProvider", true},
+      {"documentHighlightProvider", true},
+      {"renameProvider", client.has("/textDocument/rename/prepareSupport")
+                             ? Json{{"prepareProvider", true}}
+                             : Json(true)},
+      {"documentSymbolProvider", true},
+      {"foldingRangeProvider", true},
+      {"selectionRangeProvider", true},
+      {"semanticTokensProvider",
+       {{"legend", semanticTokensLegend()}, {"full", true}, {"range", true}}},
+      {"codeLensProvider", {{"resolveProvider", false}}},
       {"hoverProvider", true},
       {"completionProvider", completionOptions()},
       {"inlayHintProvider", true},
       {"codeActionProvider",
-       {{"codeActionKinds", Json::array({"refactor.rewrite"})}}},
+       {{"codeActionKinds", Json::array({quickFixKind, rewriteKind})}}},
       {"executeCommandProvider",
        {{"commands", Json::array({applyPipelineCommand, openViewerCommand})}}},
   };
@@ -25,6 +35,15 @@ static Answer *findAnswer(StringRef method) {
   return llvm::StringSwitch<Answer *>(method)
       .Case("textDocument/definition", onDefinition)
       .Case("textDocument/references", onReferences)
+      .Case("textDocument/documentHighlight", onDocumentHighlight)
+      .Case("textDocument/prepareRename", onPrepareRename)
+      .Case("textDocument/rename", onRename)
+      .Case("textDocument/documentSymbol", onDocumentSymbol)
+      .Case("textDocument/foldingRange", onFoldingRange)
+      .Case("textDocument/selectionRange", onSelectionRange)
+      .Case("textDocument/semanticTokens/full", onSemanticTokens)
+      .Case("textDocument/semanticTokens/range", onSemanticTokensInRange)
+      .Case("textDocument/codeLens", onCodeLens)
       .Case("textDocument/hover", onHover)
       .Case("textDocument/completion", onCompletion)
       .Case("textDocument/inlayHint", onInlayHint)

@@ -1,36 +1,127 @@
 // Requests that lead from one place in the text to others.
 
+#include "lib/Navigation/Origins.h"
+#include "lib/Navigation/References.h"
+#include "lib/Navigation/Rename.h"
 #include "server/lsp/Handlers.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/LSP/Protocol.h"
+#include "llvm/Support/Path.h"
+
+using llvm::lsp::URIForFile;
 
 namespace lens {
 
-/// The definition of the name at the cursor.
-static Id definitionAtCursor(const Query &query) {
-  Id name = query.listing().nameAt(query.cursor());
-  return name == noId ? noId : query.listing().names[name].definition;
+/// A relative path is tried in the workspace's root, and then beside the
+/// document. If it is in neither, the first is only a guess.
+static std::optional<std::string> uriOfFile(const Query &query, StringRef file,
+                                            bool mayGuess) {
+  namespace path = llvm::sys::path;
+  auto root = llvm::expectedToOptional(
+      URIForFile::fromURI(query.session.client.rootUri));
+  auto document = llvm::expectedToOptional(URIForFile::fromURI(query.uri));
+  SmallVector<llvm::SmallString<128>, 2> candidates;
+  if (path::is_absolute(file)) {
+    candidates.emplace_back(file);
+  } else {
+    if (root)
+      path::append(candidates.emplace_back(root->file()), file);
+    if (document)
+      path::append(candidates.emplace_back(path::parent_path(document->file())),
+                   file);
+  }
+  auto *chosen = llvm::find_if(candidates, [](StringRef candidate) {
+    return llvm::sys::fs::is_regular_file(candidate);
+  });
+  if (chosen == candidates.end() && (mayGuess || path::is_absolute(file)))
+    chosen = candidates.begin();
+  if (chosen == candidates.end())
+    return std::nullopt;
+  path::remove_dots(*chosen, /*remove_dot_dot=*/true);
+  auto uri = llvm::expectedToOptional(
+      URIForFile::fromFile(*chosen, document ? document->scheme() : "file"));
+  return uri ? std::optional(uri->uri().str()) : std::nullopt;
+}
+
+static void appendOrigins(const Query &query, Id op, Json &locations) {
+  // A guess must not stand in the way of a jump to a definition.
+  bool mayGuess = locations.empty();
+  auto fromZero = [](unsigned number) {
+    return std::clamp<unsigned>(number, 1, INT32_MAX) - 1;
+  };
+  for (const Origin &origin : findOrigins(query.listing(), op)) {
+    Json position = {{"line", fromZero(origin.line)},
+                     {"character", fromZero(origin.column)}};
+    if (std::optional<std::string> uri =
+            uriOfFile(query, origin.file, mayGuess))
+      locations.push_back(
+          {{"uri", *uri}, {"range", {{"start", position}, {"end", position}}}});
+  }
 }
 
 Expected<Json> onDefinition(const Query &query) {
+  const Listing &listing = query.listing();
+  Offset cursor = query.cursor();
   Json locations = Json::array();
-  if (Id definition = definitionAtCursor(query); definition != noId)
-    locations.push_back(
-        query.convert.location(query.listing().names[definition].range));
+  Id name = nameAtCursor(listing, cursor);
+  if (name == noId) {
+    if (Id op = opNamedAt(listing, cursor); op != noId)
+      appendOrigins(query, op, locations);
+  } else if (Id id = listing.names[name].definition; id != noId) {
+    const Name &definition = listing.names[id];
+    locations.push_back(query.convert.location(definition.range));
+    bool isResult =
+        definition.kind == NameKind::Value && definition.op != noId &&
+        definition.range.end < listing.ops[definition.op].name.begin;
+    if (isResult || definition.kind == NameKind::Symbol)
+      appendOrigins(query, definition.op, locations);
+  }
   return locations;
 }
 
 Expected<Json> onReferences(const Query &query) {
   bool wantsDefinition =
       query.params.value("/context/includeDeclaration"_json_pointer, true);
-  Json locations = Json::array();
-  Id definition = definitionAtCursor(query);
-  if (definition == noId)
-    return locations;
   const Listing &listing = query.listing();
-  for (Id occurrence : listing.occurrencesOf(definition))
-    if (wantsDefinition || occurrence != definition)
-      locations.push_back(
-          query.convert.location(listing.names[occurrence].range));
+  Json locations = Json::array();
+  for (Id name : findReferences(listing, query.cursor()))
+    if (wantsDefinition || listing.names[name].definition != name)
+      locations.push_back(query.convert.location(listing.names[name].range));
   return locations;
+}
+
+Expected<Json> onDocumentHighlight(const Query &query) {
+  constexpr int read = 2;
+  constexpr int write = 3;
+  const Listing &listing = query.listing();
+  Json highlights = Json::array();
+  for (Id name : findReferences(listing, query.cursor()))
+    highlights.push_back(
+        {{"range", query.convert.range(listing.names[name].range)},
+         {"kind", listing.names[name].isUse() ? read : write}});
+  return highlights;
+}
+
+Expected<Json> onPrepareRename(const Query &query) {
+  const Listing &listing = query.listing();
+  Expected<Id> name = findRenamable(listing, query.cursor());
+  if (!name)
+    return name.takeError();
+  Range range = listing.names[*name].range;
+  return Json{{"range", query.convert.range(range)},
+              {"placeholder", listing.text[range].str()}};
+}
+
+Expected<Json> onRename(const Query &query) {
+  std::string newName = query.params.at("newName");
+  Expected<Id> name = findRenamable(query.listing(), query.cursor());
+  if (!name)
+    return name.takeError();
+  Expected<std::vector<Edit>> edits =
+      renameEverywhere(query.listing(), *name, newName);
+  if (!edits)
+    return edits.takeError();
+  return query.workspaceEdit(*edits);
 }
 
 } // namespace lens

@@ -46,7 +46,9 @@ Expected<Work> onViewerRequest(Session &session, StringRef method,
     return viewer.takeError();
   // Two of these must not overtake one another.
   if (method == "setPipeline") {
-    (*viewer)->setPipeline(params.at("pipeline"));
+    (*viewer)->setPipeline(
+        params.at("pipeline"),
+        params.value("runLine", Json()).get<std::optional<size_t>>());
     return answerWith(nullptr);
   }
   return std::bind_front(&Viewer::handle, *viewer, method.str(), params);

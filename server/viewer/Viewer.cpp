@@ -25,9 +25,10 @@ void Viewer::withdraw(const std::string &reason) {
   publish();
 }
 
-void Viewer::setPipeline(std::string text) {
+void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
   std::scoped_lock lock(mutex);
   givenPipeline = std::move(text);
+  chosenRunLine = runLine;
   if (!StringRef(givenPipeline).trim().empty()) {
     state["pipeline"] = givenPipeline;
     state["pipelineSource"] = nameOf(PipelineSource::User);
@@ -61,7 +62,8 @@ bool Viewer::hasListeners() {
 void Viewer::invalidate() {
   isBusy = input != nullptr;
   if (isBusy && !listeners.empty())
-    tracing.run(std::bind_front(&Viewer::retrace, this, input, givenPipeline));
+    tracing.run(std::bind_front(&Viewer::retrace, this, input, givenPipeline,
+                                chosenRunLine));
   publish();
 }
 
@@ -80,8 +82,10 @@ void Viewer::update(const std::stop_token &stop, function_ref<void()> change) {
 }
 
 void Viewer::retrace(const SnapshotPtr &snapshot, const std::string &given,
+                     std::optional<size_t> runLine,
                      const std::stop_token &stop) {
-  PipelineChoice pipeline = choosePipeline(workers, *snapshot, given, stop);
+  PipelineChoice pipeline =
+      choosePipeline(workers, *snapshot, given, stop, runLine);
   Trace current;
   auto setVerdict = [&](Json pipelineError, ArrayRef<Diagnostic> problems) {
     state["pipeline"] = pipeline.text;

@@ -20,8 +20,8 @@ public:
   void show(SnapshotPtr snapshot);
   /// Drops the document, and tells the page why.
   void withdraw(const std::string &reason);
-  /// Empty for the file's own.
-  void setPipeline(std::string text);
+  /// Empty for the file's own, which `runLine` may pick from `findRunLines`.
+  void setPipeline(std::string text, std::optional<size_t> runLine = {});
 
   /// `owner` names the listener, and replaces any that it had.
   void subscribe(const void *owner, Listener listener);
@@ -35,7 +35,7 @@ public:
 
 private:
   void retrace(const SnapshotPtr &snapshot, const std::string &given,
-               const std::stop_token &stop);
+               std::optional<size_t> runLine, const std::stop_token &stop);
   /// Makes a change and publishes it, unless `stop` says that it is outdated.
   void update(const std::stop_token &stop, function_ref<void()> change);
   Expected<Json> drawGraph(const Listing &listing, const Json &params,
@@ -49,6 +49,7 @@ private:
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
   std::string givenPipeline;
+  std::optional<size_t> chosenRunLine;
   /// Whether the state is for another input or pipeline, or is unfinished.
   bool isBusy = false;
   Json state = {{"name", ""},

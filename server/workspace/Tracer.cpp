@@ -5,11 +5,12 @@
 namespace lens {
 
 PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
-                              StringRef given, const std::stop_token &stop) {
+                              StringRef given, const std::stop_token &stop,
+                              std::optional<size_t> runLine) {
   if (!given.trim().empty())
     return {given.str(), PipelineSource::User};
   if (!looksLikeBytecode(snapshot.text().str()))
-    return findFilePipeline(snapshot.text());
+    return findFilePipeline(snapshot.text(), runLine);
   // If it cannot be read, tracing it will say why.
   std::optional<std::string> text = llvm::expectedToOptional(
       workers.convert(PrintBytecodeJob(), snapshot.text().str(), stop));

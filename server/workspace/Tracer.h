@@ -33,9 +33,11 @@ struct Trace {
   }
 };
 
-/// What the user gave, or else what the file names.
+/// What the user gave, or else what the file names. For `runLine`, see
+/// `findFilePipeline`.
 PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
-                              StringRef given, const std::stop_token &stop);
+                              StringRef given, const std::stop_token &stop,
+                              std::optional<size_t> runLine = {});
 
 /// Fills `trace`, and calls `onProgress` when the steps are known and after
 /// each one. Bad input and failed passes are in the trace. A wrong pipeline is

@@ -1,4 +1,8 @@
+import tempfile
+from pathlib import Path
+
 from lsp.server_test import SQUARE, ServerTest
+from support.editor import Buffer
 
 PROGRAM = """\
 #shift = affine_map<(d0) -> (d0 + 4)>
@@ -127,3 +131,32 @@ class References(ServerTest):
         self.assertEqual(len(buffer.references("%x")), 3)
         buffer.replace("return «%product»", "%x")
         self.assertEqual(buffer.references("%x")[3:], [buffer.range("return «%x»")])
+
+
+class Locations(ServerTest):
+    def targets(self, buffer, quote):
+        found = buffer.ask("definition", position=buffer.position(quote))
+        return [(place["uri"], place["range"]["start"]["line"]) for place in found]
+
+    def test_an_op_and_its_results_lead_to_its_location(self):
+        located = SQUARE.replace("%x : i32", '%x : i32 loc(fused["/a b.py":7:1, "gone.py":1:1])')
+        buffer = self.start_editor().open(located, "untitled:one")
+        self.assertEqual(self.targets(buffer, "arith.muli"), [("file:///a%20b.py", 6)])
+        self.assertEqual(
+            self.targets(buffer, "return ‸%product"), [(buffer.uri, 1), ("file:///a%20b.py", 6)]
+        )
+
+    def test_a_relative_path_is_in_the_root_or_beside_the_document(self):
+        with tempfile.TemporaryDirectory() as folder:
+            root = Path(folder)
+            (root / "sub").mkdir()
+            for name in ["both.c", "sub/both.c", "sub/near.c"]:
+                (root / name).touch()
+            client = self.start_client()
+            client.request("initialize", {"capabilities": {}, "rootUri": root.as_uri()})
+            text = 'a.op loc(fused["both.c":1:1, "./near.c":1:1, "gone.c":1:1])'
+            buffer = Buffer(client, (root / "sub/a.mlir").as_uri(), text)
+            self.assertEqual(
+                self.targets(buffer, "a.op"),
+                [((root / name).as_uri(), 0) for name in ["both.c", "sub/near.c", "gone.c"]],
+            )

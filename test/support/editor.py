@@ -108,6 +108,11 @@ class Buffer:
         actions = self.client.request("textDocument/codeAction", params)
         return {action["title"]: action for action in actions or []}
 
+    def ask(self, feature: str, **params: Json) -> Json:
+        """Any request of `textDocument/` about this buffer."""
+        params["textDocument"] = {"uri": self.uri}
+        return self.client.request(f"textDocument/{feature}", params)
+
     def start_pipeline(self, pipeline: str, **fields: Json) -> int:
         argument = {"uri": self.uri, "pipeline": pipeline, **fields}
         command = {"command": "mlir-lens.applyPipeline", "arguments": [argument]}
@@ -158,6 +163,10 @@ class Editor:
     def run_action(self, action: Json) -> Json:
         command = {key: action["command"][key] for key in ("command", "arguments")}
         return self.client.request("workspace/executeCommand", command)
+
+    def apply(self, workspace_edit: Json) -> None:
+        if not self._apply_edit({"edit": workspace_edit})["applied"]:
+            raise ProtocolViolation(f"an edit for another version: {workspace_edit}")
 
     def _apply_edit(self, params: Json) -> Json:
         edits_by_uri = dict(params["edit"].get("changes", {}))

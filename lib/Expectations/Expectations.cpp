@@ -1,0 +1,199 @@
+#include "lib/Expectations/Expectations.h"
+#include "llvm/Support/Regex.h"
+#include <map>
+
+namespace lens {
+
+namespace {
+
+/// `expected-KIND[-re] [@PLACE] {{PATTERN}}`, at the end of a line.
+struct Expectation {
+  StringRef kind;
+  /// Without the `@`. Empty for the comment's own line.
+  StringRef place;
+  StringRef pattern;
+  bool hasRegexes = false;
+};
+
+/// By the line that they are about.
+using Expectations = std::multimap<int64_t, Expectation>;
+
+} // namespace
+
+/// The line of diagnostics that have no location.
+constexpr int64_t unknownLine = std::numeric_limits<int64_t>::min();
+
+static std::optional<Expectation> parseExpectation(StringRef line) {
+  constexpr StringLiteral prefix = "expected-";
+  line = line.rtrim();
+  if (!line.consume_back("}}"))
+    return std::nullopt;
+  for (size_t at = line.find(prefix); at != StringRef::npos;
+       at = line.find(prefix, at + 1)) {
+    StringRef rest = line.substr(at + prefix.size());
+    Expectation found;
+    found.kind = rest.take_while(llvm::isAlpha);
+    rest = rest.substr(found.kind.size());
+    found.hasRegexes = rest.consume_front("-re");
+    rest = rest.ltrim(' ');
+    if (rest.consume_front("@")) {
+      found.place = rest.take_front(rest.find_if_not(llvm::isAlnum, 1));
+      rest = rest.substr(found.place.size()).ltrim(' ');
+    }
+    if (llvm::is_contained({"error", "warning", "remark", "note"},
+                           found.kind) &&
+        rest.consume_front("{{")) {
+      found.pattern = rest;
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The line that `place` names by a distance from `line`, or as unknown.
+static std::optional<int64_t> resolvePlace(StringRef place, int64_t line) {
+  if (place.empty())
+    return line;
+  if (place == "unknown")
+    return unknownLine;
+  unsigned distance = 0;
+  if (!StringRef("+-").contains(place.front()) ||
+      !llvm::to_integer(place.drop_front(), distance, 10))
+    return std::nullopt;
+  return place.front() == '+' ? line + distance : line - distance;
+}
+
+static Expectations findExpectations(const Text &text) {
+  // This runs on each keystroke. Braces are rare, and `string_view` looks for
+  // them with `memchr`.
+  std::string_view all = text.str();
+  std::vector<std::pair<int64_t, Expectation>> comments;
+  for (size_t at = all.find("{{"); at != std::string_view::npos;) {
+    unsigned line = text.lineOf(at);
+    if (std::optional<Expectation> found =
+            parseExpectation(text[text.line(line)]))
+      comments.emplace_back(line, *found);
+    at = all.find("{{", text.line(line).end);
+  }
+
+  // `@above` and `@below` pass over the lines that have expectations.
+  Expectations expectations;
+  for (ArrayRef rest = comments; !rest.empty();) {
+    int64_t first = rest.front().first;
+    int64_t count = 1;
+    while (count < std::ssize(rest) && rest[count].first == first + count)
+      ++count;
+    for (const auto &[line, comment] : rest.take_front(count)) {
+      if (comment.place == "above")
+        expectations.emplace(first - 1, comment);
+      else if (comment.place == "below")
+        expectations.emplace(first + count, comment);
+      else if (std::optional<int64_t> target =
+                   resolvePlace(comment.place, line))
+        expectations.emplace(*target, comment);
+    }
+    rest = rest.drop_front(count);
+  }
+  return expectations;
+}
+
+/// Back references and nested counts can take exponential time or memory, which
+/// the front process must not spend on a file's word.
+static bool isCheapRegex(StringRef regex) {
+  constexpr uint64_t maxExpandedSize = 20'000;
+  uint64_t size = regex.size();
+  while (!regex.empty() && size <= maxExpandedSize) {
+    if (regex.consume_front("\\")) {
+      if (!regex.empty() && llvm::isDigit(regex.front()))
+        return false;
+    } else if (regex.starts_with("{")) {
+      auto [least, most] = regex.drop_front()
+                               .take_until([](char c) { return c == '}'; })
+                               .split(',');
+      if (unsigned count = 0;
+          llvm::to_integer(most.empty() ? least : most, count, 10))
+        size *= uint64_t{count} + 1;
+    }
+    regex = regex.substr(1);
+  }
+  return size <= maxExpandedSize;
+}
+
+static bool matches(const Expectation &expectation, StringRef message) {
+  if (!expectation.hasRegexes)
+    return message.contains(expectation.pattern);
+  std::string regex;
+  for (StringRef rest = expectation.pattern; !rest.empty();) {
+    auto [literal, tail] = rest.split("{{");
+    regex += llvm::Regex::escape(literal);
+    if (literal.size() == rest.size())
+      break;
+    if (!tail.contains("}}"))
+      return false;
+    auto [part, next] = tail.split("}}");
+    regex += ("(" + part + ")").str();
+    rest = next;
+  }
+  return isCheapRegex(regex) && llvm::Regex(regex).match(message);
+}
+
+std::vector<Diagnostic> markExpected(const Text &text,
+                                     ArrayRef<Diagnostic> diagnostics) {
+  std::vector<Diagnostic> marked = diagnostics;
+  if (marked.empty())
+    return marked;
+  Expectations expectations = findExpectations(text);
+  auto mark = [&](StringRef kind, std::optional<Range> range,
+                  std::string &message) {
+    int64_t line = range ? text.lineOf(range->begin) : unknownLine;
+    bool isExpected = llvm::any_of(llvm::make_second_range(llvm::make_range(
+                                       expectations.equal_range(line))),
+                                   [&](const Expectation &expectation) {
+                                     return expectation.kind == kind &&
+                                            matches(expectation, message);
+                                   });
+    if (isExpected)
+      message = (kind + ", as expected: " + message).str();
+    return isExpected;
+  };
+  for (Diagnostic &diagnostic : marked) {
+    if (mark(nameOf(diagnostic.severity), diagnostic.range, diagnostic.message))
+      diagnostic.severity = Severity::Remark;
+    for (Note &note : diagnostic.notes)
+      mark("note", note.range, note.message);
+  }
+  return marked;
+}
+
+static Edit insertExpectation(const Text &text, StringRef kind, Offset place,
+                              StringRef message) {
+  // Going in above the comments that are there keeps their `@+1` true.
+  unsigned line = text.lineOf(place);
+  while (line > 0 && parseExpectation(text[text.line(line - 1)]))
+    --line;
+  Offset begin = std::max(text.line(line).begin, text.start());
+  // Any part of a message matches it, so its first line will do.
+  message = message.ltrim();
+  message = message.take_front(message.find_first_of("\r\n"));
+  message.consume_back("…");
+  return {{begin, begin},
+          (text.indentationAt(place) + "// expected-" + kind + " @below {{" +
+           message + "}}" + text.lineEnding())
+              .str()};
+}
+
+std::vector<Edit> announce(const Text &text, const Diagnostic &diagnostic) {
+  if (!diagnostic.range)
+    return {};
+  std::vector<Edit> edits = {
+      insertExpectation(text, nameOf(diagnostic.severity),
+                        diagnostic.range->begin, diagnostic.message)};
+  // `--verify-diagnostics` turns the note that prints the op off.
+  for (const Note &note : diagnostic.notes)
+    if (note.range && !note.message.starts_with("see current operation"))
+      edits.push_back(
+          insertExpectation(text, "note", note.range->begin, note.message));
+  return edits;
+}
+
+} // namespace lens

@@ -1,0 +1,26 @@
+// Reads where an op came from out of its `loc(...)`.
+
+#ifndef LENS_NAVIGATION_ORIGINS_H
+#define LENS_NAVIGATION_ORIGINS_H
+
+#include "lib/Syntax/Listing.h"
+
+namespace lens {
+
+/// A place in another file, as written. Lines and columns count from 1, and are
+/// 0 if unknown.
+struct Origin {
+  std::string file;
+  unsigned line = 0;
+  unsigned column = 0;
+
+  auto operator<=>(const Origin &) const = default;
+};
+
+/// The distinct places that the location of `op` names, in their order, through
+/// aliases and through fused, call site and name locations.
+std::vector<Origin> findOrigins(const Listing &listing, Id op);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,69 @@
+#include "lib/Navigation/References.h"
+
+namespace lens {
+
+/// The `#1` that follows `name` in `%x#1`; or nothing.
+static StringRef resultSuffix(const Listing &listing, Id name) {
+  StringRef rest = listing.text.str().substr(listing.names[name].range.end);
+  if (listing.names[name].kind != NameKind::Value || !rest.starts_with("#"))
+    return rest.take_front(0);
+  return rest.take_front(rest.find_if_not(llvm::isDigit, 1));
+}
+
+static unsigned resultNumber(const Listing &listing, Id name) {
+  unsigned number = 0;
+  return llvm::to_integer(resultSuffix(listing, name).substr(1), number, 10)
+             ? number
+             : 0;
+}
+
+Id nameAtCursor(const Listing &listing, Offset cursor) {
+  Id name = static_cast<Id>(listing.namesIn({0, cursor + 1}).size()) - 1;
+  if (name == noId ||
+      cursor > listing.text.rangeOf(resultSuffix(listing, name)).end)
+    return noId;
+  return name;
+}
+
+Id opNamedAt(const Listing &listing, Offset cursor) {
+  Id op = listing.opAt(cursor);
+  if (op == noId)
+    return noId;
+  Range name = listing.ops[op].name;
+  return !name.empty() && name.touches(cursor) ? op : noId;
+}
+
+static std::vector<Id> findReferencesToOp(const Listing &listing, Id op) {
+  const OpSyntax &syntax = listing.ops[op];
+  if (syntax.symbol != noId)
+    return listing.occurrencesOf(listing.names[syntax.symbol].definition);
+  std::vector<Id> references;
+  for (Id name : listing.namesIn(listing.regions[listing.regionOf(op)].range))
+    if (Id definition = listing.names[name].definition;
+        definition != noId &&
+        Range{syntax.range.begin, syntax.name.begin}.contains(
+            listing.names[definition].range.begin))
+      references.push_back(name);
+  return references;
+}
+
+std::vector<Id> findReferences(const Listing &listing, Offset cursor) {
+  Id name = nameAtCursor(listing, cursor);
+  if (name == noId) {
+    Id op = opNamedAt(listing, cursor);
+    return op == noId ? std::vector<Id>() : findReferencesToOp(listing, op);
+  }
+  if (listing.names[name].definition == noId)
+    return {};
+  std::vector<Id> references =
+      listing.occurrencesOf(listing.names[name].definition);
+  if (StringRef suffix = resultSuffix(listing, name);
+      !suffix.empty() && listing.text.rangeOf(suffix).touches(cursor))
+    std::erase_if(references, [&](Id other) {
+      return listing.names[other].isUse() &&
+             resultNumber(listing, other) != resultNumber(listing, name);
+    });
+  return references;
+}
+
+} // namespace lens

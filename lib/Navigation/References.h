@@ -1,0 +1,23 @@
+// From a cursor to the names that belong together.
+
+#ifndef LENS_NAVIGATION_REFERENCES_H
+#define LENS_NAVIGATION_REFERENCES_H
+
+#include "lib/Syntax/Listing.h"
+
+namespace lens {
+
+/// The name at `cursor`, which may also rest on the `#1` of `%x#1`.
+Id nameAtCursor(const Listing &listing, Offset cursor);
+
+/// The op whose own name is at `cursor`.
+Id opNamedAt(const Listing &listing, Offset cursor);
+
+/// All occurrences of the name at `cursor`, in textual order. On the `#1` of
+/// `%x#1`, the uses of the other results are left out. An op's name stands for
+/// the symbol or the results that it defines.
+std::vector<Id> findReferences(const Listing &listing, Offset cursor);
+
+} // namespace lens
+
+#endif
