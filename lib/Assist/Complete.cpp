@@ -60,16 +60,19 @@ private:
   void completeValue() {
     std::optional<Expectation> parsed = parseUpTo(start + 1);
     if (parsed)
-      addValues(std::move(parsed->values));
+      addValues(parsed->values);
     else if (!mayBeDefinition())
       addValues(guessValues());
   }
 
-  /// Whether the word starts a line that does not continue a list.
   bool mayBeDefinition() const {
-    return site.previous.is(TokenKind::End) &&
-           !StringRef(",=:<([").contains(
-               text.str()[lastMarkBefore(listing, start)]);
+    return site.previous.is(TokenKind::End) && !continuesLineAbove();
+  }
+
+  bool continuesLineAbove() const {
+    Offset lineStart = text.line(text.lineOf(start)).begin;
+    return StringRef(",=<([").contains(
+        text.str()[lastMarkBefore(listing, lineStart)]);
   }
 
   /// `#alias`, `#dialect` or `#dialect.name`, and the same for `!`.
@@ -104,7 +107,11 @@ private:
     result.typed.begin += isString;
     if (typed().contains('.'))
       return completeOpOfDialect();
-    std::optional<Expectation> parsed = parseUpTo(start);
+    // Only an op can follow its results, which saves parsing a huge function.
+    bool followsResults =
+        site.startsStatement && site.previous.is('=') && !continuesLineAbove();
+    std::optional<Expectation> parsed =
+        followsResults ? std::nullopt : parseUpTo(start);
     Expectation expected = parsed ? std::move(*parsed) : guess();
     if (expected.op)
       addDialects("");
@@ -122,7 +129,7 @@ private:
       addLiterals(builtinAttributes, '#');
     if (expected.block)
       addLabels();
-    addValues(std::move(expected.values));
+    addValues(expected.values);
   }
 
   void completeOpOfDialect() {
@@ -177,7 +184,7 @@ private:
     return values;
   }
 
-  void addValues(Expectation::Values values) {
+  void addValues(const Expectation::Values &values) {
     if (values.empty())
       return;
     // The parser lists them in no order, and with those not defined yet.

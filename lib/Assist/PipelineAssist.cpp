@@ -97,12 +97,11 @@ static std::vector<std::string> wordsOfLastCommand(StringRef text) {
       quote = quote == 0 ? c : 0;
     else if (c == '\\' && at + 1 < text.size() && !llvm::isSpace(text[at + 1]))
       words.back() += text[++at];
-    else if (quote == 0 && StringRef("|;").contains(c))
+    else if (quote == 0 &&
+             (c == '|' || c == ';' || text.substr(at).starts_with("&&")))
       words.assign(1, "");
     else if (quote != 0 || !(llvm::isSpace(c) || c == '\\'))
       words.back() += c == '\\' ? ' ' : c;
-    else if (words.back() == "&&")
-      words.assign(1, "");
     else if (!words.back().empty())
       words.emplace_back();
   }

@@ -1,4 +1,5 @@
 #include "lib/Assist/Scope.h"
+#include "lib/Assist/Structure.h"
 
 namespace lens {
 
@@ -132,25 +133,26 @@ std::vector<Id> aliasesInScope(const Listing &listing, Offset offset,
 }
 
 StringRef defaultDialectIn(const Listing &listing, Id region) {
+  // The generic form of an op leaves the default as it is.
   Id op = listing.regions[region].op;
-  if (op == noId || listing.opName(op).ends_with("module"))
+  while (op != noId && placeOfOp(listing, op) != listing.ops[op].name)
+    op = listing.ops[op].parent;
+  if (op == noId)
     return "builtin";
-  return llvm::is_contained({"func", "func.func"}, listing.opName(op)) ? "func"
-                                                                       : "";
+  const OpTopic *topic = topicOfOp(listing, op);
+  return topic ? topic->defaultDialect : "";
 }
 
 const OpTopic *topicOfOp(const Listing &listing, Id op) {
   StringRef name = listing.opName(op);
   if (name.contains('.'))
     return findTopic(catalog().ops, name);
-  Id parent = listing.ops[op].parent;
-  StringRef around =
-      parent == noId ? "" : listing.opName(parent).split('.').first;
-  for (StringRef dialect : {around, StringRef("builtin"), StringRef("func")})
-    if (const OpTopic *topic =
-            findTopic(catalog().ops, (dialect + "." + name).str()))
-      return topic;
-  return nullptr;
+  auto in = [&](StringRef dialect) {
+    return findTopic(catalog().ops, (dialect + "." + name).str());
+  };
+  const OpTopic *topic = in(defaultDialectIn(listing, listing.regionOf(op)));
+  // The function around it may be too broken to tell.
+  return topic ? topic : in("func");
 }
 
 StringRef fullNameOfOp(const Listing &listing, Id op) {

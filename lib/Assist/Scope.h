@@ -24,7 +24,7 @@ std::vector<Id> symbolsInScope(const Listing &listing, Offset offset);
 std::vector<Id> aliasesInScope(const Listing &listing, Offset offset,
                                char sigil);
 
-/// A guess at the dialect whose ops need no prefix in `region`.
+/// The dialect whose ops need no prefix in `region`.
 StringRef defaultDialectIn(const Listing &listing, Id region);
 
 /// Also for an op that is written without its dialect. Null if it is unknown.

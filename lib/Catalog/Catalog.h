@@ -30,6 +30,8 @@ struct OpTopic : Topic {
   std::vector<OpPart> results;
   std::vector<OpPart> regions;
   std::vector<OpPart> successors;
+  /// The dialect whose ops need no prefix in its regions, if any.
+  StringRef defaultDialect;
   /// Whether a pipeline can be nested on it.
   bool isIsolated = false;
 };

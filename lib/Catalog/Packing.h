@@ -29,7 +29,7 @@ inline auto fieldsOf(OpPart &part) {
 inline auto fieldsOf(OpTopic &op) {
   return std::tie(static_cast<Topic &>(op), op.assemblyFormat, op.operands,
                   op.attributes, op.results, op.regions, op.successors,
-                  op.isIsolated);
+                  op.defaultDialect, op.isIsolated);
 }
 inline auto fieldsOf(OptionTopic &option) {
   return std::tie(static_cast<Topic &>(option), option.type,

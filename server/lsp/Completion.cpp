@@ -117,7 +117,8 @@ static Completions findCompletions(const Query &query) {
                       // After a crash, the syntax index answers.
                       std::optional<Expectation> expected;
                       llvm::consumeError(query.session.workers.run(
-                          ExpectJob(), text, query.stop, [&](auto reply, auto) {
+                          ExpectJob(), text, query.stop,
+                          [&](auto reply, const std::string &) {
                             expected = std::move(reply);
                           }));
                       return expected;

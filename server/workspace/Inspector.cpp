@@ -25,10 +25,10 @@ Inspection Inspector::inspect(const SnapshotPtr &snapshot, Id op,
                       : snapshot->units().slice(unit, Units::Symbols::Omitted);
     InspectJob job{slice.fromSource(placeOfOp(listing, op).begin)};
     // Text that crashes the parser has its diagnostic already.
-    llvm::consumeError(
-        workers.run(job, slice.text, stopWork, [&](Inspection found, auto) {
-          publish(std::move(found));
-        }));
+    llvm::consumeError(workers.run(job, slice.text, stopWork,
+                                   [&](Inspection found, const std::string &) {
+                                     publish(std::move(found));
+                                   }));
   };
   return *answers.get(key, work, deadline, stop);
 }

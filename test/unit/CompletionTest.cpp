@@ -53,6 +53,15 @@ TEST(Completion, OffersDialectsAndTheOpsThatNeedNone) {
   EXPECT_THAT(complete("func.func @f() {\n  return\n}\n‸"), Contains("module"));
 }
 
+TEST(Completion, KnowsWhichDialectNeedsNoPrefix) {
+  EXPECT_THAT(inAnyFunction("scf.execute_region {\n  %x = ‸\n  }"),
+              Not(Contains("call")));
+  EXPECT_THAT(inAnyFunction("\"a.b\"() ({\n  %x = ‸\n  }) : () -> ()"),
+              Contains("call"));
+  EXPECT_THAT(complete("pdl.pattern : benefit(1) {\n  %x = ‸\n}"),
+              Contains("operand"));
+}
+
 TEST(Completion, OffersTheOpsOfADialect) {
   for (StringRef body :
        {"arith.«‸»", "%x = arith.«ad‸»", "%x = \"arith.«a‸»\""})
@@ -188,8 +197,7 @@ TEST(PipelineCompletion, OffersPasses) {
            "// RUN: mlir-opt %s \\\r\n// RUN:   --cse \\\r\n// RUN:   --«c‸»",
            "// DEFINE: %{compile} = mlir-opt %s --«c‸»",
            "// RUN: mlir-opt --pass-pipeline='builtin.module(«c‸»",
-           "// RUN: mlir-opt -pass-pipeline \"any(inline{a=1}, "
-           "func.func(cse,«‸»))\"",
+           "// RUN: mlir-opt -p \"any(cse{a=1},any(«‸»))\"",
            "// RUN: mlir-opt -p='builtin.module(cse, \\\n// RUN:  «c‸»)'",
            "// RUN: mlir-opt --inline='default-pipeline=«c‸»'",
        })

@@ -1,5 +1,5 @@
 #include "lib/Catalog/Generator/Sources.h"
-#include "mlir/IR/OpDefinition.h"
+#include "mlir/IR/OpImplementation.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
@@ -21,9 +21,12 @@ static void readDialects(Catalog &catalog, llvm::StringSaver &strings) {
   context.loadAllAvailableDialects();
   for (StringRef dialect : context.getAvailableDialects())
     findOrAddTopic(catalog.dialects, dialect, strings);
-  for (RegisteredOperationName op : context.getRegisteredOperations())
-    findOrAddTopic(catalog.ops, op.getStringRef(), strings).isIsolated =
-        op.hasTrait<OpTrait::IsIsolatedFromAbove>();
+  for (RegisteredOperationName op : context.getRegisteredOperations()) {
+    OpTopic &topic = findOrAddTopic(catalog.ops, op.getStringRef(), strings);
+    topic.isIsolated = op.hasTrait<OpTrait::IsIsolatedFromAbove>();
+    if (const auto *syntax = op.getInterface<OpAsmOpInterface>())
+      topic.defaultDialect = strings.save(syntax->getDefaultDialect());
+  }
 }
 
 /// An entry tells of its options only by printing its help on stdout.
