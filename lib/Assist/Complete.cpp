@@ -115,14 +115,16 @@ private:
     Expectation expected = parsed ? std::move(*parsed) : guess();
     if (expected.op)
       addDialects("");
+    // The cases of an enumeration may be written in quotes.
+    if (!isString || site.previous.is('='))
+      for (const std::string &keyword : expected.optionalKeywords)
+        add(CompletionKind::Keyword, keyword, "optional");
     if (isString)
       return;
     if (!expected.dialectOfOps.empty())
       addOps(expected.dialectOfOps + ".");
     for (const std::string &keyword : expected.keywords)
       add(CompletionKind::Keyword, keyword);
-    for (const std::string &keyword : expected.optionalKeywords)
-      add(CompletionKind::Keyword, keyword, "optional");
     if (expected.type)
       addLiterals(builtinTypes, '!');
     if (expected.attribute)

@@ -122,6 +122,9 @@ TEST(Completion, OffersTheTypesAndAttributesOfADialect) {
 }
 
 TEST(Completion, OffersKeywords) {
+  EXPECT_THAT(complete("transform.apply_patterns.vector.lower_contraction "
+                       "lowering_strategy = \"«‸»\""),
+              Contains("dot"));
   EXPECT_THAT(complete("func.func «pri‸» @f()"),
               ElementsAre("public", "private", "nested"));
   EXPECT_THAT(complete(function("%x = arith.cmpi «s‸»")), Contains("slt"));
