@@ -39,3 +39,4 @@ add_test(NAME pass-manual-is-current COMMAND sh -c "\
 add_custom_target(lens-tests DEPENDS lens-unit-tests mlir-lens-faulty)
 add_subdirectory(differential)
 add_subdirectory(soundness)
+add_subdirectory(fuzz)

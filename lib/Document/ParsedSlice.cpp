@@ -8,25 +8,41 @@ using namespace mlir;
 
 namespace lens {
 
-ParsedSlice::ParsedSlice(const std::string &text, ArrayRef<Range> owned)
-    : text(text), owned(owned), context(contextFor(text)),
+ParsedSlice::ParsedSlice(const std::string &text, ArrayRef<Range> owned,
+                         Places places)
+    : text(text), owned(owned), places(places), context(contextFor(text)),
       source(text, "<slice>"), collector(*context, source) {
   FallbackAsmResourceMap resources;
   root = source.parse(
       ParserConfig(context.get(), /*verifyAfterParse=*/false, &resources),
-      &state);
+      places == Places::Recorded ? &state : nullptr);
   diagnostics = collector.take();
   if (root)
-    erasePlaceholders();
+    erasePlaceholders(*root);
   else if (!diagnostics.empty())
     excuseUnknownDialect(diagnostics.front(), text, *context);
 }
 
-void ParsedSlice::erasePlaceholders() {
-  for (const auto &definition : state.getOpDefs())
-    if (isa<UnrealizedConversionCastOp>(definition.op) &&
-        definition.op->getNumResults() == 0 && !owns(definition.op))
-      definition.op->moveBefore(&placeholders, placeholders.end());
+static bool isContainer(Operation *op) {
+  return classifyOp(op->getName().getStringRef()) == OpKind::Container &&
+         op->getNumRegions() == 1;
+}
+
+void ParsedSlice::erasePlaceholders(Operation *op) {
+  if (isContainer(op)) {
+    for (Operation &member : op->getRegion(0).getOps())
+      erasePlaceholders(&member);
+    return;
+  }
+  if (op->getNumRegions() == 0 || op->getRegion(0).empty() ||
+      op->getRegion(0).front().empty())
+    return;
+  Operation *first = &op->getRegion(0).front().front();
+  if (isa<UnrealizedConversionCastOp>(first) && first->getNumResults() == 0 &&
+      !owns(first)) {
+    stubs.insert(op);
+    first->moveBefore(&placeholders, placeholders.end());
+  }
 }
 
 bool ParsedSlice::verify(Units::Symbols symbols) {
@@ -37,6 +53,12 @@ bool ParsedSlice::verify(Units::Symbols symbols) {
   if (llvm::any_of(found, [](const Diagnostic &diagnostic) {
         return !diagnostic.range;
       })) {
+    if (places == Places::Unrecorded) {
+      ParsedSlice recorded(text, owned);
+      isValid = recorded.module() && recorded.verify(symbols);
+      diagnostics = recorded.takeDiagnostics();
+      return isValid;
+    }
     pointLocationsAtText();
     verifyMembers(*root, symbols);
     if (std::vector<Diagnostic> placed = collector.take();
@@ -50,8 +72,7 @@ bool ParsedSlice::verify(Units::Symbols symbols) {
 }
 
 bool ParsedSlice::verifyMembers(Operation *op, Units::Symbols symbols) {
-  if (classifyOp(op->getName().getStringRef()) != OpKind::Container ||
-      op->getNumRegions() != 1)
+  if (!isContainer(op))
     return !owns(op) || verifyOwnedOp(op, symbols);
 
   bool isValid = true;
@@ -89,7 +110,7 @@ std::vector<NamedValue> ParsedSlice::ownedValues() const {
     if (!place.isValid() || !owns(source.offsetOf(place.Start)))
       return;
     Offset offset = source.offsetOf(place.Start);
-    StringRef name = text.slice(offset, source.offsetOf(place.End));
+    StringRef name = StringRef(text).slice(offset, source.offsetOf(place.End));
     values.push_back({value, offset, (name + suffix).str()});
   };
 
@@ -118,6 +139,14 @@ bool ParsedSlice::owns(Offset offset) const {
   const Range *range = llvm::partition_point(
       owned, [&](Range candidate) { return candidate.end < offset; });
   return range != owned.end() && range->touches(offset);
+}
+
+bool ParsedSlice::owns(Operation *op) const {
+  if (places == Places::Recorded)
+    return ownedOffsetOf(op).has_value();
+  // To verify an op of another unit as well does no harm, if it is whole.
+  std::optional<Range> place = source.locate(op->getLoc());
+  return !stubs.contains(op) && (!place || owns(place->begin));
 }
 
 std::optional<Offset> ParsedSlice::ownedOffsetOf(Operation *op) const {

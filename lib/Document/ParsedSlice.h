@@ -19,7 +19,12 @@ struct NamedValue {
 /// outlive this.
 class ParsedSlice {
 public:
-  ParsedSlice(const std::string &text, ArrayRef<Range> owned);
+  /// To record where each op and value is written takes a quarter of the time.
+  /// Without that, the IR can be verified, and no more.
+  enum class Places : uint8_t { Unrecorded, Recorded };
+
+  ParsedSlice(const std::string &text, ArrayRef<Range> owned,
+              Places places = Places::Recorded);
 
   /// Null if the text did not parse.
   mlir::ModuleOp module() const { return root.get(); }
@@ -35,13 +40,14 @@ public:
 private:
   bool verifyMembers(mlir::Operation *op, Units::Symbols symbols);
   bool verifyOwnedOp(mlir::Operation *op, Units::Symbols symbols);
-  void erasePlaceholders();
+  void erasePlaceholders(mlir::Operation *op);
   void pointLocationsAtText();
   bool owns(Offset offset) const;
-  bool owns(mlir::Operation *op) const { return ownedOffsetOf(op).has_value(); }
+  bool owns(mlir::Operation *op) const;
 
-  StringRef text;
+  const std::string &text;
   ArrayRef<Range> owned;
+  Places places;
   std::shared_ptr<mlir::MLIRContext> context;
   Source source;
   DiagnosticCollector collector;
@@ -49,6 +55,8 @@ private:
   mlir::OwningOpRef<mlir::ModuleOp> root;
   /// Kept alive, since `state` points at them.
   mlir::Block placeholders;
+  /// The functions that had those for a body.
+  DenseSet<mlir::Operation *> stubs;
   mlir::SymbolTableCollection symbolTables;
   std::vector<Diagnostic> diagnostics;
 };

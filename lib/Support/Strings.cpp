@@ -2,6 +2,14 @@
 
 namespace lens {
 
+size_t findFast(StringRef text, StringRef word, size_t from) {
+  StringRef rest = text.substr(from);
+  const void *found =
+      memmem(rest.data(), rest.size(), word.data(), word.size());
+  return found ? static_cast<const char *>(found) - text.data()
+               : StringRef::npos;
+}
+
 StringRef takeWholeCharacters(StringRef text, size_t bytes) {
   while (bytes > 0 && bytes < text.size() && continuesCharacter(text[bytes]))
     --bytes;

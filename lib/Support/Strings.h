@@ -21,6 +21,9 @@ inline unsigned unitsOf(char byte, Encoding encoding) {
   return continuesCharacter(byte) ? 0 : 1;
 }
 
+/// Like `StringRef::find`, but several times faster over a whole file.
+size_t findFast(StringRef text, StringRef word, size_t from = 0);
+
 /// The longest prefix of at most `bytes` that ends between two characters.
 StringRef takeWholeCharacters(StringRef text, size_t bytes);
 

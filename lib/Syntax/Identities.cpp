@@ -1,4 +1,5 @@
 #include "lib/Syntax/Identities.h"
+#include "lib/Support/Strings.h"
 #include "lib/Syntax/Lexer.h"
 
 namespace lens {
@@ -25,9 +26,8 @@ static void findRivals(const Text &text, Range chunk, StringRef opener,
                        std::vector<RivalSpellings> &rivals) {
   DenseMap<StringRef, StringRef> firstSpellings;
   StringRef rest = text[chunk];
-  while (const auto *found = static_cast<const char *>(
-             memmem(rest.data(), rest.size(), opener.data(), opener.size()))) {
-    StringRef whole = rest.drop_front(found - rest.data());
+  while (true) {
+    StringRef whole = rest.substr(findFast(rest, opener));
     size_t close = whole.find(closer, opener.size());
     if (close == StringRef::npos)
       return;

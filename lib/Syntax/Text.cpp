@@ -67,7 +67,7 @@ std::vector<Range> splitChunks(const Text &text) {
   constexpr StringLiteral marker = "// -----";
   std::vector<Range> chunks;
   Offset begin = text.start();
-  for (size_t found = text.str().find(marker); found != StringRef::npos;) {
+  for (size_t found = findFast(text.str(), marker); found != StringRef::npos;) {
     Range line = text.line(text.lineOf(found));
     line.begin = std::max(line.begin, begin);
     // The banner of an IR dump starts like the marker, but is only a comment.
@@ -75,7 +75,7 @@ std::vector<Range> splitChunks(const Text &text) {
       chunks.push_back({begin, line.begin});
       begin = line.end;
     }
-    found = text.str().find(marker, line.end);
+    found = findFast(text.str(), marker, line.end);
   }
   chunks.push_back({begin, text.size()});
   return chunks;

@@ -72,7 +72,7 @@ private:
   static constexpr size_t lookBehind = 2;
   static constexpr size_t noLimit = std::numeric_limits<size_t>::max();
 
-  bool readUpTo(size_t index) const;
+  LLVM_ATTRIBUTE_NOINLINE bool readUpTo(size_t index) const;
   bool followsContinuation() const;
   bool isQualifiedOpName(ptrdiff_t distance) const;
   size_t indentationOf(const Token &token) const;

@@ -131,6 +131,9 @@ void Documents::check(const std::string &uri, Document &document,
   // The dearer a version is, the longer the next keystroke is waited for.
   auto pause = std::min<std::chrono::nanoseconds>(
       4 * (std::chrono::steady_clock::now() - start), 250ms);
+  std::scoped_lock lock(mutex);
+  if (document.snapshot != snapshot)
+    return;
   document.analysing.run([=, this, &describer = *document.describer](
                              const std::stop_token &stopSweep) {
     if (pauseFor(pause, stopSweep))

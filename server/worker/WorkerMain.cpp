@@ -44,12 +44,17 @@ static Error withPrintedCause(Error error) {
                             });
 }
 
+/// Freed once the job has ended, since that is slow and nobody need wait for
+/// it.
+static std::unique_ptr<ParsedSlice> leftover;
+
 static Error serve(const CheckJob &job, const std::string &text) {
-  ParsedSlice slice(text, job.owned);
-  if (slice.module())
-    slice.verify(job.symbols);
-  reply(CheckJob::Reply{static_cast<bool>(slice.module()),
-                        slice.takeDiagnostics()});
+  leftover = std::make_unique<ParsedSlice>(text, job.owned,
+                                           ParsedSlice::Places::Unrecorded);
+  if (leftover->module())
+    leftover->verify(job.symbols);
+  reply(CheckJob::Reply{static_cast<bool>(leftover->module()),
+                        leftover->takeDiagnostics()});
   return Error::success();
 }
 
@@ -185,6 +190,7 @@ int runWorker() {
         });
     takeOutput();
     sendMessage(workerSocket, {{"ending", ending}}, "");
+    leftover.reset();
   }
   // Static destructors would only race with the thread above.
   std::_Exit(0);

@@ -141,6 +141,8 @@ Expected<bool> Describer::analyze(const Snapshot &snapshot,
     Facts own = UnitOffsets(snapshot, unit)
                     .toUnit(facts.within(rangeOf(snapshot.listing(), unit)));
     bool hasWarnings = llvm::any_of(own.accesses, isWarning);
+    if (hasWarnings)
+      mayHaveWarnings = true;
     std::scoped_lock lock(mutex);
     entries[unit.key] =
         std::make_shared<Entry>(std::move(own), hasWarnings, fate);
@@ -197,6 +199,8 @@ Facts Describer::describe(const SnapshotPtr &snapshot, ArrayRef<Range> ranges,
 }
 
 std::vector<Diagnostic> Describer::warnings(const Snapshot &snapshot) {
+  if (!mayHaveWarnings)
+    return {};
   const Listing &listing = snapshot.listing();
   std::vector<Diagnostic> diagnostics;
   for (const Unit &unit : snapshot.units().all()) {

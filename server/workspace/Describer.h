@@ -55,6 +55,8 @@ private:
   std::mutex mutex;
   std::condition_variable_any stored;
   std::unordered_map<uint64_t, std::shared_ptr<const Entry>> entries;
+  /// Whether any entry has ever had one, as few files do.
+  std::atomic<bool> mayHaveWarnings = false;
   BackgroundAnswers<Facts> urgent;
 };
 
