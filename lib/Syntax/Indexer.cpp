@@ -137,6 +137,11 @@ private:
     Brackets brackets;
     while (!tokens.atEnd()) {
       Token token = tokens.peek();
+      if (isInert(token, brackets)) {
+        tokens.take();
+        brackets.track(token.mark, tokens.peek().mark);
+        continue;
+      }
       if ((token.is('}') && !brackets.inBraces()) ||
           tokens.startsOpAfter(first, !brackets.empty()) ||
           tokens.blockHeaderLength() > 0)
@@ -172,6 +177,16 @@ private:
       brackets.track(token.mark, tokens.peek(1).mark);
       takeToken(op, region, role);
     }
+  }
+
+  /// Most tokens are parts of types, and matter only as brackets.
+  static bool isInert(Token token, const Brackets &brackets) {
+    if (token.is(TokenKind::Punctuation))
+      return !token.is('{') && !token.is('}') && !token.is('(') &&
+             !token.is(')');
+    return token.is(TokenKind::Number) ||
+           (token.is(TokenKind::Word) && !token.startsLine &&
+            !brackets.empty());
   }
 
   void parseRegion(Id op) {

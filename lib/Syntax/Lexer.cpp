@@ -3,23 +3,32 @@
 namespace lens {
 
 static bool isLineBreak(char c) { return c == '\n' || c == '\r'; }
-static bool isWordCharacter(char c) {
-  return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$';
+static bool isWordCharacter(unsigned char c) {
+  static constexpr auto table = [] {
+    std::array<bool, 256> isPart = {};
+    for (char part : std::string_view("abcdefghijklmnopqrstuvwxyz"
+                                      "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                      "0123456789_.$"))
+      isPart[part] = true;
+    return isPart;
+  }();
+  return table[c];
 }
 static bool isNameCharacter(char c) { return isWordCharacter(c) || c == '-'; }
 
 template <typename Predicate>
 void Lexer::skipWhile(Predicate matches) {
-  cursor = std::find_if_not(source.begin() + cursor, source.end(), matches) -
-           source.begin();
+  Offset at = cursor;
+  while (at < source.size() && matches(source[at]))
+    ++at;
+  cursor = at;
 }
 
-Token Lexer::next() {
+void Lexer::read(Token &token) {
   skipWhile([&](char c) {
     atLineStart |= isLineBreak(c);
     return c == ' ' || c == '\t' || c == '\0' || isLineBreak(c);
   });
-  Token token;
   token.startsLine = std::exchange(atLineStart, false);
   token.range.begin = cursor;
   if (cursor < source.size())
@@ -27,10 +36,9 @@ Token Lexer::next() {
   token.range.end = cursor;
   if (token.is(TokenKind::Punctuation))
     token.mark = source[token.range.begin];
-  return token;
 }
 
-TokenKind Lexer::skipToken() {
+inline TokenKind Lexer::skipToken() {
   auto skipName = [&](TokenKind kind) {
     if (llvm::isDigit(peek()))
       skipWhile(llvm::isDigit);

@@ -43,7 +43,13 @@ public:
       : source(text.take_front(range.end)), cursor(range.begin) {}
 
   /// Gives `End` tokens once the range is used up.
-  Token next();
+  Token next() {
+    Token token;
+    read(token);
+    return token;
+  }
+  /// The same, into a new token, which is quicker where that is in an array.
+  void read(Token &token);
   /// The tokens so far depend on no byte from here on.
   Offset horizon() const { return cursor + 2; }
 

@@ -30,11 +30,14 @@ TokenStream::TokenStream(const Text &text, Range range)
 
 bool TokenStream::readUpTo(size_t index) const {
   while (tokens.size() <= index) {
-    Token token = lexer.next();
-    if (token.is(TokenKind::End))
+    Token &token = tokens.emplace_back();
+    lexer.read(token);
+    if (token.is(TokenKind::End)) {
+      tokens.pop_back();
       return false;
-    if (!token.is(TokenKind::Comment))
-      tokens.push_back(token);
+    }
+    if (token.is(TokenKind::Comment))
+      tokens.pop_back();
   }
   return true;
 }
@@ -172,9 +175,8 @@ bool TokenStream::startsFunction() const {
 
 TokenStream::FunctionExtent TokenStream::measureFunction() const {
   size_t indentation = indentationOf(peek());
-  auto endsFunction = [&](ptrdiff_t at) {
-    Token token = peek(at);
-    if (!token.startsLine || indentationOf(token) > indentation)
+  auto endsFunction = [&](Token token, ptrdiff_t at) {
+    if (indentationOf(token) > indentation)
       return false;
     if (token.is('}'))
       return indentationOf(token) < indentation;
@@ -186,8 +188,12 @@ TokenStream::FunctionExtent TokenStream::measureFunction() const {
   ptrdiff_t length = 1;
   ptrdiff_t depth = 0;
   bool closesTooMany = false;
-  for (; !peek(length).is(TokenKind::End) && !endsFunction(length); ++length) {
-    depth += peek(length).is('{') - peek(length).is('}');
+  for (;; ++length) {
+    Token token = peek(length);
+    if (token.is(TokenKind::End) ||
+        (token.startsLine && endsFunction(token, length)))
+      break;
+    depth += token.is('{') - token.is('}');
     closesTooMany |= depth < 0;
   }
   return {static_cast<size_t>(length), depth == 0 && !closesTooMany,
@@ -208,7 +214,12 @@ bool TokenStream::isQualifiedOpName(ptrdiff_t distance) const {
 }
 
 size_t TokenStream::indentationOf(const Token &token) const {
-  return text.indentationAt(token.range.begin).size();
+  if (!token.startsLine)
+    return text.indentationAt(token.range.begin).size();
+  StringRef before = text.str().take_front(token.range.begin);
+  return llvm::find_if(llvm::reverse(before),
+                       [](char c) { return c != ' ' && c != '\t'; }) -
+         before.rbegin();
 }
 
 } // namespace lens
