@@ -182,15 +182,21 @@ static Edit insertExpectation(const Text &text, StringRef kind, Offset place,
               .str()};
 }
 
+/// A message about another file ends in its place there, and has none here.
+static bool isAboutAnotherFile(StringRef message) {
+  return llvm::Regex(R"( \(at .*:[0-9]+:[0-9]+\)$)").match(message);
+}
+
 std::vector<Edit> announce(const Text &text, const Diagnostic &diagnostic) {
-  if (!diagnostic.range)
+  if (!diagnostic.range || isAboutAnotherFile(diagnostic.message))
     return {};
   std::vector<Edit> edits = {
       insertExpectation(text, nameOf(diagnostic.severity),
                         diagnostic.range->begin, diagnostic.message)};
   // `--verify-diagnostics` turns the note that prints the op off.
   for (const Note &note : diagnostic.notes)
-    if (note.range && !note.message.starts_with("see current operation"))
+    if (note.range && !isAboutAnotherFile(note.message) &&
+        !note.message.starts_with("see current operation"))
       edits.push_back(
           insertExpectation(text, "note", note.range->begin, note.message));
   return edits;

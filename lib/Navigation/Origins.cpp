@@ -20,11 +20,12 @@ static Range trailingLocation(const Listing &listing, Id op) {
     } else if (token.is('(') && listing.text[previous.range] == "loc") {
       location.begin = previous.range.begin;
       depth = 1;
-    } else if (token.is(')') && depth > 0 && --depth == 0) {
+    } else if (token.is(')') && depth > 0) {
+      --depth;
       location.end = token.range.end;
     }
   }
-  return location.end == syntax.range.end ? location : Range();
+  return depth == 0 && location.end == syntax.range.end ? location : Range();
 }
 
 /// Reads `:12`, if that is next.

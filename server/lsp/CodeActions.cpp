@@ -42,13 +42,17 @@ static std::optional<Diagnostic> readDiagnostic(const Query &query,
 
 static void appendQuickFixes(const Query &query, Json &actions) {
   for (const Json &sent :
-       query.params.value("/context/diagnostics"_json_pointer, Json::array()))
-    if (std::optional<Diagnostic> diagnostic = readDiagnostic(query, sent))
+       query.params.value("/context/diagnostics"_json_pointer, Json::array())) {
+    std::optional<Diagnostic> diagnostic = readDiagnostic(query, sent);
+    if (!diagnostic)
+      continue;
+    std::vector<Edit> edits = announce(query.snapshot->text(), *diagnostic);
+    if (!edits.empty())
       actions.push_back({{"title", "Add expected-* diagnostic checks"},
                          {"kind", quickFixKind},
                          {"diagnostics", Json::array({sent})},
-                         {"edit", query.workspaceEdit(announce(
-                                      query.snapshot->text(), *diagnostic))}});
+                         {"edit", query.workspaceEdit(edits)}});
+  }
 }
 
 static void appendPasses(const Query &query, Json &actions) {

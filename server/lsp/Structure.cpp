@@ -62,21 +62,32 @@ Expected<Json> onFoldingRange(const Query &query) {
   return ranges;
 }
 
+static Json selectionChain(const Converter &convert,
+                           ArrayRef<Range> selections) {
+  // All ends and then all starts, so as to sweep a huge line only twice.
+  std::vector<Json> ends;
+  for (Range range : selections)
+    ends.push_back(convert.position(range.end));
+  Json chain;
+  for (auto [range, end] :
+       llvm::zip_equal(llvm::reverse(selections), llvm::reverse(ends))) {
+    Json inner = {
+        {"range", {{"start", convert.position(range.begin)}, {"end", end}}}};
+    if (!chain.is_null())
+      inner["parent"] = std::move(chain);
+    chain = std::move(inner);
+  }
+  return chain;
+}
+
 Expected<Json> onSelectionRange(const Query &query) {
   Json chains = Json::array();
   for (const Json &position : query.params.at("positions")) {
     if (query.stop.stop_requested())
       return llvm::make_error<Cancelled>();
-    std::vector<Range> selections =
-        findSelections(query.listing(), query.convert.offsetOf(position));
-    Json chain;
-    for (Range range : llvm::reverse(selections)) {
-      Json inner = {{"range", query.convert.range(range)}};
-      if (!chain.is_null())
-        inner["parent"] = std::move(chain);
-      chain = std::move(inner);
-    }
-    chains.push_back(std::move(chain));
+    chains.push_back(selectionChain(
+        query.convert,
+        findSelections(query.listing(), query.convert.offsetOf(position))));
   }
   return chains;
 }

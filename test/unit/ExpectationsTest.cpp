@@ -1,11 +1,10 @@
 #include "lib/Expectations/Expectations.h"
 #include "test/unit/Testing.h"
 
-namespace lens {
-namespace {
+using namespace lens;
 
 /// For an error at the marked range, or else with no place.
-bool isExpected(StringRef source) {
+static bool isExpected(StringRef source) {
   Marked marked(source);
   Diagnostic error = makeErrorDiagnostic("op 'a.b' has 12 (too many) uses");
   if (!marked.ranges.empty())
@@ -53,5 +52,8 @@ TEST(Expectations, AreWrittenAboveThoseThatAreThere) {
             "// expected-remark @+1 {{r}}\r\n\ta.b");
 }
 
-} // namespace
-} // namespace lens
+TEST(Expectations, AreNotWrittenForAnotherFile) {
+  EXPECT_THAT(
+      announce(Text("a.b"), makeErrorDiagnostic("bad (at a.py:3:1)", Range())),
+      IsEmpty());
+}

@@ -6,16 +6,15 @@
 #include "lib/Navigation/Selection.h"
 #include "test/unit/Testing.h"
 
-namespace lens {
-namespace {
+using namespace lens;
 
 using Strings = std::vector<std::string>;
 
-std::string repeat(StringRef part, size_t count) {
+static std::string repeat(StringRef part, size_t count) {
   return llvm::join(std::vector(count, part), "");
 }
 
-void checkReferences(StringRef source) {
+static void checkReferences(StringRef source) {
   Marked marked(source);
   Listing listing(marked.text);
   std::vector<Range> found;
@@ -37,7 +36,7 @@ TEST(References, OfWhatAnOpDefines) {
   checkReferences("‸");
 }
 
-Strings originsAt(StringRef source) {
+static Strings originsAt(StringRef source) {
   Marked marked(source);
   Listing listing(marked.text);
   Strings places;
@@ -63,7 +62,7 @@ TEST(Origins, AreNotThoseOfArgumentsOrNestedOps) {
               ElementsAre("b:2:2"));
 }
 
-Strings foldsOf(std::string source) {
+static Strings foldsOf(std::string source) {
   Strings folds;
   for (Fold fold : findFolds(Listing(std::move(source))))
     folds.push_back(formatv("{0}-{1}{2}", fold.firstLine, fold.lastLine,
@@ -99,7 +98,7 @@ TEST(Folding, SparesTheNeighbourOfABrokenFunction) {
               ElementsAre("0-1", "2-3"));
 }
 
-Strings selectionsAt(StringRef source) {
+static Strings selectionsAt(StringRef source) {
   Marked marked(source);
   Listing listing(marked.text);
   Strings selected;
@@ -123,7 +122,7 @@ TEST(Selection, IsShortInDeepBrackets) {
             100U);
 }
 
-std::string print(ArrayRef<OutlineEntry> entries) {
+static std::string print(ArrayRef<OutlineEntry> entries) {
   Strings parts;
   for (const OutlineEntry &entry : entries)
     parts.push_back(entry.name + (entry.children.empty()
@@ -150,7 +149,7 @@ TEST(Outline, FlattensWhatIsTooDeep) {
 }
 
 /// Of the marked range, or of all. A star marks a definition.
-Strings tokensOf(StringRef source) {
+static Strings tokensOf(StringRef source) {
   constexpr std::array<StringRef, 12> classes = {
       "op",   "result", "argument", "block",  "symbol", "type",
       "attr", "key",    "keyword",  "string", "number", "comment"};
@@ -195,6 +194,3 @@ TEST(Coloring, LeavesOutLongData) {
   EXPECT_EQ(tokens.size(), maxDataTokens + 2);
   EXPECT_EQ(tokens.back(), "op c.d");
 }
-
-} // namespace
-} // namespace lens

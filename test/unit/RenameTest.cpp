@@ -1,11 +1,10 @@
 #include "lib/Navigation/Rename.h"
 #include "test/unit/Testing.h"
 
-namespace lens {
-namespace {
+using namespace lens;
 
 /// The text after renaming at the cursor, or the reason for refusing.
-std::string renamed(const Marked &marked, StringRef newName) {
+static std::string renamed(const Marked &marked, StringRef newName) {
   Listing listing(marked.text);
   Expected<Id> name = findRenamable(listing, *marked.cursor);
   if (!name)
@@ -14,12 +13,13 @@ std::string renamed(const Marked &marked, StringRef newName) {
   return edits ? applyEdits(marked.text, *edits) : toString(edits.takeError());
 }
 
-std::string renamed(StringRef source, StringRef newName) {
+static std::string renamed(StringRef source, StringRef newName) {
   return renamed(Marked(source), newName);
 }
 
 /// The marked ranges, and nothing else, must become `written`.
-void checkRename(StringRef source, StringRef newName, StringRef written) {
+static void checkRename(StringRef source, StringRef newName,
+                        StringRef written) {
   Marked marked(source);
   std::vector<Edit> edits;
   for (Range range : marked.ranges)
@@ -129,6 +129,3 @@ TEST(Rename, RefusesWhatItIsNotSureOf) {
   EXPECT_THAT(renamed("module attributes {e = @f} { func.func @‸f() }", "g"),
               HasSubstr("cannot tell"));
 }
-
-} // namespace
-} // namespace lens
