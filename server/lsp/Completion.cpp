@@ -7,7 +7,8 @@
 
 namespace lens {
 
-constexpr StringLiteral triggers = ".%^!#(,<:[ \"/@";
+/// Not `,` or `:`, which often end a line: Enter would accept an item.
+constexpr StringLiteral triggers = ".%^!#(<[ \"/@";
 /// In IR, these are mostly followed by something that cannot be offered.
 constexpr StringLiteral runLineTriggers = "-{='";
 
@@ -18,9 +19,10 @@ static Json eachOf(const Twine &characters) {
   return list;
 }
 
+/// There are no commit characters. A list opens after any blank, so with them
+/// typing `{a = 1}` would insert its first item.
 Json completionOptions() {
   return {{"triggerCharacters", eachOf(triggers + runLineTriggers)},
-          {"allCommitCharacters", eachOf("\t;,.=")},
           {"resolveProvider", false}};
 }
 

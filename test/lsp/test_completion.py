@@ -55,3 +55,8 @@ class Completion(ServerTest):
         context = {"triggerKind": 2, "triggerCharacter": "{"}
         self.assertIn("top-down", buffer.completions("canonicalize{‸", context=context))
         self.assertEqual(buffer.completions("i32 {‸", context=context), {})
+
+    def test_typing_on_or_ending_a_line_accepts_no_item(self):
+        options = self.start_editor().server_capabilities["completionProvider"]
+        self.assertNotIn("allCommitCharacters", options)
+        self.assertFalse(set(",:") & set(options["triggerCharacters"]))
