@@ -8,6 +8,18 @@ using namespace std::chrono_literals;
 
 namespace lens {
 
+/// One file has many URIs, which differ in what they escape.
+static auto findDocument(auto &byUri, const std::string &uri) {
+  if (auto found = byUri.find(uri); found != byUri.end())
+    return found;
+  auto isUntitled = [](StringRef uri) { return uri.starts_with("untitled:"); };
+  std::string name = nameOfUri(uri);
+  return llvm::find_if(byUri, [&](const auto &entry) {
+    return entry.second.snapshot->name == name &&
+           isUntitled(entry.first) == isUntitled(uri);
+  });
+}
+
 void Documents::open(const Json &params) {
   const Json &item = params.at("textDocument");
   update(item.at("uri"),
@@ -44,7 +56,7 @@ applyChanges(const Text &original, const Json &changes, Encoding encoding) {
 
 void Documents::change(const Json &params) {
   const Json &item = params.at("textDocument");
-  auto found = byUri.find(item.at("uri"));
+  auto found = findDocument(byUri, item.at("uri"));
   if (found == byUri.end())
     return;
   const Snapshot &old = *found->second.snapshot;
@@ -60,12 +72,13 @@ void Documents::change(const Json &params) {
 }
 
 void Documents::close(const Json &params) {
-  std::string uri = params.at("textDocument").at("uri");
-  std::unique_lock lock(mutex);
-  auto closed = byUri.extract(uri);
-  lock.unlock();
-  if (!closed)
+  auto found = findDocument(byUri, params.at("textDocument").at("uri"));
+  if (found == byUri.end())
     return;
+  std::unique_lock lock(mutex);
+  auto closed = byUri.extract(found);
+  lock.unlock();
+  const std::string &uri = closed.key();
   int64_t version = closed.mapped().snapshot->version;
 
   viewers.close(uri);
@@ -76,7 +89,7 @@ void Documents::close(const Json &params) {
 
 Expected<Documents::Current> Documents::find(const std::string &uri) {
   std::scoped_lock lock(mutex);
-  auto found = byUri.find(uri);
+  auto found = findDocument(byUri, uri);
   if (found == byUri.end())
     return rpcError(ErrorCode::InvalidParams, uri + " is not open");
   return Current{found->second.snapshot, found->second.describer};

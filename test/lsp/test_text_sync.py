@@ -23,6 +23,19 @@ class Edits(ServerTest):
         self.assert_clean(buffer)
         self.assertEqual(buffer.definition("return ‸%both"), [buffer.range("%both")])
 
+    def test_another_spelling_of_the_uri_names_the_same_buffer(self):
+        opened = "file:///work%40home/a.mlir"
+        buffer = self.start_editor().open(SQUARE, opened)
+        buffer.uri = "file:///work@home/a.mlir"
+        buffer.replace("return «%product»", "%x")
+        self.assertEqual(len(buffer.references("%x")), 4)
+        buffer.uri = "untitled:/work@home/a.mlir"
+        self.assertIn("not open", self.refusal(buffer.references, "%x").message)
+        buffer.uri = "file:///work@home/a.mlir"
+        buffer.close()
+        buffer.uri = opened
+        self.assertIn("not open", self.refusal(buffer.references, "%x").message)
+
     def test_changes_of_one_version_apply_in_order(self):
         buffer = self.open(SQUARE)
         buffer.replace_each(
