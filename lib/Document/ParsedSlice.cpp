@@ -65,9 +65,12 @@ bool ParsedSlice::verify(Units::Symbols symbols) {
         placed.size() == found.size())
       found = std::move(placed);
   }
-  for (Diagnostic &diagnostic : found)
+  for (Diagnostic &diagnostic : found) {
+    if (diagnostic.isError())
+      excuseUnknownDialect(diagnostic, text, *context);
     if (!diagnostic.range || owns(diagnostic.range->begin))
       diagnostics.push_back(std::move(diagnostic));
+  }
   return isValid;
 }
 

@@ -22,7 +22,10 @@ static StringRef missingDialectIn(const Diagnostic &error, StringRef text,
       message.contains("' not found for custom op"))
     return message.split('\'').first;
 
-  // Only a type's own dialect can say that it may be an element.
+  // Only a type's own dialect can say which other spellings are the same type,
+  // which ops take it, and whether it may be an element.
+  if (StringRef dialect = unknownTypeIn(message, known); !dialect.empty())
+    return dialect;
   if (!error.range || (message != "invalid memref element type" &&
                        !message.contains("VectorElementTypeInterface")))
     return "";
@@ -41,10 +44,7 @@ static StringRef dialectMistypedAs(StringRef name, ArrayRef<StringRef> known) {
 void excuseUnknownDialect(Diagnostic &error, StringRef text,
                           mlir::MLIRContext &context) {
   auto warn = [&](const Twine &what) {
-    error = {Severity::Warning,
-             (what + " is not known, so functions that use it are not checked")
-                 .str(),
-             error.range};
+    error = {Severity::Warning, (what + excuseEnding).str(), error.range};
   };
   // Other projects add their own ops to this dialect.
   if (StringRef op = error.message; op.consume_front("custom op 'transform.") &&

@@ -9,7 +9,10 @@ class MLIRContext;
 
 namespace lens {
 
-/// If the parser's `error` in `text` is for want of a dialect or an extension,
+constexpr llvm::StringLiteral excuseEnding =
+    " is not known, so functions that use it are not checked";
+
+/// If MLIR's `error` in `text` is for want of a dialect or an extension,
 /// the text is most likely right, and this turns it into a warning. All that
 /// have one cause get the same message.
 void excuseUnknownDialect(Diagnostic &error, StringRef text,

@@ -1,4 +1,5 @@
 #include "server/workspace/Checker.h"
+#include "lib/Document/UnknownDialects.h"
 #include "server/workspace/Batches.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Threading.h"
@@ -45,7 +46,8 @@ Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
     const Verdict &verdict = verdicts.at(unit.key);
     bool isRest = unit.function == noId;
     // An unknown dialect is told of once.
-    bool isRepeat = verdict.isExcused() &&
+    bool isRepeat = verdict.diagnostics.size() == 1 &&
+                    verdict.diagnostics[0].message.ends_with(excuseEnding) &&
                     !excuses.insert(verdict.diagnostics[0].message).second;
     if (!verdict.isClean() && !isRepeat)
       report(snapshot, unit, verdict, isRest || surroundingsParse, diagnostics);

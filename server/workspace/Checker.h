@@ -31,9 +31,6 @@ private:
     std::string fate;
 
     bool isClean() const { return parsed && diagnostics.empty(); }
-    bool isExcused() const {
-      return !parsed && diagnostics.size() == 1 && !diagnostics[0].isError();
-    }
   };
 
   Error judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,

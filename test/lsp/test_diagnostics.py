@@ -99,11 +99,17 @@ class BrokenFunctions(ServerTest):
             "func.func private @f(memref<4x!acme.word>)",
             "!word = !acme.word\nfunc.func private @f(vector<4x!word>)",
             "transform.acme.tile",
+            "func.func @f(%a: !acme.pair<1, 2>) { return %a : !acme.pair<1,2> }",
         ]:
             with self.subTest(text):
                 [warning] = self.open(text).diagnostics()
                 self.assertEqual(warning["severity"], 2)
                 self.assertIn("acme", warning["message"])
+
+    def test_two_spellings_of_a_foreign_type_are_no_error(self):
+        function = "func.func @f(%a: !acme.t<1, 2>) -> !acme.t<1,2> { return %a : !acme.t<1, 2> }\n"
+        buffer = self.open(function + function.replace("@f", "@g"))
+        self.assertEqual([found["severity"] for found in buffer.diagnostics()], [2])
 
     def test_a_mistyped_dialect_is_an_error(self):
         buffer = self.open(SQUARE.replace("arith.", "arth."))
