@@ -1,18 +1,20 @@
 import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
-const copyManifest: Plugin = {
-  name: "copy-manifest",
+const copyManifests: Plugin = {
+  name: "copy-manifests",
   generateBundle() {
-    const source = readFileSync(new URL("package.json", import.meta.url));
-    this.emitFile({ type: "asset", fileName: "package.json", source });
+    for (const fileName of ["package.json", "language-configuration.json", "grammar.json"]) {
+      const source = readFileSync(new URL(fileName, import.meta.url));
+      this.emitFile({ type: "asset", fileName, source });
+    }
   },
 };
 
-// A folder that VS Code can load as it is: the manifest, and one script with its dependencies.
+// A folder that VS Code can load as it is: the manifests, and one script with its dependencies.
 export default defineConfig({
   logLevel: "warn",
-  plugins: [copyManifest],
+  plugins: [copyManifests],
   ssr: { noExternal: true },
   build: {
     outDir: "../build/extension",
