@@ -74,9 +74,15 @@ add_library(LensMLIR STATIC
   Document/Source.cpp
   Document/UnknownDialects.cpp
   Edit/Transformer.cpp
+  Trace/Ancestry.cpp
   Trace/Confinement.cpp
+  Trace/Hooks.cpp
   Trace/PassLookup.cpp
+  Trace/PatternLog.cpp
+  Trace/PrintedIR.cpp
+  Trace/Restore.cpp
   Trace/Schedule.cpp
-  Trace/Stepper.cpp)
-target_link_libraries(LensMLIR PUBLIC LensSyntax LensPasses)
+  Trace/Stepper.cpp
+  Trace/Tracker.cpp)
+target_link_libraries(LensMLIR PUBLIC LensSyntax LensPasses ${CMAKE_DL_LIBS})
 target_precompile_headers(LensMLIR REUSE_FROM LensPasses)

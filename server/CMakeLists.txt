@@ -34,7 +34,7 @@ add_library(LensFront STATIC
   viewer/Viewer.cpp
   worker/CapturedOutput.cpp
   worker/Channel.cpp
-  worker/FactsCodec.cpp
+  worker/Codec.cpp
   worker/Graphviz.cpp
   worker/WorkerPool.cpp
   worker/WorkerProcess.cpp
@@ -42,6 +42,9 @@ add_library(LensFront STATIC
   workspace/Describer.cpp
   workspace/Inspector.cpp
   workspace/LatestTask.cpp
+  workspace/StepRunner.cpp
+  workspace/Trace.cpp
+  workspace/TraceBuilder.cpp
   workspace/Tracer.cpp
   workspace/Transforms.cpp)
 target_link_libraries(LensFront
@@ -49,7 +52,7 @@ target_link_libraries(LensFront
 target_precompile_headers(LensFront PRIVATE Precompiled.h)
 
 # The program's entry. The tests link it again, with passes that misbehave.
-add_library(LensMain OBJECT cli/Main.cpp worker/WorkerMain.cpp)
+add_library(LensMain OBJECT cli/Main.cpp worker/ServeTrace.cpp worker/WorkerMain.cpp)
 target_link_libraries(LensMain PUBLIC LensFront LensMLIR)
 
 add_executable(mlir-lens)

@@ -3,7 +3,8 @@
 
 namespace lens {
 
-KeyedListing::KeyedListing(std::string source) : Listing(std::move(source)) {
+KeyedListing::KeyedListing(std::shared_ptr<const Text> source)
+    : Listing(std::move(source)) {
   unsigned lines = text.lineOf(text.str().rtrim().size()) + 1;
   lineOfName.reserve(names.size());
   for (unsigned line : llvm::seq(lines)) {

@@ -12,7 +12,9 @@ namespace lens {
 /// once, and serves the diffs with both of its neighbours.
 class KeyedListing : public Listing {
 public:
-  explicit KeyedListing(std::string source);
+  explicit KeyedListing(std::shared_ptr<const Text> source);
+  explicit KeyedListing(std::string source)
+      : KeyedListing(std::make_shared<Text>(std::move(source))) {}
 
   /// The shape of the line, and the lineage of the values that it uses.
   std::vector<Key> lineage;

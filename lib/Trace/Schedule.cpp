@@ -66,6 +66,16 @@ public:
     return Error::success();
   }
 
+  /// A guarded step depends on the passes beside it, also on later ones.
+  void computeKeys() {
+    for (auto [step, guards] : llvm::zip_equal(steps, guardsOfSteps)) {
+      step.name.key = step.spelling + step.name.options;
+      for (const std::shared_ptr<Guard::Group> &group : guards)
+        for (const Pass *pass : *group)
+          step.name.key += pass->getName();
+    }
+  }
+
   Schedule steps;
 
 private:
@@ -129,7 +139,11 @@ private:
   void addStep(StepName name, ArrayRef<Anchor> anchors,
                std::unique_ptr<Pass> pass) {
     auto manager = std::make_unique<PassManager>(&context, topModule);
+    std::string spelling = spell(*pass);
+    for (const Anchor &anchor : llvm::reverse(anchors))
+      spelling = anchor.op + "(" + spelling + ")";
     OpPassManager *nested = manager.get();
+    guardsOfSteps.emplace_back();
     for (const Anchor &anchor : anchors) {
       nested =
           anchor.op == anyOp ? &nested->nestAny() : &nested->nest(anchor.op);
@@ -140,10 +154,12 @@ private:
         group = std::make_shared<Guard::Group>();
       if (&anchor == &anchors.back())
         group->push_back(pass.get());
+      guardsOfSteps.back().push_back(group);
       nested->addPass(std::make_unique<Guard>(group));
     }
     nested->addPass(std::move(pass));
-    steps.push_back({std::move(name), std::move(manager)});
+    steps.push_back({std::move(name), std::move(manager),
+                     (topModule + "(" + spelling + ")").str()});
     for (const Anchor &anchor : anchors)
       if (anchor.op != anyOp && !lookUpOp(anchor.op))
         steps.back().unknownAnchor = anchor.op;
@@ -180,6 +196,7 @@ private:
   MLIRContext &context;
   Operation *focus;
   std::map<Offset, std::shared_ptr<Guard::Group>> groups;
+  std::vector<std::vector<std::shared_ptr<Guard::Group>>> guardsOfSteps;
   /// Anchors that are not in the pipeline's text count down from its far end.
   Offset nextAnchorId = maxTextSize;
 };
@@ -192,6 +209,7 @@ Expected<Schedule> schedulePipeline(const Pipeline &pipeline,
   for (const PassCall &call : pipeline.passes)
     if (Error error = scheduler.add(call))
       return error;
+  scheduler.computeKeys();
 
   DialectRegistry dependencies;
   for (const ScheduledStep &step : scheduler.steps) {

@@ -14,6 +14,8 @@ struct ScheduledStep {
   StepName name;
   /// Runs on the top module.
   std::unique_ptr<mlir::PassManager> manager;
+  /// As a pipeline of its own, with all options.
+  std::string spelling;
   /// An anchor that names no op, which `mlir-opt` passes over in silence.
   std::string unknownAnchor;
 };

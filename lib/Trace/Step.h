@@ -13,6 +13,8 @@ struct StepName {
   std::string options;
   /// Below the top module, as in `gpu.module/spirv.module`; or empty.
   std::string anchor;
+  /// Equal for two steps that do the same, in whatever pipelines.
+  std::string key;
 };
 
 enum class StepStatus : uint8_t {
@@ -36,6 +38,8 @@ struct StepOutcome {
   std::vector<Diagnostic> diagnostics;
   /// What the pass printed.
   std::string output;
+  /// The first on which it failed, if it did.
+  unsigned chunk = 0;
 
   bool succeeded() const {
     return status == StepStatus::Changed || status == StepStatus::Unchanged;

@@ -3,13 +3,17 @@
 #include "lib/Document/Context.h"
 #include "lib/Document/Source.h"
 #include "lib/Trace/Confinement.h"
+#include "lib/Trace/Restore.h"
 #include "lib/Trace/Schedule.h"
-#include "mlir/IR/AsmState.h"
-#include "llvm/Support/ThreadPool.h"
+#include "lib/Trace/Tracker.h"
+#include "mlir/AsmParser/AsmParserState.h"
+#include <set>
 
 using namespace mlir;
 
 namespace lens {
+
+constexpr StringLiteral chunkMarker = "// -----\n";
 
 /// Chunks must not share a context, which remembers names of resources.
 struct Stepper::Part {
@@ -23,8 +27,6 @@ struct Stepper::Part {
   OwningOpRef<ModuleOp> module;
   Schedule schedule;
   std::optional<Confinement> confinement;
-  std::optional<OperationFingerPrint> printedAs;
-  std::string printed;
 };
 
 Stepper::Stepper(std::string contents, std::string name, Pipeline pipeline)
@@ -47,7 +49,7 @@ static void appendShifted(std::vector<Diagnostic> found, Offset shift,
   }
 }
 
-bool Stepper::parse(std::vector<Diagnostic> &diagnostics) {
+void Stepper::addParts() {
   StringRef text = input.str().drop_front(bomSize);
   if (pipeline.splitsChunks && !looksLikeBytecode(text))
     for (Range chunk : splitChunks(input))
@@ -55,27 +57,84 @@ bool Stepper::parse(std::vector<Diagnostic> &diagnostics) {
           text, name, Range{chunk.begin - bomSize, chunk.end - bomSize}));
   else
     parts.push_back(std::make_unique<Part>(text, name, std::nullopt));
+}
 
-  static llvm::DefaultThreadPool threads;
-  bool isValid = true;
+StepOutcome Stepper::parse(Provenance &provenance) {
+  addParts();
+  StepOutcome outcome{StepStatus::Changed};
+  DenseMap<Operation *, Offset> places;
   for (Part &part : llvm::make_pointee_range(parts)) {
     ParserConfig config(part.context.get(), /*verifyAfterParse=*/true,
                         &part.resources);
     PassReproducerOptions reproducer;
     if (pipeline.isReproducer)
       reproducer.attachResourceParser(config);
-    part.module = part.source.parse(config);
-    isValid &= static_cast<bool>(part.module);
-    appendShifted(part.collector.take(), bomSize, diagnostics);
-    part.context->setThreadPool(threads);
+    AsmParserState state;
+    part.module = part.source.parse(config, &state);
+    appendShifted(part.collector.take(), bomSize, outcome.diagnostics);
+    if (!part.module)
+      outcome.status = StepStatus::Failed;
+    for (const auto &definition : state.getOpDefs())
+      places[definition.op] =
+          part.source.offsetOf(definition.loc.Start) + bomSize;
+  }
+  if (!outcome.succeeded())
+    return outcome;
+
+  prepareForPasses();
+  for (auto [op, line] : printed.ops) {
+    // What a custom parser has built by itself stands where its parent does.
+    Operation *written = op;
+    while (written && !places.contains(written))
+      written = written->getParentOp();
+    provenance.ops.push_back(
+        {line, places.lookup_or(written, noId), noId, Origin::Kept});
+  }
+  return outcome;
+}
+
+bool Stepper::restore(ArrayRef<Assembly> chunks, Provenance &provenance) {
+  addParts();
+  if (chunks.size() != parts.size())
+    return false;
+  for (auto [assembly, part] : llvm::zip_equal(chunks, parts)) {
+    part->module =
+        assemble(assembly, name,
+                 ParserConfig(part->context.get(), /*verifyAfterParse=*/false,
+                              &part->resources));
+    if (!part->module)
+      return false;
+  }
+  prepareForPasses();
+  for (const PrintedOp &op : printed.ops)
+    provenance.ops.push_back({op.line});
+  return true;
+}
+
+void Stepper::prepareForPasses() {
+  for (Part &part : llvm::make_pointee_range(parts)) {
+    if (!only.empty())
+      lens::narrowTo(*part.module, only);
     if (pipeline.isFromFile)
       part.confinement.emplace(*part.context);
     // After a few passes, the op at fault is no longer in the user's file.
     part.context->printOpOnDiagnostic(true);
   }
-  if (isValid)
-    print();
-  return isValid;
+  print();
+}
+
+void Stepper::loadDialects(ArrayRef<std::string> dialects) {
+  for (Part &part : llvm::make_pointee_range(parts))
+    for (const std::string &dialect : dialects)
+      part.context->getOrLoadDialect(dialect);
+}
+
+std::vector<std::string> Stepper::loadedDialects() const {
+  std::set<std::string> names;
+  for (Part &part : llvm::make_pointee_range(parts))
+    for (Dialect *dialect : part.context->getLoadedDialects())
+      names.insert(dialect->getNamespace().str());
+  return {names.begin(), names.end()};
 }
 
 Expected<std::vector<StepName>> Stepper::schedule() {
@@ -89,14 +148,31 @@ Expected<std::vector<StepName>> Stepper::schedule() {
   return names;
 }
 
-StepOutcome Stepper::run(size_t step) {
+static Tracker::Mode trackingMode(MLIRContext &context, bool recordsDeclined) {
+  static const bool canObserve = canObserveRewrites(context);
+  if (!canObserve)
+    return Tracker::Mode::Blind;
+  return recordsDeclined ? Tracker::Mode::AppliedAndDeclined
+                         : Tracker::Mode::Applied;
+}
+
+StepOutcome Stepper::run(size_t step, bool recordsDeclined,
+                         Provenance &provenance,
+                         function_ref<void(unsigned)> onChunk) {
+  Tracker tracker(printed.ops,
+                  trackingMode(*parts.front()->context, recordsDeclined),
+                  !parts.front()->schedule[step].name.anchor.empty());
   StepOutcome outcome;
   bool hasFailed = false;
   auto start = std::chrono::steady_clock::now();
-  for (Part &part : llvm::make_pointee_range(parts)) {
-    hasFailed |= failed(part.schedule[step].manager->run(*part.module));
-    hasFailed |= part.confinement && part.confinement->hasRefused();
-    appendShifted(part.collector.take(), bomSize, outcome.diagnostics);
+  for (auto [chunk, part] : llvm::enumerate(parts)) {
+    if (chunk > 0)
+      onChunk(chunk);
+    if (!hasFailed)
+      outcome.chunk = chunk;
+    hasFailed |= failed(part->schedule[step].manager->run(*part->module));
+    hasFailed |= part->confinement && part->confinement->hasRefused();
+    appendShifted(part->collector.take(), bomSize, outcome.diagnostics);
   }
   outcome.milliseconds = std::chrono::duration<double, std::milli>(
                              std::chrono::steady_clock::now() - start)
@@ -110,34 +186,101 @@ StepOutcome Stepper::run(size_t step) {
     outcome.status = StepStatus::Failed;
   else
     outcome.status = print() ? StepStatus::Changed : StepStatus::Unchanged;
+  provenance = std::move(tracker).finish(outcome.status == StepStatus::Changed
+                                             ? ArrayRef(printed.ops)
+                                             : ArrayRef<PrintedOp>());
+  // A conversion also fails for a value that it cannot cast, with no op at
+  // fault.
+  if (llvm::none_of(outcome.diagnostics, [](const Diagnostic &diagnostic) {
+        return StringRef(diagnostic.message)
+            .starts_with("failed to legalize operation");
+      })) {
+    provenance.illegalOp = noId;
+    provenance.illegalOpName = 0;
+  }
   return outcome;
 }
 
-bool Stepper::print() {
-  OpPrintingFlags flags;
-  flags.printGenericOpForm(pipeline.printsGenericForm)
+static OpPrintingFlags printingFlagsOf(const Pipeline &pipeline) {
+  return OpPrintingFlags()
+      .printGenericOpForm(pipeline.printsGenericForm)
       .enableDebugInfo(pipeline.printsLocations)
-      .useLocalScope(pipeline.printsLocalScope)
-      .assumeVerified(pipeline.verifiesEachPass);
-  bool hasChanged = false;
+      .useLocalScope(pipeline.printsLocalScope);
+}
+
+bool Stepper::print() {
+  std::vector<OperationFingerPrint> current;
+  for (Part &part : llvm::make_pointee_range(parts))
+    current.emplace_back(*part.module);
+  isTouched = std::exchange(fingerprints, current) != current;
+  if (!isTouched)
+    return false;
+
+  PrintedIR whole;
+  unsigned lines = 0;
   for (Part &part : llvm::make_pointee_range(parts)) {
-    OperationFingerPrint fingerprint(*part.module);
-    if (std::exchange(part.printedAs, fingerprint) == fingerprint)
-      continue;
-    std::string text;
-    llvm::raw_string_ostream os(text);
-    AsmState state(*part.module, flags, nullptr, &part.resources);
-    part.module->print(os, state);
-    os << '\n';
-    hasChanged |= text != part.printed;
-    part.printed = std::move(text);
+    PrintedIR chunk = printIR(
+        *part.module,
+        printingFlagsOf(pipeline).assumeVerified(pipeline.verifiesEachPass),
+        &part.resources);
+    for (auto [op, line] : chunk.ops)
+      whole.ops.push_back({op, lines + line});
+    lines += StringRef(chunk.text).count('\n') + 1;
+    if (!whole.text.empty())
+      whole.text += chunkMarker;
+    whole.text += chunk.text;
   }
-  if (hasChanged) {
-    printed.clear();
-    for (const Part &part : llvm::make_pointee_range(parts))
-      printed += (printed.empty() ? "" : "// -----\n") + part.printed;
+  return std::exchange(printed, std::move(whole)).text != printed.text;
+}
+
+std::string Stepper::printBroken() const {
+  return llvm::join(
+      llvm::map_range(
+          parts,
+          [&](const std::unique_ptr<Part> &part) {
+            return printIR(*part->module, printingFlagsOf(pipeline)).text;
+          }),
+      chunkMarker);
+}
+
+std::vector<std::string> Stepper::checkpoint() const {
+  std::vector<std::string> chunks;
+  for (Part &part : llvm::make_pointee_range(parts))
+    if (chunks.emplace_back(writeCheckpoint(*part.module, part.resources))
+            .empty())
+      return {};
+  return chunks;
+}
+
+std::vector<Place> Stepper::places() const {
+  std::vector<Place> all(printed.ops.size());
+  for (auto [op, place] : llvm::zip_equal(printed.ops, all)) {
+    Location location = op.op->getLoc();
+    auto file = dyn_cast<FileLineColLoc>(location);
+    if (!file)
+      file = location->findInstanceOf<FileLineColLoc>();
+    if (file && file.getFilename() == name)
+      place = {file.getLine(), file.getColumn()};
   }
-  return hasChanged;
+  return all;
+}
+
+std::string Stepper::reproducer(size_t step, unsigned chunk) const {
+  Part &part = *parts[chunk];
+  // Custom syntax does not always parse again.
+  AsmState state(*part.module,
+                 OpPrintingFlags().printGenericOpForm().enableDebugInfo(),
+                 nullptr, &part.resources);
+  state.attachResourcePrinter(
+      "mlir_reproducer", [&](Operation *, AsmResourceBuilder &builder) {
+        builder.buildString("pipeline", part.schedule[step].spelling);
+        builder.buildBool("disable_threading", true);
+        builder.buildBool("verify_each", pipeline.verifiesEachPass);
+      });
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  part.module.get()->print(os, state);
+  return text;
 }
 
 } // namespace lens

@@ -41,8 +41,8 @@ int runTraceCommand(Arguments arguments) {
     const TracedStep &step = trace.latest();
     if (!asJson)
       printLatestStep(trace, report);
-    if (!asJson && withDiffs && step.diff)
-      printDiff(*step.diff, report);
+    if (!asJson && withDiffs && step.diff())
+      printDiff(*step.diff(), report);
     report.flush();
     printDiagnostics(file, step.outcome.diagnostics);
     if (step.outcome.succeeded() && trace.ended < trace.steps.size())
@@ -79,7 +79,7 @@ int runTraceCommand(Arguments arguments) {
     return exitFailed;
   }
   if (!output.empty())
-    if (Error failure = writeOutput(output, last.listing->text.str()))
+    if (Error failure = writeOutput(output, last.stage->text().str()))
       return fail(std::move(failure));
   return exitDone;
 }

@@ -41,7 +41,7 @@ void printLatestStep(const Trace &trace, raw_ostream &os) {
   };
 
   const TracedStep &step = trace.latest();
-  std::string ops = step.listing ? formatv("{0:N}", step.ops).str() : "";
+  std::string ops = step.stage ? formatv("{0:N}", step.ops).str() : "";
   if (trace.ended == 0) {
     printRow("step", "pass", "status", "time", "ops", "");
     printRow("0", "(input)", "", "", ops, "");
@@ -51,7 +51,7 @@ void printLatestStep(const Trace &trace, raw_ostream &os) {
   printRow(std::to_string(trace.ended), labelOf(step.name),
            nameOf(step.outcome.status),
            isTimed ? formatv("{0:F1} ms", step.outcome.milliseconds).str() : "",
-           ops, step.diff ? summarize(step.diff->counts) : "");
+           ops, summarize(step.counts));
   if (StringRef output = StringRef(step.outcome.output).rtrim();
       !output.empty())
     for (StringRef line : llvm::split(output, '\n'))
@@ -114,10 +114,10 @@ Json traceToJson(const Trace &trace, const Text &file, bool withDiffs) {
   for (const TracedStep &step : ArrayRef(trace.steps).take_front(trace.ended)) {
     Json entry = renderStep(step, file);
     entry["output"] = step.outcome.output;
-    if (withDiffs && step.diff) {
+    if (withDiffs && step.diff()) {
       std::string diff;
       llvm::raw_string_ostream os(diff);
-      printDiff(*step.diff, os);
+      printDiff(*step.diff(), os);
       entry["diff"] = std::move(diff);
     }
     steps.push_back(std::move(entry));

@@ -39,7 +39,7 @@ Json renderPipelineError(const PipelineError &error, StringRef pipeline) {
 }
 
 Json renderStep(const TracedStep &step, const Text &file) {
-  OpCounts counts = step.diff ? step.diff->counts : OpCounts();
+  const OpCounts &counts = step.counts;
   return {{"pass", step.name.pass},
           {"options", step.name.options},
           {"anchor", step.name.anchor},

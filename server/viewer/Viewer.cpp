@@ -123,7 +123,7 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const std::string &given,
     isBusy = false;
     setVerdict(pipelineError, problems);
     // With a wrong pipeline, the input alone is better than an empty page.
-    if (!trace && current.input.listing)
+    if (!trace && current.input.stage)
       setTrace();
   });
 }
@@ -151,25 +151,24 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   auto number = params.at("step").get<size_t>();
   if (number > shown->steps.size())
     return createStringError("there is no such step");
-  const TracedStep &step =
-      number == 0 ? shown->input : shown->steps[number - 1];
-  if (!step.listing)
+  const TracedStep &step = shown->at(number);
+  if (!step.stage)
     return createStringError("that step has no result");
 
   if (method == "diff")
-    return renderDiff(*step.diff);
+    return renderDiff(*step.diff());
   if (method == "graph")
-    return drawGraph(*step.listing, params, stop);
+    return drawGraph(*step.listing(), params, stop);
   if (method == "rows") {
     auto begin = params.at("begin").get<size_t>();
     auto end = params.at("end").get<size_t>();
     if (end < begin || end - begin > maxRowsPerRequest)
       return createStringError("ask for 0 to " + Twine(maxRowsPerRequest) +
                                " rows");
-    return renderRows(*step.diff, begin, end);
+    return renderRows(*step.diff(), begin, end);
   }
   Json functions = Json::array();
-  for (const FunctionSummary &function : listFunctions(*step.listing))
+  for (const FunctionSummary &function : listFunctions(*step.listing()))
     functions.push_back({{"name", function.name}, {"ops", function.ops}});
   return functions;
 }

@@ -32,7 +32,7 @@ struct DescribeJob {
   /// Asks for a reply with the types, ahead of the full one.
   bool wantsTypesFirst = false;
 
-  /// The payload is for `decodeFacts`.
+  /// The payload is an encoded `Facts`.
   using Reply = std::nullptr_t;
 };
 
@@ -50,19 +50,45 @@ struct InspectJob {
   using Reply = Inspection;
 };
 
-/// Runs a pipeline on a file.
+/// Runs steps of a pipeline, which count from 0. The payload is an encoded
+/// `TraceInput`, and that of each reply a `StepProduct`.
 struct TraceJob {
   static constexpr std::string_view kind = "trace";
   std::string fileName;
   PipelineChoice pipeline;
+  /// The steps that are told of.
+  size_t firstStep = 0;
+  std::optional<size_t> endStep;
+  bool tellsOfStart = true;
+  bool recordsDeclined = false;
+  bool keepsCheckpoints = false;
+  /// Asks for a reproducer of the step at `endStep`.
+  std::optional<unsigned> reproducedChunk;
 
-  /// One for the input, one with the steps, and one for each step that runs.
-  /// The payload is the IR, whenever there is new IR.
+  /// The step that comes after the IR that is given.
+  size_t startsAt = 0;
+  /// Unless the hash of that IR's text is this, the job ends without a reply.
+  std::optional<uint64_t> expectedStart;
+  /// The job ends early at a step whose text has the hash that it has here.
+  std::vector<uint64_t> knownResults;
+  /// See `Stepper::narrowTo` and `loadDialects`.
+  std::vector<std::string> only;
+  std::vector<std::string> dialects;
+
   struct Reply {
-    enum class Stage : uint8_t { Input, Steps, Step };
-    Stage stage = Stage::Input;
+    enum class Kind : uint8_t {
+      Input,
+      Steps,
+      /// A step goes on to the outcome's chunk.
+      Chunk,
+      Step,
+      /// The IR after a failed step, or the reproducer.
+      Text,
+    };
+    Kind kind = Kind::Input;
     std::vector<StepName> steps;
     StepOutcome outcome;
+    std::vector<std::string> dialects;
   };
 };
 
@@ -124,9 +150,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, range, replacement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, message, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, message, range, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineChoice, text, source, splitsChunks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepName, pass, options, anchor)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepName, pass, options, anchor, key)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepOutcome, status, milliseconds,
-                                   diagnostics, output)
+                                   diagnostics, output, chunk)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, owned, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob::Reply, parsed, diagnostics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned, wantsTypesFirst)
@@ -136,8 +162,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectation, keywords, optionalKeywords,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspection, printed, op, visibility)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InspectJob, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConvertJob, fileName, toBytecode)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob, fileName, pipeline)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob::Reply, stage, steps, outcome)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob, fileName, pipeline, firstStep,
+                                   endStep, tellsOfStart, recordsDeclined,
+                                   keepsCheckpoints, reproducedChunk, startsAt,
+                                   expectedStart, knownResults, only, dialects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob::Reply, kind, steps, outcome,
+                                   dialects)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob::Reply, startingPass, edits,
                                    error)

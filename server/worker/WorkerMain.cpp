@@ -5,12 +5,10 @@
 #include "lib/Document/Expect.h"
 #include "lib/Document/Inspect.h"
 #include "lib/Edit/Transformer.h"
-#include "lib/Trace/Stepper.h"
-#include "server/worker/CapturedOutput.h"
-#include "server/worker/Channel.h"
-#include "server/worker/FactsCodec.h"
+#include "server/worker/Codec.h"
 #include "server/worker/Graphviz.h"
-#include "server/worker/Jobs.h"
+#include "server/worker/Replies.h"
+#include "server/worker/ServeTrace.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -20,29 +18,6 @@
 #include <unistd.h>
 
 namespace lens {
-
-template <typename Reply>
-static void reply(const Reply &value, StringRef payload = "") {
-  sendMessage(workerSocket, {{"reply", value}}, payload);
-}
-
-static std::string takeOutput() {
-  llvm::outs().flush();
-  std::fflush(nullptr);
-  return takeCapturedOutput(STDOUT_FILENO);
-}
-
-/// LLVM's option parser tells of a bad value only on stderr.
-static Error withPrintedCause(Error error) {
-  std::string output = takeOutput();
-  StringRef cause = StringRef(output).split(" option: ").second.trim();
-  return llvm::handleErrors(std::move(error),
-                            [&](std::unique_ptr<PipelineError> rejection) {
-                              if (!cause.empty())
-                                rejection->cause += ": " + cause.str();
-                              return Error(std::move(rejection));
-                            });
-}
 
 /// Freed once the job has ended, since that is slow and nobody need wait for
 /// it.
@@ -63,10 +38,10 @@ static Error serve(const DescribeJob &job, const std::string &text) {
   if (!slice.module())
     return createStringError("the text does not parse");
   if (job.wantsTypesFirst)
-    reply(nullptr, encodeFacts(describeTypes(slice)));
+    reply(nullptr, encode(describeTypes(slice)));
   if (!slice.verify(Units::Symbols::Omitted))
     return createStringError("the IR is not valid");
-  reply(nullptr, encodeFacts(analyzeBounds(slice)));
+  reply(nullptr, encode(analyzeBounds(slice)));
   return Error::success();
 }
 
@@ -77,33 +52,6 @@ static Error serve(const ExpectJob &, const std::string &text) {
 
 static Error serve(const InspectJob &job, const std::string &text) {
   reply(inspect(text, job.name));
-  return Error::success();
-}
-
-static Error serve(const TraceJob &job, std::string &contents) {
-  using Stage = TraceJob::Reply::Stage;
-  Expected<Pipeline> pipeline = job.pipeline.parse();
-  // The input is worth showing even if the pipeline is wrong.
-  Stepper stepper(std::move(contents), job.fileName,
-                  pipeline ? *pipeline : Pipeline());
-  StepOutcome outcome;
-  bool isValid = stepper.parse(outcome.diagnostics);
-  outcome.status = isValid ? StepStatus::Changed : StepStatus::Failed;
-  reply(TraceJob::Reply{Stage::Input, {}, outcome}, stepper.text());
-  if (!pipeline || !isValid)
-    return pipeline.takeError();
-
-  Expected<std::vector<StepName>> steps = stepper.schedule();
-  if (!steps)
-    return withPrintedCause(steps.takeError());
-  reply(TraceJob::Reply{Stage::Steps, *steps, {}});
-  for (size_t step = 0; step < steps->size() && outcome.succeeded(); ++step) {
-    outcome = stepper.run(step);
-    outcome.output = takeOutput();
-    bool hasNewText = outcome.status == StepStatus::Changed;
-    reply(TraceJob::Reply{Stage::Step, {}, outcome},
-          hasNewText ? StringRef(stepper.text()) : "");
-  }
   return Error::success();
 }
 

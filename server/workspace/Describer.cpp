@@ -1,5 +1,5 @@
 #include "server/workspace/Describer.h"
-#include "server/worker/FactsCodec.h"
+#include "server/worker/Codec.h"
 #include "server/workspace/Batches.h"
 #include "server/workspace/Checker.h"
 
@@ -55,7 +55,7 @@ static Error askWorker(WorkerPool &workers, const Snapshot &snapshot,
   auto attempt = [&](const Slice &slice) {
     return workers.run(DescribeJob{slice.owned, units.size() == 1}, slice.text,
                        stop, [&](std::nullptr_t, const std::string &bytes) {
-                         Facts facts = decodeFacts(bytes);
+                         Facts facts = decode<Facts>(bytes);
                          facts.mapOffsets([&](Offset offset) {
                            return slice.toSource(offset);
                          });

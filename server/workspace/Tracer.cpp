@@ -1,6 +1,6 @@
 #include "server/workspace/Tracer.h"
 #include "lib/Document/Bytecode.h"
-#include "server/workspace/Checker.h"
+#include "server/workspace/TraceBuilder.h"
 
 namespace lens {
 
@@ -17,84 +17,60 @@ PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
   return findFilePipeline(Text(text.value_or("")));
 }
 
-/// `previous` is null for the input.
-static void record(TracedStep &step, StepOutcome outcome, std::string text,
-                   const TracedStep *previous) {
-  step.outcome = std::move(outcome);
-  if (!step.outcome.succeeded())
-    return;
-  if (step.outcome.status == StepStatus::Changed)
-    step.listing = std::make_shared<const KeyedListing>(std::move(text));
-  else
-    step.listing = previous->listing;
-  step.diff = std::make_shared<Diff>(
-      previous ? *previous->listing : *step.listing, *step.listing);
-  step.ops = step.listing->opCount();
-}
-
-/// Checking unit by unit finds the function that the parser dies on.
-static std::vector<Diagnostic> explainInputDeath(WorkerPool &workers,
-                                                 const Snapshot &snapshot,
-                                                 const WorkerDeath &death,
-                                                 const std::stop_token &stop) {
-  if (death.isCrash() && !looksLikeBytecode(snapshot.text().str()))
-    if (auto found =
-            llvm::expectedToOptional(Checker(workers).check(snapshot, stop));
-        found && !found->empty())
-      return *found;
-  return {makeErrorDiagnostic("MLIR's parser or verifier " + death.fate)};
-}
-
 Error runTrace(WorkerPool &workers, const Snapshot &snapshot,
                const PipelineChoice &pipeline, Trace &trace,
-               function_ref<void()> onProgress, const std::stop_token &stop) {
-  using Stage = TraceJob::Reply::Stage;
-  auto onReply = [&](TraceJob::Reply reply, std::string text) {
-    if (stop.stop_requested())
-      return;
-    if (reply.stage == Stage::Input)
-      return record(trace.input, std::move(reply.outcome), std::move(text),
-                    nullptr);
-    if (reply.stage == Stage::Steps) {
-      for (StepName &name : reply.steps)
-        trace.steps.emplace_back().name = std::move(name);
-    } else {
-      record(trace.steps[trace.ended], std::move(reply.outcome),
-             std::move(text), &trace.latest());
-      ++trace.ended;
-    }
-    onProgress();
-  };
-  Error error = workers.run(TraceJob{snapshot.name, pipeline},
-                            snapshot.text().str(), stop, onReply);
-  if (stop.stop_requested()) {
-    llvm::consumeError(std::move(error));
-    return llvm::make_error<Cancelled>();
-  }
+               function_ref<void()> onProgress, const std::stop_token &stop,
+               TraceOptions options) {
+  return TraceBuilder({workers, snapshot, pipeline, stop}, trace, onProgress)
+      .runFromStart({.recordsDeclined = options.recordsDeclined});
+}
 
-  return llvm::handleErrors(
-      std::move(error), [&](const WorkerDeath &death) -> Error {
-        if (trace.input.outcome.status == StepStatus::Pending) {
-          trace.input.outcome = {
-              StepStatus::Crashed, 0,
-              explainInputDeath(workers, snapshot, death, stop), death.output};
-        } else if (trace.steps.empty() && trace.input.outcome.succeeded()) {
-          return llvm::make_error<PipelineError>(
-              "building the pipeline " + death.fate + ". " +
-                  StringRef(death.output).trim().take_front(500),
-              Range{0, static_cast<Offset>(pipeline.text.size())});
-        } else if (trace.ended < trace.steps.size() &&
-                   trace.latest().outcome.succeeded()) {
-          TracedStep &step = trace.steps[trace.ended++];
-          step.outcome = {
-              StepStatus::Crashed,
-              0,
-              {makeErrorDiagnostic("'" + step.name.pass + "' " + death.fate)},
-              death.output};
-          onProgress();
-        }
-        return Error::success();
+/// The product of the job's one reply of that kind.
+static Expected<StepProduct> fetch(const StepRunner &runner, const Trace &trace,
+                                   const TraceJob &job,
+                                   TraceJob::Reply::Kind kind) {
+  std::optional<StepProduct> found;
+  Error error = runner.resume(
+      job, trace, [&](const TraceJob::Reply &reply, StepProduct product) {
+        if (reply.kind == kind)
+          found = std::move(product);
       });
+  if (error && !found)
+    return error;
+  llvm::consumeError(std::move(error));
+  if (!found)
+    return createStringError("an earlier step has failed on its second run");
+  return std::move(*found);
+}
+
+Expected<Provenance> replayStep(WorkerPool &workers, const Snapshot &snapshot,
+                                const PipelineChoice &pipeline,
+                                const Trace &trace, size_t step,
+                                const std::stop_token &stop) {
+  Expected<StepProduct> product =
+      fetch({workers, snapshot, pipeline, stop}, trace,
+            {.firstStep = step, .endStep = step + 1, .recordsDeclined = true},
+            TraceJob::Reply::Kind::Step);
+  if (!product)
+    return product.takeError();
+  return std::move(product->provenance);
+}
+
+Expected<std::string> makeReproducer(WorkerPool &workers,
+                                     const Snapshot &snapshot,
+                                     const PipelineChoice &pipeline,
+                                     const Trace &trace, size_t step,
+                                     const std::stop_token &stop) {
+  const StepOutcome &outcome = trace.steps[step].outcome;
+  Expected<StepProduct> product =
+      fetch({workers, snapshot, pipeline, stop}, trace,
+            {.firstStep = step,
+             .endStep = step,
+             .reproducedChunk = outcome.succeeded() ? 0 : outcome.chunk},
+            TraceJob::Reply::Kind::Text);
+  if (!product)
+    return product.takeError();
+  return std::move(product->text);
 }
 
 } // namespace lens

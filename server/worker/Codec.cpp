@@ -1,4 +1,4 @@
-#include "server/worker/FactsCodec.h"
+#include "server/worker/Codec.h"
 
 namespace lens {
 
@@ -41,6 +41,32 @@ static void visitMembers(Facts &facts, Visit &visit) {
   auto &[values, uses, accesses] = facts;
   visit(values, uses, accesses);
 }
+template <typename Visit>
+static void visitMembers(Provenance &provenance, Visit &visit) {
+  auto &[ops, merges, events, words, illegalOp, illegalOpName, isObserved] =
+      provenance;
+  visit(ops, merges, events, words, illegalOp, illegalOpName, isObserved);
+}
+template <typename Visit>
+static void visitMembers(StepProduct &product, Visit &visit) {
+  auto &[text, provenance, bytecode, places] = product;
+  visit(text, provenance, bytecode, places);
+}
+template <typename Visit>
+static void visitMembers(Assembly::Supply &supply, Visit &visit) {
+  auto &[bytecode, moves] = supply;
+  visit(bytecode, moves);
+}
+template <typename Visit>
+static void visitMembers(Assembly &assembly, Visit &visit) {
+  auto &[supplies, members] = assembly;
+  visit(supplies, members);
+}
+template <typename Visit>
+static void visitMembers(TraceInput &input, Visit &visit) {
+  auto &[file, checkpoint] = input;
+  visit(file, checkpoint);
+}
 
 namespace {
 
@@ -65,8 +91,9 @@ struct Codec {
       auto size = static_cast<uint32_t>(object.size());
       transfer(size);
       object.resize(size);
-      if constexpr (std::is_same_v<T, std::string>)
-        copy(object.data(), size);
+      if constexpr (std::is_trivially_copyable_v<typename T::value_type>)
+        copy(reinterpret_cast<char *>(object.data()),
+             size * sizeof(typename T::value_type));
       else
         for (auto &element : object)
           transfer(element);
@@ -80,20 +107,29 @@ struct Codec {
 
 } // namespace
 
-std::string encodeFacts(Facts facts) {
+template <typename T>
+std::string encode(T value) {
   std::string bytes;
   Codec{[&](const char *data, size_t size) { bytes.append(data, size); }}(
-      facts);
+      value);
   return bytes;
 }
 
-Facts decodeFacts(StringRef bytes) {
-  Facts facts;
+template <typename T>
+T decode(StringRef bytes) {
+  T value;
   Codec{[&](char *data, size_t size) {
     llvm::copy(bytes.take_front(size), data);
     bytes = bytes.substr(size);
-  }}(facts);
-  return facts;
+  }}(value);
+  return value;
 }
+
+template std::string encode(Facts);
+template std::string encode(StepProduct);
+template std::string encode(TraceInput);
+template Facts decode(StringRef);
+template StepProduct decode(StringRef);
+template TraceInput decode(StringRef);
 
 } // namespace lens

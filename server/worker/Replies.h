@@ -1,0 +1,39 @@
+// How a worker speaks to the front process.
+
+#ifndef LENS_SERVER_WORKER_REPLIES_H
+#define LENS_SERVER_WORKER_REPLIES_H
+
+#include "lib/Pipeline/Pipeline.h"
+#include "server/worker/CapturedOutput.h"
+#include "server/worker/Channel.h"
+#include <unistd.h>
+
+namespace lens {
+
+template <typename Reply>
+void reply(const Reply &value, StringRef payload = "") {
+  sendMessage(workerSocket, {{"reply", value}}, payload);
+}
+
+/// All that was printed since the last call.
+inline std::string takeOutput() {
+  llvm::outs().flush();
+  std::fflush(nullptr);
+  return takeCapturedOutput(STDOUT_FILENO);
+}
+
+/// LLVM's option parser tells of a bad value only on stderr.
+inline Error withPrintedCause(Error error) {
+  std::string output = takeOutput();
+  StringRef cause = StringRef(output).split(" option: ").second.trim();
+  return llvm::handleErrors(std::move(error),
+                            [&](std::unique_ptr<PipelineError> rejection) {
+                              if (!cause.empty())
+                                rejection->cause += ": " + cause.str();
+                              return Error(std::move(rejection));
+                            });
+}
+
+} // namespace lens
+
+#endif

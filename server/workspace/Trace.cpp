@@ -1,0 +1,11 @@
+#include "server/workspace/Trace.h"
+
+namespace lens {
+
+const Diff &Comparison::diff() const {
+  std::call_once(
+      compared, [&] { lazyDiff.emplace(before->listing(), after->listing()); });
+  return *lazyDiff;
+}
+
+} // namespace lens

@@ -1,0 +1,107 @@
+// What a pipeline did, step by step.
+
+#ifndef LENS_SERVER_WORKSPACE_TRACE_H
+#define LENS_SERVER_WORKSPACE_TRACE_H
+
+#include "lib/Diff/Diff.h"
+#include "lib/Trace/Checkpoint.h"
+#include "lib/Trace/Stage.h"
+#include "lib/Trace/Step.h"
+
+namespace lens {
+
+/// A step's input and result, which are compared when first asked.
+class Comparison {
+public:
+  Comparison(std::shared_ptr<const Stage> before,
+             std::shared_ptr<const Stage> after,
+             std::shared_ptr<const Provenance> provenance)
+      : before(std::move(before)), after(std::move(after)),
+        provenance(std::move(provenance)) {}
+
+  const Diff &diff() const;
+
+private:
+  std::shared_ptr<const Stage> before;
+  std::shared_ptr<const Stage> after;
+  std::shared_ptr<const Provenance> provenance;
+  mutable std::once_flag compared;
+  mutable std::optional<Diff> lazyDiff;
+};
+
+/// A stage as bytecode, from which a worker can go on.
+struct Checkpoint {
+  struct Bytecode {
+    std::vector<std::string> chunks;
+    /// How many of the trace's moves its locations have had.
+    size_t moves = 0;
+  };
+  struct Member {
+    std::shared_ptr<const Bytecode> bytecode;
+    Id position = 0;
+  };
+
+  /// One of the two is set.
+  std::shared_ptr<const Bytecode> whole;
+  std::vector<Member> members;
+};
+
+struct StepMemo;
+
+struct TracedStep {
+  StepName name;
+  StepOutcome outcome;
+  /// Null until the step has ended, and after a crash.
+  std::shared_ptr<const Provenance> provenance;
+  /// The IR as a failed pass left it, if that can be printed.
+  std::shared_ptr<const std::string> failedText;
+
+  /// These are set once the step has succeeded. One that changed nothing shares
+  /// the stage of the step before.
+  std::shared_ptr<const Stage> stage;
+  std::shared_ptr<const Comparison> comparison;
+  size_t ops = 0;
+  OpCounts counts;
+
+  /// How much of it was taken from an earlier trace, and not run.
+  enum class Reuse : uint8_t { None, Functions, All };
+  Reuse reuse = Reuse::None;
+  /// For later traces, if a cache is kept and has room.
+  std::shared_ptr<const Checkpoint> checkpoint;
+  std::shared_ptr<const StepMemo> memo;
+
+  const KeyedListing *listing() const {
+    return stage ? &stage->listing() : nullptr;
+  }
+  const Diff *diff() const {
+    return comparison ? &comparison->diff() : nullptr;
+  }
+};
+
+/// Cheap to copy. Diagnostics have offsets into the traced snapshot.
+struct Trace {
+  /// The parser's work, told as a step that changes nothing.
+  TracedStep input;
+  std::vector<TracedStep> steps;
+  /// How many steps have ended, well or not.
+  size_t ended = 0;
+
+  /// The edits of the file since the oldest checkpoint, and the dialects that
+  /// parsing it loads.
+  std::vector<Move> moves;
+  std::vector<std::string> dialects;
+
+  /// Counts from 1, with the input as 0.
+  const TracedStep &at(size_t number) const {
+    return number == 0 ? input : steps[number - 1];
+  }
+  TracedStep &at(size_t number) {
+    return number == 0 ? input : steps[number - 1];
+  }
+  /// The last step that ran, or else the input.
+  const TracedStep &latest() const { return at(ended); }
+};
+
+} // namespace lens
+
+#endif
