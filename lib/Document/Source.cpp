@@ -67,6 +67,19 @@ bool Source::checkNesting(MLIRContext *context) const {
   return !bracket;
 }
 
+llvm::SMLoc Source::find(unsigned line, unsigned column) const {
+  // The manager would refuse a column past a lone "\r", which MLIR counts.
+  llvm::SMLoc start =
+      manager.FindLocForLineAndColumn(manager.getMainFileID(), line, 0);
+  if (!start.isValid())
+    return start;
+  size_t skipped = std::max(column, 1U) - 1;
+  StringRef before = text.substr(offsetOf(start), skipped);
+  return before.size() < skipped || before.contains('\n')
+             ? llvm::SMLoc()
+             : llvm::SMLoc::getFromPointer(before.end());
+}
+
 std::optional<Range> Source::locate(Location location) const {
   if (isBytecode(llvm::MemoryBufferRef(text, name)))
     return std::nullopt;
@@ -74,8 +87,7 @@ std::optional<Range> Source::locate(Location location) const {
   location->walk([&](Location nested) {
     auto file = dyn_cast<FileLineColLoc>(nested);
     if (file && file.getFilename() == name && file.getLine() > 0)
-      place = manager.FindLocForLineAndColumn(manager.getMainFileID(),
-                                              file.getLine(), file.getColumn());
+      place = find(file.getLine(), file.getColumn());
     return place.isValid() ? WalkResult::interrupt() : WalkResult::advance();
   });
   if (!place.isValid())

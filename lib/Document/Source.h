@@ -38,6 +38,7 @@ public:
   }
 
 private:
+  llvm::SMLoc find(unsigned line, unsigned column) const;
   bool checkNesting(mlir::MLIRContext *context) const;
 
   StringRef text;

@@ -37,10 +37,10 @@ static std::optional<unsigned> readCoordinate(const Text &text, Lexer &lexer) {
   return std::nullopt;
 }
 
-std::vector<Origin> findOrigins(const Listing &listing, Id op) {
+std::vector<FileLocation> findOrigins(const Listing &listing, Id op) {
   const Text &text = listing.text;
-  std::vector<Origin> origins;
-  std::set<Origin> seen;
+  std::vector<FileLocation> origins;
+  std::set<FileLocation> seen;
   DenseSet<Id> followedAliases;
   std::vector<Lexer> open = {Lexer(text, trailingLocation(listing, op))};
   while (!open.empty()) {
@@ -52,8 +52,8 @@ std::vector<Origin> findOrigins(const Listing &listing, Id op) {
       std::optional<unsigned> line = readCoordinate(text, ahead);
       if (!line)
         continue;
-      Origin origin{unescapeString(text[token.range]), *line,
-                    readCoordinate(text, ahead).value_or(0)};
+      FileLocation origin{unescapeString(text[token.range]), *line,
+                          readCoordinate(text, ahead).value_or(0)};
       if (seen.insert(origin).second)
         origins.push_back(std::move(origin));
     } else if (token.is(TokenKind::Attribute)) {

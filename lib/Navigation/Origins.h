@@ -9,17 +9,17 @@ namespace lens {
 
 /// A place in another file, as written. Lines and columns count from 1, and are
 /// 0 if unknown.
-struct Origin {
+struct FileLocation {
   std::string file;
   unsigned line = 0;
   unsigned column = 0;
 
-  auto operator<=>(const Origin &) const = default;
+  auto operator<=>(const FileLocation &) const = default;
 };
 
 /// The distinct places that the location of `op` names, in their order, through
 /// aliases and through fused, call site and name locations.
-std::vector<Origin> findOrigins(const Listing &listing, Id op);
+std::vector<FileLocation> findOrigins(const Listing &listing, Id op);
 
 } // namespace lens
 

@@ -49,7 +49,7 @@ static void appendOrigins(const Query &query, Id op, Json &locations) {
   auto fromZero = [](unsigned number) {
     return std::clamp<unsigned>(number, 1, INT32_MAX) - 1;
   };
-  for (const Origin &origin : findOrigins(query.listing(), op)) {
+  for (const FileLocation &origin : findOrigins(query.listing(), op)) {
     Json position = {{"line", fromZero(origin.line)},
                      {"character", fromZero(origin.column)}};
     if (std::optional<std::string> uri =

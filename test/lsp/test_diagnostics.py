@@ -58,6 +58,11 @@ class BrokenFunctions(ServerTest):
         buffer = self.open(SQUARE.replace("-> i32", "-> f32"))
         self.assert_errors(buffer, ("return", "doesn't match function result type"))
 
+    def test_lines_may_end_in_any_way(self):
+        for ending in ["\r", "\r\n"]:
+            buffer = self.open(SQUARE.replace("%x, %x", "%x, %missing").replace("\n", ending))
+            self.assert_errors(buffer, ("%missing", "undeclared"))
+
     def test_each_gets_its_own_error(self):
         buffer = self.open(kernels(4))
         buffer.replace("mulf «%x»", "%missing", after="@kernel0")
