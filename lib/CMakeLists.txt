@@ -11,6 +11,7 @@ add_library(LensSyntax STATIC
   Diff/Align.cpp
   Diff/Diff.cpp
   Diff/Highlight.cpp
+  Diff/Identity.cpp
   Diff/KeyedListing.cpp
   Edit/LikelyPasses.cpp
   Edit/PartialView.cpp

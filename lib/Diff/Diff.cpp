@@ -1,4 +1,5 @@
 #include "lib/Diff/Diff.h"
+#include "lib/Diff/Identity.h"
 
 namespace lens {
 
@@ -30,17 +31,31 @@ static std::vector<Match> matchUniqueKeys(KeyPair keys,
 }
 
 Diff::Diff(const KeyedListing &before, const KeyedListing &after)
+    : Diff(before, after, {}, {.isObserved = false}) {}
+
+Diff::Diff(const KeyedListing &before, const KeyedListing &after,
+           ArrayRef<OpLink> opsBefore, const Provenance &provenance)
     : before(before), after(after), successorOf(before.lineCount(), noId),
-      predecessorOf(after.lineCount(), noId) {
+      predecessorOf(after.lineCount(), noId),
+      opKinds(after.ops.size(), RowKind::Same) {
   if (&before == &after) {
-    for (unsigned line : llvm::seq(before.lineCount()))
+    for (unsigned line : llvm::seq(before.lineCount())) {
+      link({line, line});
       rows.push_back({RowKind::Same, line, line});
+    }
     return;
   }
-  std::vector<Match> inOrder = matchLines();
-  matchLeftoverLines();
-  addRows(inOrder);
-  countOps();
+  LineMatches matches;
+  if (provenance.isObserved) {
+    matches = matchByIdentity(before, after, opsBefore, provenance);
+    for (Match match : llvm::concat<Match>(matches.inOrder, matches.moved))
+      link(match);
+  } else {
+    matches.inOrder = matchLines();
+    matchLeftoverLines();
+  }
+  addRows(matches.inOrder);
+  classifyOps();
 }
 
 std::vector<Match> Diff::matchLines() {
@@ -156,28 +171,84 @@ Key Diff::keyOfNameAfter(Id name) const {
   return keyOfName(after, name, [](unsigned line) { return line; });
 }
 
-void Diff::countOps() {
+static void count(RowKind kind, OpCounts &counts) {
+  counts.added += kind == RowKind::Added;
+  counts.removed += kind == RowKind::Removed;
+  counts.changed += kind == RowKind::Changed;
+  counts.moved += kind == RowKind::Moved;
+}
+
+static unsigned firstLineOf(const KeyedListing &listing, Id op) {
+  return listing.text.lineOf(listing.ops[op].range.begin);
+}
+
+void Diff::classifyOps() {
   // An op that stays has changed if any of its own lines has.
-  DenseSet<Id> changed;
-  auto noteChangeOf = [&](Id op) {
-    if (op == noId || after.ops[op].kind == OpKind::Declaration)
-      return;
-    if (predecessorOf[after.text.lineOf(after.ops[op].range.begin)] != noId)
-      changed.insert(op);
+  auto ownerOfChange = [](const KeyedListing &listing, unsigned line) {
+    Id op = listing.owner[line];
+    return op == noId || listing.ops[op].kind == OpKind::Declaration ||
+                   listing.text[listing.text.line(line)].trim() == "}"
+               ? noId
+               : op;
   };
   for (const Row &row : rows) {
-    if (row.kind == RowKind::Removed) {
-      counts.removed += before.startsOp(row.before);
-    } else if (row.kind == RowKind::Moved) {
-      counts.moved += row.after != noId && after.startsOp(row.after);
-    } else if (row.kind == RowKind::Added && after.startsOp(row.after)) {
-      ++counts.added;
-    } else if (row.kind != RowKind::Same &&
-               after.text[after.text.line(row.after)].trim() != "}") {
-      noteChangeOf(after.owner[row.after]);
+    if (row.kind == RowKind::Same)
+      continue;
+    Id op = noId;
+    if (row.after != noId && after.startsOp(row.after)) {
+      opKinds[after.owner[row.after]] = row.kind;
+    } else if (row.after != noId) {
+      op = ownerOfChange(after, row.after);
+    } else if (before.startsOp(row.before)) {
+      counts.removed += row.kind == RowKind::Removed;
+    } else if (Id old = ownerOfChange(before, row.before); old != noId) {
+      if (Id line = successorOf[firstLineOf(before, old)]; line != noId)
+        op = ownerOfChange(after, line);
     }
+    if (op != noId && opKinds[op] == RowKind::Same)
+      opKinds[op] = RowKind::Changed;
   }
-  counts.changed = changed.size();
+  for (RowKind kind : opKinds)
+    count(kind, counts);
+}
+
+/// The children of the ops at the top.
+static std::vector<Id> membersOf(const Listing &listing) {
+  std::vector<Id> members;
+  for (Id top : listing.siblings(0, listing.ops.size()))
+    llvm::append_range(members, listing.childrenOf(top));
+  return members;
+}
+
+std::vector<OpCounts> Diff::countsByMember() const {
+  std::vector<Id> members = membersOf(after);
+  std::vector<OpCounts> all(members.size());
+  for (auto [member, total] : llvm::zip_equal(members, all))
+    for (Id op : llvm::seq(member, after.ops[member].nestedEnd))
+      count(opKinds[op], total);
+
+  for (Id old : membersOf(before)) {
+    Id first = firstLineOf(before, old);
+    if (successorOf[first] == noId)
+      continue;
+    Id heir = after.owner[successorOf[first]];
+    auto found = llvm::lower_bound(members, heir);
+    if (found == members.end() || *found != heir)
+      continue;
+    for (unsigned line : llvm::seq_inclusive(
+             first, before.text.lineOf(before.ops[old].range.end - 1)))
+      all[found - members.begin()].removed +=
+          successorOf[line] == noId && before.startsOp(line);
+  }
+  return all;
+}
+
+OpCounts &OpCounts::operator+=(const OpCounts &other) {
+  added += other.added;
+  removed += other.removed;
+  changed += other.changed;
+  moved += other.moved;
+  return *this;
 }
 
 std::vector<Hunk> Diff::hunks() const {

@@ -4,6 +4,7 @@
 #define LENS_DIFF_DIFF_H
 
 #include "lib/Diff/KeyedListing.h"
+#include "lib/Trace/Provenance.h"
 
 namespace lens {
 
@@ -21,6 +22,9 @@ struct OpCounts {
   size_t removed = 0;
   size_t changed = 0;
   size_t moved = 0;
+
+  OpCounts &operator+=(const OpCounts &other);
+  bool operator==(const OpCounts &) const = default;
 };
 
 /// A run of rows that are not `Same`.
@@ -32,7 +36,12 @@ struct Hunk {
 /// Refers to the listings, which must outlive it.
 class Diff {
 public:
+  /// Matches ops by their text, and by where their operands come from.
   Diff(const KeyedListing &before, const KeyedListing &after);
+  /// Matches the ops of a step's input and result by identity, if the step was
+  /// observed. `opsBefore` are the links of the step that made the input.
+  Diff(const KeyedListing &before, const KeyedListing &after,
+       ArrayRef<OpLink> opsBefore, const Provenance &provenance);
 
   const KeyedListing &before;
   const KeyedListing &after;
@@ -40,6 +49,15 @@ public:
   OpCounts counts;
 
   std::vector<Hunk> hunks() const;
+  /// For each child of the result's top modules, in order. The rest of `counts`
+  /// is about the modules themselves, and about children that are gone.
+  std::vector<OpCounts> countsByMember() const;
+  /// What has happened to the op that starts on a line of `after`. One that has
+  /// both moved and changed has moved.
+  RowKind kindOfOpAt(unsigned line) const { return opKinds[after.owner[line]]; }
+  /// The line on the other side, or `noId`.
+  Id lineAfter(unsigned line) const { return successorOf[line]; }
+  Id lineBefore(unsigned line) const { return predecessorOf[line]; }
   /// Keys for names that are equal if the two names mean the same.
   Key keyOfNameBefore(Id name) const;
   Key keyOfNameAfter(Id name) const;
@@ -49,13 +67,14 @@ private:
   bool hasLeftItsParent(Match match) const;
   void matchLeftoverLines();
   void addRows(ArrayRef<Match> inOrder);
-  void countOps();
+  void classifyOps();
   bool saysTheSame(Match match) const;
   void link(Match match);
 
-  /// The line on the other side, if any.
   std::vector<Id> successorOf;
   std::vector<Id> predecessorOf;
+  /// By the ops of `after`.
+  std::vector<RowKind> opKinds;
 };
 
 } // namespace lens

@@ -135,14 +135,16 @@ private:
 } // namespace
 
 HighlightedRow highlight(const Diff &diff, const Row &row) {
-  if (row.before == noId)
+  if (row.kind == RowKind::Added)
     return {{}, Line(diff.after, row.after).spans()};
-  Line before(diff.before, row.before);
-  if (row.after == noId)
-    return {before.spans(), {}};
+  if (row.kind == RowKind::Removed)
+    return {Line(diff.before, row.before).spans(), {}};
 
-  Line after(diff.after, row.after);
-  if (row.kind == RowKind::Changed) {
+  Line before(diff.before,
+              row.before == noId ? diff.lineBefore(row.after) : row.before);
+  Line after(diff.after,
+             row.after == noId ? diff.lineAfter(row.before) : row.after);
+  if (row.kind != RowKind::Same) {
     std::vector<Key> keysBefore =
         before.keys([&](Id name) { return diff.keyOfNameBefore(name); });
     std::vector<Key> keysAfter =
@@ -152,7 +154,12 @@ HighlightedRow highlight(const Diff &diff, const Row &row) {
     for (Match match : align(KeyPair{keysBefore, keysAfter}))
       before.marked[match.before] = after.marked[match.after] = false;
   }
-  return {before.spans(), after.spans()};
+  HighlightedRow text;
+  if (row.before != noId)
+    text.before = before.spans();
+  if (row.after != noId)
+    text.after = after.spans();
+  return text;
 }
 
 } // namespace lens

@@ -25,7 +25,7 @@ enum class Style : uint8_t {
 struct Span {
   std::string text;
   Style style = Style::Plain;
-  /// Whether a changed line differs from its partner here.
+  /// Whether a changed or moved line differs from its partner here.
   bool isMarked = false;
 };
 

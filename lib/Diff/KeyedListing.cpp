@@ -45,10 +45,14 @@ void KeyedListing::computeShapes(unsigned lines) {
 
 void KeyedListing::computeShape(unsigned line, std::string &buffer) {
   Range rest = text.rangeOf(text[text.line(line)].ltrim());
+  // The comment after a label names its predecessors by number.
+  if (text[rest].starts_with('^'))
+    if (size_t colon = text[rest].rfind(":  // "); colon != StringRef::npos)
+      rest.end = rest.begin + colon + 1;
   buffer.clear();
   for (Id id : llvm::seq(firstName[line], firstName[line + 1])) {
     const Name &name = names[id];
-    if (name.kind == NameKind::Symbol)
+    if (name.kind == NameKind::Symbol || name.range.end > rest.end)
       continue;
     buffer += text[{rest.begin, name.range.begin + 1}];
     rest.begin = name.range.end;

@@ -3,8 +3,10 @@
 namespace lens {
 
 const Diff &Comparison::diff() const {
-  std::call_once(
-      compared, [&] { lazyDiff.emplace(before->listing(), after->listing()); });
+  std::call_once(compared, [&] {
+    lazyDiff.emplace(before->listing(), after->listing(), before->ops(),
+                     *provenance);
+  });
   return *lazyDiff;
 }
 
