@@ -43,7 +43,9 @@ add_library(LensSyntax STATIC
   Syntax/Reuse.cpp
   Syntax/Text.cpp
   Syntax/TokenStream.cpp
-  Syntax/Units.cpp)
+  Syntax/Units.cpp
+  Trace/ModuleLayout.cpp
+  Trace/Patchwork.cpp)
 target_link_libraries(LensSyntax PUBLIC LensCatalog LensOptions)
 target_precompile_headers(LensSyntax PRIVATE Support/LLVM.h)
 

@@ -42,9 +42,12 @@ add_library(LensFront STATIC
   workspace/Describer.cpp
   workspace/Inspector.cpp
   workspace/LatestTask.cpp
+  workspace/Retracer.cpp
+  workspace/StepMemo.cpp
   workspace/StepRunner.cpp
   workspace/Trace.cpp
   workspace/TraceBuilder.cpp
+  workspace/TraceCache.cpp
   workspace/Tracer.cpp
   workspace/Transforms.cpp)
 target_link_libraries(LensFront

@@ -2,32 +2,11 @@
 
 namespace lens {
 
-/// The longest run for which `isShared(from, length)` holds, up to `most`.
-static size_t sharedLength(size_t most,
-                           function_ref<bool(size_t, size_t)> isShared) {
-  size_t length = 0;
-  for (size_t step = 1 << 16; step > 0; step /= 16)
-    while (length + step <= most && isShared(length, step))
-      length += step;
-  return length;
-}
-
 Reuse::Reuse(const Listing *earlier, Listing &current)
     : earlier(earlier), current(current) {
   if (!earlier)
     return;
-  StringRef before = earlier->text.str();
-  StringRef after = current.text.str();
-  size_t shorter = std::min(before.size(), after.size());
-  size_t head = sharedLength(shorter, [&](size_t from, size_t length) {
-    return before.substr(from, length) == after.substr(from, length);
-  });
-  size_t tail = sharedLength(shorter - head, [&](size_t from, size_t length) {
-    return before.drop_back(from).take_back(length) ==
-           after.drop_back(from).take_back(length);
-  });
-  removed = earlier->text.rangeOf(before.drop_front(head).drop_back(tail));
-  inserted = current.text.rangeOf(after.drop_front(head).drop_back(tail));
+  change = findChange(earlier->text, current.text);
   ahead = earlier->reusableFunctions;
 
   auto reserve = [](auto &items, const auto &old) {
@@ -40,6 +19,7 @@ Reuse::Reuse(const Listing *earlier, Listing &current)
 }
 
 bool Reuse::takeOver(Offset offset, Offset chunkEnd, Id block, unsigned depth) {
+  auto [removed, inserted] = change;
   if (inserted.contains(offset))
     return false;
   // Offsets and ids move by sums that may wrap around.

@@ -6,8 +6,7 @@
 namespace lens {
 
 /// Carries the functions that an edit has not touched from one version's index
-/// into the next. The edit is whatever lies between the start and the end that
-/// the two texts share, so it does not matter how the editor told of it.
+/// into the next.
 class Reuse {
 public:
   /// `earlier` may be null, and `current` is about to be indexed.
@@ -22,9 +21,7 @@ private:
 
   const Listing *earlier;
   Listing &current;
-  /// What the edit replaced in the earlier text, and by what in the current.
-  Range removed;
-  Range inserted;
+  TextChange change;
   /// The functions of the earlier version that may still come.
   ArrayRef<ReusableFunction> ahead;
 };

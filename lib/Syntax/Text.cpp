@@ -63,6 +63,31 @@ StringRef Text::lineEnding() const {
   return str().substr(line(0).end).starts_with("\r\n") ? "\r\n" : "\n";
 }
 
+/// The longest run for which `isShared(from, length)` holds, up to `most`.
+static size_t sharedLength(size_t most,
+                           function_ref<bool(size_t, size_t)> isShared) {
+  size_t length = 0;
+  for (size_t step = 1 << 16; step > 0; step /= 16)
+    while (length + step <= most && isShared(length, step))
+      length += step;
+  return length;
+}
+
+TextChange findChange(const Text &before, const Text &after) {
+  StringRef old = before.str();
+  StringRef now = after.str();
+  size_t shorter = std::min(old.size(), now.size());
+  size_t head = sharedLength(shorter, [&](size_t from, size_t length) {
+    return old.substr(from, length) == now.substr(from, length);
+  });
+  size_t tail = sharedLength(shorter - head, [&](size_t from, size_t length) {
+    return old.drop_back(from).take_back(length) ==
+           now.drop_back(from).take_back(length);
+  });
+  return {before.rangeOf(old.drop_front(head).drop_back(tail)),
+          after.rangeOf(now.drop_front(head).drop_back(tail))};
+}
+
 std::vector<Range> splitChunks(const Text &text) {
   constexpr StringLiteral marker = "// -----";
   std::vector<Range> chunks;

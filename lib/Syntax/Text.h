@@ -64,6 +64,14 @@ private:
   std::vector<Offset> lineStarts;
 };
 
+/// One edit that makes a text of another: all that lies between the start and
+/// the end that they share.
+struct TextChange {
+  Range removed;
+  Range inserted;
+};
+TextChange findChange(const Text &before, const Text &after);
+
 /// The parts of `text` between `// -----` lines, each a file of its own.
 std::vector<Range> splitChunks(const Text &text);
 

@@ -1,19 +1,27 @@
 #include "lib/Trace/Confinement.h"
-#include "lib/Support/LLVM.h"
 #include "mlir/Pass/Pass.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 
 namespace lens {
 
-/// What a pass may do outside of the IR; or nothing.
+/// What passes may do outside of the IR.
+constexpr std::array<std::pair<StringRef, StringRef>, 3> outsideEffects = {{
+    {"snapshot-op-locations", "write a file"},
+    {"gpu-module-to-binary", "run other programs"},
+    {"transform-preload-library", "load a script"},
+}};
+
 static StringRef outsideEffectOf(StringRef pass) {
-  return llvm::StringSwitch<StringRef>(pass)
-      .Case("snapshot-op-locations", "write a file")
-      .Case("gpu-module-to-binary", "run other programs")
-      .Case("transform-preload-library", "load a script")
-      .Default("");
+  for (auto [name, effect] : outsideEffects)
+    if (name == pass)
+      return effect;
+  return "";
+}
+
+bool mayActOutside(StringRef pipeline) {
+  return llvm::any_of(llvm::make_first_range(outsideEffects),
+                      [&](StringRef pass) { return pipeline.contains(pass); });
 }
 
 Confinement::Confinement(MLIRContext &context) {

@@ -1,6 +1,7 @@
 #ifndef LENS_TRACE_CONFINEMENT_H
 #define LENS_TRACE_CONFINEMENT_H
 
+#include "lib/Support/LLVM.h"
 #include <atomic>
 
 namespace mlir {
@@ -22,6 +23,9 @@ public:
 private:
   std::atomic<bool> refused = false;
 };
+
+/// Whether a pipeline names a pass that would be refused.
+bool mayActOutside(StringRef pipeline);
 
 } // namespace lens
 

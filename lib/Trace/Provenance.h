@@ -63,7 +63,8 @@ struct PatternEvent {
 };
 
 struct Provenance {
-  /// By `OpIndex` in the result. Empty if the step failed, or changed nothing.
+  /// By `OpIndex` in the result. Empty if the step failed. It may be empty if
+  /// each op is kept, and in its place.
   std::vector<OpLink> ops;
   /// In the order of their sources.
   std::vector<Merge> merges;

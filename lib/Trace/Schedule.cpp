@@ -1,4 +1,5 @@
 #include "lib/Trace/Schedule.h"
+#include "lib/Trace/Confinement.h"
 #include "lib/Trace/PassLookup.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -73,6 +74,8 @@ public:
       for (const std::shared_ptr<Guard::Group> &group : guards)
         for (const Pass *pass : *group)
           step.name.key += pass->getName();
+      if (mayActOutside(step.spelling))
+        step.name.key.clear();
     }
   }
 

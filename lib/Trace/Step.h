@@ -13,7 +13,8 @@ struct StepName {
   std::string options;
   /// Below the top module, as in `gpu.module/spirv.module`; or empty.
   std::string anchor;
-  /// Equal for two steps that do the same, in whatever pipelines.
+  /// Equal for two steps that do the same, in whatever pipelines. Empty for one
+  /// that may read or leave something outside of the IR.
   std::string key;
 };
 
@@ -41,6 +42,7 @@ struct StepOutcome {
   /// The first on which it failed, if it did.
   unsigned chunk = 0;
 
+  bool isQuiet() const { return diagnostics.empty() && output.empty(); }
   bool succeeded() const {
     return status == StepStatus::Changed || status == StepStatus::Unchanged;
   }

@@ -186,9 +186,14 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
     outcome.status = StepStatus::Failed;
   else
     outcome.status = print() ? StepStatus::Changed : StepStatus::Unchanged;
-  provenance = std::move(tracker).finish(outcome.status == StepStatus::Changed
-                                             ? ArrayRef(printed.ops)
-                                             : ArrayRef<PrintedOp>());
+  provenance = std::move(tracker).finish(hasFailed ? ArrayRef<PrintedOp>()
+                                                   : ArrayRef(printed.ops));
+  if (outcome.status == StepStatus::Unchanged &&
+      llvm::all_of(llvm::enumerate(provenance.ops), [](auto op) {
+        return op.value().origin == Origin::Kept &&
+               op.value().source == op.index();
+      }))
+    provenance.ops = {};
   // A conversion also fails for a value that it cannot cast, with no op at
   // fault.
   if (llvm::none_of(outcome.diagnostics, [](const Diagnostic &diagnostic) {

@@ -55,9 +55,13 @@ Json renderStep(const TracedStep &step, const Text &file) {
 }
 
 Json renderTrace(const Trace &trace, unsigned id, const Text &file) {
+  constexpr auto reuses =
+      std::to_array<std::string_view>({"none", "functions", "all"});
   Json steps = Json::array();
-  for (const TracedStep &step : trace.steps)
+  for (const TracedStep &step : trace.steps) {
     steps.push_back(renderStep(step, file));
+    steps.back()["reused"] = reuses[llvm::to_underlying(step.reuse)];
+  }
   return {
       {"id", id}, {"inputOps", trace.input.ops}, {"steps", std::move(steps)}};
 }

@@ -16,7 +16,7 @@ void Viewer::show(SnapshotPtr snapshot) {
 
 void Viewer::withdraw(const std::string &reason) {
   std::scoped_lock lock(mutex);
-  tracing.cancel();
+  tracing.run([this](const std::stop_token &) { cache.clear(); });
   input = nullptr;
   trace = nullptr;
   isBusy = false;
@@ -104,8 +104,7 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const std::string &given,
       setTrace();
     });
   };
-  Error error =
-      runTrace(workers, *snapshot, pipeline, current, onProgress, stop);
+  Error error = cache.run(snapshot, pipeline, current, onProgress, stop);
 
   Json pipelineError;
   std::vector<Diagnostic> problems;

@@ -4,6 +4,7 @@
 #define LENS_SERVER_VIEWER_VIEWER_H
 
 #include "server/workspace/LatestTask.h"
+#include "server/workspace/TraceCache.h"
 #include "server/workspace/Tracer.h"
 
 namespace lens {
@@ -60,6 +61,8 @@ private:
                 {"trace", nullptr}};
   std::shared_ptr<const Trace> trace;
   unsigned traceId = 0;
+  /// Only the task below touches it.
+  TraceCache cache{workers};
   /// Last, so that it ends before the rest is destroyed.
   LatestTask tracing;
 };

@@ -41,6 +41,7 @@ public:
   /// Starts workers ahead of need.
   void warmUp(unsigned count);
 
+  const Limits limits;
   /// For the work that follows an edit, since an editor that restores its tabs
   /// opens them all at once. What a user asks for never waits.
   static constexpr unsigned maxChecks = 3;
@@ -57,7 +58,6 @@ private:
   Expected<std::unique_ptr<WorkerProcess>> acquire();
   void release(std::unique_ptr<WorkerProcess> worker);
 
-  Limits limits;
   std::mutex mutex;
   std::vector<std::unique_ptr<WorkerProcess>> idle;
 };

@@ -1,6 +1,7 @@
 #include "server/workspace/TraceBuilder.h"
 #include "lib/Document/Bytecode.h"
 #include "server/workspace/Checker.h"
+#include "server/workspace/StepMemo.h"
 
 namespace lens {
 
@@ -39,12 +40,26 @@ Error TraceBuilder::runOn(TraceJob job) {
       [&](const WorkerDeath &death) { return explainDeath(death); });
 }
 
+void TraceBuilder::record(size_t number, StepOutcome outcome,
+                          StepProduct &product) {
+  TracedStep &step = trace.at(number);
+  const TracedStep *previous = number == 0 ? nullptr : &trace.at(number - 1);
+  recordStep(step, std::move(outcome), product, previous);
+  if (!keepsCheckpoints)
+    return;
+  memoize(step, product, previous, runner.snapshot.name, trace.moves.size());
+  // What a pass has left in its context would be missing from a new one.
+  if (llvm::any_of(ArrayRef(trace.steps).take_front(number),
+                   [](const TracedStep &ran) { return ran.name.key.empty(); }))
+    step.checkpoint = nullptr;
+}
+
 void TraceBuilder::accept(TraceJob::Reply reply, StepProduct product) {
   using enum TraceJob::Reply::Kind;
   switch (reply.kind) {
   case Input:
     trace.dialects = std::move(reply.dialects);
-    return recordStep(trace.input, std::move(reply.outcome), product, nullptr);
+    return record(0, std::move(reply.outcome), product);
   case Steps:
     if (std::exchange(knowsSteps, true))
       return;
@@ -56,8 +71,7 @@ void TraceBuilder::accept(TraceJob::Reply reply, StepProduct product) {
     return;
   case Step:
     chunk = 0;
-    recordStep(trace.steps[trace.ended], std::move(reply.outcome), product,
-               &trace.latest());
+    record(trace.ended + 1, std::move(reply.outcome), product);
     // The text of a failure follows, unless printing it crashes.
     if (trace.at(++trace.ended).outcome.succeeded())
       onProgress();

@@ -20,6 +20,7 @@ public:
 
 private:
   void accept(TraceJob::Reply reply, StepProduct product);
+  void record(size_t number, StepOutcome outcome, StepProduct &product);
   Error explainDeath(const WorkerDeath &death);
 
   StepRunner runner;
