@@ -54,9 +54,12 @@ target_link_libraries(LensFront
   PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::httplib)
 target_precompile_headers(LensFront PRIVATE Precompiled.h)
 
+add_library(LensWorker STATIC worker/ServeTrace.cpp worker/WorkerMain.cpp)
+target_link_libraries(LensWorker PUBLIC LensFront LensMLIR)
+
 # The program's entry. The tests link it again, with passes that misbehave.
-add_library(LensMain OBJECT cli/Main.cpp worker/ServeTrace.cpp worker/WorkerMain.cpp)
-target_link_libraries(LensMain PUBLIC LensFront LensMLIR)
+add_library(LensMain OBJECT cli/Main.cpp)
+target_link_libraries(LensMain PUBLIC LensWorker)
 
 add_executable(mlir-lens)
 target_link_libraries(mlir-lens PRIVATE LensMain)

@@ -18,11 +18,16 @@ add_executable(lens-unit-tests
   unit/RenameTest.cpp
   unit/ReuseTest.cpp
   unit/TextTest.cpp
+  unit/TrackerTest.cpp
   unit/TransformerTest.cpp
   unit/UnitsTest.cpp)
 target_link_libraries(lens-unit-tests PRIVATE LensMLIR GTest::gmock_main)
 target_precompile_headers(lens-unit-tests PRIVATE unit/Testing.h)
 add_test(NAME unit COMMAND lens-unit-tests --gtest_brief=1)
+
+add_executable(lens-workspace-tests workspace/Main.cpp workspace/TraceCacheTest.cpp)
+target_link_libraries(lens-workspace-tests PRIVATE LensWorker GTest::gmock)
+add_test(NAME workspace COMMAND lens-workspace-tests --gtest_brief=1)
 
 find_package(Python3 REQUIRED)
 find_program(LENS_LIT NAMES lit.py llvm-lit lit REQUIRED
@@ -36,7 +41,7 @@ add_test(NAME pass-manual-is-current COMMAND sh -c "\
     -P '${PROJECT_SOURCE_DIR}/cmake/WritePassManual.cmake' && \
   diff passes.md '${PROJECT_SOURCE_DIR}/docs/passes.md'")
 
-add_custom_target(lens-tests DEPENDS lens-unit-tests mlir-lens-faulty)
+add_custom_target(lens-tests DEPENDS lens-unit-tests lens-workspace-tests mlir-lens-faulty)
 add_subdirectory(differential)
 add_subdirectory(soundness)
 add_subdirectory(fuzz)

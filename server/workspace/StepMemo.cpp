@@ -98,7 +98,7 @@ bool patchStep(TracedStep &step, const TracedStep *previous, StepPair earlier,
   }
   bool hasChanged = !previous || previous->stage->text().str() != work->text;
   step.outcome = {hasChanged ? StepStatus::Changed : StepStatus::Unchanged,
-                  fresh.step.outcome.milliseconds};
+                  earlier.step.outcome.milliseconds};
   step.provenance = std::make_shared<Provenance>(std::move(work->provenance));
   step.stage = hasChanged ? std::make_shared<Stage>(std::move(work->text),
                                                     step.provenance)

@@ -38,7 +38,8 @@ struct StepPair {
   const TracedStep *previous;
 };
 
-/// Fills in `step` from two runs of it. See `patchTogether`.
+/// Fills in `step` from two runs of it. See `patchTogether`. Its time is the
+/// earlier run's, which was for the whole module.
 bool patchStep(TracedStep &step, const TracedStep *previous, StepPair earlier,
                StepPair fresh, ArrayRef<Pick> picks);
 

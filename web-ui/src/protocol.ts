@@ -21,6 +21,8 @@ export interface Step {
   anchor: string;
   status: StepStatus;
   milliseconds: number;
+  /** How much of it was taken from the trace before, whose time it then has. */
+  reused: "none" | "functions" | "all";
   /** Ops in the IR after the step. */
   ops: number;
   added: number;
