@@ -28,8 +28,10 @@ Text::Text(std::string contents) : contents(std::move(contents)) {
       lineFeed = all.find('\n', lineFeed + 1);
       continue;
     }
-    if (lineFeed != carriageReturn + 1)
+    if (lineFeed != carriageReturn + 1) {
       lineStarts.push_back(carriageReturn + 1);
+      sawLoneReturn = true;
+    }
     carriageReturn = all.find('\r', carriageReturn + 1);
   }
 }

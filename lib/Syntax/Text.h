@@ -56,12 +56,15 @@ public:
   StringRef indentationAt(Offset offset) const;
   /// The characters before `offset` on its line.
   unsigned columnOf(Offset offset) const;
+  /// Whether any line ends in "\r" alone, which MLIR takes for no ending.
+  bool hasLoneReturns() const { return sawLoneReturn; }
   /// The line ending that new lines should get.
   StringRef lineEnding() const;
 
 private:
   std::string contents;
   std::vector<Offset> lineStarts;
+  bool sawLoneReturn = false;
 };
 
 /// One edit that makes a text of another: all that lies between the start and

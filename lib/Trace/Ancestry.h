@@ -14,6 +14,9 @@ struct Life {
   Id source = noId;
   /// The life that took over its uses.
   Id successor = noId;
+  /// For an op of the input, one use: the user's life, and which operand it is.
+  Id user = noId;
+  unsigned operand = 0;
   Id event = noId;
   /// In a step that runs on each function by itself, the life of its function.
   Id member = noId;

@@ -51,6 +51,7 @@ public:
     const StepRun &earlier = sides[0].run;
     work.text.reserve(earlier.text.size() + sides[1].run.text.size());
     work.provenance.ops.reserve(earlier.ops.size() + sides[1].run.ops.size());
+    work.places.reserve(work.provenance.ops.capacity());
     work.provenance.isObserved = earlier.provenance.isObserved;
     work.layout.members.reserve(picks.size());
     mergeWords();

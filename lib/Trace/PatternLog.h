@@ -26,6 +26,7 @@ public:
   void endConversion(bool hasFailed, bool isUndone);
 
   bool isInPattern() const { return !searches.empty(); }
+  bool isInConversion() const { return !conversions.empty(); }
   /// These two are for the pattern that is running.
   Id currentOp() const { return searches.back().event.root; }
   Id currentEvent();

@@ -16,6 +16,10 @@ Tracker::Tracker(ArrayRef<PrintedOp> input, Mode mode, bool isNested)
     printed.op->walk<WalkOrder::PreOrder>([&](Operation *op) {
       Id life = lifeOf(op);
       lives[life].member = memberOf(op);
+      if (!op->use_empty()) {
+        lives[life].user = living.lookup_or(op->use_begin()->getOwner(), noId);
+        lives[life].operand = op->use_begin()->getOperandNumber();
+      }
       if (life >= printedInputs) {
         Id parent = lifeOf(op->getParentOp());
         attribute(life, parent < printedInputs ? parent : lives[parent].source);
@@ -87,7 +91,8 @@ void Tracker::onReplaced(Operation *op, ValueRange values) {
       Id successor = lifeOf(definer);
       lives[replaced].successor = successor;
     }
-  if (log.isInPattern())
+  // A conversion tidies up its casts in the order of their addresses.
+  if (log.isInPattern() || log.isInConversion())
     return;
   // A rewriter without a pattern has just built the replacement.
   for (Id id = std::max(firstRecent, replaced + 1); id < lives.size(); ++id)
@@ -149,23 +154,25 @@ Provenance Tracker::finish(ArrayRef<PrintedOp> result) && {
     provenance.ops.emplace_back(ancestry.trace(life, lives[life].member)).line =
         printed.line;
   inferFromUsers(result, provenance.ops);
-  if (!result.empty())
-    provenance.merges = findMerges(resultLives, provenance.ops);
+  std::vector<OpIndex> heirs = findHeirs(result, resultLives);
+  for (OpIndex source : llvm::seq(printedInputs))
+    if (OpIndex heir = heirs[source];
+        heir != noId && provenance.ops[heir].source != source)
+      provenance.merges.push_back({source, heir});
   std::move(log).finish(provenance, [&](Id life) {
     return ancestry.trace(life, lives[life].member).source;
   });
   return provenance;
 }
 
-std::vector<Merge> Tracker::findMerges(ArrayRef<Id> resultLives,
-                                       ArrayRef<OpLink> links) {
+std::vector<OpIndex> Tracker::findHeirs(ArrayRef<PrintedOp> result,
+                                        ArrayRef<Id> resultLives) {
   std::vector<OpIndex> heirs(lives.size(), noId);
   for (auto [index, life] : llvm::enumerate(resultLives))
     heirs[life] = index;
 
-  std::vector<Merge> merges;
   SmallVector<Id> chain;
-  for (OpIndex source : llvm::seq(printedInputs)) {
+  for (OpIndex source : llvm::reverse(llvm::seq(printedInputs))) {
     // Each successor is followed once, which also ends any circle.
     chain = {source};
     while (lives[chain.back()].hasEnded &&
@@ -174,10 +181,21 @@ std::vector<Merge> Tracker::findMerges(ArrayRef<Id> resultLives,
     OpIndex heir = heirs[chain.back()];
     for (Id life : chain)
       heirs[life] = heir;
-    if (heir != noId && links[heir].source != source)
-      merges.push_back({source, heir});
+
+    // CSE tells nobody, but the op's user now uses one like it.
+    const Life &life = lives[source];
+    if (heir != noId || life.user == noId || heirs[life.user] == noId)
+      continue;
+    Operation *user = result[heirs[life.user]].op;
+    Operation *twin = life.operand < user->getNumOperands()
+                          ? user->getOperand(life.operand).getDefiningOp()
+                          : nullptr;
+    if (twin && twin->getName() == life.name &&
+        user->getName() == lives[life.user].name)
+      if (Id twinLife = living.lookup_or(twin, noId); twinLife < printedInputs)
+        heirs[source] = heirs[twinLife];
   }
-  return merges;
+  return heirs;
 }
 
 } // namespace lens

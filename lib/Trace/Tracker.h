@@ -50,8 +50,9 @@ private:
   Id lifeOf(mlir::Operation *op);
   Id memberOf(mlir::Operation *op);
   void attribute(Id life, Id source);
-  std::vector<Merge> findMerges(ArrayRef<Id> resultLives,
-                                ArrayRef<OpLink> links);
+  /// For each life, the op of the result that it is or that has replaced it.
+  std::vector<OpIndex> findHeirs(ArrayRef<PrintedOp> result,
+                                 ArrayRef<Id> resultLives);
 
   Mode mode;
   bool isNested;

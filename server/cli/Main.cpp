@@ -3,13 +3,24 @@
 #include "server/cli/Console.h"
 #include "server/worker/WorkerMain.h"
 #include "llvm/Support/Process.h"
+#include <malloc.h>
 
 using namespace lens;
+
+/// Each version of a large file takes arrays of many megabytes, which then
+/// replace those of the last. Fresh pages from the kernel cost as much as
+/// filling them.
+static void keepFreedMemory() {
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
 
 int main(int argc, const char **argv) {
   // A worker's socket must not take the place of a stream that was closed.
   if (llvm::sys::Process::FixupStandardFileDescriptors())
     return exitFailed;
+  keepFreedMemory();
   Arguments arguments(argv, argc);
   if (argc < 2 || StringRef(argv[1]).starts_with("-"))
     return runServeCommand(arguments);

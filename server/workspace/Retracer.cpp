@@ -6,9 +6,8 @@
 namespace lens {
 
 static Place placeOf(const Text &text, Offset offset) {
-  StringRef before = text.str().slice(text.start(), offset);
-  return {static_cast<unsigned>(before.count('\n') + 1),
-          static_cast<unsigned>(before.size() - before.rfind('\n'))};
+  unsigned line = text.lineOf(offset);
+  return {line + 1, offset - std::max(text.line(line).begin, text.start()) + 1};
 }
 
 /// Shifts the places in the file that the input's ops lead to, from `from` on.
@@ -30,15 +29,20 @@ static void followEdit(Trace &trace, const Text &before, const Text &after,
   if (move.oldEnd == move.newEnd)
     return;
   trace.moves.push_back(move);
+  // Steps that have touched nothing share their places.
+  std::shared_ptr<const std::vector<Place>> old;
+  std::shared_ptr<std::vector<Place>> moved;
   for (size_t number : llvm::seq(trace.ended + 1)) {
     TracedStep &step = trace.at(number);
     if (!step.memo)
       continue;
-    auto places = std::make_shared<std::vector<Place>>(*step.memo->places);
-    for (Place &place : *places)
-      place = move.apply(place);
+    if (std::exchange(old, step.memo->places) != step.memo->places) {
+      moved = std::make_shared<std::vector<Place>>(*old);
+      for (Place &place : *moved)
+        place = move.apply(place);
+    }
     auto memo = std::make_shared<StepMemo>(*step.memo);
-    memo->places = std::move(places);
+    memo->places = moved;
     step.memo = std::move(memo);
   }
 }

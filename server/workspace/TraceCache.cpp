@@ -33,9 +33,12 @@ static bool canBuildOn(const TraceCache::Entry &last, const Snapshot &snapshot,
       !haveSameSettings(last.pipeline, pipeline))
     return false;
   // Locations that are written out, in a file or its bytecode, do not move.
+  // Those in a file with lone returns move by other lines than ours.
   return before == after ||
          (last.trace.moves.size() < maxMoves && !looksLikeBytecode(before) &&
-          !looksLikeBytecode(after) && !namesFile(after, snapshot.name));
+          !looksLikeBytecode(after) && !namesFile(after, snapshot.name) &&
+          !last.snapshot->text().hasLoneReturns() &&
+          !snapshot.text().hasLoneReturns());
 }
 
 Error TraceCache::run(const SnapshotPtr &snapshot,

@@ -5,11 +5,13 @@ import os
 import re
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from bench.bounds import first_hover_seconds, whole_file_seconds
 from bench.editing import measure_editing, memory_over_edits
 from bench.passes import UPSTREAM_OF, measure_pass, one_function
+from bench.retracing import measure_retracing, slowest_diff_seconds
 from bench.tracing import measure_tracing
 from support.kernels import LOWER_TO_LLVM, kernels
 from support.pipelines import TABLE_NAME, Lowering, read_lowerings
@@ -36,6 +38,7 @@ def main() -> None:
         generated = Lowering(Path(scratch, "kernels.mlir"), LOWER_TO_LLVM)
         generated.file.write_text(kernels(arguments.kernels), encoding="utf-8")
         compare(f"{arguments.kernels:,} kernels", generated, arguments.runs)
+        compare_retracing(f"{arguments.kernels:,} kernels", generated.file, arguments.runs)
     if model:
         compare("DeepSeek", model, arguments.runs)
 
@@ -69,11 +72,24 @@ def compare_passes(name: str, generate: Callable[[int], str], runs: int) -> None
             print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def compare(name: str, lowering: Lowering, runs: int) -> None:
-    def row(work: str, ours: float, tool: str, theirs: float, unit: Callable[[float], str]) -> None:
-        cells = [name, work, unit(ours), f"`{tool}`", unit(theirs), f"{ours / theirs:.3g}"]
-        print(f"| {' | '.join(cells)} |", flush=True)
+def print_row(
+    name: str, work: str, ours: float, tool: str, theirs: float, unit: Callable[[float], str]
+) -> None:
+    cells = [name, work, unit(ours), f"`{tool}`", unit(theirs), f"{ours / theirs:.3g}"]
+    print(f"| {' | '.join(cells)} |", flush=True)
 
+
+def compare_retracing(name: str, file: Path, runs: int) -> None:
+    figures = measure_retracing(file, runs)
+    for work, seconds in [
+        ("Function passes after an edit", figures.retrace_seconds),
+        ("The same, and a screen of the last diff", figures.with_diff_seconds),
+    ]:
+        print_row(name, work, seconds, "mlir-opt", figures.opt_seconds, duration)
+
+
+def compare(name: str, lowering: Lowering, runs: int) -> None:
+    row = partial(print_row, name)
     text = lowering.file.read_text(encoding="utf-8")
     lens = measure_editing(MLIR_LENS, text, runs)
     stock = measure_editing(MLIR_LSP_SERVER, text, runs)
@@ -93,6 +109,9 @@ def compare(name: str, lowering: Lowering, runs: int) -> None:
     ]:
         row("Trace", figures.trace.seconds, tool, cost.seconds, duration)
         row("Trace, peak memory", figures.trace.peak_bytes, tool, cost.peak_bytes, size)
+    print(
+        f"| {name} | Slowest diff, once traced | {duration(slowest_diff_seconds(lowering))} | | | |"
+    )
 
 
 def find_model(corpus: Path) -> Lowering | None:

@@ -3,10 +3,12 @@
 _MATRIX = "memref<64x128xf32>"
 _TILE = "memref<?x128xf32, strided<[128, 1], offset: ?>>"
 
+FUNCTION_PASSES = (
+    "func.func(fold-memref-alias-ops,lower-affine,canonicalize,cse,loop-invariant-code-motion)"
+)
 LOWER_TO_LLVM = (
-    "builtin.module(func.func(fold-memref-alias-ops,lower-affine,canonicalize,cse,"
-    "loop-invariant-code-motion),convert-scf-to-cf,finalize-memref-to-llvm,convert-arith-to-llvm,"
-    "convert-cf-to-llvm,convert-func-to-llvm,reconcile-unrealized-casts)"
+    f"builtin.module({FUNCTION_PASSES},convert-scf-to-cf,finalize-memref-to-llvm,"
+    "convert-arith-to-llvm,convert-cf-to-llvm,convert-func-to-llvm,reconcile-unrealized-casts)"
 )
 
 

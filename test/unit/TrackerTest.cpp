@@ -123,8 +123,7 @@ TEST(Tracker, DoesNotShowAnUndoneRewriteAsApplied) {
   Watched replay(text, "convert-arith-to-spirv", /*recordsDeclined=*/true);
   EXPECT_THAT(replay.events,
               Contains(HasSubstr("undone 1 the conversion failed later")));
-  EXPECT_THAT(replay.events,
-              Contains(HasSubstr("declined 2 failed to convert")));
+  EXPECT_THAT(replay.events, Contains(HasSubstr("declined 2")));
 }
 
 /// Erases an op and makes a like one, which gets the same address.

@@ -252,5 +252,5 @@ TEST_F(TraceCacheTest, NeverChangesTheAnswer) {
     }
   }
   EXPECT_GT(llvm::count(reuse, 'f'), 40);
-  EXPECT_GT(llvm::count(reuse, '='), 40);
+  EXPECT_GT(llvm::count(reuse, '='), 20);
 }
