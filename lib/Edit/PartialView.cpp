@@ -37,7 +37,8 @@ bool PartialView::hideFaultAt(Offset offset, Id kept) {
 
 void PartialView::replace(Id member, std::string replacement, bool isOmitted) {
   Range range = listing.ops[member].range;
-  replacement.append(listing.text[range].count('\n') -
+  replacement.append(listing.text.lineOf(range.end) -
+                         listing.text.lineOf(range.begin) -
                          StringRef(replacement).count('\n'),
                      '\n');
   hidden[member] = {{range, std::move(replacement)}, isOmitted};

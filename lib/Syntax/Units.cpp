@@ -1,5 +1,6 @@
 #include "lib/Syntax/Units.h"
 #include "lib/Syntax/Identities.h"
+#include "lib/Syntax/Lexer.h"
 #include "llvm/Support/xxhash.h"
 
 namespace lens {
@@ -120,11 +121,29 @@ private:
     addContainer(syntax.parent);
     if (!units.isUnit(op) || syntax.nestedEnd == op + 1 ||
         units.neededWhole.contains(op))
-      return parts.push_back({syntax.range});
+      return addWithoutWeights(syntax.range);
     parts.push_back({{syntax.range.begin, listing.ops[op + 1].range.begin},
                      /*isOwned=*/false,
                      Slice::placeholderBody});
     addTail(syntax);
+  }
+
+  /// A global's users are checked against its type, and not its megabytes.
+  void addWithoutWeights(Range range) {
+    constexpr size_t largeBytes = 1 << 14;
+    constexpr StringLiteral opener = "dense<";
+    StringRef text = listing.text[range];
+    size_t open = text.take_front(largeBytes).find("dense<\"0x");
+    if (text.size() < largeBytes || open == StringRef::npos)
+      return parts.push_back({range});
+    auto begin = static_cast<Offset>(range.begin + open);
+    Offset end = Lexer(listing.text,
+                       {static_cast<Offset>(begin + opener.size()), range.end})
+                     .next()
+                     .range.end;
+    parts.push_back(
+        {{range.begin, begin}, /*isOwned=*/false, "dense_resource<w"});
+    parts.push_back({{end, range.end}});
   }
 
   void addContainer(Id op) {

@@ -52,6 +52,14 @@ class Size(ServerTest):
         buffer.replace("%x, «%x»", "%missing")
         self.assertEqual([error["range"]["start"]["line"] for error in buffer.errors()], [1])
 
+    def test_the_user_of_a_large_global_is_checked_against_its_type(self):
+        weights = f'dense<"0x{"0000803F" * 9000}">'
+        user = "func.func @f() {\n  %w = memref.get_global @w : memref<9000xf32>\n  return\n}\n"
+        buffer = self.open(f"memref.global @w : memref<9000xf32> = {weights}\n{user}")
+        self.assert_clean(buffer)
+        buffer.replace("get_global @w : memref<«9000»", "90")
+        self.assert_errors(buffer, ("get_global", "does not match type"))
+
     def test_many_open_files_share_a_few_workers(self):
         editor = self.start_editor()
         buffers = [editor.open(SQUARE.replace("%x, %x", f"%x, %v{n}") + TWICE) for n in range(300)]

@@ -13,6 +13,20 @@ def summary(trace):
     return [(step["pass"], step["status"]) for step in trace["steps"]]
 
 
+class Reruns(ServerTest):
+    def test_an_edit_reruns_nested_passes_on_its_function(self):
+        buffer = self.open(SQUARE + TWICE)
+        page = PanelPage(self.client, buffer.uri)
+        first = page.trace_pipeline("func.func(cse),symbol-dce")
+        buffer.replace("arith.muli %first", "arith.subi %first")
+        trace = page.finished_trace(newer_than=first)
+        self.assertEqual([step["reused"] for step in trace["steps"]], ["functions", "none"])
+        self.assertEqual(page.text_after(trace, 2).strip(), mlir_opt(buffer.text, "--cse").strip())
+
+        trace = page.trace_pipeline("func.func(cse),canonicalize")
+        self.assertEqual([step["reused"] for step in trace["steps"]], ["all", "none"])
+
+
 class EitherTransport:
     """The tests that both transports must pass."""
 

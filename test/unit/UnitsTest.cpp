@@ -64,6 +64,14 @@ TEST(Units, MapSlicesBackToTheFile) {
   EXPECT_THAT(slice.text, Not(HasSubstr("leaf")));
 }
 
+TEST(Units, LeaveOutTheWeightsOfAGlobal) {
+  Listing listing("memref.global @w : t = dense<\"0x" +
+                  std::string(1 << 20, '0') +
+                  "\">\nfunc.func @f() { x.use @w }");
+  Units units(listing);
+  EXPECT_LT(units.slice(units.all().back()).text.size(), 100U);
+}
+
 TEST(Units, TransformsNeedCalleesOfCallees) {
   Marked marked(file);
   Listing listing(marked.text);
