@@ -13,9 +13,17 @@ add_library(LensSyntax STATIC
   Diff/Highlight.cpp
   Diff/Identity.cpp
   Diff/KeyedListing.cpp
+  Edit/Aliases.cpp
+  Edit/Correspondence.cpp
+  Edit/ImplicitModule.cpp
   Edit/LikelyPasses.cpp
+  Edit/Merge.cpp
+  Edit/Naming.cpp
+  Edit/Notes.cpp
+  Edit/OpMatching.cpp
+  Edit/OpTree.cpp
   Edit/PartialView.cpp
-  Edit/Splice.cpp
+  Edit/SmallEdits.cpp
   Expectations/Expectations.cpp
   Graph/ControlFlow.cpp
   Graph/Dataflow.cpp
@@ -76,7 +84,10 @@ add_library(LensMLIR STATIC
   Document/ParsedSlice.cpp
   Document/Source.cpp
   Document/UnknownDialects.cpp
+  Edit/CheckedMerge.cpp
+  Edit/Printing.cpp
   Edit/Transformer.cpp
+  Edit/Transplant.cpp
   Trace/Ancestry.cpp
   Trace/Confinement.cpp
   Trace/Hooks.cpp

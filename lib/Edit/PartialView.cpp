@@ -69,4 +69,35 @@ std::vector<Id> PartialView::omitted() const {
   return members;
 }
 
+std::string PartialView::hideAlikeIn(std::string edited) const {
+  if (hidden.empty())
+    return edited;
+  auto keyOf = [](const Listing &in, Id member) {
+    const OpSyntax &op = in.ops[member];
+    return std::pair(op.parent == noId ? "" : in.symbolOf(op.parent),
+                     in.text[op.range]);
+  };
+  DenseMap<std::pair<StringRef, StringRef>, StringRef> replacements;
+  for (const auto &[id, member] : hidden)
+    replacements[keyOf(listing, id)] = member.edit.replacement;
+
+  Listing later(std::move(edited));
+  std::vector<Edit> edits;
+  for (Id member : membersOfModules(later))
+    if (auto found = replacements.find(keyOf(later, member));
+        found != replacements.end())
+      edits.push_back({later.ops[member].range, found->second.str()});
+  return applyEdits(later.text.str(), std::move(edits));
+}
+
+std::vector<Id> membersOfModules(const Listing &listing) {
+  std::vector<Id> members;
+  for (Id op = 0; op < listing.ops.size();)
+    if (listing.ops[op].kind == OpKind::Container)
+      ++op;
+    else
+      members.push_back(std::exchange(op, listing.ops[op].nestedEnd));
+  return members;
+}
+
 } // namespace lens

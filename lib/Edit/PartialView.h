@@ -19,11 +19,14 @@ public:
   std::vector<Edit> edits() const;
   /// The members that are gone altogether, in order.
   std::vector<Id> omitted() const;
+  /// Maps an offset in the view's text to the listing.
+  Offset toListing(Offset offset) const;
+  /// The view of a later version, in which the hidden members are as they were.
+  std::string hideAlikeIn(std::string edited) const;
 
 private:
   /// `replacement` gets the line breaks that it lacks.
   void replace(Id member, std::string replacement, bool isOmitted);
-  Offset toListing(Offset offset) const;
 
   struct Hidden {
     Edit edit;
@@ -33,6 +36,9 @@ private:
   const Listing &listing;
   std::map<Id, Hidden> hidden;
 };
+
+/// The ops that only containers surround, and that are none themselves.
+std::vector<Id> membersOfModules(const Listing &listing);
 
 } // namespace lens
 

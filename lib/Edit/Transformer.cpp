@@ -1,17 +1,15 @@
 #include "lib/Edit/Transformer.h"
 #include "lib/Document/Context.h"
-#include "lib/Edit/Splice.h"
-#include "lib/Syntax/Lexer.h"
+#include "lib/Edit/CheckedMerge.h"
+#include "lib/Edit/Transplant.h"
 #include "lib/Syntax/Units.h"
 #include "lib/Trace/Schedule.h"
+#include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
 
 namespace lens {
-
-constexpr StringLiteral bufferName = "<buffer>";
 
 static Diagnostic firstError(ArrayRef<Diagnostic> diagnostics) {
   const auto *error =
@@ -20,24 +18,10 @@ static Diagnostic firstError(ArrayRef<Diagnostic> diagnostics) {
                                     : *error;
 }
 
-/// The places of `loc(`, where it follows an op or an argument.
-static std::vector<Offset> findTrailingLocations(const Text &text) {
-  std::vector<Offset> found;
-  if (!text.str().contains("loc("))
-    return found;
-  Lexer lexer(text, {0, text.size()});
-  for (Token previous, token = lexer.next(); !token.is(TokenKind::End);
-       previous = std::exchange(token, lexer.next()))
-    if (text.str().substr(token.range.begin).starts_with("loc(") &&
-        !StringRef("=,[<(").contains(previous.mark))
-      found.push_back(token.range.begin);
-  return found;
-}
-
 Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart,
                          unsigned firstLine)
     : written(std::move(chunk)), firstLine(firstLine),
-      keepsLocations(!findTrailingLocations(written.text).empty()),
+      style{.withLocations = hasLocations(written.text)},
       context(createContext()) {
   if (functionStart) {
     function = written.opAt(*functionStart);
@@ -55,7 +39,7 @@ Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart,
         !view.hideFaultAt(error.range->begin, function))
       return;
   }
-  before.emplace(print(*original, /*withAliases=*/false));
+  originalPrint = printOp(*original, style);
 }
 
 Diagnostic Transformer::parseView() {
@@ -63,33 +47,64 @@ Diagnostic Transformer::parseView() {
   visibleText = applyEdits(written.text.str(), view.edits());
   source.emplace(visibleText, bufferName);
   collector.emplace(*context, *source);
+  bool hasAliases = llvm::any_of(written.names, [](const Name &name) {
+    return name.kind == NameKind::Alias;
+  });
+  AsmParserState state;
   original = source->parse(
-      ParserConfig(context.get(), /*verifyAfterParse=*/true, &resources));
+      ParserConfig(context.get(), /*verifyAfterParse=*/true, &resources),
+      hasAliases ? &state : nullptr);
+  if (original)
+    aliases = collectAliases(state, [&](llvm::SMLoc place) {
+      return view.toListing(source->offsetOf(place));
+    });
   return firstError(collector->take());
 }
 
-Expected<std::vector<Edit>>
-Transformer::apply(const Pipeline &pipeline,
-                   function_ref<void(StringRef)> beforePass) {
+Expected<Transformed> Transformer::apply(const Pipeline &pipeline,
+                                         BeforePass beforePass) {
+  Expected<Result> result = run(pipeline, beforePass);
+  if (!result)
+    return result.takeError();
+  if (result->reach == Reach::Nothing)
+    return Transformed();
+  if (result->reach == Reach::Module && function != noId)
+    return Transformer(written.text.str().str(), std::nullopt, firstLine)
+        .apply(pipeline, beforePass);
+  Expected<Transformed> transformed =
+      mergeAndCheck({written, view, aliases, *original, style}, *result->module,
+                    /*mayReprintAll=*/function == noId);
+  if (transformed)
+    transformed->reach = result->reach;
+  return transformed;
+}
+
+Expected<Transformed> Transformer::tryOut(const Pipeline &pipeline,
+                                          BeforePass beforePass) {
+  Expected<Result> result = run(pipeline, beforePass);
+  if (!result)
+    return result.takeError();
+  return Transformed{result->reach, {}, {}};
+}
+
+Expected<Transformer::Result> Transformer::run(const Pipeline &pipeline,
+                                               BeforePass beforePass) {
   if (!original)
     return createStringError("the IR is not valid: " + parseError);
   if (written.ops.empty())
-    return std::vector<Edit>();
-  OwningOpRef<ModuleOp> copy = original->clone();
-  if (Error error = runPasses(pipeline, *copy, beforePass))
+    return Result();
+  Result result{original->clone(), Reach::Module};
+  if (Error error = runPasses(pipeline, *result.module, beforePass))
     return error;
-  Expected<std::vector<Edit>> edits = editsFor(*copy);
-  if (!edits || edits->empty())
-    return edits;
-  if (Error error = checkCallersStillFit(*copy))
-    return error;
-  if (Error error = checkResult(*edits))
-    return error;
-  return edits;
+  if (function != noId)
+    result = keepShareOfFunction(*result.module);
+  if (result.module && printOp(*result.module, style) == originalPrint)
+    return Result();
+  return result;
 }
 
 Error Transformer::runPasses(const Pipeline &pipeline, ModuleOp copy,
-                             function_ref<void(StringRef)> beforePass) {
+                             BeforePass beforePass) {
   Operation *target = findFunction(copy);
   Expected<Schedule> schedule = schedulePipeline(pipeline, *context, target);
   if (!schedule)
@@ -112,75 +127,33 @@ Error Transformer::runPasses(const Pipeline &pipeline, ModuleOp copy,
   return Error::success();
 }
 
-static llvm::StringSet<> resourcesNamedIn(StringRef text) {
-  llvm::StringSet<> names;
-  for (StringRef rest : llvm::drop_begin(llvm::split(text, "dense_resource<")))
-    names.insert(rest.split('>').first);
-  return names;
+static bool hasSameSignature(Operation *old, Operation *current) {
+  return old->getName() == current->getName() &&
+         cast<FunctionOpInterface>(old).getFunctionType() ==
+             cast<FunctionOpInterface>(current).getFunctionType();
 }
 
-/// Whether printed ops can stand among the user's. A `distinct` attribute is
-/// renumbered in printing, and the data of a new resource is not printed.
-static bool canStandAmongOldText(ArrayRef<Edit> edits, StringRef before) {
-  llvm::StringSet<> known = resourcesNamedIn(before);
-  return llvm::all_of(edits, [&](const Edit &edit) {
-    return !StringRef(edit.replacement).contains("distinct[") &&
-           llvm::all_of(resourcesNamedIn(edit.replacement).keys(),
-                        [&](StringRef name) { return known.contains(name); });
-  });
-}
+Transformer::Result Transformer::keepShareOfFunction(ModuleOp transformed) {
+  OwningOpRef<ModuleOp> copy = original->clone();
+  Operation *old = findFunction(*copy);
+  Operation *current = findFunction(transformed);
+  if (!old)
+    return {transformed.clone(), Reach::Module};
+  if (!current || (isCalledFromElsewhere() && !hasSameSignature(old, current)))
+    return {nullptr, Reach::Module};
+  if (printOp(old, style) == printOp(current, style))
+    return {};
 
-Expected<std::vector<Edit>> Transformer::editsFor(ModuleOp result) {
-  std::string printed = print(result, /*withAliases=*/false);
-  if (printed == before->text.str())
-    return std::vector<Edit>();
-  Listing after(std::move(printed));
-  auto edits =
-      spliceChanges({written, view.omitted(), *before, after, function});
-  if (edits && canStandAmongOldText(*edits, before->text.str()))
-    return *edits;
-
-  if (function != noId && !isOnlyMember())
-    return createStringError(
-        Twine(edits ? "a function with distinct attributes or new resources "
-                      "cannot be replaced by itself"
-                    : "the change reaches beyond this function") +
-        ". Apply the pipeline to the whole file instead");
-  Range all{
-      written.ops.front().range.begin,
-      written.ops[written.siblings(0, written.ops.size()).back()].range.end};
-  std::string text = print(result, /*withAliases=*/true);
-  return std::vector<Edit>{
-      {all, fitInto(written.text, StringRef(text).rtrim(), "")}};
-}
-
-Error Transformer::checkCallersStillFit(ModuleOp result) const {
-  if (function == noId || !isCalledFromElsewhere())
-    return Error::success();
-  auto old = dyn_cast_if_present<FunctionOpInterface>(findFunction(*original));
-  auto current = dyn_cast_if_present<FunctionOpInterface>(findFunction(result));
-  if (!old || (current && old->getName() == current->getName() &&
-               old.getFunctionType() == current.getFunctionType()))
-    return Error::success();
-  return createStringError("the callers of @" + written.symbolOf(function) +
-                           " would no longer fit it. Apply the pipeline to the "
-                           "whole file instead");
-}
-
-Error Transformer::checkResult(std::vector<Edit> edits) const {
-  llvm::append_range(edits, view.edits());
-  std::string text = applyEdits(written.text.str(), std::move(edits));
-  std::shared_ptr<MLIRContext> fresh = contextFor(text);
-  Source edited(text, bufferName);
-  DiagnosticCollector problems(*fresh, edited);
-  FallbackAsmResourceMap ignored;
-  if (edited.parse(
-          ParserConfig(fresh.get(), /*verifyAfterParse=*/true, &ignored)))
-    return Error::success();
-  return createStringError(
-      "the edited text would not be valid: " +
-      firstError(problems.take()).message +
-      (function == noId ? "" : ". Try the pipeline on the whole file"));
+  std::vector<Id> omitted = view.omitted();
+  DenseSet<StringRef> hidden(
+      llvm::from_range,
+      llvm::map_range(omitted, [&](Id op) { return written.symbolOf(op); }));
+  Reach reach = transplant(
+      current, old, [&](StringRef symbol) { return hidden.contains(symbol); });
+  collector->take();
+  if (reach == Reach::Module)
+    return {nullptr, reach};
+  return {std::move(copy), reach};
 }
 
 Operation *Transformer::findFunction(ModuleOp in) const {
@@ -215,14 +188,6 @@ bool Transformer::isCalledFromElsewhere() const {
          });
 }
 
-bool Transformer::isOnlyMember() const {
-  Range range = written.ops[function].range;
-  return llvm::all_of(written.ops, [&](const OpSyntax &op) {
-    return range.contains(op.range.begin) || op.kind == OpKind::Declaration ||
-           op.range.contains(range.begin);
-  });
-}
-
 std::string Transformer::describe(const Diagnostic &error) const {
   if (!error.range)
     return error.message;
@@ -230,41 +195,6 @@ std::string Transformer::describe(const Diagnostic &error) const {
       "{0} (line {1})", error.message,
       firstLine +
           StringRef(visibleText).take_front(error.range->begin).count('\n'));
-}
-
-std::string Transformer::print(ModuleOp module, bool withAliases) {
-  if (keepsLocations) {
-    // Where the user wrote none, the parser made one up from the buffer.
-    AttrTypeReplacer replacer;
-    replacer.addReplacement([&](FileLineColLoc location) -> Attribute {
-      if (location.getFilename() == bufferName)
-        return UnknownLoc::get(context.get());
-      return location;
-    });
-    replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/false,
-                                          /*replaceLocs=*/true);
-  }
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  AsmState state(module,
-                 OpPrintingFlags()
-                     .enableDebugInfo(keepsLocations)
-                     .useLocalScope(!withAliases)
-                     .assumeVerified(),
-                 nullptr, &resources);
-  module.print(os, state);
-  if (!keepsLocations)
-    return text;
-
-  constexpr StringLiteral noLocation = " loc(unknown)";
-  Text printed(std::move(text));
-  std::vector<Edit> removals;
-  for (Offset offset : findTrailingLocations(printed))
-    if (printed.str().substr(offset - 1).starts_with(noLocation))
-      removals.push_back(
-          {printed.rangeOf(printed.str().substr(offset - 1, noLocation.size())),
-           ""});
-  return applyEdits(printed.str(), removals);
 }
 
 } // namespace lens

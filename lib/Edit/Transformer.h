@@ -3,10 +3,10 @@
 #ifndef LENS_EDIT_TRANSFORMER_H
 #define LENS_EDIT_TRANSFORMER_H
 
-#include "lib/Document/Source.h"
 #include "lib/Edit/PartialView.h"
+#include "lib/Edit/Printing.h"
+#include "lib/Edit/Transformed.h"
 #include "lib/Pipeline/Pipeline.h"
-#include "mlir/IR/AsmState.h"
 
 namespace lens {
 
@@ -14,36 +14,41 @@ namespace lens {
 ///
 /// Given a function, the pipeline also sees what that refers to, so a callee
 /// can be inlined. The edits change only that function, add the symbols that it
-/// has come to need, and update the attributes of the modules around it.
+/// has come to need, and update the attributes of the modules around it. If
+/// that would not do, the pipeline is applied to the whole chunk.
 class Transformer {
 public:
+  /// Hears the name of each pass as it starts.
+  using BeforePass = function_ref<void(StringRef)>;
+
   /// `function` is the offset at which one starts. Messages count the chunk's
   /// lines from `firstLine`.
   Transformer(std::string chunk, std::optional<Offset> function,
               unsigned firstLine = 1);
 
-  /// The edits are in order, and their result parses and verifies. There are
-  /// none if nothing changes. `beforePass` hears the name of each pass.
-  Expected<std::vector<Edit>> apply(const Pipeline &pipeline,
-                                    function_ref<void(StringRef)> beforePass);
+  Expected<Transformed> apply(const Pipeline &pipeline, BeforePass beforePass);
+  /// Finds only the reach, which is quicker.
+  Expected<Transformed> tryOut(const Pipeline &pipeline, BeforePass beforePass);
 
 private:
+  struct Result {
+    mlir::OwningOpRef<mlir::ModuleOp> module;
+    Reach reach = Reach::Nothing;
+  };
+
+  Expected<Result> run(const Pipeline &pipeline, BeforePass beforePass);
   Error runPasses(const Pipeline &pipeline, mlir::ModuleOp copy,
-                  function_ref<void(StringRef)> beforePass);
-  Expected<std::vector<Edit>> editsFor(mlir::ModuleOp result);
-  Error checkCallersStillFit(mlir::ModuleOp result) const;
-  Error checkResult(std::vector<Edit> edits) const;
+                  BeforePass beforePass);
+  Result keepShareOfFunction(mlir::ModuleOp transformed);
   mlir::Operation *findFunction(mlir::ModuleOp in) const;
   bool isCalledFromElsewhere() const;
-  bool isOnlyMember() const;
   /// Sets `original`, or else gives the reason why not.
   Diagnostic parseView();
   std::string describe(const Diagnostic &error) const;
-  std::string print(mlir::ModuleOp module, bool withAliases);
 
   Listing written;
   unsigned firstLine;
-  bool keepsLocations;
+  PrintStyle style;
   Id function = noId;
   PartialView view{written};
   std::string visibleText;
@@ -53,8 +58,9 @@ private:
   std::optional<DiagnosticCollector> collector;
   mlir::FallbackAsmResourceMap resources;
   mlir::OwningOpRef<mlir::ModuleOp> original;
+  std::string originalPrint;
+  Aliases aliases;
   std::string parseError;
-  std::optional<Listing> before;
 };
 
 } // namespace lens

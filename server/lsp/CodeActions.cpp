@@ -57,14 +57,18 @@ static void appendQuickFixes(const Query &query, Json &actions) {
 
 static void appendPasses(const Query &query, Json &actions) {
   const Json &position = query.params.at("range").at("start");
-  for (const std::string &pass : query.session.trials.passesAt(
+  for (const OfferedPass &pass : query.session.trials.passesAt(
            query.snapshot, query.convert.offsetOf(position), query.deadline,
            query.stop)) {
-    std::string title = "Apply pass: " + pass;
+    std::string title = "Apply pass: " + pass.name;
     Json argument = {{"uri", query.uri},
-                     {"pipeline", pass},
+                     {"pipeline", pass.name},
                      {"position", position},
                      {"version", query.snapshot->version}};
+    if (pass.needsWholeModule) {
+      title += " (whole module)";
+      argument["wholeModule"] = true;
+    }
     actions.push_back({{"title", title},
                        {"kind", rewriteKind},
                        {"command",

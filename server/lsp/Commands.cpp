@@ -20,6 +20,12 @@ static Error textHasChanged() {
                   "the text has changed meanwhile, so nothing was applied");
 }
 
+static void inform(Session &session, const std::string &message) {
+  constexpr int information = 3;
+  session.connection.notify("window/showMessage",
+                            {{"type", information}, {"message", message}});
+}
+
 static Expected<Json> applyToBuffer(const Query &query) {
   Session &session = query.session;
   const Json &argument = query.params;
@@ -27,26 +33,22 @@ static Expected<Json> applyToBuffer(const Query &query) {
       !version.is_null() && version != query.snapshot->version)
     return textHasChanged();
   std::string pipeline = argument.at("pipeline");
-  Id function = noId;
+  Target target{noId, argument.value("wholeModule", Json()) == true};
   if (!argument.value("position", Json()).is_null()) {
-    function = query.listing().functionAt(query.cursor());
-    if (function == noId)
+    target.function = query.listing().functionAt(query.cursor());
+    if (target.function == noId)
       return createStringError("there is no function at the cursor");
   }
-  Expected<std::vector<Edit>> edits = applyPipeline(
-      session.workers, *query.snapshot, pipeline, function, query.stop);
-  if (!edits)
-    return edits.takeError();
+  bool isForFunction = target.function != noId && !target.isWholeModule;
+  Expected<Transformed> result = applyPipeline(session.workers, *query.snapshot,
+                                               pipeline, target, query.stop);
+  if (!result)
+    return result.takeError();
   if (query.stop.stop_requested())
     return llvm::make_error<Cancelled>();
-  if (edits->empty()) {
-    constexpr int information = 3;
-    session.connection.notify(
-        "window/showMessage",
-        {{"type", information},
-         {"message", function == noId
-                         ? "The pipeline leaves the file as it is."
-                         : "The pipeline leaves the function as it is."}});
+  if (result->edits.empty()) {
+    inform(session, isForFunction ? "The pipeline leaves the function as it is."
+                                  : "The pipeline leaves the file as it is.");
     return Json{{"applied", false}};
   }
 
@@ -54,12 +56,22 @@ static Expected<Json> applyToBuffer(const Query &query) {
           llvm::expectedToOptional(session.documents.find(query.uri));
       !current || current->snapshot != query.snapshot)
     return textHasChanged();
-  Json response = callClient(
-      session, "workspace/applyEdit",
-      {{"label", "Apply " + pipeline}, {"edit", query.workspaceEdit(*edits)}},
-      query.stop);
-  return Json{
-      {"applied", response.contains("applied") && response["applied"] == true}};
+  Json response = callClient(session, "workspace/applyEdit",
+                             {{"label", "Apply " + pipeline},
+                              {"edit", query.workspaceEdit(result->edits)}},
+                             query.stop);
+  if (!response.contains("applied") || response["applied"] != true)
+    return Json{{"applied", false}};
+
+  if (isForFunction && result->reach == Reach::Module)
+    inform(session, "The pipeline cannot change this function alone, so it "
+                    "was applied to the whole module.");
+  if (result->reprinted.empty())
+    return Json{{"applied", true}};
+  inform(session, "Printed anew, since smaller edits did not give the "
+                  "pipeline's result: " +
+                      llvm::join(result->reprinted, ", ") + ".");
+  return Json{{"applied", true}, {"reprinted", result->reprinted}};
 }
 
 static Expected<Work> onOpenViewer(Session &session, const Json &argument) {

@@ -6,6 +6,7 @@
 
 #include "lib/Assist/Expectation.h"
 #include "lib/Assist/Inspection.h"
+#include "lib/Edit/Transformed.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Syntax/Units.h"
 #include "lib/Trace/Step.h"
@@ -99,11 +100,13 @@ struct TransformJob {
   std::vector<std::string> pipelines;
   /// Of the chunk, counted from 1.
   unsigned firstLine = 1;
+  /// Asks how far each pipeline reaches, and for no edits.
+  bool isTrial = false;
 
   /// One as each pass starts, and one without a pass as each pipeline ends.
   struct Reply {
     std::optional<std::string> startingPass;
-    std::vector<Edit> edits;
+    Transformed transformed;
     std::optional<std::string> error;
   };
 };
@@ -168,9 +171,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob, fileName, pipeline, firstStep,
                                    expectedStart, knownResults, only, dialects)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob::Reply, kind, steps, outcome,
                                    dialects)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob::Reply, startingPass, edits,
-                                   error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transformed, reach, edits, reprinted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine,
+                                   isTrial)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob::Reply, startingPass,
+                                   transformed, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayoutJob, format)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, error, range)
 

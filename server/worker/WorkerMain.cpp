@@ -65,8 +65,9 @@ static Error serve(const TransformJob &job, std::string &chunk) {
     if (!pipeline)
       return pipeline.takeError();
     TransformJob::Reply result;
-    if (Error error =
-            transformer.apply(*pipeline, announce).moveInto(result.edits))
+    if (Error error = (job.isTrial ? transformer.tryOut(*pipeline, announce)
+                                   : transformer.apply(*pipeline, announce))
+                          .moveInto(result.transformed))
       result.error = toString(withPrintedCause(std::move(error)));
     reply(result);
   }

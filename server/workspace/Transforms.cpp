@@ -7,12 +7,10 @@ namespace lens {
 /// Runs a job on one chunk. `onResult` hears each pipeline's, in order, and
 /// `lastPass` is kept at the pass that started last.
 static Error transform(WorkerPool &workers, const Listing &listing,
-                       const Chunk &chunk, Id function,
-                       std::vector<std::string> pipelines,
+                       const Chunk &chunk, Id function, TransformJob job,
                        const std::stop_token &stop, std::string &lastPass,
                        function_ref<void(TransformJob::Reply &)> onResult) {
-  TransformJob job{std::nullopt, std::move(pipelines),
-                   listing.text.lineOf(chunk.range.begin) + 1};
+  job.firstLine = listing.text.lineOf(chunk.range.begin) + 1;
   if (function != noId)
     job.function = listing.ops[function].range.begin - chunk.range.begin;
   Error error =
@@ -34,29 +32,34 @@ static const Chunk &chunkOf(const Listing &listing, Id op) {
   return listing.chunks[listing.chunkAt(listing.ops[op].range.begin)];
 }
 
-Expected<std::vector<Edit>> applyPipeline(WorkerPool &workers,
-                                          const Snapshot &snapshot,
-                                          StringRef pipeline, Id function,
-                                          const std::stop_token &stop) {
+Expected<Transformed> applyPipeline(WorkerPool &workers,
+                                    const Snapshot &snapshot,
+                                    StringRef pipeline, Target target,
+                                    const std::stop_token &stop) {
   const Listing &listing = snapshot.listing();
-  std::vector<Edit> edits;
-  for (const Chunk &chunk : function == noId
+  TransformJob job;
+  job.pipelines = {pipeline.str()};
+  Transformed all;
+  for (const Chunk &chunk : target.function == noId
                                 ? ArrayRef(listing.chunks)
-                                : ArrayRef(chunkOf(listing, function))) {
+                                : ArrayRef(chunkOf(listing, target.function))) {
     TransformJob::Reply result;
     std::string lastPass;
     if (Error error = transform(
-            workers, listing, chunk, function, {pipeline.str()}, stop, lastPass,
+            workers, listing, chunk,
+            target.isWholeModule ? noId : target.function, job, stop, lastPass,
             [&](TransformJob::Reply &reply) { result = std::move(reply); }))
       return error;
     if (result.error)
       return createStringError(*result.error);
-    for (Edit &edit : result.edits)
-      edits.push_back({{edit.range.begin + chunk.range.begin,
-                        edit.range.end + chunk.range.begin},
-                       std::move(edit.replacement)});
+    all.reach = std::max(all.reach, result.transformed.reach);
+    llvm::append_range(all.reprinted, result.transformed.reprinted);
+    for (Edit &edit : result.transformed.edits)
+      all.edits.push_back({{edit.range.begin + chunk.range.begin,
+                            edit.range.end + chunk.range.begin},
+                           std::move(edit.replacement)});
   }
-  return edits;
+  return all;
 }
 
 /// Covers all text that a trial on `function` can see, and who refers to it.
@@ -76,7 +79,7 @@ static uint64_t keyOfTrials(const Snapshot &snapshot, Id function) {
   return llvm::hash_combine(key, llvm::xxh3_64bits(listing.text[rest]));
 }
 
-std::vector<std::string> PassTrials::passesAt(const SnapshotPtr &snapshot,
+std::vector<OfferedPass> PassTrials::passesAt(const SnapshotPtr &snapshot,
                                               Offset cursor, Deadline deadline,
                                               const std::stop_token &stop) {
   Id function = snapshot->listing().functionAt(cursor);
@@ -88,19 +91,23 @@ std::vector<std::string> PassTrials::passesAt(const SnapshotPtr &snapshot,
   auto work = [this, snapshot, function,
                likely](auto publish, const std::stop_token &stopWork) {
     const Listing &listing = snapshot->listing();
-    std::vector<std::string> effective;
+    std::vector<OfferedPass> effective;
+    TransformJob job;
+    job.isTrial = true;
     for (ArrayRef<std::string> untried = likely;
          !untried.empty() && !stopWork.stop_requested();) {
       std::string lastPass;
-      Error error = transform(
-          workers, listing, chunkOf(listing, function), function, untried.vec(),
-          stopWork, lastPass, [&](const TransformJob::Reply &result) {
-            const std::string &pass = untried.consume_front();
-            if (result.edits.empty())
-              return;
-            effective.push_back(pass);
-            publish(effective);
-          });
+      job.pipelines = untried.vec();
+      Error error =
+          transform(workers, listing, chunkOf(listing, function), function, job,
+                    stopWork, lastPass, [&](const TransformJob::Reply &result) {
+                      const std::string &pass = untried.consume_front();
+                      Reach reach = result.transformed.reach;
+                      if (reach == Reach::Nothing)
+                        return;
+                      effective.push_back({pass, reach > Reach::Function});
+                      publish(effective);
+                    });
       // A pass that crashes is skipped. If the parser does, all are.
       if (!llvm::errorToBool(std::move(error)) || lastPass.empty() ||
           untried.empty())
@@ -110,10 +117,12 @@ std::vector<std::string> PassTrials::passesAt(const SnapshotPtr &snapshot,
   };
   auto effective =
       answers.get(keyOfTrials(*snapshot, function), work, deadline, stop);
-  std::erase_if(likely, [&](const std::string &pass) {
-    return !llvm::is_contained(*effective, pass);
-  });
-  return likely;
+  std::vector<OfferedPass> offered;
+  for (const std::string &pass : likely)
+    if (auto found = std::ranges::find(*effective, pass, &OfferedPass::name);
+        found != effective->end())
+      offered.push_back(*found);
+  return offered;
 }
 
 } // namespace lens

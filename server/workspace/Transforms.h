@@ -3,18 +3,32 @@
 #ifndef LENS_SERVER_WORKSPACE_TRANSFORMS_H
 #define LENS_SERVER_WORKSPACE_TRANSFORMS_H
 
+#include "lib/Edit/Transformed.h"
 #include "server/worker/WorkerPool.h"
 #include "server/workspace/BackgroundAnswers.h"
 #include "server/workspace/Snapshot.h"
 
 namespace lens {
 
-/// The edits that apply `pipeline` to `function`, or with `noId` to the whole
-/// document. There are none if nothing changes.
-Expected<std::vector<Edit>> applyPipeline(WorkerPool &workers,
-                                          const Snapshot &snapshot,
-                                          StringRef pipeline, Id function,
-                                          const std::stop_token &stop);
+/// What a pipeline is applied to.
+struct Target {
+  /// `noId` for the whole document.
+  Id function = noId;
+  /// Stands for the function's whole chunk.
+  bool isWholeModule = false;
+};
+
+/// There are no edits if nothing changes.
+Expected<Transformed> applyPipeline(WorkerPool &workers,
+                                    const Snapshot &snapshot,
+                                    StringRef pipeline, Target target,
+                                    const std::stop_token &stop);
+
+struct OfferedPass {
+  std::string name;
+  /// It cannot do its work within the function.
+  bool needsWholeModule = false;
+};
 
 /// Finds the passes that can be applied to a function and would change it, by
 /// trying likely ones. Safe on any thread.
@@ -23,13 +37,13 @@ public:
   explicit PassTrials(WorkerPool &workers) : workers(workers) {}
 
   /// Those found by the deadline, for the function at `cursor`.
-  std::vector<std::string> passesAt(const SnapshotPtr &snapshot, Offset cursor,
+  std::vector<OfferedPass> passesAt(const SnapshotPtr &snapshot, Offset cursor,
                                     Deadline deadline,
                                     const std::stop_token &stop);
 
 private:
   WorkerPool &workers;
-  BackgroundAnswers<std::vector<std::string>> answers;
+  BackgroundAnswers<std::vector<OfferedPass>> answers;
 };
 
 } // namespace lens

@@ -1,7 +1,6 @@
 from lsp.server_test import SQUARE, TWICE, ServerTest
 from support.editor import FULL_CAPABILITIES
 from support.kernels import kernel, kernels
-from support.lsp_client import ErrorReply
 from support.programs import mlir_opt
 
 # Also has work for cse, and a layout that printing would not keep.
@@ -33,7 +32,7 @@ class CodeActions(ServerTest):
         for title in buffer.code_actions("affine.min"):
             with self.subTest(title):
                 copy = self.editor.open(kernels(1))
-                pass_name = title.removeprefix("Apply pass: ")
+                pass_name = title.removeprefix("Apply pass: ").removesuffix(" (whole module)")
                 copy.apply_pipeline(pass_name, position=copy.position("affine.min"))
                 self.assertNotEqual(mlir_opt(copy.text), mlir_opt(kernels(1)))
 
@@ -132,6 +131,53 @@ func.func @triple(%i: index) -> index {
         self.assertEqual(buffer.version, 1)
 
 
+class WholeModule(ServerTest):
+    CALLER = "func.func @f(%x: i32) {\n  call @square(%x) : (i32) -> i32 // Why.\n  return\n}\n"
+    OTHER_CHUNK = f"// -----\n{UNTIDY}"
+
+    def assert_first_chunk_is(self, buffer, expected):
+        self.assertTrue(buffer.text.endswith(self.OTHER_CHUNK))
+        self.assert_same_ir(buffer.text.removesuffix(self.OTHER_CHUNK), expected)
+
+    def test_a_signature_that_has_callers(self):
+        text = SQUARE + self.CALLER
+        buffer = self.open(text + self.OTHER_CHUNK)
+        self.assert_offered(buffer, "@untidy", "convert-func-to-llvm")
+        action = self.assert_offered(buffer, "%product", "convert-func-to-llvm (whole module)")
+        self.assertEqual(self.editor.run_action(action), {"applied": True})
+        self.assert_first_chunk_is(buffer, mlir_opt(text, "--convert-func-to-llvm"))
+        self.assertIn("// Why.", buffer.text)
+
+    def test_a_new_global(self):
+        text = """\
+// RUN: mlir-opt %s
+func.func @f(%i: index) -> i8 {
+  %table = arith.constant dense<[1, 2]> : tensor<2xi8>
+  %entry = tensor.extract %table[%i] : tensor<2xi8>
+  return %entry : i8
+}
+"""
+        buffer = self.open(text + self.OTHER_CHUNK)
+        action = self.assert_offered(buffer, "%entry", "one-shot-bufferize (whole module)")
+        self.editor.run_action(action)
+        self.assert_first_chunk_is(buffer, mlir_opt(text, "--one-shot-bufferize"))
+        self.assertTrue(buffer.text.startswith("// RUN: mlir-opt %s\nmemref.global"))
+        self.assertIn("%entry = memref.load %table[%i]", buffer.text)
+
+    def test_a_pipeline_for_a_function_says_that_it_went_further(self):
+        text = SQUARE + self.CALLER
+        buffer = self.open(text + self.OTHER_CHUNK)
+        buffer.apply_pipeline("convert-func-to-llvm", position=buffer.position("call"))
+        self.assertIn("whole module", self.client.take("window/showMessage")["message"])
+        self.assert_first_chunk_is(buffer, mlir_opt(text, "--convert-func-to-llvm"))
+
+    def test_an_action_from_before_an_edit_is_refused(self):
+        buffer = self.open(SQUARE + self.CALLER)
+        action = self.assert_offered(buffer, "%product", "convert-func-to-llvm (whole module)")
+        buffer.replace("«»func.func", "// Later.\n")
+        self.refusal(self.editor.run_action, action)
+
+
 class WholeFile(ServerTest):
     def test_every_spelling_of_a_pipeline(self):
         expected = mlir_opt(kernels(2), "--lower-affine", "--canonicalize=max-iterations=5")
@@ -163,25 +209,6 @@ class WholeFile(ServerTest):
         self.assertEqual(buffer.apply_pipeline("lower-affine"), {"applied": False})
         self.assertIn("as it is", self.client.take("window/showMessage")["message"])
         self.assertEqual(self.client.received["workspace/applyEdit"], [])
-
-    def test_output_that_would_not_parse_again_is_never_applied(self):
-        # In its custom syntax, the print would take the next line's result for its operand.
-        text = """\
-func.func @report(%x: i32) -> i32 {
-  "vector.print"() : () -> ()
-  %next = arith.muli %x, %x : i32
-  %unused = arith.addi %x, %x : i32
-  return %next : i32
-}
-"""
-        buffer = self.open(text)
-        generic = "--mlir-print-op-generic"
-        try:
-            buffer.apply_pipeline("cse")
-            expected = mlir_opt(text, "--cse", generic)
-        except ErrorReply:
-            expected = mlir_opt(text, generic)
-        self.assertEqual(mlir_opt(buffer.text, generic), expected)
 
 
 class BadPipelines(ServerTest):

@@ -1,5 +1,6 @@
 """LSP positions, whose columns count UTF-16 units, and offsets into Python strings."""
 
+import functools
 import re
 
 from support.lsp_client import Json
@@ -17,8 +18,10 @@ def range_between(text: str, begin: int, end: int) -> Json:
 
 def offset_at(text: str, position: Json) -> int:
     """Is stricter than an editor: a position outside the text or inside a character raises."""
-    start = _line_starts(text)[int(position["line"])]
-    units = re.split(r"[\r\n]", text[start:], maxsplit=1)[0].encode("utf-16-le")
+    starts, line = _line_starts(text), int(position["line"])
+    start = starts[line]
+    end = starts[line + 1] if line + 1 < len(starts) else len(text)
+    units = text[start:end].rstrip("\r\n").encode("utf-16-le")
     if position["character"] * 2 > len(units):
         raise IndexError(f"{position} is past the end of its line")
     return start + len(units[: position["character"] * 2].decode("utf-16-le"))
@@ -41,5 +44,6 @@ def apply_edits(text: str, edits: list[Json]) -> str:
     return "".join(pieces) + text[copied_to:]
 
 
+@functools.lru_cache(maxsize=1)
 def _line_starts(text: str) -> list[int]:
     return [0] + [match.end() for match in re.finditer(r"\r\n|\r|\n", text)]

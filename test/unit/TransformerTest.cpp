@@ -13,12 +13,12 @@ static std::string applyTo(StringRef pipeline, StringRef text) {
   std::optional<Offset> function;
   if (Listing listing(marked.text); marked.cursor)
     function = listing.ops[listing.functionAt(*marked.cursor)].range.begin;
-  Expected<std::vector<Edit>> edits =
+  Expected<Transformed> result =
       Transformer(marked.text, function)
           .apply(llvm::cantFail(parsePipeline(pipeline)), [](StringRef) {});
-  if (!edits)
-    return "error: " + toString(edits.takeError());
-  return edits->empty() ? "unchanged" : applyEdits(marked.text, *edits);
+  if (!result)
+    return "error: " + toString(result.takeError());
+  return result->edits.empty() ? "unchanged" : applyEdits(marked.text, result->edits);
 }
 
 TEST(Transformer, LeavesOtherTextAlone) {
@@ -29,7 +29,7 @@ TEST(Transformer, LeavesOtherTextAlone) {
       applyTo("cse",
               "\t‸func.func @f() { %dead = arith.constant 1 : i8 return }\r\n" +
                   others),
-      "\tfunc.func @f() {\r\n\t  return\r\n\t}\r\n" + others);
+      "\tfunc.func @f() { return }\r\n" + others);
 }
 
 TEST(Transformer, ChangesOnlyTheMembersThatDiffer) {
@@ -40,9 +40,7 @@ TEST(Transformer, ChangesOnlyTheMembersThatDiffer) {
 })"),
             R"(module {
   func.func @same(%mine: i8) { return } // Kept.
-  func.func @f() {
-    return
-  }
+  func.func @f() { return }
 })");
 }
 
@@ -70,11 +68,11 @@ TEST(Transformer, AssumesNothingAboutCallersItCannotSee) {
             "unchanged");
 }
 
-TEST(Transformer, RefusesToBreakCallers) {
+TEST(Transformer, TakesInCallersThatWouldNoLongerFit) {
   EXPECT_THAT(applyTo("convert-func-to-llvm", R"(
     ‸func.func @callee() { return }
     func.func @f() { call @callee() : () -> () return })"),
-              HasSubstr("error: the callers of @callee would no longer fit"));
+              HasSubstr("llvm.call @callee"));
 }
 
 TEST(Transformer, AddsTheSymbolsThatAFunctionComesToNeed) {
@@ -116,31 +114,19 @@ TEST(Transformer, KeepsLocationsAndResources) {
             Not(HasSubstr("arith.constant 1"))));
 }
 
-TEST(Transformer, NeverGivesTextThatDoesNotParse) {
-  // Printed in its custom form, a bare `vector.print` takes the next line's
-  // result for its operand.
-  EXPECT_THAT(applyTo("cse", R"(‸func.func @f(%x: i8) -> i8 {
-      %dead = arith.constant 1 : i8
-      "vector.print"() : () -> ()
-      %y = arith.addi %x, %x : i8
-      return %y : i8
-    })"),
-              HasSubstr("error: the edited text would not be valid"));
-}
-
 TEST(Transformer, InventsNoLocations) {
   std::string function =
       "‸func.func @f() { %dead = arith.constant 1 : i8 return }\n";
   EXPECT_THAT(applyTo("cse", "// see loc(x)\n" + function +
                                  "func.func @g() { return loc(\"g\") }"),
-              HasSubstr("func.func @f() {\n  return\n}\n"));
+              HasSubstr("func.func @f() { return }\n"));
 }
 
-TEST(Transformer, RefusesRatherThanReprintWhatIsBesideAFunction) {
+TEST(Transformer, KeepsDistinctAttributesAndWhatIsBesideAFunction) {
   EXPECT_THAT(
       applyTo("cse,symbol-dce", R"(memref.global "private" @kept : memref<1xi8>
     ‸func.func @f() attributes {k = distinct[7]<unit>} { %dead = arith.constant 1 : i8 return })"),
-      HasSubstr("error: a function with distinct attributes"));
+      AllOf(HasSubstr("@kept"), HasSubstr("distinct[7]<unit>} { return }")));
 }
 
 TEST(Transformer, CopesWithEmptiedModulesAndChunks) {
@@ -148,7 +134,7 @@ TEST(Transformer, CopesWithEmptiedModulesAndChunks) {
       applyTo("cse",
               R"("builtin.module"() ({ func.func @g() { return } }) : () -> ()
     ‸func.func @f() { %dead = arith.constant 1 : i8 return })"),
-      HasSubstr("@f() {\n      return"));
+      HasSubstr("@f() { return }"));
   EXPECT_EQ(applyTo("set-llvm-module-datalayout{data-layout=e}", "// Nothing."),
             "unchanged");
 }

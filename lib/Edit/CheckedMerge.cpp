@@ -1,0 +1,162 @@
+#include "lib/Edit/CheckedMerge.h"
+#include "lib/Document/Context.h"
+#include "lib/Edit/Merge.h"
+#include "lib/Edit/SmallEdits.h"
+
+using namespace mlir;
+
+namespace lens {
+
+/// The parser tells of one fault at a time, and each round reads all the text.
+constexpr unsigned maxRounds = 6;
+
+namespace {
+
+/// Why some text is not the result.
+struct Fault {
+  std::string message;
+  /// The symbols of the members to blame, as far as they are known.
+  std::vector<std::string> culprits;
+};
+
+/// The input and the result in one style.
+struct Prints {
+  Prints(ModuleOp input, ModuleOp result, PrintStyle style)
+      : before(input, style), after(result, style),
+        origins(after.originsIn(before)) {}
+
+  PrintedModule before;
+  PrintedModule after;
+  std::vector<Id> origins;
+};
+
+} // namespace
+
+static std::vector<std::string> membersThatDiffer(const Listing &actual,
+                                                  const Listing &expected) {
+  DenseSet<StringRef> found;
+  for (Id op : membersOfModules(actual))
+    found.insert(actual.text[actual.ops[op].range]);
+  std::vector<std::string> symbols;
+  for (Id op : membersOfModules(expected))
+    if (!found.contains(expected.text[expected.ops[op].range]))
+      symbols.push_back(expected.symbolOf(op).str());
+  return symbols;
+}
+
+static std::optional<Fault> findFault(const std::string &text,
+                                      const std::string &expected) {
+  std::shared_ptr<MLIRContext> context = contextFor(text);
+  Source source(text, bufferName);
+  DiagnosticCollector problems(*context, source);
+  FallbackAsmResourceMap ignored;
+  if (OwningOpRef<ModuleOp> module = source.parse(
+          ParserConfig(context.get(), /*verifyAfterParse=*/true, &ignored))) {
+    std::string actual = printOp(*module);
+    if (actual == expected)
+      return std::nullopt;
+    return Fault{"it would mean something else",
+                 membersThatDiffer(Listing(actual), Listing(expected))};
+  }
+  for (const Diagnostic &error : problems.take()) {
+    if (!error.isError())
+      continue;
+    Listing listing(text);
+    Id op = error.range ? listing.opAt(error.range->begin) : noId;
+    if (op == noId)
+      return Fault{error.message, {}};
+    return Fault{error.message,
+                 {listing.symbolOf(listing.memberAround(op)).str()}};
+  }
+  return Fault{"it would not parse", {}};
+}
+
+static std::vector<std::string> describe(const Reprint &reprint) {
+  if (reprint.extent == Reprint::Extent::All)
+    return {"the module"};
+  if (reprint.extent == Reprint::Extent::Changed)
+    return {"each function that changed"};
+  std::vector<std::string> names;
+  for (StringRef symbol : reprint.symbols.keys())
+    names.push_back(symbol.empty() ? "the ops outside of functions"
+                                   : "@" + symbol.str());
+  llvm::sort(names);
+  return names;
+}
+
+namespace {
+
+class Attempts {
+public:
+  Attempts(const ParsedText &text, ModuleOp result)
+      : text(text), result(result), expected(printOp(result)),
+        omitted(text.view.omitted()),
+        resources(
+            printNewResources(result, expected, text.written.text.str())) {}
+
+  /// Sets either `outcome` or `fault`.
+  bool succeedsWith(const Reprint &reprint, bool isGeneric) {
+    std::optional<Prints> &prints = isGeneric ? generic : custom;
+    if (!prints)
+      prints.emplace(text.module, result,
+                     PrintStyle{text.style.withLocations, isGeneric});
+    const Text &written = text.written.text;
+    std::string merged = mergeText(
+        {text.written, omitted, text.aliases, prints->before.listing(),
+         prints->after.listing(), prints->origins, reprint});
+    if (!resources.empty())
+      merged +=
+          llvm::join(llvm::split("\n" + resources, '\n'), written.lineEnding());
+
+    std::vector<Edit> edits = smallEdits(written, Text(std::move(merged)));
+    std::optional<Fault> found = findFault(
+        text.view.hideAlikeIn(applyEdits(written.str(), edits)), expected);
+    if (found)
+      fault = std::move(*found);
+    else
+      outcome = {Reach::Module, std::move(edits), describe(reprint)};
+    return !found;
+  }
+
+  Transformed outcome;
+  Fault fault;
+
+private:
+  const ParsedText &text;
+  ModuleOp result;
+  std::string expected;
+  std::vector<Id> omitted;
+  std::string resources;
+  std::optional<Prints> custom;
+  std::optional<Prints> generic;
+};
+
+} // namespace
+
+Expected<Transformed> mergeAndCheck(const ParsedText &text, ModuleOp result,
+                                    bool mayReprintAll) {
+  Attempts attempts(text, result);
+  Reprint reprint;
+  bool isStuck = false;
+  for (unsigned round = 0; round < maxRounds && !isStuck; ++round) {
+    if (attempts.succeedsWith(reprint, /*isGeneric=*/false))
+      return std::move(attempts.outcome);
+    size_t known = reprint.symbols.size();
+    reprint.symbols.insert_range(attempts.fault.culprits);
+    isStuck = reprint.symbols.size() == known;
+  }
+  if (isStuck && attempts.succeedsWith(reprint, /*isGeneric=*/true))
+    return std::move(attempts.outcome);
+
+  for (Reprint::Extent extent :
+       {Reprint::Extent::Changed, Reprint::Extent::All})
+    for (bool isGeneric : {false, true})
+      if ((mayReprintAll || extent != Reprint::Extent::All) &&
+          attempts.succeedsWith({extent, {}}, isGeneric))
+        return std::move(attempts.outcome);
+  return createStringError(
+      "the result cannot be written as text: " + attempts.fault.message +
+      (mayReprintAll ? "" : ". Try the pipeline on the whole file"));
+}
+
+} // namespace lens

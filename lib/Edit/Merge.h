@@ -1,0 +1,43 @@
+// Carries what a pipeline did into the user's text. Two prints, from before and
+// after, tell what changed; all else is taken from the text as it was written.
+
+#ifndef LENS_EDIT_MERGE_H
+#define LENS_EDIT_MERGE_H
+
+#include "lib/Edit/Aliases.h"
+#include "lib/Syntax/Listing.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace lens {
+
+/// The ops to take from the print as they are, for want of a merge that works.
+/// Their comments stay.
+struct Reprint {
+  enum class Extent : uint8_t { Listed, Changed, All };
+
+  Extent extent = Extent::Listed;
+  /// Of members of modules.
+  llvm::StringSet<> symbols;
+};
+
+struct Merge {
+  /// One chunk.
+  const Listing &written;
+  /// The ops of `written` that the pipeline did not see, in order.
+  ArrayRef<Id> omitted;
+  const Aliases &aliases;
+  /// Each is one module, printed without aliases.
+  const Listing &before;
+  const Listing &after;
+  /// For each op of `after`, the op of `before` that it stems from, or `noId`.
+  ArrayRef<Id> origins;
+  const Reprint &reprint;
+};
+
+/// The new text. It rests on guesses about custom syntax, so it must be
+/// checked.
+std::string mergeText(const Merge &merge);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,189 @@
+#include "lib/Edit/Naming.h"
+
+namespace lens {
+
+/// Splits `%arg12` into `%arg` and 12, if the printer makes names like it.
+static std::optional<std::pair<StringRef, unsigned>>
+splitSerial(StringRef name) {
+  StringRef stem = name.rtrim("0123456789");
+  unsigned number = 0;
+  if (!llvm::is_contained({"%", "%arg", "^bb"}, stem) ||
+      name.drop_front(stem.size()).getAsInteger(10, number))
+    return std::nullopt;
+  return std::pair(stem, number);
+}
+
+/// `%alloc` for the printer's `%alloc_12`.
+static StringRef withoutSuffix(StringRef name) {
+  StringRef stem = name.rtrim("0123456789");
+  return stem.size() > 2 && stem != name && stem.ends_with("_")
+             ? stem.drop_back()
+             : name;
+}
+
+namespace {
+
+/// Hands out the user's names, to the best claims first, and then new ones.
+class Namer {
+public:
+  explicit Namer(const Correspondence &texts)
+      : texts(texts), written(texts.written), after(texts.after),
+        spellings(after.definitions.size()), wishes(spellings.size()),
+        isInherited(written.definitions.size()) {}
+
+  std::vector<Spelling> run() && {
+    for (auto [id, definition] : llvm::enumerate(after.definitions))
+      if (definition.index == 0 && texts.heritage[definition.item].isReprinted)
+        assign(id, definition.groupSize, definition.name);
+
+    forEachHeir([&](Id id, const Heritage &heritage) {
+      if (heritage.keepsText() && texts.heritage[after[id].parent].source ==
+                                      written[heritage.source].parent) {
+        inheritResults(id);
+        inheritArguments(id);
+      }
+    });
+    forEachHeir([&](Id id, const Heritage &heritage) {
+      inheritResults(id);
+      if (heritage.keepsText() || after.kindOf(id) == OpKind::Function)
+        inheritArguments(id);
+    });
+    forEachHeir([&](Id id, const Heritage &) { inheritThroughUses(id); });
+    forEachHeir([&](Id id, const Heritage &heritage) {
+      if (stemOf(after.nameOf(id)) == stemOf(written.nameOf(heritage.source)))
+        inheritArguments(id);
+    });
+    nameTheRest();
+    return std::move(spellings);
+  }
+
+private:
+  void forEachHeir(function_ref<void(Id, const Heritage &)> visit) const {
+    for (Id id : after.ids())
+      if (const Heritage &heritage = texts.heritage[id];
+          heritage.source != noId && !heritage.isReprinted)
+        visit(id, heritage);
+  }
+
+  void inheritResults(Id id) {
+    const Item &item = after[id];
+    const Item &source = written[texts.heritage[id].source];
+    if (item.resultCount == source.resultCount)
+      for (const Mention &group : source.results)
+        inherit(item.result(group.definition - source.result(0)),
+                group.definition);
+  }
+
+  void inheritArguments(Id id) {
+    const Item &source = written[texts.heritage[id].source];
+    if (texts.heritage[id].keepsText() ||
+        after[id].arguments.size() == source.arguments.size())
+      for (auto [own, old] : llvm::zip(after[id].arguments, source.arguments))
+        inherit(own.definition, old.definition);
+  }
+
+  /// A new value replaces an old one where it is used in its stead.
+  void inheritThroughUses(Id id) {
+    const Item &source = written[texts.heritage[id].source];
+    for (auto [old, current] : llvm::zip(source.uses, texts.currentUses(id))) {
+      if (current == noId || after.definitions[current].groupSize > 1)
+        continue;
+      const Definition &replaced = written.definitions[old.definition];
+      const Item &definer = written[replaced.item];
+      // The name of a constant tends to tell its value.
+      bool isConstant =
+          !definer.isLabel() && definer.uses.empty() && definer.bodies.empty();
+      if (replaced.groupSize == 1 && !isConstant)
+        inherit(current, old.definition);
+    }
+  }
+
+  void inherit(Id id, Id writtenId) {
+    if (!wishes[id].name.empty() || !spellings[id].name.empty() ||
+        isInherited[writtenId])
+      return;
+    isInherited[writtenId] = true;
+    const Definition &old = written.definitions[writtenId];
+    wishes[id] = old;
+    tryToAssign(id, old.groupSize, old.name);
+  }
+
+  void nameTheRest() {
+    startCounting(OpTree::root);
+    Id function = noId;
+    for (Id id = 0; id < spellings.size(); ++id) {
+      const Definition &printed = after.definitions[id];
+      if (Id member = after.memberAround(printed.item);
+          member != function && after.kindOf(member) == OpKind::Function)
+        startCounting(texts.heritage[function = member].source);
+      if (!spellings[id].name.empty())
+        continue;
+      if (wishes[id].name.empty())
+        invent(id, printed.groupSize, withoutSuffix(printed.name));
+      else
+        invent(id, wishes[id].groupSize, wishes[id].name);
+    }
+  }
+
+  /// New numbers follow the user's, so that none comes to mean something else.
+  void startCounting(Id writtenItem) {
+    counters.clear();
+    if (writtenItem == noId)
+      return;
+    const Listing &listing = written.listing;
+    for (Id name : listing.namesIn(writtenItem == OpTree::root
+                                       ? Range{0, listing.text.size()}
+                                       : written[writtenItem].range))
+      if (auto serial = splitSerial(listing.text[listing.names[name].range]))
+        counters[serial->first] =
+            std::max(counters[serial->first], serial->second + 1);
+  }
+
+  void invent(Id id, unsigned groupSize, StringRef model) {
+    auto serial = splitSerial(model);
+    if (!serial && tryToAssign(id, groupSize, model))
+      return;
+    std::string stem = serial ? serial->first.str() : model.str() + "_";
+    // An entry block may be labelled `^bb0`.
+    unsigned &next = counters.try_emplace(stem, stem == "^bb").first->second;
+    while (!tryToAssign(id, groupSize, stem + std::to_string(next++)))
+      continue;
+  }
+
+  bool tryToAssign(Id id, unsigned groupSize, StringRef name) {
+    Range scope = after.definitions[id].scope;
+    const std::map<Offset, Offset> &taken = scopes[name];
+    auto next = taken.upper_bound(scope.begin);
+    if ((next != taken.end() && next->first < scope.end) ||
+        (next != taken.begin() && std::prev(next)->second > scope.begin))
+      return false;
+    assign(id, groupSize, name);
+    return true;
+  }
+
+  void assign(Id id, unsigned groupSize, StringRef name) {
+    Range scope = after.definitions[id].scope;
+    scopes[name][scope.begin] = scope.end;
+    for (unsigned index : llvm::seq(groupSize))
+      spellings[id + index] = {name.str(), index, groupSize};
+  }
+
+  const Correspondence &texts;
+  const OpTree &written;
+  const OpTree &after;
+  std::vector<Spelling> spellings;
+  /// The written definition that each is named after, if need be with a suffix.
+  std::vector<Definition> wishes;
+  std::vector<bool> isInherited;
+  /// Where each name is taken, from the start of a scope to its end.
+  llvm::StringMap<std::map<Offset, Offset>> scopes;
+  llvm::StringMap<unsigned> counters;
+};
+
+} // namespace
+
+std::vector<Spelling> chooseNames(const Correspondence &texts) {
+  return Namer(texts).run();
+}
+
+} // namespace lens

@@ -1,0 +1,36 @@
+// Finds new places for what the user wrote between the ops.
+
+#ifndef LENS_EDIT_NOTES_H
+#define LENS_EDIT_NOTES_H
+
+#include "lib/Edit/Correspondence.h"
+
+namespace lens {
+
+/// Written text that no print shows: a comment, a declaration, an op that is
+/// hidden or implicit; or, if it is empty, a blank line.
+struct Note {
+  Range range;
+  /// The written item whose body it is in.
+  Id parent = noId;
+};
+
+using Notes = std::vector<Note>;
+
+struct PlacedNotes {
+  /// By item of the result.
+  DenseMap<Id, Notes> above;
+  DenseMap<Id, Notes> trailing;
+  /// By item and body: on the line that opens it, and after its last item.
+  DenseMap<std::pair<Id, unsigned>, Notes> opening;
+  DenseMap<std::pair<Id, unsigned>, Notes> closing;
+};
+
+/// Comments follow their op. The rest, and the lines for lit and FileCheck,
+/// stay between the ops that do not move. Only a comment that trails a removed
+/// op is dropped.
+PlacedNotes placeNotes(const Correspondence &texts);
+
+} // namespace lens
+
+#endif

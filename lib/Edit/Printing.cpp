@@ -1,0 +1,173 @@
+#include "lib/Edit/Printing.h"
+#include "lib/Diff/Align.h"
+#include "lib/Edit/OpTree.h"
+#include "lib/Syntax/Lexer.h"
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+
+namespace lens {
+
+/// The places of `loc(`, where it follows an op or an argument.
+static std::vector<Offset> findTrailingLocations(const Text &text) {
+  std::vector<Offset> found;
+  if (!text.str().contains("loc("))
+    return found;
+  Lexer lexer(text, {0, text.size()});
+  for (Token previous, token = lexer.next(); !token.is(TokenKind::End);
+       previous = std::exchange(token, lexer.next()))
+    if (text.str().substr(token.range.begin).starts_with("loc(") &&
+        !StringRef("=,[<(").contains(previous.mark))
+      found.push_back(token.range.begin);
+  return found;
+}
+
+bool hasLocations(const Text &text) {
+  return !findTrailingLocations(text).empty();
+}
+
+static void forgetMadeUpLocations(Operation *op) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](FileLineColLoc location) -> Attribute {
+    if (location.getFilename() == bufferName)
+      return UnknownLoc::get(op->getContext());
+    return location;
+  });
+  replacer.recursivelyReplaceElementsIn(op, /*replaceAttrs=*/false,
+                                        /*replaceLocs=*/true);
+}
+
+static std::string withoutUnknownLocations(const Text &printed) {
+  constexpr StringLiteral noLocation = " loc(unknown)";
+  std::vector<Edit> removals;
+  for (Offset offset : findTrailingLocations(printed))
+    if (StringRef rest = printed.str().substr(offset - 1);
+        rest.starts_with(noLocation))
+      removals.push_back(
+          {printed.rangeOf(rest.take_front(noLocation.size())), ""});
+  return applyEdits(printed.str(), removals);
+}
+
+std::string printOp(Operation *op, PrintStyle style,
+                    AsmState::LocationMap *places) {
+  OwningOpRef<Operation *> copy;
+  IRMapping mapping;
+  if (style.withLocations) {
+    copy = op->clone(mapping);
+    forgetMadeUpLocations(*copy);
+  }
+  Operation *shown = copy ? *copy : op;
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  AsmState::LocationMap placesInCopy;
+  AsmState state(shown,
+                 OpPrintingFlags()
+                     .enableDebugInfo(style.withLocations)
+                     .printGenericOpForm(style.isGeneric)
+                     .useLocalScope()
+                     .assumeVerified(),
+                 copy && places ? &placesInCopy : places);
+  shown->print(os, state);
+  if (!copy)
+    return text;
+  for (auto [own, copied] : mapping.getOperationMap())
+    if (auto found = placesInCopy.find(copied); found != placesInCopy.end())
+      (*places)[own] = found->second;
+  return withoutUnknownLocations(Text(std::move(text)));
+}
+
+PrintedModule::PrintedModule(ModuleOp module, PrintStyle style) {
+  AsmState::LocationMap places;
+  printed.emplace(printOp(module, style, &places));
+  // The printer miscounts lines where an op breaks one by itself, so only the
+  // order is of use.
+  std::vector<std::pair<Operation *, std::pair<unsigned, unsigned>>> ops(
+      places.begin(), places.end());
+  llvm::sort(ops, llvm::less_second());
+  auto keyOf = [](StringRef name) -> Key {
+    return llvm::hash_value(stemOf(name));
+  };
+  std::vector<Key> known, indexed;
+  for (Operation *op : llvm::make_first_range(ops))
+    known.push_back(keyOf(op->getName().getStringRef()));
+  for (Id op : llvm::seq<Id>(printed->ops.size()))
+    indexed.push_back(keyOf(printed->opName(op)));
+  locations.resize(indexed.size());
+  for (Match match : align({{known, indexed}}))
+    locations[match.after] = ops[match.before].first->getLoc();
+}
+
+std::vector<Id> PrintedModule::originsIn(const PrintedModule &input) const {
+  // A location that the user gave to several ops tells nothing.
+  DenseMap<Attribute, Id> owners;
+  for (auto [op, location] : llvm::enumerate(input.locations))
+    if (location && !isa<UnknownLoc>(location))
+      if (auto [entry, isFirst] = owners.try_emplace(location, op); !isFirst)
+        entry->second = noId;
+
+  std::vector<Id> origins;
+  for (LocationAttr location : locations) {
+    while (location && !owners.contains(location)) {
+      if (auto call = dyn_cast<CallSiteLoc>(location))
+        location = call.getCaller();
+      else if (auto fused = dyn_cast<FusedLoc>(location);
+               fused && !fused.getLocations().empty())
+        location = fused.getLocations().back();
+      else
+        location = {};
+    }
+    origins.push_back(owners.lookup_or(location, noId));
+  }
+  return origins;
+}
+
+Aliases collectAliases(const AsmParserState &state,
+                       function_ref<Offset(llvm::SMLoc)> offsetOf) {
+  Aliases aliases;
+  auto add = [&](StringRef sigil, const auto &alias) {
+    if (!alias.value)
+      return;
+    std::string value;
+    llvm::raw_string_ostream(value) << alias.value;
+    aliases.add((sigil + alias.name).str(), value,
+                offsetOf(alias.definition.loc.End));
+  };
+  for (const auto &alias : state.getAttributeAliasDefs())
+    add("#", alias);
+  for (const auto &alias : state.getTypeAliasDefs())
+    add("!", alias);
+  return aliases;
+}
+
+static llvm::StringSet<> resourcesNamedIn(StringRef text) {
+  llvm::StringSet<> names;
+  for (StringRef rest : llvm::drop_begin(llvm::split(text, "dense_resource<")))
+    names.insert(rest.split('>').first);
+  return names;
+}
+
+std::string printNewResources(ModuleOp module, StringRef printed,
+                              StringRef known) {
+  llvm::StringSet<> added = resourcesNamedIn(printed);
+  for (llvm::StringSet<> old = resourcesNamedIn(known);
+       StringRef name : old.keys())
+    added.erase(name);
+  if (added.empty())
+    return "";
+  std::string whole;
+  llvm::raw_string_ostream os(whole);
+  module.print(os, OpPrintingFlags().assumeVerified());
+  SmallVector<StringRef> entries;
+  for (StringRef line :
+       llvm::split(StringRef(whole).rsplit("{-#").second, '\n'))
+    if (added.contains(line.split(": \"").first.ltrim()))
+      entries.push_back(line.rtrim(','));
+  if (entries.empty())
+    return "";
+  return "{-#\n  dialect_resources: {\n    builtin: {\n" +
+         llvm::join(entries, ",\n") + "\n    }\n  }\n#-}\n";
+}
+
+} // namespace lens

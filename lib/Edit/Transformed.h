@@ -1,0 +1,30 @@
+// What comes of applying a pipeline to text.
+
+#ifndef LENS_EDIT_TRANSFORMED_H
+#define LENS_EDIT_TRANSFORMED_H
+
+#include "lib/Syntax/Text.h"
+
+namespace lens {
+
+/// How much of a chunk a pipeline has to change, to do its work on a function.
+enum class Reach : uint8_t {
+  Nothing,
+  Function,
+  /// It also adds symbols, or sets attributes of the modules around it.
+  Surroundings,
+  /// Other ops would no longer fit the function, or none was given.
+  Module,
+};
+
+struct Transformed {
+  Reach reach = Reach::Nothing;
+  /// In order. The edited text parses to the pipeline's result.
+  std::vector<Edit> edits;
+  /// What could not be edited op by op, in words: "@f", or "the module".
+  std::vector<std::string> reprinted;
+};
+
+} // namespace lens
+
+#endif

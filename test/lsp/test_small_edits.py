@@ -1,0 +1,255 @@
+"""The very text that a pass leaves. In each case, a line that starts with `-` is only in the input,
+and one that starts with `+` only in the output."""
+
+from lsp.server_test import ServerTest
+
+
+def side(diff, dropped):
+    return "".join(line[1:] + "\n" for line in diff.strip("\n").split("\n") if line[:1] != dropped)
+
+
+class EditTest(ServerTest):
+    def check(self, pipeline, diff):
+        editor = self.start_editor()
+        for name, respell in {
+            "as it is": lambda text: text,
+            "CRLF": lambda text: text.replace("\n", "\r\n"),
+            "tabs": lambda text: text.replace("  ", "\t"),
+            "BOM, no final newline": lambda text: "\ufeff" + text.rstrip("\n"),
+        }.items():
+            with self.subTest(name):
+                buffer = editor.open(respell(side(diff, "+")))
+                self.assertEqual(buffer.apply_pipeline(pipeline), {"applied": True})
+                self.assertEqual(buffer.text, respell(side(diff, "-")))
+
+
+class KeptOps(EditTest):
+    def test_a_removed_op_and_a_changed_operand(self):
+        self.check(
+            "cse",
+            """
+ // RUN: mlir-opt %s --cse
+ !word = i32
+ func.func @f(%v : !word)->i32 { // Opens.
+   %p = arith.muli %v,%v : !word // Größe 😀
+
+   // About q.
+-  %q = arith.muli %v,%v : i32 // Goes with it.
+-  %dead = arith.addi %v, %v : i32 // CHECK-NOT: addi
++  // CHECK-NOT: addi
+   %r = "arith.subi"(%p, // Left.
+-    %q) : (i32, i32) -> i32 // Right.
++    %p) : (i32, i32) -> i32 // Right.
+   func.return %r : i32
+   // Closes.
+ }
+""",
+        )
+
+    def test_the_edits_are_small(self):
+        text = "func.func @f(%v: i8) -> i8 {\n %same = arith.addi %v, %v : i8\n"
+        text += " %twin = arith.addi %v, %v : i8\n // So.\n return %twin : i8\n}\n"
+        self.open(text).apply_pipeline("cse")
+        [change] = self.client.take("workspace/applyEdit")["edit"]["documentChanges"]
+        self.assertEqual([edit["newText"] for edit in change["edits"]], ["", "same"])
+
+    def test_several_ops_on_a_line(self):
+        self.check(
+            "cse",
+            """
+-func.func @f() { %dead = arith.constant 1 : i8 return }
++func.func @f() { return }
+ func.func @g(%x: i8) -> i8 {
+-  %dead = arith.addi %x, %x : i8 %y = arith.muli %x, %x : i8 return %y : i8 // All.
++  %y = arith.muli %x, %x : i8 return %y : i8 // All.
+ }
+""",
+        )
+
+    def test_a_hoisted_op_takes_its_comments_along(self):
+        self.check(
+            "loop-invariant-code-motion",
+            """
+ func.func @f(%n: index, %m: memref<?xindex>) {
++  // The same each time.
++  %t_0 = arith.muli %n,
++    %n : index // Squared.
+   // The loop.
+   scf.for %i = %n to %n step %n {
+     // CHECK: arith.muli
+-    // The same each time.
+-    %t = arith.muli %n,
+-      %n : index // Squared.
+-    memref.store %t, %m[%i] : memref<?xindex>
++    memref.store %t_0, %m[%i] : memref<?xindex>
+     scf.yield // Spelled out.
+   }
+   scf.for %i = %n to %n step %n {
+     %t = arith.addi %i, %n : index
+     memref.store %t, %m[%i] : memref<?xindex>
+   }
+   return
+ }
+""",
+        )
+
+    def test_groups_of_results_and_labels(self):
+        self.check(
+            "cse",
+            """
+ func.func @f(%x: i8) -> i8 {
+   %low, %high = arith.mului_extended %x, %x : i8
+-  %twin:2 = arith.mului_extended %x, %x : i8
+-  cf.br ^done(%twin#1 : i8)
++  cf.br ^done(%high : i8)
+
+ // The way out.
+ ^done(%result : i8): // Only one.
+   return %result : i8
+ }
+""",
+        )
+
+    def test_locations(self):
+        self.check(
+            "lower-affine",
+            """
+ func.func @f(%m: memref<4xi8>, %i: index) -> i8 {
+-  %x = affine.load %m[%i] : memref<4xi8> loc(#there)
++  %x = memref.load %m[%i] : memref<4xi8> loc(#there)
+   return %x : i8 loc( "model.py":8:1 )
+ } loc(unknown)
+ #there = loc("model.py":7:1)
+""",
+        )
+
+    def test_a_generic_form_that_has_no_working_custom_one(self):
+        self.check(
+            "cse",
+            """
+ func.func @f(%x: i8) -> i8 {
+-  %dead = arith.constant 1 : i8
+   "vector.print"() : () -> ()
+   %y = arith.addi %x, %x : i8
+   return %y : i8
+ }
+""",
+        )
+
+
+class NewOps(EditTest):
+    def test_replacements_take_over_names_comments_and_aliases(self):
+        self.check(
+            "lower-affine",
+            """
+ !row = memref<8xf32>
+ func.func @f(%row: !row, %c0: f32) {
+   // Every other one.
+-  affine.for %i = 0 to 4 { // Half of it.
++  %c0_0 = arith.constant 0 : index
++  %c4 = arith.constant 4 : index
++  %c1 = arith.constant 1 : index
++  scf.for %i = %c0_0 to %c4 step %c1 { // Half of it.
+     // Read.
+-    %old = affine.load %row[%i + 1] : !row // One on.
++    %c1_0 = arith.constant 1 : index
++    %0 = arith.addi %i, %c1_0 : index
++    %old = memref.load %row[%0] : !row // One on.
+     %new = arith.addf %old,%c0 : f32
+-    affine.store %new, %row[%i] : !row
++    memref.store %new, %row[%i] : !row
+   } // Done.
+   return
+ }
+""",
+        )
+
+    def test_a_body_that_is_wrapped_in_loops(self):
+        self.check(
+            "affine-loop-tile{tile-size=2}",
+            """
+ #same = affine_map<(i) -> (i)>
+ func.func @f(%m: memref<4xi8>, %x: i8) {
+-  affine.for %i = 0 to 4 {
+-    // Fill.
+-    affine.store %x,%m[%i] : memref<4xi8> // It.
++  affine.for %arg0 = 0 to 4 step 2 {
++    affine.for %i = #same(%arg0) to affine_map<(d0) -> (d0 + 2)>(%arg0) {
++      // Fill.
++      affine.store %x,%m[%i] : memref<4xi8> // It.
++    }
+   }
+   return
+ }
+""",
+        )
+
+    def test_a_body_that_becomes_blocks(self):
+        self.check(
+            "convert-scf-to-cf",
+            """
+ func.func @f(%go: i1, %m: memref<i8>, %x: i8) {
+   // Maybe.
+-  scf.if %go {
+-    // Then.
+-    memref.store %x,%m[] : memref<i8>
+-  }
++  cf.cond_br %go, ^bb1, ^bb2
++^bb1:
++  // Then.
++  memref.store %x,%m[] : memref<i8>
++  cf.br ^bb2
++^bb2:
+   return
+ }
+""",
+        )
+
+    def test_a_changed_signature_keeps_its_body(self):
+        self.check(
+            "convert-func-to-llvm",
+            """
+-func.func @f(%mine: i8) -> i8 {
++llvm.func @f(%mine: i8) -> i8 {
+   %twice = arith.addi %mine,%mine : i8 // Kept.
+-  return %twice : i8
++  llvm.return %twice : i8
+ }
+""",
+        )
+
+    def test_an_alias_is_not_used_before_it_is_defined(self):
+        self.check(
+            "lower-affine",
+            """
+ func.func @f(%m: memref<i8>, %x: i8) {
+-  affine.store %x, %m[] : memref<i8>
++  memref.store %x, %m[] : memref<i8>
+   return
+ }
+ !cell = memref<i8>
+""",
+        )
+
+
+class Fallbacks(ServerTest):
+    def test_only_the_function_at_fault_is_reprinted_and_keeps_its_comments(self):
+        # The inlined copy is new, and in custom form would take the next line's result.
+        others = 'func.func @say() {\n  "vector.print"() : () -> ()\n  return\n}\n'
+        others += (
+            "func.func @g(%mine : i8) {\n  %dead = arith.addi %mine, %mine : i8\n  return\n}\n"
+        )
+        buffer = self.open(
+            f"""{others}func.func @f(%x: i8) -> i8 {{
+  // Above.
+  call @say() : () -> ()
+  %y = arith.addi %x, %x : i8 // Beside.
+  return %y : i8
+}}
+"""
+        )
+        self.assertEqual(buffer.apply_pipeline("inline"), {"applied": True, "reprinted": ["@f"]})
+        self.assertIn("@f", self.client.take("window/showMessage")["message"])
+        self.assertIn(others.replace("  %dead = arith.addi %mine, %mine : i8\n", ""), buffer.text)
+        self.assertRegex(buffer.text, r'// Above.\n  "vector.print".*\n.*arith.addi.* // Beside.\n')
+        self.assert_clean(buffer)
