@@ -52,8 +52,10 @@ add_library(LensSyntax STATIC
   Syntax/Text.cpp
   Syntax/TokenStream.cpp
   Syntax/Units.cpp
+  Trace/Lineage.cpp
   Trace/ModuleLayout.cpp
-  Trace/Patchwork.cpp)
+  Trace/Patchwork.cpp
+  Trace/Verdict.cpp)
 target_link_libraries(LensSyntax PUBLIC LensCatalog LensOptions)
 target_precompile_headers(LensSyntax PRIVATE Support/LLVM.h)
 

@@ -4,9 +4,12 @@ add_library(LensFront STATIC
   cli/BoundsCommand.cpp
   cli/BoundsReport.cpp
   cli/Console.cpp
+  cli/FailureReport.cpp
   cli/Files.cpp
   cli/Flags.cpp
+  cli/FollowReport.cpp
   cli/GraphCommand.cpp
+  cli/PatternReport.cpp
   cli/ServeCommand.cpp
   cli/TraceCommand.cpp
   cli/TraceReport.cpp
@@ -29,6 +32,7 @@ add_library(LensFront STATIC
   lsp/Query.cpp
   lsp/Server.cpp
   lsp/Structure.cpp
+  lsp/WhyNotRewritten.cpp
   viewer/Assets.cpp
   viewer/Render.cpp
   viewer/Viewer.cpp
@@ -38,11 +42,14 @@ add_library(LensFront STATIC
   worker/Graphviz.cpp
   worker/WorkerPool.cpp
   worker/WorkerProcess.cpp
+  workspace/Biography.cpp
   workspace/Checker.cpp
   workspace/Describer.cpp
+  workspace/Inquiry.cpp
   workspace/Inspector.cpp
   workspace/LatestTask.cpp
   workspace/Retracer.cpp
+  workspace/SourceMap.cpp
   workspace/StepMemo.cpp
   workspace/StepRunner.cpp
   workspace/Trace.cpp

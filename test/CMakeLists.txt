@@ -11,6 +11,8 @@ add_executable(lens-unit-tests
   unit/DiffTest.cpp
   unit/ExpectationsTest.cpp
   unit/GraphTest.cpp
+  unit/IdentityDiffTest.cpp
+  unit/LineageTest.cpp
   unit/ListingTest.cpp
   unit/MemoryAccessTest.cpp
   unit/NavigationTest.cpp

@@ -2,19 +2,23 @@ import * as vscode from "vscode";
 import { applyPipeline } from "./apply-pipeline";
 import { LoweringPanels } from "./lowering-panel";
 import { isServed, messageOf, Server } from "./server";
+import { WhyNotRewritten } from "./why-not-rewritten";
 
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const started = (server = new Server());
   const panels = new LoweringPanels(started);
+  const questions = new WhyNotRewritten(started, context.workspaceState);
   context.subscriptions.push(
     started,
     panels,
+    questions,
     started.onDidChooseRunLine((choice) => panels.showRunLine(choice).catch(showError)),
     registerCommand("mlirLens.applyPipeline", (editor) =>
       applyPipeline(started, editor, context.workspaceState),
     ),
+    registerCommand("mlirLens.whyNotRewritten", (editor) => questions.ask(editor)),
     registerCommand("mlirLens.showLowering", ({ document }) => panels.show(document)),
     registerCommand("mlirLens.openInBrowser", ({ document }) =>
       started.execute("mlir-lens.openViewer", { uri: document.uri.toString() }),
@@ -29,7 +33,7 @@ export async function deactivate(): Promise<void> {
 /** Registers a command that acts on the MLIR buffer in front, and shows why it failed. */
 function registerCommand(
   id: string,
-  run: (editor: vscode.TextEditor) => Promise<void>,
+  run: (editor: vscode.TextEditor) => Promise<unknown>,
 ): vscode.Disposable {
   return vscode.commands.registerCommand(id, async (resource?: unknown) => {
     try {

@@ -60,9 +60,9 @@ export class Server implements vscode.Disposable {
     return (await this.running()).sendRequest<Result>(`mlir-lens/${method}`, params);
   }
 
-  async execute(command: string, argument: object): Promise<void> {
+  async execute(command: string, argument: object): Promise<unknown> {
     const client = await this.running();
-    await client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+    return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
   }
 
   async stop(): Promise<void> {

@@ -14,6 +14,11 @@ static void printError(const Twine &message) {
   WithColor::error(llvm::errs(), "mlir-lens") << message << '\n';
 }
 
+void printNote(const Twine &message) {
+  clearProgress();
+  WithColor::note(llvm::errs(), "mlir-lens") << message << '\n';
+}
+
 int fail(Error error) {
   printError(toString(std::move(error)));
   return exitFailed;

@@ -1,7 +1,11 @@
 #include "server/cli/Console.h"
+#include "server/cli/FailureReport.h"
 #include "server/cli/Files.h"
 #include "server/cli/Flags.h"
+#include "server/cli/FollowReport.h"
+#include "server/cli/PatternReport.h"
 #include "server/cli/TraceReport.h"
+#include "server/workspace/Tracer.h"
 
 namespace lens {
 
@@ -13,45 +17,66 @@ Example:
   mlir-lens trace examples/matmul.mlir -p convert-linalg-to-loops,canonicalize --diff
 )";
 
-int runTraceCommand(Arguments arguments) {
-  PipelineFlags flags;
-  cl::opt<bool> withDiffs("diff", cl::desc("Show what each step changed"),
-                          cl::cat(flags.category));
-  cl::opt<bool> asJson("json", cl::desc("Print JSON"), cl::cat(flags.category));
-  cl::opt<std::string> output(
+namespace {
+
+struct TraceFlags : PipelineFlags {
+  cl::opt<bool> withDiffs{"diff", cl::desc("Show what each step changed"),
+                          cl::cat(category)};
+  cl::opt<bool> withPatterns{
+      "patterns",
+      cl::desc("Show the patterns that were tried, and why they declined"),
+      cl::cat(category)};
+  cl::opt<std::string> follow{
+      "follow",
+      cl::desc("Show where an op came from and what it became.\nThe line is "
+               "in the file, or in the result of a step: a number, or 'last'"),
+      cl::value_desc("[step:]line"), cl::cat(category)};
+  cl::opt<std::string> reproducer{
+      "reproducer",
+      cl::desc("If a pass fails, write a file with which\n'mlir-opt "
+               "--run-reproducer' runs it alone"),
+      cl::value_desc("file"), cl::cat(category)};
+  cl::opt<bool> asJson{"json", cl::desc("Print JSON"), cl::cat(category)};
+  cl::opt<std::string> output{
       "o", cl::desc("Write the final IR to this file, or to -"),
-      cl::value_desc("file"), cl::cat(flags.category));
-  if (!flags.parse("mlir-lens trace", arguments, overview))
-    return exitWrongUsage;
+      cl::value_desc("file"), cl::cat(category)};
+};
 
-  WorkerPool workers(flags.limits());
-  Expected<SnapshotPtr> input = readInput(flags.file);
-  if (!input)
-    return fail(input.takeError());
-  const Snapshot &file = **input;
-  PipelineChoice pipeline = choosePipeline(workers, file, flags.pipeline, {});
-  if (pipeline.source == PipelineSource::None)
-    return wrongUsage(file.name + " has neither a RUN line with passes nor a "
-                                  "reproducer. Give a pipeline with -p");
+class TraceCommand {
+public:
+  TraceCommand(const TraceFlags &flags, WorkerPool &workers,
+               const Snapshot &file, PipelineChoice pipeline)
+      : flags(flags), workers(workers), file(file),
+        pipeline(std::move(pipeline)),
+        report(flags.output == "-" || flags.reproducer == "-" ? llvm::errs()
+                                                              : llvm::outs()),
+        json{flags.withDiffs, flags.withPatterns} {}
 
-  raw_ostream &report = output == "-" ? llvm::errs() : llvm::outs();
+  int run(std::optional<FollowedLine> followed);
+
+private:
+  void onProgress();
+  void explainFailure(const SourceMap &sources);
+  void explainIllegalOp(const SourceMap &sources);
+  Error writeReproducer();
+  Error follow(const SourceMap &sources, const FollowedLine &followed);
+
+  const TraceFlags &flags;
+  WorkerPool &workers;
+  const Snapshot &file;
+  PipelineChoice pipeline;
+  raw_ostream &report;
+  TraceJson json;
   Trace trace;
-  auto onProgress = [&] {
-    clearProgress();
-    const TracedStep &step = trace.latest();
-    if (!asJson)
-      printLatestStep(trace, report);
-    if (!asJson && withDiffs && step.diff())
-      printDiff(*step.diff(), report);
-    report.flush();
-    printDiagnostics(file, step.outcome.diagnostics);
-    if (step.outcome.succeeded() && trace.ended < trace.steps.size())
-      showProgress(formatv("Running step {0} of {1}: {2}", trace.ended + 1,
-                           trace.steps.size(),
-                           labelOf(trace.steps[trace.ended].name)));
-  };
+  bool hasSaidUnobserved = false;
+};
+
+} // namespace
+
+int TraceCommand::run(std::optional<FollowedLine> followed) {
   showProgress("Parsing " + file.name);
-  Error error = runTrace(workers, file, pipeline, trace, onProgress, {});
+  Error error = runTrace(workers, file, pipeline, trace, [&] { onProgress(); },
+                         {}, {.recordsDeclined = flags.withPatterns});
   if (!trace.input.outcome.succeeded())
     printDiagnostics(file, trace.input.outcome.diagnostics);
   if (error) {
@@ -64,24 +89,138 @@ int runTraceCommand(Arguments arguments) {
     return status;
   }
 
-  if (asJson)
-    report << printJson(traceToJson(trace, file.text(), withDiffs),
-                        /*isPretty=*/true)
-           << '\n';
-  const TracedStep &last = trace.latest();
-  if (!last.outcome.succeeded()) {
-    report.flush();
-    if (llvm::none_of(last.outcome.diagnostics,
-                      std::mem_fn(&Diagnostic::isError)))
-      return fail(createStringError(
-          (trace.ended == 0 ? "MLIR's parser" : "'" + last.name.pass + "'") +
-          " failed, and gave no reason"));
-    return exitFailed;
+  int status = exitDone;
+  SourceMap sources(trace, file.text());
+  if (!trace.latest().outcome.succeeded()) {
+    explainFailure(sources);
+    status = exitFailed;
+  } else if (!flags.output.empty()) {
+    if (Error failure =
+            writeOutput(flags.output, trace.latest().stage->text().str()))
+      status = fail(std::move(failure));
   }
-  if (!output.empty())
-    if (Error failure = writeOutput(output, last.stage->text().str()))
-      return fail(std::move(failure));
-  return exitDone;
+  if (trace.input.outcome.succeeded()) {
+    if (flags.asJson)
+      json.ofTrace["tracedBack"] = countTracedBack(sources);
+    if (Error failure =
+            followed ? follow(sources, *followed) : Error::success())
+      status = status == exitDone ? wrongUsage(toString(std::move(failure)))
+                                  : fail(std::move(failure));
+  }
+  if (flags.asJson)
+    json.print(sources, report);
+  return status;
+}
+
+void TraceCommand::onProgress() {
+  clearProgress();
+  const TracedStep &step = trace.latest();
+  const Provenance *provenance = step.provenance.get();
+  if (!flags.asJson) {
+    printLatestStep(trace, report);
+    if (flags.withPatterns && provenance)
+      PatternReport{SourceMap(trace, file.text()), trace.ended, *provenance,
+                    provenance->events}
+          .print("      ", report);
+    if (flags.withDiffs && step.diff())
+      printDiff(*step.diff(), report);
+  }
+  report.flush();
+  printDiagnostics(file, step.outcome.diagnostics);
+  if (flags.withPatterns && provenance && !provenance->isObserved &&
+      !std::exchange(hasSaidUnobserved, true))
+    printNote("patterns and their reasons are unavailable, since this build "
+              "of MLIR does not let them be watched");
+  if (step.outcome.succeeded() && trace.ended < trace.steps.size())
+    showProgress(formatv("Running step {0} of {1}: {2}", trace.ended + 1,
+                         trace.steps.size(),
+                         labelOf(trace.steps[trace.ended].name)));
+}
+
+void TraceCommand::explainFailure(const SourceMap &sources) {
+  const TracedStep &step = trace.latest();
+  std::string culprit =
+      trace.ended == 0 ? "MLIR's parser" : "'" + step.name.pass + "'";
+  if (llvm::none_of(step.outcome.diagnostics,
+                    std::mem_fn(&Diagnostic::isError)))
+    fail(createStringError(culprit + " failed, and gave no reason"));
+  if (trace.ended == 0)
+    return;
+
+  if (flags.asJson && step.failedText)
+    json.ofLastStep["failedIR"] = *step.failedText;
+  if (step.provenance && step.provenance->illegalOp != noId)
+    explainIllegalOp(sources);
+  if (flags.reproducer.empty())
+    printNote(formatv("for a file that runs {0} alone, on the input of step "
+                      "{1}, add --reproducer FILE",
+                      culprit, trace.ended));
+  else if (Error error = writeReproducer())
+    fail(std::move(error));
+  else if (flags.reproducer != "-")
+    printNote(formatv("to run {0} alone: mlir-opt --run-reproducer {1}",
+                      culprit, flags.reproducer.getValue()));
+}
+
+void TraceCommand::explainIllegalOp(const SourceMap &sources) {
+  showProgress("Finding out why the patterns declined");
+  Expected<Provenance> failed =
+      flags.withPatterns
+          ? Expected<Provenance>(*trace.latest().provenance)
+          : replayStep(workers, file, pipeline, trace, trace.ended - 1, {});
+  clearProgress();
+  if (!failed)
+    return printNote("the patterns' reasons are unavailable: " +
+                     toString(failed.takeError()));
+  if (failed->illegalOp == noId)
+    return printNote("the pass did not fail alike when it was run again");
+  if (flags.asJson)
+    json.ofLastStep["illegalOp"] = illegalOpToJson(sources, *failed);
+  else
+    printIllegalOp(sources, *failed, llvm::errs());
+}
+
+Error TraceCommand::writeReproducer() {
+  showProgress("Making a reproducer");
+  Expected<std::string> text =
+      makeReproducer(workers, file, pipeline, trace, trace.ended - 1, {});
+  if (!text)
+    return createStringError("cannot make a reproducer: " +
+                             toString(text.takeError()));
+  return writeOutput(flags.reproducer, *text);
+}
+
+Error TraceCommand::follow(const SourceMap &sources,
+                           const FollowedLine &followed) {
+  Expected<OpAt> op = followed.find(sources, file);
+  if (!op)
+    return op.takeError();
+  Biography life = followOp(sources, *op);
+  if (flags.asJson)
+    json.ofTrace["followed"] = biographyToJson(sources, life);
+  else
+    printBiography(sources, life, report);
+  return Error::success();
+}
+
+int runTraceCommand(Arguments arguments) {
+  TraceFlags flags;
+  if (!flags.parse("mlir-lens trace", arguments, overview))
+    return exitWrongUsage;
+  std::optional<FollowedLine> followed = FollowedLine::parse(flags.follow);
+  if (flags.follow.getNumOccurrences() > 0 && !followed)
+    return wrongUsage("--follow takes LINE, STEP:LINE or last:LINE");
+
+  WorkerPool workers(flags.limits());
+  Expected<SnapshotPtr> input = readInput(flags.file);
+  if (!input)
+    return fail(input.takeError());
+  const Snapshot &file = **input;
+  PipelineChoice pipeline = choosePipeline(workers, file, flags.pipeline, {});
+  if (pipeline.source == PipelineSource::None)
+    return wrongUsage(file.name + " has neither a RUN line with passes nor a "
+                                  "reproducer. Give a pipeline with -p");
+  return TraceCommand(flags, workers, file, std::move(pipeline)).run(followed);
 }
 
 } // namespace lens

@@ -1,5 +1,6 @@
 #include "server/cli/TraceReport.h"
 #include "lib/Diff/Highlight.h"
+#include "server/cli/PatternReport.h"
 #include "server/viewer/Render.h"
 #include "llvm/Support/WithColor.h"
 
@@ -109,20 +110,54 @@ void printDiff(const Diff &diff, raw_ostream &os) {
     os << '\n';
 }
 
-Json traceToJson(const Trace &trace, const Text &file, bool withDiffs) {
-  Json steps = Json::array();
-  for (const TracedStep &step : ArrayRef(trace.steps).take_front(trace.ended)) {
-    Json entry = renderStep(step, file);
+/// Prints an object that is not empty, and leaves it open for more fields.
+static void printUnclosed(const Json &object, StringRef indent,
+                          raw_ostream &os) {
+  std::string text = printJson(object, /*isPretty=*/true);
+  llvm::ListSeparator newline("\n");
+  for (StringRef line : llvm::split(StringRef(text).rsplit('\n').first, '\n'))
+    os << newline << indent << line;
+}
+
+void TraceJson::print(const SourceMap &sources, raw_ostream &os) const {
+  const Trace &trace = sources.trace;
+  if (ofTrace.empty()) {
+    os << '{';
+  } else {
+    printUnclosed(ofTrace, "", os);
+    os << ',';
+  }
+  os << "\n  \"steps\": [";
+  for (size_t number : llvm::seq<size_t>(1, trace.ended + 1)) {
+    const TracedStep &step = trace.at(number);
+    Json entry = renderStep(step, sources.file);
     entry["output"] = step.outcome.output;
     if (withDiffs && step.diff()) {
       std::string diff;
-      llvm::raw_string_ostream os(diff);
-      printDiff(*step.diff(), os);
+      llvm::raw_string_ostream diffStream(diff);
+      printDiff(*step.diff(), diffStream);
       entry["diff"] = std::move(diff);
     }
-    steps.push_back(std::move(entry));
+    if (step.provenance && !step.provenance->isObserved)
+      entry["observed"] = false;
+    if (number == trace.ended)
+      entry.update(ofLastStep);
+    os << (number == 1 ? "\n" : ",\n");
+    printUnclosed(entry, "    ", os);
+
+    if (withPatterns) {
+      os << ",\n      \"patterns\": [";
+      if (const Provenance *provenance = step.provenance.get()) {
+        PatternReport report{sources, number, *provenance, provenance->events};
+        llvm::ListSeparator comma(",");
+        for (const PatternEvent &event : report.events)
+          os << comma << "\n        " << printJson(report.toJson(event));
+      }
+      os << ']';
+    }
+    os << "\n    }";
   }
-  return {{"steps", std::move(steps)}};
+  os << "\n  ]\n}\n";
 }
 
 } // namespace lens

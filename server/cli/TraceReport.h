@@ -3,7 +3,8 @@
 #ifndef LENS_SERVER_CLI_TRACEREPORT_H
 #define LENS_SERVER_CLI_TRACEREPORT_H
 
-#include "server/workspace/Tracer.h"
+#include "server/Json.h"
+#include "server/workspace/SourceMap.h"
 
 namespace lens {
 
@@ -17,7 +18,16 @@ void printLatestStep(const Trace &trace, raw_ostream &os);
 /// A unified diff, in colour if `os` has colours.
 void printDiff(const Diff &diff, raw_ostream &os);
 
-Json traceToJson(const Trace &trace, const Text &file, bool withDiffs);
+struct TraceJson {
+  bool withDiffs = false;
+  bool withPatterns = false;
+  /// More fields, for the whole and for the last step.
+  Json ofTrace = Json::object();
+  Json ofLastStep = Json::object();
+
+  /// Writes piece by piece, since a model has millions of tries of patterns.
+  void print(const SourceMap &sources, raw_ostream &os) const;
+};
 
 } // namespace lens
 

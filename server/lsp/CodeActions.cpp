@@ -3,6 +3,7 @@
 #include "lib/Expectations/Expectations.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "server/lsp/Handlers.h"
+#include "server/lsp/WhyNotRewritten.h"
 
 namespace lens {
 
@@ -84,6 +85,7 @@ Expected<Json> onCodeAction(const Query &query) {
     appendQuickFixes(query, actions);
   if (isWanted(query, rewriteKind))
     appendPasses(query, actions);
+  appendQuestions(query, actions);
   return actions;
 }
 

@@ -1,6 +1,7 @@
 // The commands of `workspace/executeCommand`.
 
 #include "server/lsp/Handlers.h"
+#include "server/lsp/WhyNotRewritten.h"
 
 using namespace std::chrono_literals;
 
@@ -111,6 +112,11 @@ Expected<Work> onExecuteCommand(Session &session, const Json &params) {
   if (command == applyPipelineCommand) {
     const Json &argument = params.at("arguments").at(0);
     return prepareQuery(session, argument.at("uri"), argument, applyToBuffer);
+  }
+  if (command == whyNotRewrittenCommand) {
+    const Json &argument = params.at("arguments").at(0);
+    return prepareQuery(session, argument.at("uri"), argument,
+                        onWhyNotRewritten);
   }
   if (command == openViewerCommand)
     return onOpenViewer(session, params.at("arguments").at(0));

@@ -1,5 +1,6 @@
 #include "server/lsp/Methods.h"
 #include "server/lsp/Handlers.h"
+#include "server/lsp/WhyNotRewritten.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace lens {
@@ -27,7 +28,8 @@ Json serverCapabilities(const Client &client) {
       {"codeActionProvider",
        {{"codeActionKinds", Json::array({quickFixKind, rewriteKind})}}},
       {"executeCommandProvider",
-       {{"commands", Json::array({applyPipelineCommand, openViewerCommand})}}},
+       {{"commands", Json::array({applyPipelineCommand, openViewerCommand,
+                                  whyNotRewrittenCommand})}}},
   };
 }
 

@@ -1,8 +1,10 @@
 """Checks that tracing each pipeline of a corpus ends in the very text that mlir-opt prints, and
-that a pipeline to LLVM still gets there with each of our memref passes after its `cse`."""
+that a pipeline to LLVM still gets there with each of our memref passes after its `cse`.
+Tells how many of the final ops trace back to the input."""
 
 import argparse
 import difflib
+import json
 import re
 import subprocess
 import sys
@@ -20,6 +22,7 @@ UNAVAILABLE_PASS = "test-spirv-entry-point-abi"
 # that follows addresses. Ours must be one of the texts that it gives.
 MLIR_OPT_RUNS = 40
 SHOWN_LINES = 12
+LINKS = ["exact", "inferred", "lost"]
 MEMREF_PASSES = ["lens-fold-memref-aliases", "lens-flatten-memref"]
 
 
@@ -35,23 +38,28 @@ def main() -> int:
         parser.error(f"there is no {TABLE_NAME} in {folder}")
 
     counts: Counter[str] = Counter()
+    traced_back: Counter[str] = Counter()
     for lowering in read_lowerings(folder):
-        verdict, reason = judge(lowering)
+        verdict, reason = judge(lowering, traced_back)
         counts[verdict] += 1
         print(f"{verdict:8}{lowering.file}", flush=True)
         if reason:
             print(textwrap.indent(reason, " " * 8), flush=True)
+    if total := traced_back.total():
+        shares = (f"{traced_back[link] / total:.2%} {link}" for link in LINKS)
+        print(f"Links from {total:,} final ops back to the input: {', '.join(shares)}")
     print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
     return 0 if counts["passed"] and not counts["failed"] else 1
 
 
-def judge(lowering: Lowering) -> tuple[str, str]:
-    """Returns a verdict and, unless it is `passed`, the reason."""
+def judge(lowering: Lowering, traced_back: Counter[str]) -> tuple[str, str]:
+    """Returns a verdict and, unless it is `passed`, the reason. Adds to `traced_back`."""
     if UNAVAILABLE_PASS in lowering.pipeline:
         return "skipped", f"only mlir-opt has {UNAVAILABLE_PASS}"
     file = str(lowering.file)
     try:
-        actual = final_ir([MLIR_LENS, "trace", file, "-p", lowering.pipeline])
+        actual, report = run_to_file([MLIR_LENS, "trace", file, "-p", lowering.pipeline, "--json"])
+        traced_back.update(json.loads(report)["tracedBack"])
         for _ in range(MLIR_OPT_RUNS):
             expected = final_ir([MLIR_OPT, file, f"--pass-pipeline={lowering.pipeline}"])
             if actual == expected:
@@ -79,6 +87,11 @@ def dialects_in(lines: list[str]) -> set[str]:
 
 
 def final_ir(command: list[str]) -> list[str]:
+    return run_to_file(command)[0]
+
+
+def run_to_file(command: list[str]) -> tuple[list[str], str]:
+    """Returns the lines that the command writes with `-o`, and its standard output."""
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "final.mlir")
         run = subprocess.run(
@@ -87,7 +100,7 @@ def final_ir(command: list[str]) -> list[str]:
         if run.returncode != 0:
             heading = f"{Path(command[0]).name} ended with status {run.returncode}"
             raise Failure("\n".join([heading, *run.stderr.splitlines()[:SHOWN_LINES]]))
-        return output.read_text(encoding="utf-8").rstrip().splitlines()
+        return output.read_text(encoding="utf-8").rstrip().splitlines(), run.stdout
 
 
 def first_difference(expected: list[str], actual: list[str]) -> str:

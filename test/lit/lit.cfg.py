@@ -1,6 +1,7 @@
 """Tests of the command line. CMake passes the two folders as parameters."""
 
 import os
+import sys
 
 import lit.formats
 
@@ -21,6 +22,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.substitutions.append(("%examples", os.path.join(config.test_source_root, "../../examples")))
 config.substitutions.append(("%plugin", os.path.join(build, "lib", "MLIRLensPlugin.so")))
+config.substitutions.append(("%python", sys.executable))
 runtime: str = os.path.join(lit_config.params["llvm_tools"], "../lib/libmlir_c_runner_utils.so")
 config.substitutions.append(
     ("%run", f"mlir-runner --entry-point-result=void --shared-libs={runtime}")

@@ -14,6 +14,7 @@ FULL_CAPABILITIES = {
 }
 
 ERROR = 1
+AUTOMATIC = 2
 
 
 class Buffer:
@@ -98,12 +99,12 @@ class Buffer:
         return self._ranges(self._request_at("references", position, context=context))
 
     def code_actions(self, quote: str, after: str = "") -> dict[str, Json]:
-        """The actions at a cursor, by title."""
+        """The actions that an editor offers by itself at a cursor, by title."""
         position = self.position(quote, after)
         params = {
             "textDocument": {"uri": self.uri},
             "range": {"start": position, "end": position},
-            "context": {"diagnostics": []},
+            "context": {"diagnostics": [], "triggerKind": AUTOMATIC},
         }
         actions = self.client.request("textDocument/codeAction", params)
         return {action["title"]: action for action in actions or []}

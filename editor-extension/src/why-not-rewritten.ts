@@ -1,0 +1,49 @@
+import * as vscode from "vscode";
+import type { Server } from "./server";
+
+const SCHEME = "mlir-lens-answer";
+const LAST_PASS = "lastPassAskedAbout";
+
+/** Asks the server why a pass leaves the op at the cursor, and previews the answer. */
+export class WhyNotRewritten implements vscode.TextDocumentContentProvider, vscode.Disposable {
+  private readonly page = vscode.Uri.from({ scheme: SCHEME, path: "/Why not rewritten.md" });
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
+  private markdown = "";
+
+  constructor(
+    private readonly server: Server,
+    private readonly memory: vscode.Memento,
+  ) {}
+
+  async ask(editor: vscode.TextEditor): Promise<void> {
+    const pipeline = await vscode.window.showInputBox({
+      title: "Why was this op not rewritten?",
+      prompt: "A pass, or a pipeline that ends in it",
+      placeHolder: "canonicalize",
+      value: this.memory.get<string>(LAST_PASS),
+    });
+    if (!pipeline?.trim()) return;
+    await this.memory.update(LAST_PASS, pipeline);
+
+    const { line, character } = editor.selection.active;
+    const answer = await this.server.execute("mlir-lens.whyNotRewritten", {
+      uri: editor.document.uri.toString(),
+      position: { line, character },
+      pipeline,
+    });
+    this.markdown = (answer as { markdown: string }).markdown;
+    this.changed.fire(this.page);
+    await vscode.commands.executeCommand("markdown.showPreviewToSide", this.page);
+  }
+
+  provideTextDocumentContent(): string {
+    return this.markdown;
+  }
+
+  dispose(): void {
+    this.provider.dispose();
+    this.changed.dispose();
+  }
+}

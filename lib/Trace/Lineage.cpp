@@ -1,0 +1,144 @@
+#include "lib/Trace/Lineage.h"
+
+namespace lens {
+
+Root rootOf(TraceLinks links, OpAt op) {
+  Root root{op.op};
+  for (size_t step = op.step; step > 0 && root.op != noId; --step) {
+    if (links[step]->ops.empty())
+      continue;
+    const OpLink &link = links[step]->ops[root.op];
+    root.op = link.source;
+    if (link.origin == Origin::Inferred)
+      root.certainty = Certainty::Inferred;
+  }
+  return root.op == noId ? Root{noId, Certainty::Lost} : root;
+}
+
+std::vector<OpAt> ancestorsOf(TraceLinks links, OpAt op) {
+  std::vector<OpAt> ancestors;
+  for (size_t step : llvm::reverse(llvm::seq(op.step + 1))) {
+    if (op.op == noId || links[step]->ops.empty())
+      continue;
+    ancestors.push_back({step, op.op});
+    op.op = links[step]->ops[op.op].source;
+  }
+  std::ranges::reverse(ancestors);
+  return ancestors;
+}
+
+std::vector<OpIndex> descendantsOf(TraceLinks links, size_t from,
+                                   std::vector<OpIndex> ops, size_t to) {
+  for (const Provenance *step : links.slice(from + 1, to - from)) {
+    if (step->ops.empty())
+      continue;
+    auto isFollowed = [sources = std::exchange(ops, {})](OpIndex source) {
+      return llvm::binary_search(sources, source);
+    };
+    for (auto [op, link] : llvm::enumerate(step->ops))
+      if (isFollowed(link.source))
+        ops.push_back(op);
+    for (Merge merge : step->merges)
+      if (isFollowed(merge.source))
+        ops.push_back(merge.op);
+    llvm::sort(ops);
+    ops.erase(llvm::unique(ops), ops.end());
+  }
+  return ops;
+}
+
+std::vector<StringRef> patternsBehind(const Provenance &step, OpIndex op) {
+  std::vector<StringRef> patterns;
+  for (Id event = step.ops[op].event; event != noId;
+       event = step.events[event].cause)
+    patterns.emplace_back(step.words[step.events[event].pattern]);
+  std::ranges::reverse(patterns);
+  return patterns;
+}
+
+std::vector<OpIndex> mergedInto(const Provenance &step, OpIndex op) {
+  std::vector<OpIndex> sources;
+  for (Merge merge : step.merges)
+    if (merge.op == op)
+      sources.push_back(merge.source);
+  return sources;
+}
+
+OpIndex survivorOf(const Provenance &step, OpIndex source) {
+  if (step.ops.empty())
+    return source;
+  auto found = llvm::find_if(step.ops, [&](const OpLink &link) {
+    return link.origin == Origin::Kept && link.source == source;
+  });
+  return found == step.ops.end() ? noId : found - step.ops.begin();
+}
+
+StringRef nameOf(Fate fate) {
+  constexpr std::array<StringRef, 5> names = {"kept", "changed", "moved",
+                                              "erased", "created"};
+  return names[llvm::to_underlying(fate)];
+}
+
+Fate fateOfResult(const Provenance &step, const Diff &diff, OpIndex op) {
+  if (step.ops.empty())
+    return Fate::Kept;
+  const OpLink &link = step.ops[op];
+  if (link.origin != Origin::Kept)
+    return Fate::Created;
+  if (!diff.after.startsOp(link.line))
+    return Fate::Kept;
+  switch (diff.kindOfOpAt(link.line)) {
+  case RowKind::Same:
+    return Fate::Kept;
+  case RowKind::Moved:
+    return Fate::Moved;
+  default:
+    return Fate::Changed;
+  }
+}
+
+Fate fateOfInput(const Provenance &step, const Diff &diff, OpIndex source) {
+  OpIndex op = survivorOf(step, source);
+  return op == noId ? Fate::Erased : fateOfResult(step, diff, op);
+}
+
+Id opOnLine(const Listing &listing, Offset offset) {
+  const Text &text = listing.text;
+  Range line = text.line(text.lineOf(offset));
+  line.begin = std::min(std::max(line.begin, text.start()), line.end);
+  StringRef content = text[line].trim();
+  if (content.empty() || content.starts_with("//"))
+    return noId;
+  line = text.rangeOf(content);
+  // A comment may follow the op.
+  for (Offset at : {std::clamp(offset, line.begin, line.end), line.begin})
+    if (Id op = listing.opAt(at);
+        op != noId &&
+        (at == line.begin || listing.ops[op].range.begin >= line.begin))
+      return listing.ops[op].kind == OpKind::Declaration ? noId : op;
+  return noId;
+}
+
+OpIndex findWritten(const Listing &file, Id op, ArrayRef<OpLink> input) {
+  for (; op != noId; op = file.ops[op].parent) {
+    Range head{file.ops[op].range.begin, file.ops[op].name.end};
+    for (auto [index, link] : llvm::enumerate(input))
+      if (head.contains(link.source))
+        return index;
+  }
+  return noId;
+}
+
+OpIndex findPrinted(const Listing &stage, unsigned line, ArrayRef<OpLink> ops) {
+  for (Id op = opOnLine(stage, stage.text.line(line).begin); op != noId;
+       op = stage.ops[op].parent) {
+    unsigned first = stage.text.lineOf(stage.ops[op].range.begin);
+    const OpLink *found =
+        std::ranges::lower_bound(ops, first, {}, &OpLink::line);
+    if (found != ops.end() && found->line == first)
+      return found - ops.begin();
+  }
+  return noId;
+}
+
+} // namespace lens

@@ -1,0 +1,269 @@
+#include "server/lsp/WhyNotRewritten.h"
+#include "lib/Edit/LikelyPasses.h"
+#include "lib/Support/Markdown.h"
+#include "lib/Support/Strings.h"
+#include "server/workspace/Inquiry.h"
+
+namespace lens {
+
+constexpr size_t maxRunLinesOffered = 2;
+constexpr size_t maxConversionsOffered = 2;
+constexpr size_t maxTriesShown = 15;
+constexpr size_t maxErrorBytes = 500;
+
+namespace {
+
+/// Tells an inquiry in Markdown, or as plain text for a message.
+class Narrator {
+public:
+  Narrator(const Inquiry &inquiry, bool isMarkdown)
+      : inquiry(inquiry), isMarkdown(isMarkdown) {}
+
+  std::string tell() const;
+
+private:
+  std::string headline(const Finding &finding) const;
+  std::string describeRewrite(const Finding &finding) const;
+  std::string describeFailure(const Finding &finding) const;
+  std::string listTries(const Finding &finding) const;
+  std::string listCode(ArrayRef<std::string> names) const;
+  std::string code(StringRef text) const {
+    return isMarkdown ? markdown::code(text) : "'" + text.str() + "'";
+  }
+  std::string prose(StringRef text) const {
+    return isMarkdown ? markdown::plain(text) : text.str();
+  }
+
+  const Inquiry &inquiry;
+  bool isMarkdown;
+};
+
+} // namespace
+
+std::string Narrator::tell() const {
+  std::vector<std::string> parts;
+  if (isMarkdown)
+    parts.push_back(markdown::codeBlock(inquiry.text));
+  // Most passes of a long pipeline are about other ops.
+  std::vector<std::string> idle;
+  for (const Finding &finding : inquiry.findings) {
+    if (inquiry.findings.size() > 1 &&
+        finding.verdict == RewriteVerdict::NoPattern &&
+        finding.fate == Fate::Kept && finding.tries.empty()) {
+      idle.push_back(finding.step.pass);
+      continue;
+    }
+    parts.push_back(headline(finding));
+    if (finding.fate == Fate::Moved)
+      parts.back() += " It was moved.";
+    else if (finding.fate == Fate::Changed &&
+             finding.verdict != RewriteVerdict::Rewritten)
+      parts.back() += " Its operands, attributes or types did change.";
+    if (!finding.tries.empty())
+      parts.push_back(listTries(finding));
+  }
+  if (!idle.empty())
+    parts.push_back("No pattern was tried on it by " + listCode(idle) + ".");
+  if (inquiry.findings.empty())
+    parts.emplace_back("The pipeline has no passes.");
+  return llvm::join(parts, isMarkdown ? "\n\n" : "\n");
+}
+
+std::string Narrator::headline(const Finding &finding) const {
+  std::string pass = code(finding.step.pass);
+  std::string op = code(inquiry.name);
+  switch (finding.verdict) {
+  case RewriteVerdict::NotRun:
+    return formatv("{0} does not run here. It runs on each {1} directly under "
+                   "the top module.",
+                   pass, code(finding.step.anchor));
+  case RewriteVerdict::NoPattern:
+    return formatv("{0} tried no pattern on this {1}. It has none for it, or "
+                   "holds it to be legal as it is.",
+                   pass, op);
+  case RewriteVerdict::Declined:
+    return formatv("{0} left this {1}, since no pattern applied.", pass, op);
+  case RewriteVerdict::Rewritten:
+    return describeRewrite(finding);
+  case RewriteVerdict::Failed:
+    return describeFailure(finding);
+  case RewriteVerdict::Unavailable:
+    return formatv("The reasons of {0} are unavailable: this build of MLIR "
+                   "does not let its patterns be watched.",
+                   pass);
+  }
+  llvm_unreachable("every verdict is handled");
+}
+
+std::string Narrator::describeRewrite(const Finding &finding) const {
+  std::string text = code(finding.step.pass);
+  if (finding.fate != Fate::Erased)
+    text += " did rewrite this " + code(inquiry.name) + ", in place";
+  else if (finding.heirs.empty())
+    text += " erased this " + code(inquiry.name);
+  else
+    text += " did rewrite this " + code(inquiry.name) + ", to " +
+            listCode(finding.heirs);
+  if (llvm::none_of(finding.tries, std::mem_fn(&PatternTry::hasApplied)))
+    text += ". No pattern applied to it: it was folded, unused, or rewritten "
+            "by the pass itself or along with another op";
+  return text + ".";
+}
+
+std::string Narrator::describeFailure(const Finding &finding) const {
+  std::string pass = code(finding.step.pass);
+  if (!finding.isIllegal)
+    return pass + " failed: " + prose(abbreviate(finding.error, maxErrorBytes));
+  return formatv("{0} failed to legalize this {1}{2}.", pass,
+                 code(inquiry.name),
+                 finding.tries.empty() ? ", and has no pattern for it" : "");
+}
+
+std::string Narrator::listTries(const Finding &finding) const {
+  std::vector<std::string> items;
+  std::vector<std::string> silent;
+  for (const PatternTry &tried : finding.tries) {
+    if (!tried.hasApplied && tried.reason.empty()) {
+      if (tried.isDirect && !llvm::is_contained(silent, tried.pattern))
+        silent.push_back(tried.pattern);
+      continue;
+    }
+    std::string item = "- " + code(tried.pattern) +
+                       (tried.hasApplied ? " applied" : " declined");
+    if (!tried.isDirect)
+      item += " on a " + code(tried.op) + " that came of it";
+    if (!tried.hasApplied)
+      item += ": " + prose(tried.reason);
+    if (!llvm::is_contained(items, item))
+      items.push_back(std::move(item));
+  }
+  if (size_t count = items.size(); count > maxTriesShown) {
+    items.resize(maxTriesShown);
+    items.push_back(formatv("- and {0} more", count - maxTriesShown));
+  }
+  if (!silent.empty())
+    items.push_back("- " + listCode(silent) + " declined without a reason");
+  return llvm::join(items, "\n");
+}
+
+std::string Narrator::listCode(ArrayRef<std::string> names) const {
+  std::string list = llvm::join(
+      llvm::map_range(names.take_front(maxTriesShown),
+                      [&](const std::string &name) { return code(name); }),
+      ", ");
+  if (names.size() > maxTriesShown)
+    list += formatv(" and {0} more", names.size() - maxTriesShown);
+  return list;
+}
+
+static Json toJson(const Finding &finding) {
+  Json patterns = Json::array();
+  for (const PatternTry &tried : finding.tries)
+    patterns.push_back({{"name", tried.pattern},
+                        {"op", tried.op},
+                        {"applied", tried.hasApplied},
+                        {"reason", tried.reason}});
+  Json step = {{"pass", finding.step.pass},
+               {"verdict", nameOf(finding.verdict)},
+               {"fate", nameOf(finding.fate)},
+               {"patterns", std::move(patterns)}};
+  if (finding.verdict == RewriteVerdict::Failed)
+    step["error"] = finding.error;
+  return step;
+}
+
+/// A RUN line is read from the file again, and so never becomes the user's own.
+static Expected<PipelineChoice> pipelineOf(const Query &query) {
+  Json runLine = query.params.value("runLine", Json());
+  if (runLine.is_null())
+    return PipelineChoice{query.params.at("pipeline"), PipelineSource::User};
+  std::vector<RunLine> runLines = findRunLines(query.snapshot->text());
+  if (runLine.get<size_t>() >= runLines.size())
+    return createStringError("the file has no such RUN line");
+  return runLines[runLine.get<size_t>()].pipeline;
+}
+
+Expected<Json> onWhyNotRewritten(const Query &query) {
+  Id op = opOnLine(query.listing(), query.cursor());
+  if (op == noId)
+    return createStringError("there is no op at the cursor");
+  Expected<PipelineChoice> pipeline = pipelineOf(query);
+  if (!pipeline)
+    return pipeline.takeError();
+  Expected<Inquiry> inquiry = inquireAbout(
+      query.session.workers, *query.snapshot, op, *pipeline, query.stop);
+  if (!inquiry)
+    return inquiry.takeError();
+
+  constexpr int information = 3;
+  if (query.params.value("showMessage", false))
+    query.session.connection.notify(
+        "window/showMessage",
+        {{"type", information},
+         {"message", Narrator(*inquiry, /*isMarkdown=*/false).tell()}});
+  Json steps = Json::array();
+  for (const Finding &finding : inquiry->findings)
+    steps.push_back(toJson(finding));
+  return Json{{"op", inquiry->name},
+              {"steps", std::move(steps)},
+              {"markdown", Narrator(*inquiry, /*isMarkdown=*/true).tell()}};
+}
+
+static std::vector<std::string> likelyRewriters(const Listing &listing, Id op) {
+  StringRef dialect = listing.opName(op).split('.').first;
+  std::vector<std::string> passes = {"canonicalize"};
+  for (StringRef pass : likelyPasses(listing, op, listing.ops[op].range.begin))
+    if (passes.size() <= maxConversionsOffered &&
+        (pass.contains((dialect + "-to-").str()) ||
+         pass == ("lower-" + dialect).str()))
+      passes.push_back(pass.str());
+  return passes;
+}
+
+/// The first and the last pass. Empty if the pipeline is wrong.
+static std::string labelOf(const PipelineChoice &choice) {
+  std::optional<Pipeline> pipeline = llvm::expectedToOptional(choice.parse());
+  if (!pipeline || pipeline->passes.empty())
+    return "";
+  if (pipeline->passes.size() == 1)
+    return pipeline->passes.front().name;
+  return formatv("{0}, …, {1}", pipeline->passes.front().name,
+                 pipeline->passes.back().name);
+}
+
+void appendQuestions(const Query &query, Json &actions) {
+  // They fit every op, so they must not light the editor's bulb on each line.
+  constexpr int automatic = 2;
+  if (query.params.value("/context/triggerKind"_json_pointer, Json()) ==
+          automatic ||
+      query.params.value("/context/only"_json_pointer, Json()).is_array())
+    return;
+  const Listing &listing = query.listing();
+  Id op = opOnLine(listing, query.selection().begin);
+  if (op == noId || listing.ops[op].kind != OpKind::Plain)
+    return;
+
+  auto offer = [&](const std::string &label, Json argument) {
+    std::string title = "Why was this op not rewritten by " + label + "?";
+    argument["uri"] = query.uri;
+    argument["position"] = query.params.at("range").at("start");
+    argument["showMessage"] = true;
+    actions.push_back({{"title", title},
+                       {"command",
+                        {{"title", title},
+                         {"command", whyNotRewrittenCommand},
+                         {"arguments", Json::array({argument})}}}});
+  };
+  std::vector<RunLine> runLines =
+      findRunLines(listing.text, maxRunLinesOffered);
+  for (auto [index, runLine] : llvm::enumerate(runLines))
+    if (std::string label = labelOf(runLine.pipeline); !label.empty())
+      offer(formatv("{0} (line {1})", label,
+                    listing.text.lineOf(runLine.range.begin) + 1),
+            {{"runLine", index}});
+  if (runLines.empty())
+    for (const std::string &pass : likelyRewriters(listing, op))
+      offer(pass, {{"pipeline", pass}});
+}
+
+} // namespace lens

@@ -1,0 +1,52 @@
+// Finds out why a pipeline does not rewrite an op of a document.
+
+#ifndef LENS_SERVER_WORKSPACE_INQUIRY_H
+#define LENS_SERVER_WORKSPACE_INQUIRY_H
+
+#include "lib/Trace/Lineage.h"
+#include "lib/Trace/Verdict.h"
+#include "server/worker/WorkerPool.h"
+#include "server/workspace/Snapshot.h"
+
+namespace lens {
+
+struct PatternTry {
+  std::string pattern;
+  /// The op itself, or one that is hidden in it or came of it.
+  std::string op;
+  bool isDirect = true;
+  bool hasApplied = false;
+  std::string reason;
+};
+
+/// What one step did to the op.
+struct Finding {
+  StepName step;
+  RewriteVerdict verdict = RewriteVerdict::NoPattern;
+  Fate fate = Fate::Kept;
+  std::vector<PatternTry> tries;
+  /// The names of the ops that take its place, once each.
+  std::vector<std::string> heirs;
+  /// Why the pass failed, and whether it was for this op.
+  std::string error;
+  bool isIllegal = false;
+};
+
+struct Inquiry {
+  /// The op's name and first line, as printed. For one that is not printed,
+  /// such as an implicit terminator, they are those of the op around it.
+  std::string name;
+  std::string text;
+  /// They end where the op is gone, or a pass has failed.
+  std::vector<Finding> findings;
+};
+
+/// Runs the pipeline on the chunk of `op`, without any other functions that are
+/// broken.
+Expected<Inquiry> inquireAbout(WorkerPool &workers, const Snapshot &snapshot,
+                               Id op, const PipelineChoice &pipeline,
+                               const std::stop_token &stop);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,53 @@
+#include "server/workspace/SourceMap.h"
+#include "lib/Document/Bytecode.h"
+#include "lib/Support/Strings.h"
+
+namespace lens {
+
+SourceMap::SourceMap(const Trace &trace, const Text &file)
+    : trace(trace), file(file) {
+  for (size_t step : llvm::seq(trace.ended + 1))
+    if (trace.at(step).outcome.succeeded())
+      provenances.push_back(trace.at(step).provenance.get());
+}
+
+bool SourceMap::isBytecode() const { return looksLikeBytecode(file.str()); }
+
+std::optional<unsigned> SourceMap::sourceLineOf(OpAt op) const {
+  OpIndex root = rootOf(links(), op).op;
+  if (root == noId)
+    return std::nullopt;
+  const OpLink &link = provenances.front()->ops[root];
+  if (isBytecode())
+    return link.line + 1;
+  if (link.source == noId)
+    return std::nullopt;
+  return file.lineOf(link.source) + 1;
+}
+
+static std::string excerpt(const Text &text, unsigned line) {
+  constexpr size_t maxBytes = 200;
+  Range range = text.line(line);
+  range.begin = std::max(range.begin, text.start());
+  return abbreviate(text[range].trim(), maxBytes);
+}
+
+std::string SourceMap::sourceText(unsigned line) const {
+  return excerpt(isBytecode() ? trace.input.stage->text() : file, line - 1);
+}
+
+unsigned SourceMap::printedLineOf(OpAt op) const {
+  return trace.at(op.step).stage->ops()[op.op].line;
+}
+
+StringRef SourceMap::nameOf(OpAt op) const {
+  const Listing &listing = *trace.at(op.step).listing();
+  Id syntax = opOnLine(listing, listing.text.line(printedLineOf(op)).begin);
+  return syntax == noId ? "" : listing.opName(syntax);
+}
+
+std::string SourceMap::textOf(OpAt op) const {
+  return excerpt(trace.at(op.step).stage->text(), printedLineOf(op));
+}
+
+} // namespace lens
