@@ -3,7 +3,7 @@
 
 namespace lens {
 
-static bool lacksModule(const Merge &merge) {
+static bool lacksModule(const MergeInputs &merge) {
   const Listing &text = merge.written;
   std::vector<Id> top = text.siblings(0, text.ops.size());
   std::erase_if(top, [&](Id op) {
@@ -14,7 +14,7 @@ static bool lacksModule(const Merge &merge) {
          !llvm::is_contained({"module", "builtin.module"}, text.opName(top[0]));
 }
 
-Correspondence::Correspondence(const Merge &merge)
+Correspondence::Correspondence(const MergeInputs &merge)
     : isModuleImplicit(lacksModule(merge)), written(merge.written, 0),
       after(merge.after, isModuleImplicit ? merge.after.ops[0].firstRegion : 0),
       heritage(after.items.size()), heirs(written.items.size(), noId),

@@ -24,7 +24,7 @@ struct Heritage {
 
 class Correspondence {
 public:
-  explicit Correspondence(const Merge &merge);
+  explicit Correspondence(const MergeInputs &merge);
 
   /// Whether the printer's module has no counterpart in the user's text.
   const bool isModuleImplicit;

@@ -129,7 +129,9 @@ private:
         edits.push_back({use.range, names[current].asUse()});
     }
     // A `call` that moves into a loop has to be a `func.call`.
-    if (!written.nameOf(sourceId).contains('.') &&
+    const Heritage &parent = texts.heritage[item.parent];
+    bool hasSameParent = parent.keepsText() && parent.source == source.parent;
+    if (!hasSameParent && !written.nameOf(sourceId).contains('.') &&
         after.nameOf(id).contains('.'))
       edits.push_back(
           {text.rangeOf(written.nameOf(sourceId)), after.nameOf(id).str()});
@@ -174,7 +176,7 @@ private:
     return {range, llvm::join(groups, ", ")};
   }
 
-  void writeNotes(ArrayRef<Note> list, const Margin &margin) {
+  void writeNotes(ArrayRef<Aside> list, const Margin &margin) {
     for (const auto &[range, parent] : list) {
       if (range.empty())
         startLine("");
@@ -282,7 +284,7 @@ private:
 
 } // namespace
 
-std::string mergeText(const Merge &merge) {
+std::string mergeText(const MergeInputs &merge) {
   Correspondence texts(merge);
   std::string text = Writer(texts, merge.aliases).run();
   return texts.isModuleImplicit ? spellOutModule(std::move(text), merge.after)

@@ -20,7 +20,7 @@ struct Reprint {
   llvm::StringSet<> symbols;
 };
 
-struct Merge {
+struct MergeInputs {
   /// One chunk.
   const Listing &written;
   /// The ops of `written` that the pipeline did not see, in order.
@@ -36,7 +36,7 @@ struct Merge {
 
 /// The new text. It rests on guesses about custom syntax, so it must be
 /// checked.
-std::string mergeText(const Merge &merge);
+std::string mergeText(const MergeInputs &merge);
 
 } // namespace lens
 

@@ -48,11 +48,15 @@ public:
       if (heritage.keepsText() || after.kindOf(id) == OpKind::Function)
         inheritArguments(id);
     });
-    forEachHeir([&](Id id, const Heritage &) { inheritThroughUses(id); });
+    forEachHeir([&](Id id, const Heritage &heritage) {
+      if (heritage.keepsText())
+        inheritThroughUses(id);
+    });
     forEachHeir([&](Id id, const Heritage &heritage) {
       if (stemOf(after.nameOf(id)) == stemOf(written.nameOf(heritage.source)))
         inheritArguments(id);
     });
+    forEachHeir([&](Id id, const Heritage &) { inheritThroughUses(id); });
     nameTheRest();
     return std::move(spellings);
   }

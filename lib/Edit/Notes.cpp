@@ -89,14 +89,14 @@ private:
 
   void placeContinuedBody(Id parent, unsigned body) {
     findOrder(parent, body);
-    Notes pending;
+    Asides pending;
     placeBody(parent, body, pending);
     if (!pending.empty())
       placed.closing[{texts.heirs[parent], body}] = std::move(pending);
   }
 
   /// `pending` holds the notes that wait for an item that stays in order.
-  void placeBody(Id parent, unsigned index, Notes &pending) {
+  void placeBody(Id parent, unsigned index, Asides &pending) {
     const Body &body = written[parent].bodies[index];
     auto gapBefore = [&](size_t position) {
       return notesIn({position == 0
@@ -107,14 +107,14 @@ private:
                           : written[body.items[position]].range.begin},
                      parent);
     };
-    Notes gap = gapBefore(0);
+    Asides gap = gapBefore(0);
     if (parent != OpTree::root && isContinued(parent, index))
-      if (std::optional<Note> note = takeTrailing(gap, body.range.begin))
+      if (std::optional<Aside> note = takeTrailing(gap, body.range.begin))
         placed.opening[{texts.heirs[parent], index}] = {*note};
 
     for (auto [position, id] : llvm::enumerate(body.items)) {
-      Notes above = std::exchange(gap, gapBefore(position + 1));
-      std::optional<Note> trailing = takeTrailing(gap, written[id].range.end);
+      Asides above = std::exchange(gap, gapBefore(position + 1));
+      std::optional<Aside> trailing = takeTrailing(gap, written[id].range.end);
       if (texts.isUnprinted(id) && staysUnprinted(id)) {
         llvm::append_range(pending, above);
         pending.push_back({written[id].range, parent});
@@ -137,13 +137,13 @@ private:
     llvm::append_range(pending, gap);
   }
 
-  void placeAbove(Id id, ArrayRef<Note> gap, Notes &pending) {
+  void placeAbove(Id id, ArrayRef<Aside> gap, Asides &pending) {
     size_t detached = gap.size();
     while (detached > 0 && isComment(gap[detached - 1]) &&
            !text[gap[detached - 1].range].contains("RUN:"))
       --detached;
     llvm::append_range(pending, gap.take_front(detached));
-    Notes own = gap.drop_front(detached);
+    Asides own = gap.drop_front(detached);
     Id anchor = anchors[id];
     if (texts.heirs[id] == noId || !texts.heritage[anchor].keepsText())
       appendInnerComments(id, own);
@@ -159,14 +159,14 @@ private:
                      : anchor;
       llvm::append_range(placed.above[first], std::exchange(pending, {}));
     }
-    for (const Note &note : own)
+    for (const Aside &note : own)
       (!staysInOrder[id] && isDirective(text[note.range])
            ? pending
            : placed.above[anchor])
           .push_back(note);
   }
 
-  void placeNested(Id id, Notes &pending) {
+  void placeNested(Id id, Asides &pending) {
     if (Id heir = texts.heirs[id];
         heir != noId && texts.heritage[heir].kinship == Kinship::Identical)
       return;
@@ -178,18 +178,18 @@ private:
   }
 
   /// Adds the comments amid the text of an op that does not keep its text.
-  void appendInnerComments(Id id, Notes &notes) const {
+  void appendInnerComments(Id id, Asides &notes) const {
     const Item &item = written[id];
     for (unsigned piece = 0; piece <= item.bodies.size(); ++piece)
       for (const Token &token : tokenize(text, item.piece(piece)))
-        if (Note note{token.range, item.parent};
+        if (Aside note{token.range, item.parent};
             token.is(TokenKind::Comment) &&
             (token.startsLine || outlives(note, id)))
           notes.push_back(note);
   }
 
   /// Whether a comment on a line of `id` is of use without the text of `id`.
-  bool outlives(const Note &comment, Id id) const {
+  bool outlives(const Aside &comment, Id id) const {
     Offset begin = written[id].range.begin;
     bool sharesLine = text.rangeOf(text.indentationAt(begin)).end != begin;
     return anchors[id] != noId || sharesLine ||
@@ -210,28 +210,28 @@ private:
            (items.empty() || after.nameOf(items.back()) != written.nameOf(id));
   }
 
-  Notes notesIn(Range gap, Id parent) const {
-    Notes notes;
+  Asides notesIn(Range gap, Id parent) const {
+    Asides notes;
     for (const Token &token : tokenize(text, gap))
       notes.push_back({token.range, parent});
     unsigned first = gap.begin <= text.start() ? 0 : text.lineOf(gap.begin) + 1;
     for (unsigned line = first, end = text.lineOf(gap.end); line < end; ++line)
       if (Range range = text.line(line); text[range].trim().empty())
         notes.push_back({{range.end, range.end}, parent});
-    std::ranges::sort(notes, {}, &Note::range);
+    std::ranges::sort(notes, {}, &Aside::range);
     return notes;
   }
 
-  std::optional<Note> takeTrailing(Notes &gap, Offset previous) const {
+  std::optional<Aside> takeTrailing(Asides &gap, Offset previous) const {
     if (gap.empty() || !isComment(gap.front()) ||
         text.lineOf(gap.front().range.begin) != text.lineOf(previous))
       return std::nullopt;
-    Note note = gap.front();
+    Aside note = gap.front();
     gap.erase(gap.begin());
     return note;
   }
 
-  bool isComment(const Note &note) const {
+  bool isComment(const Aside &note) const {
     return text[note.range].starts_with("//");
   }
 

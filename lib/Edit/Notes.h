@@ -9,21 +9,21 @@ namespace lens {
 
 /// Written text that no print shows: a comment, a declaration, an op that is
 /// hidden or implicit; or, if it is empty, a blank line.
-struct Note {
+struct Aside {
   Range range;
   /// The written item whose body it is in.
   Id parent = noId;
 };
 
-using Notes = std::vector<Note>;
+using Asides = std::vector<Aside>;
 
 struct PlacedNotes {
   /// By item of the result.
-  DenseMap<Id, Notes> above;
-  DenseMap<Id, Notes> trailing;
+  DenseMap<Id, Asides> above;
+  DenseMap<Id, Asides> trailing;
   /// By item and body: on the line that opens it, and after its last item.
-  DenseMap<std::pair<Id, unsigned>, Notes> opening;
-  DenseMap<std::pair<Id, unsigned>, Notes> closing;
+  DenseMap<std::pair<Id, unsigned>, Asides> opening;
+  DenseMap<std::pair<Id, unsigned>, Asides> closing;
 };
 
 /// Comments follow their op. The rest, and the lines for lit and FileCheck,

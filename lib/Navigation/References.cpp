@@ -33,6 +33,22 @@ Id opNamedAt(const Listing &listing, Offset cursor) {
   return !name.empty() && name.touches(cursor) ? op : noId;
 }
 
+Id findDefinition(const Listing &listing, Id name) {
+  // This op names its region's argument after its operand. The two are one name
+  // to rename, but two values.
+  constexpr StringLiteral shadowingOp = "test.isolated_region";
+  const Name &use = listing.names[name];
+  if (use.op == noId || use.definition == noId)
+    return use.definition;
+  for (Id op = listing.ops[use.op].parent; op != noId;
+       op = listing.ops[op].parent)
+    if (listing.opName(op) == shadowingOp)
+      if (Id operand = *listing.namesIn(listing.ops[op].range).begin();
+          listing.names[operand].definition == use.definition)
+        return operand;
+  return use.definition;
+}
+
 static std::vector<Id> findReferencesToOp(const Listing &listing, Id op) {
   const OpSyntax &syntax = listing.ops[op];
   if (syntax.symbol != noId)

@@ -13,6 +13,9 @@ Id nameAtCursor(const Listing &listing, Offset cursor);
 /// The op whose own name is at `cursor`.
 Id opNamedAt(const Listing &listing, Offset cursor);
 
+/// Where "go to definition" leads from a name, or `noId`.
+Id findDefinition(const Listing &listing, Id name);
+
 /// All occurrences of the name at `cursor`, in textual order. On the `#1` of
 /// `%x#1`, the uses of the other results are left out. An op's name stands for
 /// the symbol or the results that it defines.

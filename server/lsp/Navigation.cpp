@@ -67,7 +67,7 @@ Expected<Json> onDefinition(const Query &query) {
   if (name == noId) {
     if (Id op = opNamedAt(listing, cursor); op != noId)
       appendOrigins(query, op, locations);
-  } else if (Id id = listing.names[name].definition; id != noId) {
+  } else if (Id id = findDefinition(listing, name); id != noId) {
     const Name &definition = listing.names[id];
     locations.push_back(query.convert.location(definition.range));
     bool isResult =

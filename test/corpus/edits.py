@@ -17,6 +17,7 @@ from support.programs import MLIR_LENS
 
 TRIALS = 150
 QUICK_FILE_BYTES = 100_000
+TEST_DIALECT = re.compile(r"\btest\.\w")
 # A pass of a pipeline with its options, or a nest of them.
 STAGE = re.compile(r"[\w.-]+(?:\{[^{}]*\}|\([^()]*\))?(?=,|$)")
 
@@ -61,7 +62,9 @@ def draw_trials(folder: Path, dice: random.Random, is_wide: bool) -> Iterator[tu
 
     files = list(filter(is_wanted, sorted(folder.rglob("*.mlir"))))
     for file in files * 2 if is_wide else dice.choices(files, k=TRIALS):
-        yield file, draw_trial(dice.choice(chunks_of(file)), dice)
+        # Only mlir-opt has upstream's test dialect.
+        if chunks := [chunk for chunk in chunks_of(file) if not TEST_DIALECT.search(chunk)]:
+            yield file, draw_trial(dice.choice(chunks), dice)
 
     lowerings = [lowering for lowering in read_lowerings(folder) if is_wanted(lowering.file)]
     for lowering in lowerings if is_wide else dice.sample(lowerings, min(8, len(lowerings))):

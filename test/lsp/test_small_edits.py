@@ -48,7 +48,8 @@ class KeptOps(EditTest):
 
     def test_the_edits_are_small(self):
         text = "func.func @f(%v: i8) -> i8 {\n %same = arith.addi %v, %v : i8\n"
-        text += " %twin = arith.addi %v, %v : i8\n // So.\n return %twin : i8\n}\n"
+        text += " %twin = arith.addi %v, %v : i8\n // So.\n"
+        text += " %r = arith.muli %same, %twin : i8\n return %r : i8\n}\n"
         self.open(text).apply_pipeline("cse")
         [change] = self.client.take("workspace/applyEdit")["edit"]["documentChanges"]
         self.assertEqual([edit["newText"] for edit in change["edits"]], ["", "same"])
@@ -105,7 +106,8 @@ class KeptOps(EditTest):
 
  // The way out.
  ^done(%result : i8): // Only one.
-   return %result : i8
+   %sum = arith.addi %result, %low : i8
+   return %sum : i8
  }
 """,
         )

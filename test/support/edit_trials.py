@@ -2,6 +2,7 @@
 
 import random
 import re
+import shlex
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
@@ -112,7 +113,7 @@ def judge(editor: Editor, trial: Trial) -> Counter[str]:
     buffer = editor.open(trial.text)
     position = trial.function and position_at(trial.text, trial.function.start(1))
     try:
-        answer = buffer.apply_pipeline(trial.flag, position=position)
+        answer = buffer.apply_pipeline(quote_value(trial.flag), position=position)
     except ErrorReply as error:
         raise Violation(f"refused: {error.message}") from error
     finally:
@@ -135,6 +136,11 @@ def judge(editor: Editor, trial: Trial) -> Counter[str]:
     return Counter(
         applied=1, reprinted=int("reprinted" in answer), untouched=wanted.total(), kept=kept.total()
     )
+
+
+def quote_value(flag: str) -> str:
+    name, equals, value = flag.partition("=")
+    return name + equals + (value and shlex.quote(value))
 
 
 def check_meaning(trial: Trial, edited: str, before: str, after: str) -> None:

@@ -73,7 +73,7 @@ TEST(Lineage, FindsTheOpOnALine) {
   EXPECT_EQ(nameAt("x.f {\n‸  x.a\n}"), "x.a");
   EXPECT_EQ(nameAt("x.f {\n  x.a // no‸te\n}"), "x.a");
   EXPECT_EQ(nameAt("x.f {\n  // no‸te\n}"), "none");
-  EXPECT_EQ(nameAt("x.f { x.‸a }"), "x.a");
+  EXPECT_EQ(nameAt("func.func @f() { %v = x.‸a }"), "x.a");
   EXPECT_EQ(nameAt("‸\xEF\xBB\xBFx.a\r\n"), "x.a");
   EXPECT_EQ(nameAt("#m‸ap = 1"), "none");
 }

@@ -36,6 +36,18 @@ TEST(References, OfWhatAnOpDefines) {
   checkReferences("‸");
 }
 
+TEST(Definition, IsTheOperandThatARegionShadows) {
+  for (StringRef source :
+       {"%x = a.def\ntest.isolated_region «%x» {\n  a.use %‸x\n}",
+        "«%x» = a.def\ntest.isolated_region %‸x {\n  a.use %x\n}",
+        "«%x» = a.def\na.other_region %x {\n  a.use %‸x\n}"}) {
+    Marked marked(source);
+    Listing listing(marked.text);
+    Id found = findDefinition(listing, listing.nameAt(*marked.cursor));
+    EXPECT_EQ(listing.names[found].range, marked.ranges[0]) << source.str();
+  }
+}
+
 static Strings originsAt(StringRef source) {
   Marked marked(source);
   Listing listing(marked.text);

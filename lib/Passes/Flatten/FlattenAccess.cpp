@@ -10,12 +10,12 @@ using namespace mlir;
 namespace lens {
 
 /// Fails unless the access covers one run of adjacent elements, in order.
-static Error checkContiguous(const Access &access, const Place &place) {
+static Error checkContiguous(const Access &access, const AccessPlace &place) {
   OperationName name = access.op()->getName();
   SmallVector<int64_t> strides =
       place.memref.getType().getStridesAndOffset().first;
   int64_t covered = 1;
-  for (const Reach &reach : llvm::reverse(place.reaches)) {
+  for (const DimReach &reach : llvm::reverse(place.reaches)) {
     if (reach.isClipped)
       return because("{0} may pass the end of dimension {1}, where a flat "
                      "memref goes on. If it "
@@ -46,7 +46,7 @@ static Error checkContiguous(const Access &access, const Place &place) {
 }
 
 /// Whether the op has more vector dimensions than a flat memref allows.
-static bool needsFlatVectors(const Access &access, const Place &place) {
+static bool needsFlatVectors(const Access &access, const AccessPlace &place) {
   return place.reaches.size() > 1 &&
          isa_and_present<vector::VectorDialect>(access.op()->getDialect());
 }
@@ -118,7 +118,7 @@ static Operation *flattenVectors(Operation *op, RewriterBase &rewriter) {
 }
 
 /// Rehearses the move on a stand-in, since the flat view is not built yet.
-static Error checkMoveToFlat(const Access &access, Place flat) {
+static Error checkMoveToFlat(const Access &access, AccessPlace flat) {
   MemRefType type = access.memref().getType();
   MemRefType flatType =
       MemRefType::Builder(type)
@@ -142,10 +142,10 @@ Expected<bool> FlattenAccess::rewrite(const Access &access,
     return because("the layout of its memref is not strided");
 
   IndexMath math(access.op());
-  Place place = access.place(math);
+  AccessPlace place = access.place(math);
   if (Error error = checkContiguous(access, place))
     return error;
-  Place flat{nullptr, {math.constant(0)}, {}};
+  AccessPlace flat{nullptr, {math.constant(0)}, {}};
   if (!place.reaches.empty())
     flat.reaches.emplace_back();
   bool reshapes = needsFlatVectors(access, place);

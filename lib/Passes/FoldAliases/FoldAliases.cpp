@@ -26,13 +26,13 @@ struct FoldViewsIntoAccess : AccessPattern {
     if (!isView(access.memref().getDefiningOp()))
       return false;
     IndexMath math(access.op());
-    SmallVector<Place, 3> places = {access.place(math)};
+    SmallVector<AccessPlace, 3> places = {access.place(math)};
     std::string obstacle;
     while (obstacle.empty() && isView(places.back().memref.getDefiningOp())) {
       if (places.size() > maxViewsPerAccess)
         obstacle = formatv("one run folds at most {0} views into an op",
                            maxViewsPerAccess);
-      else if (Expected<Place> next =
+      else if (Expected<AccessPlace> next =
                    placeInSource(access, places.back(), math))
         places.push_back(std::move(*next));
       else

@@ -43,7 +43,7 @@ static bool isSizeOf(OpFoldResult size, MemRefValue memref, unsigned dim) {
   return read && read.getSource() == memref && read.getConstantIndex() == dim;
 }
 
-static Mapping mapSubview(memref::SubViewOp subview, const Place &place,
+static Mapping mapSubview(memref::SubViewOp subview, const AccessPlace &place,
                           IndexMath &math) {
   SmallVector<OpFoldResult> offsets = subview.getMixedOffsets();
   SmallVector<OpFoldResult> sizes = subview.getMixedSizes();
@@ -68,8 +68,8 @@ static Mapping mapSubview(memref::SubViewOp subview, const Place &place,
   return mapping;
 }
 
-static Mapping mapExpansion(memref::ExpandShapeOp expand, const Place &place,
-                            IndexMath &math) {
+static Mapping mapExpansion(memref::ExpandShapeOp expand,
+                            const AccessPlace &place, IndexMath &math) {
   SmallVector<OpFoldResult> sizes = expand.getMixedOutputShape();
   Mapping mapping;
   for (auto [sourceDim, group] :
@@ -107,7 +107,8 @@ static bool areAdjacent(MemRefType type, ArrayRef<int64_t> dims) {
 }
 
 static Expected<Mapping> mapCollapse(memref::CollapseShapeOp collapse,
-                                     const Access &access, const Place &place,
+                                     const Access &access,
+                                     const AccessPlace &place,
                                      IndexMath &math) {
   MemRefType type = collapse.getSrcType();
   Mapping mapping;
@@ -121,7 +122,7 @@ static Expected<Mapping> mapCollapse(memref::CollapseShapeOp collapse,
     AffineExpr index = place.indices[viewDim];
     bool wraps = dims.size() > 1;
     bool isAdjacent = !wraps || areAdjacent(type, dims);
-    bool takesSteps = llvm::any_of(place.reaches, [&](const Reach &reach) {
+    bool takesSteps = llvm::any_of(place.reaches, [&](const DimReach &reach) {
       return reach.dim == viewDim && reach.takesSteps();
     });
     if (takesSteps && !isAdjacent && !access.startsInBounds() &&
@@ -164,11 +165,11 @@ static std::string distance(int64_t stride) {
 }
 
 /// For an op that steps along the last dimensions of whatever memref it has.
-static Error keepStrides(const Access &access, const Place &place,
-                         const Mapping &mapping, Place &result) {
+static Error keepStrides(const Access &access, const AccessPlace &place,
+                         const Mapping &mapping, AccessPlace &result) {
   MemRefType view = place.memref.getType();
   MemRefType source = result.memref.getType();
-  for (Reach reach : place.reaches) {
+  for (DimReach reach : place.reaches) {
     int64_t target = reach.dim + source.getRank() - view.getRank();
     if (!reach.takesSteps())
       continue;
@@ -204,10 +205,10 @@ static bool staysInRow(AffineExpr start, int64_t size, int64_t rowSize) {
 }
 
 /// For a transfer, whose map can follow each dimension to where it goes.
-static Error keepDimensions(const Access &access, const Place &place,
-                            const Mapping &mapping, Place &result) {
+static Error keepDimensions(const Access &access, const AccessPlace &place,
+                            const Mapping &mapping, AccessPlace &result) {
   OperationName name = access.op()->getName();
-  for (Reach reach : place.reaches) {
+  for (DimReach reach : place.reaches) {
     if (mapping.axes.empty())
       return because(
           "this view's source has no dimension for {0} to step along", name);
@@ -230,7 +231,7 @@ static Error keepDimensions(const Access &access, const Place &place,
                      reach.dim,
                      distance(axis.step.value_or(ShapedType::kDynamic)), name);
     if (llvm::is_contained(
-            llvm::map_range(result.reaches, std::mem_fn(&Reach::dim)),
+            llvm::map_range(result.reaches, std::mem_fn(&DimReach::dim)),
             axis.sourceDim))
       return because(
           "{0} covers two dimensions that are one in this view's source", name);
@@ -240,8 +241,8 @@ static Error keepDimensions(const Access &access, const Place &place,
   return Error::success();
 }
 
-Expected<Place> placeInSource(const Access &access, const Place &place,
-                              IndexMath &math) {
+Expected<AccessPlace> placeInSource(const Access &access,
+                                    const AccessPlace &place, IndexMath &math) {
   Operation *view = place.memref.getDefiningOp();
   auto source = cast<MemRefValue>(view->getOperand(0));
   if (!source.getType().isStrided() || !place.memref.getType().isStrided())
@@ -257,7 +258,7 @@ Expected<Place> placeInSource(const Access &access, const Place &place,
                              .moveInto(mapping))
     return error;
 
-  Place result{source, mapping.sourceIndices, {}};
+  AccessPlace result{source, mapping.sourceIndices, {}};
   if (Error error = access.isTransfer()
                         ? keepDimensions(access, place, mapping, result)
                         : keepStrides(access, place, mapping, result))

@@ -12,8 +12,8 @@ bool isView(mlir::Operation *op);
 
 /// The same elements in the source of `place.memref`, which must be a view.
 /// Fails with the reason if `access` cannot touch just those there.
-Expected<Place> placeInSource(const Access &access, const Place &place,
-                              IndexMath &math);
+Expected<AccessPlace> placeInSource(const Access &access,
+                                    const AccessPlace &place, IndexMath &math);
 
 } // namespace lens
 

@@ -54,7 +54,7 @@ bool Access::startsInBounds() const {
   return kind == Kind::Affine;
 }
 
-static void addTrailingReaches(ArrayRef<int64_t> shape, Place &place) {
+static void addTrailingReaches(ArrayRef<int64_t> shape, AccessPlace &place) {
   unsigned rank = place.indices.size();
   shape = shape.take_back(rank);
   for (auto [position, size] : llvm::enumerate(shape))
@@ -63,16 +63,16 @@ static void addTrailingReaches(ArrayRef<int64_t> shape, Place &place) {
 }
 
 static void addTransferReaches(VectorTransferOpInterface transfer,
-                               Place &place) {
+                               AccessPlace &place) {
   VectorType vector = transfer.getVectorType();
   for (auto [position, result] :
        llvm::enumerate(transfer.getPermutationMap().getResults())) {
     auto dim = dyn_cast<AffineDimExpr>(result);
     if (!dim)
       continue;
-    Reach reach{dim.getPosition(), vector.getScalableDims()[position]
-                                       ? ShapedType::kDynamic
-                                       : vector.getDimSize(position)};
+    DimReach reach{dim.getPosition(), vector.getScalableDims()[position]
+                                          ? ShapedType::kDynamic
+                                          : vector.getDimSize(position)};
     std::optional<int64_t> start =
         IndexMath::constantOf(place.indices[reach.dim]);
     int64_t limit = place.memref.getType().getDimSize(reach.dim);
@@ -83,8 +83,8 @@ static void addTransferReaches(VectorTransferOpInterface transfer,
   }
 }
 
-Place Access::place(IndexMath &math) const {
-  Place place{memref(), {}, {}};
+AccessPlace Access::place(IndexMath &math) const {
+  AccessPlace place{memref(), {}, {}};
   if (kind == Kind::Indexed) {
     auto access = cast<IndexedAccessOpInterface>(operation);
     place.indices = math.of(access.getIndices());
@@ -111,10 +111,10 @@ Place Access::place(IndexMath &math) const {
 }
 
 static void updateTransfer(VectorTransferOpInterface transfer,
-                           const Place &place, ValueRange indices,
+                           const AccessPlace &place, ValueRange indices,
                            RewriterBase &rewriter) {
   SmallVector<AffineExpr> results(transfer.getPermutationMap().getResults());
-  const Reach *reach = place.reaches.begin();
+  const DimReach *reach = place.reaches.begin();
   for (AffineExpr &result : results)
     if (isa<AffineDimExpr>(result))
       result = rewriter.getAffineDimExpr(reach++->dim);
@@ -144,7 +144,7 @@ static void replaceAffineOp(Operation *op, Value memref, ValueRange indices,
   rewriter.replaceOp(op, plain);
 }
 
-void Access::update(Operation *op, const Place &place, ValueRange indices,
+void Access::update(Operation *op, const AccessPlace &place, ValueRange indices,
                     RewriterBase &rewriter) const {
   rewriter.setInsertionPoint(op);
   if (kind == Kind::Transfer)
@@ -168,7 +168,7 @@ void Access::update(Operation *op, const Place &place, ValueRange indices,
                               place.memref, indices);
 }
 
-Error Access::checkMoveTo(const Place &place) const {
+Error Access::checkMoveTo(const AccessPlace &place) const {
   if (kind == Kind::Affine)
     return Error::success();
   return rehearse(operation, [&](RewriterBase &rewriter) {
@@ -179,7 +179,7 @@ Error Access::checkMoveTo(const Place &place) const {
   });
 }
 
-void Access::moveTo(const Place &place, IndexMath &math,
+void Access::moveTo(const AccessPlace &place, IndexMath &math,
                     RewriterBase &rewriter) const {
   setInsertionPointFor(operation, rewriter);
   if (kind == Kind::Affine) {

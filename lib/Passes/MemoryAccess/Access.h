@@ -10,7 +10,7 @@
 namespace lens {
 
 /// How far an access goes along one dimension of its memref.
-struct Reach {
+struct DimReach {
   unsigned dim = 0;
   /// In elements, or `kDynamic`.
   int64_t size = 1;
@@ -21,10 +21,10 @@ struct Reach {
 };
 
 /// Where an access starts, and what it covers from there.
-struct Place {
+struct AccessPlace {
   MemRefValue memref;
   SmallVector<mlir::AffineExpr> indices;
-  SmallVector<Reach, 2> reaches;
+  SmallVector<DimReach, 2> reaches;
 };
 
 /// An op's use of one memref. A copy has two.
@@ -35,16 +35,16 @@ public:
 
   mlir::Operation *op() const { return operation; }
   MemRefValue memref() const;
-  Place place(IndexMath &math) const;
+  AccessPlace place(IndexMath &math) const;
   /// A transfer names the dimensions that it steps along, and must stay within
   /// them. Other ops step along the last ones, and care only for addresses.
   bool isTransfer() const { return kind == Kind::Transfer; }
   bool startsInBounds() const;
 
   /// Fails, with the verifier's words, unless the op would be valid at `place`.
-  Error checkMoveTo(const Place &place) const;
+  Error checkMoveTo(const AccessPlace &place) const;
   /// This may replace the op.
-  void moveTo(const Place &place, IndexMath &math,
+  void moveTo(const AccessPlace &place, IndexMath &math,
               mlir::RewriterBase &rewriter) const;
 
 private:
@@ -57,8 +57,8 @@ private:
   };
 
   Access(mlir::Operation *op, Kind kind) : operation(op), kind(kind) {}
-  void update(mlir::Operation *op, const Place &place, mlir::ValueRange indices,
-              mlir::RewriterBase &rewriter) const;
+  void update(mlir::Operation *op, const AccessPlace &place,
+              mlir::ValueRange indices, mlir::RewriterBase &rewriter) const;
 
   mlir::Operation *operation;
   Kind kind;
