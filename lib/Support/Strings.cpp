@@ -3,11 +3,22 @@
 namespace lens {
 
 size_t findFast(StringRef text, StringRef word, size_t from) {
-  StringRef rest = text.substr(from);
-  const void *found =
-      memmem(rest.data(), rest.size(), word.data(), word.size());
-  return found ? static_cast<const char *>(found) - text.data()
-               : StringRef::npos;
+  // The compiler makes a few vector instructions of the inner loop.
+  constexpr size_t stride = 64;
+  auto mayStartIn = [&](const char *part) {
+    unsigned char found = 0;
+    for (size_t at = 0; at < stride; ++at)
+      found |= static_cast<int>(part[at] == word.front()) &
+               static_cast<int>(part[at + word.size() - 1] == word.back());
+    return found != 0;
+  };
+  for (; !word.empty() && from + stride + word.size() < text.size();
+       from += stride)
+    if (mayStartIn(text.data() + from))
+      if (size_t at = text.substr(from, stride + word.size()).find(word);
+          at != StringRef::npos)
+        return from + at;
+  return text.find(word, from);
 }
 
 StringRef takeWholeCharacters(StringRef text, size_t bytes) {

@@ -196,10 +196,11 @@ static bool standsAlone(const Listing &listing, Id op) {
          });
 }
 
-Units::Units(const Listing &listing) : listing(listing) {
+Units::Units(const Listing &listing, const KeyMemo *earlier)
+    : listing(listing) {
   findUnits();
   findHiddenDependencies();
-  computeKeys();
+  computeKeys(earlier);
 }
 
 void Units::findUnits() {
@@ -234,10 +235,53 @@ void Units::findHiddenDependencies() {
   }
 }
 
-void Units::computeKeys() {
+uint64_t Units::hashOutline() const {
+  auto isInModule = [&](const auto &symbol) {
+    Id holder = listing.regions[symbol.first.first].op;
+    return holder == noId || listing.ops[holder].kind == OpKind::Container;
+  };
+  // A broken function changes how the text around it is read.
+  size_t wellFormed =
+      llvm::count_if(listing.reusableFunctions, [&](const auto &function) {
+        return isUnit(function.begin.op);
+      });
+  if (wellFormed < unitFunctions.size() || !neededWhole.empty() ||
+      !rivals.empty() || !llvm::all_of(listing.symbols, isInModule))
+    return 0;
+  uint64_t hash = units.size();
+  Offset begin = 0;
+  auto addUpTo = [&](Offset end, Id parent) {
+    hash = llvm::hash_combine(
+        hash, llvm::xxh3_64bits(listing.text[{begin, end}]), parent == noId);
+  };
+  for (const Unit &unit : units) {
+    if (unit.function == noId)
+      continue;
+    const OpSyntax &syntax = listing.ops[unit.function];
+    if (syntax.nestedEnd == unit.function + 1)
+      continue;
+    addUpTo(listing.ops[unit.function + 1].range.begin, syntax.parent);
+    begin = listing.regions[syntax.firstRegion].range.end - 1;
+  }
+  addUpTo(listing.text.size(), noId);
+  return hash;
+}
+
+void Units::computeKeys(const KeyMemo *earlier) {
+  keyMemo.outline = hashOutline();
+  bool hasSameOutline =
+      earlier && keyMemo.outline != 0 && earlier->outline == keyMemo.outline;
   // Many units may share one huge alias or global.
   DenseMap<std::pair<Offset, Offset>, uint64_t> hashes;
-  for (Unit &unit : units) {
+  for (auto [index, unit] : llvm::enumerate(units)) {
+    uint64_t own = 0;
+    if (unit.function != noId)
+      own = llvm::xxh3_64bits(listing.text[listing.ops[unit.function].range]);
+    if (hasSameOutline && earlier->keys[index].first == own) {
+      unit.key = earlier->keys[index].second;
+      keyMemo.keys.emplace_back(own, unit.key);
+      continue;
+    }
     for (const Selection::Part &part :
          Selection(*this, unit, Symbols::Included).parts) {
       auto [hash, isNew] =
@@ -247,6 +291,7 @@ void Units::computeKeys() {
       unit.key = llvm::hash_combine(unit.key, hash->second, part.isOwned,
                                     part.suffix.size());
     }
+    keyMemo.keys.emplace_back(own, unit.key);
   }
 }
 

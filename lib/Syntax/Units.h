@@ -50,7 +50,19 @@ class Units {
 public:
   enum class Symbols : uint8_t { Omitted, Included };
 
-  explicit Units(const Listing &listing);
+  /// What the keys of one version were made of.
+  struct KeyMemo {
+    /// Of all that a function can see of the others. 0 where that is unclear.
+    uint64_t outline = 0;
+    /// By unit: the hash of its function's text, and its key.
+    std::vector<std::pair<uint64_t, uint64_t>> keys;
+  };
+
+  /// The memo of an `earlier` version makes this quicker, and changes nothing
+  /// else.
+  explicit Units(const Listing &listing, const KeyMemo *earlier = nullptr);
+
+  const KeyMemo &memo() const { return keyMemo; }
 
   /// In textual order, with the rest of each chunk before its functions.
   ArrayRef<Unit> all() const { return units; }
@@ -66,7 +78,8 @@ private:
 
   void findUnits();
   void findHiddenDependencies();
-  void computeKeys();
+  uint64_t hashOutline() const;
+  void computeKeys(const KeyMemo *earlier);
   /// The units of the functions in `chunk`.
   ArrayRef<Unit> functionsOf(Id chunk) const;
   std::vector<Range> restOf(Id chunk) const;
@@ -74,6 +87,7 @@ private:
 
   const Listing &listing;
   std::vector<Unit> units;
+  KeyMemo keyMemo;
   DenseSet<Id> unitFunctions;
   /// Functions that are verified against more than their header.
   DenseSet<Id> neededWhole;

@@ -1,11 +1,15 @@
 #include "server/workspace/Checker.h"
 #include "lib/Document/UnknownDialects.h"
 #include "server/workspace/Batches.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Threading.h"
-#include <thread>
 
 namespace lens {
+
+/// Below these, indexing takes no time to speak of. Above, a copy is dear.
+constexpr size_t minLargeBytes = 128 << 10;
+constexpr size_t maxLargeBytes = 16 << 20;
 
 Range placeOfUnit(const Listing &listing, const Unit &unit) {
   const Chunk &chunk = listing.chunks[unit.chunk];
@@ -32,6 +36,14 @@ static bool isOwned(const Slice &slice, const Diagnostic &diagnostic) {
 Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
                                                  const std::stop_token &stop,
                                                  OnProgress onProgress) {
+  startAhead(snapshot.text());
+  auto giveUpHeadStart = [&] {
+    if (headStart)
+      headStart->thread.request_stop();
+  };
+  std::stop_callback onStop(stop, giveUpHeadStart);
+  llvm::scope_exit onEnd(giveUpHeadStart);
+
   ArrayRef<Unit> units = snapshot.units().all();
   pruneOutdated(verdicts, units);
   auto unseen = llvm::filter_to_vector(
@@ -56,6 +68,29 @@ Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
   }
   std::ranges::stable_sort(diagnostics, {}, &Diagnostic::range);
   return diagnostics;
+}
+
+void Checker::startAhead(const Text &text) {
+  headStart.reset();
+  if (!lastLarge)
+    return;
+  auto [removed, inserted] = findChange(*lastLarge->text, text);
+  Range owned = lastLarge->slice.owned.front();
+  Offset start = lastLarge->slice.toSource(owned.begin);
+  if (removed.begin <= start || removed.end >= start + owned.size())
+    return lastLarge.reset();
+  Slice slice = lastLarge->slice;
+  slice.text.replace(owned.begin + removed.begin - start, removed.size(),
+                     text[inserted]);
+  slice.owned.front().end += inserted.size() - removed.size();
+
+  headStart.emplace(std::move(slice));
+  std::packaged_task task([this](const std::stop_token &stop) {
+    return llvm::expectedToOptional(
+        judge(headStart->slice, Units::Symbols::Included, stop));
+  });
+  headStart->verdict = task.get_future();
+  headStart->thread = std::jthread(std::move(task));
 }
 
 Error Checker::judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,
@@ -96,7 +131,11 @@ Expected<bool> Checker::judgeBatch(const Snapshot &snapshot,
                                    const std::stop_token &stop) {
   using enum Units::Symbols;
   Slice slice = snapshot.units().slice(batch);
-  Expected<Verdict> verdict = judge(slice, Included, stop);
+  std::optional<Verdict> early;
+  if (headStart && headStart->slice.text == slice.text &&
+      headStart->slice.owned == slice.owned)
+    early = headStart->verdict.get();
+  Expected<Verdict> verdict = early ? *early : judge(slice, Included, stop);
   if (!verdict)
     return verdict.takeError();
 
@@ -116,6 +155,9 @@ Expected<bool> Checker::judgeBatch(const Snapshot &snapshot,
   std::scoped_lock lock(mutex);
   for (const Unit &unit : batch)
     verdicts[unit.key] = *verdict;
+  if (slice.owned.size() == 1 && slice.owned[0].size() > minLargeBytes &&
+      slice.text.size() < maxLargeBytes)
+    lastLarge = {snapshot.shareText(), std::move(slice)};
   return true;
 }
 

@@ -3,6 +3,8 @@
 
 #include "server/worker/WorkerPool.h"
 #include "server/workspace/Snapshot.h"
+#include <future>
+#include <thread>
 
 namespace lens {
 
@@ -33,6 +35,22 @@ private:
     bool isClean() const { return parsed && diagnostics.empty(); }
   };
 
+  /// The slice of a large function, as it was in some version.
+  struct LargeSlice {
+    std::shared_ptr<const Text> text;
+    Slice slice;
+  };
+
+  /// A check of the slice that an edit is likely to give. It runs while the new
+  /// version is being indexed, and counts only if that gives the same slice.
+  struct HeadStart {
+    Slice slice;
+    std::shared_future<std::optional<Verdict>> verdict;
+    /// Last, so that it ends before the rest is destroyed.
+    std::jthread thread;
+  };
+
+  void startAhead(const Text &text);
   Error judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,
                  const std::stop_token &stop, OnProgress onProgress);
   /// Returns false if there is trouble that may be any of the units'.
@@ -48,6 +66,8 @@ private:
   /// Guards the verdicts while several batches are judged.
   std::mutex mutex;
   std::unordered_map<uint64_t, Verdict> verdicts;
+  std::optional<LargeSlice> lastLarge;
+  std::optional<HeadStart> headStart;
 };
 
 /// Where to show, and what to call, trouble with a unit as a whole.

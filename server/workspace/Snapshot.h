@@ -19,6 +19,7 @@ public:
            int64_t version)
       : Snapshot(earlier.name, std::move(text), version) {
     newestListing = earlier.newestListing.load();
+    newestKeys = earlier.newestKeys.load();
   }
 
   /// The file's name in messages and locations.
@@ -26,6 +27,7 @@ public:
   const int64_t version;
 
   const Text &text() const { return *sharedText; }
+  const std::shared_ptr<const Text> &shareText() const { return sharedText; }
   const Listing &listing() const {
     std::call_once(indexed, [&] {
       lazyListing =
@@ -35,7 +37,10 @@ public:
     return *lazyListing;
   }
   const Units &units() const {
-    std::call_once(divided, [&] { lazyUnits.emplace(listing()); });
+    std::call_once(divided, [&] {
+      lazyUnits.emplace(listing(), newestKeys.load().get());
+      newestKeys = std::make_shared<Units::KeyMemo>(lazyUnits->memo());
+    });
     return *lazyUnits;
   }
 
@@ -44,8 +49,9 @@ private:
   mutable std::once_flag indexed;
   mutable std::once_flag divided;
   mutable std::shared_ptr<const Listing> lazyListing;
-  /// That of this version, or else of the last one before it that has one.
+  /// Those of this version, or else of the last one before it that has them.
   mutable std::atomic<std::shared_ptr<const Listing>> newestListing;
+  mutable std::atomic<std::shared_ptr<const Units::KeyMemo>> newestKeys;
   mutable std::optional<Units> lazyUnits;
 };
 

@@ -58,6 +58,23 @@ def references_at(buffer, offset):
 
 
 class Editing(ServerTest):
+    def test_in_a_huge_function_gives_the_same_as_opening_afresh(self):
+        sums = "".join(f"  %v{n + 1} = arith.addi %v{n}, %v0 : !word\n" for n in range(4000))
+        editor = self.start_editor()
+        edited = editor.open(f"!word = i32\nfunc.func @f(%v0: i32) {{\n{sums}  return\n}}\n")
+        self.assert_clean(edited)
+        dice = random.Random(0)
+        broken = 0
+        for _ in range(12):
+            undo = type_at_random(edited, dice)
+            fresh = editor.open(edited.text)
+            self.assertEqual(verdicts(edited), verdicts(fresh))
+            broken += bool(verdicts(edited))
+            fresh.close()
+            edited.splice(*undo)
+            self.assert_clean(edited)
+        self.assertGreater(broken, 3)
+
     def test_gives_the_same_as_opening_afresh(self):
         editor = self.start_editor()
         broken = 0

@@ -1,3 +1,4 @@
+#include "lib/Syntax/Units.h"
 #include "test/unit/IndexDump.h"
 #include "test/unit/Testing.h"
 
@@ -64,7 +65,7 @@ TEST(Reuse, TakesOverAllThatAnEditLeavesAlone) {
               ElementsAre("first", "declared", "third", "fifth"));
 }
 
-TEST(Reuse, NeverChangesTheIndex) {
+TEST(Reuse, NeverChangesTheIndexOrTheKeys) {
   const std::vector<std::string> keys = {"{",
                                          "}",
                                          "(",
@@ -83,6 +84,7 @@ TEST(Reuse, NeverChangesTheIndex) {
                                          "\r",
                                          "="};
   size_t reused = 0;
+  size_t sameOutlines = 0;
   for (unsigned seed = 0; seed < 1500; ++seed) {
     std::mt19937 random = seededRandom(seed);
     auto listing = std::make_unique<Listing>(file.str());
@@ -98,10 +100,19 @@ TEST(Reuse, NeverChangesTheIndex) {
           << "from:\n"
           << listing->text.str().str() << "to:\n"
           << text;
+      Units earlier(*listing);
+      ASSERT_EQ(Units(*next, &earlier.memo()).memo().keys,
+                Units(*next).memo().keys)
+          << "from:\n"
+          << listing->text.str().str() << "to:\n"
+          << text;
+      sameOutlines += earlier.memo().outline != 0 &&
+                      earlier.memo().outline == Units(*next).memo().outline;
       reused += llvm::count_if(next->reusableFunctions,
                                std::mem_fn(&ReusableFunction::isReused));
       listing = std::move(next);
     }
   }
   EXPECT_GT(reused, 10'000U);
+  EXPECT_GT(sameOutlines, 50U);
 }

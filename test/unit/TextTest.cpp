@@ -57,3 +57,11 @@ TEST(Strings, SuggestsTheNearestName) {
   EXPECT_THAT(suggestNearest("scf-to-cf", names),
               HasSubstr("'convert-scf-to-cf'"));
 }
+
+TEST(Text, FindsAWordAtAnyPlace) {
+  for (size_t place = 0; place < 300; ++place) {
+    std::string text = std::string(place, 'a') + "abca" + std::string(99, 'a');
+    EXPECT_EQ(findFast(text, "abca"), place);
+    EXPECT_EQ(findFast(text, "abca", place + 1), StringRef::npos);
+  }
+}
