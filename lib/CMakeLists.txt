@@ -10,6 +10,7 @@ add_library(LensSyntax STATIC
   Catalog/Documentation.cpp
   Diff/Align.cpp
   Diff/Diff.cpp
+  Diff/Excerpt.cpp
   Diff/Highlight.cpp
   Diff/Identity.cpp
   Diff/KeyedListing.cpp
@@ -26,9 +27,13 @@ add_library(LensSyntax STATIC
   Edit/SmallEdits.cpp
   Expectations/Expectations.cpp
   Graph/ControlFlow.cpp
+  Graph/Cut.cpp
   Graph/Dataflow.cpp
   Graph/Dot.cpp
+  Graph/Drawing.cpp
+  Graph/Flow.cpp
   Graph/Graph.cpp
+  Graph/Labels.cpp
   Navigation/Brackets.cpp
   Navigation/Coloring.cpp
   Navigation/Folding.cpp
@@ -40,9 +45,12 @@ add_library(LensSyntax STATIC
   Pipeline/FilePipeline.cpp
   Pipeline/OptCommand.cpp
   Pipeline/Pipeline.cpp
+  Pipeline/Spelling.cpp
   Support/Markdown.cpp
   Support/Strings.cpp
   Syntax/Brackets.cpp
+  Syntax/Dialects.cpp
+  Syntax/Functions.cpp
   Syntax/Identities.cpp
   Syntax/Indexer.cpp
   Syntax/Lexer.cpp
@@ -52,6 +60,7 @@ add_library(LensSyntax STATIC
   Syntax/Text.cpp
   Syntax/TokenStream.cpp
   Syntax/Units.cpp
+  Syntax/WrittenType.cpp
   Trace/Lineage.cpp
   Trace/ModuleLayout.cpp
   Trace/Patchwork.cpp
@@ -87,6 +96,7 @@ add_library(LensMLIR STATIC
   Document/Source.cpp
   Document/UnknownDialects.cpp
   Edit/CheckedMerge.cpp
+  Edit/DistinctNumbers.cpp
   Edit/Printing.cpp
   Edit/Transformer.cpp
   Edit/Transplant.cpp
@@ -99,6 +109,7 @@ add_library(LensMLIR STATIC
   Trace/Restore.cpp
   Trace/Schedule.cpp
   Trace/Stepper.cpp
-  Trace/Tracker.cpp)
+  Trace/Tracker.cpp
+  Trace/Trial.cpp)
 target_link_libraries(LensMLIR PUBLIC LensSyntax LensPasses ${CMAKE_DL_LIBS})
 target_precompile_headers(LensMLIR REUSE_FROM LensPasses)

@@ -33,8 +33,17 @@ add_library(LensFront STATIC
   lsp/Server.cpp
   lsp/Structure.cpp
   lsp/WhyNotRewritten.cpp
+  viewer/Arrangement.cpp
   viewer/Assets.cpp
+  viewer/DiffRequests.cpp
+  viewer/GraphRequests.cpp
+  viewer/OpRequests.cpp
+  viewer/PageQuery.cpp
+  viewer/PipelineRequests.cpp
   viewer/Render.cpp
+  viewer/RenderOps.cpp
+  viewer/StepRequests.cpp
+  viewer/ValueRequests.cpp
   viewer/Viewer.cpp
   worker/CapturedOutput.cpp
   worker/Channel.cpp
@@ -48,6 +57,7 @@ add_library(LensFront STATIC
   workspace/Inquiry.cpp
   workspace/Inspector.cpp
   workspace/LatestTask.cpp
+  workspace/Offers.cpp
   workspace/Retracer.cpp
   workspace/SourceMap.cpp
   workspace/StepMemo.cpp
@@ -56,7 +66,8 @@ add_library(LensFront STATIC
   workspace/TraceBuilder.cpp
   workspace/TraceCache.cpp
   workspace/Tracer.cpp
-  workspace/Transforms.cpp)
+  workspace/Transforms.cpp
+  workspace/ValueTypes.cpp)
 target_link_libraries(LensFront
   PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::httplib)
 target_precompile_headers(LensFront PRIVATE Precompiled.h)

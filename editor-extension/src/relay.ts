@@ -26,6 +26,11 @@ export class Relay implements vscode.Disposable {
       server.onDidOpen(({ uri }) => {
         if (uri.toString() === document) void this.subscribe();
       }),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections: [cursor] }) => {
+        if (!cursor || textEditor.document.uri.toString() !== document) return;
+        // A lost server shows in the page already.
+        this.request("cursor", { line: cursor.active.line + 1 }).catch(() => undefined);
+      }),
       server.onDidStop(() => this.post({ kind: "lost" })),
     );
   }

@@ -7,6 +7,8 @@ import {
   RevealOutputChannelOn,
   State,
   type Executable,
+  type ShowDocumentParams,
+  type ShowDocumentResult,
 } from "vscode-languageclient/node";
 import type { Events } from "../../web-ui/src/protocol";
 
@@ -97,6 +99,12 @@ export class Server implements vscode.Disposable {
           await send(document);
           this.opened.fire(document);
         },
+        window: {
+          showDocument: async (params, show) =>
+            (await showInOpenEditor(params))
+              ? { success: true }
+              : (show as (params: ShowDocumentParams) => Promise<ShowDocumentResult>)(params),
+        },
         // The server would open a browser, and here there is a panel.
         executeCommand: (command, args, send): unknown => {
           const { uri, runLine } = (args[0] ?? {}) as Partial<RunLineChoice>;
@@ -118,6 +126,20 @@ export class Server implements vscode.Disposable {
       () => undefined,
     );
   }
+}
+
+/** By itself the client would open the file again, over the panel in which the user clicked. */
+async function showInOpenEditor({ uri, selection }: ShowDocumentParams): Promise<boolean> {
+  const group = vscode.window.tabGroups.all.find(({ tabs }) =>
+    tabs.some(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri),
+  );
+  if (!group || !selection) return false;
+  const { line, character } = selection.start;
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri), {
+    viewColumn: group.viewColumn,
+    selection: new vscode.Range(line, character, line, character),
+  });
+  return true;
 }
 
 /** The manifest has VS Code leave out an untrusted workspace's `serverPath`. */

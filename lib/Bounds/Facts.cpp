@@ -23,6 +23,12 @@ StringRef nameOf(Verdict verdict) {
   return names[llvm::to_underlying(verdict)];
 }
 
+const ValueFacts *Facts::findValue(Offset definition, unsigned number) const {
+  auto named =
+      std::ranges::equal_range(values, definition, {}, &ValueFacts::offset);
+  return number < named.size() ? &named[number] : nullptr;
+}
+
 void Facts::mapOffsets(function_ref<Offset(Offset)> map) {
   auto mapCauses = [&](std::vector<Cause> &causes) {
     for (Cause &cause : causes)

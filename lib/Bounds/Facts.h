@@ -104,6 +104,8 @@ struct Facts {
   std::vector<UseFacts> uses;
   std::vector<AccessFacts> accesses;
 
+  /// Result `number` of the name at `definition`, or null.
+  const ValueFacts *findValue(Offset definition, unsigned number) const;
   void mapOffsets(function_ref<Offset(Offset)> map);
   /// The facts that are about something in `range`.
   Facts within(Range range) const;

@@ -171,11 +171,11 @@ Key Diff::keyOfNameAfter(Id name) const {
   return keyOfName(after, name, [](unsigned line) { return line; });
 }
 
-static void count(RowKind kind, OpCounts &counts) {
-  counts.added += kind == RowKind::Added;
-  counts.removed += kind == RowKind::Removed;
-  counts.changed += kind == RowKind::Changed;
-  counts.moved += kind == RowKind::Moved;
+void OpCounts::add(RowKind kind) {
+  added += kind == RowKind::Added;
+  removed += kind == RowKind::Removed;
+  changed += kind == RowKind::Changed;
+  moved += kind == RowKind::Moved;
 }
 
 static unsigned firstLineOf(const KeyedListing &listing, Id op) {
@@ -209,7 +209,7 @@ void Diff::classifyOps() {
       opKinds[op] = RowKind::Changed;
   }
   for (RowKind kind : opKinds)
-    count(kind, counts);
+    counts.add(kind);
 }
 
 /// The children of the ops at the top.
@@ -225,7 +225,7 @@ std::vector<OpCounts> Diff::countsByMember() const {
   std::vector<OpCounts> all(members.size());
   for (auto [member, total] : llvm::zip_equal(members, all))
     for (Id op : llvm::seq(member, after.ops[member].nestedEnd))
-      count(opKinds[op], total);
+      total.add(opKinds[op]);
 
   for (Id old : membersOf(before)) {
     Id first = firstLineOf(before, old);
@@ -251,7 +251,7 @@ OpCounts &OpCounts::operator+=(const OpCounts &other) {
   return *this;
 }
 
-std::vector<Hunk> Diff::hunks() const {
+std::vector<Hunk> findHunks(ArrayRef<Row> rows) {
   std::vector<Hunk> result;
   for (auto [index, row] : llvm::enumerate(rows)) {
     if (row.kind == RowKind::Same)

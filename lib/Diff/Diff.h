@@ -23,6 +23,7 @@ struct OpCounts {
   size_t changed = 0;
   size_t moved = 0;
 
+  void add(RowKind kind);
   OpCounts &operator+=(const OpCounts &other);
   bool operator==(const OpCounts &) const = default;
 };
@@ -32,6 +33,8 @@ struct Hunk {
   size_t begin;
   size_t end;
 };
+
+std::vector<Hunk> findHunks(ArrayRef<Row> rows);
 
 /// Refers to the listings, which must outlive it.
 class Diff {
@@ -48,7 +51,7 @@ public:
   std::vector<Row> rows;
   OpCounts counts;
 
-  std::vector<Hunk> hunks() const;
+  std::vector<Hunk> hunks() const { return findHunks(rows); }
   /// For each child of the result's top modules, in order. The rest of `counts`
   /// is about the modules themselves, and about children that are gone.
   std::vector<OpCounts> countsByMember() const;

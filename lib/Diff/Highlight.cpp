@@ -37,12 +37,12 @@ public:
 
   std::vector<Span> spans() const {
     std::vector<Span> result;
-    auto add = [&](StringRef text, Style style, bool isMarked) {
+    auto add = [&](StringRef text, Style style, bool isMarked, Id name = noId) {
       if (!result.empty() && result.back().style == style &&
-          result.back().isMarked == isMarked)
+          result.back().isMarked == isMarked && result.back().name == name)
         result.back().text += text;
       else if (!text.empty())
-        result.push_back({text.str(), style, isMarked});
+        result.push_back({text.str(), style, isMarked, name});
     };
     auto elide = [&](size_t bytes, bool isMarked) {
       add(formatv(" … {0} … ", countOf(bytes, "byte")).str(), Style::Elided,
@@ -60,7 +60,9 @@ public:
       StringRef head = spelling.size() > 2 * maxTokenBytes
                            ? takeWholeCharacters(spelling, maxTokenBytes)
                            : spelling;
-      add(head, styleOf(index), marked[index]);
+      bool isName = token.is(TokenKind::Value) || token.is(TokenKind::Block);
+      add(head, styleOf(index), marked[index],
+          isName ? listing.nameAt(token.range.begin) : noId);
       if (head.size() < spelling.size())
         elide(spelling.size() - head.size(), marked[index]);
       shown = token.range.end;

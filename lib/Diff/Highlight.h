@@ -27,6 +27,8 @@ struct Span {
   Style style = Style::Plain;
   /// Whether a changed or moved line differs from its partner here.
   bool isMarked = false;
+  /// For a value or a block: its name in the listing.
+  Id name = noId;
 };
 
 struct HighlightedRow {

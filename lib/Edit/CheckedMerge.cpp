@@ -2,6 +2,7 @@
 #include "lib/Document/Context.h"
 #include "lib/Edit/Merge.h"
 #include "lib/Edit/SmallEdits.h"
+#include <variant>
 
 using namespace mlir;
 
@@ -44,20 +45,15 @@ static std::vector<std::string> membersThatDiffer(const Listing &actual,
   return symbols;
 }
 
-static std::optional<Fault> findFault(const std::string &text,
-                                      const std::string &expected) {
+/// Gives the print of what `text` parses to, or else why it does not.
+static std::variant<std::string, Fault> parseAndPrint(const std::string &text) {
   std::shared_ptr<MLIRContext> context = contextFor(text);
   Source source(text, bufferName);
   DiagnosticCollector problems(*context, source);
   FallbackAsmResourceMap ignored;
   if (OwningOpRef<ModuleOp> module = source.parse(
-          ParserConfig(context.get(), /*verifyAfterParse=*/true, &ignored))) {
-    std::string actual = printOp(*module);
-    if (actual == expected)
-      return std::nullopt;
-    return Fault{"it would mean something else",
-                 membersThatDiffer(Listing(actual), Listing(expected))};
-  }
+          ParserConfig(context.get(), /*verifyAfterParse=*/true, &ignored)))
+    return printOp(*module);
   for (const Diagnostic &error : problems.take()) {
     if (!error.isError())
       continue;
@@ -98,8 +94,9 @@ public:
   bool succeedsWith(const Reprint &reprint, bool isGeneric) {
     std::optional<Prints> &prints = isGeneric ? generic : custom;
     if (!prints)
-      prints.emplace(text.module, result,
-                     PrintStyle{text.style.withLocations, isGeneric});
+      prints.emplace(
+          text.module, result,
+          PrintStyle{text.style.withLocations, isGeneric, text.style.numbers});
     const Text &written = text.written.text;
     std::string merged = mergeText(
         {text.written, omitted, text.aliases, prints->before.listing(),
@@ -109,8 +106,8 @@ public:
           llvm::join(llvm::split("\n" + resources, '\n'), written.lineEnding());
 
     std::vector<Edit> edits = smallEdits(written, Text(std::move(merged)));
-    std::optional<Fault> found = findFault(
-        text.view.hideAlikeIn(applyEdits(written.str(), edits)), expected);
+    std::optional<Fault> found =
+        findFault(text.view.hideAlikeIn(applyEdits(written.str(), edits)));
     if (found)
       fault = std::move(*found);
     else
@@ -122,9 +119,26 @@ public:
   Fault fault;
 
 private:
+  std::optional<Fault> findFault(const std::string &edited) {
+    auto actual = parseAndPrint(edited);
+    const auto *print = std::get_if<std::string>(&actual);
+    if (!print)
+      return std::get<Fault>(actual);
+    // The parser simplifies some affine maps, which no text can then stand for.
+    if (*print != expected && !std::exchange(isExpectedReparsed, true))
+      if (auto again = parseAndPrint(printOp(result, {.isGeneric = true}));
+          std::holds_alternative<std::string>(again))
+        expected = std::get<std::string>(again);
+    if (*print == expected)
+      return std::nullopt;
+    return Fault{"it would mean something else",
+                 membersThatDiffer(Listing(*print), Listing(expected))};
+  }
+
   const ParsedText &text;
   ModuleOp result;
   std::string expected;
+  bool isExpectedReparsed = false;
   std::vector<Id> omitted;
   std::string resources;
   std::optional<Prints> custom;

@@ -8,6 +8,7 @@ struct Suggestion {
   /// The start of an op's name.
   StringLiteral ops;
   StringLiteral passes;
+  bool needsModule = false;
 };
 
 } // namespace
@@ -15,15 +16,18 @@ struct Suggestion {
 // In the order of a usual lowering.
 constexpr std::array suggestions = std::to_array<Suggestion>({
     {"", "canonicalize cse"},
+    {"", "symbol-dce", true},
     {"call", "inline"},
     {"func.call", "inline"},
     {"llvm.call", "inline"},
     {"tosa.", "tosa-infer-shapes tosa-to-linalg-named tosa-to-linalg "
               "tosa-to-arith tosa-to-tensor tosa-to-scf"},
     {"shape.", "convert-shape-to-std"},
+    {"", "one-shot-bufferize{bufferize-function-boundaries}", true},
     {"linalg.", "linalg-generalize-named-ops linalg-specialize-generic-ops "
                 "linalg-fuse-elementwise-ops linalg-fold-unit-extent-dims "
-                "convert-linalg-to-loops convert-linalg-to-affine-loops "
+                "one-shot-bufferize convert-linalg-to-loops "
+                "convert-linalg-to-affine-loops "
                 "convert-linalg-to-parallel-loops"},
     {"tensor.", "fold-tensor-subset-ops convert-tensor-to-linalg "
                 "eliminate-empty-tensors one-shot-bufferize"},
@@ -39,6 +43,12 @@ constexpr std::array suggestions = std::to_array<Suggestion>({
                      "convert-parallel-loops-to-gpu convert-scf-to-openmp"},
     {"scf.", "convert-scf-to-cf"},
     {"gpu.launch", "gpu-launch-sink-index-computations gpu-kernel-outlining"},
+    {"gpu.func",
+     "gpu.module(convert-gpu-to-nvvm) gpu.module(convert-gpu-to-rocdl) "
+     "convert-gpu-to-spirv",
+     true},
+    {"gpu.", "gpu-to-llvm", true},
+    {"omp.", "convert-openmp-to-llvm", true},
     {"affine.load", "lens-fold-memref-aliases lens-flatten-memref"},
     {"affine.store", "lens-fold-memref-aliases lens-flatten-memref"},
     {"gpu.subgroup_mma", "lens-fold-memref-aliases lens-flatten-memref"},
@@ -63,24 +73,40 @@ constexpr std::array suggestions = std::to_array<Suggestion>({
     {"unrealized", "reconcile-unrealized-casts"},
 });
 
+static void addPassesFor(const Listing &listing, llvm::iota_range<Id> ops,
+                         function_ref<bool(const Suggestion &)> fits,
+                         llvm::SetVector<StringRef> &passes) {
+  DenseSet<StringRef> names;
+  for (Id op : ops)
+    names.insert(listing.opName(op));
+  for (const Suggestion &suggestion : suggestions)
+    if (fits(suggestion) && llvm::any_of(names, [&](StringRef name) {
+          return name.starts_with(suggestion.ops);
+        }))
+      passes.insert_range(llvm::split(suggestion.passes, ' '));
+}
+
 std::vector<std::string> likelyPasses(const Listing &listing, Id function,
                                       Offset cursor) {
   llvm::SetVector<StringRef> passes;
-  auto addFor = [&](const DenseSet<StringRef> &names, bool withGeneral) {
-    for (const Suggestion &suggestion : suggestions)
-      if ((withGeneral || !suggestion.ops.empty()) &&
-          llvm::any_of(names, [&](StringRef name) {
-            return name.starts_with(suggestion.ops);
-          }))
-        passes.insert_range(llvm::split(suggestion.passes, ' '));
-  };
   if (Id op = listing.opAt(cursor); op != noId && op != function)
-    addFor({listing.opName(op)}, /*withGeneral=*/false);
+    addPassesFor(
+        listing, llvm::seq(op, op + 1),
+        [](const Suggestion &entry) {
+          return !entry.needsModule && !entry.ops.empty();
+        },
+        passes);
+  addPassesFor(
+      listing, llvm::seq(function, listing.ops[function].nestedEnd),
+      [](const Suggestion &entry) { return !entry.needsModule; }, passes);
+  return {passes.begin(), passes.end()};
+}
 
-  DenseSet<StringRef> names;
-  for (Id op : llvm::seq(function, listing.ops[function].nestedEnd))
-    names.insert(listing.opName(op));
-  addFor(names, /*withGeneral=*/true);
+std::vector<std::string> likelyPasses(const Listing &listing) {
+  llvm::SetVector<StringRef> passes;
+  addPassesFor(
+      listing, llvm::seq<Id>(listing.ops.size()),
+      [](const Suggestion &) { return true; }, passes);
   return {passes.begin(), passes.end()};
 }
 

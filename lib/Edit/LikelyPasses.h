@@ -10,6 +10,10 @@ namespace lens {
 std::vector<std::string> likelyPasses(const Listing &listing, Id function,
                                       Offset cursor);
 
+/// The same for a whole module, in the order of a usual lowering. Some have
+/// options.
+std::vector<std::string> likelyPasses(const Listing &listing);
+
 } // namespace lens
 
 #endif

@@ -1,4 +1,5 @@
 #include "lib/Edit/Naming.h"
+#include "lib/Syntax/WrittenType.h"
 
 namespace lens {
 
@@ -57,6 +58,7 @@ public:
         inheritArguments(id);
     });
     forEachHeir([&](Id id, const Heritage &) { inheritThroughUses(id); });
+    forEachHeir([&](Id id, const Heritage &) { inheritLeadingArguments(id); });
     nameTheRest();
     return std::move(spellings);
   }
@@ -86,11 +88,32 @@ private:
         inherit(own.definition, old.definition);
   }
 
+  /// Where arguments have come or gone, a loop still has its variable, and a
+  /// function that has gained some may still have the others.
+  void inheritLeadingArguments(Id id) {
+    Id sourceId = texts.heritage[id].source;
+    ArrayRef<Mention> own = after[id].arguments;
+    ArrayRef<Mention> old = written[sourceId].arguments;
+    if (own.empty() || old.empty() ||
+        after.nameOf(id) != written.nameOf(sourceId))
+      return;
+    if (stemOf(after.nameOf(id)) == "for")
+      return inherit(own[0].definition, old[0].definition);
+    auto typeOf = [](const Listing &listing, const Mention &argument) {
+      return writtenTypeOf(listing, listing.nameAt(argument.range.begin), 0);
+    };
+    for (size_t index = 0; own.size() > old.size() && index < old.size() &&
+                           typeOf(after.listing, own[index]) ==
+                               typeOf(written.listing, old[index]);
+         ++index)
+      inherit(own[index].definition, old[index].definition);
+  }
+
   /// A new value replaces an old one where it is used in its stead.
   void inheritThroughUses(Id id) {
     const Item &source = written[texts.heritage[id].source];
     for (auto [old, current] : llvm::zip(source.uses, texts.currentUses(id))) {
-      if (current == noId || after.definitions[current].groupSize > 1)
+      if (current == noId)
         continue;
       const Definition &replaced = written.definitions[old.definition];
       const Item &definer = written[replaced.item];
@@ -123,10 +146,19 @@ private:
       if (!spellings[id].name.empty())
         continue;
       if (wishes[id].name.empty())
-        invent(id, printed.groupSize, withoutSuffix(printed.name));
+        invent(id, isSplit(id) ? 1 : printed.groupSize,
+               withoutSuffix(printed.name));
       else
         invent(id, wishes[id].groupSize, wishes[id].name);
     }
+  }
+
+  /// Whether any result in the group of `id` has a name of its own.
+  bool isSplit(Id id) const {
+    const Definition &printed = after.definitions[id];
+    return printed.index > 0 ||
+           llvm::any_of(llvm::seq(id, id + printed.groupSize),
+                        [&](Id other) { return !wishes[other].name.empty(); });
   }
 
   /// New numbers follow the user's, so that none comes to mean something else.

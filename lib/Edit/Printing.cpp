@@ -50,6 +50,12 @@ static std::string withoutUnknownLocations(const Text &printed) {
   return applyEdits(printed.str(), removals);
 }
 
+/// A bare `vector.print` would take the next line's result for its operand.
+static std::string completeBarePrints(StringRef text) {
+  return llvm::join(llvm::split(text, " vector.print\n"),
+                    " vector.print punctuation <newline>\n");
+}
+
 std::string printOp(Operation *op, PrintStyle style,
                     AsmState::LocationMap *places) {
   OwningOpRef<Operation *> copy;
@@ -59,8 +65,6 @@ std::string printOp(Operation *op, PrintStyle style,
     forgetMadeUpLocations(*copy);
   }
   Operation *shown = copy ? *copy : op;
-  std::string text;
-  llvm::raw_string_ostream os(text);
   AsmState::LocationMap placesInCopy;
   AsmState state(shown,
                  OpPrintingFlags()
@@ -69,13 +73,15 @@ std::string printOp(Operation *op, PrintStyle style,
                      .useLocalScope()
                      .assumeVerified(),
                  copy && places ? &placesInCopy : places);
-  shown->print(os, state);
+  std::string text =
+      (style.numbers ? *style.numbers : DistinctNumbers())
+          .print(state, [&](raw_ostream &os) { shown->print(os, state); });
   if (!copy)
-    return text;
+    return completeBarePrints(text);
   for (auto [own, copied] : mapping.getOperationMap())
     if (auto found = placesInCopy.find(copied); found != placesInCopy.end())
       (*places)[own] = found->second;
-  return withoutUnknownLocations(Text(std::move(text)));
+  return completeBarePrints(withoutUnknownLocations(Text(std::move(text))));
 }
 
 PrintedModule::PrintedModule(ModuleOp module, PrintStyle style) {
@@ -99,6 +105,21 @@ PrintedModule::PrintedModule(ModuleOp module, PrintStyle style) {
     locations[match.after] = ops[match.before].first->getLoc();
 }
 
+/// Ops that are fused give way to one that stands for the last of them.
+static Id findOwner(LocationAttr location,
+                    const DenseMap<Attribute, Id> &owners) {
+  if (!location || owners.contains(location))
+    return owners.lookup_or(location, noId);
+  if (auto call = dyn_cast<CallSiteLoc>(location))
+    return findOwner(call.getCaller(), owners);
+  Id last = noId;
+  if (auto fused = dyn_cast<FusedLoc>(location))
+    for (Location part : fused.getLocations())
+      if (Id owner = findOwner(part, owners); owner != noId)
+        last = last == noId ? owner : std::max(last, owner);
+  return last;
+}
+
 std::vector<Id> PrintedModule::originsIn(const PrintedModule &input) const {
   // A location that the user gave to several ops tells nothing.
   DenseMap<Attribute, Id> owners;
@@ -108,29 +129,21 @@ std::vector<Id> PrintedModule::originsIn(const PrintedModule &input) const {
         entry->second = noId;
 
   std::vector<Id> origins;
-  for (LocationAttr location : locations) {
-    while (location && !owners.contains(location)) {
-      if (auto call = dyn_cast<CallSiteLoc>(location))
-        location = call.getCaller();
-      else if (auto fused = dyn_cast<FusedLoc>(location);
-               fused && !fused.getLocations().empty())
-        location = fused.getLocations().back();
-      else
-        location = {};
-    }
-    origins.push_back(owners.lookup_or(location, noId));
-  }
+  for (LocationAttr location : locations)
+    origins.push_back(findOwner(location, owners));
   return origins;
 }
 
 Aliases collectAliases(const AsmParserState &state,
+                       const DistinctNumbers &numbers,
                        function_ref<Offset(llvm::SMLoc)> offsetOf) {
   Aliases aliases;
   auto add = [&](StringRef sigil, const auto &alias) {
-    if (!alias.value)
+    if (!alias.value || DistinctNumbers::isProbe(alias.name))
       return;
-    std::string value;
-    llvm::raw_string_ostream(value) << alias.value;
+    AsmState printer(alias.value.getContext());
+    std::string value = numbers.print(
+        printer, [&](raw_ostream &os) { alias.value.print(os, printer); });
     aliases.add((sigil + alias.name).str(), value,
                 offsetOf(alias.definition.loc.End));
   };

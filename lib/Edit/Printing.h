@@ -5,6 +5,7 @@
 
 #include "lib/Document/Source.h"
 #include "lib/Edit/Aliases.h"
+#include "lib/Edit/DistinctNumbers.h"
 #include "lib/Syntax/Listing.h"
 #include "mlir/IR/AsmState.h"
 
@@ -20,6 +21,8 @@ struct PrintStyle {
   /// Those that the parser made up are never printed.
   bool withLocations = false;
   bool isGeneric = false;
+  /// Null for the printer's own.
+  const DistinctNumbers *numbers = nullptr;
 };
 
 /// Without aliases and resources. Fills `places`, unless that is null.
@@ -42,6 +45,7 @@ private:
 };
 
 Aliases collectAliases(const mlir::AsmParserState &state,
+                       const DistinctNumbers &numbers,
                        function_ref<Offset(llvm::SMLoc)> offsetOf);
 
 /// A `{-# #-}` section with the resources that `module` uses and that `known`

@@ -21,7 +21,7 @@ static Diagnostic firstError(ArrayRef<Diagnostic> diagnostics) {
 Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart,
                          unsigned firstLine)
     : written(std::move(chunk)), firstLine(firstLine),
-      style{.withLocations = hasLocations(written.text)},
+      style{.withLocations = hasLocations(written.text), .numbers = &numbers},
       context(createContext()) {
   if (functionStart) {
     function = written.opAt(*functionStart);
@@ -45,6 +45,8 @@ Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart,
 Diagnostic Transformer::parseView() {
   collector.reset();
   visibleText = applyEdits(written.text.str(), view.edits());
+  std::string probes = DistinctNumbers::probesFor(Text(visibleText));
+  visibleText += probes;
   source.emplace(visibleText, bufferName);
   collector.emplace(*context, *source);
   bool hasAliases = llvm::any_of(written.names, [](const Name &name) {
@@ -53,11 +55,13 @@ Diagnostic Transformer::parseView() {
   AsmParserState state;
   original = source->parse(
       ParserConfig(context.get(), /*verifyAfterParse=*/true, &resources),
-      hasAliases ? &state : nullptr);
-  if (original)
-    aliases = collectAliases(state, [&](llvm::SMLoc place) {
+      hasAliases || !probes.empty() ? &state : nullptr);
+  if (original) {
+    numbers = DistinctNumbers(written.text, state);
+    aliases = collectAliases(state, numbers, [&](llvm::SMLoc place) {
       return view.toListing(source->offsetOf(place));
     });
+  }
   return firstError(collector->take());
 }
 

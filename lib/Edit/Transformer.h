@@ -48,6 +48,7 @@ private:
 
   Listing written;
   unsigned firstLine;
+  DistinctNumbers numbers;
   PrintStyle style;
   Id function = noId;
   PartialView view{written};

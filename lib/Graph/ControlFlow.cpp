@@ -1,98 +1,123 @@
-#include "lib/Graph/ControlFlow.h"
-#include "lib/Graph/Dot.h"
-#include "lib/Support/Strings.h"
+#include "lib/Graph/Flow.h"
 
 namespace lens {
+namespace {
 
-constexpr size_t maxOpsPerBlock = 8;
-
-static Id countBlocksBefore(const Listing &listing, Offset offset) {
-  return llvm::partition_point(listing.blocks,
-                               [&](const BlockSyntax &block) {
-                                 return block.header.begin < offset;
-                               }) -
-         listing.blocks.begin();
-}
-
-llvm::iota_range<Id> blocksIn(const Listing &listing, Id function) {
-  Range range = listing.ops[function].range;
-  return llvm::seq(countBlocksBefore(listing, range.begin + 1),
-                   countBlocksBefore(listing, range.end));
-}
-
-static std::vector<Id> opsIn(const Listing &listing, Id block) {
-  std::vector<Id> ops;
-  Id op = std::ranges::lower_bound(
-              listing.ops, listing.blocks[block].header.end, {},
-              [](const OpSyntax &syntax) { return syntax.range.begin; }) -
-          listing.ops.begin();
-  for (; op < listing.ops.size() && listing.ops[op].block == block;
-       op = listing.ops[op].nestedEnd)
-    ops.push_back(op);
-  return ops;
-}
-
-static std::string firstLineOf(const Listing &listing, Range range) {
-  return listing.text[range].take_front(200).split('\n').first.rtrim().str();
-}
-
-static std::string blockNode(Id block) {
-  return "block" + std::to_string(block);
-}
-
-static void drawBlock(const Listing &listing, Id block, ArrayRef<Id> ops,
-                      DotWriter &dot) {
-  const BlockSyntax &syntax = listing.blocks[block];
-  StringRef parent = listing.opName(listing.regions[syntax.region].op);
-  std::vector<std::string> lines = {syntax.header.empty()
-                                        ? parent.str() + ":"
-                                        : firstLineOf(listing, syntax.header)};
-  auto addLines = [&](ArrayRef<Id> shown) {
-    for (Id op : shown)
-      lines.push_back("  " + firstLineOf(listing, listing.ops[op].range));
-  };
-  if (ops.size() <= maxOpsPerBlock + 1) {
-    addLines(ops);
-  } else {
-    addLines(ops.take_front(maxOpsPerBlock - 2));
-    lines.push_back("  … " + countOf(ops.size() - maxOpsPerBlock, "more op"));
-    addLines(ops.take_back(2));
+class ControlFlowFinder {
+public:
+  ControlFlowFinder(const Listing &listing, Id function)
+      : listing(listing), function(function) {
+    flow.isControlFlow = true;
   }
-  dot.node(blockNode(block), NodeKind::Block, lines, countOf(ops.size(), "op"));
-}
 
-std::string drawControlFlow(const Listing &listing,
-                            llvm::iota_range<Id> blocks) {
-  DotWriter dot;
-  auto isShown = [&](Id block) {
-    return *blocks.begin() <= block && block < *blocks.end();
-  };
-  for (Id block : blocks) {
-    std::vector<Id> ops = opsIn(listing, block);
-    drawBlock(listing, block, ops, dot);
+  Flow run() && {
+    auto ops = llvm::seq(function + 1, listing.ops[function].nestedEnd);
+    for (Id op : ops)
+      flow.vertexOfOp[op] = addBlockOf(op);
+    for (Id op : ops)
+      addBranches(op);
+    return std::move(flow);
+  }
 
-    const RegionSyntax &region = listing.regions[listing.blocks[block].region];
-    Id outer = listing.ops[region.op].block;
-    if (isShown(outer) &&
-        countBlocksBefore(listing, region.range.begin + 1) == block)
-      dot.edge(blockNode(outer), blockNode(block), EdgeKind::Dashed);
-    if (ops.empty())
-      continue;
+private:
+  Id addBlockOf(Id op) {
+    Id block = listing.ops[op].block;
+    auto [entry, isNew] =
+        vertexOfBlock.try_emplace(block, flow.vertices.size());
+    Id vertex = entry->second;
+    if (!isNew)
+      return vertex;
+    flow.vertices.push_back({NodeKind::Block, op, block});
+    const BlockSyntax &syntax = listing.blocks[block];
+    if (!syntax.header.empty())
+      vertexOfLabel[*listing.namesIn(syntax.header).begin()] = vertex;
 
-    for (Id id : listing.namesIn(listing.ops[ops.back()].range)) {
-      const Name &name = listing.names[id];
-      if (name.kind != NameKind::Block || !name.isUse() ||
-          name.op != ops.back() || name.definition == noId)
+    Id parent = listing.ops[op].parent;
+    if (parent != function && enteredRegions.insert(syntax.region).second)
+      flow.arcs.push_back({flow.vertexOfOp.lookup(parent), vertex,
+                           EdgeKind::Dashed, noId,
+                           nameOfRegion(parent, syntax.region)});
+    for (; parent != function; parent = listing.ops[parent].parent) {
+      Vertex &first = flow.vertices[firstVertexIn.try_emplace(parent, vertex)
+                                        .first->second];
+      first.boxedOp = parent;
+      first.boxEnd = vertex + 1;
+    }
+    return vertex;
+  }
+
+  std::string nameOfRegion(Id op, Id region) const {
+    bool isFirst = listing.ops[op].firstRegion == region;
+    if (listing.opName(op).ends_with(".if"))
+      return isFirst ? "then" : "else";
+    if (listing.opName(op).ends_with(".while"))
+      return isFirst ? "condition" : "do";
+    StringRef before = lineBefore(listing.regions[region].range.begin);
+    return before.starts_with("case ") || before == "default" ? before.str()
+                                                              : "";
+  }
+
+  /// What stands between the last comma or brace and `offset`, on its line.
+  StringRef lineBefore(Offset offset) const {
+    constexpr size_t longest = 80;
+    StringRef text = listing.text[{0, offset}].take_back(longest);
+    return text.substr(text.find_last_of(",[}\n") + 1).trim();
+  }
+
+  void addBranches(Id op) {
+    auto successors = llvm::filter_to_vector(
+        listing.namesIn(headerOf(listing, op)), [&](Id id) {
+          const Name &name = listing.names[id];
+          return name.kind == NameKind::Block && name.isUse() &&
+                 name.definition != noId;
+        });
+    Id from = flow.vertexOfOp[op];
+    for (auto [index, id] : llvm::enumerate(successors)) {
+      auto target = vertexOfLabel.find(listing.names[id].definition);
+      if (target == vertexOfLabel.end())
         continue;
-      Id successor = countBlocksBefore(
-          listing, listing.names[name.definition].range.begin);
-      if (!isShown(successor))
-        dot.node(blockNode(successor), NodeKind::Outside,
-                 listing.text[name.range].str(), "On another page");
-      dot.edge(blockNode(block), blockNode(successor));
+      SmallVector<std::string> parts;
+      if (successors.size() > 1)
+        parts.push_back(conditionOf(op, id, index));
+      for (auto [operand, argument] : forwardedOperands(listing, id))
+        parts.push_back(formatv("{0} → {1}",
+                                listing.text[listing.names[operand].range],
+                                listing.text[listing.names[argument].range]));
+      flow.arcs.push_back(
+          {from, target->second,
+           target->second <= from ? EdgeKind::Back : EdgeKind::Solid, noId,
+           llvm::join(parts, ", ")});
     }
   }
-  return dot.finish();
+
+  std::string conditionOf(Id op, Id successor, size_t index) const {
+    StringRef name = listing.opName(op);
+    if (name.contains_insensitive("cond"))
+      return index == 0 ? "true" : "false";
+    if (name.ends_with("invoke"))
+      return index == 0 ? "normal" : "unwind";
+    if (StringRef value = lineBefore(listing.names[successor].range.begin);
+        value.consume_back(":"))
+      return value.str();
+    return index == 0 && name.contains_insensitive("switch")
+               ? "default"
+               : "#" + std::to_string(index);
+  }
+
+  const Listing &listing;
+  Id function;
+  Flow flow;
+  DenseMap<Id, Id> vertexOfBlock;
+  DenseMap<Id, Id> vertexOfLabel;
+  /// By op with regions.
+  DenseMap<Id, Id> firstVertexIn;
+  DenseSet<Id> enteredRegions;
+};
+
+} // namespace
+
+Flow findControlFlow(const Listing &listing, Id function) {
+  return ControlFlowFinder(listing, function).run();
 }
 
 } // namespace lens

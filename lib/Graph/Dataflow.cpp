@@ -1,247 +1,232 @@
-#include "lib/Graph/Dataflow.h"
-#include "lib/Graph/Dot.h"
-#include "lib/Syntax/Lexer.h"
+#include "lib/Graph/Flow.h"
 
 namespace lens {
-
-/// Ops such as a model's final `return` have hundreds of distant operands.
-constexpr size_t maxOutsideNodes = 250;
-/// A longer edge is hard to follow, and costs Graphviz a node in every rank.
-constexpr int maxRanksPerEdge = 8;
-
 namespace {
 
-class DataflowDrawer {
+class DataflowFinder {
 public:
-  DataflowDrawer(const Listing &listing, Id function, llvm::iota_range<Id> ops)
-      : listing(listing), function(function), firstOp(*ops.begin()),
-        endOp(*ops.end()) {
-    Id last = endOp - 1;
-    bool endsWithHeader = listing.ops[last].nestedEnd > endOp;
-    shown = {listing.ops[firstOp].range.begin,
-             endsWithHeader ? listing.ops[endOp].range.begin
-                            : listing.ops[last].range.end};
-  }
+  DataflowFinder(const Listing &listing, Id function)
+      : listing(listing), function(function) {}
 
-  std::string draw() && {
-    findDistantUses();
-    // A loop's variables belong in its box, and so come before any use.
-    std::vector<Id> enclosing;
-    for (Id op : llvm::seq(firstOp, endOp)) {
-      for (;
-           !enclosing.empty() && listing.ops[enclosing.back()].nestedEnd <= op;
-           enclosing.pop_back())
-        dot.closeCluster();
-      drawBlockHeader(listing.ops[op].block);
-      if (listing.ops[op].nestedEnd > op + 1) {
-        dot.openCluster();
-        enclosing.push_back(op);
-      }
-      drawOp(op);
+  Flow run() && {
+    addBindings(function);
+    for (Id op : llvm::seq(function + 1, listing.ops[function].nestedEnd)) {
+      closeBoxesBefore(op);
+      addBlockHeader(op);
+      addOp(op);
     }
-    for (; !enclosing.empty(); enclosing.pop_back())
-      dot.closeCluster();
+    closeBoxesBefore(noId);
 
-    for (Id name : listing.namesIn(shown))
-      if (listing.names[name].isUse() && isShown(listing.names[name].op))
-        drawUse(name);
-    return dot.finish();
+    for (Id id : listing.namesIn(listing.ops[function].range))
+      if (const Name &name = listing.names[id];
+          name.isUse() && name.definition != noId && name.op != function)
+        addUse(id);
+    for (auto [operand, argument] : handovers)
+      if (Id definition = listing.names[operand].definition; definition != noId)
+        link(vertexOf(definition), vertexOf(argument), EdgeKind::Solid,
+             operand);
+    return std::move(flow);
   }
 
 private:
-  /// Guesses the rank of each op. A value that has no operands to hang from
-  /// settles just above its first use.
-  void findDistantUses() {
-    DenseMap<Id, int> rankOfValue;
-    for (Id op : llvm::seq(firstOp, endOp)) {
-      auto values =
-          llvm::filter_to_vector(listing.namesIn(headerOf(op)), [&](Id id) {
-            return listing.names[id].kind == NameKind::Value;
-          });
-      std::optional<int> rank;
-      for (Id id : values)
-        if (const Name &name = listing.names[id];
-            name.isUse() && name.definition != noId)
-          rank = std::max(rank.value_or(0),
-                          rankOfValue.lookup(name.definition) + 1);
-      if (!rank)
-        continue;
-      for (Id id : values) {
-        Id definition = listing.names[id].definition;
-        if (definition == noId)
-          continue;
-        int first = definition == id ? *rank : *rank - 1;
-        if (*rank - rankOfValue.try_emplace(definition, first).first->second >
-            maxRanksPerEdge)
-          distantUses.insert(id);
-      }
-    }
+  /// An op with regions, while its vertices are being added.
+  struct Box {
+    Id op = noId;
+    /// The arguments that each round of a loop hands to the next.
+    SmallVector<Id> carried;
+    /// The ops that hand values back to it.
+    SmallVector<Id> yields;
+  };
+
+  Id addVertex(Vertex vertex) {
+    flow.vertices.push_back(vertex);
+    return flow.vertices.size() - 1;
   }
 
-  void drawOp(Id op) {
+  Id addName(NodeKind kind, Id op, Id name) {
+    return vertexOfName[name] = addVertex({kind, op, name});
+  }
+
+  SmallVector<Id> valuesIn(Range range, bool wantsUses) const {
+    return llvm::filter_to_vector(listing.namesIn(range), [&](Id id) {
+      return listing.names[id].kind == NameKind::Value &&
+             listing.names[id].isUse() == wantsUses;
+    });
+  }
+
+  SmallVector<Id> operandsOf(Id op) const {
+    return valuesIn(headerOf(listing, op), /*wantsUses=*/true);
+  }
+
+  SmallVector<Id> resultsOf(Id op) const {
     const OpSyntax &syntax = listing.ops[op];
-    for (Id id : listing.namesIn(headerOf(op)))
-      if (distantUses.contains(id))
-        dot.node(nameNode(id), NodeKind::Outside,
-                 listing.text[listing.names[id].range].str(),
-                 restOfLine(listing.names[id].definition));
-    StringRef results =
-        listing.text[{syntax.range.begin, syntax.name.begin}].rtrim(
-            " \t\r\n=\"");
-    StringRef header = listing.text[headerOf(op)];
+    return valuesIn({syntax.range.begin, syntax.name.begin},
+                    /*wantsUses=*/false);
+  }
+
+  void addOp(Id op) {
+    bool isConstant = listing.opName(op).ends_with_insensitive("constant");
+    Id vertex = addVertex({isConstant ? NodeKind::Constant : NodeKind::Op, op});
+    flow.vertexOfOp[op] = vertex;
+    for (Id result : resultsOf(op))
+      vertexOfName[result] = vertex;
+    if (!boxes.empty() && isYield(op))
+      boxes.back().yields.push_back(op);
+    if (listing.ops[op].nestedEnd > op + 1)
+      boxes.push_back({op});
+    addBindings(op);
+  }
+
+  bool isYield(Id op) const {
     StringRef name = listing.opName(op);
-    if (name.ends_with_insensitive("constant")) {
-      StringRef value = header.substr(syntax.name.end - syntax.range.begin);
-      value.consume_front("\"");
-      dot.node(opNode(op), NodeKind::Constant,
-               {(results + " = " + value.ltrim().take_front(100)).str()},
-               header);
-      return;
-    }
-    std::string title = name.str();
-    for (Id id : listing.namesIn(headerOf(op)))
-      if (listing.names[id].kind == NameKind::Symbol)
-        title += " " + listing.text[listing.names[id].range].str();
-    dot.node(opNode(op), NodeKind::Op, {title, results.str()}, header);
-    for (Id id : listing.namesIn(headerOf(op))) {
+    return name.contains_insensitive("yield") || name.ends_with("return") ||
+           name == "scf.condition" || name == "scf.reduce" ||
+           name.ends_with("in_parallel");
+  }
+
+  /// The `%init` of `(%carried = %init)`, or `noId`.
+  Id initialValueOf(Id binding) const {
+    if (binding + 1 == listing.names.size() ||
+        !listing.names[binding + 1].isUse())
+      return noId;
+    Range own = listing.names[binding].range;
+    Range next = listing.names[binding + 1].range;
+    StringRef rest =
+        listing.text.str().substr(next.end).ltrim("#0123456789 \t\r\n");
+    return listing.text[{own.end, next.begin}].trim() == "=" && !rest.empty() &&
+                   StringRef(",):").contains(rest.front())
+               ? binding + 1
+               : noId;
+  }
+
+  void addBindings(Id op) {
+    for (Id id : listing.namesIn(headerOf(listing, op))) {
       if (listing.names[id].role != NameRole::Binding)
         continue;
-      drawArgument(id, NodeKind::Argument);
-      dot.edge(opNode(op), nameNode(id), EdgeKind::Dashed);
+      Id vertex = addName(NodeKind::Argument, op, id);
+      if (op == function)
+        continue;
+      if (Id initial = initialValueOf(id); initial != noId)
+        carry(op, initial, id);
+      else
+        flow.arcs.push_back({flow.vertexOfOp[op], vertex, EdgeKind::Dashed});
     }
   }
 
-  void drawBlockHeader(Id block) {
+  void carry(Id loop, Id initial, Id argument) {
+    targetOfUse[initial] = argument;
+    if (!boxes.empty() && boxes.back().op == loop)
+      boxes.back().carried.push_back(argument);
+  }
+
+  /// Adds the label and the arguments of the block that `op` starts.
+  void addBlockHeader(Id op) {
+    Id block = listing.ops[op].block;
     const BlockSyntax &syntax = listing.blocks[block];
-    if (syntax.header.empty() || !drawnBlocks.insert(block).second)
+    if (syntax.header.empty() || !addedBlocks.insert(block).second)
       return;
     // No branch leads to an entry block, so its op stands for it.
     bool isEntry = block == 0 || listing.regions[syntax.region].range.begin >
                                      listing.blocks[block - 1].header.begin;
-    Id parent = listing.regions[syntax.region].op;
-    std::string source = isEntry && isShown(parent) ? opNode(parent) : "";
-    for (Id name : listing.namesIn(syntax.header)) {
-      if (listing.names[name].kind == NameKind::Block && !isEntry) {
-        drawArgument(name, NodeKind::Block);
-        source = nameNode(name);
-      } else if (listing.names[name].kind == NameKind::Value) {
-        drawArgument(name, NodeKind::Argument);
-        if (!source.empty())
-          dot.edge(source, nameNode(name), EdgeKind::Dashed);
-      }
+    Id parent = listing.ops[op].parent;
+    Id source = isEntry ? flow.vertexOfOp.lookup_or(parent, noId)
+                        : addName(NodeKind::Block, op,
+                                  *listing.namesIn(syntax.header).begin());
+    SmallVector<Id> arguments = valuesIn(syntax.header, /*wantsUses=*/false);
+    for (Id argument : arguments) {
+      Id vertex = addName(NodeKind::Argument, isEntry ? parent : op, argument);
+      if (source != noId)
+        flow.arcs.push_back({source, vertex, EdgeKind::Dashed});
+    }
+    if (isEntry && !arguments.empty() && !boxes.empty())
+      linkEntryArguments(boxes.back(), arguments);
+  }
+
+  void linkEntryArguments(Box &box, ArrayRef<Id> arguments) {
+    StringRef name = listing.opName(box.op);
+    if (name == "scf.while" && !box.yields.empty()) {
+      for (auto [operand, argument] :
+           llvm::zip(llvm::reverse(operandsOf(box.yields.front())),
+                     llvm::reverse(arguments)))
+        handovers.emplace_back(operand, argument);
+    } else if (name == "scf.while" || name.ends_with(".for")) {
+      // In generic form, the last operands start the last arguments.
+      SmallVector<Id> operands = operandsOf(box.op);
+      arguments = arguments.drop_front(name != "scf.while");
+      for (auto [operand, argument] :
+           llvm::zip(ArrayRef(operands).take_back(arguments.size()), arguments))
+        carry(box.op, operand, argument);
     }
   }
 
-  void drawArgument(Id name, NodeKind kind) {
-    drawnNames.insert(name);
-    dot.node(nameNode(name), kind,
-             listing.text[listing.names[name].range].str(), restOfLine(name));
+  void closeBoxesBefore(Id op) {
+    for (; !boxes.empty() && listing.ops[boxes.back().op].nestedEnd <= op;
+         boxes.pop_back())
+      closeBox(boxes.back());
   }
 
-  StringRef restOfLine(Id name) const {
-    Offset begin = listing.names[name].range.begin;
-    return listing
-        .text[{begin, listing.text.line(listing.text.lineOf(begin)).end}];
+  void closeBox(const Box &box) {
+    ArrayRef<Id> yields = box.yields;
+    if (!yields.empty())
+      if (SmallVector<Id> operands = operandsOf(yields.back());
+          operands.size() == box.carried.size())
+        for (auto [operand, argument] : llvm::zip(operands, box.carried))
+          handovers.emplace_back(operand, argument);
+
+    if (SmallVector<Id> results = resultsOf(box.op);
+        !results.empty() && !yields.empty()) {
+      Id vertex = addVertex({NodeKind::Results, box.op});
+      for (Id result : results)
+        vertexOfName[result] = vertex;
+      // A `while` ends only at its condition.
+      for (Id yield :
+           listing.opName(box.op) == "scf.while" ? yields.take_front() : yields)
+        flow.arcs.push_back({flow.vertexOfOp[yield], vertex});
+    }
+    Vertex &head = flow.vertices[flow.vertexOfOp[box.op]];
+    head.boxedOp = box.op;
+    head.boxEnd = flow.vertices.size();
   }
 
-  void drawUse(Id id) {
+  void addUse(Id id) {
     const Name &name = listing.names[id];
-    if (name.definition == noId ||
-        (name.kind != NameKind::Value && name.kind != NameKind::Block))
-      return;
-    std::string definition = nodeFeeding(id);
-    if (definition.empty())
-      return;
     if (name.kind == NameKind::Block) {
-      dot.edge(opNode(name.op), definition, EdgeKind::Dashed);
-      drawForwardedOperands(id);
-    } else if (!forwarded.contains(id)) {
-      dot.edge(definition, opNode(name.op));
+      link(flow.vertexOfOp.lookup_or(name.op, noId), vertexOf(name.definition),
+           EdgeKind::Dashed, noId);
+      targetOfUse.insert_range(forwardedOperands(listing, id));
+    } else if (name.kind == NameKind::Value) {
+      auto target = targetOfUse.find(id);
+      link(vertexOf(name.definition),
+           target == targetOfUse.end()
+               ? flow.vertexOfOp.lookup_or(name.op, noId)
+               : vertexOf(target->second),
+           EdgeKind::Solid, id);
     }
   }
 
-  /// Links `%a` in `^out(%a : i8)` to the argument of `^out` that it becomes.
-  void drawForwardedOperands(Id successor) {
-    const Name &label = listing.names[successor];
-    Lexer lexer(listing.text,
-                {label.range.end, listing.ops[label.op].range.end});
-    if (!lexer.next().is('('))
-      return;
-    Id argument = label.definition;
-    for (Token token = lexer.next();
-         !token.is(':') && !token.is(')') && !token.is(TokenKind::End);
-         token = lexer.next()) {
-      if (!token.is(TokenKind::Value))
-        continue;
-      argument = nextValue(argument);
-      Id operand = listing.nameAt(token.range.begin);
-      Id definition = listing.names[operand].definition;
-      if (definition == noId || !drawnNames.contains(argument))
-        continue;
-      if (std::string source = nodeFeeding(operand); !source.empty())
-        dot.edge(source, nameNode(argument));
-      forwarded.insert(operand);
-    }
-  }
+  Id vertexOf(Id name) const { return vertexOfName.lookup_or(name, noId); }
 
-  Id nextValue(Id name) const {
-    do
-      ++name;
-    while (name < listing.names.size() &&
-           listing.names[name].kind != NameKind::Value);
-    return name;
+  void link(Id from, Id to, EdgeKind kind, Id use) {
+    if (from != noId && to != noId)
+      flow.arcs.push_back({from, to, to <= from ? EdgeKind::Back : kind, use});
   }
-
-  /// The node of a use's definition, or of the copy that stands beside it.
-  /// Draws the node first if it is the function's argument or is off the page.
-  /// Gives nothing once there are too many of those.
-  std::string nodeFeeding(Id use) {
-    if (distantUses.contains(use))
-      return nameNode(use);
-    Id id = listing.names[use].definition;
-    const Name &name = listing.names[id];
-    if (isShown(name.op) && name.range.begin < listing.ops[name.op].name.begin)
-      return opNode(name.op);
-    if (!drawnNames.contains(id)) {
-      if (++outsideNodes > maxOutsideNodes)
-        return "";
-      bool isParameter = name.op == function && name.role == NameRole::Binding;
-      drawArgument(id, isParameter ? NodeKind::Argument : NodeKind::Outside);
-    }
-    return nameNode(id);
-  }
-
-  /// An op up to its first region.
-  Range headerOf(Id op) const {
-    const OpSyntax &syntax = listing.ops[op];
-    if (syntax.firstRegion == noId)
-      return syntax.range;
-    return {syntax.range.begin,
-            listing.regions[syntax.firstRegion].range.begin};
-  }
-
-  bool isShown(Id op) const { return firstOp <= op && op < endOp; }
-  static std::string opNode(Id op) { return "op" + std::to_string(op); }
-  static std::string nameNode(Id name) { return "name" + std::to_string(name); }
 
   const Listing &listing;
   Id function;
-  Id firstOp;
-  Id endOp;
-  Range shown;
-  DotWriter dot;
-  DenseSet<Id> drawnBlocks;
-  DenseSet<Id> drawnNames;
-  DenseSet<Id> forwarded;
-  DenseSet<Id> distantUses;
-  size_t outsideNodes = 0;
+  Flow flow;
+  std::vector<Box> boxes;
+  /// Operands of yields, and the arguments that they also become.
+  std::vector<std::pair<Id, Id>> handovers;
+  DenseMap<Id, Id> vertexOfName;
+  /// The argument that an operand becomes.
+  DenseMap<Id, Id> targetOfUse;
+  DenseSet<Id> addedBlocks;
 };
 
 } // namespace
 
-std::string drawDataflow(const Listing &listing, Id function,
-                         llvm::iota_range<Id> ops) {
-  return DataflowDrawer(listing, function, ops).draw();
+Flow findDataflow(const Listing &listing, Id function) {
+  return DataflowFinder(listing, function).run();
 }
 
 } // namespace lens

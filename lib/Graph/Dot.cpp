@@ -6,6 +6,7 @@
 namespace lens {
 
 constexpr size_t maxLabelBytes = 64;
+constexpr size_t maxEdgeLabelBytes = 32;
 constexpr size_t maxTooltipBytes = 400;
 
 static std::string escape(StringRef text, size_t maxBytes) {
@@ -24,52 +25,87 @@ static std::string escape(StringRef text, size_t maxBytes) {
   return escaped;
 }
 
-static StringRef attributesOf(NodeKind kind) {
-  switch (kind) {
-  case NodeKind::Op:
-    return R"(class="op" fillcolor="#e8effc")";
-  case NodeKind::Constant:
-    return R"(class="constant" fillcolor="#f4f4f5")";
-  case NodeKind::Argument:
-    return R"(class="argument" fillcolor="#e5f6e8")";
-  case NodeKind::Block:
-    return R"(class="block" fillcolor="#fdf5e1")";
-  case NodeKind::Outside:
-    return R"(class="outside" fillcolor="white" style="rounded,dashed,filled")";
-  }
-  llvm_unreachable("unknown kind of node");
+/// A tooltip is unescaped twice, so a backslash cannot be kept in it.
+static std::string escapeTooltip(StringRef text) {
+  std::string plain = text.take_front(2 * maxTooltipBytes).str();
+  std::ranges::replace(plain, '\\', ' ');
+  return escape(plain, maxTooltipBytes);
 }
 
-// The limits on iterations keep a dense page to about a second.
+namespace {
+
+struct Look {
+  StringRef name;
+  StringRef fill;
+  /// What a change puts before a label, so that colour is not all that tells.
+  StringRef sign;
+};
+
+} // namespace
+
+constexpr auto looksOfKinds = std::to_array<Look>({{"op", "#e8effc"},
+                                                   {"constant", "#f4f4f5"},
+                                                   {"argument", "#eef6ee"},
+                                                   {"block", "#fdf8ea"},
+                                                   {"results", "#eef6ee"},
+                                                   {"copy", "white"},
+                                                   {"group", "#f4f4f5"}});
+constexpr auto looksOfChanges =
+    std::to_array<Look>({{},
+                         {"added", "#bdeee4", "+ "},
+                         {"removed", "#ffd5bd", "− "},
+                         {"changed", "#c9dcff", "~ "},
+                         {"moved", "#e2d6ff", "↕ "}});
+
+// The limits on iterations keep a dense graph to under a second.
 DotWriter::DotWriter()
     : nodes(R"(digraph "" {
-graph [ranksep=0.3 nodesep=0.2 nslimit=4 mclimit=0.5 style=rounded color="#a1a1aa"]
+graph [ranksep=0.25 nodesep=0.2 nslimit=4 mclimit=0.5 style=rounded color="#a1a1aa" fontname="monospace" fontsize=9 labeljust=l]
 node [fontname="monospace" fontsize=10 shape=box style="rounded,filled" color="#71717a" height=0.25 margin="0.1,0.05"]
-edge [color="#71717a" arrowsize=0.6]
+edge [fontname="monospace" fontsize=8 fontcolor="#52525b" color="#71717a" arrowsize=0.6]
 )") {}
 
-void DotWriter::node(StringRef id, NodeKind kind, ArrayRef<std::string> lines,
-                     StringRef tooltip) {
-  std::string label;
-  for (const std::string &line : lines)
+void DotWriter::node(StringRef id, NodeKind kind, const NodeText &text,
+                     Change change) {
+  const Look &own = looksOfKinds[llvm::to_underlying(kind)];
+  const Look &changed = looksOfChanges[llvm::to_underlying(change)];
+  std::string label = changed.sign.str();
+  for (const std::string &line : text.lines)
     if (!line.empty())
       label += escape(line, maxLabelBytes) +
                (kind == NodeKind::Block ? "\\l" : "\\n");
-  // A tooltip is unescaped twice, so a backslash cannot be kept in it.
-  std::string safeTooltip = tooltip.take_front(2 * maxTooltipBytes).str();
-  std::ranges::replace(safeTooltip, '\\', ' ');
+  bool isStandIn = kind == NodeKind::Copy || kind == NodeKind::Group;
   nodes +=
-      formatv("{0} [{1} label=\"{2}\" tooltip=\"{3}\"]\n", id,
-              attributesOf(kind), label, escape(safeTooltip, maxTooltipBytes));
+      formatv("{0} [id={0} class=\"{1}\" fillcolor=\"{2}\"{3} label=\"{4}\" "
+              "tooltip=\"{5}\"]\n",
+              id, StringRef((own.name + " " + changed.name).str()).rtrim(),
+              change == Change::None ? own.fill : changed.fill,
+              isStandIn ? " style=\"rounded,dashed,filled\"" : "", label,
+              escapeTooltip(text.tooltip));
 }
 
-void DotWriter::edge(StringRef from, StringRef to, EdgeKind kind) {
-  edges.push_back(formatv("{0} -> {1}{2}", from, to,
-                          kind == EdgeKind::Dashed ? " [style=dashed]" : ""));
+void DotWriter::edge(StringRef from, StringRef to, EdgeKind kind,
+                     StringRef label) {
+  SmallVector<std::string, 2> attributes;
+  if (kind == EdgeKind::Dashed)
+    attributes.emplace_back("style=dashed");
+  // Graphviz draws it best as an edge that goes down, with its head at the top.
+  if (kind == EdgeKind::Back) {
+    attributes.emplace_back("class=back dir=back style=dotted");
+    std::swap(from, to);
+  }
+  if (!label.empty())
+    attributes.push_back(formatv("label=\" {0}\" labeltooltip=\"{1}\"",
+                                 escape(label, maxEdgeLabelBytes),
+                                 escapeTooltip(label)));
+  edges.push_back(
+      formatv(attributes.empty() ? "{0} -> {1}{2}" : "{0} -> {1} [{2}]", from,
+              to, llvm::join(attributes, " ")));
 }
 
-void DotWriter::openCluster() {
-  nodes += formatv("subgraph cluster{0} {{\n", clusters++);
+void DotWriter::openCluster(StringRef label) {
+  nodes += formatv("subgraph cluster{0} {{\nlabel=\"{1}\"\n", clusters++,
+                   escape(label, maxLabelBytes));
 }
 
 void DotWriter::closeCluster() { nodes += "}\n"; }

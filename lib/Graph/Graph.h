@@ -1,42 +1,47 @@
-// Graphs of a function, from its syntax alone.
+// Graphs of a function, from its syntax.
 
 #ifndef LENS_GRAPH_GRAPH_H
 #define LENS_GRAPH_GRAPH_H
 
+#include "lib/Graph/Dot.h"
 #include "lib/Syntax/Listing.h"
 
 namespace lens {
 
-struct FunctionSummary {
-  /// Its symbol, qualified or numbered where that alone is not unique.
-  std::string name;
-  Id op;
-  size_t ops;
-};
-
-/// The functions that have a body. If there are none, the top-level ops that
-/// have one.
-std::vector<FunctionSummary> listFunctions(const Listing &listing);
-
 struct GraphRequest {
-  /// A name from `listFunctions`, with or without `@`. Empty for the first.
-  std::string function;
+  Id function = noId;
   bool controlFlow = false;
-  /// Counted from 1.
-  unsigned page = 1;
+
+  // These three matter only for a function that is too large to read at once.
+  bool wantsAll = false;
+  /// The ops whose neighbourhood is drawn. With none in the function, all of it
+  /// is, collapsed.
+  std::vector<Id> centres;
+  /// The ids of nodes that have been opened, oldest first.
+  std::vector<std::string> opened;
+
+  /// The type of the value of a use, or nothing. May be null, as may the next.
+  std::function<std::string(Id)> typeOf;
+  std::function<Change(Id op)> changeOf;
 };
 
-/// Layout takes minutes on thousands of nodes, and nobody can read the result,
-/// so a large function is cut into pages.
-struct GraphPage {
+struct GraphNode {
+  std::string id;
+  /// Those on which its first and its last op start.
+  std::optional<std::pair<unsigned, unsigned>> lines;
+  /// Whether it stands for nodes that are hidden.
+  bool opens = false;
+};
+
+struct Graph {
   std::string dot;
-  unsigned pages = 1;
-  /// What the page leaves out, as a sentence; or nothing.
+  std::vector<GraphNode> nodes;
+  /// What is left out, as a sentence; or nothing.
   std::string hidden;
+  bool isNeighbourhood = false;
 };
 
-Expected<GraphPage> buildGraph(const Listing &listing,
-                               const GraphRequest &request);
+Graph buildGraph(const Listing &listing, const GraphRequest &request);
 
 } // namespace lens
 

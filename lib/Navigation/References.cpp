@@ -10,7 +10,7 @@ static StringRef resultSuffix(const Listing &listing, Id name) {
   return rest.take_front(rest.find_if_not(llvm::isDigit, 1));
 }
 
-static unsigned resultNumber(const Listing &listing, Id name) {
+unsigned resultNumber(const Listing &listing, Id name) {
   unsigned number = 0;
   return llvm::to_integer(resultSuffix(listing, name).substr(1), number, 10)
              ? number

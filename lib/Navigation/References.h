@@ -10,6 +10,9 @@ namespace lens {
 /// The name at `cursor`, which may also rest on the `#1` of `%x#1`.
 Id nameAtCursor(const Listing &listing, Offset cursor);
 
+/// The 1 of `%x#1`. A use of `%x` means `%x#0`.
+unsigned resultNumber(const Listing &listing, Id name);
+
 /// The op whose own name is at `cursor`.
 Id opNamedAt(const Listing &listing, Offset cursor);
 

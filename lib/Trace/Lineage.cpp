@@ -2,6 +2,11 @@
 
 namespace lens {
 
+StringRef nameOf(Certainty certainty) {
+  constexpr std::array<StringRef, 3> names = {"exact", "inferred", "lost"};
+  return names[llvm::to_underlying(certainty)];
+}
+
 Root rootOf(TraceLinks links, OpAt op) {
   Root root{op.op};
   for (size_t step = op.step; step > 0 && root.op != noId; --step) {
@@ -45,6 +50,70 @@ std::vector<OpIndex> descendantsOf(TraceLinks links, size_t from,
     ops.erase(llvm::unique(ops), ops.end());
   }
   return ops;
+}
+
+std::vector<OpIndex> kinOf(TraceLinks links, OpAt op, size_t step) {
+  if (step >= op.step)
+    return descendantsOf(links, op.step, {op.op}, step);
+  OpIndex ancestor = rootOf(links.drop_front(step), {op.step - step, op.op}).op;
+  return ancestor == noId ? std::vector<OpIndex>() : std::vector{ancestor};
+}
+
+static OpIndex counterpartBefore(ArrayRef<OpLink> links, OpIndex op) {
+  for (const OpLink &link : llvm::reverse(links.take_front(op + 1)))
+    if (link.source != noId)
+      return link.source;
+  return 0;
+}
+
+/// Constants that come of an op are hoisted, so its last stretch of heirs is
+/// the one that stands where it did.
+static OpIndex counterpartAfter(ArrayRef<OpLink> links, OpIndex source) {
+  OpIndex best = links.size() - 1;
+  auto distance = [&](OpIndex op) { return links[op].source - source; };
+  for (auto [op, link] : llvm::enumerate(links)) {
+    if (link.source == noId || link.source < source)
+      continue;
+    if (link.source == source && link.origin == Origin::Kept)
+      return op;
+    bool startsStretch = op == 0 || links[op - 1].source != link.source;
+    if (startsStretch && distance(op) <= distance(best))
+      best = op;
+  }
+  return best;
+}
+
+OpIndex counterpartOf(TraceLinks links, OpAt op, size_t step) {
+  for (; op.step > step; --op.step)
+    if (ArrayRef<OpLink> ops = links[op.step]->ops; !ops.empty())
+      op.op = counterpartBefore(ops, op.op);
+  while (op.step < step)
+    if (ArrayRef<OpLink> ops = links[++op.step]->ops; !ops.empty())
+      op.op = counterpartAfter(ops, op.op);
+  return op.op;
+}
+
+Provenance linkAcross(TraceLinks links, size_t from, size_t to) {
+  Provenance across;
+  for (const Provenance *step :
+       llvm::reverse(links.slice(from + 1, to - from))) {
+    across.isObserved &= step->isObserved;
+    if (step->ops.empty())
+      continue;
+    if (across.ops.empty()) {
+      across.ops = step->ops;
+      continue;
+    }
+    for (OpLink &link : across.ops)
+      if (link.source != noId) {
+        const OpLink &earlier = step->ops[link.source];
+        link.source = earlier.source;
+        link.origin = std::max(link.origin, earlier.origin);
+      }
+  }
+  for (OpLink &link : across.ops)
+    link.event = noId;
+  return across;
 }
 
 std::vector<StringRef> patternsBehind(const Provenance &step, OpIndex op) {

@@ -18,6 +18,8 @@ struct OpAt {
 
 enum class Certainty : uint8_t { Exact, Inferred, Lost };
 
+StringRef nameOf(Certainty certainty);
+
 /// The op of the trace's input that another stems from, unless that is lost.
 struct Root {
   OpIndex op = noId;
@@ -35,6 +37,14 @@ std::vector<OpAt> ancestorsOf(TraceLinks links, OpAt op);
 /// the ops made from them, and those that they were merged into.
 std::vector<OpIndex> descendantsOf(TraceLinks links, size_t from,
                                    std::vector<OpIndex> ops, size_t to);
+
+/// Its ancestor at an earlier step, or its descendants at a later one.
+std::vector<OpIndex> kinOf(TraceLinks links, OpAt op, size_t step);
+/// The op that best stands for it at another step. Where it has no kin, that is
+/// the kin of a neighbour.
+OpIndex counterpartOf(TraceLinks links, OpAt op, size_t step);
+/// Links from step `to` straight back to the earlier `from`, without events.
+Provenance linkAcross(TraceLinks links, size_t from, size_t to);
 
 /// The patterns that led from its source to an op of the result, in order.
 std::vector<StringRef> patternsBehind(const Provenance &step, OpIndex op);

@@ -209,9 +209,13 @@ private:
 Expected<Schedule> schedulePipeline(const Pipeline &pipeline,
                                     MLIRContext &context, Operation *focus) {
   Scheduler scheduler(context, focus);
-  for (const PassCall &call : pipeline.passes)
+  for (auto [index, call] : llvm::enumerate(pipeline.passes)) {
+    size_t first = scheduler.steps.size();
     if (Error error = scheduler.add(call))
       return error;
+    for (ScheduledStep &step : llvm::drop_begin(scheduler.steps, first))
+      step.name.call = index;
+  }
   scheduler.computeKeys();
 
   DialectRegistry dependencies;

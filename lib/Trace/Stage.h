@@ -16,6 +16,7 @@ public:
         provenance(std::move(provenance)) {}
 
   const Text &text() const { return *sharedText; }
+  const std::shared_ptr<const Text> &shareText() const { return sharedText; }
   /// Only their lines are the stage's own.
   ArrayRef<OpLink> ops() const { return provenance->ops; }
   const KeyedListing &listing() const {

@@ -4,6 +4,7 @@
 #define LENS_TRACE_STEP_H
 
 #include "lib/Syntax/Diagnostic.h"
+#include <map>
 
 namespace lens {
 
@@ -16,6 +17,14 @@ struct StepName {
   /// Equal for two steps that do the same, in whatever pipelines. Empty for one
   /// that may read or leave something outside of the IR.
   std::string key;
+  /// Which of the pipeline's calls it is, or is a part of.
+  size_t call = 0;
+};
+
+/// What a pass would do.
+struct PassEffect {
+  /// How many ops each dialect gains or loses. None is 0.
+  std::map<std::string, int64_t> opsByDialect;
 };
 
 enum class StepStatus : uint8_t {

@@ -6,6 +6,7 @@
 #include "lib/Trace/Restore.h"
 #include "lib/Trace/Schedule.h"
 #include "lib/Trace/Tracker.h"
+#include "lib/Trace/Trial.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include <set>
 
@@ -204,6 +205,13 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
     provenance.illegalOpName = 0;
   }
   return outcome;
+}
+
+std::optional<PassEffect> Stepper::tryOut(StringRef passes) {
+  return tryPipeline(llvm::cantFail(parsePipeline(passes)),
+                     llvm::map_to_vector(parts, [](const auto &part) {
+                       return *part->module;
+                     }));
 }
 
 static OpPrintingFlags printingFlagsOf(const Pipeline &pipeline) {

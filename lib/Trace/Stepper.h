@@ -34,6 +34,9 @@ public:
   StepOutcome run(size_t step, bool recordsDeclined, Provenance &provenance,
                   function_ref<void(unsigned)> onChunk);
 
+  /// Leaves the IR as it is. See `tryPipeline`.
+  std::optional<PassEffect> tryOut(StringRef passes);
+
   /// The IR as it is now, as `mlir-opt` would print it.
   const std::string &text() const { return printed.text; }
   /// The same after a failure, when it may be invalid.

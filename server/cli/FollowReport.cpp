@@ -45,11 +45,6 @@ Expected<OpAt> FollowedLine::find(const SourceMap &sources,
               step ? formatv("step {0}", found.step).str() : "the file"));
 }
 
-static StringRef nameOf(Certainty certainty) {
-  constexpr std::array<StringRef, 3> names = {"exact", "inferred", "lost"};
-  return names[llvm::to_underlying(certainty)];
-}
-
 /// As in `3:17  %0 = arith.addi ...`, where `--follow` takes the place.
 static std::string describe(const SourceMap &sources, OpAt op) {
   return formatv("{0,-9} {1}",
@@ -126,43 +121,6 @@ void printBiography(const SourceMap &sources, const Biography &life,
   for (OpAt op : ArrayRef(life.descendants).take_front(maxOpsShown))
     os << "      " << describe(sources, op) << '\n';
   printMore(life.descendants.size(), os);
-}
-
-static Json toJson(const SourceMap &sources, OpAt op) {
-  return {{"step", op.step},
-          {"printedLine", sources.printedLineOf(op) + 1},
-          {"op", sources.nameOf(op)},
-          {"text", sources.textOf(op)},
-          {"line", sources.sourceLineOf(op)}};
-}
-
-static Json toJson(const SourceMap &sources, const Episode &episode);
-
-template <typename Item>
-static Json toJson(const SourceMap &sources, const std::vector<Item> &items) {
-  Json array = Json::array();
-  for (const Item &item : items)
-    array.push_back(toJson(sources, item));
-  return array;
-}
-
-static Json toJson(const SourceMap &sources, const Episode &episode) {
-  return {{"step", episode.step},
-          {"pass", sources.trace.at(episode.step).name.pass},
-          {"fate", nameOf(episode.fate)},
-          {"link", nameOf(episode.certainty)},
-          {"patterns", std::vector<std::string>(episode.patterns.begin(),
-                                                episode.patterns.end())},
-          {"op", toJson(sources, episode.op)},
-          {"merged", toJson(sources, episode.merged)}};
-}
-
-Json biographyToJson(const SourceMap &sources, const Biography &life) {
-  return {{"op", toJson(sources, life.op)},
-          {"link", nameOf(life.root.certainty)},
-          {"past", toJson(sources, life.past)},
-          {"future", toJson(sources, life.future)},
-          {"descendants", toJson(sources, life.descendants)}};
 }
 
 Json countTracedBack(const SourceMap &sources) {

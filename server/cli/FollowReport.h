@@ -22,7 +22,6 @@ struct FollowedLine {
 
 void printBiography(const SourceMap &sources, const Biography &life,
                     raw_ostream &os);
-Json biographyToJson(const SourceMap &sources, const Biography &life);
 
 /// How many ops of the last result lead back to the input, and how surely.
 Json countTracedBack(const SourceMap &sources);

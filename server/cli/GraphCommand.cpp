@@ -1,7 +1,11 @@
 #include "lib/Graph/Graph.h"
+#include "lib/Syntax/Functions.h"
+#include "lib/Trace/Lineage.h"
 #include "server/cli/Console.h"
 #include "server/cli/Files.h"
 #include "server/cli/Flags.h"
+#include "server/workspace/Describer.h"
+#include "server/workspace/ValueTypes.h"
 #include "llvm/Support/Path.h"
 
 namespace lens {
@@ -14,6 +18,27 @@ Example:
   mlir-lens graph examples/matmul.mlir --function matmul -o matmul.svg
 )";
 
+/// Sets the function and the centre. `line` is 0 if none was given.
+static Error chooseSubject(const Listing &listing, StringRef function,
+                           unsigned line, GraphRequest &request) {
+  if (Error error = findFunction(listing, function).moveInto(request.function))
+    return error;
+  if (line == 0)
+    return Error::success();
+  Id op = line > listing.text.lineCount()
+              ? noId
+              : opOnLine(listing, listing.text.line(line - 1).begin);
+  for (const FunctionSummary &summary : listFunctions(listing))
+    if (op != noId && op - summary.op <= summary.ops &&
+        (function.empty() || summary.op == request.function)) {
+      request.function = summary.op;
+      request.centres = {op};
+      return Error::success();
+    }
+  return createStringError(formatv("line {0} has no op of {1} function", line,
+                                   function.empty() ? "a" : "that"));
+}
+
 int runGraphCommand(Arguments arguments) {
   FileFlags flags;
   cl::opt<std::string> function(
@@ -22,9 +47,11 @@ int runGraphCommand(Arguments arguments) {
   cl::opt<bool> controlFlow("control-flow",
                             cl::desc("Draw blocks and branches"),
                             cl::cat(flags.category));
-  cl::opt<unsigned> page(
-      "page", cl::desc("The part of a large function to draw (1)"),
-      cl::value_desc("number"), cl::init(1), cl::cat(flags.category));
+  cl::opt<unsigned> around(
+      "around", cl::desc("Of a large function, draw what is near this line"),
+      cl::value_desc("line"), cl::cat(flags.category));
+  cl::opt<bool> all("all", cl::desc("Draw a large function in full"),
+                    cl::cat(flags.category));
   cl::opt<std::string> output(
       "o", cl::Required, cl::desc("A .svg, .png or .dot file, or - for DOT"),
       cl::value_desc("file"), cl::cat(flags.category));
@@ -41,30 +68,38 @@ int runGraphCommand(Arguments arguments) {
   if (!input)
     return fail(input.takeError());
   const Listing &listing = (*input)->listing();
-  Expected<GraphPage> graph =
-      buildGraph(listing, {function, controlFlow, page});
-  if (!graph)
+  GraphRequest request{.controlFlow = controlFlow, .wantsAll = all};
+  if (Error error = chooseSubject(listing, function, around, request))
     return fail(
-        createStringError((*input)->name + ": " + toString(graph.takeError())));
+        createStringError((*input)->name + ": " + toString(std::move(error))));
+  std::optional<Facts> types;
+  request.typeOf = [&](Id use) {
+    if (!types)
+      types = findTypes(
+          workers, **input,
+          (*input)->units().at(listing.ops[request.function].range.begin), {});
+    return typeOfValue(listing, *types, use);
+  };
+  Graph graph = buildGraph(listing, request);
 
   showProgress("Laying out the graph");
   Expected<std::string> drawing =
-      format == "dot" ? graph->dot
-                      : workers.convert(LayoutJob{format}, graph->dot, {});
+      format == "dot" ? graph.dot
+                      : workers.convert(LayoutJob{format}, graph.dot, {});
   clearProgress();
   if (!drawing)
     return fail(drawing.takeError());
   if (Error error = writeOutput(output, *drawing))
     return fail(std::move(error));
 
-  if (std::vector<FunctionSummary> all = listFunctions(listing);
-      function.empty() && all.size() > 1)
+  if (std::vector<FunctionSummary> functions = listFunctions(listing);
+      function.empty() && around == 0 && functions.size() > 1)
     llvm::errs() << formatv("Drew '{0}', the first of {1:N} functions. Choose "
                             "another with --function.\n",
-                            all.front().name, all.size());
-  if (graph->pages > 1)
-    llvm::errs() << formatv("{0} Choose among the {1} pages with --page.\n",
-                            graph->hidden, graph->pages);
+                            functions.front().name, functions.size());
+  if (!graph.hidden.empty())
+    llvm::errs() << graph.hidden
+                 << " See others with --around LINE, or --all.\n";
   return exitDone;
 }
 

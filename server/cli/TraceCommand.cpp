@@ -1,3 +1,4 @@
+#include "lib/Pipeline/Spelling.h"
 #include "server/cli/Console.h"
 #include "server/cli/FailureReport.h"
 #include "server/cli/Files.h"
@@ -5,6 +6,7 @@
 #include "server/cli/FollowReport.h"
 #include "server/cli/PatternReport.h"
 #include "server/cli/TraceReport.h"
+#include "server/viewer/RenderOps.h"
 #include "server/workspace/Tracer.h"
 
 namespace lens {
@@ -158,8 +160,10 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
   else if (Error error = writeReproducer())
     fail(std::move(error));
   else if (flags.reproducer != "-")
-    printNote(formatv("to run {0} alone: mlir-opt --run-reproducer {1}",
-                      culprit, flags.reproducer.getValue()));
+    printNote(formatv("to run {0} alone: mlir-opt {1}--run-reproducer {2}",
+                      culprit,
+                      flagForDialectsOf(*trace.at(trace.ended - 1).listing()),
+                      quoteForShell(flags.reproducer)));
 }
 
 void TraceCommand::explainIllegalOp(const SourceMap &sources) {
@@ -197,7 +201,7 @@ Error TraceCommand::follow(const SourceMap &sources,
     return op.takeError();
   Biography life = followOp(sources, *op);
   if (flags.asJson)
-    json.ofTrace["followed"] = biographyToJson(sources, life);
+    json.ofTrace["followed"] = renderBiography(sources, life);
   else
     printBiography(sources, life, report);
   return Error::success();

@@ -48,6 +48,7 @@ Expected<Work> onConvertFromBytecode(Session &session, const Json &params);
 Expected<Work> onExecuteCommand(Session &session, const Json &params);
 
 // In Panel.cpp: the viewer's transport for an editor's panel.
+void revealInEditor(Session &session, const std::string &uri, unsigned line);
 Expected<Work> onAssets(Session &session, const Json &params);
 Expected<Work> onSubscribe(Session &session, const Json &params);
 Expected<Work> onUnsubscribe(Session &session, const Json &params);

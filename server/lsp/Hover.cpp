@@ -4,6 +4,7 @@
 #include "lib/Assist/Scope.h"
 #include "lib/Assist/Structure.h"
 #include "lib/Catalog/Documentation.h"
+#include "lib/Navigation/References.h"
 #include "lib/Support/Markdown.h"
 #include "lib/Syntax/Lexer.h"
 #include "server/lsp/FactsMarkdown.h"
@@ -18,13 +19,6 @@ using markdown::sections;
 constexpr size_t maxValuesShown = 8;
 constexpr size_t maxBlocksShown = 20;
 constexpr size_t maxLineBytes = 400;
-
-/// A use of `%pair` means `%pair#0`.
-static size_t resultNumberOf(const Text &text, const Name &use) {
-  StringRef next = text[Lexer(text, {use.range.end, text.size()}).next().range];
-  size_t number = 0;
-  return next.consume_front("#") && !next.getAsInteger(10, number) ? number : 0;
-}
 
 /// As in "#1 (`^exit`)".
 static std::string mention(BlockPlace block) {
@@ -96,7 +90,9 @@ private:
       return definingLine(name.definition);
     if (name.isUse())
       values = values.slice(
-          std::min(resultNumberOf(text, name), values.size() - 1), 1);
+          std::min<size_t>(resultNumber(listing, &name - listing.names.data()),
+                           values.size() - 1),
+          1);
 
     std::vector<std::string> parts;
     for (const ValueFacts &value : values.take_front(maxValuesShown)) {

@@ -94,6 +94,9 @@ Expected<Json> onDocumentHighlight(const Query &query) {
   constexpr int read = 2;
   constexpr int write = 3;
   const Listing &listing = query.listing();
+  // This is the nearest that the protocol comes to telling where the cursor is.
+  if (std::shared_ptr<Viewer> viewer = query.session.viewers.find(query.uri))
+    viewer->moveCursor(listing.text.lineOf(query.cursor()));
   Json highlights = Json::array();
   for (Id name : findReferences(listing, query.cursor()))
     highlights.push_back(

@@ -12,6 +12,15 @@ static Expected<std::shared_ptr<Viewer>> findViewer(Session &session,
   return rpcError(ErrorCode::InvalidParams, "that document is not open");
 }
 
+void revealInEditor(Session &session, const std::string &uri, unsigned line) {
+  Json start = {{"line", line}, {"character", 0}};
+  session.connection.call("window/showDocument",
+                          {{"uri", uri},
+                           {"takeFocus", true},
+                           {"selection", {{"start", start}, {"end", start}}}},
+                          std::chrono::seconds(0), {});
+}
+
 Expected<Work> onAssets(Session &, const Json &) {
   Expected<Assets> assets = loadAssets();
   if (!assets)
@@ -44,12 +53,11 @@ Expected<Work> onViewerRequest(Session &session, StringRef method,
   Expected<std::shared_ptr<Viewer>> viewer = findViewer(session, params);
   if (!viewer)
     return viewer.takeError();
-  // Two of these must not overtake one another.
-  if (method == "setPipeline") {
-    (*viewer)->setPipeline(
-        params.at("pipeline"),
-        params.value("runLine", Json()).get<std::optional<size_t>>());
-    return answerWith(nullptr);
+  if (Viewer::changesState(method)) {
+    Expected<Json> result = (*viewer)->handle(method, params, {});
+    if (!result)
+      return result.takeError();
+    return answerWith(std::move(*result));
   }
   return std::bind_front(&Viewer::handle, *viewer, method.str(), params);
 }

@@ -1,6 +1,7 @@
 // The protocol's life cycle, and the way from a message to its handler.
 
 #include "server/lsp/Server.h"
+#include "server/lsp/Handlers.h"
 #include "server/lsp/Methods.h"
 #include "server/lsp/Progress.h"
 #include "llvm/Support/LSP/Logging.h"
@@ -110,6 +111,9 @@ private:
   Expected<Json> changePhase(StringRef method, const Json &params) {
     if (method == "initialize" && phase == Phase::Starting) {
       session.client = Client(params);
+      if (session.client.has("/window/showDocument/support"))
+        session.viewers.reveal =
+            std::bind_front(revealInEditor, std::ref(session));
       phase = Phase::Serving;
       return Json{{"capabilities", serverCapabilities(session.client)},
                   {"serverInfo", {{"name", "mlir-lens"}}}};

@@ -2,7 +2,7 @@
 #include "lib/Edit/LikelyPasses.h"
 #include "lib/Support/Markdown.h"
 #include "lib/Support/Strings.h"
-#include "server/workspace/Inquiry.h"
+#include "server/viewer/RenderOps.h"
 
 namespace lens {
 
@@ -54,11 +54,6 @@ std::string Narrator::tell() const {
       continue;
     }
     parts.push_back(headline(finding));
-    if (finding.fate == Fate::Moved)
-      parts.back() += " It was moved.";
-    else if (finding.fate == Fate::Changed &&
-             finding.verdict != RewriteVerdict::Rewritten)
-      parts.back() += " Its operands, attributes or types did change.";
     if (!finding.tries.empty())
       parts.push_back(listTries(finding));
   }
@@ -72,15 +67,26 @@ std::string Narrator::tell() const {
 std::string Narrator::headline(const Finding &finding) const {
   std::string pass = code(finding.step.pass);
   std::string op = code(inquiry.name);
+  bool isWithoutPattern = finding.verdict == RewriteVerdict::NoPattern ||
+                          finding.verdict == RewriteVerdict::Declined;
+  if (isWithoutPattern && finding.fate == Fate::Moved)
+    return formatv("{0} moved this {1}. No pattern applied to it.", pass, op);
+  if (isWithoutPattern && finding.fate == Fate::Changed)
+    return formatv(
+        "{0} changed the operands, attributes or types of this {1}, "
+        "by a fold or along with other ops. No pattern applied to it.",
+        pass, op);
   switch (finding.verdict) {
   case RewriteVerdict::NotRun:
     return formatv("{0} does not run here. It runs on each {1} directly under "
                    "the top module.",
                    pass, code(finding.step.anchor));
   case RewriteVerdict::NoPattern:
-    return formatv("{0} tried no pattern on this {1}. It has none for it, or "
-                   "holds it to be legal as it is.",
-                   pass, op);
+    return formatv("{0} tried no pattern on this {1}. It has none for it{2}.",
+                   pass, op,
+                   StringRef(finding.step.pass).contains("-to-")
+                       ? ", or holds it to be legal as it is"
+                       : "");
   case RewriteVerdict::Declined:
     return formatv("{0} left this {1}, since no pattern applied.", pass, op);
   case RewriteVerdict::Rewritten:
@@ -156,22 +162,6 @@ std::string Narrator::listCode(ArrayRef<std::string> names) const {
   return list;
 }
 
-static Json toJson(const Finding &finding) {
-  Json patterns = Json::array();
-  for (const PatternTry &tried : finding.tries)
-    patterns.push_back({{"name", tried.pattern},
-                        {"op", tried.op},
-                        {"applied", tried.hasApplied},
-                        {"reason", tried.reason}});
-  Json step = {{"pass", finding.step.pass},
-               {"verdict", nameOf(finding.verdict)},
-               {"fate", nameOf(finding.fate)},
-               {"patterns", std::move(patterns)}};
-  if (finding.verdict == RewriteVerdict::Failed)
-    step["error"] = finding.error;
-  return step;
-}
-
 /// A RUN line is read from the file again, and so never becomes the user's own.
 static Expected<PipelineChoice> pipelineOf(const Query &query) {
   Json runLine = query.params.value("runLine", Json());
@@ -203,7 +193,7 @@ Expected<Json> onWhyNotRewritten(const Query &query) {
          {"message", Narrator(*inquiry, /*isMarkdown=*/false).tell()}});
   Json steps = Json::array();
   for (const Finding &finding : inquiry->findings)
-    steps.push_back(toJson(finding));
+    steps.push_back(renderFinding(finding));
   return Json{{"op", inquiry->name},
               {"steps", std::move(steps)},
               {"markdown", Narrator(*inquiry, /*isMarkdown=*/true).tell()}};

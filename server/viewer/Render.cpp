@@ -7,6 +7,7 @@ namespace lens {
 /// The whole state is sent after every step.
 constexpr size_t maxOutputBytes = 200'000;
 constexpr size_t maxProblems = 100;
+constexpr size_t maxRunLineBytes = 200;
 
 Json renderProblems(ArrayRef<Diagnostic> diagnostics, const Text &file) {
   std::vector<Diagnostic> errorsFirst = diagnostics;
@@ -38,64 +39,105 @@ Json renderPipelineError(const PipelineError &error, StringRef pipeline) {
           {"end", utf16Length(pipeline.take_front(error.range.end))}};
 }
 
-Json renderStep(const TracedStep &step, const Text &file) {
-  const OpCounts &counts = step.counts;
-  return {{"pass", step.name.pass},
-          {"options", step.name.options},
-          {"anchor", step.name.anchor},
-          {"status", nameOf(step.outcome.status)},
-          {"milliseconds", std::round(step.outcome.milliseconds * 1000) / 1000},
-          {"ops", step.ops},
-          {"added", counts.added},
+Json renderRunLines(const Text &file) {
+  Json rendered = Json::array();
+  for (const RunLine &runLine : findRunLines(file))
+    rendered.push_back(
+        {{"line", file.lineOf(runLine.range.begin) + 1},
+         {"pipeline", abbreviate(runLine.pipeline.text, maxRunLineBytes)}});
+  return rendered;
+}
+
+Json renderCounts(const OpCounts &counts) {
+  return {{"added", counts.added},
           {"removed", counts.removed},
           {"changed", counts.changed},
-          {"moved", counts.moved},
-          {"output", abbreviate(step.outcome.output, maxOutputBytes)},
-          {"problems", renderProblems(step.outcome.diagnostics, file)}};
+          {"moved", counts.moved}};
 }
 
-Json renderTrace(const Trace &trace, unsigned id, const Text &file) {
+Json renderStep(const TracedStep &step, const Text &file) {
+  Json rendered = {
+      {"pass", step.name.pass},
+      {"options", step.name.options},
+      {"anchor", step.name.anchor},
+      {"status", nameOf(step.outcome.status)},
+      {"milliseconds", std::round(step.outcome.milliseconds * 1000) / 1000},
+      {"ops", step.ops},
+      {"output", abbreviate(step.outcome.output, maxOutputBytes)},
+      {"problems", renderProblems(step.outcome.diagnostics, file)}};
+  rendered.update(renderCounts(step.counts));
+  return rendered;
+}
+
+Json renderTrace(const Exhibit &exhibit) {
   constexpr auto reuses =
       std::to_array<std::string_view>({"none", "functions", "all"});
-  Json steps = Json::array();
-  for (const TracedStep &step : trace.steps) {
-    steps.push_back(renderStep(step, file));
-    steps.back()["reused"] = reuses[llvm::to_underlying(step.reuse)];
+  Json entries = Json::array();
+  std::vector<size_t> entryOfCall;
+  for (const auto &[call, isOff] : exhibit.pipeline.entries) {
+    if (!isOff)
+      entryOfCall.push_back(entries.size());
+    entries.push_back({{"name", call.name}, {"isOff", isOff}});
   }
-  return {
-      {"id", id}, {"inputOps", trace.input.ops}, {"steps", std::move(steps)}};
+
+  const Trace &trace = exhibit.trace;
+  Json steps = Json::array();
+  for (auto [index, step] : llvm::enumerate(trace.steps)) {
+    Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
+    rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
+    rendered["entry"] = entryOfCall[step.name.call];
+    if (step.provenance && step.provenance->illegalOp != noId)
+      rendered["illegalLine"] =
+          trace.at(index).stage->ops()[step.provenance->illegalOp].line + 1;
+  }
+  return {{"id", exhibit.id},
+          {"inputOps", trace.input.ops},
+          {"entries", std::move(entries)},
+          {"steps", std::move(steps)}};
 }
 
-Json renderDiff(const Diff &diff) {
+Json renderDiff(const Excerpt &excerpt) {
   Json hunks = Json::array();
-  for (Hunk hunk : diff.hunks())
+  for (Hunk hunk : findHunks(excerpt.rows))
     hunks.push_back({hunk.begin, hunk.end});
-  return {{"rows", diff.rows.size()}, {"hunks", std::move(hunks)}};
+  return {{"rows", excerpt.rows.size()},
+          {"lines", std::max(excerpt.diff.before.lineCount(),
+                             excerpt.diff.after.lineCount())},
+          {"hunks", std::move(hunks)}};
 }
 
-static Json renderSide(Id line, ArrayRef<Span> spans) {
+static Json renderSide(const KeyedListing &listing, Id line,
+                       ArrayRef<Span> spans) {
   constexpr auto styles = std::to_array<std::string_view>(
       {"plain", "op", "value", "block", "symbol", "type", "attribute", "string",
        "number", "comment", "elided"});
   if (line == noId)
     return nullptr;
   Json rendered = Json::array();
-  for (const Span &span : spans)
-    rendered.push_back(Json::array(
+  for (const Span &span : spans) {
+    Json &entry = rendered.emplace_back(Json::array(
         {span.text, styles[llvm::to_underlying(span.style)], span.isMarked}));
-  return {{"line", line + 1}, {"spans", std::move(rendered)}};
+    if (span.name != noId && listing.names[span.name].definition != noId)
+      entry.push_back({span.name, listing.names[span.name].definition});
+  }
+  return {{"line", line + 1},
+          {"startsOp", listing.startsOp(line)},
+          {"spans", std::move(rendered)}};
 }
 
-Json renderRows(const Diff &diff, size_t begin, size_t end) {
+Json renderRows(const Excerpt &excerpt, size_t begin, size_t end) {
   constexpr auto kinds = std::to_array<std::string_view>(
       {"same", "added", "removed", "changed", "moved"});
+  const Diff &diff = excerpt.diff;
   Json rows = Json::array();
-  for (size_t index = begin; index < std::min(end, diff.rows.size()); ++index) {
-    const Row &row = diff.rows[index];
+  for (size_t index = begin; index < std::min(end, excerpt.rows.size());
+       ++index) {
+    const Row &row = excerpt.rows[index];
     HighlightedRow text = highlight(diff, row);
-    rows.push_back({{"kind", kinds[llvm::to_underlying(row.kind)]},
-                    {"before", renderSide(row.before, text.before)},
-                    {"after", renderSide(row.after, text.after)}});
+    rows.push_back(
+        {{"kind", kinds[llvm::to_underlying(row.kind)]},
+         {"before", renderSide(diff.before, row.before, text.before)},
+         {"after", renderSide(diff.after, row.after, text.after)}});
   }
   return rows;
 }

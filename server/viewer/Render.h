@@ -3,7 +3,7 @@
 #ifndef LENS_SERVER_VIEWER_RENDER_H
 #define LENS_SERVER_VIEWER_RENDER_H
 
-#include "server/workspace/Tracer.h"
+#include "server/viewer/Exhibit.h"
 
 namespace lens {
 
@@ -12,9 +12,11 @@ Json renderProblems(ArrayRef<Diagnostic> diagnostics, const Text &file);
 Json renderPipelineError(const PipelineError &error, StringRef pipeline);
 /// `trace --json` prints this too, so no field may ever be taken away.
 Json renderStep(const TracedStep &step, const Text &file);
-Json renderTrace(const Trace &trace, unsigned id, const Text &file);
-Json renderDiff(const Diff &diff);
-Json renderRows(const Diff &diff, size_t begin, size_t end);
+Json renderCounts(const OpCounts &counts);
+Json renderRunLines(const Text &file);
+Json renderTrace(const Exhibit &exhibit);
+Json renderDiff(const Excerpt &excerpt);
+Json renderRows(const Excerpt &excerpt, size_t begin, size_t end);
 
 } // namespace lens
 

@@ -1,11 +1,24 @@
 #include "server/viewer/Viewer.h"
-#include "lib/Graph/Graph.h"
+#include "server/viewer/PageQuery.h"
 #include "server/viewer/Render.h"
+#include "server/workspace/Tracer.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 namespace lens {
 
-constexpr size_t maxRowsPerRequest = 1000;
+Viewer::Viewer(WorkerPool &workers, Reveal reveal)
+    : workers(workers), reveal(std::move(reveal)),
+      state({{"name", ""},
+             {"pipeline", ""},
+             {"pipelineSource", "none"},
+             {"isRearranged", false},
+             {"pipelineError", nullptr},
+             {"runLines", Json::array()},
+             {"problems", Json::array()},
+             {"trace", nullptr},
+             {"hasEditor", this->reveal != nullptr},
+             {"cursor", nullptr}}) {}
 
 void Viewer::show(SnapshotPtr snapshot) {
   std::scoped_lock lock(mutex);
@@ -18,7 +31,7 @@ void Viewer::withdraw(const std::string &reason) {
   std::scoped_lock lock(mutex);
   tracing.run([this](const std::stop_token &) { cache.clear(); });
   input = nullptr;
-  trace = nullptr;
+  exhibit = nullptr;
   isBusy = false;
   state["trace"] = nullptr;
   state["problems"] = renderProblems(makeErrorDiagnostic(reason), Text(""));
@@ -27,14 +40,29 @@ void Viewer::withdraw(const std::string &reason) {
 
 void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
   std::scoped_lock lock(mutex);
-  givenPipeline = std::move(text);
-  chosenRunLine = runLine;
-  if (!StringRef(givenPipeline).trim().empty()) {
-    state["pipeline"] = givenPipeline;
+  wish = {std::move(text), runLine};
+  if (!StringRef(wish.text).trim().empty()) {
+    state["pipeline"] = wish.text;
     state["pipelineSource"] = nameOf(PipelineSource::User);
     state["pipelineError"] = nullptr;
   }
   invalidate();
+}
+
+Expected<Json> Viewer::arrange(const Exhibit &shown, const Json &edit) {
+  Expected<Arrangement> arranged = shown.pipeline.edited(edit);
+  if (!arranged)
+    return arranged.takeError();
+  std::scoped_lock lock(mutex);
+  wish.arranged = std::move(*arranged);
+  invalidate();
+  return nullptr;
+}
+
+void Viewer::moveCursor(unsigned line) {
+  std::scoped_lock lock(mutex);
+  state["cursor"] = {{"line", line + 1}, {"move", ++cursorMoves}};
+  publish();
 }
 
 void Viewer::subscribe(const void *owner, Listener listener) {
@@ -62,8 +90,7 @@ bool Viewer::hasListeners() {
 void Viewer::invalidate() {
   isBusy = input != nullptr;
   if (isBusy && !listeners.empty())
-    tracing.run(std::bind_front(&Viewer::retrace, this, input, givenPipeline,
-                                chosenRunLine));
+    tracing.run(std::bind_front(&Viewer::retrace, this, input, wish));
   publish();
 }
 
@@ -81,22 +108,35 @@ void Viewer::update(const std::stop_token &stop, function_ref<void()> change) {
   publish();
 }
 
-void Viewer::retrace(const SnapshotPtr &snapshot, const std::string &given,
-                     std::optional<size_t> runLine,
+void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
                      const std::stop_token &stop) {
-  PipelineChoice pipeline =
-      choosePipeline(workers, *snapshot, given, stop, runLine);
+  Arrangement arrangement =
+      wanted.arranged
+          ? *wanted.arranged
+          : Arrangement(choosePipeline(workers, *snapshot, wanted.text, stop,
+                                       wanted.runLine));
+  const PipelineChoice &pipeline = arrangement.choice;
+  Json runLines = renderRunLines(snapshot->text());
   Trace current;
+  auto notes = std::make_shared<TraceNotes>();
+  // It may have work to stop, and so is let go of outside of the lock.
+  std::shared_ptr<const Exhibit> replaced;
   auto setVerdict = [&](Json pipelineError, ArrayRef<Diagnostic> problems) {
     state["pipeline"] = pipeline.text;
     state["pipelineSource"] = nameOf(pipeline.source);
+    state["isRearranged"] = arrangement.isEdited;
     state["pipelineError"] = std::move(pipelineError);
+    state["runLines"] = runLines;
     state["problems"] = renderProblems(problems, snapshot->text());
   };
   auto setTrace = [&] {
-    traceId += current.ended == 0;
-    trace = std::make_shared<Trace>(current);
-    state["trace"] = renderTrace(current, traceId, snapshot->text());
+    if (!exhibit || exhibit->notes != notes) {
+      ++traces;
+      replaced = exhibit;
+    }
+    exhibit = std::make_shared<Exhibit>(traces, snapshot, arrangement, current,
+                                        notes);
+    state["trace"] = renderTrace(*exhibit);
   };
   auto onProgress = [&] {
     update(stop, [&] {
@@ -122,68 +162,71 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const std::string &given,
     isBusy = false;
     setVerdict(pipelineError, problems);
     // With a wrong pipeline, the input alone is better than an empty page.
-    if (!trace && current.input.stage)
+    if (!exhibit && current.input.stage)
       setTrace();
   });
 }
 
+static PageAnswer *findAnswer(StringRef method) {
+  return llvm::StringSwitch<PageAnswer *>(method)
+      .Case("diff", onDiff)
+      .Case("rows", onRows)
+      .Case("locate", onLocate)
+      .Case("search", onSearch)
+      .Case("line", onLine)
+      .Case("functions", onFunctions)
+      .Case("census", onCensus)
+      .Case("reproducer", onReproducer)
+      .Case("follow", onFollow)
+      .Case("patterns", onPatterns)
+      .Case("opOfSource", onOpOfSource)
+      .Case("value", onValue)
+      .Case("graph", onGraph)
+      .Case("offers", onOffers)
+      .Case("command", onCommand)
+      .Default(nullptr);
+}
+
+bool Viewer::changesState(StringRef method) {
+  return llvm::is_contained({"setPipeline", "arrange", "cursor"}, method);
+}
+
 bool Viewer::serves(StringRef method) {
-  return llvm::is_contained(
-      {"setPipeline", "diff", "rows", "functions", "graph"}, method);
+  return findAnswer(method) || changesState(method) ||
+         llvm::is_contained({"complete", "check", "reveal"}, method);
 }
 
 Expected<Json> Viewer::handle(StringRef method, const Json &params,
                               const std::stop_token &stop) {
+  auto line = [&] { return std::max(params.at("line").get<int>(), 1) - 1; };
+  if (method == "complete")
+    return completeInPipeline(params);
+  if (method == "check")
+    return checkPipeline(workers, params, stop);
   if (method == "setPipeline") {
-    setPipeline(params.at("pipeline"));
+    setPipeline(params.at("pipeline"),
+                params.value("runLine", Json()).get<std::optional<size_t>>());
+    return nullptr;
+  }
+  if (method == "cursor") {
+    moveCursor(line());
+    return nullptr;
+  }
+  if (method == "reveal") {
+    if (!reveal)
+      return createStringError("the file is not open in an editor");
+    reveal(line());
     return nullptr;
   }
 
-  std::shared_ptr<const Trace> shown;
-  {
-    std::scoped_lock lock(mutex);
-    if (params.at("trace") == traceId)
-      shown = trace;
-  }
-  if (!shown)
+  std::unique_lock lock(mutex);
+  std::shared_ptr<const Exhibit> shown = exhibit;
+  lock.unlock();
+  if (!shown || params.at("trace") != shown->id)
     return createStringError("that trace has been replaced");
-  auto number = params.at("step").get<size_t>();
-  if (number > shown->steps.size())
-    return createStringError("there is no such step");
-  const TracedStep &step = shown->at(number);
-  if (!step.stage)
-    return createStringError("that step has no result");
-
-  if (method == "diff")
-    return renderDiff(*step.diff());
-  if (method == "graph")
-    return drawGraph(*step.listing(), params, stop);
-  if (method == "rows") {
-    auto begin = params.at("begin").get<size_t>();
-    auto end = params.at("end").get<size_t>();
-    if (end < begin || end - begin > maxRowsPerRequest)
-      return createStringError("ask for 0 to " + Twine(maxRowsPerRequest) +
-                               " rows");
-    return renderRows(*step.diff(), begin, end);
-  }
-  Json functions = Json::array();
-  for (const FunctionSummary &function : listFunctions(*step.listing()))
-    functions.push_back({{"name", function.name}, {"ops", function.ops}});
-  return functions;
-}
-
-Expected<Json> Viewer::drawGraph(const Listing &listing, const Json &params,
-                                 const std::stop_token &stop) {
-  Expected<GraphPage> page =
-      buildGraph(listing, {params.at("function"), params.at("controlFlow"),
-                           params.at("page")});
-  if (!page)
-    return page.takeError();
-  Expected<std::string> svg =
-      workers.convert(LayoutJob{"svg"}, page->dot, stop);
-  if (!svg)
-    return svg.takeError();
-  return Json{{"svg", *svg}, {"pages", page->pages}, {"hidden", page->hidden}};
+  if (method == "arrange")
+    return arrange(*shown, params.at("edit"));
+  return findAnswer(method)({workers, *shown, params, stop});
 }
 
 std::shared_ptr<Viewer> Viewers::show(const std::string &id,
@@ -191,7 +234,8 @@ std::shared_ptr<Viewer> Viewers::show(const std::string &id,
   std::scoped_lock lock(mutex);
   std::shared_ptr<Viewer> &viewer = byId[id];
   if (!viewer)
-    viewer = std::make_shared<Viewer>(workers);
+    viewer = std::make_shared<Viewer>(
+        workers, reveal ? std::bind_front(reveal, id) : Viewer::Reveal());
   viewer->show(std::move(snapshot));
   return viewer;
 }

@@ -3,9 +3,9 @@
 #ifndef LENS_SERVER_VIEWER_VIEWER_H
 #define LENS_SERVER_VIEWER_VIEWER_H
 
+#include "server/viewer/Exhibit.h"
 #include "server/workspace/LatestTask.h"
 #include "server/workspace/TraceCache.h"
-#include "server/workspace/Tracer.h"
 
 namespace lens {
 
@@ -15,14 +15,19 @@ class Viewer {
 public:
   /// Gets each new state. It must be quick, and must not call the viewer.
   using Listener = std::function<void(const Json &)>;
+  /// Shows a line of the document, counted from 0, in the user's editor.
+  using Reveal = std::function<void(unsigned)>;
 
-  explicit Viewer(WorkerPool &workers) : workers(workers) {}
+  /// `reveal` is null where there is no editor.
+  Viewer(WorkerPool &workers, Reveal reveal);
 
   void show(SnapshotPtr snapshot);
   /// Drops the document, and tells the page why.
   void withdraw(const std::string &reason);
   /// Empty for the file's own, which `runLine` may pick from `findRunLines`.
   void setPipeline(std::string text, std::optional<size_t> runLine = {});
+  /// Has the page select the op on a line of the document, counted from 0.
+  void moveCursor(unsigned line);
 
   /// `owner` names the listener, and replaces any that it had.
   void subscribe(const void *owner, Listener listener);
@@ -30,37 +35,42 @@ public:
   bool hasListeners();
 
   static bool serves(StringRef method);
+  /// Such a request is quick, and must not overtake another.
+  static bool changesState(StringRef method);
   /// Throws `Json::exception` if `params` do not fit the method.
   Expected<Json> handle(StringRef method, const Json &params,
                         const std::stop_token &stop);
 
 private:
-  void retrace(const SnapshotPtr &snapshot, const std::string &given,
-               std::optional<size_t> runLine, const std::stop_token &stop);
+  /// What the user has asked to be run.
+  struct Wish {
+    std::string text;
+    std::optional<size_t> runLine;
+    /// Overrides the two above.
+    std::optional<Arrangement> arranged;
+  };
+
+  Expected<Json> arrange(const Exhibit &shown, const Json &edit);
+  void retrace(const SnapshotPtr &snapshot, const Wish &wanted,
+               const std::stop_token &stop);
   /// Makes a change and publishes it, unless `stop` says that it is outdated.
   void update(const std::stop_token &stop, function_ref<void()> change);
-  Expected<Json> drawGraph(const Listing &listing, const Json &params,
-                           const std::stop_token &stop);
   // These need the mutex.
   void invalidate();
   void publish();
 
   WorkerPool &workers;
+  const Reveal reveal;
   std::mutex mutex;
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
-  std::string givenPipeline;
-  std::optional<size_t> chosenRunLine;
+  Wish wish;
   /// Whether the state is for another input or pipeline, or is unfinished.
   bool isBusy = false;
-  Json state = {{"name", ""},
-                {"pipeline", ""},
-                {"pipelineSource", "none"},
-                {"pipelineError", nullptr},
-                {"problems", Json::array()},
-                {"trace", nullptr}};
-  std::shared_ptr<const Trace> trace;
-  unsigned traceId = 0;
+  Json state;
+  std::shared_ptr<const Exhibit> exhibit;
+  unsigned traces = 0;
+  unsigned cursorMoves = 0;
   /// Only the task below touches it.
   TraceCache cache{workers};
   /// Last, so that it ends before the rest is destroyed.
@@ -71,6 +81,9 @@ private:
 class Viewers {
 public:
   explicit Viewers(WorkerPool &workers) : workers(workers) {}
+
+  /// For the documents that are opened from now on, if they are in an editor.
+  std::function<void(const std::string &id, unsigned line)> reveal;
 
   /// Opens a document, or gives it new text.
   std::shared_ptr<Viewer> show(const std::string &id, SnapshotPtr snapshot);

@@ -32,6 +32,7 @@ struct DescribeJob {
   std::vector<Range> owned;
   /// Asks for a reply with the types, ahead of the full one.
   bool wantsTypesFirst = false;
+  bool wantsBounds = true;
 
   /// The payload is an encoded `Facts`.
   using Reply = std::nullptr_t;
@@ -65,6 +66,8 @@ struct TraceJob {
   bool keepsCheckpoints = false;
   /// Asks for a reproducer of the step at `endStep`.
   std::optional<unsigned> reproducedChunk;
+  /// Passes to try on the input of that step, one by one.
+  std::vector<std::string> trials;
 
   /// The step that comes after the IR that is given.
   size_t startsAt = 0;
@@ -85,11 +88,13 @@ struct TraceJob {
       Step,
       /// The IR after a failed step, or the reproducer.
       Text,
+      Trial,
     };
     Kind kind = Kind::Input;
     std::vector<StepName> steps;
     StepOutcome outcome;
     std::vector<std::string> dialects;
+    std::optional<PassEffect> effect;
   };
 };
 
@@ -153,12 +158,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, range, replacement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, message, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, message, range, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineChoice, text, source, splitsChunks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepName, pass, options, anchor, key)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepName, pass, options, anchor, key, call)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PassEffect, opsByDialect)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepOutcome, status, milliseconds,
                                    diagnostics, output, chunk)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, owned, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob::Reply, parsed, diagnostics)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned, wantsTypesFirst)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned, wantsTypesFirst,
+                                   wantsBounds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectation, keywords, optionalKeywords,
                                    values, dialectOfOps, op, block, type,
                                    attribute)
@@ -167,10 +174,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InspectJob, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConvertJob, fileName, toBytecode)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob, fileName, pipeline, firstStep,
                                    endStep, tellsOfStart, recordsDeclined,
-                                   keepsCheckpoints, reproducedChunk, startsAt,
-                                   expectedStart, knownResults, only, dialects)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob::Reply, kind, steps, outcome,
+                                   keepsCheckpoints, reproducedChunk, trials,
+                                   startsAt, expectedStart, knownResults, only,
                                    dialects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceJob::Reply, kind, steps, outcome,
+                                   dialects, effect)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transformed, reach, edits, reprinted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine,
                                    isTrial)

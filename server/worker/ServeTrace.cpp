@@ -88,6 +88,8 @@ Error serve(const TraceJob &job, std::string &payload) {
   for (size_t step = job.startsAt; step < end; ++step)
     if (!runStep(job, step, stepper))
       return Error::success();
+  for (const std::string &pass : job.trials)
+    tell({.kind = Kind::Trial, .effect = stepper.tryOut(pass)});
   if (job.reproducedChunk)
     tell({Kind::Text}, {stepper.reproducer(end, *job.reproducedChunk)});
   return Error::success();

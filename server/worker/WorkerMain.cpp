@@ -39,6 +39,8 @@ static Error serve(const DescribeJob &job, const std::string &text) {
     return createStringError("the text does not parse");
   if (job.wantsTypesFirst)
     reply(nullptr, encode(describeTypes(slice)));
+  if (!job.wantsBounds)
+    return Error::success();
   if (!slice.verify(Units::Symbols::Omitted))
     return createStringError("the IR is not valid");
   reply(nullptr, encode(analyzeBounds(slice)));

@@ -21,6 +21,8 @@ public:
   using Publish = function_ref<void(Answer)>;
   using Work = std::function<void(Publish, const std::stop_token &)>;
 
+  explicit BackgroundAnswers(size_t maxKept = 16) : maxKept(maxKept) {}
+
   /// Starts `work`, unless `key` is known, and waits for it to end. Gives the
   /// last thing that it published, which at the deadline may be nothing.
   AnswerPtr get(uint64_t key, Work work, Deadline deadline,
@@ -33,7 +35,6 @@ public:
   }
 
 private:
-  static constexpr size_t maxKept = 16;
   static constexpr size_t maxRunning = 2;
 
   struct Entry {
@@ -87,6 +88,7 @@ private:
     return entry;
   }
 
+  size_t maxKept;
   std::mutex mutex;
   /// The most recently wanted comes first.
   std::list<std::shared_ptr<Entry>> entries;

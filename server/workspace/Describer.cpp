@@ -51,10 +51,12 @@ static bool isWarning(const AccessFacts &access) {
 /// For one unit, `onFacts` first hears the types alone.
 static Error askWorker(WorkerPool &workers, const Snapshot &snapshot,
                        ArrayRef<Unit> units, const std::stop_token &stop,
-                       function_ref<void(Facts)> onFacts) {
+                       function_ref<void(Facts)> onFacts,
+                       bool wantsBounds = true) {
   auto attempt = [&](const Slice &slice) {
-    return workers.run(DescribeJob{slice.owned, units.size() == 1}, slice.text,
-                       stop, [&](std::nullptr_t, const std::string &bytes) {
+    return workers.run(DescribeJob{slice.owned, units.size() == 1, wantsBounds},
+                       slice.text, stop,
+                       [&](std::nullptr_t, const std::string &bytes) {
                          Facts facts = decode<Facts>(bytes);
                          facts.mapOffsets([&](Offset offset) {
                            return slice.toSource(offset);
@@ -72,6 +74,15 @@ static Error askWorker(WorkerPool &workers, const Snapshot &snapshot,
     return error;
   llvm::consumeError(std::move(error));
   return attempt(withSymbols);
+}
+
+Facts findTypes(WorkerPool &workers, const Snapshot &snapshot, const Unit &unit,
+                const std::stop_token &stop) {
+  Facts types;
+  llvm::consumeError(askWorker(
+      workers, snapshot, unit, stop,
+      [&](Facts reply) { types = std::move(reply); }, /*wantsBounds=*/false));
+  return types;
 }
 
 void Describer::sweep(const Snapshot &snapshot, const std::stop_token &stop,

@@ -60,6 +60,10 @@ private:
   BackgroundAnswers<Facts> urgent;
 };
 
+/// Without bounds, and not kept. Empty if the unit does not parse.
+Facts findTypes(WorkerPool &workers, const Snapshot &snapshot, const Unit &unit,
+                const std::stop_token &stop);
+
 } // namespace lens
 
 #endif

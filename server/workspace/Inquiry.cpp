@@ -1,6 +1,5 @@
 #include "server/workspace/Inquiry.h"
 #include "lib/Edit/PartialView.h"
-#include "server/workspace/SourceMap.h"
 #include "server/workspace/Tracer.h"
 
 namespace lens {
@@ -15,10 +14,9 @@ static Diagnostic firstError(const StepOutcome &outcome) {
              : *found;
 }
 
-/// `op` is in the step's input.
-static Finding examine(const SourceMap &sources, OpAt op) {
+Finding examineStep(const SourceMap &sources, OpAt op,
+                    const Provenance *provenance) {
   const TracedStep &step = sources.trace.at(op.step + 1);
-  const Provenance *provenance = step.provenance.get();
   Finding finding{step.name, judgeStep(step.name, step.outcome, provenance,
                                        *sources.trace.at(op.step).listing(),
                                        sources.printedLineOf(op), op.op)};
@@ -35,7 +33,7 @@ static Finding examine(const SourceMap &sources, OpAt op) {
                              event.outcome == PatternOutcome::Applied,
                              reasonOf(*provenance, event)});
   if (step.outcome.succeeded())
-    finding.fate = fateOfInput(*provenance, *step.diff(), op.op);
+    finding.fate = fateOfInput(*step.provenance, *step.diff(), op.op);
   if (finding.fate == Fate::Erased)
     for (OpIndex heir :
          descendantsOf(sources.links(), op.step, {op.op}, op.step + 1))
@@ -53,7 +51,8 @@ static Expected<Inquiry> examineSteps(const Trace &trace, const Listing &file,
     return createStringError("there is no op at the cursor");
   Inquiry inquiry{sources.nameOf(op).str(), sources.textOf(op)};
   for (; op.step < trace.ended && op.op != noId; ++op.step) {
-    inquiry.findings.push_back(examine(sources, op));
+    inquiry.findings.push_back(
+        examineStep(sources, op, trace.at(op.step + 1).provenance.get()));
     if (op.step < sources.lastStep())
       op.op = survivorOf(*sources.links()[op.step + 1], op.op);
   }

@@ -3,10 +3,10 @@
 #ifndef LENS_SERVER_WORKSPACE_INQUIRY_H
 #define LENS_SERVER_WORKSPACE_INQUIRY_H
 
-#include "lib/Trace/Lineage.h"
 #include "lib/Trace/Verdict.h"
 #include "server/worker/WorkerPool.h"
 #include "server/workspace/Snapshot.h"
+#include "server/workspace/SourceMap.h"
 
 namespace lens {
 
@@ -31,6 +31,11 @@ struct Finding {
   std::string error;
   bool isIllegal = false;
 };
+
+/// For the step after that of `op`. `provenance` is that step's, with the
+/// patterns that declined, and is null after a crash.
+Finding examineStep(const SourceMap &sources, OpAt op,
+                    const Provenance *provenance);
 
 struct Inquiry {
   /// The op's name and first line, as printed. For one that is not printed,

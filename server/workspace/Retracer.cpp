@@ -156,6 +156,7 @@ private:
     if (next < shared && canTake(earlier.steps[next]) &&
         haveSameResult(trace.latest(), earlier.at(next))) {
       trace.steps[next] = earlier.steps[next];
+      trace.steps[next].name = names[next];
       trace.steps[next].reuse = TracedStep::Reuse::All;
       ++trace.ended;
       onProgress();

@@ -80,6 +80,8 @@ void TraceBuilder::accept(TraceJob::Reply reply, StepProduct product) {
     trace.at(trace.ended).failedText =
         std::make_shared<std::string>(std::move(product.text));
     return onProgress();
+  case Trial:
+    return;
   }
 }
 

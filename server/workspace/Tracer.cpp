@@ -56,6 +56,16 @@ Expected<Provenance> replayStep(WorkerPool &workers, const Snapshot &snapshot,
   return std::move(product->provenance);
 }
 
+Error replaySteps(const StepRunner &runner, const Trace &trace, size_t first,
+                  size_t end, function_ref<void(size_t, Provenance)> onStep) {
+  return runner.resume(
+      {.firstStep = first, .endStep = end, .recordsDeclined = true}, trace,
+      [&](const TraceJob::Reply &reply, StepProduct product) {
+        if (reply.kind == TraceJob::Reply::Kind::Step)
+          onStep(first++, std::move(product.provenance));
+      });
+}
+
 Expected<std::string> makeReproducer(WorkerPool &workers,
                                      const Snapshot &snapshot,
                                      const PipelineChoice &pipeline,

@@ -3,9 +3,7 @@
 #ifndef LENS_SERVER_WORKSPACE_TRACER_H
 #define LENS_SERVER_WORKSPACE_TRACER_H
 
-#include "server/worker/WorkerPool.h"
-#include "server/workspace/Snapshot.h"
-#include "server/workspace/Trace.h"
+#include "server/workspace/StepRunner.h"
 
 namespace lens {
 
@@ -35,6 +33,10 @@ Expected<Provenance> replayStep(WorkerPool &workers, const Snapshot &snapshot,
                                 const PipelineChoice &pipeline,
                                 const Trace &trace, size_t step,
                                 const std::stop_token &stop);
+
+/// The same for the steps in `[first, end)`, as far as they can be run again.
+Error replaySteps(const StepRunner &runner, const Trace &trace, size_t first,
+                  size_t end, function_ref<void(size_t, Provenance)> onStep);
 
 /// A file with which `mlir-opt --run-reproducer` runs the step alone. Of
 /// several chunks, it has the one on which the step failed.

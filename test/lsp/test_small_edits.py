@@ -1,6 +1,8 @@
 """The very text that a pass leaves. In each case, a line that starts with `-` is only in the input,
 and one that starts with `+` only in the output."""
 
+import re
+
 from lsp.server_test import ServerTest
 
 
@@ -236,22 +238,111 @@ class NewOps(EditTest):
 
 class Fallbacks(ServerTest):
     def test_only_the_function_at_fault_is_reprinted_and_keeps_its_comments(self):
-        # The inlined copy is new, and in custom form would take the next line's result.
-        others = 'func.func @say() {\n  "vector.print"() : () -> ()\n  return\n}\n'
-        others += (
-            "func.func @g(%mine : i8) {\n  %dead = arith.addi %mine, %mine : i8\n  return\n}\n"
-        )
+        # The unrolled copy is new, and in custom form would take the next line's result.
+        other = "func.func @g(%mine : i8) {\n  affine.for %i = 0 to 1 {\n  }\n  return\n}\n"
         buffer = self.open(
-            f"""{others}func.func @f(%x: i8) -> i8 {{
-  // Above.
-  call @say() : () -> ()
-  %y = arith.addi %x, %x : i8 // Beside.
-  return %y : i8
+            f"""{other}func.func @f(%x: i8) {{
+  affine.for %i = 0 to 4 {{
+    // Above.
+    "transform.print"() : () -> ()
+    %y = arith.addi %x, %x : i8 // Beside.
+  }}
+  return
 }}
 """
         )
-        self.assertEqual(buffer.apply_pipeline("inline"), {"applied": True, "reprinted": ["@f"]})
+        answer = buffer.apply_pipeline("func.func(affine-loop-unroll{unroll-factor=2})")
+        self.assertEqual(answer, {"applied": True, "reprinted": ["@f"]})
         self.assertIn("@f", self.client.take("window/showMessage")["message"])
-        self.assertIn(others.replace("  %dead = arith.addi %mine, %mine : i8\n", ""), buffer.text)
-        self.assertRegex(buffer.text, r'// Above.\n  "vector.print".*\n.*arith.addi.* // Beside.\n')
+        self.assertIn("func.func @g(%mine : i8) {\n  return\n}\n", buffer.text)
+        self.assertRegex(buffer.text, r'// Above.\n +"transform.print".*\n.*addi.* // Beside.\n')
         self.assert_clean(buffer)
+
+
+class Traps(EditTest):
+    SCOPES = """\
+#a = #llvm.alias_scope<id = distinct[7]<>, domain = <id = distinct[1]<>>>
+#b = #llvm.alias_scope<id = distinct[0]<>, domain = <id = distinct[1]<>>>
+llvm.func @f(%p: !llvm.ptr) -> i32 {
+  %dead = llvm.load %p {alias_scopes = [#a]} : !llvm.ptr -> i32
+  %mine = llvm.load %p {noalias_scopes = [#b]} : !llvm.ptr -> i32
+  llvm.return %mine : i32
+}
+llvm.func @g(%p: !llvm.ptr) -> i32 {
+  %r = llvm.call @f(%p) : (!llvm.ptr) -> i32
+  llvm.return %r : i32
+}
+llvm.func @hidden() attributes {tag = distinct[8]<42>} { llvm.return }
+"""
+
+    def test_distinct_attributes_keep_their_numbers(self):
+        for place in ["%dead", None]:
+            buffer = self.open(self.SCOPES)
+            buffer.apply_pipeline("cse", position=place and buffer.position(place))
+            self.assertEqual(buffer.text, re.sub(r".*%dead.*\n", "", self.SCOPES))
+
+    def test_new_distinct_attributes_get_free_numbers(self):
+        buffer = self.open(self.SCOPES)
+        buffer.apply_pipeline("inline", position=buffer.position("%r ="))
+        inlined = buffer.text.partition("@g")[2].partition("@hidden")[0]
+        numbers = [int(number) for number in re.findall(r"distinct\[(\d+)", inlined)]
+        self.assertGreater(min(numbers), 8)
+
+    def test_a_map_that_the_parser_simplifies(self):
+        buffer = self.open(
+            """func.func @f(%n: index, %m: index) {
+  scf.for %i = %n to %m step %n {
+    scf.for %j = %n to %m step %n {
+      %a = affine.apply affine_map<(d0)[s0] -> ((d0 floordiv 32) mod 4 + s0 + 42)>(%j)[%i]
+      vector.print %a : index
+    }
+  }
+  return
+}"""
+        )
+        self.assertEqual(buffer.apply_pipeline("canonicalize"), {"applied": True})
+        self.assert_clean(buffer)
+
+    def test_a_new_print_without_operands(self):
+        buffer = self.open(
+            """func.func @f(%mine : vector<2xi8>) -> vector<2xi8> {
+  vector.print %mine : vector<2xi8>
+  %other = arith.addi %mine,%mine : vector<2xi8>
+  return %other : vector<2xi8>
+}"""
+        )
+        self.assertEqual(buffer.apply_pipeline("convert-vector-to-scf"), {"applied": True})
+        self.assertIn("punctuation <newline>\n  %other = arith.addi %mine,%mine", buffer.text)
+
+    def test_fused_ops_are_named_after_the_last(self):
+        buffer = self.open(
+            """func.func @f(%y: i32) -> i32 {
+  %w = arith.constant 16 : i32
+  %area = arith.muli %w, %w : i32 // Squared.
+  %z = arith.addi %area, %y : i32
+  %total = arith.addi %z, %w : i32 // The total.
+  return %total : i32
+}"""
+        )
+        buffer.apply_pipeline("canonicalize")
+        self.assertRegex(buffer.text, r"%total = arith.addi %y, .* // The total.")
+
+    def test_names_outlive_a_change_in_the_number_of_values(self):
+        buffer = self.open(
+            """func.func @f(%n: index, %m: index, %a: f32) -> (f32, f32) {
+  %sum, %same, %product = scf.for %i = %n to %m step %n
+      iter_args(%s = %a, %k = %a, %p = %a) -> (f32, f32, f32) {
+    %s2 = arith.addf %s, %k : f32
+    %p2 = arith.mulf %p, %k : f32
+    scf.yield %s2, %k, %p2 : f32, f32, f32
+  }
+  return %sum, %product : f32, f32
+}
+func.func @g(%input: memref<4xf32>, %scale: f32) -> memref<4xf32> {
+  %new = memref.alloc() : memref<4xf32>
+  return %new : memref<4xf32>
+}"""
+        )
+        buffer.apply_pipeline("canonicalize,buffer-results-to-out-params{modify-public-functions}")
+        self.assertIn("%sum, %product = scf.for %i = ", buffer.text)
+        self.assertIn("@g(%input: memref<4xf32>, %scale: f32, %arg", buffer.text)

@@ -110,6 +110,10 @@ def judge(editor: Editor, trial: Trial) -> Counter[str]:
     if before == after:
         return Counter(unchanged=1)
 
+    # The parser simplifies some affine maps, which no text can then stand for.
+    generic = run_mlir_opt(trial.text, trial.flag, "--mlir-print-op-generic")
+    after = (generic and run_mlir_opt(generic)) or after
+
     buffer = editor.open(trial.text)
     position = trial.function and position_at(trial.text, trial.function.start(1))
     try:

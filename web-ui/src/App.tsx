@@ -2,13 +2,14 @@ import "./App.css";
 
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Connection } from "./connection/connection";
+import { useServer } from "./connection/connection";
 import { Notice, Placeholder, ProblemList } from "./messages";
-import { PipelineBox } from "./pipeline/PipelineBox";
+import { PipelineBar } from "./pipeline/PipelineBar";
 import type { State } from "./protocol";
 import { TraceView } from "./steps/TraceView";
 
-export function App({ connection }: { connection: Connection }): JSX.Element {
+export function App(): JSX.Element {
+  const connection = useServer();
   const [state, setState] = useState<State | null>(null);
   const [isLost, setLost] = useState(false);
 
@@ -35,22 +36,16 @@ export function App({ connection }: { connection: Connection }): JSX.Element {
 
   return (
     <>
-      <PipelineBox connection={connection} state={state} />
+      <PipelineBar state={state} />
       {state.trace ? (
-        <TraceView
-          connection={connection}
-          trace={state.trace}
-          isBusy={state.busy && !isLost}
-          isOutdated={state.problems.length > 0 || state.pipelineError !== null}
-          isLost={isLost}
-        />
+        <TraceView state={state} trace={state.trace} isLost={isLost} />
       ) : (
         <WithoutTrace state={state} />
       )}
       {/* Notices come and go as the user types. At the bottom, they move nothing else. */}
       {state.trace && state.problems.length > 0 && (
         <Notice title={`${state.name} cannot be traced.`}>
-          The steps above are from its last good version.
+          The steps above are stale: they are from its last good version.
           <ProblemList problems={state.problems} />
         </Notice>
       )}

@@ -3,8 +3,14 @@ import "./controls.css";
 
 import { render } from "preact";
 import { App } from "./App";
+import { ServerContext } from "./connection/connection";
 import { connectOverHttp } from "./connection/http";
 import { connectThroughEditor, isInEditor } from "./connection/panel";
 
 const connection = isInEditor() ? connectThroughEditor() : connectOverHttp();
-render(<App connection={connection} />, document.body);
+render(
+  <ServerContext.Provider value={connection}>
+    <App />
+  </ServerContext.Provider>,
+  document.body,
+);

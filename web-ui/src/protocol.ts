@@ -1,7 +1,7 @@
 // The one interface between the page and the server. The other side is server/viewer/.
-// Both ship in one build, so none of this is a public contract.
+// Both ship in one build, so none of this is a public contract. Lines start at 1, rows at 0.
 
-/** A message of MLIR's, or of ours. Lines and columns start at 1. */
+/** A message of MLIR's, or of ours. */
 export interface Problem {
   severity: "error" | "warning" | "remark";
   message: string;
@@ -13,31 +13,45 @@ export interface Problem {
 /** `crashed` also covers a pass that ran out of time or memory. */
 export type StepStatus = "pending" | "changed" | "unchanged" | "failed" | "crashed";
 
-/** One leaf pass. The figures are 0 until it has succeeded. */
-export interface Step {
-  pass: string;
-  options: string;
-  /** Where it is nested below the top module, as in `gpu.module/spirv.module`; or empty. */
-  anchor: string;
-  status: StepStatus;
-  milliseconds: number;
-  /** How much of it was taken from the trace before, whose time it then has. */
-  reused: "none" | "functions" | "all";
-  /** Ops in the IR after the step. */
+export interface OpCounts {
+  /** In the IR after the step. */
   ops: number;
   added: number;
   removed: number;
   changed: number;
   moved: number;
+}
+
+/** One leaf pass. The figures are 0 until it has succeeded. */
+export interface Step extends OpCounts {
+  pass: string;
+  options: string;
+  /** Where it is nested below the top module, as in `gpu.module/spirv.module`; or empty. */
+  anchor: string;
+  /** An index into the trace's entries. */
+  entry: number;
+  status: StepStatus;
+  milliseconds: number;
+  /** How much of it was taken from the trace before, whose time it then has. */
+  reused: "none" | "functions" | "all";
   /** What the pass printed. */
   output: string;
   problems: Problem[];
+  /** The line of its input on which a conversion gave up. */
+  illegalLine?: number;
+}
+
+/** A pass or a registered pipeline, as the pipeline names it. One that is off has no steps. */
+export interface Entry {
+  name: string;
+  isOff: boolean;
 }
 
 /** Requests number the steps from 1; step 0 is the input. Steps after a failure stay pending. */
 export interface Trace {
   id: number;
   inputOps: number;
+  entries: Entry[];
   steps: Step[];
 }
 
@@ -53,6 +67,9 @@ export interface State {
   name: string;
   pipeline: string;
   pipelineSource: "user" | "RUN line" | "reproducer" | "none";
+  /** Whether its entries have been edited since it came from that source. */
+  isRearranged: boolean;
+  runLines: { line: number; pipeline: string }[];
   /** While true, the first pending step is the one that is running. */
   busy: boolean;
   pipelineError: PipelineError | null;
@@ -60,6 +77,34 @@ export interface State {
   problems: Problem[];
   /** The newest trace that got past parsing: outdated if there is a pipeline error or a problem. */
   trace: Trace | null;
+  /** Whether `reveal` works. */
+  hasEditor: boolean;
+  /** Where the editor's cursor last went. `move` counts those times. */
+  cursor: { line: number; move: number } | null;
+}
+
+export type Edit =
+  | { action: "insert"; index: number; passes: string }
+  | { action: "remove" | "switch"; index: number }
+  | { action: "move"; index: number; to: number };
+
+export interface Completion {
+  label: string;
+  detail: string;
+  /** Markdown. */
+  documentation: string;
+}
+
+export interface Offer {
+  /** As it would be typed. */
+  passes: string;
+  summary: string;
+  /** The ops that each dialect would gain or lose. */
+  effect: Record<string, number>;
+}
+
+export interface Census extends OpCounts {
+  dialects: Record<string, number>;
 }
 
 export type TokenStyle =
@@ -75,11 +120,17 @@ export type TokenStyle =
   | "comment"
   | "elided";
 
+/** The ids of an occurrence of a value or a block, and of the one that defines it. */
+export type NameIds = [own: number, definition: number];
+
 /** A piece of a line. `marked` is true where a changed line differs from its partner. */
-export type Span = [text: string, style: TokenStyle, marked: boolean];
+export type Span = [text: string, style: TokenStyle, marked: boolean, name?: NameIds];
+
+export type SideName = "before" | "after";
 
 export interface Side {
   line: number;
+  startsOp: boolean;
   spans: Span[];
 }
 
@@ -92,8 +143,87 @@ export interface Row {
 
 export interface Diff {
   rows: number;
+  /** Of the longer side, whole. */
+  lines: number;
   /** The half-open runs of rows that are not `same`, in order. */
   hunks: [begin: number, end: number][];
+}
+
+/** Where an op's ancestors or descendants are in a comparison. */
+export interface Kin extends Record<SideName, number[]> {
+  rows: number[];
+  /** The line that best stands for it on each side, even without kin there. */
+  nearest: Partial<Record<SideName, number>>;
+  /** The function around it, or empty. */
+  function: string;
+  /** The row that shows what the anchor does. */
+  anchorRow: number | null;
+}
+
+/** A line is 0 on a side that the row lacks. */
+export type Match = [row: number, before: number, after: number];
+
+export interface ValueFacts {
+  name: string;
+  /** Empty while it is not known. */
+  type: string;
+  bounds: [label: string, text: string][];
+  uses: number;
+}
+
+export interface Op {
+  step: number;
+  /** In that step's IR. */
+  printedLine: number;
+  op: string;
+  text: string;
+  /** In the user's file. */
+  line: number | null;
+}
+
+export type Link = "exact" | "inferred" | "lost";
+export type Fate = "kept" | "changed" | "moved" | "erased" | "created";
+
+/** What a step did to an op. An erased one is in the step's input. */
+export interface Episode {
+  step: number;
+  pass: string;
+  fate: Fate;
+  link: Link;
+  patterns: string[];
+  op: Op;
+  merged: Op[];
+}
+
+export interface Biography {
+  op: Op;
+  link: Link;
+  sourceText: string;
+  past: Episode[];
+  future: Episode[];
+  /** By step, how many more episodes it has. */
+  omitted: Record<string, number>;
+  /** The first few, at the last step that succeeded. */
+  descendants: Op[];
+  descendantCount: number;
+}
+
+export interface PatternTry {
+  name: string;
+  op: string;
+  applied: boolean;
+  reason: string;
+}
+
+/** What one step did to an op of its input. */
+export interface Finding {
+  step: number;
+  pass: string;
+  op: Op;
+  verdict: "notRun" | "noPattern" | "declined" | "rewritten" | "failed" | "unavailable";
+  fate: Fate;
+  isIllegal: boolean;
+  patterns: PatternTry[];
 }
 
 export interface FunctionSummary {
@@ -102,34 +232,105 @@ export interface FunctionSummary {
   ops: number;
 }
 
-export interface Graph {
-  /** Drawn by Graphviz. Nodes have the class `op`, `constant`, `argument`, `block` or `outside`. */
-  svg: string;
-  /** A function too large to read at once is cut into pages. */
-  pages: number;
-  /** What is not shown, as a sentence; or empty. */
-  hidden: string;
+export interface GraphNode {
+  /** Those on which its first and its last op start. */
+  lines?: [first: number, last: number];
+  /** Whether it stands for hidden nodes. */
+  opens: boolean;
 }
 
-/** Names the IR after a step. Requests fail once that trace has been replaced. */
+export interface GraphParams extends Comparison {
+  side: SideName;
+  /** The function to draw; or empty, for the largest. */
+  subject: string;
+  controlFlow: boolean;
+  /** A large function is drawn round these lines; or with none, collapsed. */
+  centres: number[];
+  /** The ids of the nodes that have been opened, oldest first. */
+  opened: string[];
+  format: "svg" | "png" | "dot";
+}
+
+export interface Graph {
+  function: string;
+  /** PNG is in base64. */
+  drawing: string;
+  /** By their ids in the drawing. */
+  nodes: Record<string, GraphNode>;
+  /** What is not shown, as a sentence; or empty. */
+  hidden: string;
+  isNeighbourhood: boolean;
+}
+
+/** Requests that name a trace fail once it has been replaced. */
 export interface StepRef {
   trace: number;
   step: number;
 }
 
+/** A step that failed is compared as the pass left it. */
+export interface Comparison extends StepRef {
+  /** An earlier step; or 0, for step 0. */
+  base: number;
+  /** Empty for all. */
+  function: string;
+}
+
+/** A line of a step's IR. */
+export interface LineRef {
+  step: number;
+  line: number;
+}
+
+/** What is known so far. Asking again gives more. */
+export type Unfinished<T> = T & { isComplete: boolean };
+
+interface Request<Params, Result> {
+  params: Params;
+  result: Result;
+}
+
+interface OfTrace {
+  trace: number;
+}
+
 export interface Requests {
-  /** An empty pipeline goes back to the file's own. */
-  setPipeline: { params: { pipeline: string }; result: null };
-  /** Compares a step with the one before it. Step 0 is compared with itself. */
-  diff: { params: StepRef; result: Diff };
+  /** An empty pipeline goes back to the file's own, or to one of its RUN lines. */
+  setPipeline: Request<{ pipeline: string; runLine?: number }, null>;
+  arrange: Request<OfTrace & { edit: Edit }, null>;
+  /** Takes the text on each side of the cursor. The items replace `typed`, and are not filtered. */
+  complete: Request<{ before: string; after: string }, { typed: string; items: Completion[] }>;
+  check: Request<{ pipeline: string }, PipelineError | null>;
+  offers: Request<StepRef, Unfinished<{ offers: Offer[] }>>;
+  command: Request<OfTrace, string>;
+
+  /** For the input, and for each step that has succeeded so far. */
+  census: Request<OfTrace & { function: string }, Census[]>;
+  functions: Request<StepRef, FunctionSummary[]>;
+  /** `flags` are those that `mlir-opt` needs for it, each with a space after it. */
+  reproducer: Request<StepRef, { text: string; flags: string }>;
+
+  diff: Request<Comparison, Diff>;
   /** At most 1,000 rows at a time. */
-  rows: { params: StepRef & { begin: number; end: number }; result: Row[] };
-  functions: { params: StepRef; result: FunctionSummary[] };
-  /** Pages start at 1. */
-  graph: {
-    params: StepRef & { function: string; controlFlow: boolean; page: number };
-    result: Graph;
-  };
+  rows: Request<Comparison & { begin: number; end: number }, Row[]>;
+  locate: Request<Comparison & { op: LineRef | null; anchor: LineRef | null }, Kin>;
+  search: Request<Comparison & { text: string }, { matches: Match[]; total: number }>;
+  /** A piece of a long line, from a byte offset. */
+  line: Request<
+    Comparison & { side: SideName; line: number; offset: number },
+    { text: string; end: number; size: number }
+  >;
+  value: Request<StepRef & { name: number }, Unfinished<ValueFacts>>;
+  /** Null if there is no such function. */
+  graph: Request<GraphParams, Unfinished<Graph> | null>;
+
+  /** Takes the nearest op called `name`, since an edit may have moved it. */
+  follow: Request<OfTrace & { op: LineRef; name: string }, Biography>;
+  /** Runs the steps again, for the patterns that declined. */
+  patterns: Request<OfTrace & { op: LineRef; first: number; last: number }, Finding[]>;
+  opOfSource: Request<OfTrace & { line: number }, Op | null>;
+  /** Shows a line of the file in the editor. */
+  reveal: Request<{ line: number }, null>;
 }
 
 export interface Events {

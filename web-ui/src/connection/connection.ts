@@ -1,3 +1,5 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
 import type { Requests, State } from "../protocol";
 
 export type Method = keyof Requests;
@@ -18,4 +20,12 @@ export interface Connection {
   listen(listener: Listener): () => void;
   /** What the reader can do about a lost connection. */
   readonly adviceWhenLost: string;
+}
+
+export const ServerContext = createContext<Connection | null>(null);
+
+export function useServer(): Connection {
+  const connection = useContext(ServerContext);
+  if (!connection) throw new Error("The page has no connection.");
+  return connection;
 }

@@ -2,23 +2,41 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { countOf } from "../format";
 import { useKeys } from "../hooks/useKeys";
-import { useSize } from "../hooks/useSize";
-import type { Diff, Row } from "../protocol";
+import type { Comparison, Kin, Row, SideName } from "../protocol";
+import { useReading } from "../steps/reading";
 import { ChangeNavigator } from "./ChangeNavigator";
 import { DiffRow, FoldRow, lineCountOf, type Layout } from "./DiffRow";
-import { Folding, type RowRange } from "./folding";
-import type { Place } from "./places";
+import { around, Folding, type RowRange } from "./folding";
+import type { Place } from "./place";
 import type { RowCache } from "./RowCache";
+import { usePointing } from "./usePointing";
 import { useRows } from "./useRows";
+import { LINE_HEIGHT, useScrolling, useScrollKeys } from "./useScrolling";
+import type { Search } from "./useSearch";
 
-const LINE_HEIGHT = 19;
 const NARROWEST_SPLIT = 760;
 
 export interface OpenDiff {
-  diff: Diff;
+  comparison: Comparison;
+  /** Those of the two stages. */
+  keys: Record<SideName, string>;
   cache: RowCache;
+  /** That of the selection, when the diff was opened. */
+  kin: Kin;
+  /** What the reader has unfolded, and what had to be for their place to be seen. */
+  unfolded: RowRange[];
+  needed: RowRange[];
+  topSlot: number;
+}
+
+interface DiffPaneProps {
+  open: OpenDiff;
   place: Place;
-  isInput: boolean;
+  /** Null while it is on its way. */
+  kin: Kin | null;
+  search: Search;
+  /** False if another diff is on its way. */
+  isCurrent: boolean;
 }
 
 /**
@@ -26,23 +44,17 @@ export interface OpenDiff {
  * slot, and a sheet that sticks to the corner draws from the top slot down. So a row may be two
  * lines high without our knowing that of the rows that were never fetched.
  */
-export function DiffPane({ diff, cache, place, isInput }: OpenDiff): JSX.Element {
-  const [folding, setFolding] = useState(() => new Folding(diff, place.unfolded));
-  const [scroll, setScroll] = useState(() => ({
-    top: folding.slotOf(place.row) * LINE_HEIGHT + place.rowOffset,
-    left: place.scrollLeft,
-  }));
-  const [selectedSide, setSelectedSide] = useState<string | undefined>();
+export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps): JSX.Element {
+  const { cache, comparison } = open;
+  const { diff } = cache;
+  const { reveals, selection } = useReading();
+  const fold = (): Folding =>
+    new Folding(diff, place.showsAllRows ? null : [...open.unfolded, ...open.needed]);
+  const [folding, setFolding] = useState(fold);
+  const [isSplit, setSplit] = useState(place.isSplit);
+  const scrolling = useScrolling(open.topSlot, place.scrollLeft);
+  const { topSlot, slotsOnScreen } = scrolling;
 
-  const scroller = useRef<HTMLDivElement>(null);
-  const { width, height } = useSize(scroller);
-  const openingScroll = useRef(scroll);
-  useLayoutEffect(() => scroller.current?.scrollTo(openingScroll.current), []);
-
-  // Half a pixel of slack, since a zoomed browser rounds scroll positions.
-  const topSlot = Math.floor((Math.max(scroll.top, 0) + 0.5) / LINE_HEIGHT);
-  const topOffset = scroll.top - topSlot * LINE_HEIGHT;
-  const slotsOnScreen = Math.ceil(height / LINE_HEIGHT) + 1;
   const items = folding.items(topSlot, slotsOnScreen);
   const nearby = useMemo(
     () => folding.items(topSlot - slotsOnScreen, 3 * slotsOnScreen),
@@ -51,78 +63,113 @@ export function DiffPane({ diff, cache, place, isInput }: OpenDiff): JSX.Element
   const error = useRows(cache, nearby);
   const rows = items.map(({ isFold, begin }) => (isFold ? undefined : cache.get(begin)));
 
-  const topRow = items[0]?.begin ?? place.row;
-  useLayoutEffect(() => {
-    Object.assign(place, { row: topRow, rowOffset: topOffset, scrollLeft: scroll.left });
-  });
-
-  function readScroll(): void {
-    const element = scroller.current;
-    if (element) setScroll({ top: element.scrollTop, left: element.scrollLeft });
-  }
-
-  function scrollToSlot(slot: number): void {
-    scroller.current?.scrollTo({ top: slot * LINE_HEIGHT });
-    readScroll();
-  }
-
-  function unfold(range: RowRange): void {
-    place.unfolded.push(range);
-    setFolding(new Folding(diff, place.unfolded));
-  }
-
+  const layout = chooseLayout(diff.hunks.length > 0, isSplit ?? scrolling.width >= NARROWEST_SPLIT);
   // A page is what fits when every row is as high as those on screen now.
-  const layout = chooseLayout(diff, width);
   const linesPerRow = rows.reduce((sum, row) => sum + lineCountOf(row, layout), 0) / rows.length;
   const slotsPerPage = Math.max(1, Math.floor((slotsOnScreen - 3) / (linesPerRow || 1)));
-  const scrollSideways = (direction: number): void =>
-    scroller.current?.scrollBy({ left: (direction * width) / 8 });
-  useKeys({
-    ArrowLeft: () => scrollSideways(-1),
-    ArrowRight: () => scrollSideways(1),
-    h: () => scrollSideways(-1),
-    l: () => scrollSideways(1),
-    j: () => scrollToSlot(topSlot + 1),
-    k: () => scrollToSlot(topSlot - 1),
-    PageDown: () => scrollToSlot(topSlot + slotsPerPage),
-    PageUp: () => scrollToSlot(topSlot - slotsPerPage),
-    Home: () => scrollToSlot(0),
-    End: () => scrollToSlot(folding.slots - slotsPerPage),
+  useScrollKeys(scrolling, slotsPerPage, folding.slots);
+
+  const lastKin = useRef(open.kin);
+  lastKin.current = kin ?? lastKin.current;
+  const isKin = (row: Row | undefined, side: SideName): boolean =>
+    lastKin.current[side].includes(row?.[side]?.line ?? 0);
+
+  /** Keeps the top row where it is, or else brings a row into view that is not. */
+  function refold(wanted?: number): void {
+    const next = fold();
+    const top = next.slotOf(items[0]?.begin ?? 0);
+    const slot = next.slotOf(wanted ?? 0);
+    const isInView = wanted === undefined || (slot >= top && slot <= top + slotsPerPage);
+    setFolding(next);
+    scrolling.scrollToSlot(isInView ? top : Math.max(slot - Math.floor(slotsPerPage / 3), 0));
+  }
+  function reveal(row: number): void {
+    if (folding.items(folding.slotOf(row), 1)[0]?.isFold) open.unfolded.push(around(row));
+    refold(row);
+  }
+
+  // The place is that of the opening until the reader scrolls or selects.
+  const opening = useRef({ topSlot, reveals });
+  const hasMoved = useRef(false);
+  hasMoved.current ||= topSlot !== opening.current.topSlot || reveals !== opening.current.reveals;
+  useLayoutEffect(() => {
+    if (!isCurrent || slotsOnScreen <= 1) return;
+    place.scrollLeft = scrolling.left;
+    if (search.match && place.jumps !== search.jumps) {
+      place.jumps = search.jumps;
+      reveal(search.match[0]);
+      scrolling.showSideways(".match.current");
+    } else if (kin && selection && place.reveals !== reveals) {
+      place.reveals = reveals;
+      hasMoved.current = true;
+      const isShown = (row: number): boolean =>
+        items.slice(0, slotsPerPage + 1).some((item) => !item.isFold && item.begin === row);
+      const row = kin.rows.find(isShown) ?? kin.rows.at(-1);
+      if (row !== undefined) reveal(row);
+    } else if (hasMoved.current) {
+      Object.assign(place, anchorAmong(rows, topSlot, open.keys, isKin));
+    }
   });
+
+  function toggleSplit(): void {
+    setSplit((place.isSplit = layout !== "split"));
+  }
+  function toggleFolds(): void {
+    place.showsAllRows = !place.showsAllRows;
+    refold();
+  }
+  useKeys({ u: toggleSplit, z: toggleFolds });
+  const pointing = usePointing(open, lastKin.current, items[0]?.begin ?? 0, scrolling.top);
 
   const geometry = {
     "--line-height": `${LINE_HEIGHT}px`,
     "--slots": folding.slots,
-    "--digits": String(diff.rows).length,
+    "--digits": String(diff.lines).length,
     "--columns": Math.max(0, ...rows.map(columnsOf)),
-    "--scroll-left": `${scroll.left}px`,
-    "--top-offset": `${topOffset * lineCountOf(rows[0], layout)}px`,
+    "--scroll-left": `${scrolling.left}px`,
+    "--top-offset": `${scrolling.topOffset * lineCountOf(rows[0], layout)}px`,
   };
   return (
     <>
       <div class="toolbar">
         {diff.hunks.length > 0 ? (
-          <ChangeNavigator
-            hunks={diff.hunks}
-            folding={folding}
-            topSlot={topSlot}
-            onScroll={scrollToSlot}
-          />
+          <>
+            <ChangeNavigator
+              hunks={diff.hunks}
+              folding={folding}
+              topSlot={topSlot}
+              onScroll={scrolling.scrollToSlot}
+            />
+            <span class="spacer" />
+            <button
+              title="Show unchanged lines (z)"
+              aria-pressed={place.showsAllRows}
+              onClick={toggleFolds}
+            >
+              All lines
+            </button>
+            <button
+              title="Side by side, or unified (u)"
+              aria-pressed={layout === "split"}
+              onClick={toggleSplit}
+            >
+              Side by side
+            </button>
+          </>
         ) : (
-          <span>{`${isInput ? "" : "No line changed · "}${countOf(diff.rows, "line")}`}</span>
+          <span>{describeListing(comparison, diff.rows)}</span>
         )}
         {error !== null && <span class="error">{error}</span>}
       </div>
       <div
-        ref={scroller}
+        ref={scrolling.scroller}
         class={`diff ${layout}`}
         style={geometry}
         role="region"
         aria-label="Diff"
         tabIndex={0}
-        data-selected-side={selectedSide}
-        onScroll={readScroll}
-        onMouseDown={({ target }) => setSelectedSide(sideOf(target))}
+        onScroll={scrolling.onScroll}
+        {...pointing.attributes}
       >
         <div class="diff-extent">
           <div class="diff-sheet">
@@ -132,22 +179,57 @@ export function DiffPane({ diff, cache, place, isInput }: OpenDiff): JSX.Element
                   key={`fold ${end}`}
                   range={[begin, end]}
                   rowCount={diff.rows}
-                  onUnfold={unfold}
+                  onUnfold={(range) => {
+                    open.unfolded.push(range);
+                    setFolding(fold());
+                  }}
                 />
               ) : (
-                <DiffRow key={begin} row={rows[index]} layout={layout} />
+                <DiffRow
+                  key={begin}
+                  row={rows[index]}
+                  layout={layout}
+                  isKinBefore={isKin(rows[index], "before")}
+                  isKinAfter={isKin(rows[index], "after")}
+                  lit={pointing.lit}
+                  searched={search.text}
+                  isCurrentMatch={isCurrent && search.match?.[0] === begin}
+                />
               ),
             )}
           </div>
         </div>
       </div>
+      {pointing.overlay}
     </>
   );
 }
 
-function chooseLayout(diff: Diff, width: number): Layout {
-  if (diff.hunks.length === 0) return "listing";
-  return width >= NARROWEST_SPLIT ? "split" : "unified";
+/** The selected op if it is on screen, and otherwise the top row. Nothing if no row is loaded. */
+function anchorAmong(
+  rows: (Row | undefined)[],
+  topSlot: number,
+  keys: OpenDiff["keys"],
+  isKin: (row: Row | undefined, side: SideName) => boolean,
+): Partial<Place> {
+  const tests = [isKin, (row: Row | undefined, side: SideName) => topSlot > 0 && !!row?.[side]];
+  for (const fits of tests) {
+    for (const [slotsAbove, row] of rows.entries()) {
+      const side = (["after", "before"] as const).find((name) => fits(row, name));
+      if (side) return { anchor: { stage: keys[side], line: row?.[side]?.line ?? 1 }, slotsAbove };
+    }
+  }
+  return topSlot === 0 ? { anchor: null } : {};
+}
+
+function chooseLayout(hasChanges: boolean, isSplit: boolean): Layout {
+  if (!hasChanges) return "listing";
+  return isSplit ? "split" : "unified";
+}
+
+function describeListing({ step, function: name }: Comparison, rows: number): string {
+  if (rows === 0 && name !== "") return `There is no function ${name} at this step`;
+  return `${step === 0 ? "" : "No line changed · "}${countOf(rows, "line")}`;
 }
 
 function columnsOf(row: Row | undefined): number {
@@ -155,9 +237,4 @@ function columnsOf(row: Row | undefined): number {
     (side) => side?.spans.reduce((sum, [text]) => sum + text.length, 0) ?? 0,
   );
   return Math.max(...lengths);
-}
-
-function sideOf(target: EventTarget | null): string | undefined {
-  if (!(target instanceof Element)) return undefined;
-  return target.closest<HTMLElement>("[data-side]")?.dataset.side;
 }

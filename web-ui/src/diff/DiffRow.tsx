@@ -4,27 +4,61 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { countOf } from "../format";
 import { Icon } from "../Icon";
-import type { Row, Span } from "../protocol";
+import type { Row, SideName } from "../protocol";
 import type { RowRange } from "./folding";
+import { drawSpans } from "./spans";
 
 /** Side by side, one side above the other, or plain text where there is nothing to compare. */
 export type Layout = "split" | "unified" | "listing";
 
-type SideName = "before" | "after";
+/** The value or the block whose occurrences on one side are lit up. */
+export interface Lit {
+  side: SideName;
+  definition: number;
+}
 
 const ROWS_PER_CLICK = 20;
 
-/** The row is undefined until it has been fetched. */
-export function DiffRow({ row, layout }: { row: Row | undefined; layout: Layout }): JSX.Element {
+interface DiffRowProps {
+  /** Undefined until it has been fetched. */
+  row: Row | undefined;
+  layout: Layout;
+  /** Whether each side is the selected op, or an ancestor or a descendant of it. */
+  isKinBefore: boolean;
+  isKinAfter: boolean;
+  lit: Lit | null;
+  searched: string;
+  isCurrentMatch: boolean;
+}
+
+export function DiffRow(props: DiffRowProps): JSX.Element {
+  const { row, layout, isKinBefore, isKinAfter, lit, searched, isCurrentMatch } = props;
   // Preact skips an element that it has seen before, which keeps scrolling cheap.
-  return useMemo(
-    () => (
+  return useMemo(() => {
+    const names = row ? sidesOf(row, layout) : [];
+    const isKin = { before: isKinBefore, after: isKinAfter };
+    return (
       <div class="row" data-kind={row?.kind ?? "loading"}>
-        {row && sidesOf(row, layout).map((name) => <Line row={row} name={name} />)}
+        {names.map((name) => {
+          const side = row?.[name];
+          if (!side) return <div class="line absent" data-side={name} />;
+          const definition = lit?.side === name ? lit.definition : null;
+          return (
+            <div
+              class="line"
+              aria-current={names.length === 1 ? isKinBefore || isKinAfter : isKin[name]}
+              data-side={name}
+              data-line={side.line}
+              data-line-before={row.before?.line ?? 0}
+            >
+              <span class="gutter" data-number={side.line} />
+              <code>{drawSpans(side.spans, definition, searched, isCurrentMatch)}</code>
+            </div>
+          );
+        })}
       </div>
-    ),
-    [row, layout],
-  );
+    );
+  }, [row, layout, isKinBefore, isKinAfter, lit, searched, isCurrentMatch]);
 }
 
 export function lineCountOf(row: Row | undefined, layout: Layout): number {
@@ -34,22 +68,6 @@ export function lineCountOf(row: Row | undefined, layout: Layout): number {
 function sidesOf(row: Row, layout: Layout): SideName[] {
   if (layout === "split" || row.kind === "changed") return ["before", "after"];
   return [row.after ? "after" : "before"];
-}
-
-function Line({ row, name }: { row: Row; name: SideName }): JSX.Element {
-  const side = row[name];
-  if (!side) return <div class="line absent" data-side={name} />;
-  return (
-    <div class="line" data-side={name}>
-      <span class="gutter" data-line={side.line} />
-      <code>{side.spans.map(drawSpan)}</code>
-    </div>
-  );
-}
-
-function drawSpan([text, style, marked]: Span): JSX.Element | string {
-  if (marked) return <mark class={`token-${style}`}>{text}</mark>;
-  return style === "plain" ? text : <span class={`token-${style}`}>{text}</span>;
 }
 
 interface FoldRowProps {

@@ -1,52 +1,79 @@
 import "./DiffView.css";
 
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
-import type { Connection } from "../connection/connection";
-import { useLatest } from "../hooks/useLatest";
+import { useState } from "preact/hooks";
+import { useServer, type Connection } from "../connection/connection";
+import { useAnswer, type Answer } from "../hooks/useAnswer";
 import { Placeholder } from "../messages";
-import type { StepRef } from "../protocol";
+import type { Comparison, Kin } from "../protocol";
+import { useReading, type Reading } from "../steps/reading";
+import { hasIR, stageNumbered } from "../steps/stages";
 import { DiffPane, type OpenDiff } from "./DiffPane";
-import { Folding } from "./folding";
-import type { Place } from "./places";
-import { RowCache } from "./RowCache";
+import { around, Folding } from "./folding";
+import type { Place } from "./place";
+import { DiffCache } from "./RowCache";
+import type { Search } from "./useSearch";
 
 const SLOTS_OF_A_TALL_SCREEN = 80;
+const KIN_UNFOLDED = 50;
 
 interface DiffViewProps {
-  connection: Connection;
-  /** While null, the last diff stays. */
-  source: StepRef | null;
   place: Place;
+  kin: Answer<Comparison, Kin>;
+  search: Search;
 }
 
-export function DiffView({ connection, source, place }: DiffViewProps): JSX.Element {
-  const load = useMemo(
-    () => source && ((superseded: AbortSignal) => openDiff(connection, source, place, superseded)),
-    [connection, source, place],
+export function DiffView({ place, kin, search }: DiffViewProps): JSX.Element {
+  const server = useServer();
+  const reading = useReading();
+  const [diffs] = useState(() => new DiffCache(server));
+  const answer = useAnswer(reading.comparison, (comparison) =>
+    openDiff(server, diffs, comparison, reading, place),
   );
-  const { value: open, isCurrent, error } = useLatest(load);
 
-  if (error !== null) return <Placeholder title="Cannot show this step">{error}</Placeholder>;
-  if (!open) return <Placeholder title="Comparing…" busy />;
+  if (answer.error !== null) {
+    return <Placeholder title="Cannot show this step">{answer.error}</Placeholder>;
+  }
+  if (!answer.value) return <Placeholder title="Comparing…" busy />;
+  const isSettled = answer.isCurrent && kin.isCurrent;
   return (
-    <div class="view" aria-busy={!isCurrent}>
-      <DiffPane key={open} {...open} />
+    <div class="view" aria-busy={!answer.isCurrent}>
+      <DiffPane
+        key={answer.value}
+        open={answer.value}
+        place={place}
+        kin={isSettled ? (kin.value ?? null) : null}
+        search={search}
+        isCurrent={answer.isCurrent}
+      />
     </div>
   );
 }
 
 /** Fetches the first screen too, so that one diff replaces another without a blank in between. */
 async function openDiff(
-  connection: Connection,
-  source: StepRef,
+  server: Connection,
+  diffs: DiffCache,
+  comparison: Comparison,
+  { stages, selection }: Reading,
   place: Place,
-  superseded: AbortSignal,
 ): Promise<OpenDiff> {
-  const diff = await connection.request("diff", source);
-  superseded.throwIfAborted();
-  const cache = new RowCache(connection, source, diff.rows);
-  const folding = new Folding(diff, place.unfolded);
-  await cache.load(folding.items(folding.slotOf(place.row), SLOTS_OF_A_TALL_SCREEN));
-  return { diff, cache, place, isInput: source.step === 0 };
+  const home = stages.find((stage) => stage.key === place.anchor?.stage && hasIR(stage));
+  const anchor = home && place.anchor ? { step: home.number, line: place.anchor.line } : null;
+  const [cache, kin] = await Promise.all([
+    diffs.open(comparison),
+    server.request("locate", { ...comparison, op: selection, anchor }),
+  ]);
+
+  const keys = {
+    before: stageNumbered(stages, comparison.base).key,
+    after: stageNumbered(stages, comparison.step).key,
+  };
+  const unfolded = place.unfoldedIn(JSON.stringify([keys, comparison.function]));
+  const needed = [...kin.rows.slice(0, KIN_UNFOLDED), kin.anchorRow ?? []].flat().map(around);
+  const folding = new Folding(cache.diff, place.showsAllRows ? null : [...unfolded, ...needed]);
+  const topSlot =
+    kin.anchorRow === null ? 0 : Math.max(folding.slotOf(kin.anchorRow) - place.slotsAbove, 0);
+  await cache.load(folding.items(topSlot, SLOTS_OF_A_TALL_SCREEN));
+  return { comparison, keys, cache, kin, unfolded, needed, topSlot };
 }

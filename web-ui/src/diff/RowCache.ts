@@ -1,9 +1,28 @@
 import type { Connection } from "../connection/connection";
-import type { Row, StepRef } from "../protocol";
+import type { Comparison, Diff, Row } from "../protocol";
 import type { Item } from "./folding";
 
 const ROWS_PER_PAGE = 128;
-const PAGES_KEPT = 64;
+const PAGES_KEPT = 16;
+const DIFFS_KEPT = 32;
+
+/** The diffs that the reader has last seen. */
+export class DiffCache {
+  private readonly diffs = new Map<string, RowCache>();
+
+  constructor(private readonly connection: Connection) {}
+
+  async open(comparison: Comparison): Promise<RowCache> {
+    const key = JSON.stringify(comparison);
+    const rows =
+      this.diffs.get(key) ??
+      new RowCache(this.connection, comparison, await this.connection.request("diff", comparison));
+    this.diffs.delete(key);
+    this.diffs.set(key, rows);
+    for (const old of [...this.diffs.keys()].slice(0, -DIFFS_KEPT)) this.diffs.delete(old);
+    return rows;
+  }
+}
 
 /** The rows of one diff that have been near the screen, fetched a page at a time. */
 export class RowCache {
@@ -11,8 +30,8 @@ export class RowCache {
 
   constructor(
     private readonly connection: Connection,
-    private readonly source: StepRef,
-    private readonly rowCount: number,
+    private readonly comparison: Comparison,
+    readonly diff: Diff,
   ) {}
 
   get(row: number): Row | undefined {
@@ -35,8 +54,8 @@ export class RowCache {
 
   private async fetch(page: number): Promise<void> {
     const begin = page * ROWS_PER_PAGE;
-    const end = Math.min(begin + ROWS_PER_PAGE, this.rowCount);
-    this.pages.set(page, await this.connection.request("rows", { ...this.source, begin, end }));
+    const end = Math.min(begin + ROWS_PER_PAGE, this.diff.rows);
+    this.pages.set(page, await this.connection.request("rows", { ...this.comparison, begin, end }));
   }
 }
 

@@ -19,13 +19,18 @@ interface Run extends Item {
 export const CONTEXT_ROWS = 3;
 const SHORTEST_FOLD = 4;
 
+export function around(row: number): RowRange {
+  return [row - CONTEXT_ROWS, row + 1 + CONTEXT_ROWS];
+}
+
 /** Maps a diff's rows to slots on the screen and back, in space that grows with its hunks alone. */
 export class Folding {
   slots = 0;
   private readonly runs: Run[] = [];
 
-  constructor(diff: Diff, unfolded: RowRange[]) {
-    for (const [begin, end] of foldsOf(diff, unfolded)) {
+  /** Null unfolds all. */
+  constructor(diff: Diff, unfolded: RowRange[] | null) {
+    for (const [begin, end] of unfolded ? foldsOf(diff, unfolded) : []) {
       this.appendRun({ end: begin, isFold: false });
       this.appendRun({ end, isFold: true });
     }

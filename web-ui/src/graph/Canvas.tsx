@@ -1,36 +1,48 @@
 import "./Canvas.css";
 
 import type { JSX, TargetedPointerEvent, TargetedWheelEvent } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useKeys } from "../hooks/useKeys";
 import { useSize } from "../hooks/useSize";
 import { IconButton } from "../Icon";
-import { fitted, opening, panned, zoomed, type Camera, type Point } from "./camera";
-import type { Drawing } from "./drawing";
+import type { Graph } from "../protocol";
+import { centredOn, fitted, isInView, panned, toScreen, zoomed, type Point } from "./camera";
+import { useCamera, type Shot } from "./useCamera";
 
 const ZOOM_PER_CLICK = 1.3;
 const PAN_PER_KEY = 80;
+/** A press that moves farther is a drag. */
+const PIXELS_OF_A_CLICK = 4;
 
-/** Shows a drawing to pan and zoom. Once moved, the view holds when the drawing is replaced. */
-export function Canvas({ drawing }: { drawing: Drawing }): JSX.Element {
+interface CanvasProps extends Shot {
+  nodes: Graph["nodes"];
+  selected: string[];
+  onActivate: (id: string) => void;
+}
+
+/** Shows a drawing to pan and zoom. */
+export function Canvas({ nodes, selected, onActivate, ...shot }: CanvasProps): JSX.Element {
+  const { drawing } = shot;
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<SVGGElement>(null);
   const screen = useSize(frame);
 
-  const [start, setStart] = useState<Point>({ x: 0, y: 0 });
   useLayoutEffect(() => {
-    if (content.current) setStart(centreOfTopNode(content.current));
-  }, [drawing]);
+    for (const element of content.current?.querySelectorAll(".node") ?? []) {
+      const id = idOf(element) ?? "";
+      element.setAttribute("aria-current", String(selected.includes(id)));
+      if (nodes[id]?.opens) element.setAttribute("tabindex", "0");
+    }
+  }, [nodes, selected]);
 
-  const [moved, setMoved] = useState<Camera | null>(null);
-  const camera = moved ?? opening(drawing, screen, start);
-  const pan = (x: number, y: number): void => setMoved((now) => panned(now ?? camera, { x, y }));
+  const [camera, move] = useCamera(shot, screen);
+  const pan = (x: number, y: number): void => move((now) => panned(now, { x, y }));
   const zoom = (factor: number, pivot = { x: screen.width / 2, y: screen.height / 2 }): void =>
-    setMoved((now) => zoomed(now ?? camera, factor, pivot));
+    move((now) => zoomed(now, factor, pivot));
 
   const zoomIn = (): void => zoom(ZOOM_PER_CLICK);
   const zoomOut = (): void => zoom(1 / ZOOM_PER_CLICK);
-  const fit = (): void => setMoved(fitted(drawing, screen));
+  const fit = (): void => move(() => fitted(drawing, screen));
   useKeys({
     "+": zoomIn,
     "=": zoomIn,
@@ -58,19 +70,42 @@ export function Canvas({ drawing }: { drawing: Drawing }): JSX.Element {
   }
 
   const grip = useRef<Point>({ x: 0, y: 0 });
+  const press = useRef<Point & { id: string | null }>({ x: 0, y: 0, id: null });
   function onPointerDown(event: TargetedPointerEvent<SVGSVGElement>): void {
     if (event.button !== 0) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     grip.current = { x: event.clientX, y: event.clientY };
+    press.current = { ...grip.current, id: idOf(event.target) };
   }
   function onPointerMove(event: TargetedPointerEvent<SVGSVGElement>): void {
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
     pan(event.clientX - grip.current.x, event.clientY - grip.current.y);
     grip.current = { x: event.clientX, y: event.clientY };
   }
+  function onClick({ clientX, clientY }: MouseEvent): void {
+    const { x, y, id } = press.current;
+    if (id !== null && Math.hypot(clientX - x, clientY - y) < PIXELS_OF_A_CLICK) onActivate(id);
+  }
+
+  function onKeyUp({ key, target }: KeyboardEvent): void {
+    const id = idOf(target);
+    const centre = drawing.centres.get(id ?? "");
+    if (id === null || !centre) return;
+    if (key === "Enter") onActivate(id);
+    else if (key === "Tab" && !isInView(toScreen(camera, centre), screen)) {
+      move((now) => centredOn(now, centre, screen));
+    }
+  }
 
   // Preact skips an element that it has seen before, so moving the camera sets one attribute.
-  const shapes = useMemo(() => <g ref={content}>{drawing.shapes}</g>, [drawing]);
+  const shapes = useMemo(
+    () => (
+      <g key={drawing} ref={content}>
+        {drawing.shapes}
+      </g>
+    ),
+    [drawing],
+  );
   return (
     <div ref={frame} class="canvas">
       <svg
@@ -79,6 +114,8 @@ export function Canvas({ drawing }: { drawing: Drawing }): JSX.Element {
         onWheel={onWheel}
         onPointerDown={onPointerDown}
         onPointerMove={onPointerMove}
+        onClick={onClick}
+        onKeyUp={onKeyUp}
       >
         <g transform={`translate(${camera.x} ${camera.y}) scale(${camera.scale})`}>{shapes}</g>
       </svg>
@@ -92,11 +129,8 @@ export function Canvas({ drawing }: { drawing: Drawing }): JSX.Element {
   );
 }
 
-/** In the drawing's units. */
-function centreOfTopNode(content: SVGGElement): Point {
-  const boxes = [...content.querySelectorAll(".node")].map((node) => node.getBoundingClientRect());
-  const [top] = boxes.sort((left, right) => left.top - right.top);
-  if (!top) return { x: 0, y: 0 };
-  const centre = new DOMPoint(top.x + top.width / 2, top.y + top.height / 2);
-  return centre.matrixTransform(content.getScreenCTM()?.inverse());
+function idOf(target: EventTarget | null): string | null {
+  return target instanceof Element
+    ? (target.closest(".node")?.getAttribute("data-id") ?? null)
+    : null;
 }

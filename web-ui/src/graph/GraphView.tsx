@@ -1,121 +1,74 @@
 import "./GraphView.css";
 
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
-import type { Connection } from "../connection/connection";
-import { countOf } from "../format";
+import { useRef, useState } from "preact/hooks";
+import type { Answer } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
-import { useLatest } from "../hooks/useLatest";
-import { Placeholder } from "../messages";
-import type { FunctionSummary, StepRef } from "../protocol";
-import { Canvas } from "./Canvas";
-import { readDrawing, type Drawing } from "./drawing";
-import { Pager } from "./Pager";
+import { useSize } from "../hooks/useSize";
+import type { Comparison, Kin, SideName } from "../protocol";
+import { useReading } from "../steps/reading";
+import { GraphPane } from "./GraphPane";
 
-/** What the reader asked for. It carries over to other steps, as far as they allow. */
-export interface GraphChoice {
-  function: string | null;
-  controlFlow: boolean;
-  /** Pages are cut differently at each step, so a page number holds only for its own. */
-  page: { stageKey: string; number: number } | null;
-}
+const NARROWEST_PAIR = 760;
 
-export const FIRST_GRAPH: GraphChoice = { function: null, controlFlow: false, page: null };
+export function GraphView({ kin }: { kin: Answer<Comparison, Kin> }): JSX.Element {
+  const { address, navigate, comparison, chosen, pinned } = useReading();
+  const frame = useRef<HTMLDivElement>(null);
+  const isWide = useSize(frame).width >= NARROWEST_PAIR;
 
-interface GraphViewProps {
-  connection: Connection;
-  /** While null, the last graph stays. */
-  source: StepRef | null;
-  stageKey: string;
-  choice: GraphChoice;
-  onChoose: (choice: GraphChoice) => void;
-}
+  const [wantsBoth, setWantsBoth] = useState<boolean | null>(null);
+  const hasTwoSides = chosen.step !== null || (pinned !== null && pinned !== chosen);
+  const differs = pinned !== null || chosen.status !== "unchanged";
+  const showsBoth = hasTwoSides && (wantsBoth ?? (isWide && differs));
+  const sides: SideName[] = showsBoth ? ["before", "after"] : ["after"];
 
-interface OpenGraph {
-  /** Equal for two drawings of the same thing, such as before and after an edit. */
-  subject: string;
-  drawing: Drawing;
-  pages: number;
-  hidden: string;
-}
+  // The function of the last selection stays when that is dropped.
+  const followed = useRef("");
+  if (kin.isCurrent && kin.value?.function) followed.current = kin.value.function;
 
-export function GraphView(props: GraphViewProps): JSX.Element {
-  const { connection, source, stageKey, choice, onChoose } = props;
-  const { controlFlow } = choice;
+  const controlFlow = address.view === "control-flow";
+  const toggleKind = (): void => navigate({ view: controlFlow ? "dataflow" : "control-flow" });
+  const toggleBoth = (): void => setWantsBoth(!showsBoth);
+  useKeys({ c: toggleKind, u: toggleBoth });
 
-  const functions = useLatest(
-    useMemo(() => source && (() => connection.request("functions", source)), [connection, source]),
-  );
-  const name = functions.value && chooseFunction(functions.value, choice.function);
-  const page = choice.page?.stageKey === stageKey ? choice.page.number : 1;
-
-  const graph = useLatest(
-    useMemo(() => {
-      if (!source || !functions.isCurrent || name === null) return null;
-      return async (): Promise<OpenGraph> => {
-        const params = { ...source, function: name, controlFlow, page };
-        const { svg, pages, hidden } = await connection.request("graph", params);
-        const subject = JSON.stringify([stageKey, name, controlFlow, page]);
-        return { subject, drawing: readDrawing(svg), pages, hidden };
-      };
-    }, [connection, source, functions.isCurrent, stageKey, name, controlFlow, page]),
-  );
-  // If an edit has taken the chosen page away, there must still be a way back.
-  const pages = graph.error === null && graph.value ? graph.value.pages : page;
-
-  const toggleControlFlow = (): void =>
-    onChoose({ ...choice, controlFlow: !controlFlow, page: null });
-  useKeys({ c: toggleControlFlow });
-
-  if (functions.error !== null) {
-    return <Placeholder title="Cannot list the functions">{functions.error}</Placeholder>;
-  }
-  if (!functions.value) return <Placeholder title="Drawing…" busy />;
-  if (name === null) {
-    return <Placeholder title="Nothing to draw">The IR at this step has no functions.</Placeholder>;
-  }
-
+  const isReady = comparison !== null && kin.isCurrent && frame.current !== null;
   return (
-    <>
-      <div class="toolbar graph-toolbar">
-        <select
-          aria-label="Function"
-          value={name}
-          onChange={(event) =>
-            onChoose({ ...choice, function: event.currentTarget.value, page: null })
-          }
+    <div ref={frame} class="view">
+      <div class="toolbar">
+        <button
+          title="Values and their uses (c)"
+          aria-pressed={!controlFlow}
+          onClick={() => controlFlow && toggleKind()}
         >
-          {functions.value.map(({ name, ops }) => (
-            <option value={name}>{`${name} (${countOf(ops, "op")})`}</option>
-          ))}
-        </select>
-        <label title="Draw blocks and branches instead of values (c)">
-          <input type="checkbox" checked={controlFlow} onChange={toggleControlFlow} /> Control flow
-        </label>
-        {pages > 1 && (
-          <Pager
-            page={Math.min(page, pages)}
-            pages={pages}
-            onTurn={(number) => onChoose({ ...choice, page: { stageKey, number } })}
-          />
+          Dataflow
+        </button>
+        <button
+          title="Blocks and branches (c)"
+          aria-pressed={controlFlow}
+          onClick={() => controlFlow || toggleKind()}
+        >
+          Control flow
+        </button>
+        <span class="spacer" />
+        {hasTwoSides && (
+          <button title="Draw both sides (u)" aria-pressed={showsBoth} onClick={toggleBoth}>
+            Before and after
+          </button>
         )}
       </div>
-      {graph.error !== null ? (
-        <Placeholder title="Cannot draw this graph">{graph.error}</Placeholder>
-      ) : graph.value ? (
-        <div class="view" aria-busy={!graph.isCurrent}>
-          <Canvas key={graph.value.subject} drawing={graph.value.drawing} />
-          {graph.value.hidden && <p class="graph-hidden">{graph.value.hidden}</p>}
-        </div>
-      ) : (
-        <Placeholder title="Drawing…" busy />
-      )}
-    </>
+      <div class={isWide ? "graphs" : "graphs stacked"}>
+        {sides.map((side) => (
+          <GraphPane
+            key={side}
+            side={side}
+            title={showsBoth ? { before: "Before", after: "After" }[side] : ""}
+            comparison={isReady ? comparison : null}
+            subject={address.function || followed.current}
+            controlFlow={controlFlow}
+            kin={kin.value ?? null}
+          />
+        ))}
+      </div>
+    </div>
   );
-}
-
-/** Without a choice that still holds, the largest: the others tend to be its helpers. */
-function chooseFunction(functions: FunctionSummary[], wanted: string | null): string | null {
-  if (functions.some(({ name }) => name === wanted)) return wanted;
-  return functions.toSorted((left, right) => right.ops - left.ops)[0]?.name ?? null;
 }

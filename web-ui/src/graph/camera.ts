@@ -44,6 +44,19 @@ export function opening(drawing: Size, screen: Size, start: Point): Camera {
   };
 }
 
+export function toScreen({ x, y, scale }: Camera, point: Point): Point {
+  return { x: x + point.x * scale, y: y + point.y * scale };
+}
+
+export function isInView({ x, y }: Point, { width, height }: Size): boolean {
+  return x > MARGIN && y > MARGIN && x < width - MARGIN && y < height - MARGIN;
+}
+
+export function centredOn(camera: Camera, point: Point, screen: Size): Camera {
+  const { x, y } = toScreen(camera, point);
+  return panned(camera, { x: screen.width / 2 - x, y: screen.height / 2 - y });
+}
+
 export function panned(camera: Camera, by: Point): Camera {
   return { ...camera, x: camera.x + by.x, y: camera.y + by.y };
 }

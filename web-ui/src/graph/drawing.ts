@@ -1,10 +1,14 @@
 import { h, type ComponentChild } from "preact";
+import type { Point } from "./camera";
 
 /** A graph as inert shapes, with its size in the SVG's own units. */
 export interface Drawing {
   width: number;
   height: number;
   shapes: ComponentChild[];
+  /** Those of the nodes, by id; and that of the topmost. */
+  centres: Map<string, Point>;
+  start: Point;
 }
 
 const ELEMENTS = new Set(["g", "path", "polygon", "polyline", "ellipse", "text", "tspan"]);
@@ -23,7 +27,26 @@ export function readDrawing(svg: string): Drawing {
     throw new Error("Graphviz's drawing is not well-formed.");
   }
   const { width, height } = root.viewBox.baseVal;
-  return { width, height, shapes: [...root.children].map(copy) };
+  const centres = new Map<string, Point>();
+  const { e: left = 0, f: top = 0 } =
+    root.querySelector("g")?.transform.baseVal.consolidate()?.matrix ?? {};
+  for (const node of root.querySelectorAll(".node")) {
+    const { x, y } = centreOf(node);
+    centres.set(node.id, { x: x + left, y: y + top });
+  }
+  const [start = { x: 0, y: 0 }] = [...centres.values()].sort((one, other) => one.y - other.y);
+  return { width, height, shapes: [...root.children].map(copy), centres, start };
+}
+
+function centreOf(node: Element): Point {
+  const points = [
+    ...(node.querySelector("path")?.getAttribute("d") ?? "").matchAll(/(-?[\d.]+),(-?[\d.]+)/g),
+  ];
+  const middle = (axis: number): number => {
+    const values = points.map((point) => Number(point[axis]));
+    return (Math.min(...values) + Math.max(...values)) / 2;
+  };
+  return { x: middle(1), y: middle(2) };
 }
 
 function copy(node: Node): ComponentChild {
@@ -40,5 +63,6 @@ function copy(node: Node): ComponentChild {
   const attributes = [...node.attributes]
     .filter(({ name }) => ATTRIBUTES.has(name))
     .map(({ name, value }) => [name, value] as const);
-  return h(node.localName, Object.fromEntries(attributes), children);
+  const id = node.matches(".node") ? node.id : undefined;
+  return h(node.localName, { ...Object.fromEntries(attributes), "data-id": id }, children);
 }

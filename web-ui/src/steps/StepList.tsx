@@ -1,68 +1,132 @@
 import "./StepList.css";
 
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { countOf, formatCount, formatDuration } from "../format";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { countOf, formatDuration } from "../format";
 import { useKeys } from "../hooks/useKeys";
-import type { Step } from "../protocol";
-import { hasFailed, hasIR, hasMessages, isWorthAStop, type Stage, type Stages } from "./stages";
+import { Icon } from "../Icon";
+import { AddPass } from "../pipeline/AddPass";
+import type { Census } from "../protocol";
+import { DialectChart } from "./DialectChart";
+import { useReading } from "./reading";
+import { hasFailed, hasIR, isWorthAStop, labelOf, type Stage, type Stages } from "./stages";
+import { StepItem } from "./StepItem";
+import { useArranging } from "./useArranging";
 
 interface StepListProps {
+  /** With the figures of the function that is filtered for. */
   stages: Stages;
-  chosen: Stage;
-  isOutdated: boolean;
-  onChoose: (stage: Stage) => void;
+  censuses: Census[];
+  entryCount: number;
+  isStale: boolean;
 }
 
-export function StepList({ stages, chosen, isOutdated, onChoose }: StepListProps): JSX.Element {
+export function StepList({ stages, censuses, entryCount, isStale }: StepListProps): JSX.Element {
+  const { trace, chosen, pinned, navigate } = useReading();
+  const { arrange, error } = useArranging();
+  const [isAdding, setAdding] = useState(false);
+  const place = stages.findIndex(({ key }) => key === chosen.key);
+
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
-    list.current?.children[chosen.number]?.scrollIntoView({ block: "nearest" });
-  }, [chosen.number]);
+    list.current?.children[place]?.scrollIntoView({ block: "nearest" });
+  }, [place]);
 
+  const choose = ({ key }: Stage): void => navigate({ step: key });
+  const pin = (stage: Stage): void => {
+    if (hasIR(stage)) navigate({ base: stage.key === pinned?.key ? "" : stage.key });
+  };
   function chooseNearest(candidates: Stage[], event: KeyboardEvent): void {
     const nearest = event.shiftKey ? candidates[0] : candidates.find(isWorthAStop);
-    if (nearest) onChoose(nearest);
+    if (nearest) choose(nearest);
   }
+  function move(index: number, to: number): void {
+    if (Math.min(index, to) >= 0 && to < entryCount && to !== index) {
+      arrange({ action: "move", index, to });
+    }
+  }
+  const edit = (action: "remove" | "switch", { entry }: Stage): void => {
+    if (entry >= 0) arrange({ action, index: entry });
+  };
   useKeys({
-    ArrowUp: (event) => chooseNearest(stages.slice(0, chosen.number).reverse(), event),
-    ArrowDown: (event) => chooseNearest(stages.slice(chosen.number + 1), event),
+    ArrowUp: (event) => chooseNearest(stages.slice(0, place).reverse(), event),
+    ArrowDown: (event) => chooseNearest(stages.slice(place + 1), event),
+    "Alt+ArrowUp": () => move(chosen.entry, chosen.entry - 1),
+    "Alt+ArrowDown": () => move(chosen.entry, chosen.entry + 1),
+    Delete: () => edit("remove", chosen),
+    x: () => edit("switch", chosen),
+    a: () => setAdding(true),
+    b: () => pin(pinned ?? chosen),
   });
 
+  const dragged = useRef(-1);
   return (
     <nav class="steps">
-      <div class="steps-summary" role="status">
-        <Summary stages={stages} onChoose={onChoose} />
-        {isOutdated && <span class="badge">outdated</span>}
+      <div class="steps-summary">
+        <span role="status">
+          <Summary stages={stages} onChoose={choose} />{" "}
+          {isStale && <span class="badge">stale</span>}
+        </span>
+        <button title="Add a pass after the chosen step (a)" onClick={() => setAdding(true)}>
+          <Icon name="plus" /> Add pass
+        </button>
       </div>
+      {error !== null && (
+        <p class="steps-error error" role="alert">
+          {error}
+        </p>
+      )}
       <ol
         ref={list}
         role="listbox"
         tabIndex={0}
         aria-label="Steps"
-        aria-activedescendant={`step-${chosen.number}`}
+        aria-activedescendant={`step-${place}`}
       >
-        {stages.map((stage) => (
-          <li
+        {stages.map((stage, index) => (
+          <StepItem
             key={stage.key}
-            id={`step-${stage.number}`}
-            class="step"
-            role="option"
-            aria-selected={stage === chosen}
-            data-status={stage.status}
-            onClick={() => onChoose(stage)}
-          >
-            <Entry stage={stage} />
-          </li>
+            id={`step-${index}`}
+            stage={stage}
+            isChosen={index === place}
+            isPinned={stage.key === pinned?.key}
+            onChoose={({ shiftKey }) =>
+              navigate({ step: stage.key, ...(shiftKey && hasIR(chosen) && { base: chosen.key }) })
+            }
+            onPin={() => pin(stage)}
+            onEdit={(action) => edit(action, stage)}
+            onDragStart={() => (dragged.current = stage.entry)}
+            onDrop={() => move(dragged.current, Math.max(stage.entry, 0))}
+          />
         ))}
       </ol>
-      {stages.length === 1 ? <PipelineHelp /> : <KeyHelp />}
+      {stages.length === 1 ? (
+        <PipelineHelp />
+      ) : (
+        <DialectChart stages={stages} censuses={censuses} onChoose={choose} />
+      )}
+      {isAdding && (
+        <AddPass
+          after={hasIR(chosen) ? { trace, step: chosen.number } : null}
+          afterName={labelOf(chosen)}
+          onAdd={(passes) => {
+            setAdding(false);
+            arrange({ action: "insert", index: chosen.entry + 1, passes });
+          }}
+          onClose={() => setAdding(false)}
+        />
+      )}
     </nav>
   );
 }
 
-function Summary({ stages, onChoose }: Pick<StepListProps, "stages" | "onChoose">): JSX.Element {
-  const passes = stages.length - 1;
+interface SummaryProps {
+  stages: Stages;
+  onChoose: (stage: Stage) => void;
+}
+
+function Summary({ stages, onChoose }: SummaryProps): JSX.Element {
+  const passes = stages.at(-1)?.number ?? 0;
   if (passes === 0) return <span>No pipeline</span>;
 
   const running = stages.find(({ status }) => status === "running");
@@ -81,76 +145,16 @@ function Summary({ stages, onChoose }: Pick<StepListProps, "stages" | "onChoose"
   return <span>{`${countOf(passes, "step")} in ${formatDuration(milliseconds)}`}</span>;
 }
 
-function Entry({ stage }: { stage: Stage }): JSX.Element {
-  const { step } = stage;
-  return (
-    <>
-      <span class="step-number">
-        {stage.status === "running" ? <span class="spinner" /> : step && stage.number}
-      </span>
-      <span class="step-name" title={stage.name}>
-        {stage.name}
-      </span>
-      <span class="step-outcome">
-        <Outcome stage={stage} />
-        {hasIR(stage) && hasMessages(stage) && <span class="badge">output</span>}
-      </span>
-      <span class="step-ops">{hasIR(stage) && countOf(stage.ops, "op")}</span>
-      <span class="step-time">{step && hasIR(stage) && formatDuration(step.milliseconds)}</span>
-    </>
-  );
-}
-
-function Outcome({ stage: { status, step } }: { stage: Stage }): JSX.Element {
-  if (!step) return <span>as parsed</span>;
-  if (status === "changed") return <OpCounts step={step} />;
-  return <span>{status === "skipped" ? "not run" : status}</span>;
-}
-
-const SIGNS = [
-  ["added", "+"],
-  ["removed", "−"],
-  ["changed", "~"],
-  ["moved", "↕"],
-] as const;
-
-function OpCounts({ step }: { step: Step }): JSX.Element {
-  const signs = SIGNS.filter(([kind]) => step[kind] > 0);
-  if (signs.length === 0) return <span>changed</span>;
-  return (
-    <>
-      {signs.map(([kind, sign]) => (
-        <span class={`count-${kind}`} title={`${countOf(step[kind], "op")} ${kind}`}>
-          {sign + formatCount(step[kind])}
-        </span>
-      ))}
-    </>
-  );
-}
-
 function PipelineHelp(): JSX.Element {
   return (
     <div class="pipeline-help">
-      <p>Type a pipeline in the box above and press Enter. Any of these spellings will do:</p>
+      <p>
+        <b>Add pass</b> lists the passes that would change this IR.
+      </p>
+      <p>Or type a pipeline in the box above and press Enter. Any of these spellings will do:</p>
       <code>canonicalize,cse</code>
       <code>--canonicalize --cse</code>
       <code>builtin.module(func.func(cse))</code>
     </div>
-  );
-}
-
-function KeyHelp(): JSX.Element {
-  return (
-    <footer class="key-help">
-      <span>
-        <kbd>↑</kbd> <kbd>↓</kbd> step
-      </span>
-      <span>
-        <kbd>n</kbd> <kbd>p</kbd> change
-      </span>
-      <span>
-        <kbd>g</kbd> graph
-      </span>
-    </footer>
   );
 }

@@ -2,76 +2,88 @@ import "./StepView.css";
 
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Connection } from "../connection/connection";
 import { DiffView } from "../diff/DiffView";
-import { Places } from "../diff/places";
-import { FIRST_GRAPH, GraphView } from "../graph/GraphView";
+import { Place } from "../diff/place";
+import { useSearch } from "../diff/useSearch";
+import { GraphView } from "../graph/GraphView";
+import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
-import { Placeholder, ProblemList } from "../messages";
-import type { Step, StepRef } from "../protocol";
-import { hasFailed, hasMessages, isAwaited, type Stage } from "./stages";
+import { Placeholder } from "../messages";
+import { Failure, Messages } from "./Failure";
+import { FunctionFilter } from "./FunctionFilter";
+import { useReading } from "./reading";
+import { SearchBox } from "./SearchBox";
+import { hasFailed, hasMessages, isAwaited, labelOf, type Stage } from "./stages";
 
-interface StepViewProps {
-  connection: Connection;
-  stage: Stage;
-  /** Null while the stage's IR cannot be fetched. */
-  source: StepRef | null;
-  isLost: boolean;
-}
+export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
+  const { address, navigate, chosen, comparison, selection } = useReading();
+  const showsGraph = address.view !== "diff";
+  const show = (graph: boolean): void => navigate({ view: graph ? "dataflow" : "diff" });
+  useKeys({ g: () => show(!showsGraph) });
 
-export function StepView({ connection, stage, source, isLost }: StepViewProps): JSX.Element {
-  const [showsGraph, setShowsGraph] = useState(false);
-  // These two live here so that they outlast the views that use them.
-  const [places] = useState(() => new Places());
-  const [graphChoice, setGraphChoice] = useState(FIRST_GRAPH);
-  useKeys({ g: () => setShowsGraph(!showsGraph) });
+  // These live here so that they outlast the views that use them.
+  const [place] = useState(() => new Place());
+  const search = useSearch(showsGraph);
+  const kin = useRequest("locate", comparison && { ...comparison, op: selection, anchor: null });
 
   // While a stage is traced again, or the server is away, what it last showed stays on screen.
   const shownKey = useRef<string | null>(null);
-  const keepsView = shownKey.current === stage.key && (isAwaited(stage) || isLost);
-  const hasView = source !== null || keepsView;
-  shownKey.current = hasView ? stage.key : null;
+  const keepsView = shownKey.current === chosen.key && (isAwaited(chosen) || isLost);
+  const hasView = comparison !== null || keepsView;
+  shownKey.current = hasView ? chosen.key : null;
 
-  const { step } = stage;
+  const { step } = chosen;
   return (
-    <section class="step-view" aria-label="Chosen step">
+    <>
       <header>
-        <h2>{stage.name}</h2>
-        {step && <Configuration step={step} />}
+        <h2>{chosen.name}</h2>
+        <Subtitle />
+        <FunctionFilter />
+        <SearchBox search={search} />
         <div class="tabs" role="tablist">
-          <button role="tab" aria-selected={!showsGraph} onClick={() => setShowsGraph(false)}>
+          <button role="tab" aria-selected={!showsGraph} onClick={() => show(false)}>
             Diff
           </button>
-          <button role="tab" aria-selected={showsGraph} onClick={() => setShowsGraph(true)}>
+          <button role="tab" aria-selected={showsGraph} onClick={() => showsGraph || show(true)}>
             Graph
           </button>
         </div>
       </header>
-      {step && hasMessages(stage) && !hasFailed(stage) && (
+      {step && hasFailed(chosen) && <Failure stage={chosen} step={step} />}
+      {step && !hasFailed(chosen) && hasMessages(chosen) && (
         <details class="step-messages" open>
           <summary>Output</summary>
           <Messages step={step} />
         </details>
       )}
       {!hasView ? (
-        <WithoutIR stage={stage} />
+        <WithoutIR stage={chosen} />
       ) : showsGraph ? (
-        <GraphView
-          connection={connection}
-          source={source}
-          stageKey={stage.key}
-          choice={graphChoice}
-          onChoose={setGraphChoice}
-        />
+        <GraphView kin={kin} />
       ) : (
-        <DiffView connection={connection} source={source} place={places.of(stage.key)} />
+        <DiffView place={place} kin={kin} search={search} />
       )}
-    </section>
+    </>
   );
 }
 
-function Configuration({ step }: { step: Step }): JSX.Element {
-  const text = [step.anchor && `on ${step.anchor}`, step.options].filter(Boolean).join(" · ");
+function Subtitle(): JSX.Element {
+  const { chosen, pinned, navigate } = useReading();
+  if (pinned) {
+    return (
+      <span class="step-configuration">
+        {pinned === chosen
+          ? "Choose a step to compare with this one"
+          : `Against ${labelOf(pinned)}`}
+        {" · "}
+        <button class="link" title="Stop comparing (b)" onClick={() => navigate({ base: "" })}>
+          Stop
+        </button>
+      </span>
+    );
+  }
+  const { anchor = "", options = "" } = chosen.step ?? {};
+  const text = [anchor && `on ${anchor}`, options].filter(Boolean).join(" · ");
   return (
     <span class="step-configuration" title={text}>
       {text}
@@ -79,29 +91,22 @@ function Configuration({ step }: { step: Step }): JSX.Element {
   );
 }
 
-function Messages({ step }: { step: Step }): JSX.Element {
-  return (
-    <>
-      <ProblemList problems={step.problems} />
-      {step.output && <pre aria-label="What the pass printed">{step.output}</pre>}
-    </>
-  );
-}
-
-function WithoutIR({ stage }: { stage: Stage }): JSX.Element {
-  if (stage.step && hasFailed(stage)) {
+function WithoutIR({ stage: { status, name } }: { stage: Stage }): JSX.Element {
+  if (status === "running") return <Placeholder title={`Running ${name}…`} busy />;
+  if (status === "waiting") return <Placeholder title="Waiting for earlier steps…" busy />;
+  if (status === "off") {
     return (
-      <div class="step-failure" role="alert">
-        <h3 class="error">{`This pass ${stage.status}`}</h3>
-        <p class="muted">The trace ends here. The step before holds the IR that it was given.</p>
-        <Messages step={stage.step} />
-      </div>
+      <Placeholder title="Switched off">
+        The pipeline runs without this pass. Press <kbd>x</kbd> to switch it on.
+      </Placeholder>
     );
   }
-  if (stage.status === "running") return <Placeholder title={`Running ${stage.name}…`} busy />;
-  if (stage.status === "waiting") return <Placeholder title="Waiting for earlier steps…" busy />;
-  if (stage.status === "skipped") {
-    return <Placeholder title="Not run">The trace ended before this step.</Placeholder>;
+  if (status === "skipped") {
+    return (
+      <Placeholder title="Not run">
+        An earlier step failed. Mend or switch off that one to get here.
+      </Placeholder>
+    );
   }
   return <Placeholder title="Not loaded">Showing this step takes the server.</Placeholder>;
 }

@@ -1,35 +1,76 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
-import type { Connection } from "../connection/connection";
-import type { StepRef, Trace } from "../protocol";
-import { hasIR, stagesOf } from "./stages";
+import { useEffect, useRef } from "preact/hooks";
+import { useServer } from "../connection/connection";
+import { OpPanel } from "../follow/OpPanel";
+import { useRequest } from "../hooks/useAnswer";
+import type { State, Trace } from "../protocol";
+import { ReadingContext, useReadingOf, type Reading } from "./reading";
+import { hasIR, narrowed, stagesOf } from "./stages";
 import { StepList } from "./StepList";
 import { StepView } from "./StepView";
-import { useChosenStage } from "./useChosenStage";
 
 interface TraceViewProps {
-  connection: Connection;
+  state: State;
   trace: Trace;
-  isBusy: boolean;
-  isOutdated: boolean;
   isLost: boolean;
 }
 
-export function TraceView(props: TraceViewProps): JSX.Element {
-  const { connection, trace, isBusy, isOutdated, isLost } = props;
-  const stages = stagesOf(trace, isBusy);
-  const [chosen, choose] = useChosenStage(stages);
+export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element {
+  const stages = stagesOf(trace, state.busy && !isLost);
+  const reading = useReadingOf(trace, stages, isLost);
+  const wanted = reading.address.function;
 
-  const canFetch = hasIR(chosen) && !isLost;
-  const source = useMemo<StepRef | null>(
-    () => (canFetch ? { trace: trace.id, step: chosen.number } : null),
-    [canFetch, trace.id, chosen.number],
+  const finished = stages.filter(hasIR).length;
+  const census = useRequest(
+    "census",
+    isLost ? null : { trace: trace.id, function: wanted },
+    finished,
   );
+  const censuses = census.value ?? [];
+  const isNarrowed = wanted !== "" && census.asked?.function === wanted;
 
+  const followedLine = useRef<number | null>(null);
+  useEditorCursor(state, reading, followedLine);
   return (
-    <main class="trace">
-      <StepList stages={stages} chosen={chosen} isOutdated={isOutdated} onChoose={choose} />
-      <StepView connection={connection} stage={chosen} source={source} isLost={isLost} />
-    </main>
+    <ReadingContext.Provider value={reading}>
+      <main class="trace">
+        <StepList
+          stages={isNarrowed ? narrowed(stages, censuses) : stages}
+          censuses={censuses}
+          entryCount={trace.entries.length}
+          isStale={state.problems.length > 0 || state.pipelineError !== null}
+        />
+        <section class="step-view" aria-label="Chosen step">
+          <StepView isLost={isLost} />
+          {reading.address.op && (
+            <OpPanel fileName={state.name} hasEditor={state.hasEditor} sourceLine={followedLine} />
+          )}
+        </section>
+      </main>
+    </ReadingContext.Provider>
   );
+}
+
+/** Selects the op that the editor's cursor goes to, once the trace is of the editor's text. */
+function useEditorCursor(
+  { cursor, busy, problems }: State,
+  { trace, select }: Reading,
+  followedLine: { current: number | null },
+): void {
+  const server = useServer();
+  const lastMove = useRef(cursor?.move);
+  useEffect(() => {
+    if (!cursor || cursor.move === lastMove.current || busy || problems.length > 0) return;
+    lastMove.current = cursor.move;
+    // A jump to the source of the selected op must not replace that op.
+    if (cursor.line === followedLine.current) return;
+    server.request("opOfSource", { trace, line: cursor.line }).then(
+      (op) => {
+        if (op && lastMove.current === cursor.move) {
+          select({ step: 0, line: op.printedLine }, { name: op.op });
+        }
+      },
+      () => undefined,
+    );
+  });
 }

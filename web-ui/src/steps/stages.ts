@@ -1,41 +1,68 @@
-import type { Step, StepStatus, Trace } from "../protocol";
+import type { Census, OpCounts, Step, StepStatus, Trace } from "../protocol";
 
 /** An entry in the list of steps: the input, or a pass and the IR that it left. */
 export interface Stage {
-  /** As in requests: 0 is the input. */
+  /** As in requests: 0 is the input. One that is off has the number of the stage before it. */
   number: number;
   /** Names "the second cse" in any trace, so it outlives edits of the file and the pipeline. */
   key: string;
   name: string;
-  status: "input" | "running" | "waiting" | "skipped" | Exclude<StepStatus, "pending">;
-  ops: number;
+  status: "input" | "off" | "running" | "waiting" | "skipped" | Exclude<StepStatus, "pending">;
+  /** Its place among the trace's entries; -1 for the input. */
+  entry: number;
+  counts: OpCounts;
   step: Step | null;
 }
 
 export type Stages = [input: Stage, ...passes: Stage[]];
 
+const NO_COUNTS: OpCounts = { ops: 0, added: 0, removed: 0, changed: 0, moved: 0 };
+
 export function stagesOf(trace: Trace, isBusy: boolean): Stages {
+  const counts = { ...NO_COUNTS, ops: trace.inputOps };
   const stages: Stages = [
-    { number: 0, key: "input", name: "Input", status: "input", ops: trace.inputOps, step: null },
+    { number: 0, key: "input", name: "Input", status: "input", entry: -1, counts, step: null },
   ];
   const occurrences = new Map<string, number>();
+  function add(stage: Omit<Stage, "key">): void {
+    const occurrence = (occurrences.get(stage.name) ?? 0) + 1;
+    occurrences.set(stage.name, occurrence);
+    stages.push({ ...stage, key: occurrence === 1 ? stage.name : `${stage.name}.${occurrence}` });
+  }
+
+  let number = 0;
   let statusIfPending: Stage["status"] = isBusy ? "running" : "skipped";
-  for (const step of trace.steps) {
-    const occurrence = (occurrences.get(step.pass) ?? 0) + 1;
-    occurrences.set(step.pass, occurrence);
-    const stage: Stage = {
-      number: stages.length,
-      key: `${step.pass}#${occurrence}`,
-      name: step.pass,
-      status: step.status === "pending" ? statusIfPending : step.status,
-      ops: step.ops,
-      step,
-    };
-    stages.push(stage);
-    if (stage.status === "running") statusIfPending = "waiting";
-    if (hasFailed(stage)) statusIfPending = "skipped";
+  for (const [entry, { name, isOff }] of trace.entries.entries()) {
+    if (isOff) add({ number, name, status: "off", entry, counts: NO_COUNTS, step: null });
+    for (let step; (step = trace.steps[number]) && step.entry === entry;) {
+      const status: Stage["status"] = step.status === "pending" ? statusIfPending : step.status;
+      add({ number: ++number, name: step.pass, status, entry, counts: step, step });
+      if (status === "running") statusIfPending = "waiting";
+      if (status === "failed" || status === "crashed") statusIfPending = "skipped";
+    }
   }
   return stages;
+}
+
+/** Gives the stages the figures of one function. */
+export function narrowed(stages: Stages, censuses: Census[]): Stages {
+  return stages.map((stage) => {
+    const counts = hasIR(stage) ? censuses[stage.number] : undefined;
+    if (!counts) return stage;
+    const isUntouched = counts.added + counts.removed + counts.changed + counts.moved === 0;
+    const status = stage.status === "changed" && isUntouched ? "unchanged" : stage.status;
+    return { ...stage, counts, status };
+  }) as Stages;
+}
+
+export function stageNumbered(stages: Stages, number: number): Stage {
+  return stages.find((stage) => stage.number === number) ?? stages[0];
+}
+
+/** As in `step 3, cse`. */
+export function labelOf({ status, number, name }: Stage): string {
+  if (status === "off") return name;
+  return status === "input" ? "the input" : `step ${number}, ${name}`;
 }
 
 export function hasIR({ status }: Stage): boolean {
@@ -57,5 +84,5 @@ export function hasMessages({ step }: Stage): boolean {
 /** The arrow keys pass over the stages that are not. */
 export function isWorthAStop(stage: Stage): boolean {
   if (stage.status === "unchanged") return hasMessages(stage);
-  return stage.status !== "skipped";
+  return stage.status !== "skipped" && stage.status !== "off";
 }

@@ -1,0 +1,81 @@
+#include "lib/Diff/Excerpt.h"
+#include "lib/Support/Strings.h"
+#include "lib/Syntax/Functions.h"
+
+namespace lens {
+
+static Id lineOn(DiffSide side, const Row &row) {
+  return side == DiffSide::Before ? row.before : row.after;
+}
+
+/// The lines of a function, which are none if the listing lacks it.
+static Range linesOf(const Listing &listing, StringRef function) {
+  for (const FunctionSummary &summary : listFunctions(listing))
+    if (Range range = listing.ops[summary.op].range; summary.name == function)
+      return {listing.text.lineOf(range.begin),
+              listing.text.lineOf(range.end) + 1};
+  return {};
+}
+
+Excerpt::Excerpt(const Diff &diff, StringRef function) : diff(diff) {
+  if (function.empty()) {
+    rows = diff.rows;
+    return;
+  }
+  Range before = linesOf(diff.before, function);
+  Range after = linesOf(diff.after, function);
+  llvm::copy_if(diff.rows, std::back_inserter(rows), [&](const Row &row) {
+    return before.contains(row.before) || after.contains(row.after);
+  });
+}
+
+OpCounts Excerpt::counts() const {
+  OpCounts counts;
+  for (const Row &row : rows)
+    if (row.after != noId && diff.after.startsOp(row.after))
+      counts.add(diff.kindOfOpAt(row.after));
+    else if (row.kind == RowKind::Removed && diff.before.startsOp(row.before))
+      counts.add(RowKind::Removed);
+  return counts;
+}
+
+std::vector<size_t> Excerpt::rowsOf(DiffSide side,
+                                    ArrayRef<unsigned> lines) const {
+  std::vector<size_t> found;
+  for (auto [index, row] : llvm::enumerate(rows))
+    if (llvm::binary_search(lines, lineOn(side, row)))
+      found.push_back(index);
+  return found;
+}
+
+size_t Excerpt::rowNear(DiffSide side, unsigned line) const {
+  auto found = llvm::find_if(rows, [&](const Row &row) {
+    return lineOn(side, row) != noId && lineOn(side, row) >= line;
+  });
+  return std::min<size_t>(found - rows.begin(),
+                          std::max<size_t>(rows.size(), 1) - 1);
+}
+
+static std::vector<unsigned> linesWith(const Text &text, StringRef word) {
+  bool ignoresCase = llvm::none_of(word, llvm::isUpper);
+  std::string lowered = ignoresCase ? text.str().lower() : "";
+  StringRef all = ignoresCase ? lowered : text.str();
+  std::vector<unsigned> lines;
+  for (size_t at = findFast(all, word); at != StringRef::npos;
+       at = findFast(all, word, text.line(lines.back()).end + 1))
+    lines.push_back(text.lineOf(at));
+  return lines;
+}
+
+std::vector<size_t> Excerpt::search(StringRef text) const {
+  if (text.empty() || text.contains('\n'))
+    return {};
+  std::vector<size_t> found;
+  std::ranges::set_union(
+      rowsOf(DiffSide::Before, linesWith(diff.before.text, text)),
+      rowsOf(DiffSide::After, linesWith(diff.after.text, text)),
+      std::back_inserter(found));
+  return found;
+}
+
+} // namespace lens

@@ -1,0 +1,32 @@
+// The rows of a diff that a reader has asked for.
+
+#ifndef LENS_DIFF_EXCERPT_H
+#define LENS_DIFF_EXCERPT_H
+
+#include "lib/Diff/Diff.h"
+
+namespace lens {
+
+enum class DiffSide : uint8_t { Before, After };
+
+/// Refers to the diff, which must outlive it.
+class Excerpt {
+public:
+  /// `function` is a name from `listFunctions`, or empty for all rows.
+  Excerpt(const Diff &diff, StringRef function);
+
+  const Diff &diff;
+  std::vector<Row> rows;
+
+  OpCounts counts() const;
+  /// The rows that show any of `lines`, which are in order.
+  std::vector<size_t> rowsOf(DiffSide side, ArrayRef<unsigned> lines) const;
+  /// The first row that shows `line` or a later one; or else the last.
+  size_t rowNear(DiffSide side, unsigned line) const;
+  /// The rows that hold `text`. Its case matters only if it has a capital.
+  std::vector<size_t> search(StringRef text) const;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,105 @@
+#include "lib/Graph/Cut.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace lens {
+
+constexpr size_t maxNodes = 160;
+/// More items in one place are gathered into at most `maxStretches`.
+constexpr size_t maxItems = 40;
+constexpr size_t maxStretches = 10;
+constexpr size_t neighbourhoodSize = 32;
+constexpr size_t neighboursAtFirst = 6;
+constexpr size_t neighboursPerWidening = 12;
+
+static void appendEach(Run run, Cut &cut) {
+  for (Id vertex : llvm::seq(run.begin, run.end))
+    cut.push_back({vertex, vertex + 1});
+}
+
+Cut cutWhole(const Flow &flow) {
+  Cut cut;
+  appendEach({0, static_cast<Id>(flow.vertices.size())}, cut);
+  return cut;
+}
+
+/// The vertices and the whole boxes that `run` is made of. It may be a box.
+static std::vector<Run> itemsOf(const Flow &flow, Run run) {
+  std::vector<Run> items;
+  for (Id begin = run.begin; begin < run.end; begin = items.back().end) {
+    Id end = flow.vertices[begin].boxEnd;
+    bool isWholeRun = begin == run.begin && end == run.end;
+    items.push_back({begin, end > run.end || isWholeRun ? begin + 1 : end});
+  }
+  return items;
+}
+
+static void unfold(const Flow &flow, Run run, ArrayRef<Run> opened, Cut &cut) {
+  if (run.size() <= maxItems)
+    return appendEach(run, cut);
+  std::vector<Run> items = itemsOf(flow, run);
+  size_t stride = 1;
+  if (items.size() > maxItems)
+    stride =
+        std::max(llvm::divideCeil(items.size(), maxStretches), maxItems / 2);
+  for (size_t first = 0; first < items.size(); first += stride) {
+    Run part{items[first].begin,
+             items[std::min(first + stride, items.size()) - 1].end};
+    if (llvm::any_of(opened, [&](Run wanted) { return part.contains(wanted); }))
+      unfold(flow, part, opened, cut);
+    else
+      cut.push_back(part);
+  }
+}
+
+Cut cutOverview(const Flow &flow, ArrayRef<Run> opened) {
+  for (;; opened = opened.drop_front()) {
+    Cut cut;
+    unfold(flow, {0, static_cast<Id>(flow.vertices.size())}, opened, cut);
+    if (cut.size() <= maxNodes || opened.size() <= 1)
+      return cut;
+  }
+}
+
+Cut cutNeighbourhood(const Flow &flow, ArrayRef<Id> centres,
+                     ArrayRef<Id> widened) {
+  // Where a vertex comes from tells more about it than what uses it.
+  std::vector<SmallVector<Id, 4>> neighbours(flow.vertices.size());
+  for (const Arc &arc : flow.arcs)
+    neighbours[arc.to].push_back(arc.from);
+  for (const Arc &arc : flow.arcs)
+    neighbours[arc.from].push_back(arc.to);
+
+  llvm::SetVector<Id> shown(llvm::from_range,
+                            centres.take_front(neighbourhoodSize));
+  auto widen = [&](Id vertex, size_t count) {
+    size_t limit = shown.size() + count;
+    for (Id neighbour : neighbours[vertex])
+      if (shown.size() < limit)
+        shown.insert(neighbour);
+  };
+  // The other users of a constant or of a buffer are seldom related.
+  auto isHub = [&](Id vertex) {
+    return flow.vertices[vertex].kind == NodeKind::Constant ||
+           neighbours[vertex].size() > 2 * neighboursAtFirst;
+  };
+  for (size_t next = 0;
+       next < shown.size() &&
+       (next < centres.size() ? shown.size() < 2 * neighbourhoodSize
+                              : shown.size() < neighbourhoodSize);
+       ++next)
+    if (next < centres.size() || !isHub(shown[next]))
+      widen(shown[next], neighboursAtFirst);
+  for (Id vertex : widened.take_back(maxNodes / neighboursPerWidening))
+    if (vertex < neighbours.size()) {
+      shown.insert(vertex);
+      widen(vertex, neighboursPerWidening);
+    }
+
+  Cut cut;
+  for (Id vertex : shown)
+    cut.push_back({vertex, vertex + 1});
+  std::ranges::sort(cut, {}, &Run::begin);
+  return cut;
+}
+
+} // namespace lens

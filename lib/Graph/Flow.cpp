@@ -1,0 +1,41 @@
+#include "lib/Graph/Flow.h"
+#include "lib/Syntax/Lexer.h"
+
+namespace lens {
+
+Range headerOf(const Listing &listing, Id op) {
+  const OpSyntax &syntax = listing.ops[op];
+  if (syntax.firstRegion == noId)
+    return syntax.range;
+  return {syntax.range.begin, listing.regions[syntax.firstRegion].range.begin};
+}
+
+SmallVector<std::pair<Id, Id>> forwardedOperands(const Listing &listing,
+                                                 Id successor) {
+  const Name &label = listing.names[successor];
+  Lexer lexer(listing.text, {label.range.end, listing.ops[label.op].range.end});
+  if (!lexer.next().is('('))
+    return {};
+  SmallVector<Id> operands;
+  for (Token token = lexer.next();
+       !token.is(':') && !token.is(')') && !token.is(TokenKind::End);
+       token = lexer.next())
+    if (token.is(TokenKind::Value))
+      operands.push_back(listing.nameAt(token.range.begin));
+
+  auto block = std::ranges::lower_bound(
+      listing.blocks, listing.names[label.definition].range.begin, {},
+      [](const BlockSyntax &syntax) { return syntax.header.begin; });
+  // An entry block without a label may start at the same place.
+  while (block != listing.blocks.end() && block->header.empty())
+    ++block;
+  SmallVector<std::pair<Id, Id>> pairs;
+  if (block != listing.blocks.end())
+    for (Id argument : listing.namesIn(block->header))
+      if (listing.names[argument].kind == NameKind::Value &&
+          pairs.size() < operands.size())
+        pairs.emplace_back(operands[pairs.size()], argument);
+  return pairs;
+}
+
+} // namespace lens

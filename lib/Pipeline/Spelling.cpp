@@ -1,0 +1,76 @@
+#include "lib/Pipeline/Spelling.h"
+#include "lib/Catalog/Catalog.h"
+#include "lib/Syntax/Dialects.h"
+
+namespace lens {
+
+/// Neighbours share their anchors. Two of `any` must stay apart, since each
+/// takes only the ops that suit all of its passes.
+static std::string spellCalls(ArrayRef<PassCall> calls) {
+  auto canShare = [](const Anchor &left, const Anchor &right) {
+    return left.op == "any" ? left == right : left.op == right.op;
+  };
+  std::string text;
+  ArrayRef<Anchor> open;
+  for (const PassCall &call : calls) {
+    size_t shared =
+        std::ranges::mismatch(open, call.anchors, canShare).in1 - open.begin();
+    text.append(open.size() - shared, ')');
+    if (!text.empty())
+      text += ',';
+    open = call.anchors;
+    for (const Anchor &anchor : open.drop_front(shared))
+      text += anchor.op + "(";
+    text += call.name;
+    if (!call.options.empty())
+      text += "{" + call.options + "}";
+  }
+  return text.append(open.size(), ')');
+}
+
+static std::string spellSettings(const Pipeline &pipeline) {
+  std::string flags;
+  for (auto [isOn, flag] :
+       {std::pair(pipeline.printsGenericForm, "--mlir-print-op-generic "),
+        std::pair(pipeline.printsLocations, "--mlir-print-debuginfo "),
+        std::pair(pipeline.printsLocalScope, "--mlir-print-local-scope "),
+        std::pair(!pipeline.verifiesEachPass, "--verify-each=false ")})
+    if (isOn)
+      flags += flag;
+  return flags;
+}
+
+std::string spellPipeline(const Pipeline &pipeline) {
+  std::string calls = spellCalls(pipeline.passes);
+  // Such an outermost anchor would be taken for the top module.
+  if (StringRef(calls).starts_with("builtin.module(") ||
+      StringRef(calls).starts_with("any("))
+    calls = "any(" + calls + ")";
+  std::string settings = spellSettings(pipeline);
+  return settings.empty()
+             ? calls
+             : settings + "--pass-pipeline=" + quoteForShell(calls);
+}
+
+std::string spellOptFlags(const Pipeline &pipeline) {
+  return spellSettings(pipeline) + "--pass-pipeline=" +
+         quoteForShell("builtin.module(" + spellCalls(pipeline.passes) + ")");
+}
+
+StringRef flagForDialectsOf(const Listing &ir) {
+  bool areKnown = llvm::all_of(
+      countDialects(ir, 0, ir.ops.size()), [](const auto &dialect) {
+        return findTopic(catalog().dialects, dialect.first) != nullptr;
+      });
+  return areKnown ? "" : "--allow-unregistered-dialect ";
+}
+
+std::string quoteForShell(StringRef word) {
+  if (!word.empty() && llvm::all_of(word, [](char c) {
+        return llvm::isAlnum(c) || StringRef("_-./,").contains(c);
+      }))
+    return word.str();
+  return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
+}
+
+} // namespace lens

@@ -1,0 +1,25 @@
+// Writes a pipeline as text again.
+
+#ifndef LENS_PIPELINE_SPELLING_H
+#define LENS_PIPELINE_SPELLING_H
+
+#include "lib/Pipeline/Pipeline.h"
+#include "lib/Syntax/Listing.h"
+
+namespace lens {
+
+/// Text that `parsePipeline` reads as the same passes and flags.
+std::string spellPipeline(const Pipeline &pipeline);
+
+/// The flags with which `mlir-opt` does the same, quoted for a shell. It nests
+/// no pass by itself, so each call must have all its anchors.
+std::string spellOptFlags(const Pipeline &pipeline);
+
+/// `--allow-unregistered-dialect` and a space, if `mlir-opt` needs that for IR.
+StringRef flagForDialectsOf(const Listing &ir);
+
+std::string quoteForShell(StringRef word);
+
+} // namespace lens
+
+#endif

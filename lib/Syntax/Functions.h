@@ -1,0 +1,26 @@
+// The functions of a listing, by names that a user can give.
+
+#ifndef LENS_SYNTAX_FUNCTIONS_H
+#define LENS_SYNTAX_FUNCTIONS_H
+
+#include "lib/Syntax/Listing.h"
+
+namespace lens {
+
+struct FunctionSummary {
+  /// Its symbol, qualified or numbered where that alone is not unique.
+  std::string name;
+  Id op;
+  size_t ops;
+};
+
+/// The functions that have a body. If there are none, the top-level ops that
+/// have one.
+std::vector<FunctionSummary> listFunctions(const Listing &listing);
+
+/// `name` is from that list, with or without `@`; or empty, for the first.
+Expected<Id> findFunction(const Listing &listing, StringRef name);
+
+} // namespace lens
+
+#endif

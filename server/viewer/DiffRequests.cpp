@@ -1,0 +1,140 @@
+// Requests about the rows of a diff.
+
+#include "lib/Support/Strings.h"
+#include "lib/Syntax/Functions.h"
+#include "server/viewer/PageQuery.h"
+#include "server/viewer/Render.h"
+
+namespace lens {
+
+constexpr size_t maxRowsPerRequest = 1000;
+constexpr size_t maxKin = 2000;
+constexpr size_t maxMatches = 10'000;
+constexpr size_t bytesPerPiece = 100'000;
+
+Expected<Json> onDiff(const PageQuery &query) {
+  auto compared = query.compared();
+  if (!compared)
+    return compared.takeError();
+  return renderDiff((*compared)->excerpt);
+}
+
+Expected<Json> onRows(const PageQuery &query) {
+  auto compared = query.compared();
+  if (!compared)
+    return compared.takeError();
+  auto begin = query.params.at("begin").get<size_t>();
+  auto end = query.params.at("end").get<size_t>();
+  if (end < begin || end - begin > maxRowsPerRequest)
+    return createStringError("ask for 0 to " + Twine(maxRowsPerRequest) +
+                             " rows");
+  return renderRows((*compared)->excerpt, begin, end);
+}
+
+/// The row that shows what a line of another step shows.
+static size_t rowLike(const SourceMap &sources, const ComparedSteps &compared,
+                      size_t step, unsigned line) {
+  DiffSide side = step <= compared.base || compared.step > sources.lastStep()
+                      ? DiffSide::Before
+                      : DiffSide::After;
+  if (size_t wanted = compared.stepOn(side); step != wanted) {
+    ArrayRef<OpLink> ops = sources.trace.at(step).stage->ops();
+    size_t next =
+        std::ranges::lower_bound(ops, line, {}, &OpLink::line) - ops.begin();
+    OpAt op{step, static_cast<OpIndex>(std::min(next, ops.size() - 1))};
+    line = sources.printedLineOf(
+        {wanted, counterpartOf(sources.links(), op, wanted)});
+  }
+  return compared.excerpt.rowNear(side, line);
+}
+
+static std::string functionOnLine(const Listing &listing, unsigned line) {
+  Id op = opOnLine(listing, listing.text.line(line).begin);
+  for (FunctionSummary &function : listFunctions(listing))
+    if (op != noId && op - function.op <= function.ops)
+      return std::move(function.name);
+  return "";
+}
+
+static Json locateKin(const SourceMap &sources, const ComparedSteps &compared,
+                      std::optional<OpAt> op) {
+  Json result = {{"nearest", Json::object()}, {"function", ""}};
+  std::vector<size_t> rows;
+  for (DiffSide side : {DiffSide::Before, DiffSide::After}) {
+    const char *name = side == DiffSide::Before ? "before" : "after";
+    size_t step = compared.stepOn(side);
+    result[name] = Json::array();
+    if (!op || step > sources.lastStep())
+      continue;
+    std::vector<unsigned> lines;
+    for (OpIndex kin : kinOf(sources.links(), *op, step))
+      if (lines.size() < maxKin) {
+        lines.push_back(sources.printedLineOf({step, kin}));
+        result[name].push_back(lines.back() + 1);
+      }
+    llvm::append_range(rows, compared.excerpt.rowsOf(side, lines));
+    unsigned nearest = sources.printedLineOf(
+        {step, counterpartOf(sources.links(), *op, step)});
+    result["nearest"][name] = nearest + 1;
+    if (!lines.empty() || result["function"] == "")
+      result["function"] =
+          functionOnLine(*sources.trace.at(step).listing(), nearest);
+  }
+  llvm::sort(rows);
+  rows.erase(llvm::unique(rows), rows.end());
+  result["rows"] = rows;
+  return result;
+}
+
+Expected<Json> onLocate(const PageQuery &query) {
+  auto compared = query.compared();
+  if (!compared)
+    return compared.takeError();
+  // Both may be left over from an earlier trace.
+  std::optional<OpAt> op;
+  if (Json place = query.params.value("op", Json()); !place.is_null())
+    op = llvm::expectedToOptional(query.op(place));
+  Json result = locateKin(query.sources, **compared, op);
+  result["anchorRow"] = nullptr;
+  if (Json anchor = query.params.value("anchor", Json());
+      !anchor.is_null() &&
+      anchor.at("step").get<size_t>() <= query.sources.lastStep())
+    result["anchorRow"] = rowLike(query.sources, **compared, anchor.at("step"),
+                                  anchor.at("line").get<unsigned>() - 1);
+  return result;
+}
+
+Expected<Json> onSearch(const PageQuery &query) {
+  auto compared = query.compared();
+  if (!compared)
+    return compared.takeError();
+  const Excerpt &excerpt = (*compared)->excerpt;
+  std::vector<size_t> rows =
+      excerpt.search(query.params.at("text").get<std::string>());
+  Json matches = Json::array();
+  for (size_t index : ArrayRef(rows).take_front(maxMatches)) {
+    const Row &row = excerpt.rows[index];
+    matches.push_back({index, row.before + 1, row.after + 1});
+  }
+  return Json{{"matches", std::move(matches)}, {"total", rows.size()}};
+}
+
+Expected<Json> onLine(const PageQuery &query) {
+  auto compared = query.compared();
+  if (!compared)
+    return compared.takeError();
+  const Diff &diff = (*compared)->excerpt.diff;
+  const Text &text =
+      query.params.at("side") == "before" ? diff.before.text : diff.after.text;
+  unsigned line = query.params.at("line").get<unsigned>() - 1;
+  if (line >= text.lineCount())
+    return createStringError("there is no such line");
+  StringRef whole = text[text.line(line)].ltrim();
+  StringRef rest = whole.substr(query.params.at("offset").get<size_t>());
+  StringRef piece = takeWholeCharacters(rest, bytesPerPiece);
+  return Json{{"text", piece},
+              {"end", whole.size() - rest.size() + piece.size()},
+              {"size", whole.size()}};
+}
+
+} // namespace lens

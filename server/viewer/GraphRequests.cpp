@@ -1,0 +1,116 @@
+// The request for one side of a comparison, as a graph.
+
+#include "lib/Graph/Graph.h"
+#include "lib/Syntax/Functions.h"
+#include "server/viewer/PageQuery.h"
+#include "server/workspace/ValueTypes.h"
+#include "llvm/Support/Base64.h"
+
+using namespace std::chrono_literals;
+
+namespace lens {
+
+/// A graph is first drawn without the types that take longer.
+constexpr auto patienceForTypes = 600ms;
+
+static Change changeOf(const Diff &diff, DiffSide side, Id op) {
+  const KeyedListing &listing =
+      side == DiffSide::Before ? diff.before : diff.after;
+  Id line = listing.text.lineOf(listing.ops[op].range.begin);
+  if (side == DiffSide::Before)
+    line = diff.lineAfter(line);
+  if (line == noId)
+    return Change::Removed;
+  constexpr std::array changes = {Change::None, Change::Added, Change::Removed,
+                                  Change::Changed, Change::Moved};
+  return diff.after.startsOp(line)
+             ? changes[llvm::to_underlying(diff.kindOfOpAt(line))]
+             : Change::None;
+}
+
+static auto awaitTypes(const PageQuery &query, size_t step, Offset offset,
+                       Deadline deadline) {
+  SnapshotPtr snapshot = query.documentOf(step)->snapshot;
+  auto work = [&workers = query.workers, snapshot,
+               offset](auto publish, const std::stop_token &stop) {
+    publish({findTypes(workers, *snapshot, snapshot->units().at(offset), stop),
+             true});
+  };
+  return query.notes.types.get(llvm::hash_combine(&snapshot->text(), offset),
+                               work, deadline, query.stop);
+}
+
+/// Without a name, the largest: the others tend to be its helpers.
+static std::optional<FunctionSummary> chooseFunction(const Listing &listing,
+                                                     StringRef name) {
+  std::vector<FunctionSummary> all = listFunctions(listing);
+  auto chosen = name.empty()
+                    ? std::ranges::max_element(all, {}, &FunctionSummary::ops)
+                    : std::ranges::find(all, name, &FunctionSummary::name);
+  return chosen == all.end() ? std::nullopt : std::optional(*chosen);
+}
+
+static Json renderNodes(ArrayRef<GraphNode> nodes) {
+  Json rendered = Json::object();
+  for (const GraphNode &node : nodes) {
+    Json &entry = rendered[node.id] = {{"opens", node.opens}};
+    if (node.lines)
+      entry["lines"] = {node.lines->first + 1, node.lines->second + 1};
+  }
+  return rendered;
+}
+
+Expected<Json> onGraph(const PageQuery &query) {
+  const Json &params = query.params;
+  auto compared = query.compared();
+  if (!compared)
+    return compared.takeError();
+  std::string format = params.value("format", "svg");
+  if (!llvm::is_contained({"svg", "png", "dot"}, format))
+    return createStringError("the format must be svg, png or dot");
+  auto side =
+      params.at("side") == "before" ? DiffSide::Before : DiffSide::After;
+  const Diff &diff = (*compared)->excerpt.diff;
+  const Listing &listing = side == DiffSide::Before ? diff.before : diff.after;
+  size_t step = (*compared)->stepOn(side);
+
+  GraphRequest request{.controlFlow = params.at("controlFlow"),
+                       .opened = params.at("opened")};
+  for (unsigned line : params.at("centres"))
+    if (line - 1 < listing.text.lineCount())
+      request.centres.push_back(
+          opOnLine(listing, listing.text.line(line - 1).begin));
+  std::erase(request.centres, noId);
+  std::optional<FunctionSummary> function =
+      chooseFunction(listing, params.at("subject").get<std::string>());
+  if (!function)
+    return nullptr;
+  request.function = function->op;
+
+  BackgroundAnswers<Partial<Facts>>::AnswerPtr types;
+  request.changeOf = std::bind_front(changeOf, std::cref(diff), side);
+  request.typeOf = [&](Id use) {
+    if (!types && step > query.sources.lastStep())
+      types = std::make_shared<Partial<Facts>>(Facts(), true);
+    if (!types)
+      types = awaitTypes(query, step, listing.ops[function->op].range.begin,
+                         std::chrono::steady_clock::now() + patienceForTypes);
+    return typeOfValue(listing, types->value, use);
+  };
+  Graph graph = buildGraph(listing, request);
+  Expected<std::string> drawing =
+      format == "dot"
+          ? graph.dot
+          : query.workers.convert(LayoutJob{format}, graph.dot, query.stop);
+  if (!drawing)
+    return drawing.takeError();
+  return Json{
+      {"function", function->name},
+      {"drawing", format == "png" ? llvm::encodeBase64(*drawing) : *drawing},
+      {"nodes", renderNodes(graph.nodes)},
+      {"hidden", graph.hidden},
+      {"isNeighbourhood", graph.isNeighbourhood},
+      {"isComplete", !types || types->isComplete}};
+}
+
+} // namespace lens

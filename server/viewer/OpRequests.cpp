@@ -1,0 +1,129 @@
+// Requests about one op.
+
+#include "server/viewer/PageQuery.h"
+#include "server/viewer/RenderOps.h"
+#include "server/workspace/Tracer.h"
+
+namespace lens {
+
+constexpr size_t maxEpisodesPerStep = 5;
+constexpr size_t maxOpsListed = 8;
+/// How far an edit may have moved the op that the page has selected.
+constexpr OpIndex maxDrift = 2000;
+
+/// The nearest op that is called `name`, or else `op`.
+static OpAt findAgain(const SourceMap &sources, OpAt op, StringRef name) {
+  size_t count = sources.trace.at(op.step).stage->ops().size();
+  for (OpIndex distance : llvm::seq(maxDrift))
+    for (OpIndex other : {op.op + distance, op.op - distance})
+      if (other < count && sources.nameOf({op.step, other}) == name)
+        return {op.step, other};
+  return op;
+}
+
+/// Adds to `omitted`, by step, how many it drops.
+static void shorten(std::vector<Episode> &episodes, Json &omitted) {
+  std::map<size_t, size_t> counts;
+  std::erase_if(episodes, [&](const Episode &episode) {
+    return ++counts[episode.step] > maxEpisodesPerStep;
+  });
+  for (auto [step, count] : counts)
+    if (count > maxEpisodesPerStep)
+      omitted[std::to_string(step)] = count - maxEpisodesPerStep;
+  for (Episode &episode : episodes)
+    episode.merged.resize(std::min(episode.merged.size(), maxOpsListed));
+}
+
+Expected<Json> onFollow(const PageQuery &query) {
+  const SourceMap &sources = query.sources;
+  Expected<OpAt> op = query.op(query.params.at("op"));
+  if (!op)
+    return op.takeError();
+  if (std::string name = query.params.value("name", ""); !name.empty())
+    *op = findAgain(sources, *op, name);
+
+  Biography life = followOp(sources, *op);
+  Json omitted = Json::object();
+  shorten(life.future, omitted);
+  shorten(life.past, omitted);
+  size_t descendants = life.descendants.size();
+  life.descendants.resize(std::min(descendants, maxOpsListed));
+
+  Json result = renderBiography(sources, life);
+  result["omitted"] = std::move(omitted);
+  result["descendantCount"] = descendants;
+  std::optional<unsigned> line = sources.sourceLineOf(*op);
+  result["sourceText"] = line ? sources.sourceText(*line) : "";
+  return result;
+}
+
+/// Needs the lock on the replays.
+static Error replayMissing(const PageQuery &query, size_t first, size_t last) {
+  std::map<size_t, Provenance> &replays = query.notes.replays;
+  auto needsReplay = [&](size_t step) {
+    return query.trace.at(step).provenance && !replays.contains(step);
+  };
+  while (first <= last && !needsReplay(first))
+    ++first;
+  while (first <= last && !needsReplay(last))
+    --last;
+  if (first > last)
+    return Error::success();
+  Error error = replaySteps(query.runner(), query.trace, first - 1, last,
+                            [&](size_t index, Provenance provenance) {
+                              replays[index + 1] = std::move(provenance);
+                            });
+  if (needsReplay(last))
+    return error ? std::move(error)
+                 : createStringError("a step has failed on its second run");
+  // Printing what a failed pass has left may crash.
+  llvm::consumeError(std::move(error));
+  return Error::success();
+}
+
+Expected<Json> onPatterns(const PageQuery &query) {
+  const SourceMap &sources = query.sources;
+  Expected<OpAt> op = query.op(query.params.at("op"));
+  if (!op)
+    return op.takeError();
+  size_t first = std::max<size_t>(query.params.at("first").get<size_t>(), 1);
+  size_t last =
+      std::min(query.params.at("last").get<size_t>(), query.trace.ended);
+  std::vector<OpAt> inputs;
+  for (size_t step = first; step <= last; ++step) {
+    std::vector<OpIndex> kin = kinOf(sources.links(), *op, step - 1);
+    for (OpIndex input : ArrayRef(kin).take_front(maxOpsListed))
+      inputs.push_back({step - 1, input});
+  }
+  Json findings = Json::array();
+  if (inputs.empty())
+    return findings;
+
+  std::scoped_lock lock(query.notes.replaying);
+  if (Error error =
+          replayMissing(query, inputs.front().step + 1, inputs.back().step + 1))
+    return error;
+  for (OpAt input : inputs) {
+    auto replay = query.notes.replays.find(input.step + 1);
+    Finding finding = examineStep(
+        sources, input,
+        replay == query.notes.replays.end() ? nullptr : &replay->second);
+    findings.push_back(renderFinding(finding));
+    findings.back().update({{"step", input.step + 1},
+                            {"op", renderOp(sources, input)},
+                            {"isIllegal", finding.isIllegal}});
+  }
+  return findings;
+}
+
+Expected<Json> onOpOfSource(const PageQuery &query) {
+  const Listing &file = query.exhibit.file->listing();
+  unsigned line = query.params.at("line").get<unsigned>() - 1;
+  if (line >= file.text.lineCount() || query.sources.isBytecode())
+    return nullptr;
+  OpIndex op = findWritten(file, opOnLine(file, file.text.line(line).begin),
+                           query.trace.input.provenance->ops);
+  return op == noId ? Json() : renderOp(query.sources, {0, op});
+}
+
+} // namespace lens

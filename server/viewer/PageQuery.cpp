@@ -1,0 +1,76 @@
+#include "server/viewer/PageQuery.h"
+
+namespace lens {
+
+static Expected<size_t> stepWithResult(const SourceMap &sources, size_t step) {
+  if (step > sources.trace.steps.size())
+    return createStringError("there is no such step");
+  if (step > sources.lastStep())
+    return createStringError("that step has no result");
+  return step;
+}
+
+Expected<size_t> PageQuery::step() const {
+  return stepWithResult(sources, params.at("step"));
+}
+
+static std::shared_ptr<const Comparison> compare(const SourceMap &sources,
+                                                 size_t base, size_t number) {
+  const std::shared_ptr<const Stage> &before = sources.trace.at(base).stage;
+  const TracedStep &step = sources.trace.at(number);
+  if (step.stage)
+    return std::make_shared<Comparison>(before, step.stage,
+                                        std::make_shared<Provenance>(linkAcross(
+                                            sources.links(), base, number)));
+  auto noLinks = std::make_shared<Provenance>(Provenance{.isObserved = false});
+  return std::make_shared<Comparison>(
+      before,
+      step.failedText && !step.failedText->empty()
+          ? std::make_shared<Stage>(*step.failedText, noLinks)
+          : sources.trace.at(number - 1).stage,
+      noLinks);
+}
+
+Expected<std::shared_ptr<const ComparedSteps>> PageQuery::compared() const {
+  auto number = params.at("step").get<size_t>();
+  if (number != trace.ended)
+    if (Error error = step().takeError())
+      return error;
+  size_t previous = std::max<size_t>(number, 1) - 1;
+  size_t base = std::min(params.value("base", previous), previous);
+  std::shared_ptr<const Comparison> comparison = trace.at(number).comparison;
+  if (base != previous || !comparison)
+    comparison = notes.comparisons.get(
+        {base, number}, [&] { return compare(sources, base, number); });
+  const Diff &diff = comparison->diff();
+  std::string function = params.value("function", "");
+  return notes.excerpts.get({base, number, function}, [&] {
+    return std::make_shared<ComparedSteps>(base, number, comparison,
+                                           Excerpt(diff, function));
+  });
+}
+
+Expected<OpAt> PageQuery::op(const Json &place) const {
+  Expected<size_t> number = stepWithResult(sources, place.at("step"));
+  if (!number)
+    return number.takeError();
+  const Stage &stage = *trace.at(*number).stage;
+  unsigned line = place.at("line").get<unsigned>() - 1;
+  OpAt found{*number};
+  if (line < stage.text().lineCount())
+    found.op = findPrinted(stage.listing(), line, stage.ops());
+  if (found.op == noId)
+    return createStringError("there is no op on that line");
+  return found;
+}
+
+std::shared_ptr<StageDocument> PageQuery::documentOf(size_t step) const {
+  const Stage &stage = *trace.at(step).stage;
+  return notes.documents.get(&stage, [&] {
+    return std::make_shared<StageDocument>(
+        std::make_shared<Snapshot>(exhibit.file->name, stage.shareText()),
+        workers);
+  });
+}
+
+} // namespace lens

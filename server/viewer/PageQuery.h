@@ -1,0 +1,68 @@
+// The requests of the page. Their types are in web-ui/src/protocol.ts.
+
+#ifndef LENS_SERVER_VIEWER_PAGEQUERY_H
+#define LENS_SERVER_VIEWER_PAGEQUERY_H
+
+#include "server/viewer/Exhibit.h"
+#include "server/workspace/SourceMap.h"
+
+namespace lens {
+
+/// A request about a trace. Reading its parameters may throw `Json::exception`.
+struct PageQuery {
+  WorkerPool &workers;
+  const Exhibit &exhibit;
+  const Json &params;
+  std::stop_token stop;
+  const Trace &trace = exhibit.trace;
+  TraceNotes &notes = *exhibit.notes;
+  SourceMap sources{trace, exhibit.file->text()};
+
+  /// The parameter `step`, which must have a result.
+  Expected<size_t> step() const;
+  /// Of `base`, `step` and `function`. A step that failed is compared as the
+  /// pass left it.
+  Expected<std::shared_ptr<const ComparedSteps>> compared() const;
+  /// The op on the line of a `LineRef`.
+  Expected<OpAt> op(const Json &place) const;
+  std::shared_ptr<StageDocument> documentOf(size_t step) const;
+  StepRunner runner() const {
+    return {workers, *exhibit.file, exhibit.pipeline.choice, stop};
+  }
+};
+
+using PageAnswer = Expected<Json>(const PageQuery &);
+
+// In DiffRequests.cpp.
+PageAnswer onDiff;
+PageAnswer onRows;
+PageAnswer onLocate;
+PageAnswer onSearch;
+PageAnswer onLine;
+
+// In StepRequests.cpp.
+PageAnswer onFunctions;
+PageAnswer onCensus;
+PageAnswer onReproducer;
+
+// In OpRequests.cpp.
+PageAnswer onFollow;
+PageAnswer onPatterns;
+PageAnswer onOpOfSource;
+
+// In ValueRequests.cpp.
+PageAnswer onValue;
+
+// In GraphRequests.cpp.
+PageAnswer onGraph;
+
+// In PipelineRequests.cpp. The last two need no trace.
+PageAnswer onOffers;
+PageAnswer onCommand;
+Json completeInPipeline(const Json &params);
+Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,
+                             const std::stop_token &stop);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,109 @@
+// Requests that help with writing a pipeline.
+
+#include "lib/Assist/PipelineAssist.h"
+#include "lib/Catalog/Catalog.h"
+#include "lib/Pipeline/Spelling.h"
+#include "server/viewer/PageQuery.h"
+#include "server/viewer/Render.h"
+
+using namespace std::chrono_literals;
+
+namespace lens {
+
+/// The page shows what is known by then, and asks again.
+constexpr auto patienceForOffers = 300ms;
+
+static Json renderCompletion(const Completion &item) {
+  return {{"label", item.label},
+          {"detail", item.detail},
+          {"documentation", item.documentation}};
+}
+
+Json completeInPipeline(const Json &params) {
+  std::string before = params.at("before");
+  std::string text = before + params.at("after").get<std::string>();
+  Completions completions = completePipeline(text, before.size());
+  Json items = Json::array();
+  for (const Completion &item : completions.items)
+    items.push_back(renderCompletion(item));
+  return {{"typed", before.substr(completions.typed.begin)},
+          {"items", std::move(items)}};
+}
+
+Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,
+                             const std::stop_token &stop) {
+  PipelineChoice pipeline{params.at("pipeline"), PipelineSource::User};
+  Snapshot empty("", std::make_shared<Text>(""));
+  Json verdict;
+  if (Error error = llvm::handleErrors(
+          StepRunner{workers, empty, pipeline, stop}.runFromText(
+              {.endStep = 0, .tellsOfStart = false}, "", [](auto, auto) {}),
+          [&](const PipelineError &mistake) {
+            verdict = renderPipelineError(mistake, pipeline.text);
+          }))
+    return error;
+  return verdict;
+}
+
+static Json renderOffer(const Offer &offer) {
+  Pipeline parsed = llvm::cantFail(parsePipeline(offer.pass));
+  const PassTopic *topic =
+      findTopic(catalog().passes, parsed.passes.front().name);
+  return {{"passes", offer.pass},
+          {"summary", topic ? topic->summary : ""},
+          {"effect", offer.effect.opsByDialect}};
+}
+
+Expected<Json> onOffers(const PageQuery &query) {
+  Expected<size_t> step = query.step();
+  if (!step)
+    return step.takeError();
+  // It holds no notes, which would then own themselves.
+  auto work = [&workers = query.workers, file = query.exhibit.file,
+               pipeline = query.exhibit.pipeline.choice, trace = query.trace,
+               step = *step](auto publish, const std::stop_token &stop) {
+    std::vector<Offer> known;
+    findOffers({workers, *file, pipeline, stop}, trace, step,
+               [&](const std::vector<Offer> &offers) {
+                 publish({known = offers, false});
+               });
+    publish({known, true});
+  };
+  auto offers = query.notes.offers.get(
+      *step, work, std::chrono::steady_clock::now() + patienceForOffers,
+      query.stop);
+  Json rendered = Json::array();
+  for (const Offer &offer : offers->value)
+    rendered.push_back(renderOffer(offer));
+  return Json{{"offers", std::move(rendered)},
+              {"isComplete", offers->isComplete}};
+}
+
+Expected<Json> onCommand(const PageQuery &query) {
+  Expected<Pipeline> pipeline = query.exhibit.pipeline.choice.parse();
+  if (!pipeline)
+    return pipeline.takeError();
+  bool needsOurTool = false;
+  for (const TracedStep &step : query.trace.steps) {
+    PassCall &call = pipeline->passes[step.name.call];
+    needsOurTool |= StringRef(call.name).starts_with("lens-");
+    // A registered pipeline nests its own passes.
+    if (call.name != step.name.pass || step.name.anchor.empty())
+      continue;
+    for (StringRef op :
+         llvm::drop_begin(llvm::to_vector(llvm::split(step.name.anchor, '/')),
+                          call.anchors.size()))
+      call.anchors.push_back({op.str(), call.range.begin});
+  }
+
+  const Listing &input = *query.trace.input.listing();
+  std::string command = needsOurTool ? "mlir-lens-opt " : "mlir-opt ";
+  StringRef file = query.exhibit.file->name;
+  command += quoteForShell((file.starts_with("-") ? "./" : "") + file.str());
+  if (input.chunks.size() > 1)
+    command += " --split-input-file";
+  return command + " " + flagForDialectsOf(input).str() +
+         spellOptFlags(*pipeline);
+}
+
+} // namespace lens

@@ -1,0 +1,62 @@
+// Requests about whole steps.
+
+#include "lib/Pipeline/Spelling.h"
+#include "lib/Syntax/Dialects.h"
+#include "lib/Syntax/Functions.h"
+#include "server/viewer/PageQuery.h"
+#include "server/viewer/Render.h"
+#include "server/workspace/Tracer.h"
+
+namespace lens {
+
+Expected<Json> onFunctions(const PageQuery &query) {
+  Expected<size_t> step = query.step();
+  if (!step)
+    return step.takeError();
+  Json functions = Json::array();
+  for (const FunctionSummary &function :
+       listFunctions(*query.trace.at(*step).listing()))
+    functions.push_back({{"name", function.name}, {"ops", function.ops}});
+  return functions;
+}
+
+static Json takeCensus(const TracedStep &step, StringRef function) {
+  const Listing &listing = *step.listing();
+  Range ops{0, function.empty() ? static_cast<Id>(listing.ops.size()) : 0};
+  if (!function.empty())
+    for (const FunctionSummary &summary : listFunctions(listing))
+      if (summary.name == function)
+        ops = {summary.op, listing.ops[summary.op].nestedEnd};
+  Json census =
+      renderCounts(function.empty() ? step.counts
+                                    : Excerpt(*step.diff(), function).counts());
+  census["ops"] = function.empty() ? step.ops : ops.size();
+  census["dialects"] = countDialects(listing, ops.begin, ops.end);
+  return census;
+}
+
+Expected<Json> onCensus(const PageQuery &query) {
+  std::string function = query.params.at("function");
+  Json all = Json::array();
+  for (size_t step : llvm::seq(query.sources.lastStep() + 1))
+    all.push_back(*query.notes.censuses.get({step, function}, [&] {
+      return std::make_shared<Json>(takeCensus(query.trace.at(step), function));
+    }));
+  return all;
+}
+
+Expected<Json> onReproducer(const PageQuery &query) {
+  auto step = query.params.at("step").get<size_t>();
+  if (step == 0 || step > query.trace.ended)
+    return createStringError("that step has not run");
+  Expected<std::string> text = makeReproducer(
+      query.workers, *query.exhibit.file, query.exhibit.pipeline.choice,
+      query.trace, step - 1, query.stop);
+  if (!text)
+    return text.takeError();
+  return Json{
+      {"text", std::move(*text)},
+      {"flags", flagForDialectsOf(*query.trace.at(step - 1).listing())}};
+}
+
+} // namespace lens

@@ -1,0 +1,75 @@
+// The request for a value's type and bounds at some step.
+
+#include "lib/Navigation/References.h"
+#include "server/viewer/PageQuery.h"
+#include "server/workspace/ValueTypes.h"
+
+using namespace std::chrono_literals;
+
+namespace lens {
+
+/// The page shows what is known by then, and asks again.
+constexpr auto patience = 250ms;
+
+static Json renderBound(const std::string &label, const Bound &bound,
+                        const std::string &name) {
+  std::vector<std::string> parts = {bound.hasRange() ? bound.interval()
+                                                     : "not known"};
+  if (bound.stride > 1)
+    parts.push_back(bound.describeStride());
+  if (bound.equals)
+    parts.push_back(name + " = " + *bound.equals);
+  for (const std::string &relation : bound.relations)
+    parts.push_back(name + " " + relation);
+  return Json::array({label, llvm::join(parts, ", ")});
+}
+
+static Json renderBounds(const ValueFacts &value, ArrayRef<UseFacts> uses) {
+  Json bounds = Json::array();
+  auto use = std::ranges::find(uses, value.name, &UseFacts::name);
+  if (use != uses.end())
+    bounds.push_back(renderBound("Here", use->bound, value.name));
+  if (value.bound)
+    bounds.push_back(renderBound(use == uses.end() ? "Range" : "Anywhere",
+                                 *value.bound, value.name));
+  for (auto [dim, size] : llvm::enumerate(value.sizes))
+    if (std::string name = "dim " + std::to_string(dim); size.isDynamic)
+      bounds.push_back(renderBound(name, size.bound, name));
+  return bounds;
+}
+
+Expected<Json> onValue(const PageQuery &query) {
+  Expected<size_t> step = query.step();
+  if (!step)
+    return step.takeError();
+  const Listing &listing = *query.trace.at(*step).listing();
+  auto id = query.params.at("name").get<Id>();
+  if (id >= listing.names.size() || listing.names[id].definition == noId ||
+      listing.names[id].op == noId)
+    return createStringError("there is no such value");
+  const Name &name = listing.names[id];
+  Range definition = listing.names[name.definition].range;
+
+  std::shared_ptr<StageDocument> document = query.documentOf(*step);
+  // Its first use indexes it, which must not use up the time.
+  document->snapshot->units();
+  Deadline deadline = std::chrono::steady_clock::now() + patience;
+  Range user = listing.ops[name.op].name;
+  // In generic form, an op is at its quote.
+  user.begin -= user.begin > 0;
+  Facts facts = document->describer.describe(
+      document->snapshot, {definition, user}, deadline, query.stop);
+
+  const ValueFacts *value =
+      facts.findValue(definition.begin, resultNumber(listing, id));
+  if (!name.isUse())
+    facts.uses.clear();
+  return Json{
+      {"name", value ? StringRef(value->name) : listing.text[definition]},
+      {"type", typeOfValue(listing, facts, id)},
+      {"bounds", value ? renderBounds(*value, facts.uses) : Json::array()},
+      {"uses", listing.occurrencesOf(name.definition).size() - 1},
+      {"isComplete", std::chrono::steady_clock::now() < deadline}};
+}
+
+} // namespace lens

@@ -1,0 +1,15 @@
+#ifndef LENS_SERVER_WORKSPACE_VALUETYPES_H
+#define LENS_SERVER_WORKSPACE_VALUETYPES_H
+
+#include "lib/Bounds/Facts.h"
+#include "lib/Syntax/Listing.h"
+
+namespace lens {
+
+/// The type of the value that a name stands for: as MLIR has found it, or else
+/// as far as the text tells.
+std::string typeOfValue(const Listing &listing, const Facts &types, Id name);
+
+} // namespace lens
+
+#endif

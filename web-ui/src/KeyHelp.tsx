@@ -1,0 +1,80 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Dialog } from "./Dialog";
+import { useKeys } from "./hooks/useKeys";
+import { IconButton } from "./Icon";
+
+const KEYS: Record<string, Record<string, string>> = {
+  Steps: {
+    "↑ ↓": "Previous or next step that did something",
+    "Shift+↑ Shift+↓": "Previous or next step",
+    b: "Compare other steps with this one, or stop",
+    m: "Filter by function",
+  },
+  Pipeline: {
+    e: "Edit it. Enter runs it, Ctrl+Space completes",
+    a: "Add a pass after this step",
+    x: "Switch this step off or on",
+    Delete: "Remove this step",
+    "Alt+↑ Alt+↓": "Move this step",
+    y: "Copy it as an mlir-opt command",
+  },
+  Ops: {
+    "[ ]": "Select the previous or next op",
+    s: "Show its source in the editor",
+    w: "Ask every step about its patterns",
+    Esc: "Drop the selection",
+    "/ Ctrl+F": "Search. Enter goes on, Shift+Enter back",
+  },
+  Diff: {
+    "n p": "Next or previous change",
+    u: "Side by side, or unified",
+    z: "Show or fold all unchanged lines",
+    "h j k l": "Scroll, as do ← → PageUp PageDown Home End",
+  },
+  Graph: {
+    g: "Switch between the diff and the graph",
+    c: "Dataflow or control flow",
+    u: "Before and after, or after alone",
+    o: "Overview, or the selection's neighbourhood",
+    "+ - f": "Zoom in, zoom out, fit",
+    "h j k l": "Pan",
+    "Tab Enter": "Go to a collapsed node, and open it",
+  },
+  Page: { t: "Light or dark", "?": "This list" },
+};
+
+export function KeyHelp(): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  useKeys({ "?": () => setOpen(true) });
+  return (
+    <>
+      <IconButton icon="help" label="Keys" shortcut="?" onClick={() => setOpen(true)} />
+      {isOpen && (
+        <Dialog title="Keys" onClose={() => setOpen(false)}>
+          <div class="key-groups">
+            {Object.entries(KEYS).map(([group, bindings]) => (
+              <section>
+                <h3>{group}</h3>
+                <dl>{Object.entries(bindings).map(drawBinding)}</dl>
+              </section>
+            ))}
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function drawBinding([keys, action]: [string, string]): JSX.Element {
+  return (
+    <>
+      <dt>
+        {keys.split(" ").map((key) => (
+          <kbd>{key}</kbd>
+        ))}
+      </dt>
+      <dd>{action}</dd>
+    </>
+  );
+}

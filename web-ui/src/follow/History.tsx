@@ -1,0 +1,131 @@
+import type { ComponentChildren, JSX } from "preact";
+import { countOf } from "../format";
+import type { Biography, Episode, Op } from "../protocol";
+import { useReading } from "../steps/reading";
+import { hasIR } from "../steps/stages";
+
+interface HistoryProps {
+  life: Biography;
+  fileName: string;
+  /** Null where there is no editor to show it in. */
+  showSource: (() => void) | null;
+}
+
+export function History({ life, fileName, showSource }: HistoryProps): JSX.Element {
+  const { stages, chosen, navigate } = useReading();
+  const episodes = [...life.past, ...life.future];
+  const steps = [...new Set(episodes.map(({ step }) => step))];
+  const lastStep = stages.findLast(hasIR)?.number ?? 0;
+  const source = `${fileName}:${life.op.line ?? ""}`;
+
+  return (
+    <ol class="history" aria-label="History">
+      <Moment
+        title={
+          life.op.line === null ? (
+            "It stems from no line of the file"
+          ) : showSource ? (
+            <button class="link" title="Show it in the editor (s)" onClick={showSource}>
+              {source}
+            </button>
+          ) : (
+            source
+          )
+        }
+      >
+        {life.sourceText && (
+          <p>
+            <span class="fate">{life.link === "inferred" ? "inferred" : "source"}</span>
+            <code title={life.sourceText}>{life.sourceText}</code>
+          </p>
+        )}
+      </Moment>
+      {steps.map((number) => {
+        const stage = stages.find((other) => other.number === number);
+        const omitted = life.omitted[number];
+        return (
+          <Moment
+            isCurrent={number === chosen.number}
+            title={
+              <button class="link" onClick={() => navigate({ step: stage?.key ?? "" })}>
+                {`${number} ${stage?.name ?? ""}`}
+              </button>
+            }
+          >
+            {episodes.filter(({ step }) => step === number).map(drawEpisode)}
+            {omitted !== undefined && <p class="detail">{`and ${countOf(omitted, "more op")}`}</p>}
+          </Moment>
+        );
+      })}
+      {life.op.step < lastStep && (
+        <Moment title={describeEnd(life)}>
+          {life.future.length > 0 &&
+            life.descendants.map((op) => (
+              <p>
+                <span class="fate" />
+                <OpLink op={op} step={op.step} />
+              </p>
+            ))}
+        </Moment>
+      )}
+    </ol>
+  );
+}
+
+function describeEnd({ future, descendantCount }: Biography): string {
+  if (future.length === 0) return "No later step touches it";
+  if (descendantCount === 0) return "In the end nothing is left of it";
+  return `In the end it is ${countOf(descendantCount, "op")}`;
+}
+
+interface MomentProps {
+  title: ComponentChildren;
+  isCurrent?: boolean;
+  children: ComponentChildren;
+}
+
+function Moment({ title, isCurrent = false, children }: MomentProps): JSX.Element {
+  return (
+    <li aria-current={isCurrent}>
+      <h3>{title}</h3>
+      {children}
+    </li>
+  );
+}
+
+function drawEpisode({ step, fate, link, patterns, op, merged }: Episode): JSX.Element {
+  const details = [
+    patterns.length > 0 && `by ${patterns.join(", then ")}`,
+    link === "inferred" && "its source is inferred",
+    link === "lost" && "its source is unknown",
+  ].filter(Boolean);
+  return (
+    <>
+      <p>
+        <span class="fate" data-fate={fate}>
+          {fate}
+        </span>
+        <OpLink op={op} step={step} />
+      </p>
+      {details.length > 0 && <p class="detail">{details.join("; ")}</p>}
+      {merged.slice(0, 2).map((other) => (
+        <p>
+          <span class="fate">took over</span>
+          <OpLink op={other} step={step} />
+        </p>
+      ))}
+    </>
+  );
+}
+
+/** Selects the op, and shows it in the diff of `step`. */
+export function OpLink({ op, step }: { op: Op; step: number }): JSX.Element {
+  const { select } = useReading();
+  const onClick = (): void =>
+    select({ step: op.step, line: op.printedLine }, { name: op.op, step });
+  return (
+    <button class="link op-link" title={op.text} onClick={onClick}>
+      <code>{op.text}</code>
+    </button>
+  );
+}

@@ -1,0 +1,103 @@
+import "./OpPanel.css";
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useServer } from "../connection/connection";
+import { useRequest } from "../hooks/useAnswer";
+import { useKeys } from "../hooks/useKeys";
+import { IconButton } from "../Icon";
+import type { LineRef } from "../protocol";
+import { useReading } from "../steps/reading";
+import { hasFailed, hasIR, isAwaited, labelOf, stageNumbered } from "../steps/stages";
+import { Findings } from "./Findings";
+import { History } from "./History";
+
+interface OpPanelProps {
+  fileName: string;
+  hasEditor: boolean;
+  /** Is kept at the line of the file that the selected op stems from. */
+  sourceLine: { current: number | null };
+}
+
+/** The history of the selected op, and the patterns that were tried on it. */
+export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.Element {
+  const server = useServer();
+  const { trace, stages, address, navigate, selection } = useReading();
+  const { op: selected } = address;
+  const answer = useRequest(
+    "follow",
+    selection && { trace, op: selection, name: selected?.name ?? "" },
+    stages.filter(hasIR).length,
+  );
+  const life = answer.error === null ? answer.value : undefined;
+
+  // The address gets the op's first line and its name, by which it is found again after an edit.
+  useLayoutEffect(() => {
+    sourceLine.current = life?.op.line ?? null;
+    if (life && selected && answer.isCurrent) {
+      navigate({ op: { ...selected, line: life.op.printedLine, name: life.op.op } }, true);
+    }
+    return () => void (sourceLine.current = null);
+  });
+
+  const close = (): void => navigate({ op: null });
+  const line = life?.op.line ?? null;
+  const showSource =
+    hasEditor && line !== null
+      ? () => void server.request("reveal", { line }).catch(() => undefined)
+      : null;
+  useKeys({ Escape: close, s: () => showSource?.() });
+
+  const isGone = !selection && !stages.some(isAwaited);
+  const problem = isGone ? "The step of the selected op is not in this trace." : answer.error;
+  return (
+    <aside class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
+      <header>
+        <h2>{life?.op.op ?? "Selected op"}</h2>
+        <span class="muted">
+          {life && `line ${life.op.printedLine} of ${labelOf(stageNumbered(stages, life.op.step))}`}
+        </span>
+        <IconButton icon="close" label="Drop the selection" shortcut="Esc" onClick={close} />
+      </header>
+      {problem !== null && <p class="muted">Cannot follow it: {problem} Click another line.</p>}
+      {problem === null && life && (
+        <div class="op-columns">
+          <History life={life} fileName={fileName} showSource={showSource} />
+          <Patterns op={answer.isCurrent ? selection : null} />
+        </div>
+      )}
+    </aside>
+  );
+}
+
+function Patterns({ op }: { op: LineRef | null }): JSX.Element {
+  const { trace, stages, chosen } = useReading();
+  const [asksAll, setAsksAll] = useState(false);
+  const toggle = (): void => setAsksAll(!asksAll);
+  useKeys({ w: toggle });
+
+  const hasRun = chosen.step !== null && (hasIR(chosen) || hasFailed(chosen));
+  const last = stages.at(-1)?.number ?? 0;
+  const steps = asksAll ? { first: 1, last } : { first: chosen.number, last: chosen.number };
+  const canAsk = asksAll ? !stages.some(isAwaited) : hasRun;
+  const findings = useRequest("patterns", op && canAsk ? { trace, op, ...steps } : null);
+  return (
+    <section class="patterns" aria-label="Patterns">
+      <div class="op-heading">
+        <h3>{asksAll || !hasRun ? "Patterns" : `Patterns of ${chosen.name}`}</h3>
+        <button
+          title="Ask every step why it left this op (w)"
+          aria-pressed={asksAll}
+          onClick={toggle}
+        >
+          All steps
+        </button>
+      </div>
+      {asksAll || hasRun ? (
+        <Findings answer={findings} spansSteps={asksAll} />
+      ) : (
+        <p class="muted">Choose a pass to see what it tried on this op, or ask all steps.</p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,101 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Dialog } from "../Dialog";
+import { formatCount } from "../format";
+import { useRequest } from "../hooks/useAnswer";
+import type { Offer, StepRef } from "../protocol";
+import { Choices, rank, useCursorIn } from "./Choices";
+import { summaryOf } from "./Documentation";
+
+const DIALECTS_SHOWN = 5;
+
+interface AddPassProps {
+  /** The step after which the pass goes. Null if it has no result to try passes on. */
+  after: StepRef | null;
+  afterName: string;
+  onAdd: (passes: string) => void;
+  onClose: () => void;
+}
+
+/** Lists the passes that would change the IR, and once the reader types, all others too. */
+export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX.Element {
+  const [filter, setFilter] = useState("");
+  const trials = useRequest("offers", after);
+  const catalog = useRequest("complete", { before: "", after: "" });
+
+  const offers = trials.isCurrent ? (trials.value?.offers ?? []) : [];
+  const isTrying = after !== null && !trials.error && !trials.value?.isComplete;
+  const others = (catalog.value?.items ?? [])
+    .filter(({ label, detail }) => detail !== "operation" && !offers.some(isNamed(label)))
+    .map(({ label, documentation }): Offer => {
+      return { passes: label, summary: summaryOf(documentation), effect: {} };
+    });
+  const nameOf = ({ passes }: Offer): string => passes;
+  const wantsOthers = filter !== "" || (offers.length === 0 && !isTrying);
+  const items = rank(wantsOthers ? [...offers, ...others] : offers, filter, nameOf);
+  const cursor = useCursorIn(items.length, filter);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (cursor.onKeyDown(event) || event.key !== "Enter") return;
+    event.preventDefault();
+    // What matches nothing may be a pass with options, or several.
+    const passes = items[cursor.index]?.passes ?? filter.trim();
+    if (passes !== "") onAdd(passes);
+  }
+
+  return (
+    <Dialog title={`Add a pass after ${afterName}`} onClose={onClose}>
+      <div class="add-pass">
+        <input
+          type="search"
+          autofocus
+          aria-label="Pass"
+          placeholder="Type to search all passes"
+          value={filter}
+          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        <p role="status">
+          {isTrying && <span class="spinner" />} {trials.error ?? describe(offers, isTrying, after)}
+        </p>
+        <Choices label="Passes" items={items} cursor={cursor} onChoose={(o) => onAdd(o.passes)}>
+          {(offer) => (
+            <>
+              <code>{offer.passes}</code>
+              {offers.includes(offer) && <Effect effect={offer.effect} />}
+              <span class="pass-summary">{offer.summary}</span>
+            </>
+          )}
+        </Choices>
+      </div>
+    </Dialog>
+  );
+}
+
+function isNamed(name: string): (offer: Offer) => boolean {
+  return ({ passes }) => passes === name;
+}
+
+function describe(offers: Offer[], isTrying: boolean, after: StepRef | null): string {
+  if (after === null) return "This step has no result to try passes on.";
+  if (isTrying) return "Trying passes on the IR at this step…";
+  if (offers.length === 0) return "None of the usual passes would change the IR at this step.";
+  return `${offers.length} of the usual passes would change the IR at this step.`;
+}
+
+function Effect({ effect }: Pick<Offer, "effect">): JSX.Element {
+  const largest = Object.entries(effect)
+    .sort(([, left], [, right]) => Math.abs(right) - Math.abs(left))
+    .slice(0, DIALECTS_SHOWN)
+    .sort(([, left], [, right]) => left - right);
+  return (
+    <span class="pass-effect">
+      {largest.length === 0 && <span class="count-changed">changes ops</span>}
+      {largest.map(([dialect, ops]) => (
+        <span class={ops < 0 ? "count-removed" : "count-added"}>
+          {`${ops < 0 ? "−" : "+"}${formatCount(Math.abs(ops))} ${dialect}`}
+        </span>
+      ))}
+    </span>
+  );
+}

@@ -1,0 +1,64 @@
+// A list that is filtered by typing elsewhere, and walked with the arrow keys.
+
+import "./Choices.css";
+
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+export interface Cursor {
+  index: number;
+  /** Whether the reader has moved it since they last typed. */
+  isMoved: boolean;
+  /** Returns whether the key was for the list. */
+  onKeyDown: (event: KeyboardEvent) => boolean;
+}
+
+/** It goes back to the top when the filter changes. */
+export function useCursorIn(count: number, filter: string): Cursor {
+  const [moved, setMoved] = useState<{ filter: string; index: number } | null>(null);
+  const isMoved = moved?.filter === filter && moved.index < count;
+  const index = isMoved ? moved.index : 0;
+  function onKeyDown(event: KeyboardEvent): boolean {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step === undefined || count === 0) return false;
+    event.preventDefault();
+    setMoved({ filter, index: (index + step + count) % count });
+    return true;
+  }
+  return { index, isMoved, onKeyDown };
+}
+
+/** Those whose name has every word of the filter: an exact match, then those that start with it. */
+export function rank<T>(items: T[], filter: string, nameOf: (item: T) => string): T[] {
+  const wanted = filter.trim().toLowerCase();
+  const closeness = (item: T): number =>
+    Number(nameOf(item) === wanted) + Number(nameOf(item).startsWith(wanted));
+  return items
+    .filter((item) => wanted.split(/\s+/).every((word) => nameOf(item).includes(word)))
+    .sort((left, right) => closeness(right) - closeness(left));
+}
+
+interface ChoicesProps<T> {
+  label: string;
+  items: T[];
+  cursor: Cursor;
+  onChoose: (item: T) => void;
+  children: (item: T) => ComponentChildren;
+}
+
+export function Choices<T>(props: ChoicesProps<T>): JSX.Element {
+  const { label, items, cursor, onChoose, children: draw } = props;
+  const list = useRef<HTMLUListElement>(null);
+  useLayoutEffect(() => {
+    list.current?.children[cursor.index]?.scrollIntoView({ block: "nearest" });
+  }, [cursor.index]);
+  return (
+    <ul ref={list} class="choices" role="listbox" aria-label={label}>
+      {items.map((item, index) => (
+        <li role="option" aria-selected={index === cursor.index} onClick={() => onChoose(item)}>
+          {draw(item)}
+        </li>
+      ))}
+    </ul>
+  );
+}

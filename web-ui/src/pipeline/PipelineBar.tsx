@@ -1,0 +1,145 @@
+import "./PipelineBar.css";
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useServer } from "../connection/connection";
+import { isInEditor } from "../connection/panel";
+import { messageOf } from "../format";
+import { useRequest } from "../hooks/useAnswer";
+import { useKeys } from "../hooks/useKeys";
+import { useSettled } from "../hooks/useSettled";
+import { Icon } from "../Icon";
+import { KeyHelp } from "../KeyHelp";
+import type { State } from "../protocol";
+import { copy, TaskButton } from "../saving";
+import { ThemeSwitch } from "../ThemeSwitch";
+import { PipelineField } from "./PipelineField";
+
+const MILLISECONDS_BEFORE_A_CHECK = 350;
+
+export function PipelineBar({ state }: { state: State }): JSX.Element {
+  const server = useServer();
+  const [text, setText] = useState(state.pipeline);
+  const [refusal, setRefusal] = useState<string | null>(null);
+  // What the reader has typed and not yet run is not overwritten by a change to the RUN line.
+  const hasDraft = useRef(false);
+
+  useLayoutEffect(() => {
+    if (!hasDraft.current) setText(state.pipeline);
+  }, [state.pipeline, state.pipelineSource]);
+
+  function edit(newText: string): void {
+    hasDraft.current = newText !== state.pipeline;
+    setText(newText);
+    setRefusal(null);
+  }
+
+  function run(pipeline: string, runLine?: number): void {
+    const isBlank = pipeline.trim() === "";
+    if (isBlank) edit(state.pipeline);
+    hasDraft.current = false;
+    server
+      .request("setPipeline", {
+        pipeline: isBlank ? "" : pipeline,
+        ...(runLine !== undefined && { runLine }),
+      })
+      .then(
+        () => setRefusal(null),
+        (error: unknown) => setRefusal(messageOf(error)),
+      );
+  }
+
+  const isEdited = text !== state.pipeline;
+  const draft = useSettled(isEdited ? { pipeline: text } : null, MILLISECONDS_BEFORE_A_CHECK);
+  const check = useRequest("check", draft);
+  const draftError = check.isCurrent ? (check.value ?? null) : null;
+  const error = isEdited ? draftError : state.pipelineError;
+  return (
+    <header class="pipeline">
+      <h1 title={state.name}>
+        <Icon name="lens" />
+        <span>{state.name}</span>
+      </h1>
+      <div class="pipeline-actions">
+        {isEdited ? (
+          <button class="primary" title="Run the pipeline (Enter)" onClick={() => run(text)}>
+            Run
+          </button>
+        ) : (
+          <Source state={state} onChoose={(runLine) => run("", runLine)} />
+        )}
+        {state.trace && state.trace.steps.length > 0 && <CopyCommand trace={state.trace.id} />}
+        {!isInEditor() && <ThemeSwitch />}
+        <KeyHelp />
+      </div>
+      <PipelineField
+        text={text}
+        error={error}
+        message={refusal ?? error?.message ?? null}
+        onEdit={edit}
+        onRun={() => run(text)}
+        onLeave={() => edit(state.pipeline)}
+      />
+    </header>
+  );
+}
+
+interface SourceProps {
+  state: State;
+  /** Without a RUN line, it is the file's first choice. */
+  onChoose: (runLine?: number) => void;
+}
+
+function Source({ state, onChoose }: SourceProps): JSX.Element {
+  const { pipelineSource, isRearranged, runLines } = state;
+  const isOwn = pipelineSource === "user" || isRearranged;
+  const label = isOwn || pipelineSource === "none" ? "" : `from the ${pipelineSource}`;
+  return (
+    <>
+      {runLines.length > (pipelineSource === "reproducer" ? 0 : 1) ? (
+        <select
+          aria-label="RUN lines"
+          value=""
+          onChange={({ currentTarget }) => {
+            onChoose(Number(currentTarget.value));
+            currentTarget.value = "";
+            currentTarget.blur();
+          }}
+        >
+          <option value="" hidden>
+            RUN lines
+          </option>
+          {runLines.map(({ line, pipeline }, index) => (
+            <option value={index}>{`Line ${line}: ${pipeline}`}</option>
+          ))}
+        </select>
+      ) : (
+        label && <span class="muted">{label}</span>
+      )}
+      {isOwn && (
+        <button
+          title="Go back to the file's own pipeline, if it has one"
+          onClick={() => onChoose()}
+        >
+          Reset
+        </button>
+      )}
+    </>
+  );
+}
+
+function CopyCommand({ trace }: { trace: number }): JSX.Element {
+  const server = useServer();
+  const holder = useRef<HTMLSpanElement>(null);
+  useKeys({ y: () => holder.current?.querySelector("button")?.click() });
+  return (
+    <span ref={holder}>
+      <TaskButton
+        title="Copy the pipeline as an mlir-opt command (y)"
+        run={async () => copy(await server.request("command", { trace }))}
+      >
+        Copy command
+      </TaskButton>
+    </span>
+  );
+}

@@ -1,0 +1,53 @@
+import type { JSX } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { countOf } from "../format";
+import { useRequest } from "../hooks/useAnswer";
+import { useKeys } from "../hooks/useKeys";
+import { useReading } from "./reading";
+import { hasIR } from "./stages";
+
+/** Narrows the diff, the graph, the search and the steps' figures to one function. */
+export function FunctionFilter(): JSX.Element | null {
+  const { trace, chosen, comparison, address, navigate } = useReading();
+  const wanted = address.function;
+  const functions = useRequest(
+    "functions",
+    comparison && hasIR(chosen) ? { trace, step: chosen.number } : null,
+  ).value;
+
+  const list = useRef<HTMLSelectElement>(null);
+  useKeys({
+    m() {
+      list.current?.focus();
+      list.current?.showPicker();
+    },
+  });
+
+  // Preact skips elements that it has seen before, and there may be thousands.
+  const options = useMemo(
+    () =>
+      functions?.map(({ name, ops }) => (
+        <option value={name}>{`${name} (${countOf(ops, "op")})`}</option>
+      )),
+    [functions],
+  );
+  if (wanted === "" && (functions?.length ?? 0) < 2) return null;
+  return (
+    <select
+      ref={list}
+      aria-label="Function"
+      title="Filter by function (m)"
+      value={wanted}
+      onChange={({ currentTarget }) => {
+        navigate({ function: currentTarget.value });
+        currentTarget.blur();
+      }}
+    >
+      <option value="">All functions</option>
+      {options}
+      {wanted !== "" && !functions?.some(({ name }) => name === wanted) && (
+        <option value={wanted}>{`${wanted} (not at this step)`}</option>
+      )}
+    </select>
+  );
+}

@@ -1,0 +1,130 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { countOf, formatCount, formatDuration } from "../format";
+import { IconButton } from "../Icon";
+import type { OpCounts } from "../protocol";
+import { hasIR, hasMessages, type Stage } from "./stages";
+
+interface StepItemProps {
+  id: string;
+  stage: Stage;
+  isChosen: boolean;
+  isPinned: boolean;
+  onChoose: (event: MouseEvent) => void;
+  onPin: () => void;
+  onEdit: (action: "remove" | "switch") => void;
+  onDragStart: () => void;
+  onDrop: () => void;
+}
+
+export function StepItem(props: StepItemProps): JSX.Element {
+  const { stage, isChosen, isPinned } = props;
+  const { step, status } = stage;
+  const [isDropTarget, setDropTarget] = useState(false);
+  return (
+    <li
+      id={props.id}
+      class={isDropTarget ? "step drop-target" : "step"}
+      role="option"
+      aria-selected={isChosen}
+      data-status={status}
+      draggable={stage.entry >= 0}
+      onClick={props.onChoose}
+      onDragStart={({ dataTransfer }) => {
+        dataTransfer?.setData("application/x-step", stage.key);
+        props.onDragStart();
+      }}
+      onDragOver={(event) => {
+        if (!event.dataTransfer?.types.includes("application/x-step")) return;
+        event.preventDefault();
+        setDropTarget(true);
+      }}
+      onDragLeave={() => setDropTarget(false)}
+      onDrop={() => {
+        setDropTarget(false);
+        props.onDrop();
+      }}
+    >
+      <span class="step-number">
+        {status === "running" ? <span class="spinner" /> : step && stage.number}
+      </span>
+      <span class="step-name" title={stage.name}>
+        {stage.name}
+      </span>
+      <span class="step-outcome">
+        {isPinned && <span class="badge pinned">base</span>}
+        <Outcome stage={stage} />
+        {hasIR(stage) && hasMessages(stage) && <span class="badge">output</span>}
+      </span>
+      <span class="step-ops">{hasIR(stage) && countOf(stage.counts.ops, "op")}</span>
+      <span class="step-time">{step && hasIR(stage) && formatDuration(step.milliseconds)}</span>
+      <Actions {...props} />
+    </li>
+  );
+}
+
+/** Each has a key, so none is a stop for Tab. */
+function Actions({ stage, isPinned, onPin, onEdit }: StepItemProps): JSX.Element {
+  return (
+    <span class="step-actions" onClick={(event) => event.stopPropagation()}>
+      {hasIR(stage) && (
+        <IconButton
+          icon="compare"
+          label={isPinned ? "Stop comparing with this step" : "Compare other steps with this one"}
+          shortcut="b"
+          tabIndex={-1}
+          onClick={onPin}
+        />
+      )}
+      {stage.entry >= 0 && (
+        <>
+          <IconButton
+            icon="power"
+            label={stage.status === "off" ? "Switch on" : "Switch off"}
+            shortcut="x"
+            tabIndex={-1}
+            onClick={() => onEdit("switch")}
+          />
+          <IconButton
+            icon="close"
+            label="Remove"
+            shortcut="Delete"
+            tabIndex={-1}
+            onClick={() => onEdit("remove")}
+          />
+        </>
+      )}
+    </span>
+  );
+}
+
+function Outcome({ stage: { status, counts } }: { stage: Stage }): JSX.Element {
+  if (status === "changed") return <Counts counts={counts} />;
+  const words: Partial<Record<Stage["status"], string>> = {
+    input: "as parsed",
+    skipped: "not run",
+    off: "switched off",
+  };
+  return <span>{words[status] ?? status}</span>;
+}
+
+const SIGNS = [
+  ["added", "+"],
+  ["removed", "−"],
+  ["changed", "~"],
+  ["moved", "↕"],
+] as const;
+
+function Counts({ counts }: { counts: OpCounts }): JSX.Element {
+  const signs = SIGNS.filter(([kind]) => counts[kind] > 0);
+  if (signs.length === 0) return <span>changed</span>;
+  return (
+    <>
+      {signs.map(([kind, sign]) => (
+        <span class={`count-${kind}`} title={`${countOf(counts[kind], "op")} ${kind}`}>
+          {sign + formatCount(counts[kind])}
+        </span>
+      ))}
+    </>
+  );
+}

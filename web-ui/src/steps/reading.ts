@@ -1,0 +1,85 @@
+// What the reader is looking at, worked out from the address and the trace.
+
+import { createContext } from "preact";
+import { useCallback, useContext, useRef, useState } from "preact/hooks";
+import { useAddress, type Address, type Navigate } from "../address";
+import type { Comparison, LineRef, Trace } from "../protocol";
+import { hasFailed, hasIR, isAwaited, stageNumbered, type Stage, type Stages } from "./stages";
+
+export interface Reading {
+  trace: number;
+  address: Address;
+  navigate: Navigate;
+  stages: Stages;
+  chosen: Stage;
+  /** The stage that the reader has picked to compare others with. */
+  pinned: Stage | null;
+  /** Null while there is no IR to fetch. */
+  comparison: Comparison | null;
+  selection: LineRef | null;
+  /** Grows whenever the selection is to be brought into view. */
+  reveals: number;
+  /** Selects an op, and with `step` also goes to that. */
+  select: (op: LineRef, options?: { name?: string; step?: number }) => void;
+}
+
+export const ReadingContext = createContext<Reading | null>(null);
+
+export function useReading(): Reading {
+  const reading = useContext(ReadingContext);
+  if (!reading) throw new Error("There is no trace to read.");
+  return reading;
+}
+
+export function useReadingOf(trace: Trace, stages: Stages, isLost: boolean): Reading {
+  const [reveals, setReveals] = useState(1);
+  const reveal = useCallback(() => setReveals((count) => count + 1), []);
+  const [address, navigate] = useAddress(reveal);
+
+  const stageOf = (key: string | undefined): Stage | null =>
+    stages.find((stage) => stage.key === key) ?? null;
+  const opening = useOpeningStage(stages);
+  const chosen = stageOf(address.step) ?? opening;
+  const base = stageOf(address.base);
+  const pinned = base && hasIR(base) ? base : null;
+  const home = stageOf(address.op?.stage);
+  const selection =
+    address.op && home && hasIR(home) ? { step: home.number, line: address.op.line } : null;
+
+  const other = pinned && pinned !== chosen ? pinned.number : Math.max(chosen.number - 1, 0);
+  const comparison =
+    isLost || !(hasIR(chosen) || hasFailed(chosen))
+      ? null
+      : {
+          trace: trace.id,
+          base: Math.min(other, chosen.number),
+          step: Math.max(other, chosen.number),
+          function: address.function,
+        };
+
+  const select: Reading["select"] = ({ step, line }, { name = "", step: target } = {}) => {
+    navigate({
+      op: { stage: stageNumbered(stages, step).key, line, name },
+      step: (target === undefined ? chosen : stageNumbered(stages, target)).key,
+    });
+    reveal();
+  };
+  return {
+    ...{ trace: trace.id, address, navigate, stages, chosen, pinned },
+    ...{ comparison, selection, reveals, select },
+  };
+}
+
+/** One that failed, or the first that did something. It holds still while an edit is traced. */
+function useOpeningStage(stages: Stages): Stage {
+  const settled = useRef<{ passes: string; index: number } | null>(null);
+  const passes = stages.map(({ name }) => name).join();
+
+  const failure = stages.find(hasFailed);
+  const kept = settled.current?.passes === passes ? stages[settled.current.index] : undefined;
+  if (!failure && kept && kept.status !== "skipped") return kept;
+
+  const first = failure ?? stages.find(({ status }) => status === "changed");
+  settled.current = first ? { passes, index: stages.indexOf(first) } : null;
+  return first ?? stages.find(isAwaited) ?? stages[0];
+}
