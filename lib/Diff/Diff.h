@@ -8,7 +8,16 @@
 
 namespace lens {
 
-enum class RowKind : uint8_t { Same, Added, Removed, Changed, Moved };
+enum class RowKind : uint8_t {
+  Same,
+  Added,
+  Removed,
+  Changed,
+  Moved,
+  /// A removed line, and an added one that was made from it. Only an `Excerpt`
+  /// has these.
+  Replaced,
+};
 
 /// A line of either listing, or one of each. A moved line has two rows.
 struct Row {

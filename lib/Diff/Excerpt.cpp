@@ -29,12 +29,50 @@ Excerpt::Excerpt(const Diff &diff, StringRef function) : diff(diff) {
   });
 }
 
+void Excerpt::pairReplacements(ArrayRef<OpLink> opsBefore,
+                               ArrayRef<OpLink> opsAfter) {
+  auto sourceOf = [&](const Row &row) {
+    const OpLink *link =
+        std::ranges::lower_bound(opsAfter, row.after, {}, &OpLink::line);
+    return row.kind == RowKind::Added && link != opsAfter.end() &&
+                   link->line == row.after && link->source != noId
+               ? opsBefore[link->source].line
+               : noId;
+  };
+  std::vector<Row> paired;
+  for (ArrayRef<Row> rest = rows; !rest.empty();) {
+    // Within a change, all rows of the old side come first.
+    ArrayRef<Row> old =
+        rest.take_while([](const Row &row) { return row.after == noId; });
+    for (rest = rest.drop_front(old.size());
+         !rest.empty() && rest.front().before == noId;) {
+      Row row = rest.consume_front();
+      Id source = sourceOf(row);
+      const Row *found =
+          std::ranges::lower_bound(old, source, {}, &Row::before);
+      if (found != old.end() && found->before == source &&
+          found->kind == RowKind::Removed) {
+        paired.insert(paired.end(), old.begin(), found);
+        old = {std::next(found), old.end()};
+        row = {RowKind::Replaced, source, row.after};
+      }
+      paired.push_back(row);
+    }
+    llvm::append_range(paired, old);
+    if (!rest.empty() && rest.front().after != noId)
+      paired.push_back(rest.consume_front());
+  }
+  rows = std::move(paired);
+}
+
 OpCounts Excerpt::counts() const {
   OpCounts counts;
   for (const Row &row : rows)
     if (row.after != noId && diff.after.startsOp(row.after))
       counts.add(diff.kindOfOpAt(row.after));
-    else if (row.kind == RowKind::Removed && diff.before.startsOp(row.before))
+  for (const Row &row : rows)
+    if ((row.kind == RowKind::Removed || row.kind == RowKind::Replaced) &&
+        diff.before.startsOp(row.before))
       counts.add(RowKind::Removed);
   return counts;
 }

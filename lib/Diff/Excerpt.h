@@ -18,6 +18,10 @@ public:
   const Diff &diff;
   std::vector<Row> rows;
 
+  /// Puts each removed op beside the first that was made from it, where the
+  /// order of both sides allows. The links are those that the diff was given.
+  void pairReplacements(ArrayRef<OpLink> opsBefore, ArrayRef<OpLink> opsAfter);
+
   OpCounts counts() const;
   /// The rows that show any of `lines`, which are in order.
   std::vector<size_t> rowsOf(DiffSide side, ArrayRef<unsigned> lines) const;

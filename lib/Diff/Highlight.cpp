@@ -141,6 +141,9 @@ HighlightedRow highlight(const Diff &diff, const Row &row) {
     return {{}, Line(diff.after, row.after).spans()};
   if (row.kind == RowKind::Removed)
     return {Line(diff.before, row.before).spans(), {}};
+  if (row.kind == RowKind::Replaced)
+    return {Line(diff.before, row.before).spans(),
+            Line(diff.after, row.after).spans()};
 
   Line before(diff.before,
               row.before == noId ? diff.lineBefore(row.after) : row.before);

@@ -7,7 +7,7 @@ constexpr size_t maxNodes = 160;
 /// More items in one place are gathered into at most `maxStretches`.
 constexpr size_t maxItems = 40;
 constexpr size_t maxStretches = 10;
-constexpr size_t neighbourhoodSize = 32;
+constexpr size_t neighbourhoodSize = 24;
 constexpr size_t neighboursAtFirst = 6;
 constexpr size_t neighboursPerWidening = 12;
 

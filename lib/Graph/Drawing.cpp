@@ -100,7 +100,7 @@ private:
   }
 
   /// Guesses the rank of each node. One that has no edge to hang from settles
-  /// just above its first use.
+  /// just above its first use. A constant's other uses are all far from that.
   void findDistantEdges() {
     std::vector<std::optional<int>> ranks(cut.size());
     for (auto [to, edges] : llvm::enumerate(incoming)) {
@@ -111,10 +111,14 @@ private:
       for (Edge &edge : edges) {
         if (edge.from >= to)
           continue;
+        bool isConstantInUse =
+            ranks[edge.from] && !isGroup(edge.from) &&
+            flow.vertices[cut[edge.from].begin].kind == NodeKind::Constant;
         if (!ranks[edge.from])
           ranks[edge.from] = *ranks[to] - 1;
         edge.isDistant = edge.arc->use != noId && !isGroup(to) &&
-                         *ranks[to] - *ranks[edge.from] > maxRanksPerEdge;
+                         (isConstantInUse ||
+                          *ranks[to] - *ranks[edge.from] > maxRanksPerEdge);
       }
     }
   }

@@ -45,8 +45,12 @@ Expected<std::shared_ptr<const ComparedSteps>> PageQuery::compared() const {
   const Diff &diff = comparison->diff();
   std::string function = params.value("function", "");
   return notes.excerpts.get({base, number, function}, [&] {
+    Excerpt excerpt(diff, function);
+    if (number <= sources.lastStep())
+      excerpt.pairReplacements(trace.at(base).stage->ops(),
+                               linkAcross(sources.links(), base, number).ops);
     return std::make_shared<ComparedSteps>(base, number, comparison,
-                                           Excerpt(diff, function));
+                                           std::move(excerpt));
   });
 }
 

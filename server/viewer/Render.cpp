@@ -1,6 +1,7 @@
 #include "server/viewer/Render.h"
 #include "lib/Diff/Highlight.h"
 #include "lib/Support/Strings.h"
+#include "server/viewer/Exhibit.h"
 
 namespace lens {
 
@@ -127,7 +128,7 @@ static Json renderSide(const KeyedListing &listing, Id line,
 
 Json renderRows(const Excerpt &excerpt, size_t begin, size_t end) {
   constexpr auto kinds = std::to_array<std::string_view>(
-      {"same", "added", "removed", "changed", "moved"});
+      {"same", "added", "removed", "changed", "moved", "replaced"});
   const Diff &diff = excerpt.diff;
   Json rows = Json::array();
   for (size_t index = begin; index < std::min(end, excerpt.rows.size());

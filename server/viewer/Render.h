@@ -3,9 +3,12 @@
 #ifndef LENS_SERVER_VIEWER_RENDER_H
 #define LENS_SERVER_VIEWER_RENDER_H
 
-#include "server/viewer/Exhibit.h"
+#include "lib/Diff/Excerpt.h"
+#include "server/workspace/Tracer.h"
 
 namespace lens {
+
+struct Exhibit;
 
 /// `file` is the text that the diagnostics have offsets into.
 Json renderProblems(ArrayRef<Diagnostic> diagnostics, const Text &file);

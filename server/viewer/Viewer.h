@@ -3,11 +3,13 @@
 #ifndef LENS_SERVER_VIEWER_VIEWER_H
 #define LENS_SERVER_VIEWER_VIEWER_H
 
-#include "server/viewer/Exhibit.h"
+#include "server/viewer/Arrangement.h"
 #include "server/workspace/LatestTask.h"
 #include "server/workspace/TraceCache.h"
 
 namespace lens {
+
+struct Exhibit;
 
 /// One document's pipeline and trace. It traces only while somebody listens.
 /// Safe on any thread.

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import statistics
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -13,11 +14,16 @@ from bench.editing import measure_editing, memory_over_edits
 from bench.passes import UPSTREAM_OF, measure_pass, one_function
 from bench.retracing import measure_retracing, slowest_diff_seconds
 from bench.tracing import measure_tracing
+from bench.viewing import graph_seconds, measure_page
 from support.kernels import LOWER_TO_LLVM, kernels
 from support.pipelines import TABLE_NAME, Lowering, read_lowerings
 from support.programs import MLIR_LENS, MLIR_LSP_SERVER
 
 MODEL_FILE = "buddy-deepseek-r1-decode-linalg.mlir"
+PARTS = ["editing", "tracing", "edits", "viewer", "passes"]
+HEADING = (
+    "\n| Input | Work | MLIR Lens | Compared with | Its figure | Ratio |\n|---|---|--:|---|--:|--:|"
+)
 
 
 def main() -> None:
@@ -26,32 +32,56 @@ def main() -> None:
     parser.add_argument("--kernels", type=positive, default=5000, metavar="N", help="default 5000")
     parser.add_argument("--runs", type=positive, default=5, metavar="N", help="default 5")
     parser.add_argument("--edits", type=positive, default=10_000, metavar="N", help="default 10000")
+    parser.add_argument("--only", choices=PARTS, action="append", help="may be repeated")
     arguments = parser.parse_args()
     model = find_model(arguments.corpus) if arguments.corpus else None
     if arguments.corpus and not model:
         parser.error(f"{arguments.corpus / TABLE_NAME} is missing, or does not list {MODEL_FILE}")
 
-    print(f"{describe_machine()}\n")
-    print("| Input | Work | MLIR Lens | Compared with | Its figure | Ratio |")
-    print("|---|---|--:|---|--:|--:|", flush=True)
+    parts, runs, count = arguments.only or PARTS, arguments.runs, arguments.kernels
+    name = f"{count:,} kernels"
+    print(describe_machine())
     with tempfile.TemporaryDirectory() as scratch:
         generated = Lowering(Path(scratch, "kernels.mlir"), LOWER_TO_LLVM)
-        generated.file.write_text(kernels(arguments.kernels), encoding="utf-8")
-        compare(f"{arguments.kernels:,} kernels", generated, arguments.runs)
-        compare_retracing(f"{arguments.kernels:,} kernels", generated.file, arguments.runs)
-    if model:
-        compare("DeepSeek", model, arguments.runs)
+        generated.file.write_text(kernels(count), encoding="utf-8")
+        inputs = {name: generated} | ({"DeepSeek": model} if model else {})
+        if "editing" in parts:
+            print(HEADING, flush=True)
+            for label, lowering in inputs.items():
+                compare_editing(label, lowering, runs)
+        if "tracing" in parts:
+            print(HEADING, flush=True)
+            compare_retracing(name, generated.file, runs)
+            for label, lowering in inputs.items():
+                compare_tracing(label, lowering, runs)
 
-    counts = [arguments.edits // 10, arguments.edits // 2, arguments.edits]
-    figures = memory_over_edits(MLIR_LENS, kernels(arguments.kernels), counts)
-    steps = [f"{size(figure)} after {count:,}" for count, figure in zip(counts, figures)]
-    print(f"\nMemory when idle, over edits to the kernels: {', '.join(steps)}.")
+    if "edits" in parts:
+        counts = [arguments.edits // 10, arguments.edits // 2, arguments.edits]
+        figures = memory_over_edits(MLIR_LENS, kernels(count), counts)
+        steps = [f"{size(figure)} after {edits:,}" for edits, figure in zip(counts, figures)]
+        print(f"\nMemory when idle, over edits to the kernels: {', '.join(steps)}.", flush=True)
+    if "viewer" in parts and model:
+        report_viewer(model, read_lowerings(arguments.corpus))
+    if "passes" in parts:
+        print("\n| Input | Pass | Time | Upstream's | Ratio | Memory | On 10× the input |")
+        print("|---|---|--:|--:|--:|--:|---|", flush=True)
+        compare_passes(name, lambda scale: kernels(count * scale), runs)
+        compare_passes("One function", lambda scale: one_function(20 * count * scale), runs)
 
-    print("\n| Input | Pass | Time | Upstream's | Ratio | Memory | On 10× the input |")
-    print("|---|---|--:|--:|--:|--:|---|", flush=True)
-    count = arguments.kernels
-    compare_passes(f"{count:,} kernels", lambda scale: kernels(count * scale), arguments.runs)
-    compare_passes("One function", lambda scale: one_function(20 * count * scale), arguments.runs)
+
+def report_viewer(model: Lowering, corpus: list[Lowering]) -> None:
+    page = measure_page(model)
+    print("\n| On DeepSeek, in Chromium | |\n|---|--:|")
+    for work, milliseconds in page["milliseconds"].items():
+        print(f"| {work} | {duration(milliseconds / 1000)} |")
+    print(f"| The page's peak memory | {size(page['bytes'])} |")
+    print(f"| The most rows in the page | {page['rows']} |", flush=True)
+    # Only mlir-opt has upstream's test passes.
+    seconds = [s for row in corpus if "test-" not in row.pipeline for s in graph_seconds(row)]
+    print(
+        f"\nOf {len(seconds):,} graphs over the corpus's steps, the median takes"
+        f" {duration(statistics.median(seconds))} and the slowest {duration(max(seconds))}."
+    )
 
 
 def compare_passes(name: str, generate: Callable[[int], str], runs: int) -> None:
@@ -88,7 +118,7 @@ def compare_retracing(name: str, file: Path, runs: int) -> None:
         print_row(name, work, seconds, "mlir-opt", figures.opt_seconds, duration)
 
 
-def compare(name: str, lowering: Lowering, runs: int) -> None:
+def compare_editing(name: str, lowering: Lowering, runs: int) -> None:
     row = partial(print_row, name)
     text = lowering.file.read_text(encoding="utf-8")
     lens = measure_editing(MLIR_LENS, text, runs)
@@ -102,6 +132,9 @@ def compare(name: str, lowering: Lowering, runs: int) -> None:
     bounds_seconds, reprint_seconds = whole_file_seconds(lowering.file, runs)
     row("All bounds", bounds_seconds, "mlir-opt", reprint_seconds, duration)
 
+
+def compare_tracing(name: str, lowering: Lowering, runs: int) -> None:
+    row = partial(print_row, name)
     figures = measure_tracing(lowering, runs)
     for tool, cost in [
         ("mlir-opt", figures.plain_opt),

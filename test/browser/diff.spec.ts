@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { test } from "./fixtures";
-import { chain, TWICE } from "./inputs";
+import { chain, LOOP, TWICE } from "./inputs";
 
 test("folds unchanged lines, and shows them on request", async ({ view, page }) => {
   const viewer = await view(chain(200, [1]), { pipeline: "cse" });
@@ -53,9 +53,12 @@ test("keeps the reader's place through an edit and a visit to another step", asy
   await expect(viewer.diff).toContainText("edited");
   await expect(topLine).toContainText("link = 397 ");
 
-  await viewer.step("Input").click();
-  await expect(topLine).toContainText("module");
-  await viewer.step("cse").click();
+  await viewer.choose("Input");
+  await expect(page.getByText("907 lines")).toBeVisible();
+  // The line above it takes the place of a fold.
+  await expect(topLine).toContainText("link = 396 ");
+  await viewer.choose("cse");
+  await expect(page.getByText("Change 2 of 2")).toBeVisible();
   await expect(topLine).toContainText("link = 397 ");
 });
 
@@ -79,4 +82,81 @@ test("in a narrow panel, puts one side above the other", async ({ view, page }) 
   await expect(viewer.lines("before", "same")).toHaveCount(0);
   await expect(viewer.lines("before", "removed")).toBeInViewport();
   await expect(page.getByRole("tab", { name: "Graph" })).toBeInViewport({ ratio: 1 });
+});
+
+test("the reader chooses the layout, and may unfold everything", async ({ view }) => {
+  const viewer = await view(chain(200, [1]), { pipeline: "cse" });
+  await expect(viewer.lines("before", "same").first()).toBeVisible();
+  await viewer.press("u");
+  await expect(viewer.lines("before", "same")).toHaveCount(0);
+  await viewer.press("z");
+  await expect(viewer.diff).toContainText("link = 20 ");
+});
+
+test("marks the operand that changed, and shows a hoisted op as moved", async ({ view }) => {
+  const viewer = await view(LOOP, { pipeline: "cse,loop-invariant-code-motion" });
+  await expect(viewer.lines("after", "changed").locator("mark")).toHaveCount(1);
+  await viewer.choose("loop-invariant-code-motion");
+  await expect(viewer.lines("after", "moved")).toContainText(["arith.muli"]);
+});
+
+test("puts a lowered op beside what it became", async ({ view }) => {
+  const viewer = await view(TWICE, { pipeline: "convert-arith-to-llvm" });
+  await expect(viewer.diff.locator("[data-kind=replaced]")).toContainText([
+    /arith.addi.*llvm.add/,
+    /arith.addi.*llvm.add/,
+    /arith.muli.*llvm.mul/,
+  ]);
+});
+
+test("searches folded rows far from the screen", async ({ view, page }) => {
+  const viewer = await view(chain(20_000, [1]), { pipeline: "cse" });
+  await expect(viewer.diff).toContainText("unchanged lines");
+  await viewer.press("/");
+  await page.keyboard.type("link = 1999");
+  const matches = page.getByLabel("Matches");
+  await expect(matches).toHaveText("1 of 11");
+  await viewer.press("Shift+Enter");
+  await expect(matches).toHaveText("11 of 11");
+  const current = viewer.lines("after").filter({ has: page.locator(".match.current") });
+  await expect(current).toContainText("link = 19999 ");
+  await expect(current).toBeInViewport();
+
+  await viewer.search.fill("LINK");
+  await expect(matches).toHaveText("No match");
+});
+
+test("elides a huge constant until it is asked for", async ({ view, page }) => {
+  const bytes = `${"01".repeat(99_999)}EF`;
+  const viewer = await view(
+    `func.func @f() { %w = arith.constant dense<"0x${bytes}"> : tensor<100000xi8> return }`,
+  );
+  await viewer.diff.getByText(/… [\d,]+ bytes …/).click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("Bytes 1 to 100,000 of");
+  await dialog.getByRole("button", { name: "Next" }).click();
+  await expect(dialog).toContainText("Bytes 100,001 to");
+  await dialog.getByRole("button", { name: "Next" }).click();
+  await expect(dialog).toContainText('01EF"> : tensor<100000xi8>');
+});
+
+test("a hover gives a value's type and bounds at that step, and lights its uses", async ({
+  view,
+  page,
+}) => {
+  const viewer = await view(LOOP, { pipeline: "scf-for-loop-range-folding,cse" });
+  await viewer.choose("Input");
+  const variable = viewer
+    .lines("after")
+    .filter({ hasText: "scf.for" })
+    .locator(".token-value")
+    .first();
+  await variable.hover();
+  await expect(page.getByRole("tooltip")).toContainText(/: index.*\[0, 7\]/);
+  await expect(viewer.diff.locator(".lit")).toHaveCount(2);
+
+  await viewer.choose("cse");
+  await expect(viewer.lines("before", "removed")).not.toHaveCount(0);
+  await variable.hover();
+  await expect(page.getByRole("tooltip")).toContainText("[8, 15]");
 });

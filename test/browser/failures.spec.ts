@@ -11,7 +11,7 @@ test("marks an unknown pass in place, and names the nearest", async ({ view, pag
   await viewer.run("cse,canonicalise");
   await expect(viewer.alert).toContainText("canonicalize");
   await expect(page.getByRole("banner").locator("mark")).toHaveText("canonicalise");
-  await expect(viewer.summary).toContainText("outdated");
+  await expect(viewer.summary).toContainText("stale");
 
   await viewer.run("cse,canonicalize");
   await expect(viewer.summary).toContainText("2 steps in");
@@ -24,7 +24,7 @@ test("keeps the last trace while the file does not parse", async ({ view }) => {
 
   await viewer.save(BROKEN);
   await expect(viewer.alert).toContainText(/4:\d+: error: use of undeclared SSA value/);
-  await expect(viewer.summary).toContainText("outdated");
+  await expect(viewer.summary).toContainText("stale");
   await viewer.step("Input").click();
   await expect(viewer.lines("after").filter({ hasText: "arith.addi" })).toHaveCount(2);
 
@@ -46,10 +46,12 @@ for (const [pass, status] of [
 ] as const) {
   test(`a pass that ${status} ends the trace, and earlier steps stay`, async ({ view, page }) => {
     const viewer = await view(TWICE, { pipeline: `cse,${pass},canonicalize`, faulty: true });
-    await page.getByRole("button", { name: `Step 2 of 3 ${status}` }).click();
+    await expect(viewer.summary).toContainText(`Step 2 of 3 ${status}`);
     await expect(viewer.alert).toContainText(`This pass ${status}`);
     await expect(viewer.alert.getByRole("listitem").first()).toContainText(/error: \S/);
     await expect(viewer.step("canonicalize")).toContainText("not run");
+    const reproducer = await viewer.download(page.getByRole("button", { name: "Save reproducer" }));
+    expect(reproducer).toContain(`pipeline: "builtin.module(${pass})"`);
 
     await viewer.press("ArrowUp");
     await expect(viewer.lines("before", "removed")).toContainText(["arith.addi"]);
@@ -88,4 +90,23 @@ test("says when the server is gone, and keeps what is on screen", async ({ view 
   viewer.stopServer();
   await expect(viewer.alert).toContainText("Lost the connection");
   await expect(viewer.diff).toContainText("arith.muli");
+});
+
+test("a failed conversion names its op, and says that no pattern exists", async ({
+  view,
+  page,
+}) => {
+  const extended = "%c:2 = arith.addui_extended %x, %x : i32, i1\n  return";
+  const viewer = await view(TWICE.replace("return", extended), {
+    pipeline: "convert-arith-to-emitc",
+  });
+  await expect(viewer.alert).toContainText("legalize arith.addui_extended, and has no pattern");
+  await page.getByRole("button", { name: "Show the op" }).click();
+  await expect(viewer.selectedLines.first()).toContainText("arith.addui_extended");
+});
+
+test("says that Graphviz is missing", async ({ view, page }) => {
+  await view(TWICE, { path: "/nonexistent" });
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await expect(page.getByText("Install the package graphviz")).toBeVisible();
 });

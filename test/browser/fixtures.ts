@@ -15,6 +15,8 @@ interface ViewOptions {
   fileName?: string;
   /** Runs the build that also has passes which fail, crash, hang and print. */
   faulty?: boolean;
+  /** The server's PATH. */
+  path?: string;
 }
 
 interface Fixtures {
@@ -36,7 +38,7 @@ export const test = base.extend<Fixtures>({
       if (!origins.has(new URL(request.url()).origin)) faults.push(`Asked for ${request.url()}`);
     });
 
-    await use(async (text, { pipeline, fileName = "input.mlir", faulty = false } = {}) => {
+    await use(async (text, { pipeline, fileName = "input.mlir", faulty = false, path } = {}) => {
       const file = join(outputDir, fileName);
       await mkdir(outputDir, { recursive: true });
       await writeFile(file, text);
@@ -45,6 +47,7 @@ export const test = base.extend<Fixtures>({
       const flags = pipeline === undefined ? [] : ["-p", pipeline];
       const server = spawn(program, ["view", file, "--no-open", ...flags], {
         stdio: ["ignore", "pipe", "inherit"],
+        env: { ...process.env, PATH: path ?? process.env.PATH },
       });
       await once(server, "spawn");
       servers.push(server);

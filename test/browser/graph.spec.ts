@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { test } from "./fixtures";
-import { chain, TWICE } from "./inputs";
+import { chain, LOOP, TWICE } from "./inputs";
 
 const BRANCHES = `func.func @branches(%flag: i1) {
   cf.cond_br %flag, ^left, ^right
@@ -16,10 +16,11 @@ test("draws the chosen function's dataflow or control flow", async ({ view, page
   await page.getByRole("tab", { name: "Graph" }).click();
   await expect(viewer.graph).toContainText("arith.muli");
 
-  await page.getByRole("combobox", { name: "Function" }).selectOption({ index: 0 });
+  await page.getByRole("combobox", { name: "Function" }).selectOption("branches");
   await expect(viewer.graph).toContainText("cf.cond_br");
-  await page.getByRole("checkbox", { name: "Control flow" }).check();
+  await page.getByRole("button", { name: "Control flow" }).click();
   await expect(viewer.graph.locator(".node.block")).toHaveCount(3);
+  await expect(viewer.graph.locator(".edge text")).toHaveText(["true", "false"]);
 });
 
 test("pans, zooms and fits", async ({ view, page }) => {
@@ -47,19 +48,78 @@ test("pans, zooms and fits", async ({ view, page }) => {
   await expect.poll(box).toEqual(fitted);
 });
 
-test("cuts a large function into pages, and says what is hidden", async ({ view, page }) => {
+test("draws regions as boxes, and the types that only MLIR knows", async ({ view, page }) => {
+  const viewer = await view(LOOP);
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await expect(viewer.graph.locator(".cluster")).toHaveCount(1);
+  await expect(viewer.graph.locator(".edge text", { hasText: "index" })).toHaveCount(6);
+});
+
+test("colours both sides by the diff, and shares the selection with the text", async ({
+  view,
+  page,
+}) => {
+  const viewer = await view(TWICE, { pipeline: "convert-arith-to-llvm" });
+  await page.getByRole("tab", { name: "Graph" }).click();
+  const before = page.getByRole("region", { name: "Before" });
+  await expect(before.locator(".node.removed")).toHaveCount(3);
+  await viewer.graph.locator(".node.added", { hasText: "llvm.mul" }).click();
+  await expect(before.locator(".node[aria-current=true]")).toContainText("arith.muli");
+  await viewer.press("g");
+  await expect(viewer.selectedLines).toContainText(["arith.muli", "llvm.mul"]);
+});
+
+test("the selected node holds its place from one step to the next", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "canonicalize,convert-arith-to-llvm,cse" });
+  await viewer.choose("convert-arith-to-llvm");
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await viewer.graph.locator(".node", { hasText: "llvm.mul" }).click();
+  const selected = viewer.graph.locator(".node[aria-current=true]");
+  const place = await selected.boundingBox();
+  await viewer.press("ArrowDown");
+  await expect(viewer.graph.locator(".node", { hasText: "llvm.add" })).toHaveCount(1);
+  await expect.poll(async () => (await selected.boundingBox())?.y).toBeCloseTo(place?.y ?? 0, -0.5);
+});
+
+test("a large function opens collapsed, says so, and expands on a click", async ({
+  view,
+  page,
+}) => {
+  const viewer = await view(chain(300));
+  await page.getByRole("tab", { name: "Graph" }).click();
+  const hidden = page.locator(".graph-hidden");
+  await expect(hidden).toContainText("301 of 301 ops are collapsed");
+  await viewer.graph.locator(".node.group").first().click();
+  await expect(hidden).toContainText("271 of 301 ops are collapsed");
+  await expect(viewer.graph.locator(".node.op").first()).toBeInViewport();
+});
+
+test("a search leads to an op's neighbourhood, which can be widened", async ({ view, page }) => {
   const viewer = await view(chain(2000));
   await page.getByRole("tab", { name: "Graph" }).click();
-  await expect(page.locator(".graph-hidden")).toContainText(/\d/);
-  await expect(viewer.graph).not.toContainText("return");
+  const hidden = page.locator(".graph-hidden");
+  await expect(hidden).toContainText("collapsed");
+  await viewer.search.fill("link = 1500 ");
+  await viewer.press("Enter");
+  await expect(hidden).toContainText("the nearest 24 of 2,001 ops");
+  const selected = viewer.graph.locator(".node[aria-current=true]");
+  await expect(selected).toContainText("%1499");
+  await expect(selected).toBeInViewport();
 
-  const pageNumber = page.getByRole("spinbutton", { name: "Page" });
-  await page.getByRole("button", { name: "Next page" }).click();
-  await expect(pageNumber).toHaveValue("2");
-  await pageNumber.fill("9999");
-  await pageNumber.press("Enter");
-  await expect(viewer.graph).toContainText("return");
-  await expect(page.getByRole("button", { name: "Next page" })).toBeDisabled();
+  await viewer.graph.locator(".node.group").first().press("Enter");
+  await expect(hidden).toContainText("the nearest 25 of");
+  await page.getByRole("button", { name: "Show the whole function" }).click();
+  await expect(hidden).toContainText("collapsed");
+});
+
+test("saves a graph as SVG, PNG and DOT", async ({ view, page }) => {
+  const viewer = await view(TWICE);
+  await page.getByRole("tab", { name: "Graph" }).click();
+  const save = (name: string): Promise<string> =>
+    viewer.download(page.getByRole("button", { name }));
+  expect(await save("SVG")).toMatch(/<svg[^]*arith\.muli/);
+  expect(await save("PNG")).toMatch(/^\x89PNG/);
+  expect(await save("DOT")).toMatch(/^digraph[^]*arith\.muli/);
 });
 
 test("says when there is no function to draw", async ({ view, page }) => {

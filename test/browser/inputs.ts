@@ -17,3 +17,19 @@ export function chain(links: number, deadAt: number[] = []): string {
   }
   return [...lines, `return %v${links} : i32`, "}"].join("\n");
 }
+
+/** `cse` removes one product, and the other does not depend on the loop. */
+export const LOOP = `func.func @loop(%m: memref<16xi32>, %x: i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  scf.for %i = %c0 to %c8 step %c1 {
+    %j = arith.addi %i, %c8 : index
+    %square = arith.muli %x, %x : i32
+    %again = arith.muli %x, %x : i32
+    %sum = arith.addi %square, %again : i32
+    memref.store %sum, %m[%j] : memref<16xi32>
+  }
+  return
+}
+`;

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { example, test } from "./fixtures";
-import { TWICE } from "./inputs";
+import { LOOP, TWICE } from "./inputs";
 
 test("changes the pipeline, steps through it, draws a graph and follows an edit", async ({
   view,
@@ -18,7 +18,6 @@ test("changes the pipeline, steps through it, draws a graph and follows an edit"
   await expect(viewer.summary).toContainText("2 steps in");
   await expect(viewer.lines("after")).toContainText(["arith.minsi"]);
 
-  await viewer.press("Escape");
   await viewer.press("ArrowDown");
   await expect(viewer.chosenStep).toContainText("convert-scf-to-cf");
   await expect(viewer.lines("after")).toContainText(["cf.cond_br"]);
@@ -77,4 +76,52 @@ test("a new RUN line leaves a half-typed pipeline alone", async ({ view }) => {
   await viewer.save(`// RUN: mlir-opt %s --symbol-dce\n${TWICE}`);
   await expect(viewer.step("symbol-dce")).toBeVisible();
   await expect(viewer.pipeline).toHaveValue("canonic");
+});
+
+test("charts the dialects, and a click on a column goes to its step", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "cse,convert-arith-to-llvm" });
+  const chart = page.getByRole("figure", { name: "Dialects" });
+  await expect(chart).toContainText("arith 2");
+  await chart.getByTitle("step 2").click();
+  await expect(viewer.chosenStep).toContainText("convert-arith-to-llvm");
+  await expect(chart).toContainText("llvm 2");
+  await expect(chart).not.toContainText("arith");
+});
+
+test("a function filter narrows the diff, and dims the steps that leave it alone", async ({
+  view,
+  page,
+}) => {
+  const viewer = await view(TWICE + LOOP, { pipeline: "cse,loop-invariant-code-motion" });
+  await expect(viewer.step("cse")).toContainText("−2");
+  await page.getByRole("combobox", { name: "Function" }).selectOption("twice");
+  await expect(viewer.step("cse")).toContainText("−1");
+  await expect(viewer.step("loop-invariant-code-motion")).toContainText("unchanged");
+  await expect(viewer.diff).not.toContainText("scf.for");
+  await expect(viewer.diff).toContainText("@twice");
+});
+
+test("compares any two steps, in either order", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "cse,convert-arith-to-llvm,symbol-dce" });
+  await viewer.finished(3);
+  await viewer.choose("symbol-dce");
+  await viewer.choose("Input", ["Shift"]);
+  await expect(page.getByText("Against step 3, symbol-dce")).toBeVisible();
+  await expect(viewer.lines("before").filter({ hasText: "arith.addi" })).toHaveCount(2);
+  await expect(viewer.lines("after").filter({ hasText: "llvm.add" })).toHaveCount(1);
+  await viewer.press("b");
+  await expect(viewer.diff).not.toContainText("llvm.add");
+});
+
+test("lists its keys, and switches the theme", async ({ view, page }) => {
+  const viewer = await view(TWICE);
+  await expect(viewer.diff).toBeVisible();
+  await viewer.press("?");
+  await expect(page.getByRole("dialog", { name: "Keys" })).toContainText("Add a pass");
+  await viewer.press("Escape");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(255, 255, 255)");
+  await viewer.press("t");
+  await page.reload();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(22, 24, 29)");
 });

@@ -19,14 +19,25 @@ test("markup in a file's name, its IR and its errors stays text", async ({ view,
   await expect(injected).toHaveCount(0);
 
   await viewer.press("g");
-  await expect(page.getByRole("combobox", { name: "Function" })).toContainText(MARKUP);
-  await expect(viewer.graph).toContainText("<img src=x");
+  await expect(page.getByRole("region", { name: "Function" })).toContainText(`@${MARKUP}`);
+  await viewer.graph.locator(".node", { hasText: "<img src=x" }).click();
+  await expect(viewer.history).toContainText(SCRIPT);
+  await expect(injected).toHaveCount(0);
 
   await viewer.save(`"func.${SCRIPT}"() : () -> ()`);
   await expect(viewer.alert).toContainText(SCRIPT);
   await viewer.run(MARKUP);
   await expect(viewer.pipeline).toHaveAttribute("aria-invalid", "true");
   await expect(injected).toHaveCount(0);
+});
+
+test("quotes and backslashes stay text in a graph", async ({ view, page }) => {
+  const viewer = await view(
+    String.raw`func.func @"a\"] b\\"() { "x.constant"() {s = "\"];evil[label=\"\\N"} : () -> () return }`,
+  );
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await expect(viewer.graph.locator(".node")).toHaveCount(2);
+  await expect(viewer.graph).toContainText(String.raw`"\22];evil[label=`);
 });
 
 test("only shapes and text are taken from a drawing", async ({ view, page }) => {
@@ -37,7 +48,9 @@ test("only shapes and text are taken from a drawing", async ({ view, page }) => 
       <a href="elsewhere"><text y="20" tabindex="0">label</text></a>
     </svg>`;
   await page.route("**/api/graph", (route) =>
-    route.fulfill({ json: { svg, pages: 1, hidden: "" } }),
+    route.fulfill({
+      json: { drawing: svg, function: "f", nodes: {}, hidden: "", isComplete: true },
+    }),
   );
   const viewer = await view(TWICE);
   await page.getByRole("tab", { name: "Graph" }).click();

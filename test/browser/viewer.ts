@@ -1,5 +1,5 @@
 import type { ChildProcess } from "node:child_process";
-import { rename, writeFile } from "node:fs/promises";
+import { readFile, rename, writeFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
 import type { Row } from "../../web-ui/src/protocol";
 
@@ -12,6 +12,11 @@ export class Viewer {
   readonly diff: Locator;
   readonly graph: Locator;
   readonly alert: Locator;
+  readonly search: Locator;
+  readonly history: Locator;
+  readonly patterns: Locator;
+  /** The lines of the selected op, and of its ancestors and descendants. */
+  readonly selectedLines: Locator;
 
   constructor(
     readonly page: Page,
@@ -24,12 +29,34 @@ export class Viewer {
     this.chosenStep = list.getByRole("option", { selected: true });
     this.summary = page.getByRole("navigation").getByRole("status");
     this.diff = page.getByRole("region", { name: "Diff" });
-    this.graph = page.getByRole("img", { name: "Graph" });
+    this.graph = page.getByRole("img", { name: "Graph" }).last();
+    this.search = page.getByRole("searchbox", { name: "Search" });
+    this.history = page.getByRole("list", { name: "History" });
+    this.patterns = page.getByRole("region", { name: "Patterns" });
+    this.selectedLines = this.diff.locator(".line[aria-current=true]");
     this.alert = page.getByRole("alert");
   }
 
   step(name: string): Locator {
     return this.steps.filter({ has: this.page.getByText(name, { exact: true }) });
+  }
+
+  /** Clicks beside the buttons that appear under the pointer. */
+  choose(name: string, modifiers: "Shift"[] = []): Promise<void> {
+    return this.step(name).click({ position: { x: 50, y: 10 }, modifiers });
+  }
+
+  /** Clicks the last line on screen that has the text. */
+  async select(text: string): Promise<void> {
+    await this.diff.locator(".line", { hasText: text }).last().locator(".gutter").click();
+    await this.history.waitFor();
+  }
+
+  /** The text of the file that a button saves. */
+  async download(button: Locator): Promise<string> {
+    const started = this.page.waitForEvent("download");
+    await button.click();
+    return readFile(await (await started).path(), "latin1");
   }
 
   /** The lines of one side of the diff that are on screen, in rows of any kind or of one. */
@@ -40,11 +67,15 @@ export class Viewer {
 
   async run(pipeline: string): Promise<void> {
     await this.pipeline.fill(pipeline);
-    await this.pipeline.press("Enter");
+    await this.page.getByRole("button", { name: "Run", exact: true }).click();
   }
 
   press(key: string): Promise<void> {
     return this.page.keyboard.press(key);
+  }
+
+  async finished(steps: number): Promise<void> {
+    await this.summary.filter({ hasText: new RegExp(`^${steps} steps? in`) }).waitFor();
   }
 
   /** Replaces the file in one move, so that the server never reads half of it. */

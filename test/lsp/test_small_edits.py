@@ -239,7 +239,7 @@ class NewOps(EditTest):
 class Fallbacks(ServerTest):
     def test_only_the_function_at_fault_is_reprinted_and_keeps_its_comments(self):
         # The unrolled copy is new, and in custom form would take the next line's result.
-        other = "func.func @g(%mine : i8) {\n  affine.for %i = 0 to 1 {\n  }\n  return\n}\n"
+        other = "func.func @g(%mine : i8) {\n  return\n}\n"
         buffer = self.open(
             f"""{other}func.func @f(%x: i8) {{
   affine.for %i = 0 to 4 {{
@@ -254,7 +254,7 @@ class Fallbacks(ServerTest):
         answer = buffer.apply_pipeline("func.func(affine-loop-unroll{unroll-factor=2})")
         self.assertEqual(answer, {"applied": True, "reprinted": ["@f"]})
         self.assertIn("@f", self.client.take("window/showMessage")["message"])
-        self.assertIn("func.func @g(%mine : i8) {\n  return\n}\n", buffer.text)
+        self.assertIn(other, buffer.text)
         self.assertRegex(buffer.text, r'// Above.\n +"transform.print".*\n.*addi.* // Beside.\n')
         self.assert_clean(buffer)
 

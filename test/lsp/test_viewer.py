@@ -1,12 +1,14 @@
+import subprocess
 import tempfile
 from pathlib import Path
 
 from lsp.server_test import SQUARE, TWICE, ServerTest
 from support.kernels import kernels
-from support.programs import mlir_opt
+from support.programs import MLIR_OPT, mlir_opt
 from support.viewer import BrowserPage, PanelPage, Refused, line_text
 
 RUN_LINE = "// RUN: mlir-opt %s --lower-affine --cse | FileCheck %s\n"
+GRAPH = {"side": "after", "controlFlow": False, "centres": [], "opened": []}
 
 
 def summary(trace):
@@ -25,6 +27,64 @@ class Reruns(ServerTest):
 
         trace = page.trace_pipeline("func.func(cse),canonicalize")
         self.assertEqual([step["reused"] for step in trace["steps"]], ["all", "none"])
+
+
+class Pipelines(ServerTest):
+    def view(self, text, name="input.mlir"):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        file = self.folder / name
+        file.write_text(text.replace("FOLDER", str(self.folder)))
+        buffer = self.start_editor().open(file.read_text(), file.as_uri())
+        return PanelPage(self.client, buffer.uri)
+
+    def test_the_copied_command_gives_the_last_step(self):
+        foreign = '// -----\nfunc.func @g() {\n  "acme.op"() : () -> ()\n  return\n}\n'
+        page = self.view(kernels(1) + foreign, "it's a $(file).mlir")
+        for pipeline in [
+            "affine-loop-unroll{unroll-factor=2},cse,scf-for-loop-peeling",
+            "--mlir-print-op-generic --cse --convert-bufferization-to-memref",
+            "tosa-to-linalg-pipeline,func.func(canonicalize{max-iterations=2 top-down})",
+        ]:
+            with self.subTest(pipeline):
+                trace = page.trace_pipeline(pipeline)
+                command = page.request("command", trace=trace["id"]).replace(
+                    "mlir-opt", MLIR_OPT, 1
+                )
+                printed = subprocess.check_output(["sh", "-c", command], text=True)
+                shown = page.text_after(trace, len(trace["steps"]))
+                self.assertEqual(printed.split(), shown.split())
+
+    def test_a_rearranged_run_line_still_may_not_write_files(self):
+        run = "// RUN: mlir-opt %s --cse --snapshot-op-locations=filename=FOLDER/written\n"
+        page = self.view(run + TWICE)
+        first = page.finished_trace()
+        page.request("arrange", trace=first["id"], edit={"action": "switch", "index": 0})
+        trace = page.finished_trace(newer_than=first)
+        self.assertEqual(summary(trace), [("snapshot-op-locations", "failed")])
+        self.assertFalse((self.folder / "written").exists())
+
+    def test_a_registered_pipeline_is_one_entry(self):
+        trace = self.view(TWICE).trace_pipeline("cse,buffer-deallocation-pipeline,cse")
+        entries = [step["entry"] for step in trace["steps"]]
+        self.assertEqual(entries, [0, *[1] * (len(entries) - 2), 2])
+        self.assertGreater(len(entries), 4)
+
+
+class WithTheEditor(ServerTest):
+    def test_the_cursor_leads_to_an_op_and_back(self):
+        buffer = self.open("\ufeff// größe\r\n" + TWICE.replace("\n", "\r\n"))
+        page = PanelPage(self.client, buffer.uri)
+        trace = page.trace_pipeline("convert-arith-to-llvm")["id"]
+        buffer.ask("documentHighlight", position=buffer.position("%both ="))
+        line = page.state_where(lambda state: state["cursor"])["cursor"]["line"]
+        op = page.request("opOfSource", trace=trace, line=line)
+        life = page.request("follow", trace=trace, op={"step": 0, "line": op["printedLine"]})
+        self.assertEqual([heir["op"] for heir in life["descendants"]], ["llvm.mul"])
+
+        page.request("reveal", line=life["descendants"][0]["line"])
+        shown = self.client.take("window/showDocument")
+        self.assertEqual(shown["uri"], buffer.uri)
+        self.assertEqual(shown["selection"]["start"]["line"], buffer.line("%both ="))
 
 
 class EitherTransport:
@@ -60,9 +120,10 @@ class EitherTransport:
         step = {"trace": page.finished_trace()["id"], "step": 2}
         square, twice = page.request("functions", **step)
         self.assertIn("square", square["name"])
-        graph = page.request("graph", **step, function=twice["name"], controlFlow=False, page=1)
-        self.assertIn("<svg", graph["svg"])
-        self.assertIn("arith.addi", graph["svg"])
+        graph = page.request("graph", **step, **GRAPH, subject=twice["name"])
+        self.assertIn("<svg", graph["drawing"])
+        self.assertIn("arith.addi", graph["drawing"])
+        self.assertIsNone(page.request("graph", **step, **GRAPH, subject="absent"))
 
     def test_follows_unsaved_typing(self):
         page = self.view(RUN_LINE + TWICE)
@@ -116,7 +177,16 @@ class EitherTransport:
             ("diff", {**step, "step": 3}),
             ("diff", {**step, "step": -1}),
             ("diff", {**step, "step": "last"}),
-            ("graph", {**step, "function": "absent", "controlFlow": False, "page": 1}),
+            ("graph", {**step, **GRAPH, "subject": "", "format": "ps -o/tmp/x"}),
+            ("follow", {**step, "op": {"step": 1, "line": 0}}),
+            ("follow", {**step, "op": {"step": 9, "line": 1}}),
+            ("patterns", {**step, "op": {"step": 1, "line": 10**6}, "first": 0, "last": 9}),
+            ("value", {**step, "name": 10**6}),
+            ("line", {**step, "side": "after", "line": 10**6, "offset": 0}),
+            ("reproducer", {**step, "step": 0}),
+            ("arrange", {**step, "edit": {"action": "remove", "index": 2}}),
+            ("arrange", {**step, "edit": {"action": "move", "index": 0, "to": 2}}),
+            ("arrange", {**step, "edit": {"action": "insert", "index": 0, "passes": "a("}}),
         ]:
             with self.subTest(method=method, params=params), self.assertRaises(Refused):
                 page.request(method, **params)

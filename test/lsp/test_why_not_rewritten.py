@@ -56,8 +56,10 @@ class Answers(WhyTest):
         self.assertEqual(self.verdicts(buffer, "%second =", "cse"), ["rewritten"])
 
     def test_a_failed_conversion(self):
-        buffer = self.open(SQUARE.replace("muli", "maxsi"))
-        answer = self.ask(buffer, "arith.maxsi", "convert-arith-to-emitc")
+        buffer = self.open(
+            "func.func @f(%x: i8) {\n  %sum:2 = arith.addui_extended %x, %x : i8, i1\n  return\n}"
+        )
+        answer = self.ask(buffer, "arith.addui_extended", "convert-arith-to-emitc")
         self.assertEqual(answer["steps"][0]["verdict"], "failed")
         self.assertIn("has no pattern for it", answer["markdown"])
 

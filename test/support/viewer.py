@@ -64,7 +64,7 @@ class Page(ABC):
 
 
 def line_text(side: Json) -> str:
-    return "".join(text for text, _style, _marked in side["spans"])
+    return "".join(span[0] for span in side["spans"])
 
 
 class PanelPage(Page):

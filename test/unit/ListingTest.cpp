@@ -1,5 +1,6 @@
 #include "lib/Diff/Highlight.h"
 #include "lib/Graph/Graph.h"
+#include "lib/Syntax/Functions.h"
 #include "lib/Syntax/Units.h"
 #include "test/unit/Testing.h"
 
@@ -168,10 +169,8 @@ static void checkWellFormed(const KeyedListing &listing) {
           HasSubstr(listing.text[listing.ops[unit.function].range].str()));
   for (const FunctionSummary &function : listFunctions(listing))
     for (bool controlFlow : {false, true})
-      ASSERT_EQ(
-          toString(
-              buildGraph(listing, {function.name, controlFlow}).takeError()),
-          "");
+      ASSERT_THAT(buildGraph(listing, {function.op, controlFlow}).dot,
+                  HasSubstr("class="));
 }
 
 TEST(Listing, StaysWellFormedUnderRandomEdits) {

@@ -1,4 +1,5 @@
 #include "lib/Pipeline/FilePipeline.h"
+#include "lib/Pipeline/Spelling.h"
 #include "test/unit/Testing.h"
 
 using namespace lens;
@@ -102,4 +103,16 @@ TEST(FilePipeline, PrefersTheReproducer) {
       verify_each: true, pipeline: "builtin.module(a{s=\22b\22})" } } #-})mlir");
   EXPECT_EQ(choice.text, "builtin.module(a{s=\"b\"})");
   EXPECT_EQ(choice.source, PipelineSource::Reproducer);
+}
+
+TEST(Pipeline, IsSpelledSoThatItReadsTheSame) {
+  auto respell = [](StringRef text) {
+    return spellPipeline(llvm::cantFail(parsePipeline(text)));
+  };
+  EXPECT_EQ(respell("--a --b='x=1 y=2'"), "a,b{x=1 y=2}");
+  EXPECT_EQ(respell("builtin.module(f(a),f(g(b),c),d)"), "f(a,g(b),c),d");
+  for (StringRef text :
+       {"any(any(a),any(b,c))", "any(builtin.module(a))",
+        R"(--mlir-print-op-generic --pass-pipeline='a{s='\''x'\''}')"})
+    EXPECT_EQ(respell(text), text);
 }

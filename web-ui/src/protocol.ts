@@ -134,9 +134,12 @@ export interface Side {
   spans: Span[];
 }
 
-/** A moved line has two rows: one with only `before`, and one with only `after`. */
+/**
+ * A moved line has two rows: one with only `before`, and one with only `after`. A removed op that
+ * is `replaced` shares its row with the first that was made from it.
+ */
 export interface Row {
-  kind: "same" | "added" | "removed" | "changed" | "moved";
+  kind: "same" | "added" | "removed" | "changed" | "moved" | "replaced";
   before: Side | null;
   after: Side | null;
 }

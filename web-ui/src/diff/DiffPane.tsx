@@ -84,7 +84,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
     scrolling.scrollToSlot(isInView ? top : Math.max(slot - Math.floor(slotsPerPage / 3), 0));
   }
   function reveal(row: number): void {
-    if (folding.items(folding.slotOf(row), 1)[0]?.isFold) open.unfolded.push(around(row));
+    if (folding.hides(row)) open.unfolded.push(around(row));
     refold(row);
   }
 

@@ -66,7 +66,8 @@ export function lineCountOf(row: Row | undefined, layout: Layout): number {
 }
 
 function sidesOf(row: Row, layout: Layout): SideName[] {
-  if (layout === "split" || row.kind === "changed") return ["before", "after"];
+  if (layout === "split" || row.kind === "changed" || row.kind === "replaced")
+    return ["before", "after"];
   return [row.after ? "after" : "before"];
 }
 

@@ -70,7 +70,11 @@ async function openDiff(
     after: stageNumbered(stages, comparison.step).key,
   };
   const unfolded = place.unfoldedIn(JSON.stringify([keys, comparison.function]));
-  const needed = [...kin.rows.slice(0, KIN_UNFOLDED), kin.anchorRow ?? []].flat().map(around);
+  const usual = new Folding(cache.diff, unfolded);
+  const needed = [...kin.rows.slice(0, KIN_UNFOLDED), kin.anchorRow ?? []]
+    .flat()
+    .filter((row) => usual.hides(row))
+    .map(around);
   const folding = new Folding(cache.diff, place.showsAllRows ? null : [...unfolded, ...needed]);
   const topSlot =
     kin.anchorRow === null ? 0 : Math.max(folding.slotOf(kin.anchorRow) - place.slotsAbove, 0);

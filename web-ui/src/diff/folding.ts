@@ -44,6 +44,10 @@ export class Folding {
     return run.firstSlot + (run.isFold ? 0 : Math.min(row, run.end - 1) - run.begin);
   }
 
+  hides(row: number): boolean {
+    return this.items(this.slotOf(row), 1)[0]?.isFold ?? false;
+  }
+
   /** The items in `count` slots from `first`, as far as those exist. */
   items(first: number, count: number): Item[] {
     const items: Item[] = [];

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { countOf } from "../format";
 import type { Biography, Episode, Op } from "../protocol";
 import { useReading } from "../steps/reading";
@@ -18,8 +19,13 @@ export function History({ life, fileName, showSource }: HistoryProps): JSX.Eleme
   const lastStep = stages.findLast(hasIR)?.number ?? 0;
   const source = `${fileName}:${life.op.line ?? ""}`;
 
+  const list = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => {
+    list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [life, chosen.number]);
+
   return (
-    <ol class="history" aria-label="History">
+    <ol ref={list} class="history" aria-label="History">
       <Moment
         title={
           life.op.line === null ? (

@@ -6,9 +6,9 @@ import { useServer } from "../connection/connection";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { IconButton } from "../Icon";
-import type { LineRef } from "../protocol";
+import type { Biography, LineRef } from "../protocol";
 import { useReading } from "../steps/reading";
-import { hasFailed, hasIR, isAwaited, labelOf, stageNumbered } from "../steps/stages";
+import { hasFailed, hasIR, isAwaited } from "../steps/stages";
 import { Findings } from "./Findings";
 import { History } from "./History";
 
@@ -46,7 +46,9 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
     hasEditor && line !== null
       ? () => void server.request("reveal", { line }).catch(() => undefined)
       : null;
-  useKeys({ Escape: close, s: () => showSource?.() });
+  const [asksAll, setAsksAll] = useState(false);
+  const toggleAll = (): void => setAsksAll(!asksAll);
+  useKeys({ Escape: close, s: () => showSource?.(), w: toggleAll });
 
   const isGone = !selection && !stages.some(isAwaited);
   const problem = isGone ? "The step of the selected op is not in this trace." : answer.error;
@@ -54,28 +56,39 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
     <aside class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
       <header>
         <h2>{life?.op.op ?? "Selected op"}</h2>
-        <span class="muted">
-          {life && `line ${life.op.printedLine} of ${labelOf(stageNumbered(stages, life.op.step))}`}
-        </span>
+        <span>{life && describeOrigin(life)}</span>
         <IconButton icon="close" label="Drop the selection" shortcut="Esc" onClick={close} />
       </header>
       {problem !== null && <p class="muted">Cannot follow it: {problem} Click another line.</p>}
       {problem === null && life && (
         <div class="op-columns">
           <History life={life} fileName={fileName} showSource={showSource} />
-          <Patterns op={answer.isCurrent ? selection : null} />
+          <Patterns
+            op={answer.isCurrent ? selection : null}
+            asksAll={asksAll}
+            onToggle={toggleAll}
+          />
         </div>
       )}
     </aside>
   );
 }
 
-function Patterns({ op }: { op: LineRef | null }): JSX.Element {
-  const { trace, stages, chosen } = useReading();
-  const [asksAll, setAsksAll] = useState(false);
-  const toggle = (): void => setAsksAll(!asksAll);
-  useKeys({ w: toggle });
+function describeOrigin({ past }: Biography): string {
+  const birth = past.findLast(({ fate }) => fate === "created");
+  if (!birth) return "is in the input";
+  const pattern = birth.patterns.at(-1);
+  return `was made in step ${birth.step}, ${birth.pass}${pattern ? `, by ${pattern}` : ""}`;
+}
 
+interface PatternsProps {
+  op: LineRef | null;
+  asksAll: boolean;
+  onToggle: () => void;
+}
+
+function Patterns({ op, asksAll, onToggle }: PatternsProps): JSX.Element {
+  const { trace, stages, chosen } = useReading();
   const hasRun = chosen.step !== null && (hasIR(chosen) || hasFailed(chosen));
   const last = stages.at(-1)?.number ?? 0;
   const steps = asksAll ? { first: 1, last } : { first: chosen.number, last: chosen.number };
@@ -88,7 +101,7 @@ function Patterns({ op }: { op: LineRef | null }): JSX.Element {
         <button
           title="Ask every step why it left this op (w)"
           aria-pressed={asksAll}
-          onClick={toggle}
+          onClick={onToggle}
         >
           All steps
         </button>

@@ -27,6 +27,7 @@ interface GraphPaneProps {
 /** Which part of a large function is drawn. It holds for one scene. */
 interface Framing {
   scene: string;
+  subject: string;
   /** The selection's lines when it was last drawn round them, or was asked not to be. */
   lines: number[];
   isOverview: boolean;
@@ -42,11 +43,13 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   const nearest = kin?.nearest[side];
   const selected = kin?.[side] ?? [];
   const lines = selected.length > 0 ? selected.slice(-CENTRES) : nearest ? [nearest] : [];
-  const framing = useRef<Framing>({ scene: "", lines, isOverview: false, opened: [] });
+  const framing = useRef<Framing>({ scene: "", subject, lines, isOverview: false, opened: [] });
   const drawn = useRef<Graph | null>(null);
   if (comparison) {
-    const scene = JSON.stringify([comparison, subject || drawn.current?.function, controlFlow]);
-    framing.current = reframed(framing.current, scene, lines, drawn.current);
+    // The first selection names the function that is drawn already.
+    const name = subject === drawn.current?.function ? framing.current.subject : subject;
+    const wanted = { scene: JSON.stringify([comparison, controlFlow]), subject: name, lines };
+    framing.current = reframed(framing.current, wanted, drawn.current);
   }
   function reframe(change: Partial<Framing>): void {
     framing.current = { ...framing.current, ...change };
@@ -152,9 +155,14 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
 }
 
 /** A graph holds still while the selection is in it. */
-function reframed(framing: Framing, scene: string, lines: number[], drawn: Graph | null): Framing {
-  if (framing.scene !== scene) return { scene, lines, isOverview: false, opened: [] };
+function reframed(
+  framing: Framing,
+  wanted: Pick<Framing, "scene" | "subject" | "lines">,
+  drawn: Graph | null,
+): Framing {
+  const { scene, subject, lines } = wanted;
   const isDrawn = drawn && nodesOnLines(drawn, lines).some((id) => !drawn.nodes[id]?.opens);
-  if (lines.length === 0 || isDrawn || String(lines) === String(framing.lines)) return framing;
-  return { scene, lines, isOverview: false, opened: [] };
+  const holds = lines.length === 0 || isDrawn || String(lines) === String(framing.lines);
+  const isSame = scene === framing.scene && subject === framing.subject;
+  return isSame && holds ? framing : { ...wanted, isOverview: false, opened: [] };
 }

@@ -12,7 +12,7 @@ export interface Camera extends Point {
 
 const MARGIN = 16;
 const SMALLEST_SCALE = 0.02;
-const SMALLEST_READABLE_SCALE = 0.75;
+const SMALLEST_READABLE_SCALE = 0.65;
 const LARGEST_FITTED_SCALE = 1.4;
 const LARGEST_SCALE = 4;
 

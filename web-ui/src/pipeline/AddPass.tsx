@@ -23,7 +23,11 @@ export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX
   const trials = useRequest("offers", after);
   const catalog = useRequest("complete", { before: "", after: "" });
 
-  const offers = trials.isCurrent ? (trials.value?.offers ?? []) : [];
+  // Many passes hoist constants on their way, and do nothing else.
+  const isSlight = ({ effect }: Offer): number => Number(Object.keys(effect).length === 0);
+  const offers = (trials.value?.offers ?? []).toSorted(
+    (one, other) => isSlight(one) - isSlight(other),
+  );
   const isTrying = after !== null && !trials.error && !trials.value?.isComplete;
   const others = (catalog.value?.items ?? [])
     .filter(({ label, detail }) => detail !== "operation" && !offers.some(isNamed(label)))
@@ -90,7 +94,7 @@ function Effect({ effect }: Pick<Offer, "effect">): JSX.Element {
     .sort(([, left], [, right]) => left - right);
   return (
     <span class="pass-effect">
-      {largest.length === 0 && <span class="count-changed">changes ops</span>}
+      {largest.length === 0 && <span class="muted">only changes or moves ops</span>}
       {largest.map(([dialect, ops]) => (
         <span class={ops < 0 ? "count-removed" : "count-added"}>
           {`${ops < 0 ? "−" : "+"}${formatCount(Math.abs(ops))} ${dialect}`}

@@ -1,0 +1,107 @@
+import { expect } from "@playwright/test";
+import { test } from "./fixtures";
+import { chain, LOOP, TWICE } from "./inputs";
+
+const TO_LLVM = "cse,convert-scf-to-cf,finalize-memref-to-llvm";
+
+const ATOMIC = `!buffer = memref<4xi32, #spirv.storage_class<CrossWorkgroup>>
+module attributes {
+  spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Kernel, Addresses], []>, #spirv.resource_limits<>>
+} {
+  func.func @f(%m: !buffer, %i: index, %x: i32) -> i32 {
+    %old = memref.atomic_rmw addi %x, %m[%i] : (i32, !buffer) -> i32
+    return %old : i32
+  }
+}`;
+
+test("a click gives an op's source, and the pass and pattern that made it", async ({
+  view,
+  page,
+}) => {
+  const viewer = await view(LOOP, { pipeline: TO_LLVM });
+  await viewer.choose("finalize-memref-to-llvm");
+  await viewer.select("llvm.store");
+  await expect(page.getByRole("complementary")).toContainText(
+    "was made in step 3, finalize-memref-to-llvm, by StoreOpLowering",
+  );
+  await expect(viewer.history.getByRole("listitem").first()).toContainText(
+    /input.mlir:10.*memref.store %sum, %m\[%j\]/,
+  );
+  await expect(viewer.patterns).toContainText(/applied\s*StoreOpLowering/);
+});
+
+test("tells what an op becomes, and leads there", async ({ view }) => {
+  const viewer = await view(LOOP, { pipeline: TO_LLVM });
+  await viewer.finished(3);
+  await viewer.choose("Input");
+  await viewer.select("memref.store");
+  await expect(viewer.history).toContainText("In the end it is");
+  await viewer.history.getByRole("button", { name: "llvm.store" }).first().click();
+  await expect(viewer.chosenStep).toContainText("finalize-memref-to-llvm");
+  await expect(viewer.selectedLines).toContainText(["memref.store", "llvm.store"]);
+});
+
+test("says why a conversion left an op behind", async ({ view }) => {
+  const viewer = await view(ATOMIC, { pipeline: "convert-memref-to-spirv,cse" });
+  await viewer.choose("cse");
+  await viewer.select("memref.atomic_rmw");
+  await expect(viewer.patterns).toContainText("no pattern for memref.atomic_rmw");
+  await viewer.press("w");
+  await expect(viewer.patterns).toContainText(
+    /convert-memref-to-spirv.*AtomicRMWOpPattern.*unsupported memref memory space/,
+  );
+});
+
+test("the selected op holds its place on screen from step to step", async ({ view, page }) => {
+  const viewer = await view(chain(900, [1, 2, 3]), { pipeline: "cse,convert-arith-to-llvm" });
+  await viewer.finished(2);
+  await viewer.choose("Input");
+  await viewer.search.fill("link = 600 ");
+  await viewer.select("link = 600 ");
+  const line = viewer.selectedLines.last();
+  const place = await line.boundingBox();
+
+  await viewer.press("ArrowDown");
+  await expect(page.getByText(/Change . of 3/)).toBeVisible();
+  await expect(line).toContainText("link = 600 ");
+  expect((await line.boundingBox())?.y).toBe(place?.y);
+  await viewer.press("ArrowDown");
+  await expect(line).toContainText(/llvm.add.*link = 600 /);
+  expect((await line.boundingBox())?.y).toBe(place?.y);
+});
+
+test("keys move the selection, and drop it", async ({ view }) => {
+  const viewer = await view(TWICE);
+  await viewer.select("arith.muli");
+  await viewer.press("]");
+  await expect(viewer.selectedLines).toContainText(["return"]);
+  await viewer.press("Escape");
+  await expect(viewer.history).toHaveCount(0);
+  await expect(viewer.selectedLines).toHaveCount(0);
+});
+
+test("reload and Back restore the step and the selection", async ({ view, page }) => {
+  const viewer = await view(chain(900, [1]), { pipeline: "cse,convert-arith-to-llvm" });
+  await viewer.choose("convert-arith-to-llvm");
+  await viewer.search.fill("link = 700 ");
+  await viewer.select("link = 700 ");
+  await viewer.choose("Input");
+
+  await page.reload();
+  await expect(viewer.chosenStep).toContainText("Input");
+  await expect(viewer.selectedLines).toContainText([/arith.addi.*link = 700 /]);
+  await page.goBack();
+  await expect(viewer.chosenStep).toContainText("convert-arith-to-llvm");
+  await expect(viewer.selectedLines.last()).toBeInViewport();
+  await page.goBack();
+  await expect(viewer.history).toHaveCount(0);
+});
+
+test("the selection stays on its op when an edit moves that", async ({ view }) => {
+  const viewer = await view(TWICE);
+  await viewer.select("arith.muli");
+  await viewer.save(TWICE.replace("%a =", "%new = arith.subi %x, %x : i32\n  %a ="));
+  await expect(viewer.diff).toContainText("arith.subi");
+  await expect(viewer.history).toContainText("input.mlir:5");
+  await expect(viewer.selectedLines).toContainText(["arith.muli"]);
+});
