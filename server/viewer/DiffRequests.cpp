@@ -23,12 +23,18 @@ Expected<Json> onRows(const PageQuery &query) {
   auto compared = query.compared();
   if (!compared)
     return compared.takeError();
-  auto begin = query.params.at("begin").get<size_t>();
-  auto end = query.params.at("end").get<size_t>();
-  if (end < begin || end - begin > maxRowsPerRequest)
-    return createStringError("ask for 0 to " + Twine(maxRowsPerRequest) +
+  auto indices = query.params.at("rows").get<std::vector<size_t>>();
+  const Excerpt &excerpt = (*compared)->excerpt;
+  if (indices.size() > maxRowsPerRequest)
+    return createStringError("ask for at most " + Twine(maxRowsPerRequest) +
                              " rows");
-  return renderRows((*compared)->excerpt, begin, end);
+  Json rows = Json::array();
+  for (size_t index : indices) {
+    if (index >= excerpt.rows.size())
+      return createStringError("there is no such row");
+    rows.push_back(renderRow(excerpt.diff, excerpt.rows[index]));
+  }
+  return rows;
 }
 
 /// The row that shows what a line of another step shows.

@@ -1,4 +1,4 @@
-// The request for one side of a comparison, as a graph.
+// Requests for one side of a comparison, as a graph.
 
 #include "lib/Graph/Graph.h"
 #include "lib/Syntax/Functions.h"
@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 namespace lens {
 
 /// A graph is first drawn without the types that take longer.
-constexpr auto patienceForTypes = 600ms;
+constexpr auto patienceForTypes = 250ms;
 
 static Change changeOf(const Diff &diff, DiffSide side, Id op) {
   const KeyedListing &listing =
@@ -28,16 +28,17 @@ static Change changeOf(const Diff &diff, DiffSide side, Id op) {
              : Change::None;
 }
 
-static auto awaitTypes(const PageQuery &query, size_t step, Offset offset,
-                       Deadline deadline) {
+static auto awaitTypes(const PageQuery &query, size_t step, Id function) {
   SnapshotPtr snapshot = query.documentOf(step)->snapshot;
+  Offset offset = query.trace.at(step).listing()->ops[function].range.begin;
   auto work = [&workers = query.workers, snapshot,
                offset](auto publish, const std::stop_token &stop) {
     publish({findTypes(workers, *snapshot, snapshot->units().at(offset), stop),
              true});
   };
-  return query.notes.types.get(llvm::hash_combine(&snapshot->text(), offset),
-                               work, deadline, query.stop);
+  return query.notes.types.get(
+      llvm::hash_combine(&snapshot->text(), offset), work,
+      std::chrono::steady_clock::now() + patienceForTypes, query.stop);
 }
 
 /// Without a name, the largest: the others tend to be its helpers.
@@ -58,6 +59,18 @@ static Json renderNodes(ArrayRef<GraphNode> nodes) {
       entry["lines"] = {node.lines->first + 1, node.lines->second + 1};
   }
   return rendered;
+}
+
+Expected<Json> onTypes(const PageQuery &query) {
+  Expected<size_t> step = query.step();
+  if (!step)
+    return step.takeError();
+  std::optional<FunctionSummary> function =
+      chooseFunction(*query.trace.at(*step).listing(),
+                     query.params.at("function").get<std::string>());
+  return Json{
+      {"isComplete",
+       !function || awaitTypes(query, *step, function->op)->isComplete}};
 }
 
 Expected<Json> onGraph(const PageQuery &query) {
@@ -93,8 +106,7 @@ Expected<Json> onGraph(const PageQuery &query) {
     if (!types && step > query.sources.lastStep())
       types = std::make_shared<Partial<Facts>>(Facts(), true);
     if (!types)
-      types = awaitTypes(query, step, listing.ops[function->op].range.begin,
-                         std::chrono::steady_clock::now() + patienceForTypes);
+      types = awaitTypes(query, step, function->op);
     return typeOfValue(listing, types->value, use);
   };
   Graph graph = buildGraph(listing, request);
@@ -110,7 +122,7 @@ Expected<Json> onGraph(const PageQuery &query) {
       {"nodes", renderNodes(graph.nodes)},
       {"hidden", graph.hidden},
       {"isNeighbourhood", graph.isNeighbourhood},
-      {"isComplete", !types || types->isComplete}};
+      {"hasTypes", !types || types->isComplete}};
 }
 
 } // namespace lens

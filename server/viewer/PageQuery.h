@@ -55,6 +55,7 @@ PageAnswer onValue;
 
 // In GraphRequests.cpp.
 PageAnswer onGraph;
+PageAnswer onTypes;
 
 // In PipelineRequests.cpp. The last two need no trace.
 PageAnswer onOffers;

@@ -126,21 +126,13 @@ static Json renderSide(const KeyedListing &listing, Id line,
           {"spans", std::move(rendered)}};
 }
 
-Json renderRows(const Excerpt &excerpt, size_t begin, size_t end) {
+Json renderRow(const Diff &diff, const Row &row) {
   constexpr auto kinds = std::to_array<std::string_view>(
       {"same", "added", "removed", "changed", "moved", "replaced"});
-  const Diff &diff = excerpt.diff;
-  Json rows = Json::array();
-  for (size_t index = begin; index < std::min(end, excerpt.rows.size());
-       ++index) {
-    const Row &row = excerpt.rows[index];
-    HighlightedRow text = highlight(diff, row);
-    rows.push_back(
-        {{"kind", kinds[llvm::to_underlying(row.kind)]},
-         {"before", renderSide(diff.before, row.before, text.before)},
-         {"after", renderSide(diff.after, row.after, text.after)}});
-  }
-  return rows;
+  HighlightedRow text = highlight(diff, row);
+  return {{"kind", kinds[llvm::to_underlying(row.kind)]},
+          {"before", renderSide(diff.before, row.before, text.before)},
+          {"after", renderSide(diff.after, row.after, text.after)}};
 }
 
 } // namespace lens

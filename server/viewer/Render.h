@@ -19,7 +19,7 @@ Json renderCounts(const OpCounts &counts);
 Json renderRunLines(const Text &file);
 Json renderTrace(const Exhibit &exhibit);
 Json renderDiff(const Excerpt &excerpt);
-Json renderRows(const Excerpt &excerpt, size_t begin, size_t end);
+Json renderRow(const Diff &diff, const Row &row);
 
 } // namespace lens
 

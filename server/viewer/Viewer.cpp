@@ -182,6 +182,7 @@ static PageAnswer *findAnswer(StringRef method) {
       .Case("opOfSource", onOpOfSource)
       .Case("value", onValue)
       .Case("graph", onGraph)
+      .Case("types", onTypes)
       .Case("offers", onOffers)
       .Case("command", onCommand)
       .Default(nullptr);

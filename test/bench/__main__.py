@@ -71,11 +71,11 @@ def main() -> None:
 
 def report_viewer(model: Lowering, corpus: list[Lowering]) -> None:
     page = measure_page(model)
-    print("\n| On DeepSeek, in Chromium | |\n|---|--:|")
-    for work, milliseconds in page["milliseconds"].items():
-        print(f"| {work} | {duration(milliseconds / 1000)} |")
-    print(f"| The page's peak memory | {size(page['bytes'])} |")
-    print(f"| The most rows in the page | {page['rows']} |", flush=True)
+    print("\n| On DeepSeek, in Chromium | Median | Slowest |\n|---|--:|--:|")
+    for work, times in page["milliseconds"].items():
+        median, slowest = statistics.median(times) / 1000, max(times) / 1000
+        print(f"| {work} | {duration(median)} | {duration(slowest)} |")
+    print(f"\nThe page peaks at {size(page['bytes'])}, and at {page['rows']} rows.", flush=True)
     # Only mlir-opt has upstream's test passes.
     seconds = [s for row in corpus if "test-" not in row.pipeline for s in graph_seconds(row)]
     print(

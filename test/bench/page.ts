@@ -7,13 +7,19 @@ import { test } from "../browser/fixtures";
 
 const { LENS_FILE = "", LENS_PIPELINE = "", LENS_FIGURES = "" } = process.env;
 
+const MILLISECONDS_OF_A_GLANCE = 300;
 const DIFF_IS_SHOWN = ".view[aria-busy=false] .diff .line";
 const GRAPH_IS_SHOWN = ".graphs:not(:has([aria-busy=true], .placeholder)) .node";
 
 test("the page", async ({ view, page, browser }) => {
   await page.addInitScript(markFirstStep, DIFF_IS_SHOWN);
   const viewer = await view(await readFile(LENS_FILE, "utf8"), { pipeline: LENS_PIPELINE });
-  await expect(viewer.summary).toContainText("steps in", { timeout: 300_000 });
+  // An assertion would poll the page, and take time from it.
+  await page.waitForFunction(
+    () => document.querySelector(".steps-summary")?.textContent.includes("steps in"),
+    null,
+    { polling: 1000, timeout: 0 },
+  );
   const firstStep = await page.evaluate(
     () => performance.measure("", "finished", "shown").duration,
   );
@@ -21,14 +27,15 @@ test("the page", async ({ view, page, browser }) => {
   const stops = await viewer.steps.and(page.locator("[data-status=changed]")).count();
   let bytes = 0;
   let rows = 0;
-  async function walk(key: string, isShown: string): Promise<number> {
-    let slowest = 0;
+  async function walk(key: string, isShown: string): Promise<number[]> {
+    const times = [];
     for (let stop = 1; stop < stops; stop++) {
-      slowest = Math.max(slowest, await timeKey(page, key, isShown));
+      times.push(await timeKey(page, key, isShown));
+      await page.waitForTimeout(MILLISECONDS_OF_A_GLANCE);
       bytes = Math.max(bytes, await rendererBytes(browser));
-      rows = Math.max(rows, await page.locator(".row").count());
+      rows = Math.max(rows, await page.evaluate(() => document.querySelectorAll(".row").length));
     }
-    return slowest;
+    return times;
   }
 
   const newStep = await walk("ArrowDown", DIFF_IS_SHOWN);
@@ -46,12 +53,12 @@ test("the page", async ({ view, page, browser }) => {
   const neighbourhood = await walk("ArrowDown", GRAPH_IS_SHOWN);
 
   const milliseconds = {
-    "The first step, after it has finished": firstStep,
-    "The slowest step, at its first visit": newStep,
-    "The slowest step, once visited": visitedStep,
-    "The slowest pair of dataflow graphs, collapsed": overview,
-    "The slowest pair of control flow graphs, collapsed": controlFlow,
-    "The slowest pair of dataflow graphs, round an op": neighbourhood,
+    "The first step, from when it has finished": [firstStep],
+    "A step, at its first visit": newStep,
+    "A visited step": visitedStep,
+    "Dataflow before and after, collapsed": overview,
+    "Control flow before and after, collapsed": controlFlow,
+    "Dataflow before and after, round an op": neighbourhood,
   };
   await writeFile(LENS_FIGURES, JSON.stringify({ milliseconds, bytes, rows }));
 });

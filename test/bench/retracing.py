@@ -40,9 +40,9 @@ class ViewedFile:
 
     def show_diff(self, step: int) -> None:
         place = {"trace": self.trace["id"], "step": step}
-        hunks = self.page.request("diff", **place)["hunks"]
-        begin = hunks[0][0] if hunks else 0
-        self.page.request("rows", **place, begin=begin, end=begin + SCREEN_ROWS)
+        diff = self.page.request("diff", **place)
+        begin = diff["hunks"][0][0] if diff["hunks"] else 0
+        self.page.request("rows", **place, rows=list(range(begin, diff["rows"])[:SCREEN_ROWS]))
 
     def close(self) -> None:
         self.client.kill()

@@ -42,6 +42,7 @@ test("switches steps off, moves them and removes them", async ({ view }) => {
   const grip = { x: 50, y: 10 };
   await viewer.step("symbol-dce").dragTo(viewer.step("Input"), { sourcePosition: grip });
   await expect(viewer.pipeline).toHaveValue("symbol-dce,convert-arith-to-llvm,cse");
+  await viewer.step("cse").hover();
   await viewer.step("cse").getByRole("button", { name: "Remove" }).click();
   await expect(viewer.pipeline).toHaveValue("symbol-dce,convert-arith-to-llvm");
 });

@@ -181,6 +181,7 @@ class EitherTransport:
             ("follow", {**step, "op": {"step": 1, "line": 0}}),
             ("follow", {**step, "op": {"step": 9, "line": 1}}),
             ("patterns", {**step, "op": {"step": 1, "line": 10**6}, "first": 0, "last": 9}),
+            ("rows", {**step, "rows": [10**6]}),
             ("value", {**step, "name": 10**6}),
             ("line", {**step, "side": "after", "line": 10**6, "offset": 0}),
             ("reproducer", {**step, "step": 0}),

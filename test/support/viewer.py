@@ -53,8 +53,8 @@ class Page(ABC):
         count = self.request("diff", trace=trace["id"], step=step)["rows"]
         rows = []
         for begin in range(0, count, MAX_ROWS_PER_REQUEST):
-            end = min(count, begin + MAX_ROWS_PER_REQUEST)
-            rows += self.request("rows", trace=trace["id"], step=step, begin=begin, end=end)
+            wanted = list(range(begin, min(count, begin + MAX_ROWS_PER_REQUEST)))
+            rows += self.request("rows", trace=trace["id"], step=step, rows=wanted)
         return rows
 
     def text_after(self, trace: Json, step: int) -> str:

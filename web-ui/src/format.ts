@@ -1,5 +1,7 @@
+const COUNTS = new Intl.NumberFormat("en-US");
+
 export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
+  return COUNTS.format(count);
 }
 
 /** As in `1 op` and `8,267 ops`. */

@@ -263,6 +263,8 @@ export interface Graph {
   /** What is not shown, as a sentence; or empty. */
   hidden: string;
   isNeighbourhood: boolean;
+  /** False if some edges lack theirs, since MLIR is still reading the function. */
+  hasTypes: boolean;
 }
 
 /** Requests that name a trace fail once it has been replaced. */
@@ -315,7 +317,7 @@ export interface Requests {
 
   diff: Request<Comparison, Diff>;
   /** At most 1,000 rows at a time. */
-  rows: Request<Comparison & { begin: number; end: number }, Row[]>;
+  rows: Request<Comparison & { rows: number[] }, Row[]>;
   locate: Request<Comparison & { op: LineRef | null; anchor: LineRef | null }, Kin>;
   search: Request<Comparison & { text: string }, { matches: Match[]; total: number }>;
   /** A piece of a long line, from a byte offset. */
@@ -325,7 +327,9 @@ export interface Requests {
   >;
   value: Request<StepRef & { name: number }, Unfinished<ValueFacts>>;
   /** Null if there is no such function. */
-  graph: Request<GraphParams, Unfinished<Graph> | null>;
+  graph: Request<GraphParams, Graph | null>;
+  /** Waits a moment for the types of a function's graphs. */
+  types: Request<StepRef & { function: string }, Unfinished<object>>;
 
   /** Takes the nearest op called `name`, since an edit may have moved it. */
   follow: Request<OfTrace & { op: LineRef; name: string }, Biography>;

@@ -15,6 +15,8 @@ import { LINE_HEIGHT, useScrolling, useScrollKeys } from "./useScrolling";
 import type { Search } from "./useSearch";
 
 const NARROWEST_SPLIT = 760;
+/** In pixels, in any font of ours. */
+const NARROWEST_COLUMN = 6.5;
 
 export interface OpenDiff {
   comparison: Comparison;
@@ -26,6 +28,7 @@ export interface OpenDiff {
   /** What the reader has unfolded, and what had to be for their place to be seen. */
   unfolded: RowRange[];
   needed: RowRange[];
+  folding: Folding;
   topSlot: number;
 }
 
@@ -50,14 +53,14 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
   const { reveals, selection } = useReading();
   const fold = (): Folding =>
     new Folding(diff, place.showsAllRows ? null : [...open.unfolded, ...open.needed]);
-  const [folding, setFolding] = useState(fold);
+  const [folding, setFolding] = useState(open.folding);
   const [isSplit, setSplit] = useState(place.isSplit);
   const scrolling = useScrolling(open.topSlot, place.scrollLeft);
   const { topSlot, slotsOnScreen } = scrolling;
 
   const items = folding.items(topSlot, slotsOnScreen);
   const nearby = useMemo(
-    () => folding.items(topSlot - slotsOnScreen, 3 * slotsOnScreen),
+    () => folding.rows(topSlot - slotsOnScreen, 3 * slotsOnScreen),
     [folding, topSlot, slotsOnScreen],
   );
   const error = useRows(cache, nearby);
@@ -121,8 +124,12 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
   useKeys({ u: toggleSplit, z: toggleFolds });
   const pointing = usePointing(open, lastKin.current, items[0]?.begin ?? 0, scrolling.top);
 
+  const pixelsInSight = scrolling.left + scrolling.width / (layout === "split" ? 2 : 1);
+  const lastColumn = Math.ceil(pixelsInSight / NARROWEST_COLUMN / 8) * 8;
   const geometry = {
     "--line-height": `${LINE_HEIGHT}px`,
+    "--width": `${scrolling.width}px`,
+    "--height": `${scrolling.height}px`,
     "--slots": folding.slots,
     "--digits": String(diff.lines).length,
     "--columns": Math.max(0, ...rows.map(columnsOf)),
@@ -191,6 +198,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
                   layout={layout}
                   isKinBefore={isKin(rows[index], "before")}
                   isKinAfter={isKin(rows[index], "after")}
+                  lastColumn={lastColumn}
                   lit={pointing.lit}
                   searched={search.text}
                   isCurrentMatch={isCurrent && search.match?.[0] === begin}

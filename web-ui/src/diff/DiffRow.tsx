@@ -6,7 +6,7 @@ import { countOf } from "../format";
 import { Icon } from "../Icon";
 import type { Row, SideName } from "../protocol";
 import type { RowRange } from "./folding";
-import { drawSpans } from "./spans";
+import { drawSpans, plainBeyond } from "./spans";
 
 /** Side by side, one side above the other, or plain text where there is nothing to compare. */
 export type Layout = "split" | "unified" | "listing";
@@ -26,13 +26,15 @@ interface DiffRowProps {
   /** Whether each side is the selected op, or an ancestor or a descendant of it. */
   isKinBefore: boolean;
   isKinAfter: boolean;
+  /** Beyond this column a line is out of sight, and is drawn as plain text. */
+  lastColumn: number;
   lit: Lit | null;
   searched: string;
   isCurrentMatch: boolean;
 }
 
 export function DiffRow(props: DiffRowProps): JSX.Element {
-  const { row, layout, isKinBefore, isKinAfter, lit, searched, isCurrentMatch } = props;
+  const { row, layout, isKinBefore, isKinAfter, lastColumn, lit, searched, isCurrentMatch } = props;
   // Preact skips an element that it has seen before, which keeps scrolling cheap.
   return useMemo(() => {
     const names = row ? sidesOf(row, layout) : [];
@@ -52,13 +54,20 @@ export function DiffRow(props: DiffRowProps): JSX.Element {
               data-line-before={row.before?.line ?? 0}
             >
               <span class="gutter" data-number={side.line} />
-              <code>{drawSpans(side.spans, definition, searched, isCurrentMatch)}</code>
+              <code>
+                {drawSpans(
+                  plainBeyond(side.spans, lastColumn),
+                  definition,
+                  searched,
+                  isCurrentMatch,
+                )}
+              </code>
             </div>
           );
         })}
       </div>
     );
-  }, [row, layout, isKinBefore, isKinAfter, lit, searched, isCurrentMatch]);
+  }, [row, layout, isKinBefore, isKinAfter, lastColumn, lit, searched, isCurrentMatch]);
 }
 
 export function lineCountOf(row: Row | undefined, layout: Layout): number {

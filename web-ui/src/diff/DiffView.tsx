@@ -12,10 +12,11 @@ import { DiffPane, type OpenDiff } from "./DiffPane";
 import { around, Folding } from "./folding";
 import type { Place } from "./place";
 import { DiffCache } from "./RowCache";
+import { LINE_HEIGHT } from "./useScrolling";
 import type { Search } from "./useSearch";
 
-const SLOTS_OF_A_TALL_SCREEN = 80;
 const KIN_UNFOLDED = 50;
+const NO_KIN: Kin = { before: [], after: [], rows: [], nearest: {}, function: "", anchorRow: null };
 
 interface DiffViewProps {
   place: Place;
@@ -62,7 +63,9 @@ async function openDiff(
   const anchor = home && place.anchor ? { step: home.number, line: place.anchor.line } : null;
   const [cache, kin] = await Promise.all([
     diffs.open(comparison),
-    server.request("locate", { ...comparison, op: selection, anchor }),
+    selection || anchor
+      ? server.request("locate", { ...comparison, op: selection, anchor })
+      : NO_KIN,
   ]);
 
   const keys = {
@@ -75,9 +78,12 @@ async function openDiff(
     .flat()
     .filter((row) => usual.hides(row))
     .map(around);
-  const folding = new Folding(cache.diff, place.showsAllRows ? null : [...unfolded, ...needed]);
+  const folding =
+    place.showsAllRows || needed.length > 0
+      ? new Folding(cache.diff, place.showsAllRows ? null : [...unfolded, ...needed])
+      : usual;
   const topSlot =
     kin.anchorRow === null ? 0 : Math.max(folding.slotOf(kin.anchorRow) - place.slotsAbove, 0);
-  await cache.load(folding.items(topSlot, SLOTS_OF_A_TALL_SCREEN));
-  return { comparison, keys, cache, kin, unfolded, needed, topSlot };
+  await cache.load(folding.rows(topSlot, Math.ceil(innerHeight / LINE_HEIGHT)));
+  return { comparison, keys, cache, kin, unfolded, needed, folding, topSlot };
 }

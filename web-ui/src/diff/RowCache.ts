@@ -1,9 +1,8 @@
 import type { Connection } from "../connection/connection";
 import type { Comparison, Diff, Row } from "../protocol";
-import type { Item } from "./folding";
 
-const ROWS_PER_PAGE = 128;
-const PAGES_KEPT = 16;
+const ROWS_PER_REQUEST = 1000;
+const ROWS_KEPT = 500;
 const DIFFS_KEPT = 32;
 
 /** The diffs that the reader has last seen. */
@@ -24,9 +23,9 @@ export class DiffCache {
   }
 }
 
-/** The rows of one diff that have been near the screen, fetched a page at a time. */
+/** The rows of one diff that have last been near the screen. */
 export class RowCache {
-  private readonly pages = new Map<number, Row[]>();
+  private readonly rows = new Map<number, Row>();
 
   constructor(
     private readonly connection: Connection,
@@ -35,34 +34,21 @@ export class RowCache {
   ) {}
 
   get(row: number): Row | undefined {
-    return this.pages.get(pageOf(row))?.[row % ROWS_PER_PAGE];
+    return this.rows.get(row);
   }
 
-  has(items: Item[]): boolean {
-    return pagesOf(items).every((page) => this.pages.has(page));
+  has(wanted: number[]): boolean {
+    return wanted.every((row) => this.rows.has(row));
   }
 
-  async load(items: Item[]): Promise<void> {
-    const wanted = pagesOf(items);
-    // A Map iterates in order of insertion, so the oldest pages go first.
-    for (const page of this.pages.keys()) {
-      if (this.pages.size > PAGES_KEPT && !wanted.includes(page)) this.pages.delete(page);
+  async load(wanted: number[]): Promise<void> {
+    const missing = wanted.filter((row) => !this.rows.has(row)).slice(0, ROWS_PER_REQUEST);
+    if (missing.length === 0) return;
+    const rows = await this.connection.request("rows", { ...this.comparison, rows: missing });
+    // A Map iterates in order of insertion, so the oldest rows go first.
+    for (const row of this.rows.keys()) {
+      if (this.rows.size > ROWS_KEPT && !wanted.includes(row)) this.rows.delete(row);
     }
-    const missing = wanted.filter((page) => !this.pages.has(page));
-    await Promise.all(missing.map((page) => this.fetch(page)));
+    rows.forEach((row, index) => this.rows.set(missing[index] ?? 0, row));
   }
-
-  private async fetch(page: number): Promise<void> {
-    const begin = page * ROWS_PER_PAGE;
-    const end = Math.min(begin + ROWS_PER_PAGE, this.diff.rows);
-    this.pages.set(page, await this.connection.request("rows", { ...this.comparison, begin, end }));
-  }
-}
-
-function pageOf(row: number): number {
-  return Math.floor(row / ROWS_PER_PAGE);
-}
-
-function pagesOf(items: Item[]): number[] {
-  return [...new Set(items.filter(({ isFold }) => !isFold).map(({ begin }) => pageOf(begin)))];
 }

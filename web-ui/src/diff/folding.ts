@@ -48,6 +48,11 @@ export class Folding {
     return this.items(this.slotOf(row), 1)[0]?.isFold ?? false;
   }
 
+  /** The rows that are shown in `count` slots from `first`. */
+  rows(first: number, count: number): number[] {
+    return this.items(first, count).flatMap(({ isFold, begin }) => (isFold ? [] : [begin]));
+  }
+
   /** The items in `count` slots from `first`, as far as those exist. */
   items(first: number, count: number): Item[] {
     const items: Item[] = [];

@@ -14,15 +14,15 @@ export function drawSpans(
   return spans.map(([text, style, isMarked, name]) => {
     const begin = end;
     end += text.length;
-    const content: ComponentChild[] = [];
-    let drawn = 0;
-    for (const match of matches.filter((at) => at < end && at + searched.length > begin)) {
-      const from = Math.max(match - begin, 0);
-      const to = match + searched.length - begin;
-      content.push(text.slice(drawn, from), <span class={matchClass}>{text.slice(from, to)}</span>);
-      drawn = to;
-    }
-    content.push(text.slice(drawn));
+    const inside = matches.filter((at) => at < end && at + searched.length > begin);
+    const content =
+      inside.length === 0
+        ? text
+        : drawMatches(
+            text,
+            inside.map((at) => [at - begin, at - begin + searched.length]),
+            matchClass,
+          );
     if (style === "plain" && !isMarked) return content;
 
     const Tag = isMarked ? "mark" : "span";
@@ -37,6 +37,30 @@ export function drawSpans(
       </Tag>
     );
   });
+}
+
+/** The first match may start before the text, and the last may end after it. */
+function drawMatches(text: string, matches: [number, number][], style: string): ComponentChild[] {
+  const parts: ComponentChild[] = [];
+  let drawn = 0;
+  for (const [begin, end] of matches) {
+    const from = Math.max(begin, 0);
+    parts.push(text.slice(drawn, from), <span class={style}>{text.slice(from, end)}</span>);
+    drawn = end;
+  }
+  return [...parts, text.slice(drawn)];
+}
+
+/** A line may have a thousand spans, and an element for each is most of the cost of a screen. */
+export function plainBeyond(spans: Span[], column: number): Span[] {
+  let end = 0;
+  const seen = spans.findIndex(([text]) => (end += text.length) - text.length > column);
+  if (seen < 0) return spans;
+  const rest = spans
+    .slice(seen)
+    .map(([text]) => text)
+    .join("");
+  return [...spans.slice(0, seen), [rest, "plain", false]];
 }
 
 /** As on the server, case matters only if the searched text has a capital. */

@@ -72,7 +72,7 @@ export function usePointing(open: OpenDiff, kin: Kin, topRow: number, scrollTop:
       { length: ROWS_SEARCHED },
       (_, index) => from + direction * (index + 1),
     ).filter((row) => row >= 0 && row < cache.diff.rows);
-    cache.load(rows.map((begin) => ({ isFold: false, begin, end: begin + 1 }))).then(
+    cache.load(rows).then(
       () => {
         const op = rows.map((row) => opOf(cache.get(row))).find(Boolean);
         if (op) select(op);

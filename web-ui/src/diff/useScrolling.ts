@@ -9,6 +9,7 @@ export const LINE_HEIGHT = 19;
 export interface Scrolling {
   scroller: RefObject<HTMLDivElement>;
   width: number;
+  height: number;
   top: number;
   left: number;
   topSlot: number;
@@ -46,7 +47,7 @@ export function useScrolling(openingSlot: number, openingLeft: number): Scrollin
   // Half a pixel of slack, since a zoomed browser rounds scroll positions.
   const topSlot = Math.floor((Math.max(scroll.top, 0) + 0.5) / LINE_HEIGHT);
   return {
-    ...{ scroller, width, ...scroll, topSlot },
+    ...{ scroller, width, height, ...scroll, topSlot },
     topOffset: scroll.top - topSlot * LINE_HEIGHT,
     slotsOnScreen: Math.ceil(height / LINE_HEIGHT) + 1,
     onScroll() {

@@ -5,12 +5,16 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
+import { useSettled } from "../hooks/useSettled";
 import { IconButton } from "../Icon";
 import type { Biography, LineRef } from "../protocol";
 import { useReading } from "../steps/reading";
 import { hasFailed, hasIR, isAwaited } from "../steps/stages";
 import { Findings } from "./Findings";
 import { History } from "./History";
+
+/** A step that the reader only passes through is not run again. */
+const MILLISECONDS_BEFORE_A_REPLAY = 150;
 
 interface OpPanelProps {
   fileName: string;
@@ -93,7 +97,10 @@ function Patterns({ op, asksAll, onToggle }: PatternsProps): JSX.Element {
   const last = stages.at(-1)?.number ?? 0;
   const steps = asksAll ? { first: 1, last } : { first: chosen.number, last: chosen.number };
   const canAsk = asksAll ? !stages.some(isAwaited) : hasRun;
-  const findings = useRequest("patterns", op && canAsk ? { trace, op, ...steps } : null);
+  const findings = useRequest(
+    "patterns",
+    useSettled(op && canAsk ? { trace, op, ...steps } : null, MILLISECONDS_BEFORE_A_REPLAY),
+  );
   return (
     <section class="patterns" aria-label="Patterns">
       <div class="op-heading">

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
-import { useAnswer } from "../hooks/useAnswer";
+import { useAnswer, useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { Placeholder } from "../messages";
 import type { Comparison, Graph, GraphParams, Kin, SideName } from "../protocol";
@@ -62,7 +62,8 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
     ...comparison,
     ...{ side, subject, controlFlow, centres, opened, format: "svg" },
   };
-  const answer = useAnswer(params, async (asked) => {
+  const [typings, setTypings] = useState(0);
+  const answer = useAnswer(params && { ...params, typings }, async (asked) => {
     const graph = await server.request("graph", asked);
     return graph && { ...graph, shapes: readDrawing(graph.drawing) };
   });
@@ -70,6 +71,24 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   drawn.current = graph ?? null;
 
   const step = (side === "before" ? answer.asked?.base : answer.asked?.step) ?? 0;
+  const types = useRequest(
+    "types",
+    comparison && answer.isCurrent && graph?.hasTypes === false
+      ? { trace: comparison.trace, step, function: graph.function }
+      : null,
+    typings,
+  );
+  const haveTypesCome = types.isCurrent && types.value?.isComplete === true;
+  useLayoutEffect(() => {
+    if (haveTypesCome) setTypings((count) => count + 1);
+  }, [haveTypesCome]);
+
+  // While another step's graph is on its way, the selection's lines are not those of this one.
+  const focus = useRef<string | undefined>(undefined);
+  if (graph && comparison && isSameStep(answer.asked, comparison)) {
+    focus.current = nodesOnLines(graph, lines).findLast((id) => !graph.nodes[id]?.opens);
+  }
+
   function selectLine(line: number | undefined): void {
     if (line !== undefined && hasIR(stageNumbered(stages, step))) select({ step, line });
   }
@@ -129,18 +148,15 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
           asked.controlFlow,
           asked.centres,
         ])}
-        selected={answer.isCurrent ? nodesOnLines(graph, selected) : []}
-        focus={nodesOnLines(
-          graph,
-          asked.centres.length > 0 && !answer.isCurrent ? asked.centres : lines,
-        ).at(-1)}
+        selected={comparison && isSameStep(asked, comparison) ? nodesOnLines(graph, selected) : []}
+        focus={focus.current}
         pivot={lastOpened === undefined ? undefined : opensInto(graph, lastOpened)}
         onActivate={activate}
       />
-      {(graph.hidden !== "" || !graph.isComplete) && (
+      {(graph.hidden !== "" || !graph.hasTypes) && (
         <footer class="graph-hidden">
           {graph.hidden} {graph.hidden && "Click a ▸ to see more. "}
-          {!graph.isComplete && "Types are on their way. "}
+          {!graph.hasTypes && "Types are on their way. "}
           {graph.hidden && lines.length > 0 && (
             <button class="link" title="(o)" onClick={toggleOverview}>
               {graph.isNeighbourhood
@@ -152,6 +168,10 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
       )}
     </section>
   );
+}
+
+function isSameStep(one: Comparison | undefined, other: Comparison): boolean {
+  return one?.trace === other.trace && one.base === other.base && one.step === other.step;
 }
 
 /** A graph holds still while the selection is in it. */

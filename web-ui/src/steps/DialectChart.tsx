@@ -34,12 +34,9 @@ export function DialectChart({ stages, censuses, onChoose }: DialectChartProps):
           <div
             title={labelOf(stage)}
             aria-current={stage.number === chosen.number}
+            style={{ backgroundImage: stackOf(countsAt(stage.number)) }}
             onClick={() => onChoose(stage)}
-          >
-            {countsAt(stage.number).map(([{ colour }, ops]) => (
-              <span style={{ flexGrow: ops, background: colour }} />
-            ))}
-          </div>
+          />
         ))}
       </div>
       <figcaption>
@@ -57,6 +54,13 @@ export function DialectChart({ stages, censuses, onChoose }: DialectChartProps):
 interface Dialect {
   name: string;
   colour: string;
+}
+
+function stackOf(counts: [Dialect, number][]): string {
+  const total = counts.reduce((sum, [, ops]) => sum + ops, 0);
+  let above = 0;
+  const bands = counts.map(([{ colour }, ops]) => `${colour} 0 ${(100 * (above += ops)) / total}%`);
+  return bands.length === 0 ? "none" : `linear-gradient(${bands.join()})`;
 }
 
 /** Those that go first are on top. The ones that ever have the largest shares get a colour. */

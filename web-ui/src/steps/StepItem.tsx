@@ -21,6 +21,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
   const { stage, isChosen, isPinned } = props;
   const { step, status } = stage;
   const [isDropTarget, setDropTarget] = useState(false);
+  const [isHovered, setHovered] = useState(false);
   return (
     <li
       id={props.id}
@@ -30,6 +31,8 @@ export function StepItem(props: StepItemProps): JSX.Element {
       data-status={status}
       draggable={stage.entry >= 0}
       onClick={props.onChoose}
+      onPointerMove={() => setHovered(true)}
+      onPointerLeave={() => setHovered(false)}
       onDragStart={({ dataTransfer }) => {
         dataTransfer?.setData("application/x-step", stage.key);
         props.onDragStart();
@@ -58,7 +61,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
       </span>
       <span class="step-ops">{hasIR(stage) && countOf(stage.counts.ops, "op")}</span>
       <span class="step-time">{step && hasIR(stage) && formatDuration(step.milliseconds)}</span>
-      <Actions {...props} />
+      {isHovered && <Actions {...props} />}
     </li>
   );
 }

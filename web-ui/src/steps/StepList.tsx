@@ -1,7 +1,7 @@
 import "./StepList.css";
 
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { countOf, formatDuration } from "../format";
 import { useKeys } from "../hooks/useKeys";
 import { Icon } from "../Icon";
@@ -28,7 +28,8 @@ export function StepList({ stages, censuses, entryCount, isStale }: StepListProp
   const place = stages.findIndex(({ key }) => key === chosen.key);
 
   const list = useRef<HTMLOListElement>(null);
-  useLayoutEffect(() => {
+  // After the frame, so that the old diff is not laid out once more for it.
+  useEffect(() => {
     list.current?.children[place]?.scrollIntoView({ block: "nearest" });
   }, [place]);
 
