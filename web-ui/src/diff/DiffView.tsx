@@ -10,13 +10,13 @@ import { useReading, type Reading } from "../steps/reading";
 import { hasIR, stageNumbered } from "../steps/stages";
 import { DiffPane, type OpenDiff } from "./DiffPane";
 import { around, Folding } from "./folding";
+import { locate } from "./locate";
 import type { Place } from "./place";
 import { DiffCache } from "./RowCache";
 import { LINE_HEIGHT } from "./useScrolling";
 import type { Search } from "./useSearch";
 
 const KIN_UNFOLDED = 50;
-const NO_KIN: Kin = { before: [], after: [], rows: [], nearest: {}, function: "", anchorRow: null };
 
 interface DiffViewProps {
   place: Place;
@@ -63,9 +63,7 @@ async function openDiff(
   const anchor = home && place.anchor ? { step: home.number, line: place.anchor.line } : null;
   const [cache, kin] = await Promise.all([
     diffs.open(comparison),
-    selection || anchor
-      ? server.request("locate", { ...comparison, op: selection, anchor })
-      : NO_KIN,
+    locate(server, { ...comparison, op: selection, anchor }),
   ]);
 
   const keys = {

@@ -3,8 +3,12 @@ import { useMemo, useRef } from "preact/hooks";
 import { countOf } from "../format";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
+import { useSettled } from "../hooks/useSettled";
 import { useReading } from "./reading";
 import { hasIR } from "./stages";
+
+/** The diff comes first. */
+const MILLISECONDS_BEFORE_A_LIST = 150;
 
 /** Narrows the diff, the graph, the search and the steps' figures to one function. */
 export function FunctionFilter(): JSX.Element | null {
@@ -12,7 +16,10 @@ export function FunctionFilter(): JSX.Element | null {
   const wanted = address.function;
   const functions = useRequest(
     "functions",
-    comparison && hasIR(chosen) ? { trace, step: chosen.number } : null,
+    useSettled(
+      comparison && hasIR(chosen) ? { trace, step: chosen.number } : null,
+      MILLISECONDS_BEFORE_A_LIST,
+    ),
   ).value;
 
   const list = useRef<HTMLSelectElement>(null);

@@ -2,11 +2,13 @@ import "./StepView.css";
 
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { useServer } from "../connection/connection";
 import { DiffView } from "../diff/DiffView";
+import { locate } from "../diff/locate";
 import { Place } from "../diff/place";
 import { useSearch } from "../diff/useSearch";
 import { GraphView } from "../graph/GraphView";
-import { useRequest } from "../hooks/useAnswer";
+import { useAnswer } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { Placeholder } from "../messages";
 import { Failure, Messages } from "./Failure";
@@ -16,6 +18,7 @@ import { SearchBox } from "./SearchBox";
 import { hasFailed, hasMessages, isAwaited, labelOf, type Stage } from "./stages";
 
 export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
+  const server = useServer();
   const { address, navigate, chosen, comparison, selection } = useReading();
   const showsGraph = address.view !== "diff";
   const show = (graph: boolean): void => navigate({ view: graph ? "dataflow" : "diff" });
@@ -24,7 +27,9 @@ export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
   // These live here so that they outlast the views that use them.
   const [place] = useState(() => new Place());
   const search = useSearch(showsGraph);
-  const kin = useRequest("locate", comparison && { ...comparison, op: selection, anchor: null });
+  const kin = useAnswer(comparison && { ...comparison, op: selection, anchor: null }, (params) =>
+    locate(server, params),
+  );
 
   // While a stage is traced again, or the server is away, what it last showed stays on screen.
   const shownKey = useRef<string | null>(null);
