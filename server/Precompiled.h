@@ -1,8 +1,10 @@
 // The front process's costly headers, compiled once.
 
-#include "server/Json.h"
+#include "server/workspace/Describer.h"
+#include "server/workspace/Tracer.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include <condition_variable>
+#include <future>
 #include <list>
 #include <thread>

@@ -7,7 +7,7 @@
 
 namespace lens {
 
-NodeText describeVertex(const Listing &listing, const Flow &flow, Id vertex);
+NodeText describeVertex(const Listing &listing, const Flow &flow, Id id);
 
 /// For several vertices in one node.
 NodeText describeRun(const Listing &listing, const Flow &flow, Run run);

@@ -35,7 +35,7 @@ public:
 
   /// Guesses are made near the last answer, so ask in the order of the result.
   /// They stay within `member`, so that no function's depend on another.
-  OpLink trace(Id life, Id member);
+  OpLink trace(Id id, Id member);
 
 private:
   Id guessSource(const Life &life, Id member);

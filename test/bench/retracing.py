@@ -72,7 +72,7 @@ def measure_retracing(kernels: Path, runs: int) -> RetracingFigures:
         actual = viewed.page.text_after(viewed.trace, len(viewed.trace["steps"]))
         if actual.rstrip() != expected.rstrip():
             raise RuntimeError("the trace does not end in mlir-opt's text")
-    retraced, shown = map(statistics.median, zip(*timings))
+    retraced, shown = (float(statistics.median(column)) for column in zip(*timings))
     return RetracingFigures(retraced, shown, median_of(opt_seconds, runs))
 
 

@@ -11,7 +11,10 @@ class Encodings(ServerTest):
         self.assertEqual(editor.server_capabilities["positionEncoding"], chosen)
         codec, unit_bytes = UNITS[chosen]
         column = len(BEFORE_USE.encode(codec)) // unit_bytes
-        use = {"start": {"line": 1, "character": column}, "end": {"line": 1, "character": column + 2}}
+        use = {
+            "start": {"line": 1, "character": column},
+            "end": {"line": 1, "character": column + 2},
+        }
 
         document = {"uri": editor.open(TEXT).uri, "version": 2}
         params = {"textDocument": document, "position": use["start"]}

@@ -53,6 +53,9 @@ class LongWork(ServerTest):
 
     def test_a_cancelled_query_gives_no_partial_answer(self):
         buffer = self.open(kernels(5000))
-        everything = {"start": {"line": 0, "character": 0}, "end": {"line": 10**6, "character": 0}}
+        everything = {
+            "start": {"line": 0, "character": 0},
+            "end": {"line": 10**6, "character": 0},
+        }
         params = {"textDocument": {"uri": buffer.uri}, "range": everything}
         self.cancel(self.client.start_request("textDocument/inlayHint", params))

@@ -18,7 +18,8 @@ static std::string applyTo(StringRef pipeline, StringRef text) {
           .apply(llvm::cantFail(parsePipeline(pipeline)), [](StringRef) {});
   if (!result)
     return "error: " + toString(result.takeError());
-  return result->edits.empty() ? "unchanged" : applyEdits(marked.text, result->edits);
+  return result->edits.empty() ? "unchanged"
+                               : applyEdits(marked.text, result->edits);
 }
 
 TEST(Transformer, LeavesOtherTextAlone) {
