@@ -58,6 +58,7 @@ add_library(LensFront STATIC
   workspace/Inspector.cpp
   workspace/LatestTask.cpp
   workspace/Offers.cpp
+  workspace/OpMark.cpp
   workspace/Retracer.cpp
   workspace/SourceMap.cpp
   workspace/StepMemo.cpp

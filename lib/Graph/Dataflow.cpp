@@ -132,6 +132,8 @@ private:
     Id source = isEntry ? flow.vertexOfOp.lookup_or(parent, noId)
                         : addName(NodeKind::Block, op,
                                   *listing.namesIn(syntax.header).begin());
+    if (!isEntry)
+      labelOfBlock[block] = source;
     SmallVector<Id> arguments = valuesIn(syntax.header, /*wantsUses=*/false);
     for (Id argument : arguments) {
       Id vertex = addName(NodeKind::Argument, isEntry ? parent : op, argument);
@@ -193,6 +195,8 @@ private:
     if (name.kind == NameKind::Block) {
       link(flow.vertexOfOp.lookup_or(name.op, noId), vertexOf(name.definition),
            EdgeKind::Dashed, noId);
+      link(labelOfBlock.lookup_or(listing.ops[name.op].block, noId),
+           flow.vertexOfOp.lookup_or(name.op, noId), EdgeKind::Dashed, noId);
       targetOfUse.insert_range(forwardedOperands(listing, id));
     } else if (name.kind == NameKind::Value) {
       auto target = targetOfUse.find(id);
@@ -220,6 +224,7 @@ private:
   DenseMap<Id, Id> vertexOfName;
   /// The argument that an operand becomes.
   DenseMap<Id, Id> targetOfUse;
+  DenseMap<Id, Id> labelOfBlock;
   DenseSet<Id> addedBlocks;
 };
 

@@ -173,8 +173,21 @@ private:
   }
 
   std::string labelOf(const Arc &arc) const {
-    return arc.use != noId && request.typeOf ? request.typeOf(arc.use)
-                                             : arc.label;
+    if (arc.use == noId)
+      return arc.label;
+    std::string type = request.typeOf ? request.typeOf(arc.use) : "";
+    // One node stands for all the results of an op.
+    const Name &use = listing.names[arc.use];
+    StringRef after = listing.text.str().substr(use.range.end);
+    const Vertex &source = flow.vertices[arc.from];
+    const OpSyntax &op = listing.ops[source.op];
+    StringRef which;
+    if (after.starts_with("#"))
+      which = after.take_front(after.find_if_not(llvm::isDigit, 1));
+    else if (source.subject == noId &&
+             listing.text[{op.range.begin, op.name.begin}].contains(','))
+      which = listing.text[use.range];
+    return StringRef((which + " " + type).str()).trim().str();
   }
 
   std::string drawCopy(const Arc &arc) {

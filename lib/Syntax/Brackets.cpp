@@ -18,8 +18,9 @@ static void scanMarks(StringRef text, Range range, const char *stops,
         continue;
       }
     }
-    if (!onMark(at++) || at == range.end)
+    if (!onMark(at) || at + 1 == range.end)
       return;
+    ++at;
   }
 }
 

@@ -53,7 +53,8 @@ int runGraphCommand(Arguments arguments) {
   cl::opt<bool> all("all", cl::desc("Draw a large function in full"),
                     cl::cat(flags.category));
   cl::opt<std::string> output(
-      "o", cl::Required, cl::desc("A .svg, .png or .dot file, or - for DOT"),
+      "o", cl::init("-"),
+      cl::desc("A .svg, .png or .dot file. By default, DOT is printed"),
       cl::value_desc("file"), cl::cat(flags.category));
   if (!flags.parse("mlir-lens graph", arguments, overview))
     return exitWrongUsage;

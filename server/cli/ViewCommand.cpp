@@ -75,7 +75,7 @@ int runViewCommand(Arguments arguments) {
     if (Expected<SnapshotPtr> saved = readInput(path))
       viewer->show(*saved);
     else
-      viewer->withdraw(toString(saved.takeError()));
+      viewer->reportUnreadable(toString(saved.takeError()));
   }
 }
 

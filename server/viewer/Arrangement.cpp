@@ -38,6 +38,17 @@ static Error apply(const Json &edit, std::vector<Arrangement::Entry> &entries) {
   return Error::success();
 }
 
+void Arrangement::keepSwitchedOff(const Arrangement &earlier) {
+  auto count = [](ArrayRef<Entry> all, const Entry &wanted) {
+    return llvm::count_if(all, [&](const Entry &entry) {
+      return !entry.isOff && entry.call.name == wanted.call.name;
+    });
+  };
+  for (auto [index, entry] : llvm::enumerate(earlier.entries))
+    if (entry.isOff && count(entries, entry) <= count(earlier.entries, entry))
+      entries.insert(entries.begin() + std::min(index, entries.size()), entry);
+}
+
 Expected<Arrangement> Arrangement::edited(const Json &edit) const {
   Expected<Pipeline> pipeline = choice.parse();
   if (!pipeline)

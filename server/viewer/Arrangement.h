@@ -22,6 +22,9 @@ public:
   /// so that one from the file does not become the user's, and trusted.
   Expected<Arrangement> edited(const Json &edit) const;
 
+  /// Adds the entries that are off in `earlier`, unless it has their passes.
+  void keepSwitchedOff(const Arrangement &earlier);
+
   /// Has the entries that are on.
   PipelineChoice choice;
   std::vector<Entry> entries;

@@ -2,23 +2,27 @@
 
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/RenderOps.h"
+#include "server/workspace/OpMark.h"
 #include "server/workspace/Tracer.h"
 
 namespace lens {
 
 constexpr size_t maxEpisodesPerStep = 5;
 constexpr size_t maxOpsListed = 8;
-/// How far an edit may have moved the op that the page has selected.
-constexpr OpIndex maxDrift = 2000;
 
-/// The nearest op that is called `name`, or else `op`.
-static OpAt findAgain(const SourceMap &sources, OpAt op, StringRef name) {
-  size_t count = sources.trace.at(op.step).stage->ops().size();
-  for (OpIndex distance : llvm::seq(maxDrift))
-    for (OpIndex other : {op.op + distance, op.op - distance})
-      if (other < count && sources.nameOf({op.step, other}) == name)
-        return {op.step, other};
-  return op;
+/// The op on the line, unless an edit has put another there than the marked.
+static Expected<OpAt> findSelected(const PageQuery &query) {
+  const Json &place = query.params.at("op");
+  Expected<OpAt> op = query.op(place);
+  std::string mark = query.params.value("mark", "");
+  if (mark.empty() || (op && markOf(query.sources, *op) == mark))
+    return op;
+  llvm::consumeError(op.takeError());
+  auto step = place.at("step").get<size_t>();
+  if (step <= query.sources.lastStep())
+    if (std::optional<OpAt> found = findMarked(query.sources, step, mark))
+      return *found;
+  return createStringError("it is gone since the last edit");
 }
 
 /// Adds to `omitted`, by step, how many it drops.
@@ -36,11 +40,9 @@ static void shorten(std::vector<Episode> &episodes, Json &omitted) {
 
 Expected<Json> onFollow(const PageQuery &query) {
   const SourceMap &sources = query.sources;
-  Expected<OpAt> op = query.op(query.params.at("op"));
+  Expected<OpAt> op = findSelected(query);
   if (!op)
     return op.takeError();
-  if (std::string name = query.params.value("name", ""); !name.empty())
-    *op = findAgain(sources, *op, name);
 
   Biography life = followOp(sources, *op);
   Json omitted = Json::object();
@@ -50,6 +52,7 @@ Expected<Json> onFollow(const PageQuery &query) {
   life.descendants.resize(std::min(descendants, maxOpsListed));
 
   Json result = renderBiography(sources, life);
+  result["mark"] = markOf(sources, *op);
   result["omitted"] = std::move(omitted);
   result["descendantCount"] = descendants;
   std::optional<unsigned> line = sources.sourceLineOf(*op);

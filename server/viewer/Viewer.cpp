@@ -28,20 +28,31 @@ void Viewer::show(SnapshotPtr snapshot) {
 }
 
 void Viewer::withdraw(const std::string &reason) {
+  reportUnreadable(reason);
   std::scoped_lock lock(mutex);
   tracing.run([this](const std::stop_token &) { cache.clear(); });
-  input = nullptr;
   exhibit = nullptr;
-  isBusy = false;
   state["trace"] = nullptr;
+  publish();
+}
+
+void Viewer::reportUnreadable(const std::string &reason) {
+  std::scoped_lock lock(mutex);
+  tracing.cancel();
+  input = nullptr;
+  isBusy = false;
   state["problems"] = renderProblems(makeErrorDiagnostic(reason), Text(""));
   publish();
 }
 
 void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
   std::scoped_lock lock(mutex);
-  wish = {std::move(text), runLine};
+  Wish earlier = std::exchange(wish, {std::move(text), runLine});
+  earlierWishes.clear();
   if (!StringRef(wish.text).trim().empty()) {
+    if (earlier.arranged && !runLine)
+      wish.arranged.emplace(PipelineChoice{wish.text, PipelineSource::User})
+          .keepSwitchedOff(*earlier.arranged);
     state["pipeline"] = wish.text;
     state["pipelineSource"] = nameOf(PipelineSource::User);
     state["pipelineError"] = nullptr;
@@ -50,11 +61,22 @@ void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
 }
 
 Expected<Json> Viewer::arrange(const Exhibit &shown, const Json &edit) {
-  Expected<Arrangement> arranged = shown.pipeline.edited(edit);
-  if (!arranged)
-    return arranged.takeError();
   std::scoped_lock lock(mutex);
-  wish.arranged = std::move(*arranged);
+  if (!state["problems"].empty())
+    return createStringError(
+        "the steps cannot be changed until the file is mended");
+  if (edit.at("action") == "undo") {
+    if (earlierWishes.empty())
+      return createStringError("there is nothing to undo");
+    wish = std::move(earlierWishes.back());
+    earlierWishes.pop_back();
+  } else {
+    Expected<Arrangement> arranged = shown.pipeline.edited(edit);
+    if (!arranged)
+      return arranged.takeError();
+    earlierWishes.push_back(wish);
+    wish.arranged = std::move(*arranged);
+  }
   invalidate();
   return nullptr;
 }

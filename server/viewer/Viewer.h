@@ -26,6 +26,8 @@ public:
   void show(SnapshotPtr snapshot);
   /// Drops the document, and tells the page why.
   void withdraw(const std::string &reason);
+  /// Tells the page why the document cannot be read for now. Its trace stays.
+  void reportUnreadable(const std::string &reason);
   /// Empty for the file's own, which `runLine` may pick from `findRunLines`.
   void setPipeline(std::string text, std::optional<size_t> runLine = {});
   /// Has the page select the op on a line of the document, counted from 0.
@@ -67,6 +69,8 @@ private:
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
   Wish wish;
+  /// What it was before each rearrangement, for undo.
+  std::vector<Wish> earlierWishes;
   /// Whether the state is for another input or pipeline, or is unfinished.
   bool isBusy = false;
   Json state;

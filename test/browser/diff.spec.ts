@@ -126,6 +126,12 @@ test("searches folded rows far from the screen", async ({ view, page }) => {
   await expect(matches).toHaveText("No match");
 });
 
+test("finds text that the printer escapes", async ({ view, page }) => {
+  const viewer = await view(TWICE.replace("@twice", '@"größe"'));
+  await viewer.search.fill("größe");
+  await expect(page.getByLabel("Matches")).toHaveText("1 of 1");
+});
+
 test("elides a huge constant until it is asked for", async ({ view, page }) => {
   const bytes = `${"01".repeat(99_999)}EF`;
   const viewer = await view(

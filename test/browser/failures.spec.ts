@@ -110,3 +110,12 @@ test("says that Graphviz is missing", async ({ view, page }) => {
   await page.getByRole("tab", { name: "Graph" }).click();
   await expect(page.getByText("Install the package graphviz")).toBeVisible();
 });
+
+test("a new pipeline that crashes opens on its error, above its input", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "cse", faulty: true });
+  await viewer.choose("cse");
+  await viewer.run("cse,test-crash");
+  await expect(viewer.alert).toContainText("It left no IR");
+  await expect(viewer.diff).toContainText("arith.muli");
+  await expect(page.getByText("No line changed")).toHaveCount(0);
+});

@@ -97,11 +97,34 @@ test("reload and Back restore the step and the selection", async ({ view, page }
   await expect(viewer.history).toHaveCount(0);
 });
 
-test("the selection stays on its op when an edit moves that", async ({ view }) => {
+test("the selection stays on its op through edits, or says that it is gone", async ({
+  view,
+  page,
+}) => {
   const viewer = await view(TWICE);
-  await viewer.select("arith.muli");
-  await viewer.save(TWICE.replace("%a =", "%new = arith.subi %x, %x : i32\n  %a ="));
-  await expect(viewer.diff).toContainText("arith.subi");
-  await expect(viewer.history).toContainText("input.mlir:5");
-  await expect(viewer.selectedLines).toContainText(["arith.muli"]);
+  await viewer.select("%1 = arith.addi");
+  await expect(viewer.history).toContainText("%b = arith.addi");
+  await expect(page).toHaveURL(/arith\.addi/);
+  await viewer.save(
+    TWICE.replace("@twice", "@copy") +
+      TWICE.replace("%a =", "%new = arith.addi %x, %x : i32\n  %a ="),
+  );
+  await expect(viewer.history).toContainText(/input.mlir:10.*%b = arith.addi/);
+  await expect(viewer.selectedLines).toContainText(["%2 = arith.addi"]);
+
+  await viewer.save(chain(9));
+  await expect(page.getByText("it is gone since the last edit")).toBeVisible();
+  await expect(viewer.selectedLines).toHaveCount(0);
+});
+
+test("the selection outlasts switching its step off", async ({ view, page }) => {
+  const viewer = await view(LOOP, { pipeline: "cse,convert-arith-to-llvm" });
+  await viewer.finished(2);
+  await viewer.select("memref.store");
+  await expect(page).toHaveURL(/memref\.store/);
+  await viewer.press("x");
+  await viewer.finished(1);
+  await viewer.press("ArrowDown");
+  await expect(viewer.history).toContainText("input.mlir:10");
+  await expect(viewer.selectedLines.first()).toContainText("memref.store");
 });

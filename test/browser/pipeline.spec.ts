@@ -88,3 +88,38 @@ test("offers each RUN line, and copies the pipeline as a command", async ({
     /^mlir-opt '.*my file.mlir' --pass-pipeline='builtin.module\(func.func\(affine-loop-tile\{tile-size=4\}\)\)'$/,
   );
 });
+
+test("takes quick keys in turn, undoes them, and keeps a step off when the text is edited", async ({
+  view,
+}) => {
+  const viewer = await view(TWICE, { pipeline: "cse,sccp,symbol-dce,inline" });
+  await viewer.finished(4);
+  for (const key of ["Alt+ArrowDown", "Alt+ArrowDown", "x", "x", "Delete"]) await viewer.press(key);
+  await expect(viewer.pipeline).toHaveValue("sccp,symbol-dce,inline");
+  await viewer.press("Control+z");
+  await expect(viewer.pipeline).toHaveValue("sccp,symbol-dce,cse,inline");
+  await viewer.press("Control+z");
+  await expect(viewer.step("cse")).toContainText("switched off");
+  await viewer.run("sccp,symbol-dce,inline,canonicalize");
+  await viewer.finished(4);
+  await expect(viewer.steps.nth(3)).toContainText(/cse.*switched off/);
+});
+
+test("a pass goes after the whole of a registered pipeline", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "buffer-deallocation-pipeline,sccp" });
+  await expect(viewer.summary).toContainText("steps in");
+  await viewer.steps.nth(1).click();
+  await expect(viewer.chosenStep).toContainText("in buffer-deallocation-pipeline");
+  await viewer.press("a");
+  await expect(page.getByRole("dialog")).toContainText("after step 8");
+});
+
+test("steps are not rearranged while the file is broken", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "cse" });
+  await viewer.finished(1);
+  await viewer.save(`${TWICE}garbage`);
+  await expect(viewer.summary).toContainText("stale");
+  await viewer.press("x");
+  await expect(page.getByText("until the file is mended")).toBeVisible();
+  await expect(viewer.pipeline).toHaveValue("cse");
+});

@@ -72,8 +72,8 @@ TEST(Graph, LinksBranchOperandsToBlockArguments) {
   EXPECT_THAT(edgesOf(branches, false),
               UnorderedElementsAre("%flag > cf.cond_br", "cf.cond_br > ^exit",
                                    "cf.cond_br > ^other", "cf.br > ^exit",
-                                   "^exit > %v", "%a > %v", "%b > %v",
-                                   "%v > return"));
+                                   "^other > cf.br", "^exit > %v", "%a > %v",
+                                   "%b > %v", "%v > return"));
 }
 
 TEST(Graph, LabelsBranches) {
@@ -138,6 +138,14 @@ TEST(Graph, CarriesValuesRoundAWhileLoopAndAGenericOne) {
               IsSupersetOf({"%init > %a", "%a > %b", "x.step > %a",
                             "scf.condition > %r", "%r > %acc", "%i > %acc"}));
   EXPECT_THAT(edges, Not(Contains("scf.yield > %r")));
+}
+
+TEST(Graph, TellsTheResultsOfOneOpApart) {
+  EXPECT_THAT(edgesOf("func.func @f() {\n %s:2 = x.two\n %a, %b = x.pair\n"
+                      " x.use %s#0, %s#1, %b\n}",
+                      false),
+              UnorderedElementsAre("x.two > x.use #0", "x.two > x.use #1",
+                                   "x.pair > x.use %b"));
 }
 
 TEST(Graph, ShowsTypesAndChanges) {

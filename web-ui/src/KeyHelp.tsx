@@ -17,6 +17,7 @@ const KEYS: Record<string, Record<string, string>> = {
     x: "Switch this step off or on",
     Delete: "Remove this step",
     "Alt+↑ Alt+↓": "Move this step",
+    "Ctrl+Z": "Undo one of those",
     y: "Copy it as an mlir-opt command",
   },
   Ops: {

@@ -3,11 +3,11 @@
 import { useEffect, useState } from "preact/hooks";
 import { isInEditor } from "./connection/panel";
 
-/** An op, by the key of a stage and its line there. Its name finds it again after an edit. */
+/** An op, by the key of a stage and its line there. Its mark finds it again after an edit. */
 export interface Selection {
   stage: string;
   line: number;
-  name: string;
+  mark: string;
 }
 
 export interface Address {
@@ -50,13 +50,13 @@ export function useAddress(onHistoryMove: () => void): [Address, Navigate] {
 function parse(hash: string): Address {
   const fields = new URLSearchParams(hash.slice(1));
   const view = fields.get("view");
-  const [, stage, line, name] = /^(.+?):(\d+):(.*)$/.exec(fields.get("op") ?? "") ?? [];
+  const [, stage, line, mark] = /^(.+?):(\d+):(.*)$/.exec(fields.get("op") ?? "") ?? [];
   return {
     step: fields.get("step") ?? "",
     base: fields.get("base") ?? "",
     function: fields.get("function") ?? "",
     view: view === "dataflow" || view === "control-flow" ? view : "diff",
-    op: stage === undefined ? null : { stage, line: Number(line), name: name ?? "" },
+    op: stage === undefined ? null : { stage, line: Number(line), mark: mark ?? "" },
   };
 }
 
@@ -64,7 +64,7 @@ function spell({ op, view, ...rest }: Address): string {
   const fields = Object.entries({
     ...rest,
     view: view === "diff" ? "" : view,
-    op: op ? `${op.stage}:${op.line}:${op.name}` : "",
+    op: op ? `${op.stage}:${op.line}:${op.mark}` : "",
   });
   return `#${new URLSearchParams(fields.filter(([, value]) => value !== "")).toString()}`;
 }

@@ -5,6 +5,8 @@ import "./messages.css";
 import type { ComponentChildren, JSX } from "preact";
 import type { Problem } from "./protocol";
 
+const LONGEST_OPEN_NOTES = 240;
+
 interface MessageProps {
   title: string;
   children?: ComponentChildren;
@@ -39,9 +41,24 @@ export function ProblemList({ problems }: { problems: Problem[] }): JSX.Element 
             <span class="muted">{column === undefined ? `${line}: ` : `${line}:${column}: `}</span>
           )}
           <b class={severity}>{severity}: </b>
-          {message}
+          <Message text={message} />
         </li>
       ))}
     </ul>
+  );
+}
+
+/** MLIR's notes may hold a whole module. */
+function Message({ text }: { text: string }): JSX.Element {
+  const notes = text.indexOf("\nnote: ");
+  if (notes < 0 || text.length - notes < LONGEST_OPEN_NOTES) return <>{text}</>;
+  return (
+    <>
+      {text.slice(0, notes)}
+      <details>
+        <summary>Notes</summary>
+        {text.slice(notes + 1)}
+      </details>
+    </>
   );
 }

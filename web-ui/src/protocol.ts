@@ -86,7 +86,8 @@ export interface State {
 export type Edit =
   | { action: "insert"; index: number; passes: string }
   | { action: "remove" | "switch"; index: number }
-  | { action: "move"; index: number; to: number };
+  | { action: "move"; index: number; to: number }
+  | { action: "undo" };
 
 export interface Completion {
   label: string;
@@ -202,6 +203,8 @@ export interface Biography {
   op: Op;
   link: Link;
   sourceText: string;
+  /** Finds the op again after an edit. */
+  mark: string;
   past: Episode[];
   future: Episode[];
   /** By step, how many more episodes it has. */
@@ -331,8 +334,8 @@ export interface Requests {
   /** Waits a moment for the types of a function's graphs. */
   types: Request<StepRef & { function: string }, Unfinished<object>>;
 
-  /** Takes the nearest op called `name`, since an edit may have moved it. */
-  follow: Request<OfTrace & { op: LineRef; name: string }, Biography>;
+  /** The mark of an earlier answer, unless it is empty, counts for more than the line. */
+  follow: Request<OfTrace & { op: LineRef; mark: string }, Biography>;
   /** Runs the steps again, for the patterns that declined. */
   patterns: Request<OfTrace & { op: LineRef; first: number; last: number }, Finding[]>;
   opOfSource: Request<OfTrace & { line: number }, Op | null>;

@@ -50,7 +50,7 @@ interface DiffPaneProps {
 export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps): JSX.Element {
   const { cache, comparison } = open;
   const { diff } = cache;
-  const { reveals, selection } = useReading();
+  const { reveals, selection, chosen } = useReading();
   const fold = (): Folding =>
     new Folding(diff, place.showsAllRows ? null : [...open.unfolded, ...open.needed]);
   const [folding, setFolding] = useState(open.folding);
@@ -164,7 +164,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
             </button>
           </>
         ) : (
-          <span>{describeListing(comparison, diff.rows)}</span>
+          <span>{describeListing(comparison, diff.rows, chosen.status === "crashed")}</span>
         )}
         {error !== null && <span class="error">{error}</span>}
       </div>
@@ -200,7 +200,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
                   isKinAfter={isKin(rows[index], "after")}
                   lastColumn={lastColumn}
                   lit={pointing.lit}
-                  searched={search.text}
+                  searched={search.printed}
                   isCurrentMatch={isCurrent && search.match?.[0] === begin}
                 />
               ),
@@ -235,9 +235,13 @@ function chooseLayout(hasChanges: boolean, isSplit: boolean): Layout {
   return isSplit ? "split" : "unified";
 }
 
-function describeListing({ step, function: name }: Comparison, rows: number): string {
+function describeListing(
+  { step, function: name }: Comparison,
+  rows: number,
+  hasCrashed: boolean,
+): string {
   if (rows === 0 && name !== "") return `There is no function ${name} at this step`;
-  return `${step === 0 ? "" : "No line changed · "}${countOf(rows, "line")}`;
+  return `${step === 0 || hasCrashed ? "" : "No line changed · "}${countOf(rows, "line")}`;
 }
 
 function columnsOf(row: Row | undefined): number {

@@ -5,6 +5,8 @@ import { useReading } from "../steps/reading";
 
 export interface Search {
   text: string;
+  /** The same, as printed IR would have it. */
+  printed: string;
   setText: (text: string) => void;
   /** Of the rows that match; null while that is not known. */
   total: number | null;
@@ -20,7 +22,13 @@ export interface Search {
 export function useSearch(selectsMatches: boolean): Search {
   const { comparison, select } = useReading();
   const [text, setText] = useState("");
-  const answer = useRequest("search", comparison && text !== "" ? { ...comparison, text } : null);
+  const printed = text.replace(/[^ -~]+/g, (rest) =>
+    [...new TextEncoder().encode(rest)].map(escapeByte).join(""),
+  );
+  const answer = useRequest(
+    "search",
+    comparison && text !== "" ? { ...comparison, text: printed } : null,
+  );
   const found = answer.isCurrent ? answer.value : undefined;
 
   // Another step keeps the text, and the reader's place.
@@ -45,6 +53,7 @@ export function useSearch(selectsMatches: boolean): Search {
 
   return {
     text,
+    printed,
     setText(newText) {
       setText(newText);
       setPendingSteps(selectsMatches || newText === "" ? 0 : 1);
@@ -55,4 +64,8 @@ export function useSearch(selectsMatches: boolean): Search {
     jumps: position.jumps,
     advance: setPendingSteps,
   };
+}
+
+function escapeByte(byte: number): string {
+  return `\\${byte.toString(16).toUpperCase().padStart(2, "0")}`;
 }

@@ -28,7 +28,11 @@ export function Findings({ answer, spansSteps = false }: FindingsProps): JSX.Ele
 
   const isTelling = ({ patterns, verdict }: Finding): boolean =>
     patterns.length > 0 || verdict === "rewritten" || verdict === "failed";
-  const shown = spansSteps ? all.filter(isTelling) : all;
+  const isIdle = ({ patterns }: Finding): number =>
+    Number(!patterns.some(({ applied }) => applied));
+  const shown = (spansSteps ? all.filter(isTelling) : all).toSorted(
+    (one, other) => one.step - other.step || isIdle(one) - isIdle(other),
+  );
   const silentSteps = new Set(all.map(({ step }) => step));
   for (const { step } of shown) silentSteps.delete(step);
   return (
@@ -77,7 +81,9 @@ function verdictOn({ verdict, fate, isIllegal, patterns, pass, op }: Finding): s
 }
 
 function Tries({ tries, op }: { tries: PatternTry[]; op: string }): JSX.Element {
-  const distinct = [...new Map(tries.map((tried) => [JSON.stringify(tried), tried])).values()];
+  const distinct = [...new Map(tries.map((tried) => [JSON.stringify(tried), tried])).values()].sort(
+    (one, other) => Number(other.applied) - Number(one.applied),
+  );
   const isSilent = ({ applied, reason }: PatternTry): boolean => !applied && reason === "";
   const silent = distinct.filter(isSilent);
   const draw = ({ name, op: target, applied, reason }: PatternTry): JSX.Element => (

@@ -127,8 +127,7 @@ function drawEpisode({ step, fate, link, patterns, op, merged }: Episode): JSX.E
 /** Selects the op, and shows it in the diff of `step`. */
 export function OpLink({ op, step }: { op: Op; step: number }): JSX.Element {
   const { select } = useReading();
-  const onClick = (): void =>
-    select({ step: op.step, line: op.printedLine }, { name: op.op, step });
+  const onClick = (): void => select({ step: op.step, line: op.printedLine }, step);
   return (
     <button class="link op-link" title={op.text} onClick={onClick}>
       <code>{op.text}</code>

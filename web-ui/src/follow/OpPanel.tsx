@@ -9,7 +9,7 @@ import { useSettled } from "../hooks/useSettled";
 import { IconButton } from "../Icon";
 import type { Biography, LineRef } from "../protocol";
 import { useReading } from "../steps/reading";
-import { hasFailed, hasIR, isAwaited } from "../steps/stages";
+import { hasFailed, hasIR, isAwaited, stageNumbered } from "../steps/stages";
 import { Findings } from "./Findings";
 import { History } from "./History";
 
@@ -30,16 +30,21 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
   const { op: selected } = address;
   const answer = useRequest(
     "follow",
-    selection && { trace, op: selection, name: selected?.name ?? "" },
+    selection && { trace, op: selection, mark: selected?.mark ?? "" },
     stages.filter(hasIR).length,
   );
   const life = answer.error === null ? answer.value : undefined;
 
-  // The address gets the op's first line and its name, by which it is found again after an edit.
+  // The address gets the op's first line and its mark, by which it is found again after an edit.
   useLayoutEffect(() => {
     sourceLine.current = life?.op.line ?? null;
+    // Whatever has come to stand on its line must not look selected.
+    if (selected && selected.line > 0 && answer.error?.includes("is gone")) {
+      navigate({ op: { ...selected, line: 0 } }, true);
+    }
     if (life && selected && answer.isCurrent) {
-      navigate({ op: { ...selected, line: life.op.printedLine, name: life.op.op } }, true);
+      const stage = stageNumbered(stages, life.op.step).key;
+      navigate({ op: { stage, line: life.op.printedLine, mark: life.mark } }, true);
     }
     return () => void (sourceLine.current = null);
   });
@@ -54,8 +59,7 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
   const toggleAll = (): void => setAsksAll(!asksAll);
   useKeys({ Escape: close, s: () => showSource?.(), w: toggleAll });
 
-  const isGone = !selection && !stages.some(isAwaited);
-  const problem = isGone ? "The step of the selected op is not in this trace." : answer.error;
+  const problem = answer.error;
   return (
     <aside class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
       <header>
@@ -63,7 +67,7 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
         <span>{life && describeOrigin(life)}</span>
         <IconButton icon="close" label="Drop the selection" shortcut="Esc" onClick={close} />
       </header>
-      {problem !== null && <p class="muted">Cannot follow it: {problem} Click another line.</p>}
+      {problem !== null && <p class="muted">Cannot follow it: {problem}. Click another line.</p>}
       {problem === null && life && (
         <div class="op-columns">
           <History life={life} fileName={fileName} showSource={showSource} />

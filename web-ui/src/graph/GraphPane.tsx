@@ -102,7 +102,7 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   const all = graph ? selectableLines(graph) : [];
   useKeys({
     o: toggleOverview,
-    ...(side === "after" && {
+    ...((side === "after" || title === "") && {
       "[": () => selectLine(all.findLast((line) => line < (lines[0] ?? Infinity))),
       "]": () => selectLine(all.find((line) => line > (lines.at(-1) ?? 0))),
     }),

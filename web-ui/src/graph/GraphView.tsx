@@ -17,10 +17,12 @@ export function GraphView({ kin }: { kin: Answer<Comparison, Kin> }): JSX.Elemen
   const isWide = useSize(frame).width >= NARROWEST_PAIR;
 
   const [wantsBoth, setWantsBoth] = useState<boolean | null>(null);
-  const hasTwoSides = chosen.step !== null || (pinned !== null && pinned !== chosen);
+  const hasCrashed = chosen.status === "crashed";
+  const hasTwoSides =
+    !hasCrashed && (chosen.step !== null || (pinned !== null && pinned !== chosen));
   const differs = pinned !== null || chosen.status !== "unchanged";
   const showsBoth = hasTwoSides && (wantsBoth ?? (isWide && differs));
-  const sides: SideName[] = showsBoth ? ["before", "after"] : ["after"];
+  const sides: SideName[] = showsBoth ? ["before", "after"] : [hasCrashed ? "before" : "after"];
 
   // The function of the last selection stays when that is dropped.
   const followed = useRef("");

@@ -13,17 +13,24 @@ export interface Shot {
   pivot: [before: string, after: string] | undefined;
 }
 
+interface Take {
+  shot: Shot;
+  screen: Size;
+  camera: Camera;
+  /** Null while the camera is left to show the drawing as best it can. */
+  moved: Camera | null;
+}
+
 export type MoveCamera = (move: (camera: Camera) => Camera) => void;
 
 /** When the drawing is replaced, the node in focus stays at its spot on the screen. */
 export function useCamera(shot: Shot, screen: Size): [Camera, MoveCamera] {
   const [, redraw] = useState({});
-  // The camera is null while it is left to show the drawing as best it can.
-  const last = useRef<{ shot: Shot; moved: Camera | null; camera: Camera } | null>(null);
+  const last = useRef<Take | null>(null);
   const moved = last.current && follow(last.current, shot, screen);
   const start = shot.drawing.centres.get(shot.focus ?? "") ?? shot.drawing.start;
   const camera = moved ?? opening(shot.drawing, screen, start);
-  const current = (last.current = { shot, moved, camera });
+  const current = (last.current = { shot, screen, moved, camera });
 
   const move: MoveCamera = (change) => {
     const latest = last.current ?? current;
@@ -33,15 +40,12 @@ export function useCamera(shot: Shot, screen: Size): [Camera, MoveCamera] {
   return [camera, move];
 }
 
-function follow(
-  last: { shot: Shot; moved: Camera | null; camera: Camera },
-  shot: Shot,
-  screen: Size,
-): Camera | null {
+function follow(last: Take, shot: Shot, screen: Size): Camera | null {
   const { camera } = last;
   const focus = shot.drawing.centres.get(shot.focus ?? "");
   if (shot.drawing === last.shot.drawing) {
-    if (!focus || shot.focus === last.shot.focus) return last.moved;
+    const isResized = screen.width !== last.screen.width || screen.height !== last.screen.height;
+    if (!focus || (shot.focus === last.shot.focus && !(isResized && last.moved))) return last.moved;
     return isInView(toScreen(camera, focus), screen) ? camera : centredOn(camera, focus, screen);
   }
 

@@ -77,7 +77,7 @@ export function PipelineBar({ state }: { state: State }): JSX.Element {
         error={error}
         message={refusal ?? error?.message ?? null}
         onEdit={edit}
-        onRun={() => run(text)}
+        onRun={() => isEdited && run(text)}
         onLeave={() => edit(state.pipeline)}
       />
     </header>

@@ -8,6 +8,8 @@ import { hasIR, hasMessages, type Stage } from "./stages";
 interface StepItemProps {
   id: string;
   stage: Stage;
+  /** The registered pipeline that it is a part of. */
+  group: string | undefined;
   isChosen: boolean;
   isPinned: boolean;
   onChoose: (event: MouseEvent) => void;
@@ -53,6 +55,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
       </span>
       <span class="step-name" title={stage.name}>
         {stage.name}
+        {props.group && <span class="step-group">{` in ${props.group}`}</span>}
       </span>
       <span class="step-outcome">
         {isPinned && <span class="badge pinned">base</span>}

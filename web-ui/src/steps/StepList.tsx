@@ -6,7 +6,7 @@ import { countOf, formatDuration } from "../format";
 import { useKeys } from "../hooks/useKeys";
 import { Icon } from "../Icon";
 import { AddPass } from "../pipeline/AddPass";
-import type { Census } from "../protocol";
+import type { Census, Edit, Entry } from "../protocol";
 import { DialectChart } from "./DialectChart";
 import { useReading } from "./reading";
 import { hasFailed, hasIR, isWorthAStop, labelOf, type Stage, type Stages } from "./stages";
@@ -17,13 +17,15 @@ interface StepListProps {
   /** With the figures of the function that is filtered for. */
   stages: Stages;
   censuses: Census[];
-  entryCount: number;
+  entries: Entry[];
+  isBusy: boolean;
   isStale: boolean;
 }
 
-export function StepList({ stages, censuses, entryCount, isStale }: StepListProps): JSX.Element {
+export function StepList(props: StepListProps): JSX.Element {
+  const { stages, censuses, entries, isBusy, isStale } = props;
   const { trace, chosen, pinned, navigate } = useReading();
-  const { arrange, error } = useArranging();
+  const { arrange, error } = useArranging(isStale && !isBusy);
   const [isAdding, setAdding] = useState(false);
   const place = stages.findIndex(({ key }) => key === chosen.key);
 
@@ -41,21 +43,22 @@ export function StepList({ stages, censuses, entryCount, isStale }: StepListProp
     const nearest = event.shiftKey ? candidates[0] : candidates.find(isWorthAStop);
     if (nearest) choose(nearest);
   }
-  function move(index: number, to: number): void {
-    if (Math.min(index, to) >= 0 && to < entryCount && to !== index) {
-      arrange({ action: "move", index, to });
-    }
-  }
-  const edit = (action: "remove" | "switch", { entry }: Stage): void => {
-    if (entry >= 0) arrange({ action, index: entry });
-  };
+  const move = (index: number, to: number): Edit | null =>
+    Math.min(index, to) >= 0 && to < entries.length && to !== index
+      ? { action: "move", index, to }
+      : null;
+  const edit = (action: "remove" | "switch", { entry }: Stage): Edit | null =>
+    entry >= 0 ? { action, index: entry } : null;
+  // The steps of a registered pipeline stay together.
+  const beforeNew = stages.findLast(({ entry }) => entry === chosen.entry) ?? chosen;
   useKeys({
     ArrowUp: (event) => chooseNearest(stages.slice(0, place).reverse(), event),
     ArrowDown: (event) => chooseNearest(stages.slice(place + 1), event),
-    "Alt+ArrowUp": () => move(chosen.entry, chosen.entry - 1),
-    "Alt+ArrowDown": () => move(chosen.entry, chosen.entry + 1),
-    Delete: () => edit("remove", chosen),
-    x: () => edit("switch", chosen),
+    "Alt+ArrowUp": () => arrange(({ entry }) => move(entry, entry - 1)),
+    "Alt+ArrowDown": () => arrange(({ entry }) => move(entry, entry + 1)),
+    Delete: () => arrange((stage) => edit("remove", stage)),
+    x: () => arrange((stage) => edit("switch", stage)),
+    "Ctrl+z": () => arrange(() => ({ action: "undo" })),
     a: () => setAdding(true),
     b: () => pin(pinned ?? chosen),
   });
@@ -89,15 +92,16 @@ export function StepList({ stages, censuses, entryCount, isStale }: StepListProp
             key={stage.key}
             id={`step-${index}`}
             stage={stage}
+            group={groupOf(stage, entries)}
             isChosen={index === place}
             isPinned={stage.key === pinned?.key}
             onChoose={({ shiftKey }) =>
               navigate({ step: stage.key, ...(shiftKey && hasIR(chosen) && { base: chosen.key }) })
             }
             onPin={() => pin(stage)}
-            onEdit={(action) => edit(action, stage)}
+            onEdit={(action) => arrange(() => edit(action, stage))}
             onDragStart={() => (dragged.current = stage.entry)}
-            onDrop={() => move(dragged.current, Math.max(stage.entry, 0))}
+            onDrop={() => arrange(() => move(dragged.current, Math.max(stage.entry, 0)))}
           />
         ))}
       </ol>
@@ -108,17 +112,23 @@ export function StepList({ stages, censuses, entryCount, isStale }: StepListProp
       )}
       {isAdding && (
         <AddPass
-          after={hasIR(chosen) ? { trace, step: chosen.number } : null}
-          afterName={labelOf(chosen)}
+          after={hasIR(beforeNew) ? { trace, step: beforeNew.number } : null}
+          afterName={labelOf(beforeNew)}
           onAdd={(passes) => {
             setAdding(false);
-            arrange({ action: "insert", index: chosen.entry + 1, passes });
+            arrange(({ entry }) => ({ action: "insert", index: entry + 1, passes }));
           }}
           onClose={() => setAdding(false)}
         />
       )}
     </nav>
   );
+}
+
+/** The registered pipeline that a stage is a part of, or nothing. */
+function groupOf({ entry, name }: Stage, entries: Entry[]): string | undefined {
+  const group = entries[entry]?.name;
+  return group === name ? undefined : group;
 }
 
 interface SummaryProps {
@@ -128,7 +138,7 @@ interface SummaryProps {
 
 function Summary({ stages, onChoose }: SummaryProps): JSX.Element {
   const passes = stages.at(-1)?.number ?? 0;
-  if (passes === 0) return <span>No pipeline</span>;
+  if (passes === 0) return <span>{stages.length > 1 ? "All steps are off" : "No pipeline"}</span>;
 
   const running = stages.find(({ status }) => status === "running");
   if (running) return <span>{`Running step ${running.number} of ${passes}…`}</span>;

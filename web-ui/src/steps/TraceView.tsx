@@ -5,7 +5,7 @@ import { OpPanel } from "../follow/OpPanel";
 import { useRequest } from "../hooks/useAnswer";
 import type { State, Trace } from "../protocol";
 import { ReadingContext, useReadingOf, type Reading } from "./reading";
-import { hasIR, narrowed, stagesOf } from "./stages";
+import { hasFailed, hasIR, narrowed, stagesOf } from "./stages";
 import { StepList } from "./StepList";
 import { StepView } from "./StepView";
 
@@ -31,13 +31,15 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
 
   const followedLine = useRef<number | null>(null);
   useEditorCursor(state, reading, followedLine);
+  useOpeningOnFailure(state, reading);
   return (
     <ReadingContext.Provider value={reading}>
       <main class="trace">
         <StepList
           stages={isNarrowed ? narrowed(stages, censuses) : stages}
           censuses={censuses}
-          entryCount={trace.entries.length}
+          entries={trace.entries}
+          isBusy={state.busy}
           isStale={state.problems.length > 0 || state.pipelineError !== null}
         />
         <section class="step-view" aria-label="Chosen step">
@@ -49,6 +51,17 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
       </main>
     </ReadingContext.Provider>
   );
+}
+
+/** Goes to the step at which a new pipeline fails. An edit of the file leaves the reader alone. */
+function useOpeningOnFailure({ pipeline, busy }: State, { stages, navigate }: Reading): void {
+  const lastPipeline = useRef(pipeline);
+  useEffect(() => {
+    if (busy || pipeline === lastPipeline.current) return;
+    lastPipeline.current = pipeline;
+    const failure = stages.find(hasFailed);
+    if (failure) navigate({ step: failure.key });
+  });
 }
 
 /** Selects the op that the editor's cursor goes to, once the trace is of the editor's text. */
@@ -67,7 +80,7 @@ function useEditorCursor(
     server.request("opOfSource", { trace, line: cursor.line }).then(
       (op) => {
         if (op && lastMove.current === cursor.move) {
-          select({ step: 0, line: op.printedLine }, { name: op.op });
+          select({ step: 0, line: op.printedLine });
         }
       },
       () => undefined,

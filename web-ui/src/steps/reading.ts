@@ -20,7 +20,7 @@ export interface Reading {
   /** Grows whenever the selection is to be brought into view. */
   reveals: number;
   /** Selects an op, and with `step` also goes to that. */
-  select: (op: LineRef, options?: { name?: string; step?: number }) => void;
+  select: (op: LineRef, step?: number) => void;
 }
 
 export const ReadingContext = createContext<Reading | null>(null);
@@ -42,9 +42,8 @@ export function useReadingOf(trace: Trace, stages: Stages, isLost: boolean): Rea
   const chosen = stageOf(address.step) ?? opening;
   const base = stageOf(address.base);
   const pinned = base && hasIR(base) ? base : null;
-  const home = stageOf(address.op?.stage);
-  const selection =
-    address.op && home && hasIR(home) ? { step: home.number, line: address.op.line } : null;
+  const home = homeOf(stageOf(address.op?.stage), stages, chosen);
+  const selection = address.op && home && { step: home.number, line: address.op.line };
 
   const other = pinned && pinned !== chosen ? pinned.number : Math.max(chosen.number - 1, 0);
   const comparison =
@@ -57,9 +56,9 @@ export function useReadingOf(trace: Trace, stages: Stages, isLost: boolean): Rea
           function: address.function,
         };
 
-  const select: Reading["select"] = ({ step, line }, { name = "", step: target } = {}) => {
+  const select: Reading["select"] = ({ step, line }, target) => {
     navigate({
-      op: { stage: stageNumbered(stages, step).key, line, name },
+      op: { stage: stageNumbered(stages, step).key, line, mark: "" },
       step: (target === undefined ? chosen : stageNumbered(stages, target)).key,
     });
     reveal();
@@ -68,6 +67,13 @@ export function useReadingOf(trace: Trace, stages: Stages, isLost: boolean): Rea
     ...{ trace: trace.id, address, navigate, stages, chosen, pinned },
     ...{ comparison, selection, reveals, select },
   };
+}
+
+/** If the selection's own stage is out of the pipeline, its mark finds it in another. */
+function homeOf(own: Stage | null, stages: Stages, chosen: Stage): Stage | null {
+  const wanted = own ?? chosen;
+  if (isAwaited(wanted)) return null;
+  return stages.findLast((stage) => stage.number <= wanted.number && hasIR(stage)) ?? null;
 }
 
 /** One that failed, or the first that did something. It holds still while an edit is traced. */
