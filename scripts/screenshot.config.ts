@@ -4,5 +4,5 @@ import browserTests from "../test/browser/playwright.config";
 export default defineConfig(browserTests, {
   testMatch: "screenshot.ts",
   outputDir: "../build/test/screenshot",
-  use: { viewport: { width: 1440, height: 700 }, deviceScaleFactor: 1.5 },
+  use: { viewport: { width: 1440, height: 820 }, deviceScaleFactor: 1.5 },
 });

@@ -9,7 +9,8 @@ const PICTURE = fileURLToPath(new URL("../docs/images/viewer.png", import.meta.u
 test("docs/images/viewer.png", async ({ view, page }) => {
   const viewer = await view(await example("matmul.mlir"), { fileName: "matmul.mlir" });
   await expect(viewer.summary).toContainText("steps in");
-  await viewer.step("lower-affine").click();
-  await expect(viewer.lines("after")).toContainText(["arith.minsi"]);
+  await viewer.choose("lower-affine");
+  await viewer.select("affine.min");
+  await expect(viewer.patterns).toContainText("applied");
   await page.screenshot({ path: PICTURE, animations: "disabled" });
 });

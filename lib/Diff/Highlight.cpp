@@ -5,7 +5,8 @@
 namespace lens {
 
 /// Model weights make tokens and lines of many megabytes.
-constexpr size_t maxTokenBytes = 200;
+constexpr size_t maxTokenBytes = 400;
+constexpr size_t bytesOfLongToken = 20;
 constexpr size_t maxLeadingTokens = 1500;
 constexpr size_t maxTrailingTokens = 60;
 
@@ -57,8 +58,8 @@ public:
       else
         add(gap, Style::Plain, index > 0 && marked[index - 1] && marked[index]);
       StringRef spelling = listing.text[token.range];
-      StringRef head = spelling.size() > 2 * maxTokenBytes
-                           ? takeWholeCharacters(spelling, maxTokenBytes)
+      StringRef head = spelling.size() > maxTokenBytes
+                           ? takeWholeCharacters(spelling, bytesOfLongToken)
                            : spelling;
       bool isName = token.is(TokenKind::Value) || token.is(TokenKind::Block);
       add(head, styleOf(index), marked[index],

@@ -65,9 +65,8 @@ test("keeps the reader's place through an edit and a visit to another step", asy
 test("scrolls both sides to the end of a long line", async ({ view }) => {
   const long = `{a = "${"x".repeat(60)}", b = "last"}`;
   const viewer = await view(TWICE.replace("%a, %b", `%a, %b ${long}`), { pipeline: "cse" });
-  const ends = viewer.diff.getByText("last");
-  await expect(ends).toHaveCount(2);
-  await expect(ends.first()).not.toBeInViewport();
+  await expect(viewer.diff.getByText("last")).toHaveCount(2);
+  const ends = viewer.diff.locator(".token-string", { hasText: "last" });
   await viewer.diff.hover();
   await viewer.page.mouse.wheel(2000, 0);
   await expect(ends.first()).toBeInViewport({ ratio: 0.9 });

@@ -75,6 +75,7 @@ test("the selected node holds its place from one step to the next", async ({ vie
   await page.getByRole("tab", { name: "Graph" }).click();
   await viewer.graph.locator(".node", { hasText: "llvm.mul" }).click();
   const selected = viewer.graph.locator(".node[aria-current=true]");
+  await expect(viewer.history).toBeVisible();
   const place = await selected.boundingBox();
   await viewer.press("ArrowDown");
   await expect(viewer.graph.locator(".node", { hasText: "llvm.add" })).toHaveCount(1);

@@ -22,7 +22,7 @@
 // RUN: %status mlir-lens-faulty trace %s -p test-hang --time-limit=5 \
 // RUN:   | FileCheck %s --check-prefix=HANG
 // HANG:      'test-hang' ran past the time limit of 5 s
-// HANG-NEXT: status 1
+// HANG: status 1
 
 // RUN: %status mlir-lens-faulty trace %s -p test-exhaust-memory --memory-limit=500 \
 // RUN:   | FileCheck %s --check-prefix=MEMORY

@@ -46,9 +46,7 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   const framing = useRef<Framing>({ scene: "", subject, lines, isOverview: false, opened: [] });
   const drawn = useRef<Graph | null>(null);
   if (comparison) {
-    // The first selection names the function that is drawn already.
-    const name = subject === drawn.current?.function ? framing.current.subject : subject;
-    const wanted = { scene: JSON.stringify([comparison, controlFlow]), subject: name, lines };
+    const wanted = { scene: JSON.stringify([comparison, controlFlow]), subject, lines };
     framing.current = reframed(framing.current, wanted, drawn.current);
   }
   function reframe(change: Partial<Framing>): void {
@@ -60,7 +58,7 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   const centres = isOverview ? [] : framing.current.lines;
   const params: GraphParams | null = comparison && {
     ...comparison,
-    ...{ side, subject, controlFlow, centres, opened, format: "svg" },
+    ...{ side, subject: framing.current.subject, controlFlow, centres, opened, format: "svg" },
   };
   const [typings, setTypings] = useState(0);
   const answer = useAnswer(params && { ...params, typings }, async (asked) => {
@@ -183,6 +181,8 @@ function reframed(
   const { scene, subject, lines } = wanted;
   const isDrawn = drawn && nodesOnLines(drawn, lines).some((id) => !drawn.nodes[id]?.opens);
   const holds = lines.length === 0 || isDrawn || String(lines) === String(framing.lines);
-  const isSame = scene === framing.scene && subject === framing.subject;
+  // The first selection names the function that is drawn already.
+  const isDrawnFunction = framing.subject === "" && subject === drawn?.function;
+  const isSame = scene === framing.scene && (subject === framing.subject || isDrawnFunction);
   return isSame && holds ? framing : { ...wanted, isOverview: false, opened: [] };
 }
