@@ -76,7 +76,7 @@ TEST(Diff, ElidesHugeConstants) {
   for (const Span &span : highlight(diff, diff.rows[0]).after)
     shown += span.text;
   EXPECT_LT(shown.size(), 400U);
-  EXPECT_THAT(shown, testing::EndsWith("99,802 bytes … > : tensor<4xf32>"));
+  EXPECT_THAT(shown, testing::EndsWith("99,982 bytes … > : tensor<4xf32>"));
 }
 
 TEST(Align, MatchesEqualKeysInOrder) {

@@ -99,12 +99,20 @@ function Moment({ title, isCurrent = false, children }: MomentProps): JSX.Elemen
   );
 }
 
-function drawEpisode({ step, fate, link, patterns, op, merged }: Episode): JSX.Element {
+function detailOf({ patterns, link }: Episode): string {
   const details = [
     patterns.length > 0 && `by ${patterns.join(", then ")}`,
     link === "inferred" && "its source is inferred",
     link === "lost" && "its source is unknown",
-  ].filter(Boolean);
+  ];
+  return details.filter(Boolean).join("; ");
+}
+
+/** Episodes that follow one another share their detail. */
+function drawEpisode(episode: Episode, index: number, ofStep: Episode[]): JSX.Element {
+  const { step, fate, op, merged } = episode;
+  const next = ofStep[index + 1];
+  const detail = next && detailOf(next) === detailOf(episode) ? "" : detailOf(episode);
   return (
     <>
       <p>
@@ -113,7 +121,7 @@ function drawEpisode({ step, fate, link, patterns, op, merged }: Episode): JSX.E
         </span>
         <OpLink op={op} step={step} />
       </p>
-      {details.length > 0 && <p class="detail">{details.join("; ")}</p>}
+      {detail && <p class="detail">{detail}</p>}
       {merged.slice(0, 2).map((other) => (
         <p>
           <span class="fate">took over</span>
