@@ -3,9 +3,9 @@
 
 namespace lens {
 
-Arrangement::Arrangement(PipelineChoice given) : choice(std::move(given)) {
+Arrangement::Arrangement(PipelineChoice choice) : choice(std::move(choice)) {
   if (std::optional<Pipeline> pipeline =
-          llvm::expectedToOptional(choice.parse()))
+          llvm::expectedToOptional(this->choice.parse()))
     for (PassCall &call : pipeline->passes)
       entries.push_back({std::move(call)});
 }

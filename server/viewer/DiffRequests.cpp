@@ -82,7 +82,7 @@ static Json locateKin(const SourceMap &sources, const ComparedSteps &compared,
     unsigned nearest = sources.printedLineOf(
         {step, counterpartOf(sources.links(), *op, step)});
     result["nearest"][name] = nearest + 1;
-    if (!lines.empty() || result["function"] == "")
+    if (!lines.empty() || result["function"].get<std::string>().empty())
       result["function"] =
           functionOnLine(*sources.trace.at(step).listing(), nearest);
   }

@@ -37,7 +37,8 @@ Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,
   Json verdict;
   if (Error error = llvm::handleErrors(
           StepRunner{workers, empty, pipeline, stop}.runFromText(
-              {.endStep = 0, .tellsOfStart = false}, "", [](auto, auto) {}),
+              {.endStep = 0, .tellsOfStart = false}, "",
+              [](const auto &, const auto &) {}),
           [&](const PipelineError &mistake) {
             verdict = renderPipelineError(mistake, pipeline.text);
           }))

@@ -100,8 +100,8 @@ bool patchStep(TracedStep &step, const TracedStep *previous, StepPair earlier,
   step.outcome = {hasChanged ? StepStatus::Changed : StepStatus::Unchanged,
                   earlier.step.outcome.milliseconds};
   step.provenance = std::make_shared<Provenance>(std::move(work->provenance));
-  step.stage = hasChanged ? std::make_shared<Stage>(std::move(work->text),
-                                                    step.provenance)
+  step.stage = hasChanged ? std::make_shared<Stage>(
+                                std::exchange(work->text, {}), step.provenance)
                           : previous->stage;
   step.comparison = std::make_shared<Comparison>(
       previous ? previous->stage : step.stage, step.stage, step.provenance);

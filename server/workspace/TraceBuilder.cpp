@@ -12,9 +12,10 @@ void recordStep(TracedStep &step, StepOutcome outcome, StepProduct &product,
   if (!step.outcome.succeeded())
     return;
   bool hasChanged = step.outcome.status == StepStatus::Changed;
-  step.stage = hasChanged ? std::make_shared<Stage>(std::move(product.text),
-                                                    step.provenance)
-                          : previous->stage;
+  step.stage = hasChanged
+                   ? std::make_shared<Stage>(std::exchange(product.text, {}),
+                                             step.provenance)
+                   : previous->stage;
   step.comparison = std::make_shared<Comparison>(
       previous ? previous->stage : step.stage, step.stage, step.provenance);
   step.ops = hasChanged ? step.listing()->opCount() : previous->ops;

@@ -22,7 +22,7 @@ export function useArranging(isStuck: boolean): Arranging {
   const server = useServer();
   const { trace, stages, chosen, navigate } = useReading();
   const [failure, setFailure] = useState<{ trace: number; message: string } | null>(null);
-  const [, redraw] = useState({});
+  const [turn, setTurn] = useState(0);
   const queue = useRef<Intent[]>([]);
   const awaited = useRef<{ after: number; entry: number } | null>(null);
 
@@ -31,7 +31,7 @@ export function useArranging(isStuck: boolean): Arranging {
       const { entry } = awaited.current;
       awaited.current = null;
       navigate({ step: (stages.findLast((stage) => stage.entry <= entry) ?? stages[0]).key });
-      redraw({});
+      setTurn(turn + 1);
       return;
     }
     if (isStuck) awaited.current = null;
@@ -45,12 +45,12 @@ export function useArranging(isStuck: boolean): Arranging {
         setFailure({ trace, message: messageOf(error) });
       });
     }
-  });
+  }, [turn, trace, isStuck, navigate, stages, chosen, server]);
 
   return {
     arrange(intent) {
       queue.current.push(intent);
-      redraw({});
+      setTurn((count) => count + 1);
     },
     error: failure?.trace === trace ? failure.message : null,
   };
