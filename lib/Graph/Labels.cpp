@@ -7,8 +7,19 @@ namespace lens {
 constexpr size_t maxOpsPerBlock = 8;
 constexpr size_t maxNamesPerRun = 3;
 
+/// Those at the start of `text`, which may have megabytes, without their
+/// blanks.
+static SmallVector<StringRef> linesOf(StringRef text) {
+  SmallVector<StringRef> lines;
+  llvm::SplitString(text.take_front(2000), lines, "\r\n");
+  for (StringRef &line : lines)
+    line = line.trim();
+  return lines;
+}
+
 static std::string firstLineOf(const Listing &listing, Range range) {
-  return listing.text[range].take_front(400).split('\n').first.rtrim().str();
+  SmallVector<StringRef> lines = linesOf(listing.text[range]);
+  return lines.empty() ? "" : lines.front().str();
 }
 
 static std::string resultsOf(const Listing &listing, Id op) {
@@ -22,10 +33,14 @@ static std::string resultsOf(const Listing &listing, Id op) {
 static NodeText describeOp(const Listing &listing, Id op, bool isConstant) {
   const OpSyntax &syntax = listing.ops[op];
   Range header = headerOf(listing, op);
-  NodeText text{{}, listing.text[header].take_front(1000).str()};
+  NodeText text{{}, llvm::join(linesOf(listing.text[header]), " ")};
   if (isConstant) {
-    StringRef value = listing.text[{syntax.name.end, header.end}];
-    value.consume_front("\"");
+    std::string rest =
+        llvm::join(linesOf(listing.text[{syntax.name.end, header.end}]), " ");
+    StringRef value = rest;
+    // In generic form, the name's closing quote comes first.
+    value = value.substr(
+        listing.text.str().substr(syntax.name.end).starts_with("\"") ? 1 : 0);
     text.lines = {resultsOf(listing, op) + " = " +
                   abbreviate(value.ltrim().split(" : ").first, 32)};
     return text;

@@ -186,6 +186,18 @@ TEST(Graph, WorksInAnyDialect) {
                            "%i > acme.use"));
 }
 
+TEST(Graph, IsTheSameWithAnyLineEnding) {
+  StringRef text = "func.func @f(%a: i8) {\n %c = x.constant 1\n : i8\n"
+                   " x.use %a,\n %c\n}";
+  auto dotWith = [&](StringRef ending, bool controlFlow) {
+    Listing listing(llvm::join(llvm::split(text, '\n'), ending));
+    return graphOf(listing, {.controlFlow = controlFlow}).dot;
+  };
+  for (StringRef ending : {"\r\n", "\r", " \t\n"})
+    for (bool controlFlow : {false, true})
+      EXPECT_EQ(dotWith(ending, controlFlow), dotWith("\n", controlFlow));
+}
+
 TEST(Graph, KeepsTextAsText) {
   Listing listing(R"(func.func @f() { %s = x.constant "a\"] &lt; \N" })");
   EXPECT_THAT(graphOf(listing).dot,
