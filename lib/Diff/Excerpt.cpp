@@ -10,11 +10,11 @@ static Id lineOn(DiffSide side, const Row &row) {
 
 /// The lines of a function, which are none if the listing lacks it.
 static Range linesOf(const Listing &listing, StringRef function) {
-  for (const FunctionSummary &summary : listFunctions(listing))
-    if (Range range = listing.ops[summary.op].range; summary.name == function)
-      return {listing.text.lineOf(range.begin),
-              listing.text.lineOf(range.end) + 1};
-  return {};
+  std::optional<FunctionSummary> found = functionNamed(listing, function);
+  if (!found)
+    return {};
+  Range range = listing.ops[found->op].range;
+  return {listing.text.lineOf(range.begin), listing.text.lineOf(range.end) + 1};
 }
 
 Excerpt::Excerpt(const Diff &diff, StringRef function) : diff(diff) {

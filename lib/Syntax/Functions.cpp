@@ -40,6 +40,14 @@ std::vector<FunctionSummary> listFunctions(const Listing &listing) {
   return functions;
 }
 
+std::optional<FunctionSummary> functionNamed(const Listing &listing,
+                                             StringRef name) {
+  for (FunctionSummary &function : listFunctions(listing))
+    if (function.name == name)
+      return std::move(function);
+  return std::nullopt;
+}
+
 Expected<Id> findFunction(const Listing &listing, StringRef name) {
   std::vector<FunctionSummary> functions = listFunctions(listing);
   if (functions.empty())

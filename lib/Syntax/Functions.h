@@ -12,11 +12,18 @@ struct FunctionSummary {
   std::string name;
   Id op;
   size_t ops;
+
+  /// Whether `other` is this op, or is nested in it.
+  bool holds(Id other) const { return op <= other && other <= op + ops; }
 };
 
 /// The functions that have a body. If there are none, the top-level ops that
 /// have one.
 std::vector<FunctionSummary> listFunctions(const Listing &listing);
+
+/// The entry of that list with exactly this name.
+std::optional<FunctionSummary> functionNamed(const Listing &listing,
+                                             StringRef name);
 
 /// `name` is from that list, with or without `@`; or empty, for the first.
 Expected<Id> findFunction(const Listing &listing, StringRef name);

@@ -188,6 +188,12 @@ Id opOnLine(const Listing &listing, Offset offset) {
   return noId;
 }
 
+Id opAtLineNumber(const Listing &listing, unsigned line) {
+  return line < listing.text.lineCount()
+             ? opOnLine(listing, listing.text.line(line).begin)
+             : noId;
+}
+
 OpIndex findWritten(const Listing &file, Id op, ArrayRef<OpLink> input) {
   for (; op != noId; op = file.ops[op].parent) {
     Range head{file.ops[op].range.begin, file.ops[op].name.end};
@@ -199,7 +205,7 @@ OpIndex findWritten(const Listing &file, Id op, ArrayRef<OpLink> input) {
 }
 
 OpIndex findPrinted(const Listing &stage, unsigned line, ArrayRef<OpLink> ops) {
-  for (Id op = opOnLine(stage, stage.text.line(line).begin); op != noId;
+  for (Id op = opAtLineNumber(stage, line); op != noId;
        op = stage.ops[op].parent) {
     unsigned first = stage.text.lineOf(stage.ops[op].range.begin);
     const OpLink *found =

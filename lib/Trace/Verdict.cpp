@@ -33,7 +33,7 @@ RewriteVerdict judgeStep(const StepName &name, const StepOutcome &outcome,
                          unsigned line, OpIndex op) {
   if (!outcome.succeeded())
     return RewriteVerdict::Failed;
-  Id syntax = opOnLine(input, input.text.line(line).begin);
+  Id syntax = opAtLineNumber(input, line);
   if (!isUnderAnchor(input, syntax, name.anchor))
     return RewriteVerdict::NotRun;
   if (!provenance->isObserved)

@@ -31,13 +31,11 @@ Expected<OpAt> FollowedLine::find(const SourceMap &sources,
         formatv("there is no result of step {0}. The last is that of step {1}",
                 found.step, sources.lastStep()));
   const Stage &stage = *sources.trace.at(found.step).stage;
-  if (step || sources.isBytecode()) {
-    if (line <= stage.text().lineCount())
-      found.op = findPrinted(stage.listing(), line - 1, stage.ops());
-  } else if (line <= file.text().lineCount()) {
-    Id op = opOnLine(file.listing(), file.text().line(line - 1).begin);
-    found.op = findWritten(file.listing(), op, stage.ops());
-  }
+  if (step || sources.isBytecode())
+    found.op = findPrinted(stage.listing(), line - 1, stage.ops());
+  else
+    found.op = findWritten(
+        file.listing(), opAtLineNumber(file.listing(), line - 1), stage.ops());
   if (found.op != noId)
     return found;
   return createStringError(

@@ -25,11 +25,9 @@ static Error chooseSubject(const Listing &listing, StringRef function,
     return error;
   if (line == 0)
     return Error::success();
-  Id op = line > listing.text.lineCount()
-              ? noId
-              : opOnLine(listing, listing.text.line(line - 1).begin);
+  Id op = opAtLineNumber(listing, line - 1);
   for (const FunctionSummary &summary : listFunctions(listing))
-    if (op != noId && op - summary.op <= summary.ops &&
+    if (summary.holds(op) &&
         (function.empty() || summary.op == request.function)) {
       request.function = summary.op;
       request.centres = {op};

@@ -55,9 +55,9 @@ static size_t rowLike(const SourceMap &sources, const ComparedSteps &compared,
 }
 
 static std::string functionOnLine(const Listing &listing, unsigned line) {
-  Id op = opOnLine(listing, listing.text.line(line).begin);
+  Id op = opAtLineNumber(listing, line);
   for (FunctionSummary &function : listFunctions(listing))
-    if (op != noId && op - function.op <= function.ops)
+    if (function.holds(op))
       return std::move(function.name);
   return "";
 }

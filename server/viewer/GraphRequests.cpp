@@ -44,10 +44,10 @@ static auto awaitTypes(const PageQuery &query, size_t step, Id function) {
 /// Without a name, the largest: the others tend to be its helpers.
 static std::optional<FunctionSummary> chooseFunction(const Listing &listing,
                                                      StringRef name) {
+  if (!name.empty())
+    return functionNamed(listing, name);
   std::vector<FunctionSummary> all = listFunctions(listing);
-  auto chosen = name.empty()
-                    ? std::ranges::max_element(all, {}, &FunctionSummary::ops)
-                    : std::ranges::find(all, name, &FunctionSummary::name);
+  auto chosen = std::ranges::max_element(all, {}, &FunctionSummary::ops);
   return chosen == all.end() ? std::nullopt : std::optional(*chosen);
 }
 
@@ -90,9 +90,7 @@ Expected<Json> onGraph(const PageQuery &query) {
   GraphRequest request{.controlFlow = params.at("controlFlow"),
                        .opened = params.at("opened")};
   for (unsigned line : params.at("centres"))
-    if (line - 1 < listing.text.lineCount())
-      request.centres.push_back(
-          opOnLine(listing, listing.text.line(line - 1).begin));
+    request.centres.push_back(opAtLineNumber(listing, line - 1));
   std::erase(request.centres, noId);
   std::optional<FunctionSummary> function =
       chooseFunction(listing, params.at("subject").get<std::string>());

@@ -122,9 +122,9 @@ Expected<Json> onPatterns(const PageQuery &query) {
 Expected<Json> onOpOfSource(const PageQuery &query) {
   const Listing &file = query.exhibit.file->listing();
   unsigned line = query.params.at("line").get<unsigned>() - 1;
-  if (line >= file.text.lineCount() || query.sources.isBytecode())
+  if (query.sources.isBytecode())
     return nullptr;
-  OpIndex op = findWritten(file, opOnLine(file, file.text.line(line).begin),
+  OpIndex op = findWritten(file, opAtLineNumber(file, line),
                            query.trace.input.provenance->ops);
   return op == noId ? Json() : renderOp(query.sources, {0, op});
 }

@@ -60,9 +60,7 @@ Expected<OpAt> PageQuery::op(const Json &place) const {
     return number.takeError();
   const Stage &stage = *trace.at(*number).stage;
   unsigned line = place.at("line").get<unsigned>() - 1;
-  OpAt found{*number};
-  if (line < stage.text().lineCount())
-    found.op = findPrinted(stage.listing(), line, stage.ops());
+  OpAt found{*number, findPrinted(stage.listing(), line, stage.ops())};
   if (found.op == noId)
     return createStringError("there is no op on that line");
   return found;

@@ -21,13 +21,11 @@ static Json renderCompletion(const Completion &item) {
 
 Json completeInPipeline(const Json &params) {
   std::string before = params.at("before");
-  std::string text = before + params.at("after").get<std::string>();
-  Completions completions = completePipeline(text, before.size());
+  Completions completions = completePipeline(before, before.size());
   Json items = Json::array();
   for (const Completion &item : completions.items)
     items.push_back(renderCompletion(item));
-  return {{"typed", before.substr(completions.typed.begin)},
-          {"items", std::move(items)}};
+  return items;
 }
 
 Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,

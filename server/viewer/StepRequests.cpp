@@ -22,11 +22,11 @@ Expected<Json> onFunctions(const PageQuery &query) {
 
 static Json takeCensus(const TracedStep &step, StringRef function) {
   const Listing &listing = *step.listing();
-  Range ops{0, function.empty() ? static_cast<Id>(listing.ops.size()) : 0};
-  if (!function.empty())
-    for (const FunctionSummary &summary : listFunctions(listing))
-      if (summary.name == function)
-        ops = {summary.op, listing.ops[summary.op].nestedEnd};
+  Range ops;
+  if (function.empty())
+    ops.end = listing.ops.size();
+  else if (auto found = functionNamed(listing, function))
+    ops = {found->op, listing.ops[found->op].nestedEnd};
   Json census =
       renderCounts(function.empty() ? step.counts
                                     : Excerpt(*step.diff(), function).counts());

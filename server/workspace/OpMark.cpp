@@ -15,8 +15,7 @@ struct Written {
 
 static Written writtenAs(const SourceMap &sources, OpIndex root) {
   const Listing &input = *sources.trace.input.listing();
-  Id op =
-      opOnLine(input, input.text.line(sources.printedLineOf({0, root})).begin);
+  Id op = opAtLineNumber(input, sources.printedLineOf({0, root}));
   unsigned line = sources.sourceLineOf({0, root}).value_or(0);
   auto hash = [](StringRef text) {
     return static_cast<uint32_t>(llvm::xxh3_64bits(text));

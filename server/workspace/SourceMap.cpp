@@ -42,7 +42,7 @@ unsigned SourceMap::printedLineOf(OpAt op) const {
 
 StringRef SourceMap::nameOf(OpAt op) const {
   const Listing &listing = *trace.at(op.step).listing();
-  Id syntax = opOnLine(listing, listing.text.line(printedLineOf(op)).begin);
+  Id syntax = opAtLineNumber(listing, printedLineOf(op));
   return syntax == noId ? "" : listing.opName(syntax);
 }
 

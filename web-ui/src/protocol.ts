@@ -306,8 +306,8 @@ export interface Requests {
   /** An empty pipeline goes back to the file's own, or to one of its RUN lines. */
   setPipeline: Request<{ pipeline: string; runLine?: number }, null>;
   arrange: Request<OfTrace & { edit: Edit }, null>;
-  /** Takes the text on each side of the cursor. The items replace `typed`, and are not filtered. */
-  complete: Request<{ before: string; after: string }, { typed: string; items: Completion[] }>;
+  /** All that may follow the text, unfiltered. */
+  complete: Request<{ before: string }, Completion[]>;
   check: Request<{ pipeline: string }, PipelineError | null>;
   offers: Request<StepRef, Unfinished<{ offers: Offer[] }>>;
   command: Request<OfTrace, string>;

@@ -21,7 +21,7 @@ interface AddPassProps {
 export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX.Element {
   const [filter, setFilter] = useState("");
   const trials = useRequest("offers", after);
-  const catalog = useRequest("complete", { before: "", after: "" });
+  const catalog = useRequest("complete", { before: "" });
 
   // Many passes hoist constants on their way, and do nothing else.
   const isSlight = ({ effect }: Offer): number => Number(Object.keys(effect).length === 0);
@@ -29,7 +29,7 @@ export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX
     (one, other) => isSlight(one) - isSlight(other),
   );
   const isTrying = after !== null && !trials.error && !trials.value?.isComplete;
-  const others = (catalog.value?.items ?? [])
+  const others = (catalog.value ?? [])
     .filter(({ label, detail }) => detail !== "operation" && !offers.some(isNamed(label)))
     .map(({ label, documentation }): Offer => {
       return { passes: label, summary: summaryOf(documentation), effect: {} };

@@ -114,9 +114,9 @@ function useCompletions(
   const typed = WORD_AT_END.exec(before)?.[0] ?? "";
   const answer = useRequest(
     "complete",
-    caret === null ? null : { before: before.slice(0, before.length - typed.length), after: "" },
+    caret === null ? null : { before: before.slice(0, before.length - typed.length) },
   );
-  const all = answer.isCurrent ? (answer.value?.items ?? []) : [];
+  const all = answer.isCurrent ? (answer.value ?? []) : [];
   return { typed, items: rank(all, typed, ({ label }) => label) };
 }
 
