@@ -22,7 +22,8 @@ add_executable(lens-unit-tests
   unit/TextTest.cpp
   unit/TrackerTest.cpp
   unit/TransformerTest.cpp
-  unit/UnitsTest.cpp)
+  unit/UnitsTest.cpp
+  unit/WarpTest.cpp)
 target_link_libraries(lens-unit-tests PRIVATE LensMLIR GTest::gmock_main)
 target_precompile_headers(lens-unit-tests PRIVATE unit/Testing.h)
 add_test(NAME unit COMMAND lens-unit-tests --gtest_brief=1)

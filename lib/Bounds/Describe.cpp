@@ -2,7 +2,9 @@
 
 #include "lib/Bounds/Describe.h"
 #include "lib/Bounds/Witness.h"
+#include "lib/Passes/WarpDistribute/LaneLayout.h"
 #include "lib/Support/Strings.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
 using namespace mlir;
 using namespace lens::bounds;
@@ -24,6 +26,23 @@ static unsigned numberOf(Value value) {
   return cast<BlockArgument>(value).getArgNumber();
 }
 
+/// Empty unless `value` is a result or an argument of a warp op.
+static std::string describeLanes(Value value) {
+  Operation *definer = value.getDefiningOp();
+  auto op = dyn_cast_if_present<gpu::WarpExecuteOnLane0Op>(
+      definer ? definer : value.getParentBlock()->getParentOp());
+  if (!op || !op.getBody()->mightHaveTerminator())
+    return "";
+  ValueRange others =
+      definer ? op.getBody()->back().getOperands() : op.getArgs();
+  if (numberOf(value) >= others.size())
+    return "";
+  Type inside = value.getType(), outside = others[numberOf(value)].getType();
+  if (definer)
+    std::swap(inside, outside);
+  return warp::describeDistribution(inside, outside);
+}
+
 static Facts describeTypes(ArrayRef<NamedValue> values) {
   DenseMap<Type, std::string> spellings;
   Facts facts;
@@ -34,6 +53,7 @@ static Facts describeTypes(ArrayRef<NamedValue> values) {
           abbreviate(formatv("{0}", named.value.getType()).str(), maxTypeBytes);
     facts.values.push_back(
         {named.offset, numberOf(named.value), named.name, spelling->second});
+    facts.values.back().lanes = describeLanes(named.value);
   }
   return facts;
 }

@@ -61,6 +61,8 @@ struct ValueFacts {
   /// For a ranked memref or tensor.
   std::vector<Size> sizes;
   bool isLoopVariable = false;
+  /// For a result or an argument of a warp op, what each lane holds.
+  std::string lanes;
 };
 
 /// More is known about an operand where a condition guards its user.

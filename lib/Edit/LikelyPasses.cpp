@@ -42,6 +42,7 @@ constexpr std::array suggestions = std::to_array<Suggestion>({
     {"scf.parallel", "scf-parallel-loop-fusion gpu-map-parallel-loops "
                      "convert-parallel-loops-to-gpu convert-scf-to-openmp"},
     {"scf.", "convert-scf-to-cf"},
+    {"gpu.warp_execute", "lens-warp-distribute lens-warp-to-scf"},
     {"gpu.launch", "gpu-launch-sink-index-computations gpu-kernel-outlining"},
     {"gpu.func",
      "gpu.module(convert-gpu-to-nvvm) gpu.module(convert-gpu-to-rocdl) "

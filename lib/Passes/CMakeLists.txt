@@ -25,6 +25,26 @@ add_library(LensPasses STATIC
   MemoryAccess/Interfaces.cpp
   MemoryAccess/Subviews.cpp
   Rewriting.cpp
+  WarpDistribute/Accesses.cpp
+  WarpDistribute/Barriers.cpp
+  WarpDistribute/Bits.cpp
+  WarpDistribute/Callbacks.cpp
+  WarpDistribute/CleanUp.cpp
+  WarpDistribute/ControlFlow.cpp
+  WarpDistribute/Driver.cpp
+  WarpDistribute/Elementwise.cpp
+  WarpDistribute/Footprint.cpp
+  WarpDistribute/Generators.cpp
+  WarpDistribute/LaneLayout.cpp
+  WarpDistribute/LaneMath.cpp
+  WarpDistribute/Lowering.cpp
+  WarpDistribute/OpenWarp.cpp
+  WarpDistribute/Positions.cpp
+  WarpDistribute/Reduction.cpp
+  WarpDistribute/Shapes.cpp
+  WarpDistribute/Uniformity.cpp
+  WarpDistribute/WarpPasses.cpp
+  WarpDistribute/WarpPattern.cpp
   ${generated})
 target_include_directories(LensPasses SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(LensPasses PUBLIC LensOptions MLIR)

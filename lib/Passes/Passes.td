@@ -65,3 +65,90 @@ def FoldMemRefAliases : MemRefPass<"lens-fold-memref-aliases"> {
     might cross a row of a collapsed source, where its `in_bounds` would be false.
   }];
 }
+
+class WarpPass<string name> : Pass<name> {
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::gpu::GPUDialect",
+    "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect",
+    "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect",
+  ];
+}
+
+def WarpDistribute : WarpPass<"lens-warp-distribute"> {
+  let summary = "Move work out of gpu.warp_execute_on_lane_0, so that each lane does its share";
+  let description = [{
+    Ops leave the region from the last to the first. Outside it, each works on one lane's share of
+    its vectors. A warp op that is left with nothing to do is erased.
+
+    ```mlir
+    %r = gpu.warp_execute_on_lane_0(%lane)[32] -> (vector<2xf32>) {
+      %v = vector.load %m[%i] : memref<?xf32>, vector<64xf32>
+      %e = math.exp %v : vector<64xf32>
+      gpu.yield %e : vector<64xf32>
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    %offset = arith.muli %lane, %c2 : index
+    %at = arith.addi %i, %offset : index
+    %v = vector.load %m[%at] : memref<?xf32>, vector<2xf32>
+    %r = math.exp %v : vector<2xf32>
+    ```
+
+    It distributes elementwise and scalar ops, constants, `step`, masks, `broadcast`, `shape_cast`,
+    `transpose`, strided slices, `extract`, `insert`, `reduction`, transfers, `vector.load`,
+    `vector.store`, `scf.for` and `scf.if`. A float reduction adds or multiplies in another order.
+    It puts a `gpu.barrier` wherever lanes may share memory.
+
+    An op stays on lane 0 if it has unknown effects, if it would pass an op that stays and may touch
+    the same memory, or if an op that stays uses its result. So does one with a scalable vector, and
+    a write or reduction whose vector does not divide over the lanes.
+  }];
+  let options = [
+    Option<"hoistUniform", "hoist-uniform", "bool", "true",
+           "Move constants and uniform scalar code to before the warp op">,
+    Option<"distributeWrites", "distribute-transfer-write", "bool", "true",
+           "Move writes out of the region">,
+    Option<"propagate", "propagate-distribution", "bool", "true",
+           "Move out the ops whose results are used outside the region">,
+    Option<"maxWholeElements", "max-transfer-write-elements", "unsigned", "1",
+           "The largest write that, if it cannot be distributed, gets a warp op of its own">,
+    Option<"explain", "explain", "bool", "false",
+           "Emit a remark with the reason for each op that stays on lane 0">,
+  ];
+}
+
+def WarpToSCF : WarpPass<"lens-warp-to-scf"> {
+  let summary = "Lower gpu.warp_execute_on_lane_0 to an scf.if on lane 0";
+  let description = [{
+    Distributed operands, and results, pass through workgroup memory between two barriers.
+
+    ```mlir
+    %r = gpu.warp_execute_on_lane_0(%lane)[32] -> (vector<1xf32>) {
+      %v = func.call @f() : () -> vector<32xf32>
+      gpu.yield %v : vector<32xf32>
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    gpu.barrier
+    scf.if %is_lane_0 {
+      %v = func.call @f() : () -> vector<32xf32>
+      vector.transfer_write %v, %buffer[%c0] : ...
+    }
+    gpu.barrier
+    %r = vector.transfer_read %buffer[%lane], %poison : ...
+    ```
+
+    Each buffer is a `memref.global`, or a `memref.alloc` if the pass runs on a single function. So a
+    workgroup must have only one warp. A warp op that passes a tensor or a scalable vector, or that is
+    nested in another, is left with a remark.
+  }];
+}

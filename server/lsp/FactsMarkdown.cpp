@@ -21,6 +21,8 @@ static std::string summary(const Bound &bound, const std::string &name) {
 std::string FactsMarkdown::value(const ValueFacts &value,
                                  const UseFacts *use) const {
   std::vector<std::string> parts = {codeBlock(value.name + " : " + value.type)};
+  if (!value.lanes.empty())
+    parts.push_back(plain(value.lanes));
   if (use)
     parts.push_back("Here: " + summary(use->bound, value.name));
   if (value.bound)

@@ -26,6 +26,8 @@ static Json renderBound(const std::string &label, const Bound &bound,
 
 static Json renderBounds(const ValueFacts &value, ArrayRef<UseFacts> uses) {
   Json bounds = Json::array();
+  if (!value.lanes.empty())
+    bounds.push_back(Json::array({"Lanes", value.lanes}));
   auto use = std::ranges::find(uses, value.name, &UseFacts::name);
   if (use != uses.end())
     bounds.push_back(renderBound("Here", use->bound, value.name));

@@ -22,8 +22,9 @@ static void visitMembers(Size &size, Visit &visit) {
 }
 template <typename Visit>
 static void visitMembers(ValueFacts &value, Visit &visit) {
-  auto &[offset, number, name, type, bound, sizes, isLoopVariable] = value;
-  visit(offset, number, name, type, bound, sizes, isLoopVariable);
+  auto &[offset, number, name, type, bound, sizes, isLoopVariable, lanes] =
+      value;
+  visit(offset, number, name, type, bound, sizes, isLoopVariable, lanes);
 }
 template <typename Visit>
 static void visitMembers(UseFacts &use, Visit &visit) {

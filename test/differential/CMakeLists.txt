@@ -6,11 +6,13 @@ add_library(LensInterpreter STATIC
   Interpreter/GPU.cpp
   Interpreter/Interpreter.cpp
   Interpreter/MemRef.cpp
-  Interpreter/Vector.cpp)
+  Interpreter/Vector.cpp
+  Interpreter/VectorValues.cpp)
 target_link_libraries(LensInterpreter PUBLIC LensPasses)
 target_precompile_headers(LensInterpreter REUSE_FROM LensPasses)
 
 add_executable(lens-differential
+  AccessFamilies.cpp
   Census.cpp
   Execution.cpp
   Generator/Accesses.cpp
@@ -22,7 +24,12 @@ add_executable(lens-differential
   Main.cpp
   Reduce.cpp
   Report.cpp
-  Trial.cpp)
+  Trial.cpp
+  Warp/Expressions.cpp
+  Warp/Memory.cpp
+  Warp/Programs.cpp
+  Warp/Simulator.cpp
+  Warp/WarpFamily.cpp)
 target_link_libraries(lens-differential PRIVATE LensInterpreter)
 # A precompiled header must agree with its user on -fPIC.
 set_target_properties(lens-differential PROPERTIES POSITION_INDEPENDENT_CODE OFF)
@@ -47,6 +54,21 @@ foreach(pass fold-memref-alias-ops flatten-memref)
     PASS_REGULAR_EXPRESSION "seed [0-9]+: wrong value: .*  wrote "
     FAIL_REGULAR_EXPRESSION ": bad program: ")
 endforeach()
+
+add_test(NAME differential-lens-warp-distribute COMMAND lens-differential
+  --pass=lens-warp-distribute --seeds=300 --least-rewritten=60)
+add_test(NAME differential-lens-warp-to-scf COMMAND lens-differential
+  --pass=lens-warp-to-scf --seeds=300)
+add_test(NAME differential-both-warp-passes COMMAND lens-differential
+  --pass=lens-warp-distribute,lens-warp-to-scf --seeds=300 --first=300)
+
+# Upstream's is a test pass, which only its own mlir-opt has.
+add_test(NAME differential-catches-warp-distribute COMMAND lens-differential --seeds=40 --reduce=0
+  --opt=${LLVM_TOOLS_BINARY_DIR}/mlir-opt
+  "--pass=func.func(test-vector-warp-distribute{propagate-distribution})")
+set_tests_properties(differential-catches-warp-distribute PROPERTIES
+  PASS_REGULAR_EXPRESSION "seed [0-9]+: wrong value: "
+  FAIL_REGULAR_EXPRESSION ": bad program: ")
 
 add_test(NAME differential-interpreter COMMAND sh -c "\
   '$<TARGET_FILE:lens-differential>' --run=interpreter.mlir | \

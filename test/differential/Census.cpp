@@ -6,13 +6,6 @@ using namespace mlir;
 
 namespace lens::differential {
 
-Share &Share::operator+=(const Share &other) {
-  candidates += other.candidates;
-  rewritten += other.rewritten;
-  finished += other.finished;
-  return *this;
-}
-
 /// The memrefs that `op` itself accesses or allocates.
 static SmallVector<Value> memrefsOf(Operation *op) {
   if (isa<memref::AllocOp, memref::AllocaOp>(op))

@@ -3,9 +3,7 @@
 #ifndef LENS_TEST_DIFFERENTIAL_CENSUS_H
 #define LENS_TEST_DIFFERENTIAL_CENSUS_H
 
-#include "lib/Support/LLVM.h"
-#include "mlir/IR/BuiltinOps.h"
-#include <map>
+#include "test/differential/Outcome.h"
 
 namespace lens::differential {
 
@@ -15,20 +13,6 @@ enum class Goal {
   /// No access or allocation has a rank above 1.
   Flat,
 };
-
-struct Share {
-  /// Those that fell short of the goal before the pass.
-  int64_t candidates = 0;
-  /// Those that the pass brought nearer to it.
-  int64_t rewritten = 0;
-  /// Those that it brought all the way.
-  int64_t finished = 0;
-
-  Share &operator+=(const Share &other);
-};
-
-/// By the name of the op.
-using Shares = std::map<std::string, Share>;
 
 class Census {
 public:

@@ -28,24 +28,62 @@ namespace {
 
 class Recorder {
 public:
+  explicit Recorder(LaneOrder order) : order(order) {}
+
   Execution run(Region &main) && {
-    interpreter.call(main, {});
-    execution.fault = interpreter.fault();
-    for (const std::shared_ptr<Buffer> &buffer : interpreter.buffers())
+    Hooks hooks = hooksFor(execution.events);
+    hooks.onOp = std::bind_front(&Recorder::launch, this);
+    host.emplace(std::move(hooks));
+    host->call(main, {});
+    execution.fault = host->fault();
+    for (const std::shared_ptr<Buffer> &buffer : host->buffers())
       if (!llvm::all_of(buffer->cells, std::mem_fn(&Lanes::empty)))
         execution.memory.push_back(buffer);
     return std::move(execution);
   }
 
 private:
-  void record(Value value, const Datum &datum) {
-    execution.events.push_back(describe(value.getType(), datum));
+  using Events = std::vector<std::string>;
+
+  Hooks hooksFor(Events &events) {
+    return {.onPrint =
+                [&](Value value, const Datum &datum) {
+                  events.push_back(describe(value.getType(), datum));
+                },
+            .onTouch =
+                [&](const Buffer &buffer, ArrayRef<int64_t> addresses) {
+                  events.push_back("touch " + describe(buffer, addresses));
+                },
+            .onExternalCall = std::bind_front(&Recorder::standIn, this)};
   }
+
+  bool launch(Operation *op) {
+    auto size = op->getAttrOfType<IntegerAttr>("lens.lanes");
+    if (!size)
+      return false;
+    Operation *kernel = SymbolTable::lookupNearestSymbolFrom(
+        op, op->getAttrOfType<SymbolRefAttr>("callee"));
+    std::vector<Events> eventsOf(size.getInt());
+    Simulator simulator(llvm::map_to_vector(
+        eventsOf, [&](Events &events) { return hooksFor(events); }));
+    warp = &simulator;
+    simulator.run(kernel->getRegion(0), host->getAll(op->getOperands()), order);
+    warp = nullptr;
+    for (auto [lane, events] : llvm::enumerate(eventsOf))
+      for (const std::string &event : events)
+        execution.events.push_back(formatv("{0} on lane {1}", event, lane));
+    execution.race = simulator.race();
+    if (!simulator.fault().empty())
+      host->fail(simulator.fault());
+    return true;
+  }
+
+  Interpreter &running() { return warp ? warp->runningLane() : *host; }
 
   void fill(const Descriptor &memref) {
     Type element = memref.buffer->elementType;
     for (int64_t address : addressesOf(memref)) {
-      interpreter.write(memref, address, countFrom(highest + 1, element));
+      running().write(memref, address, countFrom(highest + 1, element));
       highest += laneCount(element);
     }
   }
@@ -60,32 +98,29 @@ private:
     if (callee.starts_with("fill") && takesOne && arguments[0].memref.buffer)
       fill(arguments[0].memref);
     else if (callee.starts_with("observe") && takesOne)
-      record(call->getOperand(0), arguments[0]);
+      running().hooks.onPrint(call->getOperand(0), arguments[0]);
     else
-      interpreter.fail("@" + callee + " has no body");
+      running().fail("@" + callee + " has no body");
     return {};
   }
 
+  LaneOrder order;
   Execution execution;
   /// The ends of the range of numbers that have been handed out.
   int64_t lowest = 0;
   int64_t highest = 0;
-  Interpreter interpreter{
-      {.onPrint = std::bind_front(&Recorder::record, this),
-       .onTouch =
-           [this](const Buffer &buffer, ArrayRef<int64_t> addresses) {
-             execution.events.push_back("touch " + describe(buffer, addresses));
-           },
-       .onExternalCall = std::bind_front(&Recorder::standIn, this)}};
+  std::optional<Interpreter> host;
+  /// While a kernel runs on lanes.
+  Simulator *warp = nullptr;
 };
 
 } // namespace
 
-Execution execute(ModuleOp module) {
+Execution execute(ModuleOp module, LaneOrder order) {
   Operation *main = module.lookupSymbol("main");
   if (!main || main->getNumRegions() != 1)
     return {.fault = "there is no function @main"};
-  return Recorder().run(main->getRegion(0));
+  return Recorder(order).run(main->getRegion(0));
 }
 
 static std::string findDifference(const Buffer &expected,

@@ -4,7 +4,7 @@
 #define LENS_TEST_DIFFERENTIAL_EXECUTION_H
 
 #include "mlir/IR/BuiltinOps.h"
-#include "test/differential/Interpreter/Datum.h"
+#include "test/differential/Warp/Simulator.h"
 
 namespace lens::differential {
 
@@ -15,12 +15,16 @@ struct Execution {
   std::vector<std::shared_ptr<Buffer>> memory;
   /// Empty unless the run stopped early.
   std::string fault;
+  /// Describes two accesses by different lanes that no barrier divides, if any.
+  std::string race;
 };
 
 /// Runs `@main`. A function without a body is known by how its name starts:
 /// `@fill` numbers the elements of a memref, `@fresh` returns a new negative
-/// value, and `@observe` records its argument.
-Execution execute(mlir::ModuleOp module);
+/// value, and `@observe` records its argument. A call with the attribute
+/// `lens.lanes` runs on that many lanes, with the lane id as its first operand.
+Execution execute(mlir::ModuleOp module,
+                  LaneOrder order = LaneOrder::Ascending);
 
 /// Describes the first difference in events or memory. Empty if there is none.
 std::string findDifference(const Execution &expected, const Execution &actual);

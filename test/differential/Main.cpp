@@ -10,6 +10,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
 
 using namespace mlir;
 using namespace lens;
@@ -19,6 +20,10 @@ namespace cl = llvm::cl;
 static cl::OptionCategory category("Differential testing");
 static cl::opt<std::string>
     passName("pass", cl::desc("The pass to judge, or several with commas"),
+             cl::cat(category));
+static cl::opt<std::string>
+    toolName("opt", cl::value_desc("program"),
+             cl::desc("Let this program run the pass, which may be a pipeline"),
              cl::cat(category));
 static cl::opt<uint64_t> seeds("seeds", cl::init(300),
                                cl::desc("How many programs to try"),
@@ -103,9 +108,9 @@ static void writeReduced(const Subject &subject, uint64_t seed,
 
 static int runSeeds(const Subject &subject) {
   auto programAt = [&](size_t number) {
-    return generateProgram(subject.context, firstSeed + number);
+    return subject.family.generate(subject.context, firstSeed + number);
   };
-  Report report;
+  Report report(subject.family);
   runTrials(
       subject, seeds, [&](size_t number) { return programAt(number).text; },
       [&](size_t number, const Outcome &outcome) {
@@ -129,6 +134,12 @@ static int runSeeds(const Subject &subject) {
   return !gaps.empty() || uint64_t(report.count(Verdict::Same)) != seeds;
 }
 
+static Family familyOf(StringRef pipeline) {
+  if (pipeline.contains("warp"))
+    return warpFamily();
+  return pipeline.contains("flatten") ? flatteningFamily() : foldingFamily();
+}
+
 int main(int argc, char **argv) {
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv,
@@ -143,15 +154,19 @@ int main(int argc, char **argv) {
   context.loadAllAvailableDialects();
   context.printOpOnDiagnostic(false);
 
+  Subject subject{context, passName, familyOf(passName)};
   if (printsProgram) {
-    llvm::outs() << generateProgram(context, firstSeed).text;
+    llvm::outs() << subject.family.generate(context, firstSeed).text;
     return 0;
   }
-  bool needsPass = inputFile.empty() || !passName.empty();
-  if (needsPass && !llvm::all_of(llvm::split(passName, ','), PassInfo::lookup))
+  if (!toolName.empty()) {
+    llvm::ErrorOr<std::string> tool = llvm::sys::findProgramByName(toolName);
+    if (!tool || !llvm::sys::fs::can_execute(*tool))
+      return complain("cannot run " + toolName);
+    subject.tool = *tool;
+  } else if ((inputFile.empty() || !passName.empty()) &&
+             !llvm::all_of(llvm::split(passName, ','), PassInfo::lookup)) {
     return complain("--pass must name our passes, or upstream's for memref");
-  Subject subject{context, passName,
-                  StringRef(passName).contains("flatten") ? Goal::Flat
-                                                          : Goal::NoViews};
+  }
   return inputFile.empty() ? runSeeds(subject) : runFile(subject);
 }

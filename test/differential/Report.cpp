@@ -18,7 +18,7 @@ static void printShare(raw_ostream &os, StringRef op, const Share &share) {
 
 void Report::print(raw_ostream &os) const {
   os << formatv("{0,-32}{1,11}\n", "Feature", "Programs");
-  for (StringRef feature : promisedFeatures())
+  for (StringRef feature : promised)
     os << formatv("{0,-32}{1,11}\n", feature, programsWith.lookup(feature));
 
   os << formatv("\n{0,-32}{1,11}{2,11}{3,11}\n", "Op", "Candidates",
@@ -37,11 +37,11 @@ void Report::print(raw_ostream &os) const {
 
 std::vector<std::string> Report::findGaps(unsigned leastPercent) const {
   std::vector<std::string> gaps;
-  for (StringRef feature : promisedFeatures())
+  for (StringRef feature : promised)
     if (!programsWith.contains(feature))
       gaps.push_back(formatv("never generated: {0}", feature));
   if (shares.empty())
-    gaps.emplace_back("no access was a candidate");
+    gaps.emplace_back("no op was a candidate");
   for (const auto &[op, share] : shares)
     if (share.rewritten * 100 < share.candidates * leastPercent)
       gaps.push_back(formatv("under {0}% rewritten: {1}", leastPercent, op));

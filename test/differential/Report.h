@@ -3,13 +3,14 @@
 #ifndef LENS_TEST_DIFFERENTIAL_REPORT_H
 #define LENS_TEST_DIFFERENTIAL_REPORT_H
 
-#include "test/differential/Generator/Generator.h"
-#include "test/differential/Trial.h"
+#include "test/differential/Family.h"
 
 namespace lens::differential {
 
 class Report {
 public:
+  explicit Report(const Family &family) : promised(family.promisedFeatures) {}
+
   void add(const Program &program, const Outcome &outcome);
   void print(raw_ostream &os) const;
 
@@ -21,6 +22,7 @@ public:
   std::vector<std::string> findGaps(unsigned leastPercent) const;
 
 private:
+  ArrayRef<StringLiteral> promised;
   std::array<int64_t, std::size(verdictNames)> verdicts{};
   Shares shares;
   llvm::StringMap<int64_t> programsWith;

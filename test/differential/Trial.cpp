@@ -3,15 +3,52 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "test/differential/Execution.h"
 #include "test/differential/Interpreter/Interpreter.h"
 #include "test/differential/Isolation.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Program.h"
 
 using namespace mlir;
 namespace json = llvm::json;
 
 namespace lens::differential {
+
+/// Null if the passes fail or give invalid IR.
+static OwningOpRef<ModuleOp> transformHere(const Subject &subject,
+                                           ModuleOp module) {
+  OwningOpRef<ModuleOp> copy = module.clone();
+  PassManager passes(&subject.context);
+  if (failed(parsePassPipeline(subject.pipeline, passes)) ||
+      failed(passes.run(*copy)) || failed(verify(*copy)))
+    return nullptr;
+  return copy;
+}
+
+/// The same. If the tool crashes, this process ends too.
+static OwningOpRef<ModuleOp> transformWithTool(const Subject &subject,
+                                               StringRef program) {
+  SmallString<128> path;
+  llvm::sys::fs::createUniquePath("lens-%%%%%%%%.mlir", path,
+                                  /*MakeAbsolute=*/true);
+  llvm::cantFail(llvm::writeToOutput(path, [&](raw_ostream &file) {
+    file << program;
+    return Error::success();
+  }));
+  std::string pipeline =
+      "--pass-pipeline=builtin.module(" + subject.pipeline + ")";
+  int status = llvm::sys::ExecuteAndWait(
+      subject.tool,
+      {subject.tool, path, pipeline, "--mlir-print-debuginfo", "-o", path},
+      {{"LLVM_DISABLE_SYMBOLIZATION=1"}}, {"", "", ""});
+  OwningOpRef<ModuleOp> result;
+  if (status == 0)
+    result = parseSourceFile<ModuleOp>(path, &subject.context);
+  std::ignore = llvm::sys::fs::remove(path);
+  if (status < 0)
+    std::_Exit(1);
+  return result;
+}
 
 static Outcome judge(const Subject &subject, StringRef program) {
   std::string error;
@@ -25,26 +62,12 @@ static Outcome judge(const Subject &subject, StringRef program) {
   auto module = parseSourceString<ModuleOp>(program, &subject.context);
   if (!module)
     return {Verdict::BadProgram, error};
-  Execution expected = execute(*module);
-  if (!expected.fault.empty())
-    return {Verdict::BadProgram, expected.fault};
-  Census before(*module, subject.goal);
-
-  PassManager passes(&subject.context);
-  if (failed(parsePassPipeline(subject.pipeline, passes)) ||
-      failed(passes.run(*module)) || failed(verify(*module)))
+  OwningOpRef<ModuleOp> result = subject.tool.empty()
+                                     ? transformHere(subject, *module)
+                                     : transformWithTool(subject, program);
+  if (!result)
     return {Verdict::InvalidIR, error.empty() ? "the pass failed" : error};
-
-  Census after(*module, subject.goal);
-  Shares shares = before.compareWith(after);
-  Execution actual = execute(*module);
-  if (!actual.fault.empty())
-    return {Verdict::Undefined, actual.fault, shares};
-  if (std::string detail = findDifference(expected, actual); !detail.empty())
-    return {Verdict::WrongValue, detail, shares};
-  if (std::string detail = before.findLostAttribute(after); !detail.empty())
-    return {Verdict::LostAttribute, detail, shares};
-  return {Verdict::Same, "", shares};
+  return subject.family.compare(*module, *result);
 }
 
 static std::string encode(const Outcome &outcome) {

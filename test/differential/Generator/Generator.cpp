@@ -42,14 +42,14 @@ static void writeEpisode(Writer &out) {
   out.closeTo(0);
 }
 
-Program generateProgram(MLIRContext &context, uint64_t seed) {
+Program generateAccesses(MLIRContext &context, uint64_t seed) {
   Writer out(context, seed);
   for (int64_t left = out.between(1, 3); left > 0; --left)
     writeEpisode(out);
   return out.finish();
 }
 
-ArrayRef<StringLiteral> promisedFeatures() {
+ArrayRef<StringLiteral> featuresOfAccesses() {
   static constexpr StringLiteral features[] = {
       // Elements.
       "integer elements", "float elements", "index elements",

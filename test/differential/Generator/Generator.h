@@ -1,4 +1,4 @@
-// Makes programs that access memory through views, without undefined behaviour.
+// Generated programs, which have no undefined behaviour.
 
 #ifndef LENS_TEST_DIFFERENTIAL_GENERATOR_GENERATOR_H
 #define LENS_TEST_DIFFERENTIAL_GENERATOR_GENERATOR_H
@@ -16,10 +16,9 @@ struct Program {
   std::set<std::string> features;
 };
 
-Program generateProgram(mlir::MLIRContext &context, uint64_t seed);
-
-/// What a few hundred programs must have shown between them.
-ArrayRef<StringLiteral> promisedFeatures();
+/// One that accesses memory through views.
+Program generateAccesses(mlir::MLIRContext &context, uint64_t seed);
+ArrayRef<StringLiteral> featuresOfAccesses();
 
 } // namespace lens::differential
 

@@ -135,6 +135,12 @@ std::string Writer::bufferArgument(MemRefType type) {
   return name;
 }
 
+std::string Writer::runOnLanes(int64_t size, bool isEntryPoint) {
+  callAttributes = formatv(" {{lens.lanes = {0}}", size);
+  kernelAttributes = isEntryPoint ? " attributes {gpu.kernel}" : "";
+  return argument(builder.getIndexAttr(0));
+}
+
 Program Writer::finish() const {
   SmallVector<std::string> operands, types, typedOperands;
   for (const auto &[name, type] : parameters) {
@@ -143,11 +149,11 @@ Program Writer::finish() const {
     typedOperands.push_back(name + ": " + types.back());
   }
   return {formatv("{0}func.func @main() {{\n{1}"
-                  "  func.call @kernel({2}) : ({3}) -> ()\n  return\n}\n"
-                  "func.func private @kernel({4}) {{\n{5}  return\n}\n",
+                  "  func.call @kernel({2}){6} : ({3}) -> ()\n  return\n}\n"
+                  "func.func private @kernel({4}){7} {{\n{5}  return\n}\n",
                   declarations, mainBody, llvm::join(operands, ", "),
                   llvm::join(types, ", "), llvm::join(typedOperands, ", "),
-                  kernelBody),
+                  kernelBody, callAttributes, kernelAttributes),
           features};
 }
 

@@ -36,7 +36,7 @@ public:
   }
   SmallVector<int64_t, 4> permutation(int64_t size);
 
-  /// Records that the program has one of `promisedFeatures`.
+  /// Records that the program has one of the promised features.
   void note(const Twine &feature) { features.insert(feature.str()); }
   void noteIf(bool holds, const Twine &feature);
 
@@ -73,6 +73,10 @@ public:
   /// A filled buffer that `@main` allocates, and passes to the kernel.
   std::string bufferArgument(mlir::MemRefType type);
 
+  /// Makes `@main` call the kernel on each of `size` lanes, and returns the
+  /// name of the lane id. It comes before any other argument.
+  std::string runOnLanes(int64_t size, bool isEntryPoint);
+
   Program finish() const;
 
 private:
@@ -89,6 +93,8 @@ private:
   std::string declarations;
   std::string mainBody;
   std::string kernelBody;
+  std::string callAttributes;
+  std::string kernelAttributes;
   SmallVector<std::pair<std::string, mlir::Type>> parameters;
 };
 

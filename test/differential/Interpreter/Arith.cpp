@@ -1,8 +1,9 @@
-// The integer ops of arith and index, and the float ops that atomics need.
+// The integer ops of arith and index, and the basic float ops.
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "test/differential/Interpreter/Semantics.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -201,6 +202,23 @@ static void runCast(Interpreter &in, Operation *op) {
   in.set(op->getResult(0), {lanes});
 }
 
+template <typename Op>
+static void runToFloat(Interpreter &in, Op op) {
+  APFloat real(cast<FloatType>(laneType(op.getType())).getFloatSemantics());
+  Lanes lanes;
+  for (Int lane : in.lanes(op.getIn())) {
+    real.convertFromAPInt(lane, std::is_same_v<Op, arith::SIToFPOp>,
+                          APFloat::rmNearestTiesToEven);
+    lanes.push_back(real.bitcastToAPInt());
+  }
+  in.set(op, {lanes});
+}
+
+/// Any value will do, and an odd one shows where it is used.
+static void runPoison(Interpreter &in, ub::PoisonOp op) {
+  in.set(op, {.lanes = countFrom(-999, op.getType()), .isPoison = true});
+}
+
 static void runSelect(Interpreter &in, arith::SelectOp op) {
   const Lanes &conditions = in.lanes(op.getCondition());
   if (conditions.size() == 1)
@@ -237,7 +255,8 @@ static void runSizeOf(Interpreter &in, index::SizeOfOp op) {
 }
 
 void defineArith(Semantics &semantics) {
-  semantics.dialects.insert<arith::ArithDialect, index::IndexDialect>();
+  semantics.dialects
+      .insert<arith::ArithDialect, index::IndexDialect, ub::UBDialect>();
   for (const IntegerOp &op : integerOps)
     semantics.ops[op.inArith] = semantics.ops[op.inIndex] = runBinary;
   for (const FloatOp &op : floatOps)
@@ -257,6 +276,9 @@ void defineArith(Semantics &semantics) {
       runMultiplyExtended<arith::MulUIExtendedOp, llvm::APIntOps::mulhu>);
   semantics.define(runCompare<arith::CmpIOp, &arith::CmpIOp::getPredicate>);
   semantics.define(runCompare<index::CmpOp, &index::CmpOp::getPred>);
+  semantics.define(runToFloat<arith::SIToFPOp>);
+  semantics.define(runToFloat<arith::UIToFPOp>);
+  semantics.define(runPoison);
   semantics.define(runSelect);
   semantics.define(runSizeOf);
 }

@@ -12,7 +12,7 @@ static const Semantics &semantics() {
   static const Semantics table = [] {
     Semantics table;
     for (auto define : {defineAffine, defineArith, defineControlFlow, defineGPU,
-                        defineMemRef, defineVector})
+                        defineMemRef, defineVector, defineVectorValues})
       define(table);
     return table;
   }();
@@ -154,8 +154,11 @@ int64_t Interpreter::locateFrom(const Layout &layout, ArrayRef<int64_t> start,
   return address;
 }
 
-Lanes *Interpreter::findCell(const Descriptor &memref, int64_t address) {
+Lanes *Interpreter::findCell(const Descriptor &memref, int64_t address,
+                             bool isWrite) {
   Buffer &buffer = *memref.buffer;
+  if (hooks.onAccess)
+    hooks.onAccess(buffer, address, isWrite);
   if (buffer.freed)
     fail("the buffer has been freed");
   if (address < 0 || address >= std::ssize(buffer.cells))
@@ -165,7 +168,7 @@ Lanes *Interpreter::findCell(const Descriptor &memref, int64_t address) {
 }
 
 Lanes Interpreter::read(const Descriptor &memref, int64_t address) {
-  Lanes *cell = findCell(memref, address);
+  Lanes *cell = findCell(memref, address, /*isWrite=*/false);
   if (cell && !cell->empty())
     return *cell;
   fail(formatv("address {0} was never written", address));
@@ -174,7 +177,7 @@ Lanes Interpreter::read(const Descriptor &memref, int64_t address) {
 
 void Interpreter::write(const Descriptor &memref, int64_t address,
                         ArrayRef<APInt> element) {
-  if (Lanes *cell = findCell(memref, address))
+  if (Lanes *cell = findCell(memref, address, /*isWrite=*/true))
     cell->assign(element.begin(), element.end());
 }
 

@@ -23,6 +23,8 @@ struct Hooks {
   std::function<void(mlir::Value, const Datum &)> onPrint;
   /// Sees the addresses that a prefetch or a GPU op touches.
   std::function<void(const Buffer &, ArrayRef<int64_t> addresses)> onTouch;
+  /// Sees each element that is read or written.
+  std::function<void(const Buffer &, int64_t address, bool isWrite)> onAccess;
   /// Stands in for functions that have no body.
   std::function<Data(mlir::Operation *call, StringRef callee,
                      ArrayRef<Datum> arguments)>
@@ -97,7 +99,7 @@ private:
   using Frame = std::unordered_map<const void *, Datum>;
 
   void execute(mlir::Operation &op);
-  Lanes *findCell(const Descriptor &memref, int64_t address);
+  Lanes *findCell(const Descriptor &memref, int64_t address, bool isWrite);
 
   Frame frame;
   unsigned callDepth = 0;

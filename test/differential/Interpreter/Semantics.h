@@ -27,6 +27,7 @@ void defineControlFlow(Semantics &semantics);
 void defineGPU(Semantics &semantics);
 void defineMemRef(Semantics &semantics);
 void defineVector(Semantics &semantics);
+void defineVectorValues(Semantics &semantics);
 
 /// The lane that the binary op called `name`, such as "arith.addi", gives.
 llvm::APInt combine(Interpreter &in, StringRef name, mlir::Type type,

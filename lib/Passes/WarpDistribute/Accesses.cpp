@@ -1,0 +1,189 @@
+// Reads and writes of vectors. Each lane starts where its share does.
+
+#include "lib/Passes/WarpDistribute/Bits.h"
+#include "lib/Passes/WarpDistribute/WarpPattern.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+
+namespace lens::warp {
+
+/// From the dimensions of the memref to those of the vector.
+template <typename Op>
+static AffineMap permutationOf(Op op) {
+  if constexpr (requires { op.getPermutationMap(); })
+    return op.getPermutationMap();
+  else
+    return AffineMap::getMinorIdentityMap(op.getMemRefType().getRank(),
+                                          op.getVectorType().getRank(),
+                                          op.getContext());
+}
+
+static Error checkElements(ShapedType base, VectorType vector) {
+  if (isa<VectorType>(base.getElementType()))
+    return because("the elements of {0} are vectors, which lanes cannot split",
+                   base);
+  Type element = vector.getElementType();
+  if (isa<MemRefType>(base) && element.isIntOrFloat() &&
+      bitsIn(element) % 8 != 0)
+    return because("elements of type {0} are packed in memory, where lanes "
+                   "would share bytes",
+                   element);
+  return Error::success();
+}
+
+/// A mask follows the order of the memref's dimensions, not of the vector's.
+static LaneLayout maskLayoutFor(Value mask, AffineMap permutation,
+                                const LaneLayout &layout) {
+  LaneLayout masked;
+  for (unsigned dim : llvm::seq(permutation.getNumDims()))
+    if (std::optional<unsigned> axis = permutation.getResultPosition(
+            getAffineDimExpr(dim, permutation.getContext())))
+      masked.dims.push_back(layout.dims[*axis]);
+  return masked.alignedWith(mask.getType());
+}
+
+template <typename Op>
+static Operation *copyAccessOut(Op op, const LaneLayout &layout,
+                                OpenWarp &warp) {
+  AffineMap permutation = permutationOf(op);
+  OpOperand *mask = nullptr;
+  if constexpr (requires { op.getMask(); })
+    mask = op.getMask() ? &op->getOpOperands().back() : nullptr;
+
+  SmallVector<Value> operands;
+  for (OpOperand &operand : op->getOpOperands()) {
+    Value value = operand.get();
+    operands.push_back(warp.share(
+        value, &operand == mask ? maskLayoutFor(value, permutation, layout)
+                                : layout.alignedWith(value.getType())));
+  }
+  for (auto [dim, along] : llvm::zip(layout.dims, permutation.getResults())) {
+    auto memrefDim = dyn_cast<AffineDimExpr>(along);
+    if (!memrefDim || !dim.isSplit())
+      continue;
+    Value &index = operands[op.getIndices().getBeginOperandIndex() +
+                            memrefDim.getPosition()];
+    index = warp.math().add(op.getLoc(), index, warp.math().offset(dim));
+  }
+  Operation *copy = warp.copyOut(op, layout, operands);
+  // It spoke of where the whole vector starts.
+  if (!layout.isWhole())
+    copy->removeAttr("alignment");
+  return copy;
+}
+
+static Error checkWritesMemory(Operation *op) {
+  if (op->getNumResults() == 0)
+    return Error::success();
+  return because("it writes to a tensor, of which each lane would get its own "
+                 "copy; bufferize first");
+}
+
+namespace {
+
+template <typename Op>
+struct SinkRead : SinkPattern<Op> {
+  using SinkPattern<Op>::SinkPattern;
+
+  Error check(Op op, OpenWarp & /*warp*/) const override {
+    return checkElements(op.getBase().getType(), op.getVectorType());
+  }
+
+  Value build(Op op, const LaneLayout &layout, OpenWarp &warp) const override {
+    return copyAccessOut(op, layout, warp)->getResult(0);
+  }
+};
+
+template <typename Op>
+struct SinkWrite : OpWarpPattern<Op> {
+  using OpWarpPattern<Op>::OpWarpPattern;
+
+  Error rewriteOp(Op op, OpenWarp &warp) const override {
+    if (Error objection = checkWritesMemory(op))
+      return objection;
+    if (Error objection = checkVectorTypes(op))
+      return objection;
+    if (Error objection =
+            checkElements(op.getBase().getType(), op.getVectorType()))
+      return objection;
+    LaneLayout layout = warp.chooseLayout(op.getValueToStore());
+    if (layout.shareCount() != warp.size)
+      return becauseIndivisible(op.getVectorType(), warp);
+    if (Error objection = checkCanLeave(op, warp))
+      return objection;
+    copyAccessOut(op, layout, warp);
+    warp.erase(op);
+    return Error::success();
+  }
+};
+
+/// In a warp op of its own, a write no longer holds back what it is made from.
+template <typename Op>
+struct IsolateSmallWrite : OpWarpPattern<Op> {
+  IsolateSmallWrite(const WarpCallbacks &callbacks, PatternBenefit benefit,
+                    MLIRContext *context, int64_t maxElements)
+      : OpWarpPattern<Op>(callbacks, benefit, context),
+        maxElements(maxElements) {}
+
+  Error check(Op op, OpenWarp &warp) const {
+    if (Error objection = checkWritesMemory(op))
+      return objection;
+    if (Error objection = checkVectorTypes(op))
+      return objection;
+    auto vector = dyn_cast<VectorType>(op.getValueToStore().getType());
+    if (int64_t count = vector ? vector.getNumElements() : 1;
+        count > maxElements)
+      return because("to move it to a warp op of its own, raise "
+                     "max-transfer-write-elements to {0}",
+                     count);
+    if (!op->getPrevNode() || !warp.hasVectorWork())
+      return because("one lane is enough for it, and it holds nothing back");
+    for (Value operand : op->getOperands())
+      if (warp.isInside(operand))
+        if (Error objection = checkCanShare(operand, warp))
+          return objection;
+    return checkCanPass(op, warp);
+  }
+
+  Error rewriteOp(Op op, OpenWarp &warp) const override {
+    if (Error objection = check(op, warp))
+      return objection;
+    auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+      return warp.isInside(operand) ? warp.whole(operand) : operand;
+    });
+    warp.rewriter.setInsertionPointToEnd(warp.addWarpOp({}).getBody());
+    warp.copyOut(op, {}, operands);
+    gpu::YieldOp::create(warp.rewriter, op.getLoc());
+    warp.erase(op);
+    return Error::success();
+  }
+
+  int64_t maxElements;
+};
+
+} // namespace
+} // namespace lens::warp
+
+void lens::populateWarpReadPatterns(RewritePatternSet &patterns,
+                                    const WarpCallbacks &callbacks,
+                                    PatternBenefit benefit) {
+  using namespace warp;
+  addPatterns<SinkRead<vector::TransferReadOp>, SinkRead<vector::LoadOp>>(
+      patterns, callbacks, benefit);
+}
+
+void lens::populateWarpWritePatterns(RewritePatternSet &patterns,
+                                     const WarpCallbacks &callbacks,
+                                     PatternBenefit benefit,
+                                     int64_t maxWholeElements) {
+  using namespace warp;
+  // Of two patterns with one benefit, the one that is added first is tried
+  // first.
+  addPatterns<SinkWrite<vector::TransferWriteOp>, SinkWrite<vector::StoreOp>>(
+      patterns, callbacks, benefit);
+  patterns.add<IsolateSmallWrite<vector::TransferWriteOp>,
+               IsolateSmallWrite<vector::StoreOp>,
+               IsolateSmallWrite<memref::StoreOp>>(
+      callbacks, benefit, patterns.getContext(), maxWholeElements);
+}

@@ -1,0 +1,154 @@
+// All lanes run a loop or branch that leaves. Its body goes into a new warp op.
+
+#include "lib/Passes/WarpDistribute/WarpPattern.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace lens::warp {
+
+/// The uses in `region` of values that the warp op's own block defines.
+static SmallVector<OpOperand *> escapesInto(Region &region, OpenWarp &warp) {
+  SmallVector<OpOperand *> uses;
+  region.walk([&](Operation *op) {
+    for (OpOperand &use : op->getOpOperands())
+      if (warp.isInside(use.get()))
+        uses.push_back(&use);
+  });
+  return uses;
+}
+
+static Error checkCanLeaveWithBodies(Operation *op, OpenWarp &warp) {
+  if (Error objection = checkCanLeave(op, warp))
+    return objection;
+  for (Type type : op->getResultTypes())
+    if (!isPlainData(type))
+      return because("it yields {0}, which cannot be sent to other lanes",
+                     type);
+  for (Region &region : op->getRegions())
+    for (OpOperand *use : escapesInto(region, warp))
+      if (Error objection = checkCanShare(use->get(), warp))
+        return objection;
+  return Error::success();
+}
+
+/// Each result has one layout, from which all that are wanted can be cut.
+static SmallVector<LaneLayout> chooseResultLayouts(Operation *op,
+                                                   OpenWarp &warp) {
+  SmallVector<LaneLayout> layouts;
+  for (Value result : op->getResults()) {
+    LaneLayout chosen = warp.chooseLayout(result);
+    bool servesAll =
+        llvm::all_of(warp.layoutsWanted(result), [&](const LaneLayout &wanted) {
+          return wanted == chosen;
+        });
+    layouts.push_back(servesAll ? chosen : LaneLayout::whole(result.getType()));
+  }
+  return layouts;
+}
+
+/// Moves the ops of `from` into a new warp op in `to`, which is empty.
+static void moveBody(Region &from, Block &to, OpenWarp &warp) {
+  RewriterBase &rewriter = warp.rewriter;
+  Block &body = from.front();
+  SmallVector<OpOperand *> escapes = escapesInto(from, warp);
+  llvm::MapVector<Value, Value> shares;
+  for (auto [whole, share] : llvm::zip(body.getArguments(), to.getArguments()))
+    shares[whole] = share;
+  for (OpOperand *use : escapes)
+    if (Value value = use->get(); !shares.contains(value))
+      shares[value] = warp.share(value, warp.chooseLayout(value));
+
+  // What is distributed becomes an operand. The rest is captured.
+  SmallVector<Value> distributed, operands;
+  for (auto [whole, share] : shares) {
+    if (whole.getType() != share.getType()) {
+      distributed.push_back(whole);
+      operands.push_back(share);
+    }
+  }
+  rewriter.setInsertionPointToEnd(&to);
+  WarpOp inner = warp.addWarpOp(to.getParentOp()->getResultTypes(), operands,
+                                ValueRange(distributed).getTypes());
+  for (auto [whole, argument] :
+       llvm::zip(distributed, inner.getBody()->getArguments()))
+    shares[whole] = argument;
+
+  Operation *yield = body.getTerminator();
+  rewriter.clone(*yield)->setOperands(inner.getResults());
+  for (OpOperand *use : escapes)
+    rewriter.modifyOpInPlace(use->getOwner(),
+                             [&] { use->set(shares[use->get()]); });
+  rewriter.mergeBlocks(
+      &body, inner.getBody(),
+      llvm::map_to_vector(body.getArguments(),
+                          [&](Value whole) { return shares[whole]; }));
+  rewriter.setInsertionPoint(yield);
+  rewriter.replaceOpWithNewOp<gpu::YieldOp>(yield, yield->getOperands());
+}
+
+static void replaceWith(Operation *op, Operation *replacement,
+                        ArrayRef<LaneLayout> layouts, OpenWarp &warp) {
+  replacement->setAttrs(op->getAttrDictionary());
+  for (auto [from, to] : llvm::zip(op->getRegions(), replacement->getRegions()))
+    if (!from.empty())
+      moveBody(from, to.front(), warp);
+  warp.rewriter.setInsertionPointAfter(replacement);
+  for (auto [result, share, layout] :
+       llvm::zip(op->getResults(), replacement->getResults(), layouts))
+    for (const LaneLayout &wanted : warp.layoutsWanted(result))
+      warp.provide(result, wanted,
+                   warp.math().narrow(op->getLoc(), share, layout, wanted));
+  warp.erase(op);
+}
+
+namespace {
+
+struct SinkFor : OpWarpPattern<scf::ForOp> {
+  using OpWarpPattern::OpWarpPattern;
+
+  Error rewriteOp(scf::ForOp op, OpenWarp &warp) const override {
+    if (Error objection = checkCanLeaveWithBodies(op, warp))
+      return objection;
+    SmallVector<LaneLayout> layouts = chooseResultLayouts(op, warp);
+    SmallVector<Value> operands;
+    for (Value bound : op->getOperands().take_front(op.getNumControlOperands()))
+      operands.push_back(warp.whole(bound));
+    for (auto [init, layout] : llvm::zip(op.getInitArgs(), layouts))
+      operands.push_back(warp.share(init, layout));
+    auto loop = scf::ForOp::create(
+        warp.rewriter, op.getLoc(), operands[0], operands[1], operands[2],
+        ValueRange(operands).drop_front(op.getNumControlOperands()),
+        [](OpBuilder &, Location, Value, ValueRange) {});
+    replaceWith(op, loop, layouts, warp);
+    return Error::success();
+  }
+};
+
+struct SinkIf : OpWarpPattern<scf::IfOp> {
+  using OpWarpPattern::OpWarpPattern;
+
+  Error rewriteOp(scf::IfOp op, OpenWarp &warp) const override {
+    if (Error objection = checkCanLeaveWithBodies(op, warp))
+      return objection;
+    SmallVector<LaneLayout> layouts = chooseResultLayouts(op, warp);
+    SmallVector<Type> types;
+    for (auto [type, layout] : llvm::zip(op.getResultTypes(), layouts))
+      types.push_back(layout.shareOf(type));
+    auto branch = scf::IfOp::create(
+        warp.rewriter, op.getLoc(), types, warp.whole(op.getCondition()),
+        /*addThenBlock=*/true, /*addElseBlock=*/op.elseBlock() != nullptr);
+    replaceWith(op, branch, layouts, warp);
+    return Error::success();
+  }
+};
+
+} // namespace
+} // namespace lens::warp
+
+void lens::populateWarpControlFlowPatterns(RewritePatternSet &patterns,
+                                           const WarpCallbacks &callbacks,
+                                           PatternBenefit benefit) {
+  using namespace warp;
+  addPatterns<SinkFor, SinkIf>(patterns, callbacks, benefit);
+}

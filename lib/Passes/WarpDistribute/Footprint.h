@@ -1,0 +1,49 @@
+#ifndef LENS_PASSES_WARPDISTRIBUTE_FOOTPRINT_H
+#define LENS_PASSES_WARPDISTRIBUTE_FOOTPRINT_H
+
+#include "lib/Support/LLVM.h"
+#include "mlir/IR/Operation.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace lens::warp {
+
+/// The buffers that some ops may read and write. Those that come from outside
+/// the function may all be one, unless they are marked `llvm.noalias`.
+class Footprint {
+public:
+  Footprint() = default;
+  explicit Footprint(mlir::Operation *op) { add(op); }
+
+  /// With the ops that it holds.
+  void add(mlir::Operation *op);
+  /// Without them.
+  void addOwnEffects(mlir::Operation *op);
+  void addUnknownEffects(mlir::Operation *op);
+  void add(const Footprint &other);
+
+  /// One of our ops that cannot trade places with those of `other`, or null.
+  mlir::Operation *findConflict(const Footprint &other) const;
+
+private:
+  /// Each comes with an op that touches it.
+  struct Buffers {
+    mlir::Operation *unknown = nullptr;
+    mlir::Operation *external = nullptr;
+    llvm::SmallMapVector<mlir::Value, mlir::Operation *, 2> distinct;
+
+    void add(mlir::Value memref, mlir::Operation *op);
+    void add(const Buffers &other);
+    mlir::Operation *any() const;
+    mlir::Operation *findOverlap(const Buffers &other) const;
+  };
+
+  Buffers reads;
+  Buffers writes;
+};
+
+/// Whether `op` says nothing about what it does to memory.
+bool hasOpaqueEffects(mlir::Operation *op);
+
+} // namespace lens::warp
+
+#endif

@@ -1,0 +1,347 @@
+#include "lib/Passes/WarpDistribute/OpenWarp.h"
+#include "lib/Passes/Rewriting.h"
+#include "lib/Passes/WarpDistribute/Bits.h"
+
+using namespace mlir;
+
+namespace lens::warp {
+
+/// How many views and their operands are followed, to repeat them on each lane.
+constexpr unsigned maxValuesRepeated = 256;
+
+static thread_local OpenWarp *innermostOpen = nullptr;
+
+Error checkVectorType(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  if (!vector)
+    return Error::success();
+  if (vector.isScalable())
+    return because("{0} is scalable, so a lane's share of it has no known size",
+                   type);
+  uint64_t count = 1;
+  for (uint64_t size : vector.getShape())
+    count = llvm::SaturatingMultiply(count, size);
+  if (count > maxVectorElements)
+    return because("{0} has more than {1} elements; tile it first", type,
+                   maxVectorElements);
+  return Error::success();
+}
+
+bool isPlainData(Type type) {
+  return type.isIntOrIndexOrFloat() || isa<ComplexType>(type) ||
+         (isa<VectorType>(type) && !llvm::errorToBool(checkVectorType(type)));
+}
+
+Error OpenWarp::checkCanOpen(WarpOp op) {
+  if (op->getParentOfType<WarpOp>())
+    return because("it is inside another warp op, where only lane 0 runs");
+  if (op.getWarpSize() == 0 || op.getWarpSize() > maxVectorElements)
+    return because("the warp size is not from 1 to {0}", maxVectorElements);
+  // The verifier lets a fixed vector be a share of a scalable one.
+  auto isShare = [](Type whole, Type share) {
+    return LaneLayout::between(whole, share).shareOf(whole) == share;
+  };
+  if (!std::ranges::equal(llvm::to_vector(op.getTerminator().getOperandTypes()),
+                          llvm::to_vector(op.getResultTypes()), isShare) ||
+      !std::ranges::equal(llvm::to_vector(op.getBody()->getArgumentTypes()),
+                          llvm::to_vector(op.getArgs().getTypes()), isShare))
+    return because("a vector is scalable on only one side of the region");
+  return Error::success();
+}
+
+OpenWarp *OpenWarp::innermost() { return innermostOpen; }
+
+OpenWarp::OpenWarp(WarpOp op, RewriterBase &rewriter,
+                   const WarpCallbacks &callbacks)
+    : op(op), size(op.getWarpSize()), rewriter(rewriter), callbacks(callbacks),
+      outer(std::exchange(innermostOpen, this)), span(op),
+      ownMath(rewriter, op),
+      uniformity(op, outer ? &outer->uniformity : nullptr),
+      originalYields(op.getTerminator().getOperands()),
+      firstStaying(op.getTerminator()) {
+  hadVectors = llvm::any_of(*op.getBody(), [](Operation &inner) {
+    return inner.getNumRegions() > 0 ||
+           llvm::any_of(inner.getOperandTypes(), llvm::IsaPred<VectorType>);
+  });
+  // From now on the yield holds what each result will be replaced with.
+  for (auto [operand, result] :
+       llvm::zip(op.getTerminator()->getOpOperands(), op.getResults())) {
+    Value value = operand.get();
+    operand.set(result.use_empty()
+                    ? result
+                    : promise(value, LaneLayout::between(value.getType(),
+                                                         result.getType())));
+  }
+}
+
+OpenWarp::~OpenWarp() {
+  innermostOpen = outer;
+  if (!isChanged) {
+    op.getTerminator()->setOperands(originalYields);
+    return;
+  }
+  Value laneId = op.getLaneid();
+  Location loc = op.getLoc();
+  keepPromises();
+  tidySpan();
+  if (!outer)
+    placeBarriers(span, laneId, loc, rewriter, callbacks);
+}
+
+Value OpenWarp::promise(Value value, const LaneLayout &layout) {
+  for (const Demand &demand : demands[value])
+    if (demand.layout == layout)
+      return demand.share;
+  Value standIn =
+      standIns.addArgument(layout.shareOf(value.getType()), value.getLoc());
+  promises.push_back({value, layout});
+  demands[value].push_back({layout, standIn});
+  return standIn;
+}
+
+Value OpenWarp::share(Value value, const LaneLayout &layout) {
+  if (!llvm::is_contained(
+          llvm::map_range(demands[value], std::mem_fn(&Demand::layout)),
+          layout))
+    if (Value found = findShare(value, layout))
+      demands[value].push_back({layout, found});
+  return promise(value, layout);
+}
+
+bool OpenWarp::canShare(Value value) {
+  unsigned budget = maxValuesRepeated;
+  return canShare(value, budget);
+}
+
+bool OpenWarp::canShare(Value value, unsigned &budget) {
+  if (isPlainData(value.getType()))
+    return true;
+  if (!isInside(value))
+    return canForward(value, budget);
+  Operation *definer = value.getDefiningOp();
+  return budget > 0 && --budget > 0 && definer && isScalarCode(definer) &&
+         llvm::all_of(definer->getOperands(),
+                      [&](Value operand) { return canShare(operand, budget); });
+}
+
+bool OpenWarp::canForward(Value captured, unsigned &budget) {
+  if (canShuffle(captured.getType()) || isUniform(captured))
+    return true;
+  Operation *definer = captured.getDefiningOp();
+  return budget > 0 && --budget > 0 && definer && isScalarCode(definer) &&
+         definer->getNumOperands() > 0 &&
+         llvm::all_of(definer->getOperands(), [&](Value operand) {
+           return canForward(operand, budget);
+         });
+}
+
+Value OpenWarp::findShare(Value value, const LaneLayout &layout) {
+  if (isInside(value)) {
+    auto argument = dyn_cast<BlockArgument>(value);
+    if (!argument)
+      return {};
+    value = op.getArgs()[argument.getArgNumber()];
+    auto given = LaneLayout::between(argument.getType(), value.getType());
+    if (!given.isWhole())
+      return given == layout ? value : askOuter(value, layout);
+  }
+  if (Value found = askOuter(value, layout))
+    return found;
+  unsigned budget = maxValuesRepeated;
+  if (!canForward(value, budget) ||
+      (!layout.isWhole() && !isPlainData(value.getType())))
+    return {};
+  OpBuilder::InsertionGuard guard(rewriter);
+  rewriter.setInsertionPoint(op);
+  if (!isUniform(value))
+    return broadcastFromLaneZero(value);
+  return math().narrow(value.getLoc(), value,
+                       LaneLayout::whole(value.getType()), layout);
+}
+
+// What escapes into a loop need not keep the layout that it was first given.
+Value OpenWarp::askOuter(Value standIn, const LaneLayout &layout) {
+  OpenWarp *owner = outer;
+  while (owner && !owner->isStandIn(standIn))
+    owner = owner->outer;
+  if (!owner)
+    return {};
+  unsigned number = cast<BlockArgument>(standIn).getArgNumber();
+  return owner->share(Value(owner->promises[number].value), layout);
+}
+
+Value OpenWarp::broadcastFromLaneZero(Value captured) {
+  if (captured == op.getLaneid())
+    return math().constant(0);
+  if (canShuffle(captured.getType()))
+    return callbacks.shuffle(rewriter, op.getLoc(), captured,
+                             math().constant(0), size);
+  // A stand-in would come too late for a copy before the warp op.
+  Operation *definer = captured.getDefiningOp();
+  SmallVector<Value> operands;
+  for (Value operand : definer->getOperands()) {
+    forward(operand);
+    operands.push_back(whole(operand));
+  }
+  return copyOut(definer, {}, operands)
+      ->getResult(cast<OpResult>(captured).getResultNumber());
+}
+
+LaneLayout OpenWarp::chooseLayout(Value value) {
+  auto vector = dyn_cast<TypedValue<VectorType>>(value);
+  if (!vector)
+    return {};
+  if (auto argument = dyn_cast<BlockArgument>(value);
+      argument && isInside(value)) {
+    auto given = LaneLayout::between(
+        value.getType(), op.getArgs()[argument.getArgNumber()].getType());
+    if (!given.isWhole())
+      return given;
+  }
+  for (const LaneLayout &wanted : layoutsWanted(value))
+    if (!wanted.isWhole() && wanted.suitsWarpOp(size))
+      return wanted;
+
+  ArrayRef<int64_t> shape = vector.getType().getShape();
+  SmallVector<int64_t> pieces = callbacks.distributionMap(vector, size);
+  bool fits = std::ranges::equal(shape, pieces, [](int64_t all, int64_t count) {
+    return count > 0 && all % count == 0;
+  });
+  if (fits && llvm::product_of(pieces) == size)
+    return LaneLayout::rowMajor(shape, pieces);
+  return LaneLayout::whole(value.getType());
+}
+
+SmallVector<LaneLayout, 1> OpenWarp::layoutsWanted(ValueRange values) {
+  SmallVector<LaneLayout, 1> layouts;
+  for (Value value : values)
+    for (const Demand &demand : demands.lookup(value))
+      if (isStandIn(demand.share) && !demand.share.use_empty() &&
+          !llvm::is_contained(layouts, demand.layout))
+        layouts.push_back(demand.layout);
+  return layouts;
+}
+
+void OpenWarp::provide(Value value, const LaneLayout &layout, Value share) {
+  for (Demand &demand : demands[value]) {
+    if (demand.layout == layout && isStandIn(demand.share)) {
+      demand.share.replaceAllUsesWith(share);
+      demand.share = share;
+    }
+  }
+}
+
+bool OpenWarp::forward(Value value) {
+  bool hasForwarded = false;
+  for (const Demand &demand : demands.lookup(value)) {
+    if (!isStandIn(demand.share))
+      continue;
+    if (Value found = findShare(value, demand.layout)) {
+      provide(value, demand.layout, found);
+      hasForwarded = true;
+    }
+  }
+  return hasForwarded;
+}
+
+Operation *OpenWarp::copyOut(Operation *inner, const LaneLayout &layout,
+                             ValueRange operands) {
+  Operation *copy = inner->cloneWithoutRegions();
+  copy->setOperands(operands);
+  for (Value result : copy->getResults())
+    result.setType(layout.shareOf(result.getType()));
+  return rewriter.insert(copy);
+}
+
+WarpOp OpenWarp::addWarpOp(TypeRange results, ValueRange operands,
+                           TypeRange arguments) {
+  auto added = WarpOp::create(rewriter, op.getLoc(), results, op.getLaneid(),
+                              size, operands, arguments);
+  added->setDiscardableAttrs(op->getDiscardableAttrDictionary());
+  return offspring.emplace_back(added);
+}
+
+void OpenWarp::erase(Operation *inner) {
+  for (Value result : inner->getResults())
+    demands.erase(result);
+  rewriter.eraseOp(inner);
+  isChanged = true;
+}
+
+const Footprint &OpenWarp::footprintAfter(Operation *inner) {
+  while (firstStaying->getPrevNode() != inner) {
+    firstStaying = firstStaying->getPrevNode();
+    staying.add(firstStaying);
+  }
+  return staying;
+}
+
+/// Moves the region to a new op, without the arguments that it does not use.
+WarpOp OpenWarp::rebuild(TypeRange results) {
+  Block *body = op.getBody();
+  SmallVector<Value> operands;
+  BitVector isUnused;
+  for (auto [argument, operand] :
+       llvm::zip(body->getArguments(), op.getArgs())) {
+    isUnused.push_back(argument.use_empty());
+    if (!isUnused.back())
+      operands.push_back(operand);
+  }
+  body->eraseArguments(isUnused);
+  WarpOp rebuilt = addWarpOp(results, operands, body->getArgumentTypes());
+  rewriter.mergeBlocks(body, rebuilt.getBody(),
+                       rebuilt.getBody()->getArguments());
+  return rebuilt;
+}
+
+void OpenWarp::keepPromises() {
+  struct Kept {
+    BlockArgument standIn;
+    unsigned result;
+    LaneLayout yielded;
+  };
+  SmallVector<Kept> inUse;
+  llvm::MapVector<std::pair<Value, Type>, unsigned> numbers;
+  for (auto [standIn, made] : llvm::zip(standIns.getArguments(), promises)) {
+    if (standIn.use_empty())
+      continue;
+    // Any other layout is cut from the whole, by each lane for itself.
+    Type type = made.value.getType();
+    LaneLayout yielded =
+        made.layout.suitsWarpOp(size) ? made.layout : LaneLayout::whole(type);
+    auto [entry, isNew] =
+        numbers.insert({{made.value, yielded.shareOf(type)}, numbers.size()});
+    inUse.push_back({standIn, entry->second, yielded});
+  }
+  auto results = llvm::make_first_range(numbers);
+
+  gpu::YieldOp yield = op.getTerminator();
+  unsigned resultCount = op.getNumResults();
+  rewriter.modifyOpInPlace(yield, [&] {
+    yield->insertOperands(resultCount,
+                          llvm::to_vector(llvm::make_first_range(results)));
+  });
+  OpBuilder::InsertionGuard guard(rewriter);
+  rewriter.setInsertionPointAfter(op);
+  WarpOp rebuilt = rebuild(llvm::to_vector(llvm::make_second_range(results)));
+  for (auto &[standIn, result, yielded] : inUse)
+    standIn.replaceAllUsesWith(
+        math().narrow(op.getLoc(), rebuilt.getResult(result), yielded,
+                      promises[standIn.getArgNumber()].layout));
+
+  SmallVector<Value> replacements;
+  for (auto [result, held] : llvm::zip(op.getResults(), yield.getOperands()))
+    replacements.push_back(held == result ? Value() : held);
+  yield->eraseOperands(0, resultCount);
+  rewriter.replaceOp(op, replacements);
+}
+
+/// Erases what was built in vain, and a warp op that has nothing left to do.
+void OpenWarp::tidySpan() {
+  auto built = llvm::to_vector(llvm::make_pointer_range(span.ops()));
+  for (Operation *candidate : llvm::reverse(built))
+    if (isOpTriviallyDead(candidate))
+      rewriter.eraseOp(candidate);
+}
+
+} // namespace lens::warp

@@ -1,0 +1,132 @@
+#ifndef LENS_PASSES_WARPDISTRIBUTE_OPENWARP_H
+#define LENS_PASSES_WARPDISTRIBUTE_OPENWARP_H
+
+#include "lib/Passes/WarpDistribute/Barriers.h"
+#include "lib/Passes/WarpDistribute/Footprint.h"
+#include "lib/Passes/WarpDistribute/Uniformity.h"
+
+namespace lens::warp {
+
+/// Each lane may have to handle a vector's elements one by one.
+constexpr int64_t maxVectorElements = 1 << 16;
+
+/// Why a value of that type cannot pass from lane 0 to the others, if so.
+Error checkVectorType(mlir::Type type);
+/// A number, or a vector that `checkVectorType` accepts.
+bool isPlainData(mlir::Type type);
+
+/// A warp op from which ops are leaving, from the last to the first.
+///
+/// An op that has left asks for the lanes' shares of its operands. For a value
+/// of the region it gets a stand-in, until the op that defines it leaves too.
+/// Closing makes a result of each stand-in that is still in use. So the warp op
+/// is rebuilt once, and until then the IR around it is not valid.
+class OpenWarp {
+public:
+  OpenWarp(WarpOp op, mlir::RewriterBase &rewriter,
+           const WarpCallbacks &callbacks);
+  /// Closes it.
+  ~OpenWarp();
+  OpenWarp(const OpenWarp &) = delete;
+  OpenWarp &operator=(const OpenWarp &) = delete;
+
+  /// Why nothing may be done with `op`, if so.
+  static Error checkCanOpen(WarpOp op);
+  /// The one that this thread opened last, or null.
+  static OpenWarp *innermost();
+
+  WarpOp op;
+  const int64_t size;
+  mlir::RewriterBase &rewriter;
+  const WarpCallbacks &callbacks;
+  /// Set by whoever changes the IR.
+  bool isChanged = false;
+  /// Those that `addWarpOp` made, for the driver to take on.
+  SmallVector<WarpOp> offspring;
+
+  LaneMath &math() { return outer ? outer->math() : ownMath; }
+  bool isInside(mlir::Value value) {
+    return value.getParentBlock() == op.getBody();
+  }
+  bool isUniform(mlir::Value value) {
+    return !isInside(value) && uniformity.isUniform(value);
+  }
+  /// Whether the region had any use for vectors when it was opened.
+  bool hasVectorWork() const { return hadVectors; }
+
+  /// Whether all lanes can be given what `value` is in the region.
+  bool canShare(mlir::Value value);
+  /// This lane's share of it, for use after the warp op.
+  mlir::Value share(mlir::Value value, const LaneLayout &layout);
+  mlir::Value whole(mlir::Value value) {
+    return share(value, LaneLayout::whole(value.getType()));
+  }
+  /// A layout for a value that any would do for. Each lane has a share of its
+  /// own, or else all have the whole.
+  LaneLayout chooseLayout(mlir::Value value);
+
+  /// The layouts in which the results of `inner` have stand-ins in use.
+  SmallVector<LaneLayout, 1> layoutsWanted(mlir::ValueRange values);
+  /// Replaces the stand-in, if there is one.
+  void provide(mlir::Value value, const LaneLayout &layout, mlir::Value share);
+  /// Replaces the stand-ins for a value that does not come from an op in the
+  /// region, where the lanes can get it by themselves. Says whether any went.
+  bool forward(mlir::Value value);
+  /// The values that the op yielded when it was opened.
+  ArrayRef<mlir::Value> yielded() const { return originalYields; }
+
+  /// A copy of `inner` for each lane to run, with its results in `layout`.
+  mlir::Operation *copyOut(mlir::Operation *inner, const LaneLayout &layout,
+                           mlir::ValueRange operands);
+  /// Another warp op, with an empty block. `arguments` are the block's types.
+  WarpOp addWarpOp(mlir::TypeRange results, mlir::ValueRange operands = {},
+                   mlir::TypeRange arguments = {});
+  void erase(mlir::Operation *inner);
+  /// What the ops that stay behind `inner` do to memory.
+  const Footprint &footprintAfter(mlir::Operation *inner);
+
+private:
+  struct Demand {
+    LaneLayout layout;
+    mlir::Value share;
+  };
+  /// What the stand-in of the same number stands for.
+  struct Promise {
+    mlir::Value value;
+    LaneLayout layout;
+  };
+
+  mlir::Value promise(mlir::Value value, const LaneLayout &layout);
+  bool isStandIn(mlir::Value value) {
+    return value.getParentBlock() == &standIns;
+  }
+  bool canShare(mlir::Value value, unsigned &budget);
+  bool canForward(mlir::Value captured, unsigned &budget);
+  /// These give null if the value has to come out of the region.
+  mlir::Value findShare(mlir::Value value, const LaneLayout &layout);
+  mlir::Value askOuter(mlir::Value standIn, const LaneLayout &layout);
+  mlir::Value broadcastFromLaneZero(mlir::Value captured);
+
+  WarpOp rebuild(mlir::TypeRange results);
+  void keepPromises();
+  void tidySpan();
+
+  /// The one from whose region ours has come.
+  OpenWarp *const outer;
+  const Span span;
+  LaneMath ownMath;
+  Uniformity uniformity;
+  bool hadVectors = false;
+  SmallVector<mlir::Value> originalYields;
+
+  mlir::Block standIns;
+  SmallVector<Promise, 0> promises;
+  DenseMap<mlir::Value, SmallVector<Demand, 1>> demands;
+
+  Footprint staying;
+  mlir::Operation *firstStaying;
+};
+
+} // namespace lens::warp
+
+#endif

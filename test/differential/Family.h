@@ -1,0 +1,25 @@
+// A kind of pass, with the programs that try it and the way to judge it.
+
+#ifndef LENS_TEST_DIFFERENTIAL_FAMILY_H
+#define LENS_TEST_DIFFERENTIAL_FAMILY_H
+
+#include "test/differential/Generator/Generator.h"
+#include "test/differential/Outcome.h"
+
+namespace lens::differential {
+
+struct Family {
+  Program (*generate)(mlir::MLIRContext &context, uint64_t seed);
+  /// What a few hundred programs must have shown between them.
+  ArrayRef<StringLiteral> promisedFeatures;
+  /// Both modules are valid.
+  Outcome (*compare)(mlir::ModuleOp before, mlir::ModuleOp after);
+};
+
+Family foldingFamily();
+Family flatteningFamily();
+Family warpFamily();
+
+} // namespace lens::differential
+
+#endif

@@ -1,0 +1,78 @@
+// Judges the warp passes by running the lanes.
+
+#include "test/differential/Execution.h"
+#include "test/differential/Family.h"
+#include "test/differential/Warp/WarpWriter.h"
+
+using namespace mlir;
+
+namespace lens::differential {
+
+static bool isOnLaneZero(Operation *op) {
+  return op->getParentOfType<gpu::WarpExecuteOnLane0Op>() != nullptr;
+}
+
+/// The length of the longest vector that `op` takes or gives, or 0.
+static int64_t widthOf(Operation *op) {
+  int64_t width = 0;
+  for (Type type :
+       llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))
+    if (auto vector = dyn_cast<VectorType>(type))
+      width = std::max(width, vector.getNumElements());
+  return width;
+}
+
+/// A vector op is rewritten if it has left the region, and finished if no lane
+/// runs it at its full width. What was built for it has its line.
+static Shares countLeavers(ModuleOp before, ModuleOp after) {
+  std::multimap<unsigned, Operation *> heirs;
+  after.walk([&](Operation *op) { heirs.emplace(lineOf(op->getLoc()), op); });
+  Shares shares;
+  before.walk([&](Operation *op) {
+    // A call is there to stay, and constants never do.
+    if (!isOnLaneZero(op) || widthOf(op) == 0 || isa<CallOpInterface>(op) ||
+        op->hasTrait<OpTrait::IsTerminator>() ||
+        op->hasTrait<OpTrait::ConstantLike>())
+      return;
+    auto [first, last] = heirs.equal_range(lineOf(op->getLoc()));
+    auto own = llvm::make_second_range(llvm::make_range(first, last));
+    bool hasLeft = llvm::none_of(own, isOnLaneZero);
+    bool isShared = llvm::none_of(own, [&](Operation *heir) {
+      return widthOf(heir) > 1 && widthOf(heir) >= widthOf(op);
+    });
+    StringRef name = op->getName().getStringRef();
+    if (op->hasTrait<OpTrait::Elementwise>())
+      name = "elementwise";
+    // An op that was dead earns nothing by going.
+    if (!own.empty())
+      shares[name.str()] += {1, hasLeft, hasLeft && isShared};
+  });
+  return shares;
+}
+
+static Outcome compare(ModuleOp before, ModuleOp after) {
+  Execution expected = execute(before);
+  if (!expected.fault.empty() || !expected.race.empty())
+    return {Verdict::BadProgram, expected.fault + expected.race};
+  Shares shares = countLeavers(before, after);
+  std::string race;
+  for (LaneOrder order :
+       {LaneOrder::Ascending, LaneOrder::Descending, LaneOrder::Shuffled}) {
+    Execution actual = execute(after, order);
+    if (!actual.fault.empty())
+      return {Verdict::Undefined, actual.fault, shares};
+    if (std::string detail = findDifference(expected, actual); !detail.empty())
+      return {Verdict::WrongValue, detail, shares};
+    race = actual.race;
+  }
+  return {race.empty() ? Verdict::Same : Verdict::Undefined, race, shares};
+}
+
+Family warpFamily() {
+  return {[](MLIRContext &context, uint64_t seed) {
+            return WarpWriter(context, seed).writeProgram();
+          },
+          WarpWriter::promisedFeatures(), compare};
+}
+
+} // namespace lens::differential

@@ -1,0 +1,105 @@
+#ifndef LENS_TEST_DIFFERENTIAL_WARP_WARPWRITER_H
+#define LENS_TEST_DIFFERENTIAL_WARP_WARPWRITER_H
+
+#include "test/differential/Generator/Writer.h"
+#include "test/differential/Interpreter/Datum.h"
+
+namespace lens::differential {
+
+/// Writes a kernel of warp ops. It starts from the type of a value that it
+/// wants, picks an op that gives it, and then wants that op's operands.
+class WarpWriter {
+public:
+  WarpWriter(mlir::MLIRContext &context, uint64_t seed) : out(context, seed) {}
+
+  Program writeProgram();
+  static ArrayRef<StringLiteral> promisedFeatures();
+
+private:
+  struct Named {
+    std::string name;
+    mlir::Type type;
+  };
+  struct Memory {
+    std::string name;
+    mlir::MemRefType type;
+    /// The place of the first name for the same elements.
+    size_t original = 0;
+    bool isTouchedOutside = false;
+  };
+  /// The operands and attributes that a read and a write have in common.
+  struct Transfer {
+    std::string place;
+    std::string mask;
+    std::string attributes;
+    mlir::MemRefType type;
+  };
+  using Yields = SmallVector<mlir::Type>;
+
+  // Programs.cpp
+  Indices pickShape();
+  mlir::Type pickType();
+  mlir::Type pickShare(mlir::Type whole);
+  std::string writeLaneValue(mlir::Type type);
+  SmallVector<Named> writeWarpOp();
+  void writeLoopOfWarpOps();
+  void writeStatements(int64_t most);
+  std::string writeFor(mlir::Type wanted);
+  std::string writeIf(mlir::Type wanted);
+  /// Writes the rest of a region that has been opened, and closes it.
+  void writeBody(ArrayRef<Named> arguments, StringRef terminator,
+                 const Yields &yields);
+  /// Opens an op with a region. Its results have no place in `visible` yet.
+  SmallVector<Named> openOp(const Twine &header, const Yields &results);
+
+  // Expressions.cpp
+  std::string value(mlir::Type type);
+  std::string indexBelow(int64_t end);
+  std::string writeLeaf(mlir::Type type);
+  std::string writeScalar(mlir::Type type);
+  std::string writeVector(mlir::VectorType type);
+  std::string writeConstant(mlir::Type type);
+  std::string writeCast(const std::string &indices, mlir::Type type);
+  std::string writeElementwise(mlir::Type type);
+  std::string writeMask(mlir::VectorType type);
+  std::string writeBroadcast(mlir::VectorType type);
+  std::string writeTranspose(mlir::VectorType type);
+  std::string writeShapeCast(mlir::VectorType type);
+  std::string writeExtract(mlir::Type type);
+  std::string writeInsert(mlir::VectorType type);
+  std::string writeExtractSlice(mlir::VectorType type);
+  std::string writeInsertSlice(mlir::VectorType type);
+  std::string writeReduction(mlir::Type type);
+  std::string writePosition(ArrayRef<int64_t> sizes);
+  std::string define(StringRef op, const Twine &rest);
+
+  // Memory.cpp
+  void writeOwnBuffers();
+  Memory pickMemory(mlir::Type element, ArrayRef<int64_t> extents,
+                    bool mustFit);
+  std::string writePlace(const Memory &memory, ArrayRef<int64_t> extents);
+  Transfer writeTransfer(mlir::VectorType type, bool isRead);
+  std::string writeRead(mlir::Type type);
+  void writeStore(mlir::Type type);
+  void writeOutsideAccess();
+
+  Writer out;
+  int64_t warpSize = 0;
+  std::string lane;
+  mlir::Type element;
+  /// Few shapes, so that values and buffers meet again.
+  SmallVector<Indices> shapes;
+  SmallVector<Named> visible;
+  SmallVector<Named> observed;
+  SmallVector<Memory> memories;
+  /// How many ops wait for their operands.
+  unsigned depth = 0;
+};
+
+/// `type`, a vector or a scalar, with another element.
+mlir::Type withElement(mlir::Type type, mlir::Type element);
+mlir::VectorType withShape(mlir::VectorType type, ArrayRef<int64_t> shape);
+
+} // namespace lens::differential
+
+#endif
