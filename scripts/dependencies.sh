@@ -35,6 +35,7 @@ need_test_build_tools() {
   fi
   need libgtest-dev has_library gtest
   need libgmock-dev has_library gmock
+  need libvulkan-dev has_library vulkan
   need python3 has python3
 }
 

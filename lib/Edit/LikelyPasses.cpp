@@ -46,7 +46,7 @@ constexpr std::array suggestions = std::to_array<Suggestion>({
     {"gpu.launch", "gpu-launch-sink-index-computations gpu-kernel-outlining"},
     {"gpu.func",
      "gpu.module(convert-gpu-to-nvvm) gpu.module(convert-gpu-to-rocdl) "
-     "convert-gpu-to-spirv",
+     "lens-gpu-to-spirv convert-gpu-to-spirv",
      true},
     {"gpu.", "gpu-to-llvm", true},
     {"omp.", "convert-openmp-to-llvm", true},

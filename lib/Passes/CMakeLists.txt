@@ -14,6 +14,28 @@ lens_tablegen(MemoryAccess/Interfaces.td MemoryAccess/Interfaces.cpp.inc -gen-op
 lens_tablegen(Passes.td Passes.md -gen-pass-doc)
 lens_tablegen(MemoryAccess/Interfaces.td Interfaces.md -gen-op-interface-docs)
 
+add_custom_target(lens-pass-tables DEPENDS ${generated})
+
+# These have a precompiled header of their own.
+add_library(LensSPIRV OBJECT
+  MemRefToSPIRV/Accesses.cpp
+  MemRefToSPIRV/Atomics.cpp
+  MemRefToSPIRV/Buffers.cpp
+  MemRefToSPIRV/Casts.cpp
+  MemRefToSPIRV/Converter.cpp
+  MemRefToSPIRV/Element.cpp
+  MemRefToSPIRV/Emitter.cpp
+  MemRefToSPIRV/KernelPass.cpp
+  MemRefToSPIRV/MemRefPass.cpp
+  MemRefToSPIRV/NarrowArith.cpp
+  MemRefToSPIRV/Prepare.cpp
+  MemRefToSPIRV/Storage.cpp
+  MemRefToSPIRV/StoragePattern.cpp)
+add_dependencies(LensSPIRV lens-pass-tables)
+target_include_directories(LensSPIRV SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
+target_link_libraries(LensSPIRV PRIVATE LensOptions)
+target_precompile_headers(LensSPIRV PRIVATE MemRefToSPIRV/Precompiled.h)
+
 add_library(LensPasses STATIC
   Flatten/Flatten.cpp
   Flatten/FlattenAccess.cpp
@@ -45,7 +67,8 @@ add_library(LensPasses STATIC
   WarpDistribute/Uniformity.cpp
   WarpDistribute/WarpPasses.cpp
   WarpDistribute/WarpPattern.cpp
-  ${generated})
+  $<TARGET_OBJECTS:LensSPIRV>)
+add_dependencies(LensPasses lens-pass-tables)
 target_include_directories(LensPasses SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(LensPasses PUBLIC LensOptions MLIR)
 target_precompile_headers(LensPasses PRIVATE ../Support/PrecompiledMLIR.h)

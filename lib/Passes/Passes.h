@@ -3,6 +3,7 @@
 #ifndef LENS_PASSES_PASSES_H
 #define LENS_PASSES_PASSES_H
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 

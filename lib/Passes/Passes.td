@@ -103,7 +103,7 @@ def WarpDistribute : WarpPass<"lens-warp-distribute"> {
     It distributes elementwise and scalar ops, constants, `step`, masks, `broadcast`, `shape_cast`,
     `transpose`, strided slices, `extract`, `insert`, `reduction`, transfers, `vector.load`,
     `vector.store`, `scf.for` and `scf.if`. A float reduction adds or multiplies in another order.
-    It puts a `gpu.barrier` wherever lanes may share memory.
+    It puts a `gpu.barrier` wherever lanes may share memory, so all of a workgroup must reach the op.
 
     An op stays on lane 0 if it has unknown effects, if it would pass an op that stays and may touch
     the same memory, or if an op that stays uses its result. So does one with a scalable vector, and
@@ -151,4 +151,73 @@ def WarpToSCF : WarpPass<"lens-warp-to-scf"> {
     workgroup must have only one warp. A warp op that passes a tensor or a scalable vector, or that is
     nested in another, is left with a remark.
   }];
+}
+
+def MemRefToSPIRV : Pass<"lens-memref-to-spirv"> {
+  let summary = "Convert memref ops to SPIR-V, for every element type";
+  let description = [{
+    It converts allocations, loads, stores, atomics and casts whose memory space is a
+    `#spirv.storage_class`, for the nearest `spirv.target_env`. Other ops are left, and meet the new
+    ones through `unrealized_conversion_cast`. Where the target lacks a narrow type, its elements are
+    packed into 32-bit words:
+
+    ```mlir
+    %x = memref.load %m[%i] : memref<64xui8, #spirv.storage_class<StorageBuffer>>
+    ```
+
+    becomes
+
+    ```mlir
+    %pointer = spirv.AccessChain %m[%c0, %i_div_4] : ...
+    %word = spirv.Load "StorageBuffer" %pointer : i32
+    %low = spirv.ShiftRightLogical %word, %bit : i32, i32
+    %x = spirv.BitwiseAnd %low, %c255 : i32
+    ```
+
+    An op that cannot be converted is left, with a reason. It warns if that is for want of a target.
+  }];
+  let dependentDialects = ["::mlir::spirv::SPIRVDialect"];
+  let options = [
+    Option<"boolNumBits", "bool-num-bits", "unsigned", "8",
+           "How many bits an i1 takes in memory: a power of two up to 32">,
+    Option<"use64bitIndex", "use-64bit-index", "bool", "false", "Give index 64 bits, not 32">,
+    Option<"explain", "explain", "bool", "false",
+           "Emit a remark with the reason for each op that is left as it is">,
+  ];
+}
+
+def GPUToSPIRV : Pass<"lens-gpu-to-spirv", "::mlir::ModuleOp"> {
+  let summary = "Convert each gpu.module to a spirv.module, with our memref patterns";
+  let description = [{
+    It takes the place of `convert-gpu-to-spirv`. The `spirv.module` goes beside the `gpu.module`, and
+    argument *i* of a kernel is binding *i* of set 0. For a target with the `Kernel` capability it
+    goes inside, and each kernel leaves only its signature.
+
+    ```mlir
+    gpu.module @m {
+      gpu.func @k(%bytes: memref<16xi8>) kernel attributes {spirv.entry_point_abi = ...} { ... }
+    }
+    ```
+
+    gains
+
+    ```mlir
+    spirv.module @__spv__m Logical GLSL450 {
+      spirv.func @k(%bytes: !spirv.ptr<!spirv.struct<(!spirv.array<4 x i32, stride=4> [0])>, StorageBuffer>
+    ```
+
+    Upstream's patterns convert the affine, arith, complex, func, gpu, index, math, scf, ub and vector
+    dialects. If any op is left, the pass fails with the reason.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::func::FuncDialect",
+    "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect",
+    "::mlir::spirv::SPIRVDialect",
+    "::mlir::vector::VectorDialect",
+  ];
+  let options = [
+    Option<"use64bitIndex", "use-64bit-index", "bool", "false", "Give index 64 bits, not 32">,
+  ];
 }

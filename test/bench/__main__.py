@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.bounds import first_hover_seconds, whole_file_seconds
 from bench.editing import measure_editing, memory_over_edits
-from bench.passes import UPSTREAM_OF, measure_pass, one_function
+from bench.passes import Contest, contests, measure_pass
 from bench.retracing import measure_retracing, slowest_diff_seconds
 from bench.tracing import measure_tracing
 from bench.viewing import graph_seconds, measure_page
@@ -65,8 +65,8 @@ def main() -> None:
     if "passes" in parts:
         print("\n| Input | Pass | Time | Upstream's | Ratio | Memory | On 10× the input |")
         print("|---|---|--:|--:|--:|--:|---|", flush=True)
-        compare_passes(name, lambda scale: kernels(count * scale), runs)
-        compare_passes("One function", lambda scale: one_function(20 * count * scale), runs)
+        for contest in contests(count):
+            compare_passes(contest, runs)
 
 
 def report_viewer(model: Lowering, corpus: list[Lowering]) -> None:
@@ -84,22 +84,21 @@ def report_viewer(model: Lowering, corpus: list[Lowering]) -> None:
     )
 
 
-def compare_passes(name: str, generate: Callable[[int], str], runs: int) -> None:
+def compare_passes(contest: Contest, runs: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small.mlir"), Path(scratch, "large.mlir")
-        small.write_text(generate(1), encoding="utf-8")
-        large.write_text(generate(10), encoding="utf-8")
-        for our_pass, their_pass in UPSTREAM_OF.items():
-            ours = measure_pass(our_pass, small, runs)
-            theirs = measure_pass(their_pass, small, runs)
-            scaled = measure_pass(our_pass, large, 1)
-            growth = (
-                f"{scaled.seconds / ours.seconds:.1f}× the time,"
-                f" {scaled.peak_bytes / ours.peak_bytes:.1f}× the memory"
-            )
-            cells = [name, f"`{our_pass}`", duration(ours.seconds), duration(theirs.seconds)]
-            cells += [f"{ours.seconds / theirs.seconds:.2f}", size(ours.peak_bytes), growth]
-            print(f"| {' | '.join(cells)} |", flush=True)
+        small.write_text(contest.generate(contest.size), encoding="utf-8")
+        large.write_text(contest.generate(10 * contest.size), encoding="utf-8")
+        ours = measure_pass(contest.ours, small, runs)
+        theirs = measure_pass(contest.theirs, small, runs)
+        scaled = measure_pass(contest.ours, large, runs if ours.seconds < 0.1 else 1)
+    growth = (
+        f"{scaled.seconds / ours.seconds:.1f}× the time,"
+        f" {scaled.peak_bytes / ours.peak_bytes:.1f}× the memory"
+    )
+    cells = [contest.input, f"`{contest.ours}`", duration(ours.seconds), duration(theirs.seconds)]
+    cells += [f"{ours.seconds / theirs.seconds:.2f}", size(ours.peak_bytes), growth]
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def print_row(

@@ -1,18 +1,16 @@
-"""Our passes beside those of upstream that they replace, in the same program."""
+"""Our passes beside those of upstream that they replace."""
 
 import os
 import re
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench.measure import median_of, peak_bytes_of
-from support.programs import MLIR_LENS_OPT
+from support.kernels import kernels
+from support.programs import MLIR_LENS_OPT, MLIR_OPT
 
-UPSTREAM_OF = {
-    "lens-fold-memref-aliases": "fold-memref-alias-ops",
-    "lens-flatten-memref": "flatten-memref",
-}
 _MATRIX = "memref<?x?xf32, strided<[?, ?], offset: ?>>"
 _TILE = "memref<4x4xf32, strided<[?, ?], offset: ?>>"
 
@@ -21,6 +19,57 @@ _TILE = "memref<4x4xf32, strided<[?, ?], offset: ?>>"
 class PassCost:
     seconds: float
     peak_bytes: int
+
+
+@dataclass(frozen=True)
+class Contest:
+    input: str
+    generate: Callable[[int], str]
+    size: int
+    ours: str
+    theirs: str
+
+
+def contests(kernel_count: int) -> list[Contest]:
+    warp = "lens-warp-distribute"
+    their_warp = (
+        "func.func(test-vector-warp-distribute"
+        "{hoist-uniform distribute-transfer-write propagate-distribution})"
+    )
+    return [
+        *(
+            Contest(name, generate, size, ours, theirs)
+            for name, generate, size in [
+                (f"{kernel_count:,} kernels", kernels, kernel_count),
+                ("One function", one_function, 20 * kernel_count),
+            ]
+            for ours, theirs in [
+                ("lens-fold-memref-aliases", "fold-memref-alias-ops"),
+                ("lens-flatten-memref", "flatten-memref"),
+            ]
+        ),
+        Contest("A warp op of 200 ops", warp_regions(1), 200, warp, their_warp),
+        Contest("100 warp ops of 20 ops", lambda n: warp_regions(n)(20), 100, warp, their_warp),
+    ]
+
+
+def warp_regions(count: int) -> Callable[[int], str]:
+    """Warp ops in a row. Each reads many vectors, and only then combines them and writes one."""
+    vector = "vector<64xf32>"
+    types = f"{{in_bounds = [true]}} : memref<?xf32>, {vector}"
+
+    def region(ops: int) -> str:
+        reads = ops // 4
+        lines = [f"%at{n} = arith.constant {64 * n} : index" for n in range(reads)]
+        lines += [f"%x{n} = vector.transfer_read %m[%at{n}], %pad {types}" for n in range(reads)]
+        lines += [f"%y{n} = math.exp %x{n} : {vector}" for n in range(reads)]
+        lines += [f"%sum0 = arith.negf %y0 : {vector}"]
+        lines += [f"%sum{n} = arith.addf %sum{n - 1}, %y{n} : {vector}" for n in range(1, reads)]
+        lines += [f"vector.transfer_write %sum{reads - 1}, %m[%at0] : {vector}, memref<?xf32>"]
+        return "gpu.warp_execute_on_lane_0(%lane)[32] {\n" + "\n".join(lines) + "\n}\n"
+
+    header = "func.func @f(%lane: index, %m: memref<?xf32>, %pad: f32) {\n"
+    return lambda ops: header + region(ops) * count + "return\n}\n"
 
 
 def one_function(lines: int) -> str:
@@ -36,14 +85,16 @@ def one_function(lines: int) -> str:
     return f"func.func @f(%m: {_MATRIX}, %i: index, %j: index) {{\n{body}  return\n}}\n"
 
 
-def measure_pass(name: str, file: Path, runs: int) -> PassCost:
+def measure_pass(pipeline: str, file: Path, runs: int) -> PassCost:
     """The time is the pass's own. The memory is that of the whole process."""
-    command = [MLIR_LENS_OPT, str(file), f"--{name}", "-o", os.devnull]
+    # Only mlir-opt has upstream's test passes.
+    program = MLIR_OPT if "test-" in pipeline else MLIR_LENS_OPT
+    command = [program, str(file), f"--pass-pipeline=builtin.module({pipeline})", "-o", os.devnull]
     command += ["--mlir-timing", "--mlir-disable-threading", "--verify-each=false"]
 
     def run() -> float:
         report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        [seconds] = re.findall(r"([\d.]+) \(.*\)  F\w+$", report, re.MULTILINE)
+        [seconds] = re.findall(r"  Parser\n +([\d.]+) ", report)
         return float(seconds)
 
     return PassCost(median_of(run, runs), peak_bytes_of(command))

@@ -21,6 +21,10 @@ add_executable(lens-differential
   Generator/Views.cpp
   Generator/Writer.cpp
   Isolation.cpp
+  Kernel/Device.cpp
+  Kernel/KernelFamily.cpp
+  Kernel/KernelWriter.cpp
+  Kernel/Module.cpp
   Main.cpp
   Reduce.cpp
   Report.cpp
@@ -30,7 +34,8 @@ add_executable(lens-differential
   Warp/Programs.cpp
   Warp/Simulator.cpp
   Warp/WarpFamily.cpp)
-target_link_libraries(lens-differential PRIVATE LensInterpreter)
+find_package(Vulkan REQUIRED)
+target_link_libraries(lens-differential PRIVATE LensInterpreter Vulkan::Vulkan)
 # A precompiled header must agree with its user on -fPIC.
 set_target_properties(lens-differential PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(lens-differential PRIVATE -fPIC)
@@ -67,6 +72,14 @@ add_test(NAME differential-catches-warp-distribute COMMAND lens-differential --s
   --opt=${LLVM_TOOLS_BINARY_DIR}/mlir-opt
   "--pass=func.func(test-vector-warp-distribute{propagate-distribution})")
 set_tests_properties(differential-catches-warp-distribute PROPERTIES
+  PASS_REGULAR_EXPRESSION "seed [0-9]+: wrong value: "
+  FAIL_REGULAR_EXPRESSION ": bad program: ")
+
+add_test(NAME differential-lens-gpu-to-spirv COMMAND lens-differential
+  --pass=lens-gpu-to-spirv --seeds=150 --least-rewritten=40)
+add_test(NAME differential-catches-gpu-to-spirv COMMAND lens-differential --seeds=40 --reduce=0
+  --opt=${LLVM_TOOLS_BINARY_DIR}/mlir-opt --pass=convert-gpu-to-spirv)
+set_tests_properties(differential-catches-gpu-to-spirv PROPERTIES
   PASS_REGULAR_EXPRESSION "seed [0-9]+: wrong value: "
   FAIL_REGULAR_EXPRESSION ": bad program: ")
 

@@ -72,7 +72,8 @@ private:
     for (auto [lane, events] : llvm::enumerate(eventsOf))
       for (const std::string &event : events)
         execution.events.push_back(formatv("{0} on lane {1}", event, lane));
-    execution.race = simulator.race();
+    if (execution.race.empty())
+      execution.race = simulator.race();
     if (!simulator.fault().empty())
       host->fail(simulator.fault());
     return true;

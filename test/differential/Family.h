@@ -14,11 +14,14 @@ struct Family {
   ArrayRef<StringLiteral> promisedFeatures;
   /// Both modules are valid.
   Outcome (*compare)(mlir::ModuleOp before, mlir::ModuleOp after);
+  /// For a pass that may fail: judges that it did, with that error.
+  Outcome (*judgeRefusal)(mlir::ModuleOp before, StringRef error) = nullptr;
 };
 
 Family foldingFamily();
 Family flatteningFamily();
 Family warpFamily();
+Family kernelFamily();
 
 } // namespace lens::differential
 

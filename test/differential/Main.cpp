@@ -5,6 +5,7 @@
 #include "mlir/Parser/Parser.h"
 #include "test/differential/Execution.h"
 #include "test/differential/Interpreter/Interpreter.h"
+#include "test/differential/Kernel/Module.h"
 #include "test/differential/Reduce.h"
 #include "test/differential/Report.h"
 #include "llvm/Support/CommandLine.h"
@@ -63,9 +64,11 @@ static int interpret(MLIRContext &context, StringRef program) {
   Execution execution = execute(*module);
   for (const std::string &event : execution.events)
     llvm::outs() << event << "\n";
+  if (!execution.race.empty())
+    llvm::outs() << execution.race << "\n";
   if (!execution.fault.empty())
     llvm::outs() << "stopped: " << execution.fault << "\n";
-  return !execution.fault.empty();
+  return !execution.fault.empty() || !execution.race.empty();
 }
 
 static int runFile(const Subject &subject) {
@@ -137,6 +140,8 @@ static int runSeeds(const Subject &subject) {
 static Family familyOf(StringRef pipeline) {
   if (pipeline.contains("warp"))
     return warpFamily();
+  if (pipeline.contains("spirv"))
+    return kernelFamily();
   return pipeline.contains("flatten") ? flatteningFamily() : foldingFamily();
 }
 
@@ -149,6 +154,7 @@ int main(int argc, char **argv) {
 
   DialectRegistry registry;
   Interpreter::registerDialects(registry);
+  registerSPIRV(registry);
   // Trials fork, which threads do not survive.
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.loadAllAvailableDialects();

@@ -36,14 +36,17 @@ enum class Verdict {
   InvalidIR,
   Crash,
   LostAttribute,
+  /// The pass failed, though it had all that it needed.
+  Refused,
   /// The program was invalid or undefined before the pass ran.
   BadProgram,
 };
 
 /// In the order of `Verdict`.
 constexpr StringLiteral verdictNames[] = {
-    "same",  "wrong value",    "undefined behaviour", "invalid IR",
-    "crash", "lost attribute", "bad program"};
+    "same",       "wrong value", "undefined behaviour",
+    "invalid IR", "crash",       "lost attribute",
+    "refused",    "bad program"};
 
 inline StringRef nameOf(Verdict verdict) {
   return verdictNames[llvm::to_underlying(verdict)];

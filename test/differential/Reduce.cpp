@@ -30,8 +30,10 @@ static bool dropUnusedParameters(FunctionOpInterface function,
 /// Changes nothing that comes before `op` in the list of ops, but operands.
 static bool shrink(Operation *op, ModuleOp module) {
   if (auto function = dyn_cast<FunctionOpInterface>(op)) {
+    // The arguments of a gpu.func get their contents by their numbers.
     if (!function.isExternal())
-      return dropUnusedParameters(function, module);
+      return op->getParentOp() == module &&
+             dropUnusedParameters(function, module);
     if (!SymbolTable::symbolKnownUseEmpty(op, module))
       return false;
   }

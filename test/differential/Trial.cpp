@@ -14,20 +14,28 @@ namespace json = llvm::json;
 
 namespace lens::differential {
 
-/// Null if the passes fail or give invalid IR.
+/// A program may name options for the last pass.
+static std::string pipelineFor(const Subject &subject, ModuleOp module) {
+  auto options = module->getAttrOfType<StringAttr>("lens.options");
+  return options ? formatv("{0}{{{1}}", subject.pipeline, options.getValue())
+                 : subject.pipeline;
+}
+
+/// Null if the passes fail.
 static OwningOpRef<ModuleOp> transformHere(const Subject &subject,
                                            ModuleOp module) {
   OwningOpRef<ModuleOp> copy = module.clone();
   PassManager passes(&subject.context);
-  if (failed(parsePassPipeline(subject.pipeline, passes)) ||
-      failed(passes.run(*copy)) || failed(verify(*copy)))
+  passes.enableVerifier(subject.pipeline.find(',') != std::string::npos);
+  if (failed(parsePassPipeline(pipelineFor(subject, module), passes)) ||
+      failed(passes.run(*copy)))
     return nullptr;
   return copy;
 }
 
 /// The same. If the tool crashes, this process ends too.
-static OwningOpRef<ModuleOp> transformWithTool(const Subject &subject,
-                                               StringRef program) {
+static OwningOpRef<ModuleOp>
+transformWithTool(const Subject &subject, ModuleOp module, StringRef program) {
   SmallString<128> path;
   llvm::sys::fs::createUniquePath("lens-%%%%%%%%.mlir", path,
                                   /*MakeAbsolute=*/true);
@@ -36,7 +44,7 @@ static OwningOpRef<ModuleOp> transformWithTool(const Subject &subject,
     return Error::success();
   }));
   std::string pipeline =
-      "--pass-pipeline=builtin.module(" + subject.pipeline + ")";
+      "--pass-pipeline=builtin.module(" + pipelineFor(subject, module) + ")";
   int status = llvm::sys::ExecuteAndWait(
       subject.tool,
       {subject.tool, path, pipeline, "--mlir-print-debuginfo", "-o", path},
@@ -62,10 +70,12 @@ static Outcome judge(const Subject &subject, StringRef program) {
   auto module = parseSourceString<ModuleOp>(program, &subject.context);
   if (!module)
     return {Verdict::BadProgram, error};
-  OwningOpRef<ModuleOp> result = subject.tool.empty()
-                                     ? transformHere(subject, *module)
-                                     : transformWithTool(subject, program);
-  if (!result)
+  OwningOpRef<ModuleOp> result =
+      subject.tool.empty() ? transformHere(subject, *module)
+                           : transformWithTool(subject, *module, program);
+  if (!result && subject.family.judgeRefusal)
+    return subject.family.judgeRefusal(*module, error);
+  if (!result || failed(verify(*result)))
     return {Verdict::InvalidIR, error.empty() ? "the pass failed" : error};
   return subject.family.compare(*module, *result);
 }

@@ -10,6 +10,18 @@ from support.programs import MLIR_LENS, mlir_opt
 # busy machine, the whole answer may take several requests.
 ATTEMPTS = 30
 
+WARP = """\
+func.func @f(%lane: index, %own: vector<2xf32>) -> (vector<1x2xf32>, f32) {
+  %rows, %sum = gpu.warp_execute_on_lane_0(%lane)[32] args(%own : vector<2xf32>) -> (vector<1x2xf32>, f32) {
+  ^bb0(%all: vector<64xf32>):
+    %matrix = vector.shape_cast %all : vector<64xf32> to vector<4x16xf32>
+    %six = vector.extract_strided_slice %all {offsets = [0], sizes = [6], strides = [1]} : vector<64xf32> to vector<6xf32>
+    %total = vector.reduction <add>, %six : vector<6xf32> into f32
+    gpu.yield %matrix, %total : vector<4x16xf32>, f32
+  }
+  return %rows, %sum : vector<1x2xf32>, f32
+}
+"""
 SQUARE = """\
 func.func @square(%x: i32) -> i32 {
   %product = arith.muli %x, %x : i32

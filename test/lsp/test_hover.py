@@ -1,4 +1,4 @@
-from lsp.server_test import SQUARE, ServerTest
+from lsp.server_test import SQUARE, WARP, ServerTest
 from support.kernels import kernels
 
 SHAPES = """\
@@ -32,6 +32,15 @@ class Hover(ServerTest):
     def test_gives_the_type_and_range_of_a_loop_variable(self):
         buffer = self.open(kernels(1))
         self.assertIn("index", self.assert_hover(buffer, "%j", "[0, 127]"))
+
+    def test_says_what_each_lane_holds(self):
+        buffer = self.open(WARP)
+        for name, words in [
+            ("%rows", "lane 31 has [3, 14 to 15]"),
+            ("%all", "lane L holds [2L to 2L + 1]"),
+            ("%sum", "lane 0's value"),
+        ]:
+            self.assertIn(words, buffer.hover(name).replace("\\", ""))
 
     def test_is_the_same_at_a_use(self):
         buffer = self.open(kernels(1))

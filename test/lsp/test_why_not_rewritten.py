@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from lsp.server_test import SQUARE, TWICE, ServerTest
+from lsp.server_test import SQUARE, TWICE, WARP, ServerTest
 from support.programs import MLIR_LENS_FAULTY
 
 ATOMIC = """\
@@ -42,6 +42,16 @@ class Answers(WhyTest):
         [pattern] = step["patterns"]
         self.assertEqual((pattern["name"], pattern["applied"]), ("AtomicRMWOpPattern", False))
         self.assertIn("declined: unsupported memref memory space", answer["markdown"])
+
+    def test_says_why_an_op_stays_on_lane_0(self):
+        buffer = self.open(WARP)
+        for name, reason in [
+            ("%total =", "vector<6xf32> does not divide over 32 lanes"),
+            ("%six =", "its result is used by 'vector.reduction', which stays on lane 0"),
+        ]:
+            [step] = self.ask(buffer, name, "lens-warp-distribute")["steps"]
+            self.assertEqual([pattern["reason"] for pattern in step["patterns"]], [reason])
+        self.assertEqual(self.verdicts(buffer, "%matrix =", "lens-warp-distribute"), ["rewritten"])
 
     def test_follows_the_op_until_it_is_rewritten(self):
         buffer = self.open(SQUARE)

@@ -24,10 +24,9 @@ static Error checkElements(ShapedType base, VectorType vector) {
     return because("the elements of {0} are vectors, which lanes cannot split",
                    base);
   Type element = vector.getElementType();
-  if (isa<MemRefType>(base) && element.isIntOrFloat() &&
-      bitsIn(element) % 8 != 0)
-    return because("elements of type {0} are packed in memory, where lanes "
-                   "would share bytes",
+  if (isa<MemRefType>(base) && isPackedInVectors(element))
+    return because("elements of type {0} are packed in memory, where a lane "
+                   "cannot address its share",
                    element);
   return Error::success();
 }
@@ -118,6 +117,36 @@ struct SinkWrite : OpWarpPattern<Op> {
   }
 };
 
+/// Gives the mask to the transfer itself, for the patterns above.
+struct UnwrapMaskedTransfer : OpWarpPattern<vector::MaskOp> {
+  using OpWarpPattern::OpWarpPattern;
+
+  Error rewriteOp(vector::MaskOp op, OpenWarp &warp) const override {
+    auto transfer =
+        dyn_cast_if_present<VectorTransferOpInterface>(op.getMaskableOp());
+    if (!transfer || transfer.getMask() || op.hasPassthru())
+      return because(
+          "only a transfer is distributed under a mask, and without a "
+          "passthru; run lower-vector-mask first");
+    warp.rewriter.moveOpBefore(transfer, op);
+    warp.rewriter.modifyOpInPlace(transfer, [&] {
+      if (auto read = dyn_cast<vector::TransferReadOp>(*transfer))
+        read.getMaskMutable().assign(op.getMask());
+      else
+        cast<vector::TransferWriteOp>(*transfer).getMaskMutable().assign(
+            op.getMask());
+    });
+    for (auto [old, result] :
+         llvm::zip(op.getResults(), transfer->getResults())) {
+      warp.rewriter.replaceAllUsesWith(old, result);
+      for (const LaneLayout &layout : warp.layoutsWanted(old))
+        warp.provide(old, layout, warp.share(result, layout));
+    }
+    warp.erase(op);
+    return Error::success();
+  }
+};
+
 /// In a warp op of its own, a write no longer holds back what it is made from.
 template <typename Op>
 struct IsolateSmallWrite : OpWarpPattern<Op> {
@@ -169,8 +198,8 @@ void lens::populateWarpReadPatterns(RewritePatternSet &patterns,
                                     const WarpCallbacks &callbacks,
                                     PatternBenefit benefit) {
   using namespace warp;
-  addPatterns<SinkRead<vector::TransferReadOp>, SinkRead<vector::LoadOp>>(
-      patterns, callbacks, benefit);
+  addPatterns<SinkRead<vector::TransferReadOp>, SinkRead<vector::LoadOp>,
+              UnwrapMaskedTransfer>(patterns, callbacks, benefit);
 }
 
 void lens::populateWarpWritePatterns(RewritePatternSet &patterns,

@@ -10,7 +10,7 @@ using namespace mlir;
 namespace lens::warp {
 
 /// Further from the span than this, anything may happen.
-constexpr unsigned maxOpsScanned = 200;
+constexpr unsigned maxOpsScanned = 1000;
 
 namespace {
 
@@ -47,11 +47,11 @@ public:
 
   void place(const Span &span) {
     Exposure exposure = order(span.ops());
-    if (exposure.trailing.racesWith(
-            scan(span.block, span.after, Direction::Forward)))
+    if (racesBeyond(exposure.trailing, span.block, span.after,
+                    Direction::Forward))
       addBarrier(span.block, span.ops().end());
-    if (exposure.leading.racesWith(
-            scan(span.block, span.before, Direction::Backward)))
+    if (racesBeyond(exposure.leading, span.block, span.before,
+                    Direction::Backward))
       addBarrier(span.block, span.ops().begin());
   }
 
@@ -81,8 +81,7 @@ private:
   Exposure order(Operation *op) {
     Exposure all{.alwaysWaits = isa<gpu::BarrierOp>(op)};
     if (!isa<scf::ForOp, scf::IfOp>(op)) {
-      addTraffic(op, all.leading);
-      all.trailing = all.leading;
+      all.leading = all.trailing = trafficOf(op);
       return all;
     }
     for (Region &region : op->getRegions()) {
@@ -98,44 +97,55 @@ private:
     return all;
   }
 
-  /// All that may run from `op` on, or up to it, with no barrier in between.
-  Traffic scan(Block *block, Operation *op, Direction direction) const {
+  /// Whether `ours` races with what may run from `op` on, or up to it, with no
+  /// barrier in between.
+  bool racesBeyond(const Traffic &ours, Block *block, Operation *op,
+                   Direction direction) const {
     bool isForward = direction == Direction::Forward;
     auto neighbour = [&](Operation *of) {
       return isForward ? of->getNextNode() : of->getPrevNode();
     };
-    Traffic traffic;
+    Traffic anything;
+    anything.allLanes.addUnknownEffects(block->getParentOp());
+    if (!ours.racesWith(anything))
+      return false;
+
     unsigned scanned = 0;
-    auto reachesEnd = [&](Operation *next) {
-      for (; next && !isa<gpu::BarrierOp>(next); next = neighbour(next)) {
-        if (++scanned > maxOpsScanned) {
-          traffic.allLanes.addUnknownEffects(next);
-          break;
-        }
-        addTraffic(next, traffic);
-      }
-      return !next;
+    auto count = [&](Operation *) {
+      return ++scanned > maxOpsScanned ? WalkResult::interrupt()
+                                       : WalkResult::advance();
     };
-    while (reachesEnd(op)) {
+    // Gives the barrier or the rival that it stops at, or null.
+    auto scanFrom = [&](Operation *next) {
+      for (; next && !isa<gpu::BarrierOp>(next); next = neighbour(next))
+        if (next->walk(count).wasInterrupted() ||
+            ours.racesWith(trafficOf(next)))
+          break;
+      return next;
+    };
+    while (!(op = scanFrom(op))) {
       Operation *parent = block->getParentOp();
       bool isOnlyBlock = block->getParent()->hasOneBlock();
       if (isOnlyBlock && isKernel(parent))
-        break;
+        return false;
       if (isOnlyBlock && isa<LoopLikeOpInterface>(parent) &&
           parent->getNumRegions() == 1) {
-        reachesEnd(isForward ? &block->front() : &block->back());
+        Operation *nextTrip =
+            scanFrom(isForward ? &block->front() : &block->back());
+        if (nextTrip && !isa<gpu::BarrierOp>(nextTrip))
+          return true;
       } else if (!isa<scf::IfOp>(parent)) {
-        // Such as whatever the callers of a function do.
-        traffic.allLanes.addUnknownEffects(parent);
-        break;
+        // The callers of a function, for one, may do anything.
+        return true;
       }
       block = parent->getBlock();
       op = neighbour(parent);
     }
-    return traffic;
+    return !isa<gpu::BarrierOp>(op);
   }
 
-  void addTraffic(Operation *root, Traffic &traffic) const {
+  Traffic trafficOf(Operation *root) const {
+    Traffic traffic;
     root->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (runsOnLaneZero(op)) {
         traffic.laneZero.add(op);
@@ -145,6 +155,7 @@ private:
         traffic.allLanes.addOwnEffects(op);
       return WalkResult::advance();
     });
+    return traffic;
   }
 
   /// A warp op, before or after its lowering.

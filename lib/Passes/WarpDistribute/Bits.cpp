@@ -15,6 +15,11 @@ unsigned bitsIn(Type type) {
   return element.isIndex() ? 64 : element.getIntOrFloatBitWidth();
 }
 
+bool isPackedInVectors(Type element) {
+  return element.isIntOrFloat() &&
+         (bitsIn(element) < 8 || !llvm::isPowerOf2_32(bitsIn(element)));
+}
+
 bool canShuffle(Type type) {
   return type.isIntOrIndexOrFloat() && bitsIn(type) > 0 &&
          bitsIn(type) <= maxShuffledBits;

@@ -54,25 +54,26 @@ struct ForwardOperands : OpWarpPattern<WarpOp> {
 struct HoistUniformCode : OpWarpPattern<WarpOp> {
   using OpWarpPattern::OpWarpPattern;
 
-  static bool canHoist(Operation *op, OpenWarp &warp) {
+  /// `isGuarded` if an earlier op may keep this one, say a division, from
+  /// running.
+  static bool canHoist(Operation *op, bool isGuarded, OpenWarp &warp) {
     if (op->hasTrait<OpTrait::ConstantLike>())
       return !llvm::errorToBool(checkVectorTypes(op));
-    // An earlier op may be what keeps a division from running.
-    return op->getNumRegions() == 0 &&
-           (op->getPrevNode() ? isPure(op) : isMemoryEffectFree(op)) &&
-           !isLaneDependent(op) &&
-           llvm::none_of(op->getResultTypes(), llvm::IsaPred<VectorType>) &&
+    return isScalarCode(op) && (!isGuarded || isSpeculatable(op)) &&
            llvm::all_of(op->getOperands(),
                         [&](Value operand) { return warp.isUniform(operand); });
   }
 
   Error rewriteOp(WarpOp op, OpenWarp &warp) const override {
-    bool hasHoisted = false;
+    bool hasHoisted = false, isGuarded = false;
     for (Operation &inner :
          llvm::make_early_inc_range(op.getBody()->without_terminator())) {
-      if (canHoist(&inner, warp)) {
+      if (canHoist(&inner, isGuarded, warp)) {
         warp.rewriter.moveOpBefore(&inner, op);
         hasHoisted = true;
+      } else {
+        isGuarded = isGuarded || inner.getNumRegions() > 0 ||
+                    !wouldOpBeTriviallyDead(&inner);
       }
     }
     if (hasHoisted)

@@ -18,17 +18,47 @@ static SmallVector<OpOperand *> escapesInto(Region &region, OpenWarp &warp) {
   return uses;
 }
 
+/// A buffer that is made in the body may be lane 0's own.
+static Error checkYields(Region &region, OpenWarp &warp) {
+  for (Value value : region.front().getTerminator()->getOperands()) {
+    bool isFromBody = value.getParentRegion() == &region;
+    if (isPlainData(value.getType()) ||
+        (isFromBody && isa<BlockArgument>(value)))
+      continue;
+    if (isFromBody || !warp.canShare(value))
+      return because("it yields {0}, which cannot be sent to other lanes",
+                     value.getType());
+  }
+  return Error::success();
+}
+
+static Error checkEscapes(Region &region, OpenWarp &warp) {
+  bool takesIndex = false;
+  for (OpOperand *use : escapesInto(region, warp)) {
+    if (Error objection = checkCanShare(use->get(), warp))
+      return objection;
+    takesIndex |= use->get().getType().isIndex();
+  }
+  auto findAffine = [](Operation *op) {
+    return op->getName().getDialectNamespace() == "affine" &&
+                   (op->getNumRegions() > 0 || !isMemoryEffectFree(op))
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  if (takesIndex && region.walk(findAffine).wasInterrupted())
+    return because("an index that comes from lane 0 is no affine symbol; run "
+                   "lower-affine first");
+  return Error::success();
+}
+
 static Error checkCanLeaveWithBodies(Operation *op, OpenWarp &warp) {
   if (Error objection = checkCanLeave(op, warp))
     return objection;
-  for (Type type : op->getResultTypes())
-    if (!isPlainData(type))
-      return because("it yields {0}, which cannot be sent to other lanes",
-                     type);
   for (Region &region : op->getRegions())
-    for (OpOperand *use : escapesInto(region, warp))
-      if (Error objection = checkCanShare(use->get(), warp))
-        return objection;
+    if (!region.empty())
+      for (auto *check : {checkYields, checkEscapes})
+        if (Error objection = check(region, warp))
+          return objection;
   return Error::success();
 }
 

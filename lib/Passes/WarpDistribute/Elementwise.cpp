@@ -17,22 +17,14 @@ static Error sinkAsItIs(Operation *op, OpenWarp &warp) {
   });
 }
 
-/// The pass that turns `op` into ops that can be distributed, if there is one.
-static StringRef loweringFor(Operation *op) {
-  if (isa<vector::MaskOp>(op))
-    return "lower-vector-mask";
-  return isa<vector::MultiDimReductionOp>(op) ? "lower-vector-multi-reduction"
-                                              : "";
-}
-
 static Error becauseUnsupported(Operation *op) {
   if (hasOpaqueEffects(op))
     return because("it has unknown effects, so it must run once");
   if (Error objection = checkVectorTypes(op))
     return objection;
-  if (StringRef pass = loweringFor(op); !pass.empty())
-    return because("no pattern distributes '{0}'; run {1} first", op->getName(),
-                   pass);
+  if (isa<vector::MultiDimReductionOp>(op))
+    return because(
+        "no pattern distributes it; run lower-vector-multi-reduction first");
   if (isLaneDependent(op) && op->getNumResults() > 0)
     return because("each lane would get a result of its own, where the region "
                    "means lane 0's");

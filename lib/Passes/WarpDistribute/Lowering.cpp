@@ -20,10 +20,7 @@ public:
       : type(type), loc(loc), builder(builder), math(math) {
     auto vector = dyn_cast<VectorType>(type);
     Type element = vector ? vector.getElementType() : type;
-    // A vector of narrow or odd elements is packed, and a memref of them is
-    // not.
-    if (vector && element.isIntOrFloat() &&
-        (bitsIn(element) < 8 || !llvm::isPowerOf2_32(bitsIn(element))))
+    if (vector && isPackedInVectors(element))
       element = builder.getIntegerType(
           std::max<unsigned>(8, llvm::PowerOf2Ceil(bitsIn(element))));
     buffer = cast<TypedValue<MemRefType>>(callbacks.allocate(

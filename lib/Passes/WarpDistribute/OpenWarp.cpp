@@ -37,6 +37,9 @@ Error OpenWarp::checkCanOpen(WarpOp op) {
     return because("it is inside another warp op, where only lane 0 runs");
   if (op.getWarpSize() == 0 || op.getWarpSize() > maxVectorElements)
     return because("the warp size is not from 1 to {0}", maxVectorElements);
+  if (llvm::any_of(op->getUsers(),
+                   [&](Operation *user) { return op->isAncestor(user); }))
+    return because("it uses its own result");
   // The verifier lets a fixed vector be a share of a scalable one.
   auto isShare = [](Type whole, Type share) {
     return LaneLayout::between(whole, share).shareOf(whole) == share;
@@ -118,6 +121,8 @@ bool OpenWarp::canShare(Value value, unsigned &budget) {
     return true;
   if (!isInside(value))
     return canForward(value, budget);
+  if (isWorkgroupMemory(value.getType()))
+    return true;
   Operation *definer = value.getDefiningOp();
   return budget > 0 && --budget > 0 && definer && isScalarCode(definer) &&
          llvm::all_of(definer->getOperands(),
@@ -297,11 +302,11 @@ WarpOp OpenWarp::rebuild(TypeRange results) {
 void OpenWarp::keepPromises() {
   struct Kept {
     BlockArgument standIn;
-    unsigned result;
+    size_t result;
     LaneLayout yielded;
   };
   SmallVector<Kept> inUse;
-  llvm::MapVector<std::pair<Value, Type>, unsigned> numbers;
+  llvm::MapVector<std::pair<Value, Type>, size_t> numbers;
   for (auto [standIn, made] : llvm::zip(standIns.getArguments(), promises)) {
     if (standIn.use_empty())
       continue;

@@ -8,7 +8,7 @@
 namespace lens::warp {
 
 /// Each lane may have to handle a vector's elements one by one.
-constexpr int64_t maxVectorElements = 1 << 16;
+constexpr int64_t maxVectorElements = 1 << 20;
 
 /// Why a value of that type cannot pass from lane 0 to the others, if so.
 Error checkVectorType(mlir::Type type);

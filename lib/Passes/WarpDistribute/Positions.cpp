@@ -71,7 +71,7 @@ struct SinkExtract : SinkPattern<vector::ExtractOp> {
   Error check(vector::ExtractOp op, OpenWarp &warp) const override {
     VectorType source = op.getSourceVectorType();
     if (source.getRank() == 1 && source.getNumElements() > 1 &&
-        !isa<VectorType>(op.getType()) &&
+        !isa<VectorType>(op.getType()) && !warp.isUniform(op.getSource()) &&
         warp.chooseLayout(op.getSource()).shareCount() != warp.size)
       return becauseIndivisible(source, warp);
     return checkPosition(op, source, op.getType());
@@ -80,7 +80,7 @@ struct SinkExtract : SinkPattern<vector::ExtractOp> {
   Value build(vector::ExtractOp op, const LaneLayout &layout,
               OpenWarp &warp) const override {
     LaneLayout source = layout.alignedWith(op.getSourceVectorType());
-    if (canShuffle(op.getType()))
+    if (canShuffle(op.getType()) && !warp.isUniform(op.getSource()))
       source = warp.chooseLayout(op.getSource());
     Place place = locate(op, source, warp);
     Value part = copyOutAt(op, place, layout,

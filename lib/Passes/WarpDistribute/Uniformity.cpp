@@ -1,4 +1,5 @@
 #include "lib/Passes/WarpDistribute/Uniformity.h"
+#include "lib/Passes/WarpDistribute/Footprint.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -20,7 +21,11 @@ static bool isInSpace(Type type, gpu::AddressSpace space, int64_t number) {
   return attribute == gpu::AddressSpaceAttr::get(type.getContext(), space);
 }
 
-static bool isWorkgroupMemory(Type type) {
+static bool isPrivateMemory(Type type) {
+  return isInSpace(type, gpu::AddressSpace::Private, 5);
+}
+
+bool isWorkgroupMemory(Type type) {
   return isInSpace(type, gpu::AddressSpace::Workgroup, 3);
 }
 
@@ -38,10 +43,14 @@ bool isLaneDependent(Operation *op) {
     return true;
   if (hasEffect<MemoryEffects::Allocate>(op))
     return !llvm::all_of(op->getResultTypes(), isWorkgroupMemory);
-  // An atomic, or a function that may ask for the thread id.
+  if (llvm::any_of(op->getResultTypes(), isPrivateMemory))
+    return true;
+  // A function may ask for the thread id, but is trusted to give a shared
+  // buffer.
+  if (isa<CallOpInterface>(op))
+    return !llvm::all_of(op->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
   return hasEffect<MemoryEffects::Write>(op) ||
-         (isa<CallOpInterface>(op) &&
-          !llvm::all_of(op->getResultTypes(), llvm::IsaPred<BaseMemRefType>));
+         (op->isRegistered() && hasOpaqueEffects(op));
 }
 
 bool isScalarCode(Operation *op) {
@@ -69,9 +78,17 @@ static void addBounds(scf::ForOp loop, Sources &sources) {
   sources.insert_range(loop->getOperands().take_front(3));
 }
 
-static bool isWhole(WarpOp warp, OpResult result) {
-  return warp.getTerminator().getOperand(result.getResultNumber()).getType() ==
-         result.getType();
+/// Lane 0's value is on every lane, but may point to memory that is its own.
+static LogicalResult addSources(WarpOp warp, OpResult result,
+                                Sources &sources) {
+  Value yielded = warp.getTerminator().getOperand(result.getResultNumber());
+  if (!isa<BaseMemRefType>(result.getType()) ||
+      isWorkgroupMemory(result.getType()))
+    return success(yielded.getType() == result.getType());
+  if (yielded.getParentBlock() == warp.getBody())
+    return failure();
+  sources.insert(yielded);
+  return success();
 }
 
 /// These two add the values on which one depends. They fail if it differs
@@ -87,7 +104,12 @@ static LogicalResult addSources(BlockArgument argument, Sources &sources) {
         sources.insert_range(block.back().getOperands());
   } else if (auto launch = dyn_cast<gpu::LaunchOp>(owner)) {
     auto [x, y, z] = launch.getThreadIds();
-    return failure(llvm::is_contained({x, y, z}, argument));
+    return failure(
+        llvm::is_contained({x, y, z}, argument) ||
+        llvm::is_contained(launch.getPrivateAttributions(), argument));
+  } else if (auto kernel = dyn_cast<gpu::GPUFuncOp>(owner)) {
+    return failure(
+        llvm::is_contained(kernel.getPrivateAttributions(), argument));
   } else if (auto loop = dyn_cast<scf::ForOp>(owner)) {
     if (argument == loop.getInductionVar())
       addBounds(loop, sources);
@@ -104,7 +126,7 @@ static LogicalResult addSources(OpResult result, Sources &sources) {
   Operation *op = result.getOwner();
   unsigned number = result.getResultNumber();
   if (auto warp = dyn_cast<WarpOp>(op))
-    return success(isWhole(warp, result));
+    return addSources(warp, result, sources);
   if (auto loop = dyn_cast<scf::ForOp>(op)) {
     addBounds(loop, sources);
     addCarried(loop, number, sources);
@@ -131,8 +153,14 @@ static bool isFromHost(Value value, gpu::LaunchOp launch) {
 Uniformity::Uniformity(WarpOp warp, const Uniformity *outer)
     : outer(outer), launch(warp->getParentOfType<gpu::LaunchOp>()) {
   // A loop can bring these back, and an open warp op no longer tells.
-  for (OpResult result : warp->getResults())
-    known[result] = isWhole(warp, result);
+  for (OpResult result : warp->getResults()) {
+    Sources captured;
+    bool mayBeUniform = succeeded(addSources(warp, result, captured));
+    if (captured.empty())
+      known[result] = mayBeUniform;
+    else
+      passedOn[result] = captured.front();
+  }
 
   // In `%lane = %thread mod 32`, the thread differs too, whatever defines it.
   Sources sources;
@@ -152,13 +180,17 @@ bool Uniformity::isUniform(Value value) {
   Sources sources;
   sources.insert(value);
   auto mayBeUniform = [&](Value source) {
-    for (const Uniformity *level = this; level; level = level->outer)
+    for (const Uniformity *level = this; level; level = level->outer) {
       if (auto found = level->known.find(source); found != level->known.end())
         return found->second;
+      if (Value captured = level->passedOn.lookup(source)) {
+        sources.insert(captured);
+        return true;
+      }
+    }
     if (isFromHost(source, launch))
       return true;
-    if (sources.size() > maxValuesSearched ||
-        isInSpace(source.getType(), gpu::AddressSpace::Private, 5))
+    if (sources.size() > maxValuesSearched || isPrivateMemory(source.getType()))
       return false;
     auto result = dyn_cast<OpResult>(source);
     return succeeded(result ? addSources(result, sources)

@@ -5,6 +5,8 @@
 
 namespace lens::warp {
 
+bool isWorkgroupMemory(mlir::Type type);
+
 /// Whether `op` may give lanes different results for the same operands, as a
 /// thread id or an allocation of private memory does.
 bool isLaneDependent(mlir::Operation *op);
@@ -27,6 +29,8 @@ private:
   const Uniformity *outer;
   mlir::gpu::LaunchOp launch;
   DenseMap<mlir::Value, bool> known;
+  /// Results of the warp op that are as uniform as a value that it captures.
+  DenseMap<mlir::Value, mlir::Value> passedOn;
 };
 
 } // namespace lens::warp

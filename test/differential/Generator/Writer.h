@@ -78,6 +78,8 @@ public:
   std::string runOnLanes(int64_t size, bool isEntryPoint);
 
   Program finish() const;
+  /// Only the lines of the kernel, for a program of another frame.
+  Program finishBody() const { return {kernelBody, features}; }
 
 private:
   /// Returns the name of the function without a body that has this signature.

@@ -214,6 +214,21 @@ static void runToFloat(Interpreter &in, Op op) {
   in.set(op, {lanes});
 }
 
+static void runResizeFloat(Interpreter &in, Operation *op) {
+  auto formatOf = [](Value value) -> const llvm::fltSemantics & {
+    return cast<FloatType>(laneType(value.getType())).getFloatSemantics();
+  };
+  Lanes lanes;
+  for (Int lane : in.lanes(op->getOperand(0))) {
+    APFloat real(formatOf(op->getOperand(0)), lane);
+    bool isInexact = false;
+    real.convert(formatOf(op->getResult(0)), APFloat::rmNearestTiesToEven,
+                 &isInexact);
+    lanes.push_back(real.bitcastToAPInt());
+  }
+  in.set(op->getResult(0), {lanes});
+}
+
 /// Any value will do, and an odd one shows where it is used.
 static void runPoison(Interpreter &in, ub::PoisonOp op) {
   in.set(op, {.lanes = countFrom(-999, op.getType()), .isPoison = true});
@@ -278,6 +293,7 @@ void defineArith(Semantics &semantics) {
   semantics.define(runCompare<index::CmpOp, &index::CmpOp::getPred>);
   semantics.define(runToFloat<arith::SIToFPOp>);
   semantics.define(runToFloat<arith::UIToFPOp>);
+  semantics.ops["arith.extf"] = semantics.ops["arith.truncf"] = runResizeFloat;
   semantics.define(runPoison);
   semantics.define(runSelect);
   semantics.define(runSizeOf);

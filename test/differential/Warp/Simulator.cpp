@@ -1,4 +1,5 @@
 #include "test/differential/Warp/Simulator.h"
+#include "lib/Passes/WarpDistribute/Uniformity.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include <random>
 
@@ -22,7 +23,8 @@ void Simulator::run(Region &kernel, ArrayRef<Datum> arguments,
   static std::function<void()> runLane;
   runLane = [&] {
     Data own(arguments);
-    own.front() = Datum::index(running);
+    if (!isa<gpu::GPUFuncOp>(kernel.getParentOp()))
+      own.front() = Datum::index(running);
     runningLane().call(kernel, own);
     lanes[running].waitsAt = nullptr;
   };
@@ -83,16 +85,17 @@ bool Simulator::runOp(Operation *op) {
   auto alloc = dyn_cast<memref::AllocOp>(op);
   if (isa<gpu::BarrierOp>(op))
     waitAt(op);
-  else if (isa<gpu::LaneIdOp>(op))
+  else if (isa<gpu::BlockIdOp>(op))
+    runningLane().set(op->getResult(0), Datum::index(0));
+  else if (isa<gpu::LaneIdOp, gpu::ThreadIdOp>(op))
     runningLane().set(op->getResult(0), Datum::index(running));
   else if (auto shuffle = dyn_cast<gpu::ShuffleOp>(op))
     runShuffle(shuffle);
-  else if (auto warp = dyn_cast<gpu::WarpExecuteOnLane0Op>(op))
-    runWarpOp(warp);
+  else if (auto region = dyn_cast<gpu::WarpExecuteOnLane0Op>(op))
+    runWarpOp(region);
   else if (auto global = dyn_cast<memref::GetGlobalOp>(op))
     runSharedBuffer(global, global.getNameAttr().getAsOpaquePointer());
-  else if (alloc &&
-           gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(alloc.getType()))
+  else if (alloc && warp::isWorkgroupMemory(alloc.getType()))
     runSharedBuffer(alloc, op);
   else
     return false;

@@ -18,7 +18,7 @@ public:
   /// One for each lane. `onOp` and `onAccess` are the simulator's.
   explicit Simulator(ArrayRef<Hooks> hooks);
 
-  /// The first argument is replaced with the lane id.
+  /// The first argument of a `func.func` is replaced with the lane id.
   void run(mlir::Region &kernel, ArrayRef<Datum> arguments, LaneOrder order);
   Interpreter &runningLane() { return lanes[running].interpreter; }
   const std::string &fault() const { return firstFault; }

@@ -1,0 +1,55 @@
+#include "lib/Passes/MemRefToSPIRV/Storage.h"
+
+using namespace mlir;
+
+namespace lens {
+
+/// SPIR-V's atomics are on integers of 32 or 64 bits, and only a kernel can
+/// cast a pointer to get at them.
+static bool needsIntegerWords(memref::AtomicRMWOp op,
+                              const spirv::TargetEnv &target) {
+  auto space = dyn_cast_if_present<spirv::StorageClassAttr>(
+      op.getMemRefType().getMemorySpace());
+  if (!space || storage::isPrivate(space.getValue()))
+    return false;
+  if (op.getType().getIntOrFloatBitWidth() < 32)
+    return true;
+  return isa<FloatType>(op.getType()) &&
+         !storage::hasAtomicFloatAdd(op, target) &&
+         !target.allows(spirv::Capability::Kernel);
+}
+
+StorageTypeConverter::StorageTypeConverter(
+    Operation *scope, spirv::TargetEnvAttr target,
+    const SPIRVConversionOptions &options)
+    : SPIRVTypeConverter(target, options), scope(scope) {
+  scope->walk([&](Operation *op) {
+    if (auto atomic = dyn_cast<memref::AtomicRMWOp>(op);
+        atomic && needsIntegerWords(atomic, getTargetEnv()))
+      inWords.insert(
+          {atomic.getType(), atomic.getMemRefType().getMemorySpace()});
+    if (op->getParentOp() &&
+        op->getParentOp()->hasTrait<OpTrait::SymbolTable>())
+      if (auto name =
+              op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()))
+        symbols.insert(name);
+  });
+
+  // This comes before upstream's rule, which is left with images.
+  addConversion([this](MemRefType type) -> std::optional<Type> {
+    if (storage::isImage(type))
+      return std::nullopt;
+    auto chosen = llvm::expectedToOptional(storage::Storage::of(type, *this));
+    return chosen ? Type(chosen->pointer) : Type();
+  });
+}
+
+std::string StorageTypeConverter::nameWorkgroupBuffer() const {
+  std::string name;
+  do
+    name = formatv("__workgroup_mem__{0}", bufferCount++);
+  while (symbols.contains(name));
+  return name;
+}
+
+} // namespace lens

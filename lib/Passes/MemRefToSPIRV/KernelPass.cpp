@@ -1,0 +1,202 @@
+#include "lib/Passes/MemRefToSPIRV/Prepare.h"
+#include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
+#include "lib/Passes/MemRefToSPIRV/Target.h"
+#include "lib/Passes/Passes.h"
+#include "mlir/Conversion/ArithToSPIRV/ArithToSPIRV.h"
+#include "mlir/Conversion/ComplexToSPIRV/ComplexToSPIRV.h"
+#include "mlir/Conversion/FuncToSPIRV/FuncToSPIRV.h"
+#include "mlir/Conversion/GPUToSPIRV/GPUToSPIRV.h"
+#include "mlir/Conversion/IndexToSPIRV/IndexToSPIRV.h"
+#include "mlir/Conversion/MathToSPIRV/MathToSPIRV.h"
+#include "mlir/Conversion/SCFToSPIRV/SCFToSPIRV.h"
+#include "mlir/Conversion/UBToSPIRV/UBToSPIRV.h"
+#include "mlir/Conversion/VectorToSPIRV/VectorToSPIRV.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+
+namespace lens {
+
+#define GEN_PASS_DEF_GPUTOSPIRV
+#include "lib/Passes/Passes.h.inc"
+
+/// Why a type that `op` takes, gives or binds does not convert, if so.
+static Error checkAllTypes(Operation *op,
+                           const StorageTypeConverter &converter) {
+  SmallVector<Type> types(op->getOperandTypes());
+  llvm::append_range(types, op->getResultTypes());
+  if (auto function = dyn_cast<FunctionOpInterface>(op))
+    llvm::append_range(types, function.getArgumentTypes());
+  for (Type type : types)
+    if (Error objection = storage::checkConverts(type, converter))
+      return objection;
+  return Error::success();
+}
+
+static std::optional<Location> findWideAtomic(gpu::GPUModuleOp module) {
+  std::optional<Location> found;
+  module.walk([&](memref::AtomicRMWOp op) {
+    auto space = dyn_cast_if_present<spirv::StorageClassAttr>(
+        op.getMemRefType().getMemorySpace());
+    if (op.getType().getIntOrFloatBitWidth() == 64 && space &&
+        !storage::isPrivate(space.getValue()))
+      found = op.getLoc();
+  });
+  return found;
+}
+
+namespace {
+
+/// Upstream's pattern fails without a word.
+struct ExplainKernel : OpRewritePattern<gpu::GPUFuncOp> {
+  ExplainKernel(const StorageTypeConverter &converter, MLIRContext *context)
+      : OpRewritePattern(context, /*benefit=*/0), converter(converter) {}
+
+  LogicalResult matchAndRewrite(gpu::GPUFuncOp op,
+                                PatternRewriter &rewriter) const override {
+    if (Error objection = checkAllTypes(op, converter))
+      return storage::decline(op, std::move(objection), converter, rewriter);
+    if (!op.isKernel())
+      return storage::decline(op,
+                              because("it is no kernel; make it a func.func"),
+                              converter, rewriter);
+    if (!spirv::lookupEntryPointABI(op))
+      return storage::decline(op,
+                              because("it has no spirv.entry_point_abi, which "
+                                      "gives the workgroup size"),
+                              converter, rewriter);
+    return failure();
+  }
+
+  const StorageTypeConverter &converter;
+};
+
+/// Ends MLIR's "failed to legalize" with the reason.
+class FailureExplainer {
+public:
+  FailureExplainer(gpu::GPUModuleOp module, StorageTypeConverter &converter)
+      : converter(converter),
+        handler(module.getContext(), [this](Diagnostic &diagnostic) {
+          if (StringRef(diagnostic.str()).starts_with("failed to legalize"))
+            if (std::string reason = reasonAt(diagnostic.getLocation());
+                !reason.empty())
+              diagnostic << ": " << Twine(reason);
+          return failure();
+        }) {
+    module.walk([&](Operation *op) { ops.push_back(op); });
+    converter.onDecline = [this](Operation *op, StringRef reason) {
+      lastDecline = {op->getLoc(), reason.str()};
+    };
+  }
+
+private:
+  std::string reasonAt(Location loc) const {
+    if (lastDecline.first == loc)
+      return lastDecline.second;
+    // A conversion erases nothing until it has succeeded.
+    for (Operation *op : ops)
+      if (op->getLoc() == loc)
+        if (Error objection = checkAllTypes(op, converter))
+          return toString(std::move(objection));
+    return "";
+  }
+
+  const StorageTypeConverter &converter;
+  std::vector<Operation *> ops;
+  std::pair<LocationAttr, std::string> lastDecline;
+  ScopedDiagnosticHandler handler;
+};
+
+struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
+  using GPUToSPIRVBase::GPUToSPIRVBase;
+
+  void runOnOperation() override {
+    SmallVector<gpu::GPUModuleOp> modules;
+    getOperation()->walk(
+        [&](gpu::GPUModuleOp module) { modules.push_back(module); });
+    SymbolTableCollection symbols;
+    for (gpu::GPUModuleOp module : modules) {
+      spirv::TargetEnvAttr target = storage::targetOf(module);
+      bool isOpenCL =
+          spirv::TargetEnv(target).allows(spirv::Capability::Kernel);
+      Operation *home = isOpenCL ? module : module->getParentOp();
+      // This is the name that upstream's pattern gives.
+      auto name = StringAttr::get(&getContext(), "__spv__" + module.getName());
+      if (home->hasTrait<OpTrait::SymbolTable>() &&
+          symbols.lookupSymbolIn(home, name))
+        continue;
+
+      // The host's launches still need the original.
+      OpBuilder builder(module);
+      gpu::GPUModuleOp copy = module.clone();
+      if (isOpenCL)
+        builder.setInsertionPointToStart(module.getBody());
+      builder.insert(copy);
+      storage::mapMemorySpaces(copy, isOpenCL);
+      std::optional<Location> wideAtomic = findWideAtomic(copy);
+      if (failed(convert(copy, target))) {
+        copy.erase();
+        return signalPassFailure();
+      }
+      if (wideAtomic) {
+        auto converted = cast<spirv::ModuleOp>(
+            isOpenCL ? &module.getBody()->front() : module->getPrevNode());
+        converted.setVceTripleAttr(target.getTripleAttr());
+        emitWarning(*wideAtomic,
+                    "spirv-update-vce does not find the capability of a 64-bit "
+                    "atomic; leave it out, since the module already lists its "
+                    "target's");
+      }
+      if (isOpenCL)
+        leaveOnlySignatures(module);
+    }
+  }
+
+  LogicalResult convert(gpu::GPUModuleOp module, spirv::TargetEnvAttr target) {
+    StorageTypeConverter converter(module, target,
+                                   {.use64bitIndex = use64bitIndex});
+    populateMMAToSPIRVCoopMatrixTypeConversion(converter);
+    if (failed(storage::lowerToPlainAccesses(module, converter)))
+      return failure();
+
+    RewritePatternSet patterns(&getContext());
+    populateMemRefStoragePatterns(converter, patterns);
+    populateNarrowArithPatterns(converter, patterns);
+    patterns.add<ExplainKernel>(converter, &getContext());
+    for (auto *populate :
+         {populateGPUToSPIRVPatterns,
+          populateGpuWMMAToSPIRVCoopMatrixKHRConversionPatterns,
+          arith::populateArithToSPIRVPatterns, populateComplexToSPIRVPatterns,
+          populateFuncToSPIRVPatterns, index::populateIndexToSPIRVPatterns,
+          populateMathToSPIRVPatterns, ub::populateUBToSPIRVConversionPatterns,
+          populateVectorToSPIRVPatterns, populateBuiltinFuncToSPIRVPatterns})
+      populate(converter, patterns);
+    ScfToSPIRVContext loops;
+    populateSCFToSPIRVPatterns(converter, loops, patterns);
+
+    FailureExplainer explainer(module, converter);
+    return applyFullConversion(
+        module, *SPIRVConversionTarget::get(target), std::move(patterns),
+        {.foldingMode = DialectConversionFoldingMode::AfterPatterns});
+  }
+
+  /// For OpenCL, `gpu-module-to-binary` wants the SPIR-V inside the gpu.module.
+  static void leaveOnlySignatures(gpu::GPUModuleOp module) {
+    for (gpu::GPUFuncOp kernel :
+         llvm::make_early_inc_range(module.getOps<gpu::GPUFuncOp>())) {
+      OpBuilder builder(kernel);
+      auto stub = func::FuncOp::create(
+          builder, kernel.getLoc(), kernel.getName(), kernel.getFunctionType());
+      stub->setAttr(gpu::GPUDialect::getKernelFuncAttrName(),
+                    builder.getUnitAttr());
+      builder.setInsertionPointToEnd(stub.addEntryBlock());
+      func::ReturnOp::create(builder, kernel.getLoc());
+      kernel.erase();
+    }
+  }
+};
+
+} // namespace
+} // namespace lens

@@ -1,0 +1,76 @@
+#include "lib/Passes/MemRefToSPIRV/MemRefToSPIRV.h"
+#include "lib/Passes/MemRefToSPIRV/Target.h"
+#include "lib/Passes/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+
+using namespace mlir;
+
+namespace lens {
+
+#define GEN_PASS_DEF_MEMREFTOSPIRV
+#include "lib/Passes/Passes.h.inc"
+
+namespace {
+
+struct MemRefToSPIRV : impl::MemRefToSPIRVBase<MemRefToSPIRV> {
+  using MemRefToSPIRVBase::MemRefToSPIRVBase;
+
+  /// The root, or an op under it that has a target of its own.
+  bool isScope(Operation *op) {
+    return op == getOperation() ||
+           (op->hasTrait<OpTrait::SymbolTable>() && storage::ownTargetOf(op));
+  }
+
+  void runOnOperation() override {
+    if (boolNumBits > 32 || !llvm::isPowerOf2_32(boolNumBits)) {
+      emitError(getOperation()->getLoc(),
+                "bool-num-bits must be a power of two up to 32");
+      return signalPassFailure();
+    }
+    SmallVector<Operation *> scopes;
+    getOperation()->walk([&](Operation *op) {
+      if (isScope(op))
+        scopes.push_back(op);
+    });
+    for (Operation *scope : scopes)
+      if (failed(convert(scope)))
+        return signalPassFailure();
+  }
+
+  LogicalResult convert(Operation *scope) {
+    spirv::TargetEnvAttr environment = storage::targetOf(scope);
+    StorageTypeConverter converter(
+        scope, environment,
+        {.boolNumBits = boolNumBits, .use64bitIndex = use64bitIndex});
+    bool owesWarning = environment == spirv::getDefaultTargetEnv(&getContext());
+    converter.onDecline = [&](Operation *op, StringRef reason) {
+      if (owesWarning && reason.contains(spirv::getTargetEnvAttrName())) {
+        emitWarning(op->getLoc())
+            << "memref ops are left as they are: " << reason;
+        owesWarning = false;
+      } else if (explain) {
+        emitRemark(op->getLoc()) << reason;
+      }
+    };
+
+    // A memref op is neither legal nor illegal: it is converted if it can be.
+    auto target = SPIRVConversionTarget::get(environment);
+    target->markUnknownOpDynamicallyLegal(
+        [&](Operation *op) -> std::optional<bool> {
+          if (!isa_and_present<memref::MemRefDialect>(op->getDialect()))
+            return true;
+          while (!isScope(op))
+            op = op->getParentOp();
+          return op == scope ? std::nullopt : std::optional(true);
+        });
+    RewritePatternSet patterns(&getContext());
+    populateMemRefStoragePatterns(converter, patterns);
+    return applyPartialConversion(
+        scope, *target, std::move(patterns),
+        {.foldingMode = DialectConversionFoldingMode::Never});
+  }
+};
+
+} // namespace
+} // namespace lens

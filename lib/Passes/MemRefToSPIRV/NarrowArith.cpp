@@ -1,0 +1,158 @@
+// On a target that lacks its type, a narrow integer is kept in 32 bits, and the
+// high ones may hold anything: an addition carries into them. Upstream's
+// patterns for extending to `i32` allow for that, and most others do not.
+
+#include "lib/Passes/MemRefToSPIRV/Emitter.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace lens::storage {
+
+constexpr unsigned aboveUpstream = 10;
+
+static unsigned widthOf(Type type) {
+  return getElementTypeOrSelf(type).getIntOrFloatBitWidth();
+}
+
+static bool isWidened(Type type, const TypeConverter &converter) {
+  Type kept = converter.convertType(type);
+  return kept && getElementTypeOrSelf(type).isIntOrFloat() &&
+         isa<IntegerType, FloatType, VectorType>(type) &&
+         widthOf(kept) > widthOf(type);
+}
+
+static bool readsSign(Operation *op) {
+  using namespace arith;
+  if (auto compare = dyn_cast<CmpIOp>(op))
+    return stringifyEnum(compare.getPredicate()).starts_with("s");
+  return isa<DivSIOp, ExtSIOp, IndexCastOp, MaxSIOp, MinSIOp, MulSIExtendedOp,
+             RemSIOp, ShRSIOp, SIToFPOp, math::AbsIOp>(op);
+}
+
+namespace {
+
+/// Does the op on `i32`, between an extension and a truncation.
+struct ComputeInWords : RewritePattern {
+  ComputeInWords(StringRef name, const TypeConverter &converter,
+                 MLIRContext *context)
+      : RewritePattern(name, aboveUpstream, context), converter(converter) {}
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    Type narrow = op->getOperand(0).getType(),
+         result = op->getResult(0).getType();
+    bool isExtension = isa<arith::ExtSIOp, arith::ExtUIOp>(op);
+    if (!isWidened(narrow, converter) || (isExtension && widthOf(result) == 32))
+      return rewriter.notifyMatchFailure(
+          op, "upstream's pattern is right for this type");
+
+    Location loc = op->getLoc();
+    Type wide = rewriter.getI32Type();
+    if (auto vector = dyn_cast<VectorType>(narrow))
+      wide = vector.clone(wide);
+    SmallVector<Value> operands;
+    for (Value operand : op->getOperands())
+      operands.push_back(
+          readsSign(op)
+              ? Value(arith::ExtSIOp::create(rewriter, loc, wide, operand))
+              : arith::ExtUIOp::create(rewriter, loc, wide, operand));
+    SmallVector<Value> results = operands;
+    if (!isExtension || widthOf(result) > 32)
+      results = computeWide(op, operands, rewriter);
+    for (auto [value, type] : llvm::zip_equal(results, op->getResultTypes()))
+      if (value.getType() != type)
+        value = arith::TruncIOp::create(rewriter, loc, type, value);
+    rewriter.replaceOp(op, results);
+    return success();
+  }
+
+  static SmallVector<Value> computeWide(Operation *op, ValueRange operands,
+                                        PatternRewriter &rewriter) {
+    Location loc = op->getLoc();
+    Type narrow = op->getOperand(0).getType(),
+         wide = operands.front().getType();
+    auto constant = [&](int32_t number) -> Value {
+      TypedAttr value = rewriter.getI32IntegerAttr(number);
+      if (auto vector = dyn_cast<VectorType>(wide))
+        value = DenseElementsAttr::get(vector, value);
+      return arith::ConstantOp::create(rewriter, loc, value);
+    };
+    if (op->getNumResults() == 2) {
+      Value whole = isa<arith::AddUIExtendedOp>(op)
+                        ? Value(arith::AddIOp::create(rewriter, loc, operands))
+                        : arith::MulIOp::create(rewriter, loc, operands);
+      return {whole, arith::ShRUIOp::create(rewriter, loc, whole,
+                                            constant(widthOf(narrow)))};
+    }
+    Operation *copy = op->clone();
+    copy->setOperands(operands);
+    Value result = copy->getResult(0);
+    if (result.getType() == narrow)
+      result.setType(wide);
+    rewriter.insert(copy);
+    if (isa<math::CountLeadingZerosOp>(op))
+      result = arith::SubIOp::create(rewriter, loc, result,
+                                     constant(32 - widthOf(narrow)));
+    return {result};
+  }
+
+  const TypeConverter &converter;
+};
+
+/// A 16-bit float that is kept as an `f32` has other bits.
+struct BitcastWidenedFloat : OpConversionPattern<arith::BitcastOp> {
+  explicit BitcastWidenedFloat(const StorageTypeConverter &converter,
+                               MLIRContext *context)
+      : OpConversionPattern(converter, context, aboveUpstream),
+        converter(converter) {}
+
+  LogicalResult
+  matchAndRewrite(arith::BitcastOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    auto scalarOf = [&](Value value) {
+      return llvm::expectedToOptional(
+          Scalar::of(getElementTypeOrSelf(value), converter));
+    };
+    std::optional<Scalar> from = scalarOf(op.getIn()), to = scalarOf(op);
+    if (!from || !to ||
+        !(isWidened(op.getIn().getType(), converter) ||
+          isWidened(op.getType(), converter)))
+      return rewriter.notifyMatchFailure(
+          op, "upstream's pattern is right for this type");
+    Emitter emit{rewriter, op.getLoc()};
+    SmallVector<Value> lanes = emit.split(adaptor.getIn());
+    for (Value &lane : lanes)
+      lane = emit.decode(emit.encode(lane, *from), *to);
+    rewriter.replaceOp(op,
+                       emit.join(lanes, converter.convertType(op.getType())));
+    return success();
+  }
+
+  const StorageTypeConverter &converter;
+};
+
+} // namespace
+
+template <typename... Ops>
+static void computeInWords(const TypeConverter &converter,
+                           RewritePatternSet &patterns) {
+  for (StringRef name : {Ops::getOperationName()...})
+    patterns.add<ComputeInWords>(name, converter, patterns.getContext());
+}
+
+} // namespace lens::storage
+
+void lens::populateNarrowArithPatterns(const StorageTypeConverter &converter,
+                                       RewritePatternSet &patterns) {
+  using namespace arith;
+  storage::computeInWords<
+      AddUIExtendedOp, CmpIOp, DivSIOp, DivUIOp, ExtSIOp, ExtUIOp, IndexCastOp,
+      IndexCastUIOp, MaxSIOp, MaxUIOp, MinSIOp, MinUIOp, MulSIExtendedOp,
+      MulUIExtendedOp, RemSIOp, RemUIOp, ShLIOp, ShRSIOp, ShRUIOp, SIToFPOp,
+      UIToFPOp, math::AbsIOp, math::CountLeadingZerosOp, math::CtPopOp>(
+      converter, patterns);
+  patterns.add<storage::BitcastWidenedFloat>(converter, patterns.getContext());
+}

@@ -1,0 +1,153 @@
+#include "lib/Passes/MemRefToSPIRV/Prepare.h"
+#include "lib/Passes/MemRefToSPIRV/Storage.h"
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/MemRefToSPIRV/MemRefToSPIRV.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Affine/Transforms/Transforms.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using spirv::StorageClass;
+
+namespace lens::storage {
+
+/// No SPIR-V vector is longer.
+constexpr int64_t maxLanes = 16;
+
+static std::optional<StorageClass> storageClassFor(Attribute space,
+                                                   bool isOpenCL) {
+  if (auto named = dyn_cast_if_present<gpu::AddressSpaceAttr>(space)) {
+    if (named.getValue() == gpu::AddressSpace::Workgroup)
+      return StorageClass::Workgroup;
+    if (named.getValue() == gpu::AddressSpace::Private)
+      return StorageClass::Function;
+    space = nullptr;
+  }
+  return isOpenCL ? spirv::mapMemorySpaceToOpenCLStorageClass(space)
+                  : spirv::mapMemorySpaceToVulkanStorageClass(space);
+}
+
+void mapMemorySpaces(gpu::GPUModuleOp module, bool isOpenCL) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](MemRefType type) -> Type {
+    std::optional<StorageClass> space =
+        storageClassFor(type.getMemorySpace(), isOpenCL);
+    if (!space)
+      return type;
+    return MemRefType::Builder(type).setMemorySpace(
+        spirv::StorageClassAttr::get(type.getContext(), *space));
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+}
+
+static void allocateAttributions(gpu::GPUFuncOp function,
+                                 IRRewriter &rewriter) {
+  Block &entry = function.front();
+  rewriter.setInsertionPointToStart(&entry);
+  auto allocate = [&]<typename Op>(ArrayRef<BlockArgument> buffers) {
+    for (BlockArgument buffer : buffers)
+      buffer.replaceAllUsesWith(Op::create(rewriter, buffer.getLoc(),
+                                           cast<MemRefType>(buffer.getType())));
+  };
+  allocate.operator()<memref::AllocOp>(function.getWorkgroupAttributions());
+  allocate.operator()<memref::AllocaOp>(function.getPrivateAttributions());
+  unsigned count = function.getFunctionType().getNumInputs();
+  entry.eraseArguments(count, entry.getNumArguments() - count);
+  function->removeAttr(gpu::GPUFuncOp::getNumWorkgroupAttributionsAttrName());
+  function.removeWorkgroupAttribAttrsAttr();
+  function.removePrivateAttribAttrsAttr();
+}
+
+/// The indices of each element that `op` accesses. Empty if it is to be left.
+template <typename Op>
+static SmallVector<SmallVector<Value>>
+listElements(Op op, const StorageTypeConverter &converter,
+             IRRewriter &rewriter) {
+  MemRefType type = op.getMemRefType();
+  VectorType vector = op.getVectorType();
+  std::optional<Storage> storage =
+      llvm::expectedToOptional(Storage::of(type, converter));
+  if (!storage ||
+      (converter.allows(spirv::Capability::Kernel) && !storage->isPacked))
+    return {};
+  SmallVector<Value> first(op.getIndices());
+  if (type.getElementType() == vector)
+    return {first};
+  if (vector.getRank() != 1 || vector.isScalable() || first.empty() ||
+      vector.getNumElements() > maxLanes)
+    return {};
+  SmallVector<SmallVector<Value>> all(vector.getNumElements(), first);
+  for (auto [lane, indices] : llvm::drop_begin(llvm::enumerate(all)))
+    indices.back() = arith::AddIOp::create(
+        rewriter, op.getLoc(), first.back(),
+        arith::ConstantIndexOp::create(rewriter, op.getLoc(), lane));
+  return all;
+}
+
+static void scalarize(vector::LoadOp op, const StorageTypeConverter &converter,
+                      IRRewriter &rewriter) {
+  SmallVector<Value> lanes;
+  for (ValueRange indices : listElements(op, converter, rewriter))
+    lanes.push_back(memref::LoadOp::create(rewriter, op.getLoc(), op.getBase(),
+                                           indices, op.getNontemporal()));
+  if (lanes.empty())
+    return;
+  if (lanes.front().getType() == op.getType())
+    return rewriter.replaceOp(op, lanes);
+  rewriter.replaceOpWithNewOp<vector::FromElementsOp>(op, op.getType(), lanes);
+}
+
+static void scalarize(vector::StoreOp op, const StorageTypeConverter &converter,
+                      IRRewriter &rewriter) {
+  SmallVector<SmallVector<Value>> elements =
+      listElements(op, converter, rewriter);
+  for (auto [lane, indices] : llvm::enumerate(elements)) {
+    Value value = op.getValueToStore();
+    if (value.getType() != op.getMemRefType().getElementType())
+      value = vector::ExtractOp::create(rewriter, op.getLoc(), value, lane);
+    memref::StoreOp::create(rewriter, op.getLoc(), value, op.getBase(), indices,
+                            op.getNontemporal());
+  }
+  if (!elements.empty())
+    rewriter.eraseOp(op);
+}
+
+static LogicalResult lowerAffine(gpu::GPUModuleOp module) {
+  MLIRContext *context = module.getContext();
+  WalkResult search = module.walk([](Operation *op) {
+    return isa_and_present<affine::AffineDialect>(op->getDialect())
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  });
+  if (!search.wasInterrupted())
+    return success();
+  ConversionTarget target(*context);
+  target.addIllegalDialect<affine::AffineDialect>();
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  RewritePatternSet patterns(context);
+  populateAffineToStdConversionPatterns(patterns);
+  populateAffineToVectorConversionPatterns(patterns);
+  affine::populateAffineExpandIndexOpsPatterns(patterns);
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
+LogicalResult lowerToPlainAccesses(gpu::GPUModuleOp module,
+                                   const StorageTypeConverter &converter) {
+  if (failed(lowerAffine(module)))
+    return failure();
+  IRRewriter rewriter(module);
+  module.walk([&](Operation *op) {
+    rewriter.setInsertionPoint(op);
+    if (auto function = dyn_cast<gpu::GPUFuncOp>(op))
+      allocateAttributions(function, rewriter);
+    else if (auto load = dyn_cast<vector::LoadOp>(op))
+      scalarize(load, converter, rewriter);
+    else if (auto store = dyn_cast<vector::StoreOp>(op))
+      scalarize(store, converter, rewriter);
+  });
+  return success();
+}
+
+} // namespace lens::storage

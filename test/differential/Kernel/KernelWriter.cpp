@@ -1,0 +1,422 @@
+#include "test/differential/Kernel/KernelWriter.h"
+#include "mlir/AsmParser/AsmParser.h"
+#include "test/differential/Warp/WarpWriter.h"
+
+using namespace mlir;
+
+namespace lens::differential {
+namespace {
+
+/// The numbers that upstream's pass knows, too.
+enum class Space { StorageBuffer = 0, Workgroup = 3, Function = 6 };
+
+struct Named {
+  std::string name;
+  Type type;
+};
+
+class KernelWriter {
+public:
+  KernelWriter(MLIRContext &context, uint64_t seed) : out(context, seed) {}
+
+  Program write() &&;
+
+private:
+  Type parse(StringRef type) {
+    return parseType(type, out.builder.getContext());
+  }
+  std::string index(int64_t value) {
+    return out.constant(out.builder.getIndexAttr(value));
+  }
+  std::string apply(StringRef op, const Named &lhs, const std::string &rhs) {
+    return out.define(
+        formatv("arith.{0} {1}, {2} : {3}", op, lhs.name, rhs, lhs.type));
+  }
+  std::string applyToIndex(StringRef op, const std::string &lhs, int64_t rhs) {
+    return apply(op, {lhs, out.builder.getIndexType()}, index(rhs));
+  }
+
+  Type pickElement();
+  void require(StringRef capability);
+  std::string describeTarget();
+
+  Layout pickLayout();
+  Named writeBuffer(Type element, Space space);
+  std::string openLoop();
+  std::string place(const Named &buffer, std::string number);
+  Named load(const Named &buffer, const std::string &number);
+  void store(const Named &value, const Named &buffer,
+             const std::string &number);
+  Named writeAtomic(const Named &operand, const Named &buffer,
+                    const std::string &number, bool isContended);
+
+  std::string constant(Type type, int64_t number);
+  Named computeInteger(Named value);
+  Named convert(const Named &value);
+  Named compute(const Named &value);
+  Named passThrough(Space space, const Named &source, std::string &number);
+  void writeEpisode();
+
+  Writer out;
+  int64_t invocations = 1;
+  std::string thread;
+  /// A zero that no pass knows.
+  std::string block;
+  SmallVector<std::string> parameters;
+  std::set<std::string> required;
+  /// Of every buffer in this episode.
+  Indices shape;
+  int64_t count = 1;
+};
+
+} // namespace
+
+static bool takesAtomics(Type type) { return type.isSignlessIntOrFloat(); }
+
+Type KernelWriter::pickElement() {
+  StringRef name = out.pick(
+      {"i1",   "i4",   "i8",   "i8",  "i8",   "ui8",  "si8",  "i16",  "i16",
+       "ui16", "si16", "i32",  "i32", "ui32", "si32", "i64",  "ui64", "si64",
+       "f16",  "f16",  "bf16", "f32", "f32",  "f64",  "index"});
+  out.note(name);
+  Type element = parse(name);
+  if (laneWidth(element) == 64 && !element.isIndex())
+    require(element.isF64() ? "Float64" : "Int64");
+  // MLIR declares a vector of unsigned integers twice, which spirv-val rejects.
+  if (element.isInteger(1) || element.isUnsignedInteger() || element.isBF16() ||
+      !out.chance(25))
+    return element;
+  int64_t lanes = out.between(2, 4);
+  out.note("vector of " + Twine(lanes));
+  if (lanes == 3 && element.isF64())
+    require("Int64");
+  return VectorType::get(lanes, element);
+}
+
+void KernelWriter::require(StringRef capability) {
+  required.insert(capability.str());
+}
+
+std::string KernelWriter::describeTarget() {
+  std::string attributes;
+  bool hasWideIndex = out.chance(30);
+  out.note(hasWideIndex ? "64-bit index" : "32-bit index");
+  if (hasWideIndex) {
+    attributes += ", lens.options = \"use-64bit-index\"";
+    require("Int64");
+  }
+  if (required.contains("Int64Atomics"))
+    require("Int64");
+  if (!required.empty() && out.chance(8)) {
+    // The last is implied by no other.
+    auto lacking = std::prev(required.end());
+    out.note("missing capability");
+    attributes += formatv(", lens.lacks = \"{0}\"", *lacking);
+    required.erase(lacking);
+  }
+  bool isBare = out.chance(25);
+  for (StringRef capability :
+       {"Int8", "Int16", "Float16", "StorageBuffer8BitAccess",
+        "StorageBuffer16BitAccess", "AtomicFloat32AddEXT"}) {
+    bool isPresent = !isBare && out.chance(65);
+    out.note((isPresent ? "with " : "without ") + capability);
+    if (isPresent)
+      require(capability);
+  }
+  require("Shader");
+  return formatv("spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [{0}], "
+                 "[SPV_KHR_8bit_storage, SPV_EXT_shader_atomic_float_add]>, "
+                 "#spirv.resource_limits<>>{1}",
+                 llvm::join(required, ", "), attributes);
+}
+
+/// No two elements have the same address.
+Layout KernelWriter::pickLayout() {
+  Layout layout{0, shape, rowMajorStrides(shape)};
+  if (out.chance(45))
+    return layout;
+  out.note("strides and offset");
+  layout.offset = out.between(0, 9);
+  int64_t stride = out.pick({1, 1, 2});
+  for (int64_t dim : out.permutation(shape.size())) {
+    layout.strides[dim] = stride;
+    stride = stride * shape[dim] + out.between(0, 1);
+  }
+  return layout;
+}
+
+Named KernelWriter::writeBuffer(Type element, Space space) {
+  Attribute number;
+  if (space != Space::StorageBuffer)
+    number = out.builder.getI64IntegerAttr(llvm::to_underlying(space));
+  auto typeOf = [&](const Layout &layout) {
+    MemRefLayoutAttrInterface strided;
+    if (layout.offset != 0 || layout.strides != rowMajorStrides(layout.sizes))
+      strided =
+          out.builder.getAttr<StridedLayoutAttr>(layout.offset, layout.strides);
+    return MemRefType::get(layout.sizes, element, strided, number);
+  };
+  auto declare = [&](MemRefType type) -> Named {
+    if (space != Space::StorageBuffer)
+      return {out.define(formatv("memref.{0}() : {1}",
+                                 space == Space::Workgroup ? "alloc" : "alloca",
+                                 type)),
+              type};
+    std::string name = out.freshName("%buffer");
+    parameters.push_back(formatv("{0}: {1}", name, type));
+    return {name, type};
+  };
+  Layout layout = pickLayout();
+  if (out.chance(75))
+    return declare(typeOf(layout));
+
+  out.note("reinterpret_cast");
+  bool isUnsized = space == Space::StorageBuffer && out.chance(40);
+  out.noteIf(isUnsized, "dynamic size");
+  Named flat = declare(
+      typeOf({0,
+              {isUnsized ? ShapedType::kDynamic : layout.highestAddress() + 1},
+              {1}}));
+  auto hide = [&](int64_t &known) {
+    if (out.chance(60))
+      return std::to_string(known);
+    out.note("dynamic stride or offset");
+    return applyToIndex("addi", block,
+                        std::exchange(known, ShapedType::kDynamic));
+  };
+  std::string offset = hide(layout.offset);
+  SmallVector<std::string> strides;
+  for (int64_t &stride : layout.strides)
+    strides.push_back(hide(stride));
+  return {out.define(formatv(
+              "memref.reinterpret_cast {0} to offset: [{1}], sizes: {2}, "
+              "strides: [{3}] : {4} to {5}",
+              flat.name, offset, printIndices(shape), llvm::join(strides, ", "),
+              flat.type, typeOf(layout))),
+          typeOf(layout)};
+}
+
+/// Neighbouring invocations take neighbouring elements.
+std::string KernelWriter::openLoop() {
+  std::string end = index(count), step = index(invocations),
+              number = out.freshName("%i");
+  out.open(
+      formatv("scf.for {0} = {1} to {2} step {3}", number, thread, end, step));
+  return number;
+}
+
+std::string KernelWriter::place(const Named &buffer, std::string number) {
+  SmallVector<std::string> indices(shape.size());
+  for (auto [own, size] : llvm::reverse(llvm::zip(indices, shape))) {
+    own = applyToIndex("remui", number, size);
+    number = applyToIndex("divui", number, size);
+  }
+  return buffer.name + "[" + llvm::join(indices, ", ") + "]";
+}
+
+Named KernelWriter::load(const Named &buffer, const std::string &number) {
+  return {out.define(formatv("memref.load {0} : {1}", place(buffer, number),
+                             buffer.type)),
+          cast<MemRefType>(buffer.type).getElementType()};
+}
+
+void KernelWriter::store(const Named &value, const Named &buffer,
+                         const std::string &number) {
+  out.line(formatv("memref.store {0}, {1} : {2}", value.name,
+                   place(buffer, number), buffer.type));
+}
+
+Named KernelWriter::writeAtomic(const Named &operand, const Named &buffer,
+                                const std::string &number, bool isContended) {
+  StringRef kind = isa<FloatType>(operand.type)
+                       ? out.pick({"addf", "addf", "mulf", "maximumf",
+                                   "minimumf", "maxnumf", "minnumf", "assign"})
+                       : out.pick({"addi", "muli", "andi", "ori", "xori",
+                                   "maxs", "mins", "maxu", "minu", "assign"});
+  // These would depend on the order, if only by rounding.
+  if (isContended && (kind == "assign" || kind == "mulf" ||
+                      (kind == "addf" && operand.type.isBF16())))
+    kind = isa<FloatType>(operand.type) ? "maximumf" : "addi";
+  out.note("atomic " + kind);
+  if (laneWidth(operand.type) == 64)
+    require(cast<MemRefType>(buffer.type).getMemorySpaceAsInt() ==
+                    unsigned(Space::Function)
+                ? "Int64"
+                : "Int64Atomics");
+  return {out.define(formatv(
+              "memref.atomic_rmw {0} {1}, {2} : ({3}, {4}) -> {3}", kind,
+              operand.name, place(buffer, number), operand.type, buffer.type)),
+          operand.type};
+}
+
+std::string KernelWriter::constant(Type type, int64_t number) {
+  return out.define(formatv(isa<VectorType>(type)
+                                ? "arith.constant dense<{0}> : {1}"
+                                : "arith.constant {0} : {1}",
+                            number, type));
+}
+
+/// First an op that may leave anything in the high bits, then one that minds.
+Named KernelWriter::computeInteger(Named value) {
+  out.note("integer arithmetic");
+  StringRef first = out.pick({"addi", "muli", "subi"});
+  value.name = apply(first, value, constant(value.type, out.between(-8, 7)));
+  StringRef op = out.pick({"divsi", "divui", "remui", "shrsi", "shrui", "shli",
+                           "maxsi", "minui", "cmpi", ""});
+  std::string other = constant(value.type, op.starts_with("m") ? -3 : 3);
+  if (op != "cmpi")
+    return op.empty() ? value : Named{apply(op, value, other), value.type};
+  std::string holds = out.define(formatv("arith.cmpi {0}, {1}, {2} : {3}",
+                                         out.pick({"slt", "ult", "sge", "ne"}),
+                                         value.name, other, value.type));
+  return {out.define(formatv(
+              "arith.select {0}, {1}, {2} : {3}, {4}", holds, value.name, other,
+              withElement(value.type, out.builder.getI1Type()), value.type)),
+          value.type};
+}
+
+Named KernelWriter::convert(const Named &value) {
+  using Conversion = std::pair<StringRef, StringRef>;
+  Type from = laneType(value.type);
+  Conversion conversion{"extf", "f32"};
+  if (laneWidth(from) == 16 && out.chance(25) && !from.isBF16())
+    conversion = {"bitcast", "i16"};
+  else if (from.isInteger())
+    conversion = out.pick<Conversion>({{"extsi", "i32"},
+                                       {"extui", "i32"},
+                                       {"extsi", "i64"},
+                                       {"extui", "i64"},
+                                       {"sitofp", "f32"},
+                                       {"uitofp", "f32"},
+                                       {"index_cast", "index"},
+                                       {"index_castui", "index"}});
+  out.note("conversion");
+  if (conversion.second == "i64")
+    require("Int64");
+  Type to = withElement(value.type, parse(conversion.second));
+  return {out.define(formatv("arith.{0} {1} : {2} to {3}", conversion.first,
+                             value.name, value.type, to)),
+          to};
+}
+
+Named KernelWriter::compute(const Named &value) {
+  Type lane = laneType(value.type);
+  if (!lane.isSignlessIntOrFloat() || lane.isInteger(1) || out.chance(30))
+    return value;
+  Named result =
+      lane.isInteger()
+          ? computeInteger(value)
+          : Named{apply(out.pick({"addf", "mulf"}), value, value.name),
+                  value.type};
+  return laneWidth(lane) < 32 && out.chance(50) ? convert(result) : result;
+}
+
+/// Copies an element of `source` to other memory, and loads one from there.
+/// That may take a second loop, whose variable replaces `number`.
+Named KernelWriter::passThrough(Space space, const Named &source,
+                                std::string &number) {
+  out.note(space == Space::Workgroup ? "workgroup memory" : "function memory");
+  Named scratch =
+      writeBuffer(cast<MemRefType>(source.type).getElementType(), space);
+  number = openLoop();
+  Named value = load(source, number);
+  store(value, scratch, number);
+  std::string next =
+      applyToIndex("remui", applyToIndex("addi", number, 1), count);
+  if (takesAtomics(value.type) && out.chance(40))
+    writeAtomic(load(source, next), scratch, number,
+                /*isContended=*/value.type.isFloat());
+  if (space == Space::Function) {
+    store(load(source, next), scratch, next);
+    return load(scratch, number);
+  }
+  out.closeTo(0);
+  out.line("gpu.barrier");
+  number = openLoop();
+  return load(scratch,
+              applyToIndex("remui", applyToIndex("addi", number, 3), count));
+}
+
+void KernelWriter::writeEpisode() {
+  shape.resize(out.pick({0, 1, 1, 1, 2, 2, 3}));
+  out.note("rank " + Twine(shape.size()));
+  for (int64_t &size : shape)
+    size = out.between(1, std::array{90, 9, 5}[shape.size() - 1]);
+  count = ShapedType::getNumElements(shape);
+  Named source = writeBuffer(pickElement(), Space::StorageBuffer);
+
+  std::string number;
+  Named value;
+  if (Space space = out.pick({Space::StorageBuffer, Space::StorageBuffer,
+                              Space::Workgroup, Space::Function});
+      space != Space::StorageBuffer)
+    value = passThrough(space, source, number);
+  else
+    value = load(source, number = openLoop());
+
+  if (!takesAtomics(value.type) || out.chance(45)) {
+    value = compute(value);
+    store(value, writeBuffer(value.type, Space::StorageBuffer), number);
+  } else if (Named target = writeBuffer(value.type, Space::StorageBuffer);
+             out.chance(50)) {
+    out.note("contended atomic");
+    writeAtomic(value, target,
+                applyToIndex("remui", number, std::min<int64_t>(count, 5)),
+                /*isContended=*/true);
+  } else {
+    Named old = writeAtomic(value, target, number, /*isContended=*/false);
+    store(old, writeBuffer(old.type, Space::StorageBuffer), number);
+  }
+  out.closeTo(0);
+}
+
+Program KernelWriter::write() && {
+  invocations = out.pick({1, 4, 8, 16, 32, 64});
+  thread = out.define("gpu.thread_id x");
+  block = out.define("gpu.block_id x");
+  for (int64_t left = out.pick({1, 1, 2}); left > 0; --left)
+    writeEpisode();
+  std::string target = describeTarget();
+  Program program = out.finishBody();
+  program.text = formatv(
+      "module attributes {{gpu.container_module, {0}} {{\ngpu.module @m {{\n"
+      "gpu.func @k({1}) kernel attributes {{known_block_size = array<i32: {2}, "
+      "1, 1>, "
+      "spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [{2}, "
+      "1, 1]>} {{\n"
+      "{3}  gpu.return\n}\n}\n}\n",
+      target, llvm::join(parameters, ", "), invocations, program.text);
+  return program;
+}
+
+Program generateKernel(MLIRContext &context, uint64_t seed) {
+  return KernelWriter(context, seed).write();
+}
+
+ArrayRef<StringLiteral> featuresOfKernels() {
+  static constexpr StringLiteral features[] = {
+      // Elements.
+      "i1", "i4", "i8", "ui8", "si8", "i16", "ui16", "si16", "i32", "ui32",
+      "si32", "i64", "ui64", "si64", "f16", "bf16", "f32", "f64", "index",
+      "vector of 2", "vector of 3", "vector of 4",
+      // Targets.
+      "with Int8", "without Int8", "with Int16", "without Int16",
+      "with Float16", "without Float16", "with StorageBuffer8BitAccess",
+      "without StorageBuffer8BitAccess", "with StorageBuffer16BitAccess",
+      "without StorageBuffer16BitAccess", "with AtomicFloat32AddEXT",
+      "without AtomicFloat32AddEXT", "32-bit index", "64-bit index",
+      "missing capability",
+      // Buffers.
+      "workgroup memory", "function memory", "rank 0", "rank 1", "rank 2",
+      "rank 3", "strides and offset", "reinterpret_cast", "dynamic size",
+      "dynamic stride or offset",
+      // Ops.
+      "integer arithmetic", "conversion", "contended atomic", "atomic addf",
+      "atomic addi", "atomic andi", "atomic assign", "atomic maximumf",
+      "atomic maxnumf", "atomic maxs", "atomic maxu", "atomic minimumf",
+      "atomic minnumf", "atomic mins", "atomic minu", "atomic mulf",
+      "atomic muli", "atomic ori", "atomic xori"};
+  return features;
+}
+
+} // namespace lens::differential
