@@ -50,7 +50,38 @@ def contests(kernel_count: int) -> list[Contest]:
         ),
         Contest("A warp op of 200 ops", warp_regions(1), 200, warp, their_warp),
         Contest("100 warp ops of 20 ops", lambda n: warp_regions(n)(20), 100, warp, their_warp),
+        *(
+            Contest(name, generate, size, "lens-gpu-to-spirv", "convert-gpu-to-spirv")
+            for name, generate, size in [
+                ("300 GPU kernels", lambda n: gpu_kernels(n, buffers=1), 300),
+                ("300 workgroup buffers", lambda n: gpu_kernels(1, buffers=n), 300),
+            ]
+        ),
     ]
+
+
+def gpu_kernels(count: int, buffers: int) -> str:
+    """One gpu.module. Each kernel copies a byte to each of its buffers, and a float in place."""
+    body = "".join(
+        f"%t{n} = gpu.thread_id x\n"
+        f"%w{n} = memref.alloc() : memref<8x8xi8, 3>\n"
+        f"%b{n} = memref.load %bytes[%t{n}] : memref<64xi8>\n"
+        f"memref.store %b{n}, %w{n}[%t{n}, %t{n}] : memref<8x8xi8, 3>\n"
+        f"%f{n} = memref.load %floats[%t{n}, %t{n}] : memref<8x8xf32>\n"
+        f"memref.store %f{n}, %floats[%t{n}, %t{n}] : memref<8x8xf32>\n"
+        for n in range(buffers)
+    )
+    functions = "".join(
+        f"gpu.func @k{n}(%bytes: memref<64xi8>, %floats: memref<8x8xf32>) kernel attributes {{"
+        "spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {\n"
+        f"{body}gpu.return\n}}\n"
+        for n in range(count)
+    )
+    return (
+        "module attributes {gpu.container_module, spirv.target_env = #spirv.target_env<"
+        "#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {\n"
+        f"gpu.module @m {{\n{functions}}}\n}}\n"
+    )
 
 
 def warp_regions(count: int) -> Callable[[int], str]:

@@ -30,6 +30,10 @@ def ops_on_lane_zero(generic: str) -> Counter[str]:
     return Counter(name for name in names if not name.endswith(".yield"))
 
 
+def memref_ops(generic: str) -> Counter[str]:
+    return Counter(re.findall(r'"(memref\.\w+)"\(', generic))
+
+
 COMPARISONS = [
     Comparison(
         "upstream/Dialect/Vector/*warp-distribute*.mlir",
@@ -38,6 +42,12 @@ COMPARISONS = [
         ops_on_lane_zero,
         # It moves a read past an op with unknown effects, which may write to the buffer.
         frozenset({"warp_propagate_masked_transfer_read"}),
+    ),
+    Comparison(
+        "upstream/Conversion/MemRefToSPIRV/*.mlir",
+        "--lens-memref-to-spirv",
+        "--convert-memref-to-spirv",
+        memref_ops,
     ),
 ]
 

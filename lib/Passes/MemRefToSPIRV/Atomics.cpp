@@ -9,6 +9,10 @@ using Kind = mlir::arith::AtomicRMWKind;
 
 namespace lens::storage {
 
+/// Upstream asks for an order but names no memory, which comes to the same.
+/// With one named, lavapipe stops at each atomic as if it were a barrier.
+constexpr MemorySemantics relaxed = MemorySemantics::None;
+
 /// These three combine the bits of two elements, each the lowest of a word.
 static Value combineIntegers(const Emitter &emit, const Scalar &scalar,
                              Kind kind, Value old, Value operand) {
@@ -74,21 +78,6 @@ static Value combine(const Emitter &emit, const Scalar &scalar, Kind kind,
              : combineIntegers(emit, scalar, kind, old, operand);
 }
 
-/// Vulkan wants an order to name the memory that it is about.
-static MemorySemantics orderFor(StorageClass space) {
-  using enum MemorySemantics;
-  switch (space) {
-  case StorageClass::Workgroup:
-    return AcquireRelease | WorkgroupMemory;
-  case StorageClass::CrossWorkgroup:
-    return AcquireRelease | CrossWorkgroupMemory;
-  case StorageClass::Generic:
-    return AcquireRelease | WorkgroupMemory | CrossWorkgroupMemory;
-  default:
-    return AcquireRelease | UniformMemory;
-  }
-}
-
 namespace {
 
 /// One read-modify-write of an element. Each method gives the word before it.
@@ -129,7 +118,7 @@ private:
   template <typename Op>
   Value atomic(Value word) const {
     return emit.create<Op>(word.getType(), pointer, *storage.atomicScope(),
-                           orderFor(storage.space()), word);
+                           relaxed, word);
   }
 
   /// Null if there is none that leaves the neighbours alone.
@@ -181,8 +170,8 @@ private:
     builder.setInsertionPointToEnd(header);
     Value expected = header->getArgument(0);
     Value found = emit.create<AtomicCompareExchangeOp>(
-        type, pointer, *storage.atomicScope(), orderFor(storage.space()),
-        MemorySemantics::None, updated(expected), expected);
+        type, pointer, *storage.atomicScope(), relaxed, relaxed,
+        updated(expected), expected);
     emit.create<BranchConditionalOp>(emit.apply<IEqualOp>(found, expected),
                                      exit, ValueRange(), again, ValueRange());
     builder.setInsertionPointToEnd(again);
@@ -240,8 +229,8 @@ struct ConvertAtomic : StoragePattern<memref::AtomicRMWOp> {
     const Storage &storage = element.storage;
     if (addsFloatNatively(op, storage, converter)) {
       rewriter.replaceOpWithNewOp<EXTAtomicFAddOp>(
-          op, storage.cell, element.pointer(), *storage.atomicScope(),
-          orderFor(storage.space()), adaptor.getValue());
+          op, storage.cell, element.pointer(), *storage.atomicScope(), relaxed,
+          adaptor.getValue());
       return;
     }
     Update update(element, op.getKind(), adaptor.getValue());
