@@ -1,5 +1,6 @@
 """Checks that tracing each pipeline of a corpus ends in the very text that mlir-opt prints, and
 that a pipeline to LLVM still gets there with each of our memref passes after its `cse`.
+A pipeline to SPIR-V must give valid modules with our conversion.
 Tells how many of the final ops trace back to the input."""
 
 import argparse
@@ -14,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 from support.pipelines import TABLE_NAME, Lowering, read_lowerings
-from support.programs import MLIR_LENS, MLIR_LENS_OPT, MLIR_OPT
+from support.programs import MLIR_LENS, MLIR_LENS_OPT, MLIR_OPT, MLIR_TRANSLATE
 
 # One of upstream's test passes, which mlir-opt registers and MLIR's libraries lack.
 UNAVAILABLE_PASS = "test-spirv-entry-point-abi"
@@ -48,14 +49,14 @@ def main() -> int:
     if total := traced_back.total():
         shares = (f"{traced_back[link] / total:.2%} {link}" for link in LINKS)
         print(f"Links from {total:,} final ops back to the input: {', '.join(shares)}")
-    print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
+    print(f"{counts['passed']} passed, {counts['failed']} failed")
     return 0 if counts["passed"] and not counts["failed"] else 1
 
 
 def judge(lowering: Lowering, traced_back: Counter[str]) -> tuple[str, str]:
-    """Returns a verdict and, unless it is `passed`, the reason. Adds to `traced_back`."""
+    """Returns a verdict, and any words on it. Adds to `traced_back`."""
     if UNAVAILABLE_PASS in lowering.pipeline:
-        return "skipped", f"only mlir-opt has {UNAVAILABLE_PASS}"
+        return judge_spirv(lowering)
     file = str(lowering.file)
     try:
         actual, report = run_to_file([MLIR_LENS, "trace", file, "-p", lowering.pipeline, "--json"])
@@ -72,6 +73,29 @@ def judge(lowering: Lowering, traced_back: Counter[str]) -> tuple[str, str]:
     except Failure as failure:
         return "failed", str(failure)
     return "passed", ""
+
+
+def judge_spirv(lowering: Lowering) -> tuple[str, str]:
+    """No trace can run such a row. mlir-opt takes it to where our conversion comes in."""
+    before, _, _ = lowering.pipeline.partition(",convert-gpu-to-spirv")
+    finish = ["--lens-gpu-to-spirv", "--spirv-lower-abi-attrs", "--spirv-update-vce"]
+    with tempfile.TemporaryDirectory() as scratch:
+        text, binary = Path(scratch, "step.mlir"), Path(scratch, "module.spv")
+        try:
+            kernels = final_ir([MLIR_OPT, str(lowering.file), f"--pass-pipeline={before})"])
+            text.write_text("\n".join(kernels), encoding="utf-8")
+            converted = "\n".join(final_ir([MLIR_LENS_OPT, str(text), *finish]))
+            modules = re.findall(r"^  spirv.module .*?^  }", converted, re.S | re.M)
+            if not modules or len(modules) != converted.count(" gpu.module "):
+                raise Failure("not every gpu.module has its spirv.module")
+            for module in modules:
+                text.write_text(module, encoding="utf-8")
+                serialize = [MLIR_TRANSLATE, "--no-implicit-module", "--serialize-spirv"]
+                run_checked([*serialize, str(text), "-o", str(binary)])
+                run_checked(["spirv-val", "--target-env", "vulkan1.1", str(binary)])
+        except Failure as failure:
+            return "failed", str(failure)
+    return "passed", f"not traced, since only mlir-opt has {UNAVAILABLE_PASS}"
 
 
 def check_still_lowers(lowering: Lowering, memref_pass: str, dialects: set[str]) -> None:
@@ -94,13 +118,16 @@ def run_to_file(command: list[str]) -> tuple[list[str], str]:
     """Returns the lines that the command writes with `-o`, and its standard output."""
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "final.mlir")
-        run = subprocess.run(
-            [*command, "-o", str(output)], capture_output=True, encoding="utf-8", errors="replace"
-        )
-        if run.returncode != 0:
-            heading = f"{Path(command[0]).name} ended with status {run.returncode}"
-            raise Failure("\n".join([heading, *run.stderr.splitlines()[:SHOWN_LINES]]))
-        return output.read_text(encoding="utf-8").rstrip().splitlines(), run.stdout
+        printed = run_checked([*command, "-o", str(output)])
+        return output.read_text(encoding="utf-8").rstrip().splitlines(), printed
+
+
+def run_checked(command: list[str]) -> str:
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    if run.returncode != 0:
+        heading = f"{Path(command[0]).name} ended with status {run.returncode}"
+        raise Failure("\n".join([heading, *run.stderr.splitlines()[:SHOWN_LINES]]))
+    return run.stdout
 
 
 def first_difference(expected: list[str], actual: list[str]) -> str:

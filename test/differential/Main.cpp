@@ -71,22 +71,25 @@ static int interpret(MLIRContext &context, StringRef program) {
   return !execution.fault.empty() || !execution.race.empty();
 }
 
-static int runFile(const Subject &subject) {
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputFile);
-  if (!file)
-    return complain(inputFile + ": " + file.getError().message());
-  StringRef program = (*file)->getBuffer();
-  if (subject.pipeline.empty()) {
-    int status = 0;
-    for (StringRef part : llvm::split(program, "// -----\n"))
-      status = std::max(status, interpret(subject.context, part));
-    return status;
-  }
+static int judge(const Subject &subject, StringRef program) {
   Outcome outcome = runTrial(subject, program);
   llvm::outs() << nameOf(outcome.verdict)
                << (outcome.detail.empty() ? "" : ": ") << outcome.detail
                << "\n";
   return outcome.verdict != Verdict::Same;
+}
+
+static int runFile(const Subject &subject) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputFile);
+  if (!file)
+    return complain(inputFile + ": " + file.getError().message());
+  StringRef program = (*file)->getBuffer();
+  int status = 0;
+  for (StringRef part : llvm::split(program, "// -----\n"))
+    status = std::max(status, subject.pipeline.empty()
+                                  ? interpret(subject.context, part)
+                                  : judge(subject, part));
+  return status;
 }
 
 static void writeReduced(const Subject &subject, uint64_t seed,

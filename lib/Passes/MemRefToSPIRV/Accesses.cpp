@@ -127,8 +127,7 @@ struct ConvertLoad : StoragePattern<memref::LoadOp> {
                                                adaptor.getMemref(),
                                                type.getLayout().getAffineMap(),
                                                adaptor.getIndices()));
-    rewriter.replaceOp(op, load({op, op.getMemref(), adaptor.getIndices(),
-                                 converter, rewriter}));
+    rewriter.replaceOp(op, load({op, adaptor, converter, rewriter}));
   }
 };
 
@@ -141,8 +140,7 @@ struct ConvertStore : StoragePattern<memref::StoreOp> {
 
   void rewrite(memref::StoreOp op, Adaptor adaptor,
                Rewriter &rewriter) const override {
-    store({op, op.getMemref(), adaptor.getIndices(), converter, rewriter},
-          adaptor.getValue());
+    store({op, adaptor, converter, rewriter}, adaptor.getValue());
     rewriter.eraseOp(op);
   }
 };

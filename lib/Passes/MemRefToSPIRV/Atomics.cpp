@@ -224,8 +224,7 @@ struct ConvertAtomic : StoragePattern<memref::AtomicRMWOp> {
 
   void rewrite(memref::AtomicRMWOp op, Adaptor adaptor,
                Rewriter &rewriter) const override {
-    Element element(op, op.getMemref(), adaptor.getIndices(), converter,
-                    rewriter);
+    Element element(op, adaptor, converter, rewriter);
     const Storage &storage = element.storage;
     if (addsFloatNatively(op, storage, converter)) {
       rewriter.replaceOpWithNewOp<EXTAtomicFAddOp>(

@@ -91,7 +91,8 @@ struct ConvertView : StoragePattern<Op> {
     if (isSeenThrough(op, converter))
       return rewriter.replaceOp(op, pointer);
     if (movesPointer(op, view))
-      pointer = Element(op, op, /*indices=*/{}, converter, rewriter).pointer();
+      pointer =
+          Element(op, view, /*indices=*/{}, converter, rewriter).pointer();
     Emitter emit{rewriter, op.getLoc()};
     rewriter.replaceOp(
         op, emit.bitcast(pointer, converter.convertType(op.getType())));

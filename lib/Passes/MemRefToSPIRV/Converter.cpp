@@ -39,8 +39,8 @@ StorageTypeConverter::StorageTypeConverter(
   addConversion([this](MemRefType type) -> std::optional<Type> {
     if (storage::isImage(type))
       return std::nullopt;
-    auto chosen = llvm::expectedToOptional(storage::Storage::of(type, *this));
-    return chosen ? Type(chosen->pointer) : Type();
+    auto choice = llvm::expectedToOptional(storage::Storage::of(type, *this));
+    return choice ? Type(choice->pointer) : Type();
   });
 }
 

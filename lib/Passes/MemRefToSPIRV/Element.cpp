@@ -101,14 +101,12 @@ static Value linearize(const View &view, ValueRange indices, Type indexType,
   return sum ? sum : emit.constant(indexType, 0);
 }
 
-Element::Element(Operation *access, Value memref, ValueRange indices,
+Element::Element(Operation *access, const View &view, ValueRange indices,
                  const StorageTypeConverter &converter,
                  ConversionPatternRewriter &rewriter)
     : emit{rewriter, access->getLoc()},
-      storage(cantFail(
-          Storage::of(cantFail(View::of(memref)).base.getType(), converter))),
+      storage(cantFail(Storage::of(view.base.getType(), converter))),
       access(access) {
-  View view = cantFail(View::of(memref));
   base = rewriter.getRemappedValue(view.base);
   Value number =
       linearize(view, indices, converter.getIndexType(), emit, rewriter);

@@ -26,11 +26,17 @@ Error checkAddressable(mlir::Value memref,
 
 class Element {
 public:
-  /// `memref` is as it was before the conversion, and `indices` as they are.
-  /// With too few of them, the rest are 0.
-  Element(mlir::Operation *access, mlir::Value memref, mlir::ValueRange indices,
+  /// `indices` have been converted. With too few of them, the rest are 0.
+  Element(mlir::Operation *access, const View &view, mlir::ValueRange indices,
           const StorageTypeConverter &converter,
           mlir::ConversionPatternRewriter &rewriter);
+  /// The one that an access is to.
+  template <typename Op>
+  Element(Op op, typename Op::Adaptor adaptor,
+          const StorageTypeConverter &converter,
+          mlir::ConversionPatternRewriter &rewriter)
+      : Element(op, llvm::cantFail(View::of(op.getMemref())),
+                adaptor.getIndices(), converter, rewriter) {}
 
   const Emitter emit;
   const Storage storage;

@@ -16,10 +16,10 @@ namespace {
 struct MemRefToSPIRV : impl::MemRefToSPIRVBase<MemRefToSPIRV> {
   using MemRefToSPIRVBase::MemRefToSPIRVBase;
 
-  /// The root, or an op under it that has a target of its own.
+  /// The root, or a module under it that has a target of its own.
   bool isScope(Operation *op) {
     return op == getOperation() ||
-           (op->hasTrait<OpTrait::SymbolTable>() && storage::ownTargetOf(op));
+           (isa<ModuleOp, gpu::GPUModuleOp>(op) && storage::ownTargetOf(op));
   }
 
   void runOnOperation() override {
@@ -57,13 +57,14 @@ struct MemRefToSPIRV : impl::MemRefToSPIRVBase<MemRefToSPIRV> {
     // A memref op is neither legal nor illegal: it is converted if it can be.
     auto target = SPIRVConversionTarget::get(environment);
     target->markUnknownOpDynamicallyLegal(
-        [&](Operation *op) -> std::optional<bool> {
-          if (!isa_and_present<memref::MemRefDialect>(op->getDialect()))
-            return true;
-          while (!isScope(op))
-            op = op->getParentOp();
-          return op == scope ? std::nullopt : std::optional(true);
+        [](Operation *op) -> std::optional<bool> {
+          if (isa_and_present<memref::MemRefDialect>(op->getDialect()))
+            return std::nullopt;
+          return true;
         });
+    target->addLegalOp<ModuleOp, gpu::GPUModuleOp>();
+    target->markOpRecursivelyLegal<ModuleOp, gpu::GPUModuleOp>(
+        [&](Operation *op) { return op != scope && isScope(op); });
     RewritePatternSet patterns(&getContext());
     populateMemRefStoragePatterns(converter, patterns);
     return applyPartialConversion(

@@ -8,6 +8,9 @@
 #include "llvm/ADT/StringSet.h"
 
 namespace lens {
+namespace storage {
+struct Storage;
+} // namespace storage
 
 /// Upstream's type converter, with our choice of how each memref is stored.
 /// That depends on the atomics in `scope`, the op that is to be converted,
@@ -30,6 +33,8 @@ public:
   bool needsWords(mlir::MemRefType type) const {
     return inWords.contains({type.getElementType(), type.getMemorySpace()});
   }
+  /// The choices that have been made so far.
+  mutable DenseMap<mlir::Type, std::shared_ptr<const storage::Storage>> chosen;
   /// One that no symbol in the scope has.
   std::string nameWorkgroupBuffer() const;
 

@@ -212,8 +212,8 @@ static Expected<StorageClass> spaceOf(MemRefType type) {
                  space);
 }
 
-Expected<Storage> Storage::of(MemRefType type,
-                              const StorageTypeConverter &converter) {
+static Expected<Storage> choose(MemRefType type,
+                                const StorageTypeConverter &converter) {
   Expected<StorageClass> space = spaceOf(type);
   if (!space)
     return space.takeError();
@@ -255,6 +255,16 @@ Expected<Storage> Storage::of(MemRefType type,
           formatv("{0} in {1} memory", element, stringifyEnum(*space)),
           converter.getTargetEnv()))
     return objection;
+  return storage;
+}
+
+Expected<Storage> Storage::of(MemRefType type,
+                              const StorageTypeConverter &converter) {
+  if (std::shared_ptr<const Storage> known = converter.chosen.lookup(type))
+    return *known;
+  Expected<Storage> storage = choose(type, converter);
+  if (storage)
+    converter.chosen[type] = std::make_shared<Storage>(*storage);
   return storage;
 }
 

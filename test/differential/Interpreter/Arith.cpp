@@ -86,8 +86,8 @@ constexpr FloatOp floatOps[] = {
     {"arith.divf", [](Real a, Real b) { return a / b; }},
     {"arith.maximumf", llvm::maximum},
     {"arith.minimumf", llvm::minimum},
-    {"arith.maxnumf", llvm::maxnum},
-    {"arith.minnumf", llvm::minnum},
+    {"arith.maxnumf", llvm::maximumnum},
+    {"arith.minnumf", llvm::minimumnum},
 };
 
 static void checkDomain(Interpreter &in, Domain domain, Int lhs, Int rhs) {

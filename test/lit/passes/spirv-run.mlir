@@ -1,0 +1,170 @@
+// Each kernel is validated, and run on the device and in the interpreter. Upstream's conversion
+// gives other values for these, or refuses them. The targets have no narrow types unless they say so.
+
+// RUN: lens-differential --pass=lens-gpu-to-spirv --run=%s | FileCheck %s --match-full-lines
+// CHECK-COUNT-6: same
+
+// Bytes with and without a sign, a vector of them, and a bool that is neither 0 nor 1.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    gpu.func @k(%bytes: memref<16xi8>, %unsigned: memref<16xui8>, %quads: memref<8xvector<4xi8>>,
+                %bools: memref<16xi1>, %floats: memref<8xf32>, %numbers: memref<8xindex>) kernel attributes {
+        known_block_size = array<i32: 4, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+      %i = gpu.thread_id x
+      %c4 = arith.constant 4 : index
+      %j = arith.addi %i, %c4 : index
+      %c16 = arith.constant 16 : i8
+      %old = memref.atomic_rmw addi %c16, %bytes[%i] : (i8, memref<16xi8>) -> i8
+      %real = arith.uitofp %old : i8 to f32
+      memref.store %real, %floats[%i] : memref<8xf32>
+      %number = arith.index_castui %old : i8 to index
+      memref.store %number, %numbers[%i] : memref<8xindex>
+      %u = memref.load %unsigned[%i] : memref<16xui8>
+      memref.store %u, %unsigned[%j] : memref<16xui8>
+      %quad = memref.load %quads[%i] : memref<8xvector<4xi8>>
+      memref.store %quad, %quads[%j] : memref<8xvector<4xi8>>
+      %bool = memref.load %bools[%j] : memref<16xi1>
+      %chosen = arith.select %bool, %old, %c16 : i8
+      memref.store %chosen, %bytes[%j] : memref<16xi8>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// The atomics that upstream lacks, an aligned vector, and a vector of three.
+module attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.3, [Shader, AtomicFloat32AddEXT], [SPV_EXT_shader_atomic_float_add]>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    gpu.func @k(%ints: memref<64xi32>, %floats: memref<4xf32>, %quads: memref<64xvector<4xi32>>,
+                %triples: memref<64xvector<3xi32>>) kernel attributes {
+        known_block_size = array<i32: 32, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [32, 1, 1]>} {
+      %i = gpu.thread_id x
+      %c1 = arith.constant 1 : index
+      %c32 = arith.constant 32 : index
+      %c33 = arith.constant 33 : index
+      %j = arith.addi %i, %c32 : index
+      %three = arith.constant 3 : i32
+      %half = arith.constant 0.5 : f32
+      %sum = memref.atomic_rmw addf %half, %floats[%c1] : (f32, memref<4xf32>) -> f32
+      %old = memref.atomic_rmw assign %three, %ints[%i] : (i32, memref<64xi32>) -> i32
+      %product = memref.atomic_rmw muli %three, %ints[%c32] : (i32, memref<64xi32>) -> i32
+      %parity = memref.atomic_rmw xori %old, %ints[%c33] : (i32, memref<64xi32>) -> i32
+      %quad = memref.load %quads[%i] {alignment = 16} : memref<64xvector<4xi32>>
+      memref.store %quad, %quads[%j] : memref<64xvector<4xi32>>
+      %triple = memref.load %triples[%i] : memref<64xvector<3xi32>>
+      memref.store %triple, %triples[%j] : memref<64xvector<3xi32>>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// Bytes can be stored but not added. They pass through a variable, casts and a vector.
+module attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.3, [Shader, StorageBuffer8BitAccess], [SPV_KHR_8bit_storage]>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    gpu.func @k(%in: memref<?xi8>, %out: memref<32xi8>) kernel attributes {
+        known_block_size = array<i32: 4, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+      %i = gpu.thread_id x
+      %c3 = arith.constant 3 : index
+      %own = memref.alloca() : memref<4xi8, #gpu.address_space<private>>
+      %far = memref.reinterpret_cast %in to offset: [9], sizes: [4], strides: [1] : memref<?xi8> to memref<4xi8, strided<[1], offset: 9>>
+      %near = memref.reinterpret_cast %far to offset: [2], sizes: [4], strides: [1]
+          : memref<4xi8, strided<[1], offset: 9>> to memref<4xi8, strided<[1], offset: 2>>
+      %unsized = memref.cast %out : memref<32xi8> to memref<?xi8, strided<[?], offset: ?>>
+      %x = memref.load %near[%i] : memref<4xi8, strided<[1], offset: 2>>
+      %twice = arith.addi %x, %x : i8
+      memref.store %twice, %own[%i] : memref<4xi8, #gpu.address_space<private>>
+      %y = memref.load %own[%i] : memref<4xi8, #gpu.address_space<private>>
+      affine.store %y, %unsized[symbol(%i) + 20] : memref<?xi8, strided<[?], offset: ?>>
+      %at = arith.muli %i, %c3 : index
+      %three = vector.load %in[%i] : memref<?xi8>, vector<3xi8>
+      vector.store %three, %out[%at] : memref<32xi8>, vector<3xi8>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// Any bits as 16-bit floats: subnormal, infinite, and rounded from an f32 that is near one.
+module attributes {lens.any_bits, spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    gpu.func @k(%halves: memref<16384xf16>, %brains: memref<16384xbf16>, %wide: memref<16384xf32>,
+                %copies: memref<16384xi16>) kernel attributes {
+        known_block_size = array<i32: 64, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [64, 1, 1]>} {
+      %first = gpu.thread_id x
+      %c64 = arith.constant 64 : index
+      %end = arith.constant 16384 : index
+      %low = arith.constant 0x1f01800 : i32
+      scf.for %i = %first to %end step %c64 {
+        %half = memref.load %halves[%i] : memref<16384xf16>
+        %bits = arith.bitcast %half : f16 to i16
+        memref.store %bits, %copies[%i] : memref<16384xi16>
+        %any = memref.load %wide[%i] : memref<16384xf32>
+        %brain = arith.truncf %any : f32 to bf16
+        memref.store %brain, %brains[%i] : memref<16384xbf16>
+        %exact = arith.extf %half : f16 to f32
+        memref.store %exact, %wide[%i] : memref<16384xf32>
+        %exact_bits = arith.bitcast %exact : f32 to i32
+        %any_bits = arith.bitcast %any : f32 to i32
+        %noise = arith.andi %any_bits, %low : i32
+        %near_bits = arith.xori %exact_bits, %noise : i32
+        %near = arith.bitcast %near_bits : i32 to f32
+        %rounded = arith.truncf %near : f32 to f16
+        memref.store %rounded, %halves[%i] : memref<16384xf16>
+      }
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// The least and the greatest of floats, NaNs among them.
+module attributes {lens.any_bits, spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    gpu.func @k(%in: memref<512xf16>, %out: memref<4x512xf16>) kernel attributes {
+        known_block_size = array<i32: 64, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [64, 1, 1]>} {
+      %first = gpu.thread_id x
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c2 = arith.constant 2 : index
+      %c3 = arith.constant 3 : index
+      %c64 = arith.constant 64 : index
+      %end = arith.constant 512 : index
+      scf.for %i = %first to %end step %c64 {
+        %x = memref.load %in[%i] : memref<512xf16>
+        %0 = memref.atomic_rmw maximumf %x, %out[%c0, %i] : (f16, memref<4x512xf16>) -> f16
+        %1 = memref.atomic_rmw minimumf %x, %out[%c1, %i] : (f16, memref<4x512xf16>) -> f16
+        %2 = memref.atomic_rmw maxnumf %x, %out[%c2, %i] : (f16, memref<4x512xf16>) -> f16
+        %3 = memref.atomic_rmw minnumf %x, %out[%c3, %i] : (f16, memref<4x512xf16>) -> f16
+      }
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// The ops on narrow integers that give two results.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    gpu.func @k(%a: memref<64xi8>, %b: memref<64xi8>, %carries: memref<64xi1>) kernel attributes {
+        known_block_size = array<i32: 64, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [64, 1, 1]>} {
+      %i = gpu.thread_id x
+      %x = memref.load %a[%i] : memref<64xi8>
+      %y = memref.load %b[%i] : memref<64xi8>
+      %sum, %carry = arith.addui_extended %x, %y : i8, i1
+      %low, %signed = arith.mulsi_extended %sum, %y : i8
+      %again, %unsigned = arith.mului_extended %low, %x : i8
+      memref.store %carry, %carries[%i] : memref<64xi1>
+      memref.store %signed, %a[%i] : memref<64xi8>
+      memref.store %unsigned, %b[%i] : memref<64xi8>
+      gpu.return
+    }
+  }
+}
