@@ -48,3 +48,4 @@ add_custom_target(lens-tests DEPENDS lens-unit-tests lens-workspace-tests mlir-l
 add_subdirectory(differential)
 add_subdirectory(soundness)
 add_subdirectory(fuzz)
+add_subdirectory(lint)
