@@ -29,6 +29,7 @@ add_library(LensSPIRV OBJECT
   MemRefToSPIRV/MemRefPass.cpp
   MemRefToSPIRV/NarrowArith.cpp
   MemRefToSPIRV/Prepare.cpp
+  MemRefToSPIRV/ShaderRules.cpp
   MemRefToSPIRV/Storage.cpp
   MemRefToSPIRV/StoragePattern.cpp)
 add_dependencies(LensSPIRV lens-pass-tables)

@@ -23,6 +23,19 @@ static Error checkVariable(Operation *op, Type type, StorageClass space,
   return Error::success();
 }
 
+static Error checkGlobal(Operation *op, Type type,
+                         const StorageTypeConverter &converter) {
+  if (Error objection =
+          checkVariable(op, type, StorageClass::Workgroup, converter))
+    return objection;
+  if (!op->getParentOfType<FunctionOpInterface>())
+    return because("it is not in a function");
+  if (!converter.scope->hasTrait<OpTrait::SymbolTable>())
+    return because(
+        "the buffer becomes a global; run the pass on the whole module");
+  return Error::success();
+}
+
 namespace {
 
 struct ConvertAlloca : StoragePattern<memref::AllocaOp> {
@@ -44,14 +57,7 @@ struct ConvertAlloc : StoragePattern<memref::AllocOp> {
   using StoragePattern::StoragePattern;
 
   Error check(memref::AllocOp op) const override {
-    if (Error objection =
-            checkVariable(op, op.getType(), StorageClass::Workgroup, converter))
-      return objection;
-    if (!op->getParentOfType<FunctionOpInterface>())
-      return because("it is not in a function");
-    if (!converter.scope->hasTrait<OpTrait::SymbolTable>())
-      return because("it becomes a global; run the pass on the whole module");
-    return Error::success();
+    return checkGlobal(op, op.getType(), converter);
   }
 
   void rewrite(memref::AllocOp op, Adaptor, Rewriter &rewriter) const override {
@@ -70,8 +76,7 @@ struct EraseDealloc : StoragePattern<memref::DeallocOp> {
   using StoragePattern::StoragePattern;
 
   Error check(memref::DeallocOp op) const override {
-    return checkVariable(op, op.getMemref().getType(), StorageClass::Workgroup,
-                         converter);
+    return checkGlobal(op, op.getMemref().getType(), converter);
   }
 
   void rewrite(memref::DeallocOp op, Adaptor,

@@ -17,6 +17,11 @@ static Error checkTypes(Operation *op, const StorageTypeConverter &converter) {
   return Error::success();
 }
 
+static Error becauseStartIsLost(const View &view) {
+  return because("{0} has a dynamic offset, so the start of its buffer is lost",
+                 view.base.getType());
+}
+
 static Error checkView(Operation *op, const StorageTypeConverter &converter);
 
 /// Whether each user will find the buffer for itself, and so needs no pointer.
@@ -29,7 +34,8 @@ static bool isSeenThrough(Operation *view,
               return !isImage(access.getMemRefType()) &&
                      !llvm::errorToBool(checkOp(access, converter));
             })
-        .Case<memref::CastOp, memref::ReinterpretCastOp>([&](Operation *next) {
+        .Case<memref::AssumeAlignmentOp, memref::CastOp,
+              memref::ReinterpretCastOp>([&](Operation *next) {
           return !llvm::errorToBool(checkView(next, converter));
         })
         .Default(false);
@@ -56,11 +62,10 @@ static Error checkView(Operation *op, const StorageTypeConverter &converter) {
   if (isSeenThrough(op, converter))
     return Error::success();
 
-  if (view->hasLostStart() && !(isa<memref::CastOp>(op) && !view->offset &&
-                                View{result}.hasLostStart()))
-    return because(
-        "{0} has a dynamic offset, so the start of its buffer is lost",
-        view->base.getType());
+  bool needsStart = isa<memref::ReinterpretCastOp>(op) || view->offset ||
+                    !View{result}.hasLostStart();
+  if (needsStart && view->hasLostStart())
+    return becauseStartIsLost(*view);
   bool moves = movesPointer(result, *view);
   if (!moves && converter.convertType(result.getType()) == storage->pointer)
     return Error::success();
@@ -157,6 +162,8 @@ struct ConvertPointerToIndex
     Expected<Storage> storage = Storage::of(view->base.getType(), converter);
     if (!storage)
       return storage.takeError();
+    if (view->hasLostStart())
+      return becauseStartIsLost(*view);
     if (storage->space() == StorageClass::PhysicalStorageBuffer)
       return Error::success();
     return checkTargetHas(Capability::Addresses, "taking an address",
@@ -176,9 +183,9 @@ struct ConvertPointerToIndex
 void populateCastPatterns(const StorageTypeConverter &converter,
                           RewritePatternSet &patterns) {
   patterns
-      .add<ConvertView<memref::CastOp>, ConvertView<memref::ReinterpretCastOp>,
-           ConvertSpaceCast, ConvertPointerToIndex>(converter,
-                                                    patterns.getContext());
+      .add<ConvertView<memref::AssumeAlignmentOp>, ConvertView<memref::CastOp>,
+           ConvertView<memref::ReinterpretCastOp>, ConvertSpaceCast,
+           ConvertPointerToIndex>(converter, patterns.getContext());
 }
 
 } // namespace lens::storage

@@ -31,7 +31,8 @@ Expected<View> View::of(Value memref) {
                getAsIndexOpFoldResult(context, strides));
     }
     Operation *op = view.base.getDefiningOp();
-    if (!isa_and_present<memref::CastOp, memref::ReinterpretCastOp>(op) ||
+    if (!isa_and_present<memref::AssumeAlignmentOp, memref::CastOp,
+                         memref::ReinterpretCastOp>(op) ||
         !isa<MemRefType>(op->getOperand(0).getType()))
       return view;
     // Its offset counts from the start of the buffer, whatever its source's is.
@@ -64,10 +65,12 @@ Error checkAddressable(Value memref, const StorageTypeConverter &converter) {
   if (memref != view->base)
     if (Error objection = checkConverts(memref.getType(), converter))
       return objection;
-  StringRef cure = view->base.getDefiningOp<ViewLikeOpInterface>()
-                       ? "run lens-fold-memref-aliases first"
-                       : "make it static, or pass a 1-D buffer and "
-                         "reinterpret_cast that";
+  StringRef cure =
+      "make it static, or pass a 1-D buffer and reinterpret_cast that";
+  if (view->base.getDefiningOp<memref::MemorySpaceCastOp>())
+    cure = "cast the memory space first, and reinterpret_cast the result";
+  else if (view->base.getDefiningOp<ViewLikeOpInterface>())
+    cure = "run lens-fold-memref-aliases first";
   if (view->hasLostStart())
     return because(
         "{0} has a dynamic offset, which a pointer does not carry; {1}",

@@ -8,7 +8,7 @@
 namespace lens::storage {
 
 /// A memref becomes only a pointer to the start of its buffer. So an access
-/// looks through `cast` and `reinterpret_cast` for its offset and strides.
+/// looks through casts for its offset and strides.
 struct View {
   mlir::TypedValue<mlir::MemRefType> base;
   /// Null where nothing tells.

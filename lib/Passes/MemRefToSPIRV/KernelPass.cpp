@@ -1,4 +1,5 @@
 #include "lib/Passes/MemRefToSPIRV/Prepare.h"
+#include "lib/Passes/MemRefToSPIRV/ShaderRules.h"
 #include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
 #include "lib/Passes/MemRefToSPIRV/Target.h"
 #include "lib/Passes/Passes.h"
@@ -158,7 +159,10 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
     StorageTypeConverter converter(module, target,
                                    {.use64bitIndex = use64bitIndex});
     populateMMAToSPIRVCoopMatrixTypeConversion(converter);
-    if (failed(storage::lowerToPlainAccesses(module, converter)))
+    if (failed(storage::lowerToPlainOps(module, converter)))
+      return failure();
+    if (!converter.allows(spirv::Capability::Kernel) &&
+        failed(storage::checkShaderRules(module, converter)))
       return failure();
 
     RewritePatternSet patterns(&getContext());

@@ -4,7 +4,9 @@
 
 #include "lib/Passes/MemRefToSPIRV/Emitter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -28,8 +30,41 @@ static bool readsSign(Operation *op) {
   using namespace arith;
   if (auto compare = dyn_cast<CmpIOp>(op))
     return stringifyEnum(compare.getPredicate()).starts_with("s");
+  if (auto reduction = dyn_cast<vector::ReductionOp>(op))
+    return stringifyEnum(reduction.getKind()).ends_with("si");
+  if (isa<gpu::AllReduceOp, gpu::SubgroupReduceOp>(op))
+    if (auto kind = op->getAttrOfType<gpu::AllReduceOperationAttr>("op"))
+      return stringifyEnum(kind.getValue()).ends_with("si");
   return isa<DivSIOp, ExtSIOp, IndexCastOp, MaxSIOp, MinSIOp, MulSIExtendedOp,
              RemSIOp, ShRSIOp, SIToFPOp, math::AbsIOp>(op);
+}
+
+static Type inWords(Type narrow) {
+  Type word = IntegerType::get(narrow.getContext(), 32);
+  if (auto vector = dyn_cast<VectorType>(narrow))
+    return vector.clone(word);
+  return word;
+}
+
+/// The same bits, as lanes of another type.
+static SmallVector<Value> regroup(const Emitter &emit, ArrayRef<Value> lanes,
+                                  const Scalar &from, const Scalar &to) {
+  Type word = emit.builder.getIntegerType(to.wordBits());
+  SmallVector<Value> words;
+  for (unsigned bit = 0; bit < lanes.size() * from.bits;
+       bit += std::min(from.bits, to.bits)) {
+    Value part = emit.encode(lanes[bit / from.bits], from);
+    if (unsigned place = bit % from.bits)
+      part = emit.apply<spirv::ShiftRightLogicalOp>(part, place);
+    part = emit.resize(part, word);
+    if (unsigned place = bit % to.bits)
+      words.back() = emit.apply<spirv::BitwiseOrOp>(
+          words.back(), emit.apply<spirv::ShiftLeftLogicalOp>(part, place));
+    else
+      words.push_back(part);
+  }
+  return llvm::map_to_vector(words,
+                             [&](Value bits) { return emit.decode(bits, to); });
 }
 
 namespace {
@@ -45,20 +80,21 @@ struct ComputeInWords : RewritePattern {
     Type narrow = op->getOperand(0).getType(),
          result = op->getResult(0).getType();
     bool isExtension = isa<arith::ExtSIOp, arith::ExtUIOp>(op);
-    if (!isWidened(narrow, converter) || (isExtension && widthOf(result) == 32))
+    if (!isWidened(narrow, converter) ||
+        !getElementTypeOrSelf(narrow).isInteger() ||
+        (isExtension && widthOf(result) == 32))
       return rewriter.notifyMatchFailure(
           op, "upstream's pattern is right for this type");
 
     Location loc = op->getLoc();
-    Type wide = rewriter.getI32Type();
-    if (auto vector = dyn_cast<VectorType>(narrow))
-      wide = vector.clone(wide);
     SmallVector<Value> operands;
-    for (Value operand : op->getOperands())
+    for (Value operand : op->getOperands()) {
+      Type wide = inWords(operand.getType());
       operands.push_back(
           readsSign(op)
               ? Value(arith::ExtSIOp::create(rewriter, loc, wide, operand))
               : arith::ExtUIOp::create(rewriter, loc, wide, operand));
+    }
     SmallVector<Value> results = operands;
     if (!isExtension || widthOf(result) > 32)
       results = computeWide(op, operands, rewriter);
@@ -90,8 +126,8 @@ struct ComputeInWords : RewritePattern {
     Operation *copy = op->clone();
     copy->setOperands(operands);
     Value result = copy->getResult(0);
-    if (result.getType() == narrow)
-      result.setType(wide);
+    if (getElementTypeOrSelf(result) == getElementTypeOrSelf(narrow))
+      result.setType(inWords(result.getType()));
     rewriter.insert(copy);
     if (isa<math::CountLeadingZerosOp>(op))
       result = arith::SubIOp::create(rewriter, loc, result,
@@ -102,32 +138,32 @@ struct ComputeInWords : RewritePattern {
   const TypeConverter &converter;
 };
 
-/// A 16-bit float that is kept as an `f32` has other bits.
-struct BitcastWidenedFloat : OpConversionPattern<arith::BitcastOp> {
-  explicit BitcastWidenedFloat(const StorageTypeConverter &converter,
-                               MLIRContext *context)
-      : OpConversionPattern(converter, context, aboveUpstream),
+/// A 16-bit float that is kept as an `f32` has other bits, and the lanes of a
+/// vector have gaps between them.
+template <typename Op>
+struct BitcastWidened : OpConversionPattern<Op> {
+  BitcastWidened(const StorageTypeConverter &converter, MLIRContext *context)
+      : OpConversionPattern<Op>(converter, context, aboveUpstream),
         converter(converter) {}
 
   LogicalResult
-  matchAndRewrite(arith::BitcastOp op, OpAdaptor adaptor,
+  matchAndRewrite(Op op, typename Op::Adaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    auto scalarOf = [&](Value value) {
+    auto scalarOf = [&](Type type) {
       return llvm::expectedToOptional(
-          Scalar::of(getElementTypeOrSelf(value), converter));
+          Scalar::of(getElementTypeOrSelf(type), converter));
     };
-    std::optional<Scalar> from = scalarOf(op.getIn()), to = scalarOf(op);
-    if (!from || !to ||
-        !(isWidened(op.getIn().getType(), converter) ||
-          isWidened(op.getType(), converter)))
+    Type source = op.getOperand().getType(), result = op.getType();
+    std::optional<Scalar> from = scalarOf(source), to = scalarOf(result);
+    if (!from || !to || from->isBool() || to->isBool() ||
+        !converter.convertType(result) ||
+        !(isWidened(source, converter) || isWidened(result, converter)))
       return rewriter.notifyMatchFailure(
           op, "upstream's pattern is right for this type");
     Emitter emit{rewriter, op.getLoc()};
-    SmallVector<Value> lanes = emit.split(adaptor.getIn());
-    for (Value &lane : lanes)
-      lane = emit.decode(emit.encode(lane, *from), *to);
-    rewriter.replaceOp(op,
-                       emit.join(lanes, converter.convertType(op.getType())));
+    SmallVector<Value> lanes =
+        regroup(emit, emit.split(adaptor.getOperands().front()), *from, *to);
+    rewriter.replaceOp(op, emit.join(lanes, converter.convertType(result)));
     return success();
   }
 
@@ -152,7 +188,10 @@ void lens::populateNarrowArithPatterns(const StorageTypeConverter &converter,
       AddUIExtendedOp, CmpIOp, DivSIOp, DivUIOp, ExtSIOp, ExtUIOp, IndexCastOp,
       IndexCastUIOp, MaxSIOp, MaxUIOp, MinSIOp, MinUIOp, MulSIExtendedOp,
       MulUIExtendedOp, RemSIOp, RemUIOp, ShLIOp, ShRSIOp, ShRUIOp, SIToFPOp,
-      UIToFPOp, math::AbsIOp, math::CountLeadingZerosOp, math::CtPopOp>(
-      converter, patterns);
-  patterns.add<storage::BitcastWidenedFloat>(converter, patterns.getContext());
+      UIToFPOp, math::AbsIOp, math::CountLeadingZerosOp, math::CtPopOp,
+      vector::ReductionOp, gpu::SubgroupReduceOp, gpu::AllReduceOp>(converter,
+                                                                    patterns);
+  patterns.add<storage::BitcastWidened<BitcastOp>,
+               storage::BitcastWidened<vector::BitCastOp>>(
+      converter, patterns.getContext());
 }

@@ -4,6 +4,9 @@
 #include "mlir/Conversion/MemRefToSPIRV/MemRefToSPIRV.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -69,12 +72,16 @@ listElements(Op op, const StorageTypeConverter &converter,
   VectorType vector = op.getVectorType();
   std::optional<Storage> storage =
       llvm::expectedToOptional(Storage::of(type, converter));
-  if (!storage ||
-      (converter.allows(spirv::Capability::Kernel) && !storage->isPacked))
+  if (!storage)
     return {};
   SmallVector<Value> first(op.getIndices());
   if (type.getElementType() == vector)
     return {first};
+  // Upstream's pattern casts the pointer, and knows only a static layout.
+  if (converter.allows(spirv::Capability::Kernel) && !storage->isPacked &&
+      !storage->scalar.isBool() &&
+      !op.getBase().template getDefiningOp<ViewLikeOpInterface>())
+    return {};
   if (vector.getRank() != 1 || vector.isScalable() || first.empty() ||
       vector.getNumElements() > maxLanes)
     return {};
@@ -114,28 +121,71 @@ static void scalarize(vector::StoreOp op, const StorageTypeConverter &converter,
     rewriter.eraseOp(op);
 }
 
-static LogicalResult lowerAffine(gpu::GPUModuleOp module) {
+/// Upstream's pattern compares all 32 bits of a narrow integer.
+static void countInWords(scf::ForOp loop, const StorageTypeConverter &converter,
+                         IRRewriter &rewriter) {
+  Value counter = loop.getInductionVar();
+  Type narrow = counter.getType(), word = rewriter.getI32Type();
+  if (narrow.isIndex() || narrow.getIntOrFloatBitWidth() >= 32 ||
+      converter.convertType(narrow) == narrow)
+    return;
+  rewriter.setInsertionPoint(loop);
+  for (OpOperand &bound :
+       loop->getOpOperands().take_front(loop.getNumControlOperands()))
+    bound.set(convertScalarToDtype(rewriter, loop.getLoc(), bound.get(), word,
+                                   loop.getUnsignedCmp()));
+  counter.setType(word);
+  rewriter.setInsertionPointToStart(loop.getBody());
+  auto cut = arith::TruncIOp::create(rewriter, loop.getLoc(), narrow, counter);
+  counter.replaceAllUsesExcept(cut, cut);
+}
+
+/// Upstream's pattern sets a loop's results only in its body.
+static void guardAgainstNoTrip(scf::ForOp loop, IRRewriter &rewriter) {
+  std::optional<APInt> trips = loop.getStaticTripCount();
+  if (loop.use_empty() || (trips && !trips->isZero()))
+    return;
+  Location loc = loop.getLoc();
+  rewriter.setInsertionPoint(loop);
+  Value runs =
+      arith::CmpIOp::create(rewriter, loc,
+                            loop.getUnsignedCmp() ? arith::CmpIPredicate::ult
+                                                  : arith::CmpIPredicate::slt,
+                            loop.getLowerBound(), loop.getUpperBound());
+  auto guard = scf::IfOp::create(rewriter, loc, loop.getResultTypes(), runs,
+                                 /*withElseRegion=*/true);
+  loop.replaceAllUsesWith(guard);
+  rewriter.setInsertionPointToEnd(guard.elseBlock());
+  scf::YieldOp::create(rewriter, loc, loop.getInitArgs());
+  rewriter.setInsertionPointToEnd(guard.thenBlock());
+  loop->moveBefore(scf::YieldOp::create(rewriter, loc, loop.getResults()));
+}
+
+static bool needsExpanding(Operation *op) {
+  return isa_and_present<affine::AffineDialect>(op->getDialect()) ||
+         isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp>(op);
+}
+
+static LogicalResult expand(gpu::GPUModuleOp module) {
   MLIRContext *context = module.getContext();
   WalkResult search = module.walk([](Operation *op) {
-    return isa_and_present<affine::AffineDialect>(op->getDialect())
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+    return needsExpanding(op) ? WalkResult::interrupt() : WalkResult::advance();
   });
   if (!search.wasInterrupted())
     return success();
   ConversionTarget target(*context);
-  target.addIllegalDialect<affine::AffineDialect>();
-  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  target.markUnknownOpDynamicallyLegal(std::not_fn(needsExpanding));
   RewritePatternSet patterns(context);
   populateAffineToStdConversionPatterns(patterns);
   populateAffineToVectorConversionPatterns(patterns);
+  arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
   return applyPartialConversion(module, target, std::move(patterns));
 }
 
-LogicalResult lowerToPlainAccesses(gpu::GPUModuleOp module,
-                                   const StorageTypeConverter &converter) {
-  if (failed(lowerAffine(module)))
+LogicalResult lowerToPlainOps(gpu::GPUModuleOp module,
+                              const StorageTypeConverter &converter) {
+  if (failed(expand(module)))
     return failure();
   IRRewriter rewriter(module);
   module.walk([&](Operation *op) {
@@ -146,6 +196,10 @@ LogicalResult lowerToPlainAccesses(gpu::GPUModuleOp module,
       scalarize(load, converter, rewriter);
     else if (auto store = dyn_cast<vector::StoreOp>(op))
       scalarize(store, converter, rewriter);
+  });
+  module.walk([&](scf::ForOp loop) {
+    guardAgainstNoTrip(loop, rewriter);
+    countInWords(loop, converter, rewriter);
   });
   return success();
 }

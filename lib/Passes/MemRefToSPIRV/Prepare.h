@@ -11,10 +11,11 @@ namespace lens::storage {
 /// Turns each memory space that has a known storage class into that.
 void mapMemorySpaces(mlir::gpu::GPUModuleOp module, bool isOpenCL);
 
-/// Lowers affine ops, and the buffers that a `gpu.func` declares. Vector loads
-/// and stores become scalar ones, unless a pointer can be cast to a vector's.
-llvm::LogicalResult lowerToPlainAccesses(mlir::gpu::GPUModuleOp module,
-                                         const StorageTypeConverter &converter);
+/// Lowers affine ops, rounded divisions, loops that upstream gets wrong, and
+/// the buffers that a `gpu.func` declares. Vector loads and stores become
+/// scalar ones, unless a pointer can be cast to a vector's.
+llvm::LogicalResult lowerToPlainOps(mlir::gpu::GPUModuleOp module,
+                                    const StorageTypeConverter &converter);
 
 } // namespace lens::storage
 

@@ -52,6 +52,11 @@ Error checkConverts(Type type, const StorageTypeConverter &converter) {
     wanted = complex.getElementType();
   else if (!wanted)
     wanted = type;
+  if (auto vector = dyn_cast<VectorType>(wanted);
+      vector && vector.getNumElements() > 4 &&
+      !converter.allows(Capability::Kernel) &&
+      !converter.allows(Capability::Vector16))
+    return because("a shader's vectors have up to four lanes; split {0}", type);
   if (isa<spirv::SPIRVType>(wanted))
     if (Error lack = checkAvailable(wanted, formatv("{0}", type),
                                     converter.getTargetEnv()))
@@ -103,7 +108,7 @@ bool isPrivate(StorageClass space) {
 std::optional<spirv::Scope> Storage::atomicScope() const {
   if (space() == StorageClass::Workgroup)
     return spirv::Scope::Workgroup;
-  if (llvm::is_contained({StorageClass::StorageBuffer, StorageClass::Uniform,
+  if (llvm::is_contained({StorageClass::StorageBuffer,
                           StorageClass::PhysicalStorageBuffer,
                           StorageClass::CrossWorkgroup, StorageClass::Generic},
                          space()))

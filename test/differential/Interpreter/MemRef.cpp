@@ -85,6 +85,10 @@ static void runCast(Interpreter &in, CastOp op) {
   setView(in, op, in.memref(op.getSource()));
 }
 
+static void runAssumeAlignment(Interpreter &in, AssumeAlignmentOp op) {
+  setView(in, op, in.memref(op.getMemref()));
+}
+
 static void runReinterpretCast(Interpreter &in, ReinterpretCastOp op) {
   setView(in, op,
           {{in.integer(op.getMixedOffsets().front()),
@@ -227,6 +231,7 @@ void defineMemRef(Semantics &semantics) {
   semantics.define(runAllocation<AllocaOp>);
   semantics.define(runDealloc);
   semantics.define(runCast);
+  semantics.define(runAssumeAlignment);
   semantics.define(runReinterpretCast);
   semantics.define(runExtractMetadata);
   semantics.define(runDim);

@@ -96,9 +96,15 @@ static void runFromElements(Interpreter &in, FromElementsOp op) {
 }
 
 static void runBitCast(Interpreter &in, BitCastOp op) {
-  if (laneWidth(op.getType()) != laneWidth(op.getSource().getType()))
-    in.fail("the interpreter does not regroup bits");
-  in.set(op, in.get(op.getSource()));
+  const Lanes &source = in.lanes(op.getSource());
+  unsigned from = source.front().getBitWidth(), to = laneWidth(op.getType());
+  APInt bits(from * source.size(), 0);
+  for (auto [index, lane] : llvm::enumerate(source))
+    bits.insertBits(lane, index * from);
+  Lanes lanes;
+  for (unsigned bit = 0; bit < bits.getBitWidth(); bit += to)
+    lanes.push_back(bits.extractBits(to, bit));
+  in.set(op, {lanes});
 }
 
 static void runReduction(Interpreter &in, ReductionOp op) {

@@ -69,3 +69,65 @@ gpu.module @dynamic_stride [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #s
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @bool_argument [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  // expected-error @below {{an argument of type i1 cannot be bound; pass an i32}}
+  gpu.func @k(%b: i1) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @push_constant [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  // expected-error @below {{an argument in PushConstant memory cannot be bound}}
+  gpu.func @k(%m: memref<4xi32, #spirv.storage_class<PushConstant>>) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @read_only [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  gpu.func @k(%m: memref<4xi32, #spirv.storage_class<Uniform>>, %i: index, %x: i32) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+    // expected-error @below {{Uniform memory is read-only}}
+    memref.store %x, %m[%i] : memref<4xi32, #spirv.storage_class<Uniform>>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @call [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  func.func @use(%m: memref<4xi32>) {
+    return
+  }
+  gpu.func @k(%m: memref<4xi32>) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+    // expected-error @below {{needs variable pointers; run inline first}}
+    func.call @use(%m) : (memref<4xi32>) -> ()
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @choice [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  gpu.func @k(%m: memref<4xi32>, %n: memref<4xi32>, %i: index) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+    %j = gpu.thread_id x
+    %is = arith.cmpi eq, %i, %j : index
+    // expected-error @below {{needs variable pointers; choose between the accesses instead}}
+    %chosen = arith.select %is, %m, %n : memref<4xi32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @long_vector [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  // expected-error @below {{a shader's vectors have up to four lanes}}
+  gpu.func @k(%m: memref<4xvector<8xi32>>) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+    gpu.return
+  }
+}

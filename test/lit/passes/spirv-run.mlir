@@ -2,7 +2,7 @@
 // gives other values for these, or refuses them. The targets have no narrow types unless they say so.
 
 // RUN: lens-differential --pass=lens-gpu-to-spirv --run=%s | FileCheck %s --match-full-lines
-// CHECK-COUNT-6: same
+// CHECK-COUNT-7: same
 
 // Bytes with and without a sign, a vector of them, and a bool that is neither 0 nor 1.
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
@@ -164,6 +164,54 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
       memref.store %carry, %carries[%i] : memref<64xi1>
       memref.store %signed, %a[%i] : memref<64xi8>
       memref.store %unsigned, %b[%i] : memref<64xi8>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// Bytes that have carried into their high bits are reduced, divided and regrouped, and bound
+// two loops, of which one never runs.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    gpu.func @k(%bytes: memref<16xi8>, %out: memref<16xi8>, %words: memref<4xi32>) kernel attributes {
+        known_block_size = array<i32: 1, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [1, 1, 1]>} {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c2 = arith.constant 2 : index
+      %c4 = arith.constant 4 : index
+      %aligned = memref.assume_alignment %bytes, 4 : memref<16xi8>
+      %quad = vector.load %aligned[%c0] : memref<16xi8>, vector<4xi8>
+      %square = arith.muli %quad, %quad : vector<4xi8>
+      %greatest = vector.reduction <maxsi>, %square : vector<4xi8> into i8
+      memref.store %greatest, %out[%c0] : memref<16xi8>
+      %least = vector.reduction <minui>, %square, %greatest : vector<4xi8> into i8
+      %seven = arith.constant 7 : i8
+      %quotient = arith.ceildivui %least, %seven : i8
+      memref.store %quotient, %out[%c1] : memref<16xi8>
+
+      %hundred = arith.constant 100 : i8
+      %wrapped = arith.muli %hundred, %greatest : i8
+      %limit = arith.minsi %wrapped, %hundred : i8
+      %start = arith.addi %hundred, %hundred : i8
+      %last = scf.for %i = %start to %limit step %seven iter_args(%sum = %seven) -> i8 : i8 {
+        %next = arith.addi %sum, %i : i8
+        scf.yield %next : i8
+      }
+      memref.store %last, %out[%c2] : memref<16xi8>
+      %untouched = scf.for %i = %hundred to %limit step %seven iter_args(%sum = %seven) -> i8 : i8 {
+        scf.yield %i : i8
+      }
+      %c3 = arith.constant 3 : index
+      memref.store %untouched, %out[%c3] : memref<16xi8>
+
+      %pair = vector.bitcast %square : vector<4xi8> to vector<2xi16>
+      %doubled = arith.addi %pair, %pair : vector<2xi16>
+      %word = vector.bitcast %doubled : vector<2xi16> to vector<1xi32>
+      vector.store %word, %words[%c0] : memref<4xi32>, vector<1xi32>
+      %again = vector.bitcast %word : vector<1xi32> to vector<4xi8>
+      vector.store %again, %out[%c4] : memref<16xi8>, vector<4xi8>
       gpu.return
     }
   }
