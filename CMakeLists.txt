@@ -9,7 +9,7 @@ if(LENS_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 # LLVM's CMake package needs C.
-project(MLIRLens LANGUAGES C CXX)
+project(MLIRLens VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LENS_BUILD_TESTS "Build the unit and lit tests" OFF)
 
@@ -30,6 +30,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(server)
+include(cmake/Install.cmake)
 if(LENS_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -34,6 +34,15 @@ add_library(LensSyntax STATIC
   Graph/Flow.cpp
   Graph/Graph.cpp
   Graph/Labels.cpp
+  Log/AnchorOps.cpp
+  Log/Banner.cpp
+  Log/Chronicle.cpp
+  Log/Collage.cpp
+  Log/DumpLog.cpp
+  Log/Dumps.cpp
+  Log/InlineAliases.cpp
+  Log/StepOrder.cpp
+  Log/Targets.cpp
   Navigation/Brackets.cpp
   Navigation/Coloring.cpp
   Navigation/Folding.cpp
@@ -44,6 +53,7 @@ add_library(LensSyntax STATIC
   Navigation/Selection.cpp
   Pipeline/FilePipeline.cpp
   Pipeline/OptCommand.cpp
+  Pipeline/OutsideEffects.cpp
   Pipeline/Pipeline.cpp
   Pipeline/Spelling.cpp
   Support/Markdown.cpp
@@ -61,6 +71,10 @@ add_library(LensSyntax STATIC
   Syntax/TokenStream.cpp
   Syntax/Units.cpp
   Syntax/WrittenType.cpp
+  Tool/OptTool.cpp
+  Tool/ToolHelp.cpp
+  Tool/ToolMessages.cpp
+  Trace/InferredLinks.cpp
   Trace/Lineage.cpp
   Trace/ModuleLayout.cpp
   Trace/Patchwork.cpp

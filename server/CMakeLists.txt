@@ -9,6 +9,7 @@ add_library(LensFront STATIC
   cli/Flags.cpp
   cli/FollowReport.cpp
   cli/GraphCommand.cpp
+  cli/LogFiles.cpp
   cli/PatternReport.cpp
   cli/ServeCommand.cpp
   cli/TraceCommand.cpp
@@ -49,20 +50,28 @@ add_library(LensFront STATIC
   worker/Channel.cpp
   worker/Codec.cpp
   worker/Graphviz.cpp
+  worker/ProgramRun.cpp
   worker/WorkerPool.cpp
   worker/WorkerProcess.cpp
   workspace/Biography.cpp
   workspace/Checker.cpp
   workspace/Describer.cpp
+  workspace/Equipment.cpp
+  workspace/InferredSteps.cpp
   workspace/Inquiry.cpp
   workspace/Inspector.cpp
   workspace/LatestTask.cpp
+  workspace/LogTracer.cpp
   workspace/Offers.cpp
   workspace/OpMark.cpp
   workspace/Retracer.cpp
   workspace/SourceMap.cpp
   workspace/StepMemo.cpp
   workspace/StepRunner.cpp
+  workspace/ToolChecker.cpp
+  workspace/ToolSession.cpp
+  workspace/ToolTracer.cpp
+  workspace/ToolTransformer.cpp
   workspace/Trace.cpp
   workspace/TraceBuilder.cpp
   workspace/TraceCache.cpp
@@ -73,15 +82,23 @@ target_link_libraries(LensFront
   PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::httplib)
 target_precompile_headers(LensFront PRIVATE Precompiled.h)
 
-add_library(LensWorker STATIC worker/ServeTrace.cpp worker/WorkerMain.cpp)
+add_library(LensWorker STATIC
+  OwnServer.cpp
+  cli/Commands.cpp
+  worker/Plugins.cpp
+  worker/RunProgram.cpp
+  worker/ServeTrace.cpp
+  worker/WorkerMain.cpp)
 target_link_libraries(LensWorker PUBLIC LensFront LensMLIR)
 
-# The program's entry. The tests link it again, with passes that misbehave.
+# The programs' entries. The tests link them again, with passes that misbehave.
 add_library(LensMain OBJECT cli/Main.cpp)
 target_link_libraries(LensMain PUBLIC LensWorker)
+add_library(LensOptMain OBJECT cli/OptMain.cpp)
+target_link_libraries(LensOptMain PUBLIC LensMLIR)
 
 add_executable(mlir-lens)
 target_link_libraries(mlir-lens PRIVATE LensMain)
 
-add_executable(mlir-lens-opt cli/OptMain.cpp)
-target_link_libraries(mlir-lens-opt PRIVATE LensMLIR)
+add_executable(mlir-lens-opt)
+target_link_libraries(mlir-lens-opt PRIVATE LensOptMain)

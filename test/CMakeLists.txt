@@ -1,7 +1,24 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(mlir-lens-faulty FaultyPasses.cpp)
-target_link_libraries(mlir-lens-faulty PRIVATE LensMain)
+add_library(LensFaultyPasses OBJECT FaultyPasses.cpp)
+target_link_libraries(LensFaultyPasses PRIVATE LensOptions)
+add_executable(mlir-lens-faulty)
+target_link_libraries(mlir-lens-faulty PRIVATE LensFaultyPasses LensMain)
+add_executable(mlir-lens-opt-faulty)
+target_link_libraries(mlir-lens-opt-faulty PRIVATE LensFaultyPasses LensOptMain)
+add_library(OutdatedPlugin MODULE OutdatedPlugin.cpp)
+target_link_libraries(OutdatedPlugin PRIVATE LensOptions)
+
+# The example dialect is built as its users would: against an installation.
+set(installation ${CMAKE_CURRENT_BINARY_DIR}/installed)
+add_custom_target(lens-example
+  COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${installation}
+  COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR}/examples/tally -B tally -G ${CMAKE_GENERATOR}
+    --log-level=WARNING -DCMAKE_PREFIX_PATH=${installation} -DMLIR_DIR=${MLIR_DIR}
+    -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  COMMAND ${CMAKE_COMMAND} --build tally
+  DEPENDS mlir-lens mlir-lens-opt MLIRLensPlugin)
 
 find_package(GTest CONFIG REQUIRED)
 add_executable(lens-unit-tests
@@ -14,12 +31,14 @@ add_executable(lens-unit-tests
   unit/IdentityDiffTest.cpp
   unit/LineageTest.cpp
   unit/ListingTest.cpp
+  unit/LogTest.cpp
   unit/MemoryAccessTest.cpp
   unit/NavigationTest.cpp
   unit/PipelineTest.cpp
   unit/RenameTest.cpp
   unit/ReuseTest.cpp
   unit/TextTest.cpp
+  unit/ToolTest.cpp
   unit/TrackerTest.cpp
   unit/TransformerTest.cpp
   unit/UnitsTest.cpp
@@ -44,8 +63,11 @@ add_test(NAME pass-manual-is-current COMMAND sh -c "\
     -P '${PROJECT_SOURCE_DIR}/cmake/WritePassManual.cmake' && \
   diff passes.md '${PROJECT_SOURCE_DIR}/docs/passes.md'")
 
-add_custom_target(lens-tests DEPENDS lens-unit-tests lens-workspace-tests mlir-lens-faulty)
+add_custom_target(lens-tests DEPENDS lens-unit-tests lens-workspace-tests lens-example
+  mlir-lens-faulty mlir-lens-opt-faulty OutdatedPlugin)
 add_subdirectory(differential)
 add_subdirectory(soundness)
 add_subdirectory(fuzz)
 add_subdirectory(lint)
+add_subdirectory(index)
+add_subdirectory(logs)

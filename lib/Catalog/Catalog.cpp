@@ -26,8 +26,10 @@ struct Unpacker {
 
 } // namespace
 
-const Catalog &catalog() {
-  static const Catalog unpacked = [] {
+const Catalog &catalog() { return catalogForEditing(); }
+
+Catalog &catalogForEditing() {
+  static Catalog unpacked = [] {
     Catalog all;
     Unpacker{packedCatalog()}.read(all);
     return all;

@@ -49,6 +49,8 @@ struct PassTopic : Topic {
   StringRef anchor;
   std::vector<OptionTopic> options;
   bool isPipeline = false;
+  /// False for one of a plugin or a tool.
+  bool isStock = true;
 };
 
 /// Every list of topics is sorted by name. Ops, types and attributes are named
@@ -63,6 +65,8 @@ struct Catalog {
 
 /// Unpacked on first use. Safe on any thread.
 const Catalog &catalog();
+/// Only for the time before other threads start.
+Catalog &catalogForEditing();
 
 template <typename T>
 ArrayRef<T> topicsWithPrefix(const std::vector<T> &topics, StringRef prefix) {

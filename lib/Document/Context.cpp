@@ -20,11 +20,17 @@ void registerEverything(mlir::DialectRegistry &registry) {
   registerLensPasses();
 }
 
+mlir::DialectRegistry &addedDialects() {
+  static mlir::DialectRegistry added;
+  return added;
+}
+
 static std::unique_ptr<mlir::MLIRContext>
 createWith(mlir::DialectRegistry models) {
   static const mlir::DialectRegistry stock = [] {
     mlir::DialectRegistry everything;
     registerEverything(everything);
+    addedDialects().appendTo(everything);
     return everything;
   }();
   stock.appendTo(models);

@@ -13,6 +13,9 @@ namespace lens {
 /// Registers every dialect in `registry`, and every pass globally.
 void registerEverything(mlir::DialectRegistry &registry);
 
+/// What contexts get beside those. It must be filled before the first is made.
+mlir::DialectRegistry &addedDialects();
+
 /// A single-threaded context that can load every dialect, and accepts generic
 /// ops of others.
 std::unique_ptr<mlir::MLIRContext> createContext();

@@ -67,19 +67,6 @@ static std::variant<std::string, Fault> parseAndPrint(const std::string &text) {
   return Fault{"it would not parse", {}};
 }
 
-static std::vector<std::string> describe(const Reprint &reprint) {
-  if (reprint.extent == Reprint::Extent::All)
-    return {"the module"};
-  if (reprint.extent == Reprint::Extent::Changed)
-    return {"each function that changed"};
-  std::vector<std::string> names;
-  for (StringRef symbol : reprint.symbols.keys())
-    names.push_back(symbol.empty() ? "the ops outside of functions"
-                                   : "@" + symbol.str());
-  llvm::sort(names);
-  return names;
-}
-
 namespace {
 
 class Attempts {
@@ -111,7 +98,7 @@ public:
     if (found)
       fault = std::move(*found);
     else
-      outcome = {Reach::Module, std::move(edits), describe(reprint)};
+      outcome = {Reach::Module, std::move(edits), reprint.describe()};
     return !found;
   }
 

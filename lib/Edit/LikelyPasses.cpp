@@ -1,4 +1,8 @@
 #include "lib/Edit/LikelyPasses.h"
+#include "lib/Catalog/Catalog.h"
+#include "lib/Pipeline/OutsideEffects.h"
+#include "lib/Pipeline/Pipeline.h"
+#include "lib/Syntax/Dialects.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace lens {
@@ -87,6 +91,45 @@ static void addPassesFor(const Listing &listing, llvm::iota_range<Id> ops,
       passes.insert_range(llvm::split(suggestion.passes, ' '));
 }
 
+/// Passes are mostly named after their dialects. Triton's are `tt` and `ttg`.
+static bool isNamedAfter(StringRef pass, StringRef dialect) {
+  StringRef prefix = dialect.split('_').first;
+  return llvm::any_of(llvm::split(pass, '-'), [&](StringRef word) {
+    return word == prefix ||
+           (prefix.starts_with("tt") && word.starts_with("triton"));
+  });
+}
+
+/// Adds passes of plugins and tools: all if they are few, or else some that are
+/// named after the dialects of the ops.
+static void addOwnPassesFor(const Listing &listing, Id first, Id end,
+                            llvm::SetVector<StringRef> &passes) {
+  constexpr size_t maxOwnPasses = 24;
+  std::vector<StringRef> own;
+  for (const PassTopic &pass : catalog().passes)
+    if (!pass.isStock && !pass.isPipeline && !pass.name.starts_with("test-") &&
+        !soundsLikeActingOutside(pass.name))
+      own.push_back(pass.name);
+  if (own.size() > maxOwnPasses) {
+    auto dialects = countDialects(listing, first, end);
+    std::erase_if(own, [&](StringRef pass) {
+      return llvm::none_of(llvm::make_first_range(dialects),
+                           std::bind_front(isNamedAfter, pass));
+    });
+  }
+  passes.insert_range(ArrayRef(own).take_front(maxOwnPasses));
+}
+
+/// Another tool may lack some.
+static std::vector<std::string> thoseAtHand(ArrayRef<StringRef> passes) {
+  std::vector<std::string> found;
+  for (StringRef text : passes)
+    if (findTopic(catalog().passes,
+                  llvm::cantFail(parsePipeline(text)).passes.front().name))
+      found.push_back(text.str());
+  return found;
+}
+
 std::vector<std::string> likelyPasses(const Listing &listing, Id function,
                                       Offset cursor) {
   llvm::SetVector<StringRef> passes;
@@ -100,7 +143,8 @@ std::vector<std::string> likelyPasses(const Listing &listing, Id function,
   addPassesFor(
       listing, llvm::seq(function, listing.ops[function].nestedEnd),
       [](const Suggestion &entry) { return !entry.needsModule; }, passes);
-  return {passes.begin(), passes.end()};
+  addOwnPassesFor(listing, function, listing.ops[function].nestedEnd, passes);
+  return thoseAtHand(passes.getArrayRef());
 }
 
 std::vector<std::string> likelyPasses(const Listing &listing) {
@@ -108,7 +152,8 @@ std::vector<std::string> likelyPasses(const Listing &listing) {
   addPassesFor(
       listing, llvm::seq<Id>(listing.ops.size()),
       [](const Suggestion &) { return true; }, passes);
-  return {passes.begin(), passes.end()};
+  addOwnPassesFor(listing, 0, listing.ops.size(), passes);
+  return thoseAtHand(passes.getArrayRef());
 }
 
 } // namespace lens

@@ -284,6 +284,19 @@ private:
 
 } // namespace
 
+std::vector<std::string> Reprint::describe() const {
+  if (extent == Extent::All)
+    return {"the module"};
+  if (extent == Extent::Changed)
+    return {"each function that changed"};
+  std::vector<std::string> names;
+  for (StringRef symbol : symbols.keys())
+    names.push_back(symbol.empty() ? "the ops outside of functions"
+                                   : "@" + symbol.str());
+  llvm::sort(names);
+  return names;
+}
+
 std::string mergeText(const MergeInputs &merge) {
   Correspondence texts(merge);
   std::string text = Writer(texts, merge.aliases).run();

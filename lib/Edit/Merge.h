@@ -18,6 +18,9 @@ struct Reprint {
   Extent extent = Extent::Listed;
   /// Of members of modules.
   llvm::StringSet<> symbols;
+
+  /// As for `Transformed::reprinted`.
+  std::vector<std::string> describe() const;
 };
 
 struct MergeInputs {

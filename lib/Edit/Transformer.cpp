@@ -11,13 +11,6 @@ using namespace mlir;
 
 namespace lens {
 
-static Diagnostic firstError(ArrayRef<Diagnostic> diagnostics) {
-  const auto *error =
-      llvm::find_if(diagnostics, std::mem_fn(&Diagnostic::isError));
-  return error == diagnostics.end() ? makeErrorDiagnostic("no reason was given")
-                                    : *error;
-}
-
 Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart,
                          unsigned firstLine)
     : written(std::move(chunk)), firstLine(firstLine),
@@ -143,7 +136,8 @@ Transformer::Result Transformer::keepShareOfFunction(ModuleOp transformed) {
   Operation *current = findFunction(transformed);
   if (!old)
     return {transformed.clone(), Reach::Module};
-  if (!current || (isCalledFromElsewhere() && !hasSameSignature(old, current)))
+  if (!current ||
+      (written.isUsedOutside(function) && !hasSameSignature(old, current)))
     return {nullptr, Reach::Module};
   if (printOp(old, style) == printOp(current, style))
     return {};
@@ -182,14 +176,6 @@ Operation *Transformer::findFunction(ModuleOp in) const {
     return WalkResult::skip();
   });
   return found;
-}
-
-bool Transformer::isCalledFromElsewhere() const {
-  const OpSyntax &syntax = written.ops[function];
-  return syntax.symbol != noId &&
-         llvm::any_of(written.occurrencesOf(syntax.symbol), [&](Id name) {
-           return !syntax.range.contains(written.names[name].range.begin);
-         });
 }
 
 std::string Transformer::describe(const Diagnostic &error) const {

@@ -41,7 +41,6 @@ private:
                   BeforePass beforePass);
   Result keepShareOfFunction(mlir::ModuleOp transformed);
   mlir::Operation *findFunction(mlir::ModuleOp in) const;
-  bool isCalledFromElsewhere() const;
   /// Sets `original`, or else gives the reason why not.
   Diagnostic parseView();
   std::string describe(const Diagnostic &error) const;

@@ -2,6 +2,7 @@
 #include "lib/Pipeline/OptCommand.h"
 #include "lib/Syntax/Lexer.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
 
 namespace lens {
 
@@ -67,6 +68,15 @@ static std::string expand(StringRef command,
   return expanded + command.str();
 }
 
+static std::string otherToolIn(StringRef command) {
+  for (StringRef word : llvm::split(command, ' '))
+    if (StringRef name = llvm::sys::path::filename(word); isOptTool(word))
+      return name.starts_with("mlir-opt") || name == "mlir-lens-opt"
+                 ? ""
+                 : name.ltrim('%').str();
+  return "";
+}
+
 static std::optional<PipelineChoice> readRunLine(StringRef command) {
   Expected<std::vector<OptFlag>> flags = readOptCommand(command);
   // The error comes again, with its place, when the choice is parsed.
@@ -88,7 +98,7 @@ static std::optional<PipelineChoice> readRunLine(StringRef command) {
   if (!hasPasses)
     return std::nullopt;
   return PipelineChoice{llvm::join(kept, " "), PipelineSource::RunLine,
-                        splitsChunks};
+                        splitsChunks, otherToolIn(command)};
 }
 
 std::vector<RunLine> findRunLines(const Text &file, size_t limit) {

@@ -16,6 +16,8 @@ struct PipelineChoice {
   std::string text;
   PipelineSource source = PipelineSource::None;
   bool splitsChunks = true;
+  /// What a RUN line would run, unless that is `mlir-opt` or ours.
+  std::string otherTool;
 
   /// Fails with a `PipelineError`.
   Expected<Pipeline> parse() const;

@@ -6,7 +6,7 @@ namespace lens {
 
 /// Neighbours share their anchors. Two of `any` must stay apart, since each
 /// takes only the ops that suit all of its passes.
-static std::string spellCalls(ArrayRef<PassCall> calls) {
+std::string spellCalls(ArrayRef<PassCall> calls) {
   auto canShare = [](const Anchor &left, const Anchor &right) {
     return left.op == "any" ? left == right : left.op == right.op;
   };

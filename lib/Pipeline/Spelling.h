@@ -8,6 +8,9 @@
 
 namespace lens {
 
+/// As in `func.func(cse),symbol-dce`.
+std::string spellCalls(ArrayRef<PassCall> calls);
+
 /// Text that `parsePipeline` reads as the same passes and flags.
 std::string spellPipeline(const Pipeline &pipeline);
 

@@ -35,6 +35,18 @@ inline Diagnostic makeErrorDiagnostic(std::string message,
   return {Severity::Error, std::move(message), range, {}};
 }
 
+/// Null if there is none.
+inline const Diagnostic *findError(ArrayRef<Diagnostic> diagnostics) {
+  const auto *found =
+      llvm::find_if(diagnostics, std::mem_fn(&Diagnostic::isError));
+  return found == diagnostics.end() ? nullptr : found;
+}
+
+inline Diagnostic firstError(ArrayRef<Diagnostic> diagnostics) {
+  const Diagnostic *found = findError(diagnostics);
+  return found ? *found : makeErrorDiagnostic("it gave no reason");
+}
+
 } // namespace lens
 
 #endif

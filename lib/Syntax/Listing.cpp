@@ -64,6 +64,13 @@ std::vector<Id> Listing::siblings(Id first, Id end) const {
   return result;
 }
 
+bool Listing::isUsedOutside(Id op) const {
+  return ops[op].symbol != noId &&
+         llvm::any_of(occurrencesOf(ops[op].symbol), [&](Id name) {
+           return !ops[op].range.contains(names[name].range.begin);
+         });
+}
+
 size_t Listing::opCount() const {
   return llvm::count_if(
       ops, [](const OpSyntax &op) { return op.kind != OpKind::Declaration; });

@@ -152,6 +152,8 @@ public:
   std::vector<Id> childrenOf(Id op) const {
     return siblings(op + 1, ops[op].nestedEnd);
   }
+  /// Whether any other op refers to the symbol of `op`.
+  bool isUsedOutside(Id op) const;
   /// How many real ops there are.
   size_t opCount() const;
 

@@ -24,9 +24,6 @@ private:
   std::atomic<bool> refused = false;
 };
 
-/// Whether a pipeline names a pass that would be refused.
-bool mayActOutside(StringRef pipeline);
-
 } // namespace lens
 
 #endif

@@ -14,7 +14,7 @@ Root rootOf(TraceLinks links, OpAt op) {
       continue;
     const OpLink &link = links[step]->ops[root.op];
     root.op = link.source;
-    if (link.origin == Origin::Inferred)
+    if (link.origin == Origin::Inferred || !links[step]->isObserved)
       root.certainty = Certainty::Inferred;
   }
   return root.op == noId ? Root{noId, Certainty::Lost} : root;

@@ -78,8 +78,8 @@ struct Provenance {
   /// stems from; and its name, among the words.
   OpIndex illegalOp = noId;
   Id illegalOpName = 0;
-  /// False if this MLIR does not let us watch its ops and patterns. There are
-  /// no events then, and all links are inferred.
+  /// False if the step ran in another program, or if this MLIR does not let us
+  /// watch. There are no events then, and each link is a guess.
   bool isObserved = true;
 };
 

@@ -1,5 +1,5 @@
 #include "lib/Trace/Schedule.h"
-#include "lib/Trace/Confinement.h"
+#include "lib/Pipeline/OutsideEffects.h"
 #include "lib/Trace/PassLookup.h"
 #include "mlir/IR/BuiltinOps.h"
 

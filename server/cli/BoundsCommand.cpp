@@ -21,7 +21,10 @@ int runBoundsCommand(Arguments arguments) {
   if (!flags.parse("mlir-lens bounds", arguments, overview))
     return exitWrongUsage;
 
-  WorkerPool workers(flags.limits());
+  Expected<Toolchain> toolchain = flags.toolchain();
+  if (!toolchain)
+    return fail(toolchain.takeError());
+  WorkerPool workers(flags.limits(), std::move(*toolchain));
   Expected<SnapshotPtr> input = readInputAsText(flags.file, workers);
   if (!input)
     return fail(input.takeError());

@@ -14,6 +14,11 @@ static void printError(const Twine &message) {
   WithColor::error(llvm::errs(), "mlir-lens") << message << '\n';
 }
 
+void printWarning(const Twine &message) {
+  clearProgress();
+  WithColor::warning(llvm::errs(), "mlir-lens") << message << '\n';
+}
+
 void printNote(const Twine &message) {
   clearProgress();
   WithColor::note(llvm::errs(), "mlir-lens") << message << '\n';

@@ -16,6 +16,7 @@ int wrongUsage(const Twine &message);
 int failInPipeline(const PipelineError &error, const PipelineChoice &pipeline,
                    StringRef fileName);
 
+void printWarning(const Twine &message);
 void printNote(const Twine &message);
 /// Prints them as a compiler does, with the line and a caret.
 void printDiagnostics(const Snapshot &file, ArrayRef<Diagnostic> diagnostics);

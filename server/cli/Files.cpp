@@ -6,26 +6,34 @@
 
 namespace lens {
 
+std::string nameOfInput(StringRef path) {
+  return path == "-" ? "<stdin>" : path.str();
+}
+
+Error cannotRead(StringRef name, const Twine &cause) {
+  return createStringError("cannot read " + name + ": " + cause);
+}
+
+Expected<SnapshotPtr> makeInput(const std::string &name, std::string contents) {
+  if (contents.size() > maxTextSize)
+    return cannotRead(name, "it is larger than 2 GB");
+  if (llvm::hasUTF16ByteOrderMark({contents.data(), contents.size()}))
+    return cannotRead(name, "it is encoded in UTF-16, and MLIR needs UTF-8");
+  return std::make_shared<Snapshot>(
+      name, std::make_shared<Text>(std::move(contents)));
+}
+
 Expected<SnapshotPtr> readInput(StringRef path) {
-  std::string name = path == "-" ? "<stdin>" : path.str();
-  auto cannotRead = [&](const Twine &cause) {
-    return createStringError("cannot read " + name + ": " + cause);
-  };
+  std::string name = nameOfInput(path);
   if (uint64_t size = 0;
       !llvm::sys::fs::file_size(path, size) && size > maxTextSize)
-    return cannotRead("it is larger than 2 GB");
+    return cannotRead(name, "it is larger than 2 GB");
   // A file that is being followed may shrink, and must not be mapped.
   auto buffer = path == "-" ? llvm::MemoryBuffer::getSTDIN()
                             : llvm::MemoryBuffer::getFileAsStream(path);
   if (!buffer)
-    return cannotRead(buffer.getError().message());
-  StringRef contents = (*buffer)->getBuffer();
-  if (contents.size() > maxTextSize)
-    return cannotRead("it is larger than 2 GB");
-  if (llvm::hasUTF16ByteOrderMark({contents.data(), contents.size()}))
-    return cannotRead("it is encoded in UTF-16, and MLIR needs UTF-8");
-  return std::make_shared<Snapshot>(name,
-                                    std::make_shared<Text>(contents.str()));
+    return cannotRead(name, buffer.getError().message());
+  return makeInput(name, (*buffer)->getBuffer().str());
 }
 
 Expected<SnapshotPtr> readInputAsText(StringRef path, WorkerPool &workers) {

@@ -6,6 +6,11 @@
 
 namespace lens {
 
+std::string nameOfInput(StringRef path);
+Error cannotRead(StringRef name, const Twine &cause);
+/// Fails if MLIR could not read these contents.
+Expected<SnapshotPtr> makeInput(const std::string &name, std::string contents);
+
 /// Reads text or bytecode as it is. `-` is standard input.
 Expected<SnapshotPtr> readInput(StringRef path);
 

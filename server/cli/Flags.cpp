@@ -20,7 +20,8 @@ bool Flags::parse(StringRef program, Arguments arguments, StringRef overview) {
                                    pointers.data(), overview, &llvm::errs()))
     return false;
   for (const cl::Option *option : cl::getRegisteredOptions().values()) {
-    if (option->getNumOccurrences() > 1) {
+    if (option->getNumOccurrences() > 1 &&
+        option->getNumOccurrencesFlag() != cl::ZeroOrMore) {
       wrongUsage("-" + option->ArgStr + " is given more than once");
       return false;
     }
@@ -30,6 +31,29 @@ bool Flags::parse(StringRef program, Arguments arguments, StringRef overview) {
     return false;
   }
   return true;
+}
+
+Equipment Flags::tryOut(StringRef opt) const {
+  std::vector<Plugin> plugins;
+  for (const std::string &path : dialectPlugins)
+    plugins.push_back({Plugin::Kind::Dialect, path});
+  for (const std::string &path : passPlugins)
+    plugins.push_back({Plugin::Kind::Pass, path});
+  return equip(opt, plugins, limits());
+}
+
+Equipment Flags::equipment(StringRef opt) const {
+  Equipment found = tryOut(opt);
+  for (const std::string &problem : found.problems)
+    printWarning(problem + ". Going on without it");
+  return found;
+}
+
+Expected<Toolchain> Flags::toolchain(StringRef opt) const {
+  Equipment found = tryOut(opt);
+  if (!found.problems.empty())
+    return createStringError(found.problems.front());
+  return std::move(found.toolchain);
 }
 
 } // namespace lens

@@ -2,7 +2,7 @@
 #define LENS_SERVER_CLI_FLAGS_H
 
 #include "server/cli/Commands.h"
-#include "server/worker/WorkerProcess.h"
+#include "server/workspace/Equipment.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace lens {
@@ -20,11 +20,34 @@ struct Flags {
       "memory-limit",
       cl::desc("Megabytes that one worker process may use (8192)"),
       cl::value_desc("MB"), cl::init(Limits().megabytes), cl::cat(category)};
+  cl::list<std::string> dialectPlugins{
+      Plugin::flagFor(Plugin::Kind::Dialect),
+      cl::desc("A library with dialects, as for mlir-opt"),
+      cl::value_desc("file"), cl::cat(category)};
+  cl::list<std::string> passPlugins{
+      Plugin::flagFor(Plugin::Kind::Pass),
+      cl::desc("A library with passes, as for mlir-opt"),
+      cl::value_desc("file"), cl::cat(category)};
 
   /// Returns false, having said why, if the usage is wrong. Exits after
   /// `--help`.
   bool parse(StringRef program, Arguments arguments, StringRef overview);
   Limits limits() const { return {seconds, megabytes}; }
+  /// For a server, which goes on without what it cannot have. It says what.
+  Equipment equipment(StringRef opt) const;
+  /// For a command, which does not.
+  Expected<Toolchain> toolchain(StringRef opt = "") const;
+
+private:
+  Equipment tryOut(StringRef opt) const;
+};
+
+struct ToolOption : cl::opt<std::string> {
+  explicit ToolOption(cl::OptionCategory &category)
+      : opt("opt",
+            cl::desc(
+                "Your own *-opt, which then checks the IR and runs the passes"),
+            cl::value_desc("program"), cl::cat(category)) {}
 };
 
 struct FileFlags : Flags {
@@ -42,6 +65,7 @@ struct PipelineFlags : FileFlags {
       cl::value_desc("pipeline"), cl::cat(category)};
   cl::alias longPipeline{"pipeline", cl::desc("Alias for -p"),
                          cl::aliasopt(pipeline)};
+  ToolOption tool{category};
 };
 
 } // namespace lens

@@ -31,7 +31,7 @@ Expected<OpAt> FollowedLine::find(const SourceMap &sources,
         formatv("there is no result of step {0}. The last is that of step {1}",
                 found.step, sources.lastStep()));
   const Stage &stage = *sources.trace.at(found.step).stage;
-  if (step || sources.isBytecode())
+  if (step || sources.lacksSourceText())
     found.op = findPrinted(stage.listing(), line - 1, stage.ops());
   else
     found.op = findWritten(
@@ -99,7 +99,8 @@ void printBiography(const SourceMap &sources, const Biography &life,
   printHeading("Following " + describe(sources, life.op));
   if (std::optional<unsigned> line = sources.sourceLineOf(life.op)) {
     printHeading(formatv(
-        "It comes from line {0}{1}:", *line,
+        "It comes from line {0}{1}{2}:", *line,
+        sources.trace.isOfLog() ? " of step 0" : "",
         life.root.certainty == Certainty::Exact ? "" : ", by inference"));
     os << "      " << sources.sourceText(*line) << '\n';
   } else {

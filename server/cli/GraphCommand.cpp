@@ -62,7 +62,10 @@ int runGraphCommand(Arguments arguments) {
   if (!llvm::is_contained({"svg", "png", "dot"}, format))
     return wrongUsage("the name after -o must end in .svg, .png or .dot");
 
-  WorkerPool workers(flags.limits());
+  Expected<Toolchain> toolchain = flags.toolchain();
+  if (!toolchain)
+    return fail(toolchain.takeError());
+  WorkerPool workers(flags.limits(), std::move(*toolchain));
   Expected<SnapshotPtr> input = readInputAsText(flags.file, workers);
   if (!input)
     return fail(input.takeError());

@@ -1,46 +1,5 @@
-#include "lib/Support/Strings.h"
 #include "server/cli/Commands.h"
-#include "server/cli/Console.h"
-#include "server/worker/WorkerMain.h"
-#include "llvm/Support/Process.h"
-#include <malloc.h>
-
-using namespace lens;
-
-/// Each version of a large file takes arrays of many megabytes, which then
-/// replace those of the last. Fresh pages from the kernel cost as much as
-/// filling them.
-static void keepFreedMemory() {
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-}
 
 int main(int argc, const char **argv) {
-  // A worker's socket must not take the place of a stream that was closed.
-  if (llvm::sys::Process::FixupStandardFileDescriptors())
-    return exitFailed;
-  keepFreedMemory();
-  Arguments arguments(argv, argc);
-  if (argc < 2 || StringRef(argv[1]).starts_with("-"))
-    return runServeCommand(arguments);
-
-  StringRef command = argv[1];
-  if (command == "trace")
-    return runTraceCommand(arguments.drop_front());
-  if (command == "bounds")
-    return runBoundsCommand(arguments.drop_front());
-  if (command == "view")
-    return runViewCommand(arguments.drop_front());
-  if (command == "graph")
-    return runGraphCommand(arguments.drop_front());
-  if (command == "worker")
-    return runWorker();
-  if (command.ends_with(".mlir"))
-    return wrongUsage(
-        "a command must come before the file, as in: mlir-lens view " +
-        command);
-  return wrongUsage(
-      "unknown command '" + command + "'." +
-      suggestNearest(command, {"trace", "bounds", "view", "graph"}));
+  return lens::runCommand(lens::Arguments(argv, argc));
 }

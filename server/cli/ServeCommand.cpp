@@ -12,8 +12,8 @@ constexpr StringLiteral overview =
     R"(A language server and lowering debugger for MLIR.
 
   mlir-lens               The language server, on standard input and output
-  mlir-lens view FILE     Step through a pipeline in the browser
-  mlir-lens trace FILE    Print the steps of a pipeline
+  mlir-lens view FILE     Step through a pipeline or a dump log in the browser
+  mlir-lens trace FILE    Print the steps of either
   mlir-lens bounds FILE   Print the bounds of every value
   mlir-lens graph FILE    Draw a function
 
@@ -26,6 +26,7 @@ Example:
 int runServeCommand(Arguments arguments) {
   enum class InputStyle : uint8_t { Standard, Delimited };
   Flags flags;
+  ToolOption tool(flags.category);
   cl::opt<InputStyle> inputStyle(
       "input-style", cl::desc("How messages are told apart"),
       cl::values(clEnumValN(InputStyle::Standard, "standard", "By headers"),
@@ -57,6 +58,7 @@ int runServeCommand(Arguments arguments) {
   return runLanguageServer(
       {{litTest || inputStyle == InputStyle::Delimited, litTest || pretty},
        flags.limits(),
+       flags.equipment(tool),
        litTest});
 }
 

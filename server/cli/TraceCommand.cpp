@@ -4,6 +4,7 @@
 #include "server/cli/Files.h"
 #include "server/cli/Flags.h"
 #include "server/cli/FollowReport.h"
+#include "server/cli/LogFiles.h"
 #include "server/cli/PatternReport.h"
 #include "server/cli/TraceReport.h"
 #include "server/viewer/RenderOps.h"
@@ -13,7 +14,8 @@ namespace lens {
 
 constexpr StringLiteral overview =
     R"(Runs a pipeline one pass at a time, and tells what each did.
-FILE is text or bytecode, or - for standard input.
+FILE is text or bytecode, or - for standard input. Without a pipeline, it may be
+the log of --mlir-print-ir-after-all, or the folder of --mlir-print-ir-tree-dir.
 
 Example:
   mlir-lens trace examples/matmul.mlir -p convert-linalg-to-loops,canonicalize --diff
@@ -47,16 +49,21 @@ struct TraceFlags : PipelineFlags {
 class TraceCommand {
 public:
   TraceCommand(const TraceFlags &flags, WorkerPool &workers,
-               const Snapshot &file, PipelineChoice pipeline)
-      : flags(flags), workers(workers), file(file),
-        pipeline(std::move(pipeline)),
+               const TraceSubject &subject, PipelineChoice pipeline)
+      : flags(flags), workers(workers), file(*subject.file),
+        log(subject.log.get()), pipeline(std::move(pipeline)),
         report(flags.output == "-" || flags.reproducer == "-" ? llvm::errs()
                                                               : llvm::outs()),
-        json{flags.withDiffs, flags.withPatterns} {}
+        json{flags.withDiffs, flags.withPatterns} {
+    json.stepAt = std::bind_front(&TraceCommand::stepAt, this);
+  }
 
   int run(std::optional<FollowedLine> followed);
 
 private:
+  Error takeSteps(bool needsAllIR);
+  TracedStep stepAt(size_t number) const;
+  std::string finalIR() const;
   void onProgress();
   void explainFailure(const SourceMap &sources);
   void explainIllegalOp(const SourceMap &sources);
@@ -66,19 +73,55 @@ private:
   const TraceFlags &flags;
   WorkerPool &workers;
   const Snapshot &file;
+  const LogTracer *log;
   PipelineChoice pipeline;
   raw_ostream &report;
   TraceJson json;
   Trace trace;
+  std::optional<StepTable> table;
   bool hasSaidUnobserved = false;
 };
 
 } // namespace
 
+Error TraceCommand::takeSteps(bool needsAllIR) {
+  auto tell = [&] { onProgress(); };
+  if (!log)
+    return runTrace(workers, file, pipeline, trace, tell, {},
+                    {.recordsDeclined = flags.withPatterns});
+  if (needsAllIR || !log->isLarge()) {
+    log->traceAll(trace, tell, {});
+    return Error::success();
+  }
+  trace = log->outline();
+  for (size_t number : llvm::seq(trace.ended + 1)) {
+    trace.ended = number;
+    onProgress();
+  }
+  return Error::success();
+}
+
+TracedStep TraceCommand::stepAt(size_t number) const {
+  const TracedStep &listed = trace.at(number);
+  if (trace.kind != TraceKind::LargeLog || !flags.withDiffs || number == 0 ||
+      !listed.outcome.succeeded())
+    return listed;
+  TracedStep step = log->stepAt(number);
+  step.name = listed.name;
+  step.outcome = listed.outcome;
+  return step;
+}
+
+std::string TraceCommand::finalIR() const {
+  if (trace.printedResult)
+    return *trace.printedResult;
+  return log ? log->textAt(trace.ended)
+             : trace.latest().stage->text().str().str();
+}
+
 int TraceCommand::run(std::optional<FollowedLine> followed) {
   showProgress("Parsing " + file.name);
-  Error error = runTrace(workers, file, pipeline, trace, [&] { onProgress(); },
-                         {}, {.recordsDeclined = flags.withPatterns});
+  Error error = takeSteps(followed.has_value());
   if (!trace.input.outcome.succeeded())
     printDiagnostics(file, trace.input.outcome.diagnostics);
   if (error) {
@@ -97,12 +140,11 @@ int TraceCommand::run(std::optional<FollowedLine> followed) {
     explainFailure(sources);
     status = exitFailed;
   } else if (!flags.output.empty()) {
-    if (Error failure =
-            writeOutput(flags.output, trace.latest().stage->text().str()))
+    if (Error failure = writeOutput(flags.output, finalIR()))
       status = fail(std::move(failure));
   }
   if (trace.input.outcome.succeeded()) {
-    if (flags.asJson)
+    if (flags.asJson && trace.kind != TraceKind::LargeLog)
       json.ofTrace["tracedBack"] = countTracedBack(sources);
     if (Error failure =
             followed ? follow(sources, *followed) : Error::success())
@@ -116,11 +158,15 @@ int TraceCommand::run(std::optional<FollowedLine> followed) {
 
 void TraceCommand::onProgress() {
   clearProgress();
-  const TracedStep &step = trace.latest();
+  TracedStep step = flags.asJson ? trace.latest() : stepAt(trace.ended);
   const Provenance *provenance = step.provenance.get();
+  bool isObserved =
+      trace.kind == TraceKind::Live && (!provenance || provenance->isObserved);
   if (!flags.asJson) {
-    printLatestStep(trace, report);
-    if (flags.withPatterns && provenance)
+    if (!table)
+      table.emplace(trace);
+    table->print(trace.ended, step, report);
+    if (flags.withPatterns && provenance && isObserved)
       PatternReport{SourceMap(trace, file.text()), trace.ended, *provenance,
                     provenance->events}
           .print("      ", report);
@@ -129,10 +175,10 @@ void TraceCommand::onProgress() {
   }
   report.flush();
   printDiagnostics(file, step.outcome.diagnostics);
-  if (flags.withPatterns && provenance && !provenance->isObserved &&
+  if (flags.withPatterns && !isObserved &&
       !std::exchange(hasSaidUnobserved, true))
-    printNote("patterns and their reasons are unavailable, since this build "
-              "of MLIR does not let them be watched");
+    printNote("patterns and their reasons are unavailable, since " +
+              whyUnobserved(trace.kind));
   if (step.outcome.succeeded() && trace.ended < trace.steps.size())
     showProgress(formatv("Running step {0} of {1}: {2}", trace.ended + 1,
                          trace.steps.size(),
@@ -143,8 +189,7 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
   const TracedStep &step = trace.latest();
   std::string culprit =
       trace.ended == 0 ? "MLIR's parser" : "'" + step.name.pass + "'";
-  if (llvm::none_of(step.outcome.diagnostics,
-                    std::mem_fn(&Diagnostic::isError)))
+  if (!findError(step.outcome.diagnostics))
     fail(createStringError(culprit + " failed, and gave no reason"));
   if (trace.ended == 0)
     return;
@@ -153,6 +198,8 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
     json.ofLastStep["failedIR"] = *step.failedText;
   if (step.provenance && step.provenance->illegalOp != noId)
     explainIllegalOp(sources);
+  if (flags.reproducer.empty() && trace.kind != TraceKind::Live)
+    return;
   if (flags.reproducer.empty())
     printNote(formatv("for a file that runs {0} alone, on the input of step "
                       "{1}, add --reproducer FILE",
@@ -215,16 +262,23 @@ int runTraceCommand(Arguments arguments) {
   if (flags.follow.getNumOccurrences() > 0 && !followed)
     return wrongUsage("--follow takes LINE, STEP:LINE or last:LINE");
 
-  WorkerPool workers(flags.limits());
-  Expected<SnapshotPtr> input = readInput(flags.file);
-  if (!input)
-    return fail(input.takeError());
-  const Snapshot &file = **input;
+  Expected<Toolchain> toolchain = flags.toolchain(flags.tool);
+  if (!toolchain)
+    return fail(toolchain.takeError());
+  WorkerPool workers(flags.limits(), std::move(*toolchain));
+  Expected<TraceSubject> subject =
+      openSubject(flags.file, !StringRef(flags.pipeline).trim().empty());
+  if (!subject)
+    return fail(subject.takeError());
+  const Snapshot &file = *subject->file;
   PipelineChoice pipeline = choosePipeline(workers, file, flags.pipeline, {});
-  if (pipeline.source == PipelineSource::None)
+  if (pipeline.source == PipelineSource::None && !subject->log)
     return wrongUsage(file.name + " has neither a RUN line with passes nor a "
                                   "reproducer. Give a pipeline with -p");
-  return TraceCommand(flags, workers, file, std::move(pipeline)).run(followed);
+  if (std::string hint = hintAbout(pipeline, workers.toolchain); !hint.empty())
+    printNote(hint);
+  return TraceCommand(flags, workers, *subject, std::move(pipeline))
+      .run(followed);
 }
 
 } // namespace lens

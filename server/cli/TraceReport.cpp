@@ -29,29 +29,33 @@ static std::string summarize(const OpCounts &counts) {
   return llvm::join(parts, ", ");
 }
 
-void printLatestStep(const Trace &trace, raw_ostream &os) {
-  size_t width = StringRef("(input)").size();
+StepTable::StepTable(const Trace &trace)
+    : width(StringRef("(input)").size()),
+      isTimed(trace.kind == TraceKind::Live) {
   for (const TracedStep &step : trace.steps)
     width = std::max(width, labelOf(step.name).size());
-  auto printRow = [&](StringRef number, StringRef label, StringRef status,
+}
+
+void StepTable::print(size_t number, const TracedStep &step,
+                      raw_ostream &os) const {
+  auto printRow = [&](StringRef index, StringRef label, StringRef status,
                       StringRef time, StringRef ops, StringRef changes) {
     std::string row = formatv(
-        "{0,4}  {1}{2}  {3,-9}  {4,10}  {5,9}  {6}", number, label,
+        "{0,4}  {1}{2}  {3,-9}  {4,10}  {5,9}  {6}", index, label,
         std::string(width - label.size(), ' '), status, time, ops, changes);
     os << StringRef(row).rtrim() << '\n';
   };
 
-  const TracedStep &step = trace.latest();
   std::string ops = step.stage ? formatv("{0:N}", step.ops).str() : "";
-  if (trace.ended == 0) {
-    printRow("step", "pass", "status", "time", "ops", "");
+  if (number == 0) {
+    printRow("step", "pass", "status", isTimed ? "time" : "", "ops", "");
     printRow("0", "(input)", "", "", ops, "");
     return;
   }
-  bool isTimed = step.outcome.status != StepStatus::Crashed;
-  printRow(std::to_string(trace.ended), labelOf(step.name),
+  bool hasTime = isTimed && step.outcome.status != StepStatus::Crashed;
+  printRow(std::to_string(number), labelOf(step.name),
            nameOf(step.outcome.status),
-           isTimed ? formatv("{0:F1} ms", step.outcome.milliseconds).str() : "",
+           hasTime ? formatv("{0:F1} ms", step.outcome.milliseconds).str() : "",
            ops, summarize(step.counts));
   if (StringRef output = StringRef(step.outcome.output).rtrim();
       !output.empty())
@@ -129,8 +133,11 @@ void TraceJson::print(const SourceMap &sources, raw_ostream &os) const {
   }
   os << "\n  \"steps\": [";
   for (size_t number : llvm::seq<size_t>(1, trace.ended + 1)) {
-    const TracedStep &step = trace.at(number);
-    Json entry = renderStep(step, sources.file);
+    TracedStep step = stepAt(number);
+    Json entry = renderStep(step, sources.file, trace.kind);
+    if (trace.kind == TraceKind::LargeLog && !step.stage)
+      for (const char *count : {"ops", "added", "removed", "changed", "moved"})
+        entry[count] = nullptr;
     entry["output"] = step.outcome.output;
     if (withDiffs && step.diff()) {
       std::string diff;
@@ -138,7 +145,8 @@ void TraceJson::print(const SourceMap &sources, raw_ostream &os) const {
       printDiff(*step.diff(), diffStream);
       entry["diff"] = std::move(diff);
     }
-    if (step.provenance && !step.provenance->isObserved)
+    if (trace.kind != TraceKind::Live ||
+        (step.provenance && !step.provenance->isObserved))
       entry["observed"] = false;
     if (number == trace.ended)
       entry.update(ofLastStep);

@@ -11,9 +11,18 @@ namespace lens {
 /// As in `func.func(cse)`.
 std::string labelOf(const StepName &step);
 
-/// Prints the row of the step that ended last, and what that pass printed.
-/// Before any has ended, prints the heading and the input's row.
-void printLatestStep(const Trace &trace, raw_ostream &os);
+class StepTable {
+public:
+  /// The trace must have the names of all its steps.
+  explicit StepTable(const Trace &trace);
+
+  /// Prints the step's row, and what its pass printed. Step 0 gets the heading.
+  void print(size_t number, const TracedStep &step, raw_ostream &os) const;
+
+private:
+  size_t width;
+  bool isTimed;
+};
 
 /// A unified diff, in colour if `os` has colours.
 void printDiff(const Diff &diff, raw_ostream &os);
@@ -24,6 +33,8 @@ struct TraceJson {
   /// More fields, for the whole and for the last step.
   Json ofTrace = Json::object();
   Json ofLastStep = Json::object();
+  /// Gives a step with as much of its IR as is to be shown.
+  std::function<TracedStep(size_t)> stepAt;
 
   /// Writes piece by piece, since a model has millions of tries of patterns.
   void print(const SourceMap &sources, raw_ostream &os) const;

@@ -1,6 +1,6 @@
 #include "server/cli/Console.h"
-#include "server/cli/Files.h"
 #include "server/cli/Flags.h"
+#include "server/cli/LogFiles.h"
 #include "server/http/HttpServer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -12,7 +12,8 @@ namespace lens {
 
 constexpr StringLiteral overview =
     R"(Serves a page that steps through a pipeline, and follows FILE as it is saved.
-FILE is text or bytecode, or - for standard input.
+FILE is text or bytecode, or - for standard input. Without a pipeline, it may be
+the log of --mlir-print-ir-after-all, or the folder of --mlir-print-ir-tree-dir.
 
 Example:
   mlir-lens view examples/matmul.mlir -p convert-linalg-to-loops,canonicalize
@@ -41,17 +42,19 @@ int runViewCommand(Arguments arguments) {
   const std::string &path = flags.file;
   bool isFollowed = path != "-" && llvm::sys::fs::is_regular_file(path);
   auto shown = stampOf(path);
-  Expected<SnapshotPtr> input = readInput(path);
+  bool hasPipeline = !StringRef(flags.pipeline).trim().empty();
+  Expected<TraceSubject> input = openSubject(path, hasPipeline);
   if (!input)
     return fail(input.takeError());
 
   std::signal(SIGPIPE, SIG_IGN);
-  WorkerPool workers(flags.limits());
+  WorkerPool workers(flags.limits(), flags.equipment(flags.tool).toolchain);
   workers.warmUp(1);
   Viewers viewers(workers);
   // The id is shown in the address, and is never used as a path.
   std::string id = "file";
-  std::shared_ptr<Viewer> viewer = viewers.show(id, *input);
+  std::shared_ptr<Viewer> viewer = viewers.show(id, input->file);
+  viewer->show(input->file, std::move(input->log));
   viewer->setPipeline(flags.pipeline);
   Expected<std::unique_ptr<HttpServer>> http = HttpServer::start(viewers, port);
   if (!http)
@@ -72,8 +75,8 @@ int runViewCommand(Arguments arguments) {
         !isFollowed)
       continue;
     shown = stamp;
-    if (Expected<SnapshotPtr> saved = readInput(path))
-      viewer->show(*saved);
+    if (Expected<TraceSubject> saved = openSubject(path, hasPipeline))
+      viewer->show(saved->file, saved->log);
     else
       viewer->reportUnreadable(toString(saved.takeError()));
   }

@@ -58,7 +58,9 @@ private:
   Error onNotification(StringRef method, const Json &params) {
     if (phase != Phase::Serving)
       return Error::success();
-    if (method == "textDocument/didOpen")
+    if (method == "initialized")
+      tellOfMissingEquipment();
+    else if (method == "textDocument/didOpen")
       session.documents.open(params);
     else if (method == "textDocument/didChange")
       session.documents.change(params);
@@ -69,6 +71,15 @@ private:
         if (request.id == params.at("id"))
           request.thread.request_stop();
     return Error::success();
+  }
+
+  void tellOfMissingEquipment() {
+    constexpr int warning = 2;
+    for (const std::string &problem : session.options.equipment.problems)
+      session.connection.notify(
+          "window/showMessage",
+          {{"type", warning},
+           {"message", "MLIR Lens " + problem + ". It goes on without."}});
   }
 
   void onRequest(const Json &id, StringRef method, const Json &params) {

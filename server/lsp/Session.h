@@ -5,6 +5,7 @@
 
 #include "server/http/HttpServer.h"
 #include "server/lsp/Documents.h"
+#include "server/workspace/Equipment.h"
 #include "server/workspace/Inspector.h"
 #include "server/workspace/Transforms.h"
 
@@ -13,6 +14,7 @@ namespace lens {
 struct ServerOptions {
   Connection::Options connection;
   Limits limits;
+  Equipment equipment;
   /// Finishes each message before it reads the next, for tests.
   bool isSynchronous = false;
 };
@@ -21,7 +23,7 @@ struct ServerOptions {
 struct Session {
   explicit Session(const ServerOptions &options)
       : options(options), connection(stdin, llvm::outs(), options.connection),
-        workers(options.limits) {}
+        workers(options.limits, options.equipment.toolchain) {}
 
   const ServerOptions options;
   /// Set once, before any other request is handled.

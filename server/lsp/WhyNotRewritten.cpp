@@ -94,8 +94,8 @@ std::string Narrator::headline(const Finding &finding) const {
   case RewriteVerdict::Failed:
     return describeFailure(finding);
   case RewriteVerdict::Unavailable:
-    return formatv("The reasons of {0} are unavailable: this build of MLIR "
-                   "does not let its patterns be watched.",
+    return formatv("The reasons of {0} are unavailable: its patterns cannot be "
+                   "watched with --opt, nor in some builds of MLIR.",
                    pass);
   }
   llvm_unreachable("every verdict is handled");

@@ -5,13 +5,17 @@
 
 namespace lens {
 
+namespace path = llvm::sys::path;
+
 /// Found at the start, since a rebuild takes the running program's name away.
-static const std::string program =
-    llvm::sys::fs::getMainExecutable("mlir-lens", nullptr);
+static std::string prefix =
+    path::parent_path(path::parent_path(llvm::sys::fs::getMainExecutable(
+                          "mlir-lens", nullptr)))
+        .str();
+
+void findAssetsUnder(StringRef installation) { prefix = installation; }
 
 Expected<Assets> loadAssets() {
-  namespace path = llvm::sys::path;
-  StringRef prefix = path::parent_path(path::parent_path(program));
   Assets assets;
   for (auto [name, contents] : {std::pair("index.html", &assets.page),
                                 std::pair("viewer.js", &assets.script),

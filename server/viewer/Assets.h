@@ -15,6 +15,9 @@ struct Assets {
 /// Reads them from `../share/mlir-lens/web`, seen from the program's folder.
 Expected<Assets> loadAssets();
 
+/// For a server that is not itself in the `bin` folder of that installation.
+void findAssetsUnder(StringRef installation);
+
 } // namespace lens
 
 #endif

@@ -6,6 +6,7 @@
 #include "lib/Diff/Excerpt.h"
 #include "server/viewer/Arrangement.h"
 #include "server/workspace/Describer.h"
+#include "server/workspace/LogTracer.h"
 #include "server/workspace/Offers.h"
 #include "server/workspace/RecentCache.h"
 
@@ -45,7 +46,7 @@ struct TraceNotes {
   RecentCache<std::tuple<size_t, size_t, std::string>, const ComparedSteps>
       excerpts{4};
   RecentCache<std::pair<size_t, std::string>, const Json> censuses{512};
-  RecentCache<const Stage *, StageDocument> documents{3};
+  RecentCache<const Text *, StageDocument> documents{3};
   BackgroundAnswers<Partial<Facts>> types{4};
   BackgroundAnswers<Partial<std::vector<Offer>>> offers;
 
@@ -62,6 +63,8 @@ struct Exhibit {
   Arrangement pipeline;
   Trace trace;
   std::shared_ptr<TraceNotes> notes;
+  /// Gives the IR that the trace of a large log lacks.
+  std::shared_ptr<const LogTracer> log;
 };
 
 } // namespace lens

@@ -37,8 +37,11 @@ static auto awaitTypes(const PageQuery &query, size_t step, Id function) {
              true});
   };
   return query.notes.types.get(
-      llvm::hash_combine(&snapshot->text(), offset), work,
-      std::chrono::steady_clock::now() + patienceForTypes, query.stop);
+      llvm::hash_combine(
+          &snapshot->text(), offset,
+          // There, a text is soon freed, and another may get its address.
+          query.exhibit.log ? step : 0),
+      work, std::chrono::steady_clock::now() + patienceForTypes, query.stop);
 }
 
 /// Without a name, the largest: the others tend to be its helpers.

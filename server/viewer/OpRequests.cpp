@@ -64,7 +64,8 @@ Expected<Json> onFollow(const PageQuery &query) {
 static Error replayMissing(const PageQuery &query, size_t first, size_t last) {
   std::map<size_t, Provenance> &replays = query.notes.replays;
   auto needsReplay = [&](size_t step) {
-    return query.trace.at(step).provenance && !replays.contains(step);
+    return query.trace.kind == TraceKind::Live &&
+           query.trace.at(step).provenance && !replays.contains(step);
   };
   while (first <= last && !needsReplay(first))
     ++first;
@@ -108,9 +109,11 @@ Expected<Json> onPatterns(const PageQuery &query) {
     return error;
   for (OpAt input : inputs) {
     auto replay = query.notes.replays.find(input.step + 1);
-    Finding finding = examineStep(
-        sources, input,
-        replay == query.notes.replays.end() ? nullptr : &replay->second);
+    Finding finding =
+        examineStep(sources, input,
+                    replay == query.notes.replays.end()
+                        ? query.trace.at(input.step + 1).provenance.get()
+                        : &replay->second);
     findings.push_back(renderFinding(finding));
     findings.back().update({{"step", input.step + 1},
                             {"op", renderOp(sources, input)},
@@ -122,7 +125,7 @@ Expected<Json> onPatterns(const PageQuery &query) {
 Expected<Json> onOpOfSource(const PageQuery &query) {
   const Listing &file = query.exhibit.file->listing();
   unsigned line = query.params.at("line").get<unsigned>() - 1;
-  if (query.sources.isBytecode())
+  if (query.sources.lacksSourceText())
     return nullptr;
   OpIndex op = findWritten(file, opAtLineNumber(file, line),
                            query.trace.input.provenance->ops);

@@ -68,11 +68,22 @@ Expected<OpAt> PageQuery::op(const Json &place) const {
 
 std::shared_ptr<StageDocument> PageQuery::documentOf(size_t step) const {
   const Stage &stage = *trace.at(step).stage;
-  return notes.documents.get(&stage, [&] {
+  return notes.documents.get(&stage.text(), [&] {
     return std::make_shared<StageDocument>(
         std::make_shared<Snapshot>(exhibit.file->name, stage.shareText()),
         workers);
   });
+}
+
+Exhibit withStepsFor(Exhibit exhibit, StringRef method, const Json &params) {
+  std::vector<size_t> steps;
+  for (const char *place : {"/step", "/base", "/op/step", "/anchor/step"})
+    if (Json::json_pointer pointer(place); params.contains(pointer))
+      steps.push_back(params[pointer]);
+  if (method == "follow")
+    steps = exhibit.log->stepsAround(params.at("op").at("step"));
+  exhibit.trace = exhibit.log->window(std::move(steps));
+  return exhibit;
 }
 
 } // namespace lens

@@ -31,6 +31,9 @@ struct PageQuery {
   }
 };
 
+/// For a large log: with the IR of the steps that a request is about.
+Exhibit withStepsFor(Exhibit exhibit, StringRef method, const Json &params);
+
 using PageAnswer = Expected<Json>(const PageQuery &);
 
 // In DiffRequests.cpp.

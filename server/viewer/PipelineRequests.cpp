@@ -28,18 +28,28 @@ Json completeInPipeline(const Json &params) {
   return items;
 }
 
+/// Runs no pass.
+static Error findMistake(const StepRunner &runner) {
+  const std::optional<OptTool> &tool = runner.workers.toolchain.opt;
+  if (!tool)
+    return runner.runFromText({.endStep = 0, .tellsOfStart = false}, "",
+                              [](const auto &, const auto &) {});
+  Expected<Pipeline> pipeline = runner.pipeline.parse();
+  return pipeline ? tool->argumentsFor(*pipeline, "").takeError()
+                  : pipeline.takeError();
+}
+
 Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,
                              const std::stop_token &stop) {
   PipelineChoice pipeline{params.at("pipeline"), PipelineSource::User};
   Snapshot empty("", std::make_shared<Text>(""));
   Json verdict;
-  if (Error error = llvm::handleErrors(
-          StepRunner{workers, empty, pipeline, stop}.runFromText(
-              {.endStep = 0, .tellsOfStart = false}, "",
-              [](const auto &, const auto &) {}),
-          [&](const PipelineError &mistake) {
-            verdict = renderPipelineError(mistake, pipeline.text);
-          }))
+  if (Error error =
+          llvm::handleErrors(findMistake({workers, empty, pipeline, stop}),
+                             [&](const PipelineError &mistake) {
+                               verdict =
+                                   renderPipelineError(mistake, pipeline.text);
+                             }))
     return error;
   return verdict;
 }
@@ -96,7 +106,13 @@ Expected<Json> onCommand(const PageQuery &query) {
   }
 
   const Listing &input = *query.trace.input.listing();
+  const Toolchain &toolchain = query.workers.toolchain;
   std::string command = needsOurTool ? "mlir-lens-opt " : "mlir-opt ";
+  for (const Plugin &plugin : toolchain.plugins)
+    command += formatv("--{0}={1} ", Plugin::flagFor(plugin.kind),
+                       quoteForShell(plugin.path));
+  if (toolchain.opt)
+    command = quoteForShell(toolchain.opt->path) + " ";
   StringRef file = query.exhibit.file->name;
   command += quoteForShell((file.starts_with("-") ? "./" : "") + file.str());
   if (input.chunks.size() > 1)

@@ -56,7 +56,7 @@ Json renderCounts(const OpCounts &counts) {
           {"moved", counts.moved}};
 }
 
-Json renderStep(const TracedStep &step, const Text &file) {
+Json renderStep(const TracedStep &step, const Text &file, TraceKind kind) {
   Json rendered = {
       {"pass", step.name.pass},
       {"options", step.name.options},
@@ -67,6 +67,8 @@ Json renderStep(const TracedStep &step, const Text &file) {
       {"output", abbreviate(step.outcome.output, maxOutputBytes)},
       {"problems", renderProblems(step.outcome.diagnostics, file)}};
   rendered.update(renderCounts(step.counts));
+  if (kind != TraceKind::Live)
+    rendered["milliseconds"] = nullptr;
   return rendered;
 }
 
@@ -84,14 +86,20 @@ Json renderTrace(const Exhibit &exhibit) {
   const Trace &trace = exhibit.trace;
   Json steps = Json::array();
   for (auto [index, step] : llvm::enumerate(trace.steps)) {
-    Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
+    Json &rendered =
+        steps.emplace_back(renderStep(step, exhibit.file->text(), trace.kind));
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
-    rendered["entry"] = entryOfCall[step.name.call];
+    rendered["entry"] = trace.isOfLog()
+                            ? -1
+                            : static_cast<int64_t>(entryOfCall[step.name.call]);
     if (step.provenance && step.provenance->illegalOp != noId)
       rendered["illegalLine"] =
           trace.at(index).stage->ops()[step.provenance->illegalOp].line + 1;
   }
+  constexpr auto kinds =
+      std::to_array<std::string_view>({"live", "tool", "log", "large log"});
   return {{"id", exhibit.id},
+          {"kind", kinds[llvm::to_underlying(trace.kind)]},
           {"inputOps", trace.input.ops},
           {"entries", std::move(entries)},
           {"steps", std::move(steps)}};

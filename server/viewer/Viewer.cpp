@@ -12,6 +12,7 @@ Viewer::Viewer(WorkerPool &workers, Reveal reveal)
       state({{"name", ""},
              {"pipeline", ""},
              {"pipelineSource", "none"},
+             {"hint", ""},
              {"isRearranged", false},
              {"pipelineError", nullptr},
              {"runLines", Json::array()},
@@ -20,8 +21,9 @@ Viewer::Viewer(WorkerPool &workers, Reveal reveal)
              {"hasEditor", this->reveal != nullptr},
              {"cursor", nullptr}}) {}
 
-void Viewer::show(SnapshotPtr snapshot) {
+void Viewer::show(SnapshotPtr snapshot, std::shared_ptr<const LogTracer> log) {
   std::scoped_lock lock(mutex);
+  inputLog = std::move(log);
   input = std::move(snapshot);
   state["name"] = llvm::sys::path::filename(input->name);
   invalidate();
@@ -111,7 +113,9 @@ bool Viewer::hasListeners() {
 
 void Viewer::invalidate() {
   isBusy = input != nullptr;
-  if (isBusy && !listeners.empty())
+  if (isBusy && !listeners.empty() && inputLog)
+    tracing.run(std::bind_front(&Viewer::exhibitLog, this, input, inputLog));
+  else if (isBusy && !listeners.empty())
     tracing.run(std::bind_front(&Viewer::retrace, this, input, wish));
   publish();
 }
@@ -130,6 +134,41 @@ void Viewer::update(const std::stop_token &stop, function_ref<void()> change) {
   publish();
 }
 
+void Viewer::exhibitLog(const SnapshotPtr &snapshot,
+                        const std::shared_ptr<const LogTracer> &log,
+                        const std::stop_token &stop) {
+  bool isLarge = log->isLarge();
+  Trace trace = log->outline();
+  if (!isLarge)
+    log->traceAll(trace, [] {}, stop);
+  std::shared_ptr<const Exhibit> replaced;
+  update(stop, [&] {
+    replaced = std::exchange(
+        exhibit, std::make_shared<Exhibit>(
+                     ++traces, snapshot, Arrangement({}), std::move(trace),
+                     std::make_shared<TraceNotes>(), isLarge ? log : nullptr));
+    isBusy = false;
+    state.update({{"pipeline", ""},
+                  {"pipelineSource", nameOf(PipelineSource::None)},
+                  {"pipelineError", nullptr},
+                  {"problems", Json::array()},
+                  {"trace", renderTrace(*exhibit)}});
+  });
+}
+
+/// One dump with its banner is a file like any other.
+static std::shared_ptr<const LogTracer> readAsLog(const SnapshotPtr &snapshot) {
+  ReadBytes bytes = [text = snapshot->shareText()](uint64_t offset,
+                                                   size_t size) {
+    return bytesOf(text->str())(offset, size);
+  };
+  if (!startsLikeLog(bytes))
+    return nullptr;
+  auto log = llvm::expectedToOptional(DumpLog::read(bytes));
+  return log && (*log)->steps().size() > 1 ? std::make_shared<LogTracer>(*log)
+                                           : nullptr;
+}
+
 void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
                      const std::stop_token &stop) {
   Arrangement arrangement =
@@ -138,6 +177,9 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
           : Arrangement(choosePipeline(workers, *snapshot, wanted.text, stop,
                                        wanted.runLine));
   const PipelineChoice &pipeline = arrangement.choice;
+  if (pipeline.source == PipelineSource::None && !arrangement.isEdited)
+    if (std::shared_ptr<const LogTracer> log = readAsLog(snapshot))
+      return exhibitLog(snapshot, log, stop);
   Json runLines = renderRunLines(snapshot->text());
   Trace current;
   auto notes = std::make_shared<TraceNotes>();
@@ -146,6 +188,7 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
   auto setVerdict = [&](Json pipelineError, ArrayRef<Diagnostic> problems) {
     state["pipeline"] = pipeline.text;
     state["pipelineSource"] = nameOf(pipeline.source);
+    state["hint"] = hintAbout(pipeline, workers.toolchain);
     state["isRearranged"] = arrangement.isEdited;
     state["pipelineError"] = std::move(pipelineError);
     state["runLines"] = runLines;
@@ -247,8 +290,16 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   lock.unlock();
   if (!shown || params.at("trace") != shown->id)
     return createStringError("that trace has been replaced");
+  if (shown->trace.isOfLog() &&
+      llvm::is_contained({"arrange", "offers", "command"}, method))
+    return createStringError("a log has no pipeline");
   if (method == "arrange")
     return arrange(*shown, params.at("edit"));
+  if (shown->log && method == "census")
+    return Json::array();
+  if (shown->log)
+    return findAnswer(method)(
+        {workers, withStepsFor(*shown, method, params), params, stop});
   return findAnswer(method)({workers, *shown, params, stop});
 }
 

@@ -5,6 +5,7 @@
 
 #include "server/viewer/Arrangement.h"
 #include "server/workspace/LatestTask.h"
+#include "server/workspace/LogTracer.h"
 #include "server/workspace/TraceCache.h"
 
 namespace lens {
@@ -23,7 +24,9 @@ public:
   /// `reveal` is null where there is no editor.
   Viewer(WorkerPool &workers, Reveal reveal);
 
-  void show(SnapshotPtr snapshot);
+  /// With a log, the snapshot gives only its name.
+  void show(SnapshotPtr snapshot,
+            std::shared_ptr<const LogTracer> log = nullptr);
   /// Drops the document, and tells the page why.
   void withdraw(const std::string &reason);
   /// Tells the page why the document cannot be read for now. Its trace stays.
@@ -57,6 +60,9 @@ private:
   Expected<Json> arrange(const Exhibit &shown, const Json &edit);
   void retrace(const SnapshotPtr &snapshot, const Wish &wanted,
                const std::stop_token &stop);
+  void exhibitLog(const SnapshotPtr &snapshot,
+                  const std::shared_ptr<const LogTracer> &log,
+                  const std::stop_token &stop);
   /// Makes a change and publishes it, unless `stop` says that it is outdated.
   void update(const std::stop_token &stop, function_ref<void()> change);
   // These need the mutex.
@@ -68,6 +74,7 @@ private:
   std::mutex mutex;
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
+  std::shared_ptr<const LogTracer> inputLog;
   Wish wish;
   /// What it was before each rearrangement, for undo.
   std::vector<Wish> earlierWishes;

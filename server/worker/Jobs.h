@@ -140,6 +140,38 @@ struct LayoutJob {
   using Reply = std::nullptr_t;
 };
 
+/// Runs another program, with the payload as its input.
+struct ProgramJob {
+  static constexpr std::string_view kind = "program";
+  std::string program;
+  std::vector<std::string> arguments;
+  /// Of what it prints.
+  unsigned maxMegabytes = 0;
+
+  /// One for each piece that it prints, and a last that says how it ended.
+  struct Reply {
+    bool isErrorStream = false;
+    int status = -1;
+    std::string fate;
+  };
+};
+
+/// Finds what the worker knows beyond the catalog.
+struct SurveyJob {
+  static constexpr std::string_view kind = "survey";
+
+  struct Op {
+    std::string name;
+    std::string defaultDialect;
+    bool isIsolated = false;
+  };
+  /// The payload is the help on all passes.
+  struct Reply {
+    std::vector<std::string> dialects;
+    std::vector<Op> ops;
+  };
+};
+
 struct Ending {
   std::optional<std::string> error;
   /// Set if the error is a `PipelineError`.
@@ -151,6 +183,8 @@ inline void to_json(Json &, const PrintBytecodeJob &) {}
 inline void from_json(const Json &, PrintBytecodeJob &) {}
 inline void to_json(Json &, const ExpectJob &) {}
 inline void from_json(const Json &, ExpectJob &) {}
+inline void to_json(Json &, const SurveyJob &) {}
+inline void from_json(const Json &, SurveyJob &) {}
 // NOLINTEND(readability-identifier-naming)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, begin, end)
@@ -185,6 +219,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob::Reply, startingPass,
                                    transformed, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayoutJob, format)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramJob, program, arguments, maxMegabytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramJob::Reply, isErrorStream, status,
+                                   fate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SurveyJob::Op, name, defaultDialect,
+                                   isIsolated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SurveyJob::Reply, dialects, ops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, error, range)
 
 } // namespace lens

@@ -7,12 +7,15 @@
 #include "lib/Edit/Transformer.h"
 #include "server/worker/Codec.h"
 #include "server/worker/Graphviz.h"
+#include "server/worker/Plugins.h"
 #include "server/worker/Replies.h"
+#include "server/worker/RunProgram.h"
 #include "server/worker/ServeTrace.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 #include <csignal>
+#include <fcntl.h>
 #include <poll.h>
 #include <thread>
 #include <unistd.h>
@@ -114,7 +117,7 @@ static void endGroupWithFrontProcess() {
   }).detach();
 }
 
-int runWorker() {
+int runWorker(ArrayRef<const char *> arguments) {
   llvm::sys::fs::file_status socket;
   if (llvm::sys::fs::status(workerSocket, socket) ||
       socket.type() != llvm::sys::fs::file_type::socket_file) {
@@ -125,14 +128,18 @@ int runWorker() {
   llvm::sys::Process::PreventCoreFiles();
   llvm::outs().SetUnbuffered();
   endGroupWithFrontProcess();
+  fcntl(workerSocket, F_SETFD, FD_CLOEXEC);
+  std::string pluginProblem = toString(loadPlugins(arguments));
   contextFor("");
 
   while (auto request = receiveMessage(workerSocket, [] { return true; })) {
     Ending ending;
     llvm::handleAllErrors(
-        dispatch<CheckJob, DescribeJob, TraceJob, TransformJob,
-                 PrintBytecodeJob, LayoutJob, ExpectJob, InspectJob,
-                 ConvertJob>(*request),
+        pluginProblem.empty()
+            ? dispatch<CheckJob, DescribeJob, TraceJob, TransformJob,
+                       PrintBytecodeJob, LayoutJob, ExpectJob, InspectJob,
+                       ConvertJob, ProgramJob, SurveyJob>(*request)
+            : createStringError(pluginProblem),
         [&](const PipelineError &error) {
           ending = {error.cause, error.range};
         },

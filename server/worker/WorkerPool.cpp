@@ -59,7 +59,8 @@ Error WorkerPool::attemptJob(const Json &request, StringRef payload,
 
 void WorkerPool::warmUp(unsigned count) {
   for (; count > 0; --count)
-    if (auto worker = llvm::expectedToOptional(WorkerProcess::start(limits)))
+    if (auto worker = llvm::expectedToOptional(
+            WorkerProcess::start(limits, toolchain.plugins)))
       release(std::move(*worker));
 }
 
@@ -73,7 +74,7 @@ Expected<std::unique_ptr<WorkerProcess>> WorkerPool::acquire() {
         return worker;
     }
   }
-  return WorkerProcess::start(limits);
+  return WorkerProcess::start(limits, toolchain.plugins);
 }
 
 void WorkerPool::release(std::unique_ptr<WorkerProcess> worker) {

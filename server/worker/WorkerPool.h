@@ -10,7 +10,8 @@ namespace lens {
 /// Safe on any thread.
 class WorkerPool {
 public:
-  explicit WorkerPool(Limits limits) : limits(limits) {}
+  explicit WorkerPool(Limits limits, Toolchain toolchain = {})
+      : limits(limits), toolchain(std::move(toolchain)) {}
 
   /// Blocks, and calls `onReply(Job::Reply, std::string payload)` for each
   /// reply. Fails with `WorkerDeath`, `Cancelled`, or the job's own error. A
@@ -42,6 +43,7 @@ public:
   void warmUp(unsigned count);
 
   const Limits limits;
+  const Toolchain toolchain;
   /// For the work that follows an edit, since an editor that restores its tabs
   /// opens them all at once. What a user asks for never waits.
   static constexpr unsigned maxChecks = 3;

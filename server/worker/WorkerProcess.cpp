@@ -25,12 +25,39 @@ constexpr auto graceAfterStop = 150ms;
 constexpr size_t recycleMegabytes = 200;
 constexpr size_t maxOutputMegabytes = 512;
 
+namespace {
+
+struct Memory {
+  size_t residentMegabytes = 0;
+  /// Without the code, which all workers share.
+  size_t ownMegabytes = 0;
+};
+
+} // namespace
+
+/// With that of the programs that it has started.
+static Memory memoryOf(pid_t pid) {
+  size_t total = 0;
+  size_t resident = 0;
+  size_t shared = 0;
+  std::ifstream(formatv("/proc/{0}/statm", pid).str()) >> total >> resident >>
+      shared;
+  size_t pageSize = llvm::sys::Process::getPageSizeEstimate();
+  Memory memory{resident * pageSize >> 20,
+                (resident - shared) * pageSize >> 20};
+  std::ifstream children(formatv("/proc/{0}/task/{0}/children", pid).str());
+  for (pid_t child = 0; children >> child;)
+    memory.residentMegabytes += memoryOf(child).residentMegabytes;
+  return memory;
+}
+
 static Error cannotStart(int code) {
   return createStringError("cannot start a worker: " +
                            llvm::sys::StrError(code));
 }
 
-Expected<std::unique_ptr<WorkerProcess>> WorkerProcess::start(Limits limits) {
+Expected<std::unique_ptr<WorkerProcess>>
+WorkerProcess::start(Limits limits, ArrayRef<Plugin> plugins) {
   std::unique_ptr<WorkerProcess> worker(new WorkerProcess(limits));
   std::array<int, 2> ends = {};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -53,9 +80,12 @@ Expected<std::unique_ptr<WorkerProcess>> WorkerProcess::start(Limits limits) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::string program = "mlir-lens";
-  std::string command = "worker";
-  std::array<char *, 3> arguments = {program.data(), command.data(), nullptr};
+  std::vector<std::string> words = {"mlir-lens", "worker"};
+  for (const Plugin &plugin : plugins)
+    words.push_back((Plugin::flagFor(plugin.kind) + "=" + plugin.path).str());
+  auto arguments =
+      llvm::map_to_vector(words, [](std::string &word) { return word.data(); });
+  arguments.push_back(nullptr);
   // This path is still the running program after a rebuild has replaced it.
   pid_t pid = 0;
   int failure = posix_spawn(&pid, "/proc/self/exe", &files, &attributes,
@@ -129,7 +159,7 @@ WorkerProcess::passedLimit(Clock::time_point since) const {
   if (Clock::now() - since > std::chrono::seconds(limits.seconds))
     return formatv("ran past the time limit of {0} s (see --time-limit)",
                    limits.seconds);
-  if (memory().residentMegabytes > limits.megabytes)
+  if (memoryOf(pid).residentMegabytes > limits.megabytes)
     return formatv("ran past the memory limit of {0} MB (see --memory-limit)",
                    limits.megabytes);
   llvm::sys::fs::file_status status;
@@ -139,23 +169,13 @@ WorkerProcess::passedLimit(Clock::time_point since) const {
   return std::nullopt;
 }
 
-WorkerProcess::Memory WorkerProcess::memory() const {
-  size_t total = 0;
-  size_t resident = 0;
-  size_t shared = 0;
-  std::ifstream(formatv("/proc/{0}/statm", pid).str()) >> total >> resident >>
-      shared;
-  size_t pageSize = llvm::sys::Process::getPageSizeEstimate();
-  return {resident * pageSize >> 20, (resident - shared) * pageSize >> 20};
-}
-
 bool WorkerProcess::isAlive() const {
   pollfd input{socket, POLLIN, 0};
   return pid > 0 && poll(&input, 1, 0) == 0;
 }
 
 bool WorkerProcess::isBloated() const {
-  auto [resident, own] = memory();
+  auto [resident, own] = memoryOf(pid);
   return own > recycleMegabytes || resident > limits.megabytes * 3ULL / 4;
 }
 

@@ -4,6 +4,7 @@
 #define LENS_SERVER_WORKER_WORKERPROCESS_H
 
 #include "server/worker/Channel.h"
+#include "server/worker/Toolchain.h"
 #include <stop_token>
 
 namespace lens {
@@ -53,7 +54,8 @@ public:
 /// that has started.
 class WorkerProcess {
 public:
-  static Expected<std::unique_ptr<WorkerProcess>> start(Limits limits);
+  static Expected<std::unique_ptr<WorkerProcess>>
+  start(Limits limits, ArrayRef<Plugin> plugins);
   WorkerProcess(const WorkerProcess &) = delete;
   WorkerProcess &operator=(const WorkerProcess &) = delete;
   ~WorkerProcess();
@@ -71,12 +73,6 @@ private:
 
   explicit WorkerProcess(Limits limits) : limits(limits) {}
   std::optional<std::string> passedLimit(Clock::time_point since) const;
-  struct Memory {
-    size_t residentMegabytes = 0;
-    /// Without the code, which all workers share.
-    size_t ownMegabytes = 0;
-  };
-  Memory memory() const;
   /// Returns the status from `waitpid`.
   int end();
 

@@ -21,10 +21,10 @@ static void addEpisode(const SourceMap &sources, OpAt op,
   const OpLink &link = step.ops[op.op];
   Episode episode{op, op.step,
                   fateOfResult(step, *sources.trace.at(op.step).diff(), op.op)};
-  if (link.origin == Origin::Inferred)
-    episode.certainty = Certainty::Inferred;
-  else if (link.origin == Origin::Unknown)
+  if (link.origin == Origin::Unknown)
     episode.certainty = Certainty::Lost;
+  else if (link.origin == Origin::Inferred || !step.isObserved)
+    episode.certainty = Certainty::Inferred;
   episode.patterns = link.origin == Origin::Kept
                          ? patternsOn(sources, {op.step - 1, link.source})
                          : patternsBehind(step, op.op);
@@ -52,7 +52,9 @@ static std::vector<OpIndex> advance(const SourceMap &sources, size_t step,
       episodes.push_back({{step - 1, op},
                           step,
                           Fate::Erased,
-                          Certainty::Exact,
+                          sources.links()[step]->isObserved
+                              ? Certainty::Exact
+                              : Certainty::Inferred,
                           patternsOn(sources, {step - 1, op})});
   for (OpIndex heir : heirs)
     addEpisode(sources, {step, heir}, episodes);

@@ -36,6 +36,8 @@ static bool isOwned(const Slice &slice, const Diagnostic &diagnostic) {
 Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
                                                  const std::stop_token &stop,
                                                  OnProgress onProgress) {
+  if (workers.toolchain.opt)
+    return toolChecker.check({workers, stop}, snapshot.text());
   startAhead(snapshot.text());
   auto giveUpHeadStart = [&] {
     if (headStart)

@@ -3,6 +3,7 @@
 
 #include "server/worker/WorkerPool.h"
 #include "server/workspace/Snapshot.h"
+#include "server/workspace/ToolChecker.h"
 #include <future>
 #include <thread>
 
@@ -63,6 +64,7 @@ private:
                      std::vector<Diagnostic> &diagnostics);
 
   WorkerPool &workers;
+  ToolChecker toolChecker;
   /// Guards the verdicts while several batches are judged.
   std::mutex mutex;
   std::unordered_map<uint64_t, Verdict> verdicts;

@@ -6,14 +6,6 @@ namespace lens {
 
 constexpr unsigned maxBrokenNeighbours = 20;
 
-static Diagnostic firstError(const StepOutcome &outcome) {
-  auto found =
-      llvm::find_if(outcome.diagnostics, std::mem_fn(&Diagnostic::isError));
-  return found == outcome.diagnostics.end()
-             ? makeErrorDiagnostic("it gave no reason")
-             : *found;
-}
-
 Finding examineStep(const SourceMap &sources, OpAt op,
                     const Provenance *provenance) {
   const TracedStep &step = sources.trace.at(op.step + 1);
@@ -21,7 +13,7 @@ Finding examineStep(const SourceMap &sources, OpAt op,
                                        *sources.trace.at(op.step).listing(),
                                        sources.printedLineOf(op), op.op)};
   if (!step.outcome.succeeded())
-    finding.error = firstError(step.outcome).message;
+    finding.error = firstError(step.outcome.diagnostics).message;
   if (!provenance)
     return finding;
 
@@ -84,7 +76,7 @@ Expected<Inquiry> inquireAbout(WorkerPool &workers, const Snapshot &snapshot,
       return error;
     if (trace.input.outcome.succeeded())
       return examineSteps(trace, visible.listing(), shifted);
-    Diagnostic error = firstError(trace.input.outcome);
+    Diagnostic error = firstError(trace.input.outcome.diagnostics);
     if (!error.range || attempt == maxBrokenNeighbours ||
         !view.hideFaultAt(error.range->begin, written.opAt(start)))
       return createStringError("the IR around this op is not valid: " +

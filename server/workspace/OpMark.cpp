@@ -37,7 +37,7 @@ static std::vector<OpIndex> namesakes(const SourceMap &sources, OpIndex root,
 
 std::string markOf(const SourceMap &sources, OpAt op) {
   OpIndex root = rootOf(sources.links(), op).op;
-  if (root == noId)
+  if (root == noId || sources.trace.isOfLog())
     return "";
   auto [line, function, text] = writtenAs(sources, root);
   StringRef name = sources.nameOf(op);

@@ -11,14 +11,16 @@ SourceMap::SourceMap(const Trace &trace, const Text &file)
       provenances.push_back(trace.at(step).provenance.get());
 }
 
-bool SourceMap::isBytecode() const { return looksLikeBytecode(file.str()); }
+bool SourceMap::lacksSourceText() const {
+  return trace.isOfLog() || looksLikeBytecode(file.str());
+}
 
 std::optional<unsigned> SourceMap::sourceLineOf(OpAt op) const {
   OpIndex root = rootOf(links(), op).op;
-  if (root == noId)
+  if (root == noId || trace.kind == TraceKind::LargeLog)
     return std::nullopt;
   const OpLink &link = provenances.front()->ops[root];
-  if (isBytecode())
+  if (lacksSourceText())
     return link.line + 1;
   if (link.source == noId)
     return std::nullopt;
@@ -33,7 +35,8 @@ static std::string excerpt(const Text &text, unsigned line) {
 }
 
 std::string SourceMap::sourceText(unsigned line) const {
-  return excerpt(isBytecode() ? trace.input.stage->text() : file, line - 1);
+  return excerpt(lacksSourceText() ? trace.input.stage->text() : file,
+                 line - 1);
 }
 
 unsigned SourceMap::printedLineOf(OpAt op) const {

@@ -8,8 +8,8 @@
 
 namespace lens {
 
-/// Covers the steps that had succeeded when it was made. The lines of bytecode
-/// are those of its printed form.
+/// Covers the steps that had succeeded when it was made. For bytecode or a
+/// log, the lines are those of the trace's input.
 class SourceMap {
 public:
   SourceMap(const Trace &trace, const Text &file);
@@ -19,7 +19,7 @@ public:
 
   TraceLinks links() const { return provenances; }
   size_t lastStep() const { return provenances.size() - 1; }
-  bool isBytecode() const;
+  bool lacksSourceText() const;
 
   /// The line that the op stems from, counted from 1.
   std::optional<unsigned> sourceLineOf(OpAt op) const;

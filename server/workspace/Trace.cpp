@@ -10,4 +10,11 @@ const Diff &Comparison::diff() const {
   return *lazyDiff;
 }
 
+StringRef whyUnobserved(TraceKind kind) {
+  return kind == TraceKind::Live
+             ? "this build of MLIR does not let them be watched"
+             : "the passes ran in another program. They must be loaded as a "
+               "plugin for that";
+}
+
 } // namespace lens

@@ -78,13 +78,30 @@ struct TracedStep {
   }
 };
 
+/// Only live steps are watched and timed, and can be run again.
+enum class TraceKind : uint8_t {
+  Live,
+  /// The user's own `*-opt` ran it.
+  Tool,
+  Log,
+  /// It has the IR of a few steps at most. See `LogTracer`.
+  LargeLog,
+};
+
+/// The rest of a sentence on why a step tells nothing of its patterns.
+StringRef whyUnobserved(TraceKind kind);
+
 /// Cheap to copy. Diagnostics have offsets into the traced snapshot.
 struct Trace {
+  TraceKind kind = TraceKind::Live;
   /// The parser's work, told as a step that changes nothing.
   TracedStep input;
   std::vector<TracedStep> steps;
   /// How many steps have ended, well or not.
   size_t ended = 0;
+
+  /// What a tool gave in the end. Its dumps may spell aliases out.
+  std::shared_ptr<const std::string> printedResult;
 
   /// The edits of the file since the oldest checkpoint, and the dialects that
   /// parsing it loads.
@@ -98,6 +115,7 @@ struct Trace {
   TracedStep &at(size_t number) {
     return number == 0 ? input : steps[number - 1];
   }
+  bool isOfLog() const { return kind >= TraceKind::Log; }
   /// The last step that ran, or else the input.
   const TracedStep &latest() const { return at(ended); }
 };

@@ -2,6 +2,7 @@
 #include "lib/Document/Bytecode.h"
 #include "server/workspace/Retracer.h"
 #include "server/workspace/StepMemo.h"
+#include "server/workspace/Tracer.h"
 
 namespace lens {
 
@@ -45,6 +46,8 @@ Error TraceCache::run(const SnapshotPtr &snapshot,
                       const PipelineChoice &pipeline, Trace &trace,
                       function_ref<void()> onProgress,
                       const std::stop_token &stop) {
+  if (workers.toolchain.opt)
+    return runTrace(workers, *snapshot, pipeline, trace, onProgress, stop);
   auto afterStep = [&] {
     trimCheckpoints(trace,
                     (size_t{workers.limits.megabytes} << 20) / checkpointShare);

@@ -1,5 +1,6 @@
 #include "server/workspace/Tracer.h"
 #include "lib/Document/Bytecode.h"
+#include "server/workspace/ToolTracer.h"
 #include "server/workspace/TraceBuilder.h"
 
 namespace lens {
@@ -17,10 +18,23 @@ PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
   return findFilePipeline(Text(text.value_or("")));
 }
 
+std::string hintAbout(const PipelineChoice &pipeline,
+                      const Toolchain &toolchain) {
+  if (pipeline.otherTool.empty() || toolchain.opt)
+    return "";
+  return formatv(
+      "the RUN line names {0}, which is not run on a file's word. To "
+      "use it, give --opt with its path",
+      pipeline.otherTool);
+}
+
 Error runTrace(WorkerPool &workers, const Snapshot &snapshot,
                const PipelineChoice &pipeline, Trace &trace,
                function_ref<void()> onProgress, const std::stop_token &stop,
                TraceOptions options) {
+  if (workers.toolchain.opt)
+    return traceThroughTool({workers, snapshot, pipeline, stop}, trace,
+                            onProgress);
   return TraceBuilder({workers, snapshot, pipeline, stop}, trace, onProgress)
       .runFromStart({.recordsDeclined = options.recordsDeclined});
 }
@@ -71,6 +85,8 @@ Expected<std::string> makeReproducer(WorkerPool &workers,
                                      const PipelineChoice &pipeline,
                                      const Trace &trace, size_t step,
                                      const std::stop_token &stop) {
+  if (trace.kind != TraceKind::Live)
+    return createStringError("the step has run in another program");
   const StepOutcome &outcome = trace.steps[step].outcome;
   Expected<StepProduct> product =
       fetch({workers, snapshot, pipeline, stop}, trace,

@@ -13,6 +13,10 @@ PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
                               StringRef given, const std::stop_token &stop,
                               std::optional<size_t> runLine = {});
 
+/// Says how to have the tool that a RUN line names; or is empty.
+std::string hintAbout(const PipelineChoice &pipeline,
+                      const Toolchain &toolchain);
+
 struct TraceOptions {
   bool recordsDeclined = false;
 };

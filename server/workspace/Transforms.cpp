@@ -1,8 +1,31 @@
 #include "server/workspace/Transforms.h"
 #include "lib/Edit/LikelyPasses.h"
+#include "server/workspace/ToolTransformer.h"
 #include "llvm/Support/xxhash.h"
 
 namespace lens {
+
+static Error
+transformThroughTool(const ToolSession &session, StringRef chunk,
+                     const TransformJob &job,
+                     function_ref<void(TransformJob::Reply &)> onResult) {
+  ToolTransformer transformer(session, chunk.str(), job.function);
+  for (const std::string &text : job.pipelines) {
+    Expected<Pipeline> pipeline = parsePipeline(text);
+    if (!pipeline)
+      return pipeline.takeError();
+    TransformJob::Reply result;
+    Error error = (job.isTrial ? transformer.tryOut(*pipeline)
+                               : transformer.apply(*pipeline))
+                      .moveInto(result.transformed);
+    if (error.isA<Cancelled>())
+      return error;
+    if (error)
+      result.error = toString(std::move(error));
+    onResult(result);
+  }
+  return Error::success();
+}
 
 /// Runs a job on one chunk. `onResult` hears each pipeline's, in order, and
 /// `lastPass` is kept at the pass that started last.
@@ -13,6 +36,9 @@ static Error transform(WorkerPool &workers, const Listing &listing,
   job.firstLine = listing.text.lineOf(chunk.range.begin) + 1;
   if (function != noId)
     job.function = listing.ops[function].range.begin - chunk.range.begin;
+  if (workers.toolchain.opt)
+    return transformThroughTool({workers, stop}, listing.text[chunk.range], job,
+                                onResult);
   Error error =
       workers.run(job, listing.text[chunk.range], stop,
                   [&](TransformJob::Reply reply, const std::string &) {

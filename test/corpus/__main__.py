@@ -14,11 +14,9 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from support.pipelines import TABLE_NAME, Lowering, read_lowerings
+from support.pipelines import TABLE_NAME, TEST_PASS, Lowering, read_lowerings
 from support.programs import MLIR_LENS, MLIR_LENS_OPT, MLIR_OPT, MLIR_TRANSLATE
 
-# One of upstream's test passes, which mlir-opt registers and MLIR's libraries lack.
-UNAVAILABLE_PASS = "test-spirv-entry-point-abi"
 # mlir-opt is not always the same from run to run: bufferization numbers its globals in an order
 # that follows addresses. Ours must be one of the texts that it gives.
 MLIR_OPT_RUNS = 40
@@ -34,14 +32,16 @@ class Failure(Exception):
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m corpus", description=__doc__)
     parser.add_argument("folder", type=Path, help=f"a folder with a {TABLE_NAME}")
-    folder = parser.parse_args().folder
+    parser.add_argument("--opt", action="store_true", help="trace through mlir-opt")
+    arguments = parser.parse_args()
+    folder = arguments.folder
     if not (folder / TABLE_NAME).is_file():
         parser.error(f"there is no {TABLE_NAME} in {folder}")
 
     counts: Counter[str] = Counter()
     traced_back: Counter[str] = Counter()
     for lowering in read_lowerings(folder):
-        verdict, reason = judge(lowering, traced_back)
+        verdict, reason = judge(lowering, traced_back, arguments.opt)
         counts[verdict] += 1
         print(f"{verdict:8}{lowering.file}", flush=True)
         if reason:
@@ -53,13 +53,14 @@ def main() -> int:
     return 0 if counts["passed"] and not counts["failed"] else 1
 
 
-def judge(lowering: Lowering, traced_back: Counter[str]) -> tuple[str, str]:
+def judge(lowering: Lowering, traced_back: Counter[str], through_tool: bool) -> tuple[str, str]:
     """Returns a verdict, and any words on it. Adds to `traced_back`."""
-    if UNAVAILABLE_PASS in lowering.pipeline:
+    if TEST_PASS in lowering.pipeline and not through_tool:
         return judge_spirv(lowering)
     file = str(lowering.file)
     try:
-        actual, report = run_to_file([MLIR_LENS, "trace", file, "-p", lowering.pipeline, "--json"])
+        trace = [MLIR_LENS, "trace", file, "-p", lowering.pipeline, "--json"]
+        actual, report = run_to_file(trace + ([f"--opt={MLIR_OPT}"] if through_tool else []))
         traced_back.update(json.loads(report)["tracedBack"])
         for _ in range(MLIR_OPT_RUNS):
             expected = final_ir([MLIR_OPT, file, f"--pass-pipeline={lowering.pipeline}"])
@@ -67,7 +68,10 @@ def judge(lowering: Lowering, traced_back: Counter[str]) -> tuple[str, str]:
                 break
         else:
             raise Failure(first_difference(expected, actual))
-        if ",cse," in lowering.pipeline and "convert-func-to-llvm" in lowering.pipeline:
+        lowers_to_llvm = (
+            ",cse," in lowering.pipeline and "convert-func-to-llvm" in lowering.pipeline
+        )
+        if lowers_to_llvm and not through_tool:
             for memref_pass in MEMREF_PASSES:
                 check_still_lowers(lowering, memref_pass, dialects_in(expected))
     except Failure as failure:
@@ -95,7 +99,7 @@ def judge_spirv(lowering: Lowering) -> tuple[str, str]:
                 run_checked(["spirv-val", "--target-env", "vulkan1.1", str(binary)])
         except Failure as failure:
             return "failed", str(failure)
-    return "passed", f"not traced, since only mlir-opt has {UNAVAILABLE_PASS}"
+    return "passed", f"not traced, since only mlir-opt has {TEST_PASS}"
 
 
 def check_still_lowers(lowering: Lowering, memref_pass: str, dialects: set[str]) -> None:

@@ -14,10 +14,15 @@ endfunction()
 file(GLOB syntax RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/lib/Syntax/*.cpp)
 add_fuzzer(fuzz-index test/fuzz/IndexFuzzer.cpp lib/Support/Strings.cpp ${syntax})
+file(GLOB log RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/lib/Log/*.cpp)
+add_fuzzer(fuzz-log test/fuzz/LogFuzzer.cpp lib/Diff/Align.cpp lib/Diff/Diff.cpp
+  lib/Diff/Identity.cpp lib/Diff/KeyedListing.cpp lib/Support/Strings.cpp lib/Tool/ToolHelp.cpp
+  lib/Tool/ToolMessages.cpp lib/Trace/InferredLinks.cpp ${log} ${syntax})
 add_fuzzer(fuzz-messages test/fuzz/MessageFuzzer.cpp lib/Support/Strings.cpp
   lib/Syntax/Text.cpp server/Json.cpp server/lsp/Connection.cpp server/lsp/Convert.cpp)
 
 # Keeps the fuzzers' own sources compiling.
-add_library(LensFuzzEntries OBJECT IndexFuzzer.cpp MessageFuzzer.cpp)
+add_library(LensFuzzEntries OBJECT IndexFuzzer.cpp LogFuzzer.cpp MessageFuzzer.cpp)
 target_link_libraries(LensFuzzEntries PRIVATE LensOptions nlohmann_json::nlohmann_json)
 add_dependencies(lens-tests LensFuzzEntries)

@@ -22,6 +22,8 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.substitutions.append(("%examples", os.path.join(config.test_source_root, "../../examples")))
 config.substitutions.append(("%plugin", os.path.join(build, "lib", "MLIRLensPlugin.so")))
+config.substitutions.append(("%outdated", os.path.join(build, "lib", "libOutdatedPlugin.so")))
+config.substitutions.append(("%tally", os.path.join(build, "test", "tally")))
 config.substitutions.append(("%python", sys.executable))
 runtime: str = os.path.join(lit_config.params["llvm_tools"], "../lib/libmlir_c_runner_utils.so")
 config.substitutions.append(

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TABLE_NAME = "pipelines.tsv"
+# One of upstream's test passes, which mlir-opt registers and MLIR's libraries lack.
+TEST_PASS = "test-spirv-entry-point-abi"
 
 
 @dataclass(frozen=True)

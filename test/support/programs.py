@@ -9,6 +9,8 @@ MLIR_LENS = str(ROOT / "build/bin/mlir-lens")
 MLIR_LENS_OPT = str(ROOT / "build/bin/mlir-lens-opt")
 # mlir-lens, with passes that misbehave on purpose.
 MLIR_LENS_FAULTY = str(ROOT / "build/test/mlir-lens-faulty")
+# The example dialect, built against an installed MLIR Lens.
+TALLY = ROOT / "build/test/tally"
 
 
 def _stock_tool(name: str) -> str:

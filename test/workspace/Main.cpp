@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv) {
   if (argc == 2 && std::string_view(argv[1]) == "worker")
-    return lens::runWorker();
+    return lens::runWorker({});
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

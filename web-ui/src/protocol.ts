@@ -28,10 +28,11 @@ export interface Step extends OpCounts {
   options: string;
   /** Where it is nested below the top module, as in `gpu.module/spirv.module`; or empty. */
   anchor: string;
-  /** An index into the trace's entries. */
+  /** An index into the trace's entries; or -1 in a log, which has none. */
   entry: number;
   status: StepStatus;
-  milliseconds: number;
+  /** Null unless the trace is live. */
+  milliseconds: number | null;
   /** How much of it was taken from the trace before, whose time it then has. */
   reused: "none" | "functions" | "all";
   /** What the pass printed. */
@@ -47,9 +48,16 @@ export interface Entry {
   isOff: boolean;
 }
 
+/**
+ * Only a live trace has patterns and exact links. The user's own tool has run that of the second
+ * kind. A large log has no figures, and an op's history covers only the steps nearby.
+ */
+export type TraceKind = "live" | "tool" | "log" | "large log";
+
 /** Requests number the steps from 1; step 0 is the input. Steps after a failure stay pending. */
 export interface Trace {
   id: number;
+  kind: TraceKind;
   inputOps: number;
   entries: Entry[];
   steps: Step[];
@@ -67,6 +75,8 @@ export interface State {
   name: string;
   pipeline: string;
   pipelineSource: "user" | "RUN line" | "reproducer" | "none";
+  /** How to have the tool that the RUN line names; or empty. */
+  hint: string;
   /** Whether its entries have been edited since it came from that source. */
   isRearranged: boolean;
   runLines: { line: number; pipeline: string }[];

@@ -13,11 +13,12 @@ interface HistoryProps {
 }
 
 export function History({ life, fileName, showSource }: HistoryProps): JSX.Element {
-  const { stages, chosen, navigate } = useReading();
+  const { kind, stages, chosen, navigate } = useReading();
   const episodes = [...life.past, ...life.future];
   const steps = [...new Set(episodes.map(({ step }) => step))];
   const lastStep = stages.findLast(hasIR)?.number ?? 0;
-  const source = `${fileName}:${life.op.line ?? ""}`;
+  const source = `${kind === "log" ? "Input" : fileName}:${life.op.line ?? ""}`;
+  const isPartial = kind === "large log";
 
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
@@ -29,7 +30,11 @@ export function History({ life, fileName, showSource }: HistoryProps): JSX.Eleme
       <Moment
         title={
           life.op.line === null ? (
-            "It stems from no line of the file"
+            isPartial ? (
+              "In so large a log, only the steps nearby are followed"
+            ) : (
+              "It stems from no line of the file"
+            )
           ) : showSource ? (
             <button class="link" title="Show it in the editor (s)" onClick={showSource}>
               {source}
@@ -63,7 +68,7 @@ export function History({ life, fileName, showSource }: HistoryProps): JSX.Eleme
           </Moment>
         );
       })}
-      {life.op.step < lastStep && (
+      {life.op.step < lastStep && !isPartial && (
         <Moment title={describeEnd(life)}>
           {life.future.length > 0 &&
             life.descendants.map((op) => (

@@ -7,9 +7,9 @@ import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { useSettled } from "../hooks/useSettled";
 import { IconButton } from "../Icon";
-import type { Biography, LineRef } from "../protocol";
+import type { Biography, LineRef, TraceKind } from "../protocol";
 import { useReading } from "../steps/reading";
-import { hasFailed, hasIR, isAwaited, stageNumbered } from "../steps/stages";
+import { hasFailed, hasIR, isAwaited, isLog, stageNumbered } from "../steps/stages";
 import { Findings } from "./Findings";
 import { History } from "./History";
 
@@ -26,7 +26,7 @@ interface OpPanelProps {
 /** The history of the selected op, and the patterns that were tried on it. */
 export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.Element {
   const server = useServer();
-  const { trace, stages, address, navigate, selection } = useReading();
+  const { trace, kind, stages, address, navigate, selection } = useReading();
   const { op: selected } = address;
   const answer = useRequest(
     "follow",
@@ -52,7 +52,7 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
   const close = (): void => navigate({ op: null });
   const line = life?.op.line ?? null;
   const showSource =
-    hasEditor && line !== null
+    hasEditor && line !== null && !isLog(kind)
       ? () => void server.request("reveal", { line }).catch(() => undefined)
       : null;
   const [asksAll, setAsksAll] = useState(false);
@@ -64,29 +64,47 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
     <aside class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
       <header>
         <h2>{life?.op.op ?? "Selected op"}</h2>
-        <span>{life && describeOrigin(life)}</span>
+        <span>{life && describeOrigin(life, kind)}</span>
         <IconButton icon="close" label="Drop the selection" shortcut="Esc" onClick={close} />
       </header>
       {problem !== null && <p class="muted">Cannot follow it: {problem}. Click another line.</p>}
       {problem === null && life && (
         <div class="op-columns">
           <History life={life} fileName={fileName} showSource={showSource} />
-          <Patterns
-            op={answer.isCurrent ? selection : null}
-            asksAll={asksAll}
-            onToggle={toggleAll}
-          />
+          {kind !== "live" ? (
+            <NoPatterns />
+          ) : (
+            <Patterns
+              op={answer.isCurrent ? selection : null}
+              asksAll={asksAll}
+              onToggle={toggleAll}
+            />
+          )}
         </div>
       )}
     </aside>
   );
 }
 
-function describeOrigin({ past }: Biography): string {
+function describeOrigin({ past }: Biography, kind: TraceKind): string {
   const birth = past.findLast(({ fate }) => fate === "created");
-  if (!birth) return "is in the input";
+  if (!birth) return kind === "large log" ? "" : "is in the input";
   const pattern = birth.patterns.at(-1);
   return `was made in step ${birth.step}, ${birth.pass}${pattern ? `, by ${pattern}` : ""}`;
+}
+
+function NoPatterns(): JSX.Element {
+  return (
+    <section class="patterns" aria-label="Patterns">
+      <div class="op-heading">
+        <h3>Patterns</h3>
+      </div>
+      <p class="muted">
+        These passes ran in another program, so the history is inferred from the text. For patterns
+        and their reasons, load the passes as a plugin.
+      </p>
+    </section>
+  );
 }
 
 interface PatternsProps {

@@ -12,12 +12,36 @@ import { Icon } from "../Icon";
 import { KeyHelp } from "../KeyHelp";
 import type { State } from "../protocol";
 import { copy, TaskButton } from "../saving";
+import { isLog } from "../steps/stages";
 import { ThemeSwitch } from "../ThemeSwitch";
 import { PipelineField } from "./PipelineField";
 
 const MILLISECONDS_BEFORE_A_CHECK = 350;
 
 export function PipelineBar({ state }: { state: State }): JSX.Element {
+  if (!isLog(state.trace?.kind)) return <EditableBar state={state} />;
+  return (
+    <header class="pipeline">
+      <Title name={state.name} />
+      <div class="pipeline-actions">
+        <span class="muted">A dump log: which op is which is inferred</span>
+        {!isInEditor() && <ThemeSwitch />}
+        <KeyHelp />
+      </div>
+    </header>
+  );
+}
+
+function Title({ name }: { name: string }): JSX.Element {
+  return (
+    <h1 title={name}>
+      <Icon name="lens" />
+      <span>{name}</span>
+    </h1>
+  );
+}
+
+function EditableBar({ state }: { state: State }): JSX.Element {
   const server = useServer();
   const [text, setText] = useState(state.pipeline);
   const [refusal, setRefusal] = useState<string | null>(null);
@@ -56,10 +80,7 @@ export function PipelineBar({ state }: { state: State }): JSX.Element {
   const error = isEdited ? draftError : state.pipelineError;
   return (
     <header class="pipeline">
-      <h1 title={state.name}>
-        <Icon name="lens" />
-        <span>{state.name}</span>
-      </h1>
+      <Title name={state.name} />
       <div class="pipeline-actions">
         {isEdited ? (
           <button class="primary" title="Run the pipeline (Enter)" onClick={() => run(text)}>
@@ -80,6 +101,7 @@ export function PipelineBar({ state }: { state: State }): JSX.Element {
         onRun={() => isEdited && run(text)}
         onLeave={() => edit(state.pipeline)}
       />
+      {state.hint && <p class="pipeline-hint muted">{`Note: ${state.hint}.`}</p>}
     </header>
   );
 }

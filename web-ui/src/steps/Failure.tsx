@@ -13,7 +13,7 @@ const REPRODUCER = "reproducer.mlir";
 
 export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Element {
   const server = useServer();
-  const { trace } = useReading();
+  const { trace, kind } = useReading();
   const [flags, setFlags] = useState("");
 
   async function saveReproducer(): Promise<string> {
@@ -26,10 +26,17 @@ export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Elem
     <div class="step-failure" role="alert">
       <div class="step-failure-heading">
         <h3 class="error">{`This pass ${stage.status}`}</h3>
-        <code class="muted">{`mlir-opt ${flags}--run-reproducer ${REPRODUCER}`}</code>
-        <TaskButton title="A file with this step's input and this pass alone" run={saveReproducer}>
-          Save reproducer
-        </TaskButton>
+        {kind === "live" && (
+          <>
+            <code class="muted">{`mlir-opt ${flags}--run-reproducer ${REPRODUCER}`}</code>
+            <TaskButton
+              title="A file with this step's input and this pass alone"
+              run={saveReproducer}
+            >
+              Save reproducer
+            </TaskButton>
+          </>
+        )}
       </div>
       <Messages step={step} />
       {step.illegalLine !== undefined && <IllegalOp step={stage.number} line={step.illegalLine} />}

@@ -2,14 +2,15 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countOf, formatCount, formatDuration } from "../format";
 import { IconButton } from "../Icon";
-import type { OpCounts } from "../protocol";
-import { hasIR, hasMessages, type Stage } from "./stages";
+import type { OpCounts, TraceKind } from "../protocol";
+import { hasIR, hasMessages, isLog, type Stage } from "./stages";
 
 interface StepItemProps {
   id: string;
   stage: Stage;
   /** The registered pipeline that it is a part of. */
   group: string | undefined;
+  kind: TraceKind;
   isChosen: boolean;
   isPinned: boolean;
   onChoose: (event: MouseEvent) => void;
@@ -20,8 +21,9 @@ interface StepItemProps {
 }
 
 export function StepItem(props: StepItemProps): JSX.Element {
-  const { stage, isChosen, isPinned } = props;
+  const { stage, kind, isChosen, isPinned } = props;
   const { step, status } = stage;
+  const milliseconds = hasIR(stage) ? (step?.milliseconds ?? null) : null;
   const [isDropTarget, setDropTarget] = useState(false);
   const [isHovered, setHovered] = useState(false);
   return (
@@ -59,11 +61,13 @@ export function StepItem(props: StepItemProps): JSX.Element {
       </span>
       <span class="step-outcome">
         {isPinned && <span class="badge pinned">base</span>}
-        <Outcome stage={stage} />
+        <Outcome {...props} />
         {hasIR(stage) && hasMessages(stage) && <span class="badge">output</span>}
       </span>
-      <span class="step-ops">{hasIR(stage) && countOf(stage.counts.ops, "op")}</span>
-      <span class="step-time">{step && hasIR(stage) && formatDuration(step.milliseconds)}</span>
+      <span class="step-ops">
+        {hasIR(stage) && kind !== "large log" && countOf(stage.counts.ops, "op")}
+      </span>
+      <span class="step-time">{milliseconds !== null && formatDuration(milliseconds)}</span>
       {isHovered && <Actions {...props} />}
     </li>
   );
@@ -104,10 +108,10 @@ function Actions({ stage, isPinned, onPin, onEdit }: StepItemProps): JSX.Element
   );
 }
 
-function Outcome({ stage: { status, counts } }: { stage: Stage }): JSX.Element {
+function Outcome({ stage: { status, counts }, kind }: StepItemProps): JSX.Element {
   if (status === "changed") return <Counts counts={counts} />;
   const words: Partial<Record<Stage["status"], string>> = {
-    input: "as parsed",
+    input: isLog(kind) ? "the earliest IR" : "as parsed",
     skipped: "not run",
     off: "switched off",
   };

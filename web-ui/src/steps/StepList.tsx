@@ -9,7 +9,7 @@ import { AddPass } from "../pipeline/AddPass";
 import type { Census, Edit, Entry } from "../protocol";
 import { DialectChart } from "./DialectChart";
 import { useReading } from "./reading";
-import { hasFailed, hasIR, isWorthAStop, labelOf, type Stage, type Stages } from "./stages";
+import { hasFailed, hasIR, isLog, isWorthAStop, labelOf, type Stage, type Stages } from "./stages";
 import { StepItem } from "./StepItem";
 import { useArranging } from "./useArranging";
 
@@ -24,7 +24,8 @@ interface StepListProps {
 
 export function StepList(props: StepListProps): JSX.Element {
   const { stages, censuses, entries, isBusy, isStale } = props;
-  const { trace, chosen, pinned, navigate } = useReading();
+  const { trace, kind, chosen, pinned, navigate } = useReading();
+  const canArrange = !isLog(kind);
   const { arrange, error } = useArranging(isStale && !isBusy);
   const [isAdding, setAdding] = useState(false);
   const place = stages.findIndex(({ key }) => key === chosen.key);
@@ -58,8 +59,8 @@ export function StepList(props: StepListProps): JSX.Element {
     "Alt+ArrowDown": () => arrange(({ entry }) => move(entry, entry + 1)),
     Delete: () => arrange((stage) => edit("remove", stage)),
     x: () => arrange((stage) => edit("switch", stage)),
-    "Ctrl+z": () => arrange(() => ({ action: "undo" })),
-    a: () => setAdding(true),
+    "Ctrl+z": () => canArrange && arrange(() => ({ action: "undo" })),
+    a: () => setAdding(canArrange),
     b: () => pin(pinned ?? chosen),
   });
 
@@ -71,9 +72,11 @@ export function StepList(props: StepListProps): JSX.Element {
           <Summary stages={stages} onChoose={choose} />{" "}
           {isStale && <span class="badge">stale</span>}
         </span>
-        <button title="Add a pass after the chosen step (a)" onClick={() => setAdding(true)}>
-          <Icon name="plus" /> Add pass
-        </button>
+        {canArrange && (
+          <button title="Add a pass after the chosen step (a)" onClick={() => setAdding(true)}>
+            <Icon name="plus" /> Add pass
+          </button>
+        )}
       </div>
       {error !== null && (
         <p class="steps-error error" role="alert">
@@ -93,6 +96,7 @@ export function StepList(props: StepListProps): JSX.Element {
             id={`step-${index}`}
             stage={stage}
             group={groupOf(stage, entries)}
+            kind={kind}
             isChosen={index === place}
             isPinned={stage.key === pinned?.key}
             onChoose={({ shiftKey }) =>
@@ -105,9 +109,8 @@ export function StepList(props: StepListProps): JSX.Element {
           />
         ))}
       </ol>
-      {stages.length === 1 ? (
-        <PipelineHelp />
-      ) : (
+      {stages.length === 1 && canArrange && <PipelineHelp />}
+      {stages.length > 1 && kind !== "large log" && (
         <DialectChart stages={stages} censuses={censuses} onChoose={choose} />
       )}
       {isAdding && (
@@ -152,6 +155,7 @@ function Summary({ stages, onChoose }: SummaryProps): JSX.Element {
     );
   }
 
+  if (stages[1]?.step?.milliseconds === null) return <span>{countOf(passes, "step")}</span>;
   const milliseconds = stages.reduce((sum, { step }) => sum + (step?.milliseconds ?? 0), 0);
   return <span>{`${countOf(passes, "step")} in ${formatDuration(milliseconds)}`}</span>;
 }

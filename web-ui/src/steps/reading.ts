@@ -3,11 +3,12 @@
 import { createContext } from "preact";
 import { useCallback, useContext, useRef, useState } from "preact/hooks";
 import { useAddress, type Address, type Navigate } from "../address";
-import type { Comparison, LineRef, Trace } from "../protocol";
+import type { Comparison, LineRef, Trace, TraceKind } from "../protocol";
 import { hasFailed, hasIR, isAwaited, stageNumbered, type Stage, type Stages } from "./stages";
 
 export interface Reading {
   trace: number;
+  kind: TraceKind;
   address: Address;
   navigate: Navigate;
   stages: Stages;
@@ -64,7 +65,7 @@ export function useReadingOf(trace: Trace, stages: Stages, isLost: boolean): Rea
     reveal();
   };
   return {
-    ...{ trace: trace.id, address, navigate, stages, chosen, pinned },
+    ...{ trace: trace.id, kind: trace.kind, address, navigate, stages, chosen, pinned },
     ...{ comparison, selection, reveals, select },
   };
 }
@@ -76,6 +77,10 @@ function homeOf(own: Stage | null, stages: Stages, chosen: Stage): Stage | null 
   return stages.findLast((stage) => stage.number <= wanted.number && hasIR(stage)) ?? null;
 }
 
+function isBlind({ number, entry, step }: Stage): boolean {
+  return number === 1 && entry < 0 && step?.problems[0]?.severity === "remark";
+}
+
 /** One that failed, or the first that did something. It holds still while an edit is traced. */
 function useOpeningStage(stages: Stages): Stage {
   const settled = useRef<{ passes: string; index: number } | null>(null);
@@ -85,7 +90,9 @@ function useOpeningStage(stages: Stages): Stage {
   const kept = settled.current?.passes === passes ? stages[settled.current.index] : undefined;
   if (!failure && kept && kept.status !== "skipped") return kept;
 
-  const first = failure ?? stages.find(({ status }) => status === "changed");
+  // A log may lack the input of its first step, which then has nothing to show.
+  const changed = stages.filter(({ status }) => status === "changed");
+  const first = failure ?? changed.find((stage) => !isBlind(stage)) ?? changed[0];
   settled.current = first ? { passes, index: stages.indexOf(first) } : null;
   return first ?? stages.find(isAwaited) ?? stages[0];
 }

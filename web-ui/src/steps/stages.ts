@@ -1,4 +1,4 @@
-import type { Census, OpCounts, Step, StepStatus, Trace } from "../protocol";
+import type { Census, OpCounts, Step, StepStatus, Trace, TraceKind } from "../protocol";
 
 /** An entry in the list of steps: the input, or a pass and the IR that it left. */
 export interface Stage {
@@ -8,7 +8,7 @@ export interface Stage {
   key: string;
   name: string;
   status: "input" | "off" | "running" | "waiting" | "skipped" | Exclude<StepStatus, "pending">;
-  /** Its place among the trace's entries; -1 for the input. */
+  /** Its place among the trace's entries; -1 for the input, and in a log. */
   entry: number;
   counts: OpCounts;
   step: Step | null;
@@ -32,8 +32,7 @@ export function stagesOf(trace: Trace, isBusy: boolean): Stages {
 
   let number = 0;
   let statusIfPending: Stage["status"] = isBusy ? "running" : "skipped";
-  for (const [entry, { name, isOff }] of trace.entries.entries()) {
-    if (isOff) add({ number, name, status: "off", entry, counts: NO_COUNTS, step: null });
+  function addStepsOf(entry: number): void {
     for (let step; (step = trace.steps[number]) && step.entry === entry;) {
       const status: Stage["status"] = step.status === "pending" ? statusIfPending : step.status;
       add({ number: ++number, name: step.pass, status, entry, counts: step, step });
@@ -41,7 +40,16 @@ export function stagesOf(trace: Trace, isBusy: boolean): Stages {
       if (status === "failed" || status === "crashed") statusIfPending = "skipped";
     }
   }
+  addStepsOf(-1);
+  for (const [entry, { name, isOff }] of trace.entries.entries()) {
+    if (isOff) add({ number, name, status: "off", entry, counts: NO_COUNTS, step: null });
+    addStepsOf(entry);
+  }
   return stages;
+}
+
+export function isLog(kind: TraceKind | undefined): boolean {
+  return kind === "log" || kind === "large log";
 }
 
 /** Gives the stages the figures of one function. */

@@ -1,0 +1,86 @@
+#include "lib/Log/Banner.h"
+
+namespace lens {
+
+static bool isInName(char c) {
+  return llvm::isAlnum(c) || StringRef("_.$-").contains(c);
+}
+
+static StringRef takeName(StringRef text) {
+  return text.consume_front("\"") ? text.split('"').first
+                                  : text.take_while(isInName);
+}
+
+StringRef opNameOnLine(StringRef line) {
+  StringRef name = takeName(line);
+  StringRef rest = line.substr(name.size() + (line.starts_with('"') ? 2 : 0));
+  if (!rest.empty() && !StringRef(" (<").contains(rest.front()))
+    return "";
+  if (name == "module")
+    return moduleOpName;
+  return name.contains('.') || name == "func" ? name : "";
+}
+
+StringRef symbolOnLine(StringRef line) {
+  StringRef marker = line.starts_with('"') ? "sym_name = " : "@";
+  return takeName(line.split(marker).second);
+}
+
+OpKey keyOfLine(StringRef line) {
+  // Attributes may refer to other symbols.
+  StringRef head = line.starts_with('"') ? line : line.split('{').first;
+  return {opNameOnLine(line).str(), symbolOnLine(head).str()};
+}
+
+/// Takes `('func.func' operation: @f)` off the end.
+static std::optional<OpKey> takeSubject(StringRef &text) {
+  size_t start = text.rfind(" ('");
+  auto [name, rest] = text.substr(start).substr(3).split("' operation");
+  if (!rest.consume_back(")"))
+    return std::nullopt;
+  text = text.take_front(start);
+  return OpKey{name == "module" ? moduleOpName.str() : name.str(),
+               rest.split('@').second.str()};
+}
+
+/// Takes `(cse)` or `: cse{options}` off the end.
+static void takeFlag(StringRef &text, Banner &banner) {
+  if (auto [title, call] = text.split(": "); !call.empty()) {
+    auto [flag, options] = call.split('{');
+    options.consume_back("}");
+    banner.pass = flag.trim();
+    banner.options = options.trim();
+    text = title;
+  } else if (auto [name, flag] = text.rsplit(" ("); flag.consume_back(")")) {
+    banner.pass = flag;
+    text = name;
+  }
+}
+
+std::optional<Banner> parseBanner(StringRef line) {
+  auto [lead, text] = line.split(" IR Dump ");
+  if (!lead.consume_back("// -----//") && !lead.consume_back("// ***") &&
+      !lead.consume_back("***"))
+    return std::nullopt;
+  // It is quoted in a comment, as in a test of these dumps.
+  if (lead.ltrim().starts_with("//"))
+    return std::nullopt;
+
+  Banner banner;
+  banner.isBefore = text.consume_front("Before ");
+  if (!banner.isBefore && !text.consume_front("After "))
+    return std::nullopt;
+  text = text.rsplit(" //-").first.rtrim(" *");
+  banner.subject = takeSubject(text);
+  text = text.rtrim(" *");
+  banner.hasFailed = text.consume_back(" Failed");
+  takeFlag(text, banner);
+  banner.hasFailed |= text.consume_back(" Failed");
+  if (banner.pass.empty()) {
+    size_t qualifier = text.split('<').first.rfind("::");
+    banner.pass = text.substr(qualifier == StringRef::npos ? 0 : qualifier + 2);
+  }
+  return banner;
+}
+
+} // namespace lens

@@ -1,0 +1,42 @@
+// The line with which MLIR announces a dump, in all the forms that it has had.
+
+#ifndef LENS_LOG_BANNER_H
+#define LENS_LOG_BANNER_H
+
+#include "lib/Support/LLVM.h"
+
+namespace lens {
+
+/// All that a log tells of which op a pass ran on.
+struct OpKey {
+  std::string name;
+  /// Without `@` and quotes. It may be empty.
+  std::string symbol;
+
+  auto operator<=>(const OpKey &) const = default;
+};
+
+constexpr StringLiteral moduleOpName = "builtin.module";
+
+/// The op that starts on a line of printed IR. The name is empty if none does,
+/// or if it has results.
+OpKey keyOfLine(StringRef line);
+StringRef opNameOnLine(StringRef line);
+StringRef symbolOnLine(StringRef line);
+
+struct Banner {
+  bool isBefore = false;
+  bool hasFailed = false;
+  /// The name of its flag, or else that of its class.
+  std::string pass;
+  std::string options;
+  /// Set if the dump has the whole module around the op that the pass ran on.
+  std::optional<OpKey> subject;
+};
+
+/// `line` has no colour codes. Other output may run into its start.
+std::optional<Banner> parseBanner(StringRef line);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,53 @@
+// Keeps track, while a log is read, of the ops that passes can run on. A dump
+// does not say where its op is, so that is found by name.
+
+#ifndef LENS_LOG_TARGETS_H
+#define LENS_LOG_TARGETS_H
+
+#include "lib/Log/Collage.h"
+
+namespace lens {
+
+struct DraftStep;
+
+struct PassTarget {
+  DumpedOp place;
+  /// As of its latest dump.
+  AnchorOp op;
+  /// As in `StepName`.
+  std::string anchor;
+  PassTarget *parent = nullptr;
+  std::vector<std::unique_ptr<PassTarget>> children;
+  /// The latest step that ran on it, and the latest on it or inside it.
+  const DraftStep *lastStep = nullptr;
+  const DraftStep *lastStepWithin = nullptr;
+
+  /// Equal for two with the same text.
+  uint64_t hash() const;
+};
+
+class PassTargets {
+public:
+  PassTarget &root() { return top; }
+
+  /// Those of that key, other than the root. Of modules without a name, it
+  /// prefers those that start like `dumped`.
+  std::vector<PassTarget *> find(const AnchorOp &dumped) const;
+
+  /// Gives `target` the contents of `ops[from.op]`, which are a dump's.
+  void assign(PassTarget &target, DumpedOp from, ArrayRef<AnchorOp> ops);
+  PassTarget &addStray(const OpKey &key);
+  /// Takes out the strays that are among `ops`, and gives them.
+  std::vector<std::unique_ptr<PassTarget>> takeStrays(ArrayRef<AnchorOp> ops);
+
+private:
+  void forget(const PassTarget &target);
+
+  PassTarget top;
+  std::map<OpKey, std::vector<PassTarget *>> byKey;
+  Id strays = 0;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,88 @@
+#include "lib/Tool/OptTool.h"
+#include "lib/Catalog/Catalog.h"
+#include "lib/Pipeline/OutsideEffects.h"
+#include "lib/Pipeline/Spelling.h"
+#include "lib/Support/Strings.h"
+#include "llvm/Support/Path.h"
+
+namespace lens {
+
+StringRef OptTool::name() const { return llvm::sys::path::filename(path); }
+
+std::vector<std::string> OptTool::settingsFor(const Pipeline &pipeline) const {
+  std::vector<std::string> arguments;
+  auto add = [&](bool isWanted, StringRef flag) {
+    if (isWanted && flags.contains(flag.split('=').first))
+      arguments.push_back("--" + flag.str());
+  };
+  add(true, "allow-unregistered-dialect");
+  add(true, "mlir-disable-threading");
+  add(true, "mlir-print-op-on-diagnostic=false");
+  add(pipeline.printsGenericForm, "mlir-print-op-generic");
+  add(pipeline.printsLocations, "mlir-print-debuginfo");
+  add(pipeline.printsLocalScope, "mlir-print-local-scope");
+  add(!pipeline.verifiesEachPass, "verify-each=false");
+  return arguments;
+}
+
+/// Nothing can stop a pass inside the tool, so this goes by words.
+static bool mayActOutsideInTool(const PassCall &call, StringRef ir) {
+  std::string spelling = call.name + " " + call.options;
+  return soundsLikeActingOutside(spelling) ||
+         (StringRef(spelling).contains("transform") &&
+          ir.contains("apply_registered_pass"));
+}
+
+static std::string spellFlag(const PassCall &call) {
+  return "--" + call.name + (call.options.empty() ? "" : "=" + call.options);
+}
+
+/// A pipeline in text is not nested by itself, as flags are.
+static std::vector<PassCall> withAllAnchors(std::vector<PassCall> calls) {
+  for (PassCall &call : calls)
+    if (const PassTopic *pass = findTopic(catalog().passes, call.name);
+        pass && call.anchors.empty() && call.nestsImplicitly &&
+        pass->anchor != "builtin.module" &&
+        findTopic(catalog().ops, pass->anchor))
+      call.anchors.push_back({pass->anchor.str(), call.range.begin});
+  return calls;
+}
+
+Expected<std::vector<std::string>>
+OptTool::argumentsFor(const Pipeline &pipeline, StringRef ir) const {
+  std::vector<std::string> arguments = settingsFor(pipeline);
+  std::vector<PassCall> calls;
+  for (const PassCall &call : pipeline.passes) {
+    bool isPass = passes.contains(call.name);
+    if (!isPass && !flags.contains(call.name))
+      return llvm::make_error<PipelineError>(
+          name() + " has no pass '" + call.name + "'." +
+              suggestNearest(call.name,
+                             std::vector(passes.begin(), passes.end())),
+          call.range);
+    if (pipeline.isFromFile && (!isPass || mayActOutsideInTool(call, ir)))
+      return llvm::make_error<PipelineError>(
+          "'" + call.name +
+              "' may touch files or run programs, so it is not run on a "
+              "file's word. To run it, give the pipeline yourself",
+          call.range);
+    if (isPass)
+      calls.push_back(call);
+    else
+      arguments.push_back(spellFlag(call));
+  }
+
+  if (llvm::all_of(calls,
+                   [](const PassCall &call) { return call.anchors.empty(); })) {
+    llvm::append_range(arguments, llvm::map_range(calls, spellFlag));
+    return arguments;
+  }
+  std::string text = spellCalls(withAllAnchors(std::move(calls)));
+  // The outermost anchor came in with this flag, in MLIR 16.
+  if (flags.contains("no-implicit-module"))
+    text = "builtin.module(" + text + ")";
+  arguments.push_back("--pass-pipeline=" + text);
+  return arguments;
+}
+
+} // namespace lens

@@ -1,0 +1,30 @@
+// Somebody else's `*-opt`: what its help says, and how to ask it for a
+// pipeline.
+
+#ifndef LENS_TOOL_OPTTOOL_H
+#define LENS_TOOL_OPTTOOL_H
+
+#include "lib/Pipeline/Pipeline.h"
+#include <set>
+
+namespace lens {
+
+struct OptTool {
+  std::string path;
+  /// Without dashes.
+  std::set<std::string, std::less<>> flags;
+  std::set<std::string, std::less<>> passes;
+
+  StringRef name() const;
+
+  /// For reading and printing IR, with the settings of `pipeline`.
+  std::vector<std::string> settingsFor(const Pipeline &pipeline) const;
+  /// For running its passes on `ir`. Fails with a `PipelineError` for a pass
+  /// that the tool lacks, or that a file may not ask for.
+  Expected<std::vector<std::string>> argumentsFor(const Pipeline &pipeline,
+                                                  StringRef ir) const;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,265 @@
+#include "lib/Trace/InferredLinks.h"
+#include "llvm/Support/xxhash.h"
+
+namespace lens {
+
+std::vector<OpLink> listPrintedOps(const KeyedListing &printed) {
+  std::vector<OpLink> ops;
+  for (unsigned line : llvm::seq(printed.lineCount()))
+    if (printed.startsOp(line))
+      ops.push_back({.line = line});
+  return ops;
+}
+
+static StringRef mnemonicOf(StringRef name) {
+  return name.substr(name.rfind('.') + 1);
+}
+
+void linkToWritten(const KeyedListing &printed, const Listing &written,
+                   std::vector<OpLink> &ops) {
+  // Either may leave out a dialect, the module, or a terminator.
+  std::vector<Key> writtenNames;
+  for (Id op : llvm::seq<Id>(written.ops.size()))
+    writtenNames.push_back(llvm::xxh3_64bits(mnemonicOf(written.opName(op))));
+  std::vector<Key> printedNames;
+  for (OpLink &link : ops) {
+    link.origin = Origin::Kept;
+    printedNames.push_back(llvm::xxh3_64bits(
+        mnemonicOf(printed.opName(printed.owner[link.line]))));
+  }
+  for (Match match : align({{writtenNames, printedNames}}))
+    ops[match.after].source = written.ops[match.before].name.begin;
+}
+
+namespace {
+
+/// One side of a diff, by `OpIndex`.
+struct PrintedOps {
+  explicit PrintedOps(const KeyedListing &listing)
+      : listing(listing), links(listPrintedOps(listing)),
+        indexOfLine(listing.lineCount(), noId) {
+    for (auto [index, link] : llvm::enumerate(links))
+      indexOfLine[link.line] = index;
+  }
+
+  Id syntaxOf(OpIndex op) const { return listing.owner[links[op].line]; }
+  StringRef nameOf(OpIndex op) const { return listing.opName(syntaxOf(op)); }
+  OpIndex indexOf(Id syntax) const {
+    return syntax == noId ? noId
+                          : indexOfLine[listing.text.lineOf(
+                                listing.ops[syntax].range.begin)];
+  }
+  OpIndex parentOf(OpIndex op) const {
+    return indexOf(listing.ops[syntaxOf(op)].parent);
+  }
+  /// For each value on its first line, the op whose result that is, or `noId`.
+  SmallVector<OpIndex> producersOf(OpIndex op) const;
+  /// Equal for ops with one known location.
+  std::optional<Key> locationOf(OpIndex op) const;
+
+  const KeyedListing &listing;
+  std::vector<OpLink> links;
+  std::vector<OpIndex> indexOfLine;
+};
+
+class LinkGuesser {
+public:
+  explicit LinkGuesser(const Diff &diff)
+      : diff(diff), before(diff.before), after(diff.after),
+        isTaken(before.links.size()) {}
+
+  std::vector<OpLink> guess();
+
+private:
+  void keepMatched();
+  void linkByLocations();
+  void linkByUsers();
+  void linkInHunk(Hunk hunk);
+  void linkToUsers(ArrayRef<OpIndex> added);
+  void link(OpIndex op, OpIndex source);
+  bool isLinked(OpIndex op) const { return after.links[op].source != noId; }
+
+  const Diff &diff;
+  PrintedOps before;
+  PrintedOps after;
+  /// By the ops before: whether one is still there.
+  std::vector<bool> isTaken;
+};
+
+} // namespace
+
+SmallVector<OpIndex> PrintedOps::producersOf(OpIndex op) const {
+  SmallVector<OpIndex> producers;
+  unsigned line = links[op].line;
+  for (Id id :
+       llvm::seq(listing.firstName[line], listing.firstName[line + 1])) {
+    const Name &name = listing.names[id];
+    if (name.kind != NameKind::Value || !name.isUse())
+      continue;
+    bool isResult = name.definition != noId &&
+                    listing.names[name.definition].role == NameRole::Definition;
+    producers.push_back(
+        isResult ? indexOfLine[listing.lineOfName[name.definition]] : noId);
+  }
+  return producers;
+}
+
+std::optional<Key> PrintedOps::locationOf(OpIndex op) const {
+  const Text &text = listing.text;
+  Offset end = listing.ops[syntaxOf(op)].range.end;
+  StringRef line = text[{text.line(text.lineOf(end - 1)).begin, end}];
+  StringRef location = line.rsplit(" loc(").second;
+  if (!location.consume_back(")"))
+    return std::nullopt;
+  if (Id name = listing.nameAt(text.rangeOf(location).begin);
+      name != noId && listing.names[name].definition != noId) {
+    unsigned definition = listing.lineOfName[listing.names[name].definition];
+    if (text[text.line(definition)].ends_with("loc(unknown)"))
+      return std::nullopt;
+    return listing.keyOfAlias(name);
+  }
+  if (location == "unknown")
+    return std::nullopt;
+  return llvm::xxh3_64bits(location);
+}
+
+void LinkGuesser::link(OpIndex op, OpIndex source) {
+  if (!isLinked(op) && source != noId)
+    after.links[op] = {after.links[op].line, source, noId, Origin::Inferred};
+}
+
+void LinkGuesser::keepMatched() {
+  for (auto [op, link] : llvm::enumerate(after.links)) {
+    Id line = diff.lineBefore(link.line);
+    OpIndex source = line == noId ? noId : before.indexOfLine[line];
+    if (source == noId)
+      continue;
+    // A function is matched by its symbol, even if it is of another dialect.
+    isTaken[source] = before.nameOf(source) == after.nameOf(op);
+    link.source = source;
+    link.origin = isTaken[source] ? Origin::Kept : Origin::Inferred;
+  }
+}
+
+void LinkGuesser::linkByLocations() {
+  // A location that several erased ops share decides nothing.
+  constexpr OpIndex shared = noId - 1;
+  std::unordered_map<Key, OpIndex> erased;
+  std::unordered_map<Key, OpIndex> kept;
+  for (OpIndex op : llvm::seq<OpIndex>(before.links.size()))
+    if (std::optional<Key> location = before.locationOf(op)) {
+      auto [entry, isNew] =
+          (isTaken[op] ? kept : erased).emplace(*location, op);
+      if (!isNew)
+        entry->second = shared;
+    }
+  if (erased.empty() && kept.empty())
+    return;
+  for (OpIndex op : llvm::seq<OpIndex>(after.links.size()))
+    if (std::optional<Key> location =
+            isLinked(op) ? std::nullopt : after.locationOf(op)) {
+      auto &sources = erased.contains(*location) ? erased : kept;
+      if (auto found = sources.find(*location);
+          found != sources.end() && found->second != shared)
+        link(op, found->second);
+    }
+}
+
+static bool isCast(StringRef name) {
+  return name.ends_with("unrealized_conversion_cast");
+}
+
+void LinkGuesser::linkByUsers() {
+  for (OpIndex user : llvm::reverse(llvm::seq<OpIndex>(after.links.size()))) {
+    const OpLink &own = after.links[user];
+    if (own.source == noId)
+      continue;
+    SmallVector<OpIndex> producers = after.producersOf(user);
+    SmallVector<OpIndex> oldProducers = before.producersOf(own.source);
+    if (own.origin != Origin::Kept || producers.size() != oldProducers.size())
+      continue;
+    for (auto [producer, old] : llvm::zip(producers, oldProducers))
+      if (producer != noId && old != noId && !isTaken[old])
+        link(producer, old);
+  }
+}
+
+/// What only serves a new op was most likely made with it.
+void LinkGuesser::linkToUsers(ArrayRef<OpIndex> added) {
+  for (OpIndex user : llvm::reverse(added))
+    for (OpIndex producer : after.producersOf(user))
+      if (producer != noId)
+        link(producer, after.links[user].source);
+}
+
+/// `arith.addi` is lowered to `llvm.add`, and `arith.mulf` to `llvm.fmul`.
+static Key stemOf(StringRef name) {
+  StringRef stem = mnemonicOf(name);
+  for (StringRef root : {"add", "sub", "mul", "div", "rem", "cmp", "neg", "ext",
+                         "trunc", "min", "max"})
+    if (stem.contains_insensitive(root))
+      return llvm::hash_value(root);
+  return llvm::hash_value(stem.take_front(4).lower());
+}
+
+void LinkGuesser::linkInHunk(Hunk hunk) {
+  std::vector<OpIndex> removed;
+  std::vector<OpIndex> added;
+  for (const Row &row :
+       ArrayRef(diff.rows).slice(hunk.begin, hunk.end - hunk.begin)) {
+    if (OpIndex op = row.before == noId ? noId : before.indexOfLine[row.before];
+        op != noId && !isTaken[op])
+      removed.push_back(op);
+    if (OpIndex op = row.after == noId ? noId : after.indexOfLine[row.after];
+        op != noId && after.links[op].origin != Origin::Kept)
+      added.push_back(op);
+  }
+  if (removed.empty() || added.empty())
+    return;
+
+  // The last of the ops that take the place of one gives its result.
+  std::array<std::vector<Key>, 3> oldKeys;
+  std::array<std::vector<Key>, 3> newKeys;
+  auto addKeys = [](auto &keys, Key identity, StringRef name) {
+    keys[0].push_back(identity);
+    keys[1].push_back(llvm::hash_value(mnemonicOf(name)));
+    keys[2].push_back(stemOf(name));
+  };
+  for (OpIndex op : removed)
+    addKeys(oldKeys, op, before.nameOf(op));
+  for (OpIndex op : added)
+    addKeys(newKeys, isLinked(op) ? after.links[op].source : ~Key{op},
+            after.nameOf(op));
+  for (Match match : align({{oldKeys[0], newKeys[0]},
+                            {oldKeys[1], newKeys[1]},
+                            {oldKeys[2], newKeys[2]}}))
+    if (!isCast(after.nameOf(added[match.after])))
+      link(added[match.after], removed[match.before]);
+  linkToUsers(added);
+
+  OpIndex next = removed.back();
+  for (OpIndex op : llvm::reverse(added)) {
+    link(op, next);
+    next = after.links[op].source;
+  }
+}
+
+std::vector<OpLink> LinkGuesser::guess() {
+  keepMatched();
+  linkByLocations();
+  linkByUsers();
+  for (Hunk hunk : diff.hunks())
+    linkInHunk(hunk);
+  linkToUsers(llvm::to_vector(llvm::seq<OpIndex>(after.links.size())));
+  for (OpIndex op : llvm::seq<OpIndex>(after.links.size()))
+    if (OpIndex parent = after.parentOf(op);
+        parent != noId && after.links[parent].origin == Origin::Inferred)
+      link(op, after.links[parent].source);
+  return std::move(after.links);
+}
+
+std::vector<OpLink> inferLinks(const Diff &diff) {
+  return LinkGuesser(diff).guess();
+}
+
+} // namespace lens

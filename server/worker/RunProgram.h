@@ -1,0 +1,14 @@
+// How a worker starts another program, which so comes under its limits.
+
+#ifndef LENS_SERVER_WORKER_RUNPROGRAM_H
+#define LENS_SERVER_WORKER_RUNPROGRAM_H
+
+#include "server/worker/Jobs.h"
+
+namespace lens {
+
+Error serve(const ProgramJob &job, const std::string &input);
+
+} // namespace lens
+
+#endif

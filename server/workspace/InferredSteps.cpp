@@ -1,0 +1,64 @@
+#include "server/workspace/InferredSteps.h"
+#include "lib/Trace/InferredLinks.h"
+
+namespace lens {
+
+static std::shared_ptr<Provenance> makeUnobserved() {
+  return std::make_shared<Provenance>(Provenance{.isObserved = false});
+}
+
+std::shared_ptr<const Stage> makeStage(std::string text,
+                                       const Listing *written) {
+  std::shared_ptr<Provenance> places = makeUnobserved();
+  auto stage = std::make_shared<Stage>(std::move(text), places);
+  places->ops = listPrintedOps(stage->listing());
+  if (written)
+    linkToWritten(stage->listing(), *written, places->ops);
+  // Whoever follows an op takes it that there is one.
+  if (places->ops.empty())
+    places->ops.emplace_back();
+  return stage;
+}
+
+void recordInferredInput(TracedStep &input,
+                         std::shared_ptr<const Stage> stage) {
+  std::shared_ptr<Provenance> provenance = makeUnobserved();
+  provenance->ops = stage->ops();
+  input.outcome.status = StepStatus::Changed;
+  input.provenance = provenance;
+  input.comparison = std::make_shared<Comparison>(stage, stage, provenance);
+  input.ops = stage->listing().opCount();
+  input.stage = std::move(stage);
+}
+
+void recordInferredStep(TracedStep &step, std::shared_ptr<const Stage> stage,
+                        const TracedStep &previous) {
+  bool hasChanged =
+      stage && stage->text().str() != previous.stage->text().str();
+  std::shared_ptr<Provenance> provenance = makeUnobserved();
+  step.provenance = provenance;
+  step.stage = hasChanged ? std::move(stage) : previous.stage;
+  step.comparison =
+      std::make_shared<Comparison>(previous.stage, step.stage, provenance);
+  step.ops = hasChanged ? step.listing()->opCount() : previous.ops;
+  if (!hasChanged)
+    return;
+  step.counts = step.diff()->counts;
+  provenance->ops = inferLinks(*step.diff());
+  provenance->ops.resize(step.stage->ops().size());
+}
+
+void recordFromText(TracedStep &step, std::string text,
+                    const TracedStep &previous) {
+  if (!step.outcome.succeeded()) {
+    step.failedText = std::make_shared<std::string>(std::move(text));
+    return;
+  }
+  bool hasChanged = text != previous.stage->text().str();
+  recordInferredStep(step, hasChanged ? makeStage(std::move(text)) : nullptr,
+                     previous);
+  if (hasChanged)
+    step.outcome.status = StepStatus::Changed;
+}
+
+} // namespace lens

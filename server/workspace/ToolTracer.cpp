@@ -1,0 +1,289 @@
+#include "server/workspace/ToolTracer.h"
+#include "lib/Catalog/Catalog.h"
+#include "lib/Document/Bytecode.h"
+#include "lib/Log/DumpLog.h"
+#include "lib/Support/Strings.h"
+#include "lib/Tool/ToolMessages.h"
+#include "server/workspace/InferredSteps.h"
+#include "server/workspace/ToolSession.h"
+#include <list>
+
+namespace lens {
+
+constexpr StringLiteral chunkMarker = "// -----\n";
+constexpr size_t maxCauseBytes = 500;
+
+namespace {
+
+/// The tool's run on one chunk.
+struct ChunkRun {
+  ChunkText source;
+  std::string input;
+  /// Starts with the input, as if that were the result of a step.
+  std::string logText;
+  std::shared_ptr<const DumpLog> log;
+  std::vector<LoggedStep> steps;
+  std::string result;
+  /// How many of its steps are in the trace.
+  size_t taken = 0;
+};
+
+class ToolTracer {
+public:
+  ToolTracer(const StepRunner &runner, Trace &trace)
+      : runner(runner), session{runner.workers, runner.stop}, trace(trace) {}
+
+  Error run(function_ref<void()> onProgress);
+
+private:
+  Error readInput(Pipeline settings);
+  Error runPasses(ChunkRun &chunk, const Pipeline &pipeline);
+  Expected<ProgramRun> runWith(StringRef flag, const ChunkRun &chunk,
+                               const Pipeline &pipeline) const;
+  std::string findCulprit(const ChunkRun &chunk, const Pipeline &pipeline,
+                          const ProgramRun &run) const;
+  void listSteps(const Pipeline &pipeline);
+  void takeNextStep();
+  std::string joinChunks(function_ref<std::string(const ChunkRun &)> textOf);
+
+  const StepRunner &runner;
+  ToolSession session;
+  Trace &trace;
+  std::list<ChunkRun> chunks;
+};
+
+} // namespace
+
+Error ToolTracer::run(function_ref<void()> onProgress) {
+  trace.kind = TraceKind::Tool;
+  Expected<Pipeline> pipeline = runner.pipeline.parse();
+  Error error = readInput(pipeline ? *pipeline : Pipeline());
+  if (error || !trace.input.outcome.succeeded()) {
+    llvm::consumeError(pipeline.takeError());
+    return error;
+  }
+  // With a wrong pipeline, the input is still shown.
+  recordInferredInput(trace.input,
+                      makeStage(joinChunks(std::mem_fn(&ChunkRun::input)),
+                                &runner.snapshot.listing()));
+  if (!pipeline)
+    return pipeline.takeError();
+  for (ChunkRun &chunk : chunks)
+    if (Error failure = runPasses(chunk, *pipeline))
+      return failure;
+
+  recordInferredInput(trace.input,
+                      makeStage(joinChunks([](const ChunkRun &chunk) {
+                                  return chunk.log->textAt(1);
+                                }),
+                                &runner.snapshot.listing()));
+  trace.printedResult =
+      std::make_shared<std::string>(joinChunks(std::mem_fn(&ChunkRun::result)));
+  listSteps(*pipeline);
+  onProgress();
+  while (llvm::any_of(chunks,
+                      [](const ChunkRun &chunk) {
+                        return chunk.taken < chunk.steps.size();
+                      }) &&
+         trace.latest().outcome.succeeded()) {
+    if (runner.stop.stop_requested())
+      return llvm::make_error<Cancelled>();
+    takeNextStep();
+    onProgress();
+  }
+  return Error::success();
+}
+
+Error ToolTracer::readInput(Pipeline settings) {
+  const Text &file = runner.snapshot.text();
+  settings.passes.clear();
+  StepOutcome &outcome = trace.input.outcome;
+  outcome.status = StepStatus::Changed;
+  for (Range range : settings.splitsChunks && !looksLikeBytecode(file.str())
+                         ? splitChunks(file)
+                         : std::vector<Range>{{0, file.size()}}) {
+    ChunkRun &chunk = chunks.emplace_back(ChunkText(file, range));
+    Expected<ToolSession::Result> read =
+        session.run(chunk.source.text, settings);
+    if (!read)
+      return read.takeError();
+    chunk.input = std::move(read->ir);
+    chunk.source.placeInFile(read->outcome.diagnostics);
+    llvm::append_range(outcome.diagnostics, read->outcome.diagnostics);
+    if (!read->outcome.succeeded())
+      outcome.status = read->outcome.status;
+  }
+  return Error::success();
+}
+
+Expected<ProgramRun> ToolTracer::runWith(StringRef flag, const ChunkRun &chunk,
+                                         const Pipeline &pipeline) const {
+  StringRef input = chunk.source.text.str();
+  auto arguments = session.tool().argumentsFor(pipeline, chunk.input);
+  if (!arguments)
+    return arguments.takeError();
+  arguments->push_back(flag.str());
+  return runProgram(runner.workers, session.tool().path, std::move(*arguments),
+                    input, runner.stop);
+}
+
+/// The dumps tell only of passes that have ended, so a crash is run again.
+std::string ToolTracer::findCulprit(const ChunkRun &chunk,
+                                    const Pipeline &pipeline,
+                                    const ProgramRun &run) const {
+  if (run.hasCrashed())
+    if (auto again = llvm::expectedToOptional(
+            runWith("--mlir-print-ir-before-all", chunk, pipeline)))
+      if (auto log = llvm::expectedToOptional(scanLog(bytesOf(again->errors)));
+          log && !log->dumps.empty())
+        return log->dumps.back().banner.pass;
+  auto next = pipeline.passes.begin();
+  for (const LoggedStep &step : chunk.steps)
+    if (auto found = std::ranges::find(next, pipeline.passes.end(),
+                                       step.name.pass, &PassCall::name);
+        found != pipeline.passes.end())
+      next = std::next(found);
+  return next == pipeline.passes.end() ? session.tool().name().str()
+                                       : next->name;
+}
+
+Error ToolTracer::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
+  Expected<ProgramRun> run =
+      runWith("--mlir-print-ir-after-all", chunk, pipeline);
+  if (!run)
+    return run.takeError();
+  chunk.result = std::move(run->output);
+  chunk.logText = "// -----// IR Dump After parsing //----- //\n" +
+                  StringRef(chunk.input).rtrim().str() + "\n\n\n" +
+                  std::exchange(run->errors, "");
+  if (Error error = DumpLog::read(bytesOf(chunk.logText)).moveInto(chunk.log))
+    return createStringError("cannot read what " + session.tool().name() +
+                             " printed: " + toString(std::move(error)));
+  chunk.steps = chunk.log->steps().take_front(chunk.log->ended()).drop_front();
+  if (run->succeeded() ||
+      (!chunk.steps.empty() && !chunk.steps.back().outcome.succeeded()))
+    return Error::success();
+
+  std::string lastWords =
+      chunk.steps.empty()
+          ? chunk.log->steps().front().outcome.output
+          : std::exchange(chunk.steps.back().outcome.output, "");
+  if (chunk.steps.empty() && run->fate.empty())
+    return llvm::make_error<PipelineError>(
+        session.tool().name() + " refuses it: " +
+            abbreviate(StringRef(lastWords).trim(), maxCauseBytes),
+        Range{0, static_cast<Offset>(runner.pipeline.text.size())});
+  LoggedStep last{{findCulprit(chunk, pipeline, *run)},
+                  {.status = StepStatus::Failed, .output = lastWords}};
+  if (!run->fate.empty()) {
+    last.outcome.status = StepStatus::Crashed;
+    last.outcome.diagnostics = {
+        makeErrorDiagnostic("'" + last.name.pass + "' " + run->fate)};
+  }
+  chunk.steps.push_back(std::move(last));
+  return Error::success();
+}
+
+static Key keyOf(const StepName &name) {
+  return llvm::hash_combine(name.pass, name.anchor);
+}
+
+/// A pass leaves no dump in a chunk that has no op for it.
+static std::vector<StepName> mergeSteps(ArrayRef<StepName> known,
+                                        ArrayRef<LoggedStep> more) {
+  auto knownKeys = llvm::map_to_vector(known, keyOf);
+  auto moreKeys = llvm::map_to_vector(
+      more, [](const LoggedStep &step) { return keyOf(step.name); });
+  std::vector<Match> matches = align({{knownKeys, moreKeys}});
+  matches.push_back({static_cast<uint32_t>(known.size()),
+                     static_cast<uint32_t>(more.size())});
+  std::vector<StepName> merged;
+  Match next{0, 0};
+  for (Match match : matches) {
+    llvm::append_range(merged,
+                       known.slice(next.before, match.before - next.before));
+    for (const LoggedStep &step :
+         more.slice(next.after, match.after - next.after))
+      merged.push_back(step.name);
+    if (match.before < known.size())
+      merged.push_back(known[match.before]);
+    next = {match.before + 1, match.after + 1};
+  }
+  return merged;
+}
+
+void ToolTracer::listSteps(const Pipeline &pipeline) {
+  std::vector<StepName> names;
+  for (const ChunkRun &chunk : chunks)
+    names = mergeSteps(names, chunk.steps);
+
+  // A step that no call names is a part of a registered pipeline.
+  ArrayRef<PassCall> calls = pipeline.passes;
+  std::vector<bool> isMet(calls.size());
+  size_t current = 0;
+  for (StepName &name : names) {
+    auto indices = llvm::seq(calls.size());
+    auto own = llvm::find_if(indices, [&](size_t call) {
+      return !isMet[call] && calls[call].name == name.pass;
+    });
+    auto unmet = llvm::find_if(indices, [&](size_t call) {
+      const PassTopic *topic = findTopic(catalog().passes, calls[call].name);
+      return !isMet[call] && topic && topic->isPipeline;
+    });
+    if (unmet != indices.end() && (own == indices.end() || *unmet < *own)) {
+      current = *unmet;
+    } else if (own != indices.end()) {
+      current = *own;
+      name.options = calls[current].options;
+    }
+    if (!calls.empty())
+      isMet[current] = true;
+    name.call = current;
+    trace.steps.push_back({name});
+  }
+  bool hasFailed = llvm::any_of(chunks, [](const ChunkRun &chunk) {
+    return !chunk.steps.empty() && !chunk.steps.back().outcome.succeeded();
+  });
+  for (size_t call = current + 1; hasFailed && call < calls.size(); ++call)
+    if (!isMet[call])
+      trace.steps.push_back(
+          {{calls[call].name, calls[call].options, "", "", call}});
+}
+
+void ToolTracer::takeNextStep() {
+  const TracedStep &previous = trace.latest();
+  TracedStep &step = trace.at(++trace.ended);
+  step.outcome.status = StepStatus::Unchanged;
+  for (ChunkRun &chunk : chunks) {
+    if (chunk.taken == chunk.steps.size() ||
+        keyOf(chunk.steps[chunk.taken].name) != keyOf(step.name))
+      continue;
+    StepOutcome own = chunk.steps[chunk.taken++].outcome;
+    extractDiagnostics(own, &chunk.source.text);
+    chunk.source.placeInFile(own.diagnostics);
+    llvm::append_range(step.outcome.diagnostics, own.diagnostics);
+    step.outcome.output += own.output;
+    if (step.outcome.succeeded() && own.status != StepStatus::Unchanged)
+      step.outcome.status = own.status;
+  }
+  if (step.outcome.status == StepStatus::Unchanged)
+    return recordInferredStep(step, nullptr, previous);
+  if (step.outcome.status != StepStatus::Crashed)
+    recordFromText(step, joinChunks([](const ChunkRun &chunk) {
+                     return chunk.log->textAt(
+                         std::min(chunk.taken + 1, chunk.log->ended()));
+                   }),
+                   previous);
+}
+
+std::string
+ToolTracer::joinChunks(function_ref<std::string(const ChunkRun &)> textOf) {
+  return llvm::join(llvm::map_to_vector(chunks, textOf), chunkMarker);
+}
+
+Error traceThroughTool(const StepRunner &runner, Trace &trace,
+                       function_ref<void()> onProgress) {
+  return ToolTracer(runner, trace).run(onProgress);
+}
+
+} // namespace lens

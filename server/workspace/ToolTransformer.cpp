@@ -1,0 +1,155 @@
+#include "server/workspace/ToolTransformer.h"
+#include "lib/Edit/Merge.h"
+#include "lib/Edit/SmallEdits.h"
+#include "lib/Trace/InferredLinks.h"
+
+namespace lens {
+
+ToolTransformer::ToolTransformer(ToolSession session, std::string chunk,
+                                 std::optional<Offset> functionStart)
+    : session(std::move(session)), written(std::move(chunk)) {
+  if (!functionStart)
+    return;
+  function = written.opAt(*functionStart);
+  // Passes take a private function's callers to be those that they see.
+  if (!written.isUsedOutside(function))
+    for (Id op : Units(written).functionsUnneededBy(function))
+      view.omit(op);
+}
+
+Expected<std::string> ToolTransformer::print(StringRef text,
+                                             Pipeline pipeline) const {
+  pipeline.printsGenericForm = pipeline.printsLocations = false;
+  pipeline.printsLocalScope = true;
+  Text whole(text.str());
+  Expected<std::string> printed =
+      session.print(ChunkText(whole, {0, whole.size()}).text, pipeline);
+  if (printed)
+    printed->resize(StringRef(*printed).rtrim().size());
+  return printed;
+}
+
+Expected<ToolTransformer::Outcome>
+ToolTransformer::run(const Pipeline &pipeline) {
+  std::string visible = applyEdits(written.text.str(), view.edits());
+  if (!original) {
+    Expected<std::string> printed = print(visible);
+    if (!printed)
+      return createStringError("the IR is not valid: " +
+                               toString(printed.takeError()));
+    original.emplace(std::move(*printed));
+  }
+  Expected<std::string> result = print(visible, pipeline);
+  if (!result)
+    return result.takeError();
+  if (*result == original->text.str())
+    return Outcome();
+  if (function == noId)
+    return Outcome{Reach::Module, std::move(*result)};
+  return keepShareOfFunction(Listing(std::move(*result)));
+}
+
+static std::string symbolsAround(const Listing &listing, Id op) {
+  std::string path;
+  for (; op != noId; op = listing.ops[op].parent)
+    if (listing.ops[op].symbol != noId)
+      path += "@" + listing.symbolOf(op).str();
+  return path;
+}
+
+static std::optional<Range> findSymbol(const Listing &listing, StringRef path) {
+  for (Id op : membersOfModules(listing))
+    if (symbolsAround(listing, op) == path)
+      return listing.ops[op].range;
+  return std::nullopt;
+}
+
+ToolTransformer::Outcome
+ToolTransformer::keepShareOfFunction(const Listing &result) const {
+  std::string path = symbolsAround(written, function);
+  std::optional<Range> old = findSymbol(*original, path);
+  std::optional<Range> current = findSymbol(result, path);
+  if (!old || !current)
+    return {Reach::Module, ""};
+  if (original->text[*old] == result.text[*current])
+    return {};
+  // The tool refuses this if the function needs new symbols, or new callers.
+  std::optional<std::string> spliced = llvm::expectedToOptional(print(
+      applyEdits(original->text.str(), {{*old, result.text[*current].str()}})));
+  return {spliced ? Reach::Function : Reach::Module, spliced.value_or("")};
+}
+
+/// They count only where the user spells their values as the printer does.
+static Aliases aliasesOf(const Listing &written) {
+  Aliases aliases;
+  for (const Name &name : written.names)
+    if (name.kind == NameKind::Alias && !name.isUse() && name.op != noId) {
+      Offset end = written.ops[name.op].range.end;
+      aliases.add(written.text[name.range].str(),
+                  written.text[{name.range.end, end}].ltrim(" \t="), end);
+    }
+  return aliases;
+}
+
+static std::vector<Id> originsOf(const KeyedListing &before,
+                                 const KeyedListing &after) {
+  std::vector<OpLink> sources = listPrintedOps(before);
+  std::vector<Id> origins(after.ops.size(), noId);
+  for (const OpLink &link : inferLinks(Diff(before, after)))
+    if (link.source != noId)
+      origins[after.owner[link.line]] = before.owner[sources[link.source].line];
+  return origins;
+}
+
+Expected<Transformed> ToolTransformer::merge(const Outcome &outcome) const {
+  // Such a print has the names of resources, and not their contents.
+  for (StringRef rest :
+       llvm::drop_begin(llvm::split(outcome.printed, "dense_resource<")))
+    if (!written.text.str().contains(rest.split('>').first))
+      return createStringError("a result with new resources cannot be written "
+                               "as an edit through --opt");
+  KeyedListing after(outcome.printed);
+  std::vector<Id> omitted = view.omitted();
+  std::vector<Id> origins = originsOf(*original, after);
+  Aliases aliases = aliasesOf(written);
+  // The parser may simplify what the printer wrote.
+  Expected<std::string> expected = print(outcome.printed);
+  if (!expected)
+    return createStringError("the result cannot be written as text: " +
+                             toString(expected.takeError()));
+  using enum Reprint::Extent;
+  for (Reprint::Extent extent : {Listed, Changed, All}) {
+    if (extent == All && function != noId)
+      break;
+    Reprint reprint{extent, {}};
+    std::vector<Edit> edits = smallEdits(
+        written.text, Text(mergeText({written, omitted, aliases, *original,
+                                      after, origins, reprint})));
+    if (llvm::expectedToOptional(print(view.hideAlikeIn(
+            applyEdits(written.text.str(), edits)))) == *expected)
+      return Transformed{outcome.reach, std::move(edits), reprint.describe()};
+  }
+  return createStringError("the result cannot be written as text: it would "
+                           "mean something else");
+}
+
+Expected<Transformed> ToolTransformer::apply(const Pipeline &pipeline) {
+  Expected<Outcome> outcome = run(pipeline);
+  if (!outcome)
+    return outcome.takeError();
+  if (outcome->reach == Reach::Nothing)
+    return Transformed();
+  if (outcome->reach == Reach::Module && function != noId)
+    return ToolTransformer(session, written.text.str().str(), std::nullopt)
+        .apply(pipeline);
+  return merge(*outcome);
+}
+
+Expected<Transformed> ToolTransformer::tryOut(const Pipeline &pipeline) {
+  Expected<Outcome> outcome = run(pipeline);
+  if (!outcome)
+    return outcome.takeError();
+  return Transformed{outcome->reach, {}, {}};
+}
+
+} // namespace lens

@@ -1,0 +1,44 @@
+// Applies pipelines to a chunk through the user's own tool, as `Transformer`
+// does with the workers' MLIR.
+
+#ifndef LENS_SERVER_WORKSPACE_TOOLTRANSFORMER_H
+#define LENS_SERVER_WORKSPACE_TOOLTRANSFORMER_H
+
+#include "lib/Diff/KeyedListing.h"
+#include "lib/Edit/PartialView.h"
+#include "server/workspace/ToolSession.h"
+
+namespace lens {
+
+class ToolTransformer {
+public:
+  /// With `functionStart`, the rest of the chunk is to stay as it is.
+  ToolTransformer(ToolSession session, std::string chunk,
+                  std::optional<Offset> functionStart);
+
+  Expected<Transformed> apply(const Pipeline &pipeline);
+  /// Gives the reach, and no edits.
+  Expected<Transformed> tryOut(const Pipeline &pipeline);
+
+private:
+  struct Outcome {
+    Reach reach = Reach::Nothing;
+    std::string printed;
+  };
+
+  Expected<std::string> print(StringRef text, Pipeline pipeline = {}) const;
+  Expected<Outcome> run(const Pipeline &pipeline);
+  Outcome keepShareOfFunction(const Listing &result) const;
+  Expected<Transformed> merge(const Outcome &outcome) const;
+
+  ToolSession session;
+  Listing written;
+  PartialView view{written};
+  Id function = noId;
+  /// The tool's print of the view.
+  std::optional<KeyedListing> original;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,3 @@
+add_executable(lens-index-check Main.cpp)
+target_link_libraries(lens-index-check PRIVATE LensSyntax MLIR)
+add_dependencies(lens-tests lens-index-check)

@@ -1,0 +1,111 @@
+// Compares the steps and the inferred links of dump logs with a live trace.
+
+#include "server/cli/Files.h"
+#include "server/cli/LogFiles.h"
+#include "server/worker/WorkerMain.h"
+#include "server/workspace/SourceMap.h"
+#include "server/workspace/Tracer.h"
+
+using namespace lens;
+
+static const llvm::ExitOnError orExit("lens-log-check: ", 2);
+
+/// The log's step for each live one. A pass that has no op to run on leaves no
+/// dump, and gets the number of the step before.
+static Expected<std::vector<size_t>> pairSteps(const Trace &live,
+                                               const Trace &log) {
+  std::vector<size_t> numbers = {0};
+  for (const TracedStep &step : live.steps) {
+    size_t next = numbers.back() + 1;
+    bool isNext = next <= log.ended && log.at(next).name.pass == step.name.pass;
+    if (!isNext && step.outcome.status != StepStatus::Unchanged)
+      return createStringError("the log lacks '" + step.name.pass + "'");
+    numbers.push_back(isNext ? next : numbers.back());
+  }
+  if (numbers.back() != log.ended)
+    return createStringError("the log has a step too many: " +
+                             log.at(numbers.back() + 1).name.pass);
+  return numbers;
+}
+
+/// The order of globals may differ from run to run, so this counts ops.
+static bool areAlike(const TracedStep &live, const TracedStep &logged) {
+  return live.stage->ops().size() == logged.stage->ops().size();
+}
+
+static Json compare(const Trace &live, const Trace &log, const Text &file) {
+  Expected<std::vector<size_t>> numbers = pairSteps(live, log);
+  if (!numbers)
+    return {{"fault", toString(numbers.takeError())}};
+  std::map<std::string, size_t> counts;
+  auto count = [&](const std::string &kind, bool isRight) {
+    ++counts[kind];
+    counts[kind + " right"] += isRight;
+  };
+  // A log may lack the input, or the last result.
+  auto isKnown = [&](size_t step) {
+    return llvm::none_of(log.at((*numbers)[step]).outcome.diagnostics,
+                         [](const Diagnostic &diagnostic) {
+                           return diagnostic.message.starts_with("the log");
+                         });
+  };
+  for (size_t step : llvm::seq<size_t>(1, live.ended + 1)) {
+    const TracedStep &exact = live.at(step);
+    const TracedStep &logged = log.at((*numbers)[step]);
+    if (!isKnown(step) || (*numbers)[step] == (*numbers)[step - 1])
+      continue;
+    if (!areAlike(exact, logged) ||
+        exact.outcome.status != logged.outcome.status)
+      return {{"fault", formatv("step {0}, '{1}', has another result", step,
+                                exact.name.pass)
+                            .str()}};
+    count("steps", true);
+    if (exact.outcome.status != StepStatus::Changed ||
+        !areAlike(live.at(step - 1), log.at((*numbers)[step] - 1)))
+      continue;
+    for (auto [link, guess] :
+         llvm::zip(exact.provenance->ops, logged.provenance->ops))
+      if (link.origin <= Origin::Created)
+        count(link.origin == Origin::Kept ? "kept ops" : "new ops",
+              link.source == guess.source);
+  }
+
+  if (size_t last = live.ended; last > 1 && isKnown(last)) {
+    SourceMap exact(live, file);
+    SourceMap guessed(log, file);
+    for (OpIndex op : llvm::seq<OpIndex>(live.latest().stage->ops().size())) {
+      Root root = rootOf(exact.links().drop_front(), {last - 1, op});
+      size_t first = (*numbers)[1];
+      if (root.certainty == Certainty::Exact)
+        count("final ops", root.op == rootOf(guessed.links().drop_front(first),
+                                             {log.ended - first, op})
+                                          .op);
+    }
+  }
+  return counts;
+}
+
+int main(int argc, const char **argv) {
+  ArrayRef<const char *> arguments(argv, argc);
+  if (argc == 2 && StringRef(argv[1]) == "worker")
+    return runWorker({});
+  if (argc < 4) {
+    llvm::errs() << "usage: lens-log-check FILE PIPELINE LOG...\n";
+    return 2;
+  }
+  WorkerPool workers{Limits()};
+  SnapshotPtr file = orExit(readInput(argv[1]));
+  Trace live;
+  orExit(runTrace(workers, *file, {argv[2], PipelineSource::User}, live, [] {},
+                  {}));
+  if (!live.latest().outcome.succeeded())
+    orExit(createStringError("the live trace fails"));
+  for (const char *path : arguments.drop_front(3)) {
+    TraceSubject subject = orExit(openSubject(path, /*hasPipeline=*/false));
+    if (!subject.log)
+      orExit(createStringError(Twine(path) + " is not a log"));
+    Trace logged;
+    subject.log->traceAll(logged, [] {}, {});
+    llvm::outs() << printJson(compare(live, logged, file->text())) << '\n';
+  }
+}

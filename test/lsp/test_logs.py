@@ -1,0 +1,68 @@
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from lsp.server_test import ServerTest
+from support.logs import constants_log
+from support.programs import MLIR_LENS
+from support.viewer import BrowserPage, PanelPage, Refused, line_text
+
+GRAPH = {"side": "after", "controlFlow": False, "centres": [], "opened": [], "subject": "f0"}
+
+
+class InTheEditor(ServerTest):
+    def test_a_buffer_of_dumps_is_a_log(self):
+        buffer = self.open("".join(constants_log(3, 2)))
+        page = PanelPage(self.client, buffer.uri)
+        trace = page.finished_trace()
+        self.assertEqual(trace["kind"], "log")
+        self.assertIn("constant 3", page.text_after(trace, 3))
+        with self.assertRaisesRegex(Refused, "a log has no pipeline"):
+            page.request("arrange", trace=trace["id"], edit={"action": "remove", "index": 0})
+
+    def test_one_dump_is_a_file_like_any_other(self):
+        buffer = self.open("".join(constants_log(1, 2)))
+        self.assertEqual(PanelPage(self.client, buffer.uri).finished_trace()["kind"], "live")
+
+
+class LargeLog(ServerTest):
+    STEPS = 1200
+
+    @classmethod
+    def setUpClass(cls):
+        cls.log = Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "large.log")
+        with cls.log.open("w") as file:
+            file.writelines(constants_log(cls.STEPS, 1000))
+
+    def test_its_steps_are_listed_without_counts(self):
+        command = [MLIR_LENS, "trace", self.log, "--json", "-o", "-"]
+        run = subprocess.run(command, capture_output=True, text=True, check=True)
+        steps = json.loads(run.stderr[run.stderr.index("{") :])["steps"]
+        statuses = [step["status"] for step in steps]
+        self.assertEqual(statuses, ["changed", "unchanged"] * (self.STEPS // 2))
+        self.assertIsNone(steps[2]["ops"])
+        self.assertIn(f"constant {self.STEPS - 1} ", run.stdout)
+
+    def test_any_step_has_its_diff_graph_and_history(self):
+        server = self.enterContext(
+            subprocess.Popen([MLIR_LENS, "view", self.log, "--no-open"], stdout=subprocess.PIPE)
+        )
+        self.addCleanup(server.kill)
+        page = BrowserPage(server.stdout.readline().decode().strip())
+        self.addCleanup(page.close)
+        trace = page.finished_trace()
+        self.assertEqual((trace["kind"], len(trace["steps"])), ("large log", self.STEPS))
+
+        for base, step, old in [(700, 701, 699), (10, 901, 9)]:
+            pair = {"trace": trace["id"], "base": base, "step": step}
+            [[row, _]] = page.request("diff", **pair)["hunks"]
+            [changed] = page.request("rows", rows=[row], **pair)
+            self.assertIn(f"constant {old} ", line_text(changed["before"]))
+            self.assertIn(f"constant {step} ", line_text(changed["after"]))
+            graph = page.request("graph", format="dot", **GRAPH, **pair)
+            self.assertIn(str(step), graph["drawing"])
+
+        life = page.request("follow", trace=trace["id"], op={"step": 701, "line": 3}, mark="")
+        self.assertEqual([episode["step"] for episode in life["past"][-2:]], [699, 701])
+        self.assertEqual(life["future"][0]["step"], 703)

@@ -1,0 +1,132 @@
+"""The levels of support for dialects that are not stock, but for logs."""
+
+from lsp.server_test import SQUARE, TWICE, ServerTest
+from support.programs import MLIR_OPT, ROOT, TALLY
+from support.viewer import BrowserPage, PanelPage
+
+EXAMPLE = (ROOT / "examples/tally/example.mlir").read_text()
+PLUGIN = str(TALLY / "libTallyPlugin.so")
+FOLDED = EXAMPLE.replace("tally.count %seven", "arith.constant 3")
+
+
+class WithoutSetUp(ServerTest):
+    def test_one_warning_says_how_to_load_the_dialect(self):
+        buffer = self.open(EXAMPLE + EXAMPLE.replace("@weight", "@other") + TWICE)
+        [warning] = buffer.diagnostics()
+        self.assertEqual(warning["severity"], 2)
+        self.assertRegex(warning["message"], "'tally' is not known.*--opt.*--load-dialect-plugin")
+        self.assertEqual(buffer.definition("%known, "), [buffer.range("«%known» =")])
+        self.assert_hover(buffer, "%known, ", "tally.count %seven")
+        self.assert_offered(buffer, "%second", "cse")
+
+    def test_what_is_missing_is_told_and_the_server_goes_on(self):
+        self.start_editor("--opt=no-such-opt", "--load-pass-plugin=/no/such.so")
+        for cause in ["/no/such.so: there is no such file", "no-such-opt: it is not on the PATH"]:
+            self.assertIn(cause, self.client.take("window/showMessage")["message"])
+        self.assert_still_serves()
+
+
+class InProcess:
+    flags = []
+
+    def setUp(self):
+        self.buffer = self.start_editor(*self.flags).open(EXAMPLE)
+
+    def test_hover_has_types_and_bounds(self):
+        self.assert_clean(self.buffer)
+        self.assert_hover(self.buffer, "%sum", "[0, 64]")
+        self.assert_hover(self.buffer, "tally.count", '"tally.count"(')
+
+    def test_its_verifier_and_parser_speak(self):
+        self.buffer.replace("%mask : i32", "%mask : f32")
+        self.assert_errors(self.buffer, ("%unknown =", "f32"))
+
+    def test_its_pass_is_a_code_action(self):
+        self.editor.run_action(self.assert_offered(self.buffer, "%known", "tally-fold"))
+        self.assertEqual(self.buffer.text, FOLDED)
+
+    def test_its_pattern_gives_its_reason(self):
+        argument = {
+            "uri": self.buffer.uri,
+            "position": self.buffer.position("tally.count %mask"),
+            "pipeline": "tally-fold",
+        }
+        command = {"command": "mlir-lens.whyNotRewritten", "arguments": [argument]}
+        answer = self.client.request("workspace/executeCommand", command)
+        self.assertIn("the bits are not a constant", answer["markdown"])
+
+    def test_its_ops_and_passes_are_completed(self):
+        self.assertIn("tally-fold", " ".join(self.buffer.completions("--tally‸-fold")))
+        self.assertIn("count", " ".join(self.buffer.completions("tally.‸count")))
+
+    def test_the_viewer_traces_its_pass(self):
+        page = BrowserPage(self.buffer.open_viewer())
+        self.addCleanup(page.close)
+        self.assertIn("arith.constant 3", page.text_after(page.finished_trace(), 1))
+
+
+class AsPlugin(InProcess, ServerTest):
+    flags = [f"--load-dialect-plugin={PLUGIN}", f"--load-pass-plugin={PLUGIN}"]
+
+
+class AsOwnServer(InProcess, ServerTest):
+    program = str(TALLY / "tally-lens")
+
+
+class ThroughTheirTool(ServerTest):
+    def open(self, text):
+        return self.start_editor(f"--opt={TALLY / 'tally-opt'}").open(text)
+
+    def test_diagnostics_are_the_tools(self):
+        buffer = self.open("\ufeff" + SQUARE + "// -----\r\n// é\r\n" + EXAMPLE)
+        self.assert_clean(buffer)
+        buffer.replace("tally.count %mask", "tally.cont %mask")
+        self.assert_errors(buffer, ("tally.cont", "'tally.cont' is unknown"))
+        self.assertEqual(buffer.text_in(buffer.errors()[0]["range"]), "tally.cont")
+
+    def test_its_pass_is_a_code_action_on_one_function(self):
+        other = EXAMPLE.replace("@weight", "@other")
+        buffer = self.open(EXAMPLE + other)
+        self.editor.run_action(self.assert_offered(buffer, "%known", "tally-fold"))
+        self.assertEqual(buffer.text, FOLDED + other)
+
+    def test_the_viewer_traces_and_offers_its_pass(self):
+        buffer = self.open(EXAMPLE)
+        page = PanelPage(self.client, buffer.uri)
+        trace = page.finished_trace()
+        self.assertEqual(trace["kind"], "tool")
+        self.assertIn("arith.constant 3", page.text_after(trace, 1))
+        life = page.request("follow", trace=trace["id"], op={"step": 1, "line": 4}, mark="")
+        self.assertEqual((life["link"], life["op"]["line"]), ("inferred", 5))
+        while not (found := page.request("offers", trace=trace["id"], step=0))["isComplete"]:
+            pass
+        effects = {offer["passes"]: offer["effect"] for offer in found["offers"]}
+        self.assertEqual(effects["tally-fold"], {"arith": 1, "tally": -1})
+        self.assertIn("tally-opt ", page.request("command", trace=trace["id"]))
+        self.assertIn("Did you mean", page.request("check", pipeline="tally-fol")["message"])
+
+
+class ThroughStockTool(ServerTest):
+    def open(self, text):
+        return self.start_editor(f"--opt={MLIR_OPT}").open(text)
+
+    def test_an_edit_keeps_names_comments_and_aliases(self):
+        text = "!word = i64\n" + TWICE.replace("i64", "!word").replace(
+            "%both =", "// Square.\n  %both ="
+        )
+        buffer = self.open(text)
+        self.assertEqual(buffer.apply_pipeline("cse"), {"applied": True})
+        expected = text.replace("  %second = arith.addi %n, %n : !word\n", "")
+        self.assertEqual(buffer.text, expected.replace("%second", "%first"))
+
+    def test_a_pass_that_changes_callers_takes_the_whole_module(self):
+        caller = "func.func @g(%x: i32) {\n  %y = call @square(%x) : (i32) -> i32\n  return\n}\n"
+        buffer = self.open(SQUARE + caller)
+        buffer.apply_pipeline("convert-func-to-llvm", position=buffer.position("%product"))
+        self.assertEqual(buffer.text.count("llvm.func"), 2)
+        self.assert_clean(buffer)
+
+    def test_a_failure_is_told(self):
+        buffer = self.open(SQUARE)
+        refusal = self.refusal(buffer.apply_pipeline, "canonicalize{nonsense=1}")
+        self.assertIn("nonsense", refusal.message)

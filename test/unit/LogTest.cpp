@@ -1,0 +1,300 @@
+#include "lib/Log/DumpLog.h"
+#include "lib/Log/InlineAliases.h"
+#include "lib/Trace/InferredLinks.h"
+#include "test/unit/Testing.h"
+
+using namespace lens;
+
+static std::string describe(StringRef line) {
+  std::optional<Banner> banner = parseBanner(line);
+  if (!banner)
+    return "none";
+  return (banner->isBefore ? "before " : "after ") + banner->pass +
+         (banner->options.empty() ? "" : "{" + banner->options + "}") +
+         (banner->hasFailed ? " failed" : "") +
+         (banner->subject
+              ? " on " + banner->subject->name + "@" + banner->subject->symbol
+              : "");
+}
+
+TEST(Banner, IsReadInEveryForm) {
+  for (
+      auto [line, expected] : std::vector<std::pair<StringRef, StringRef>>{
+          {"// -----// IR Dump After CSE (cse) //----- //", "after cse"},
+          {"// -----// IR Dump Before CSE //----- //", "before CSE"},
+          {"// -----// IR Dump After X Failed (x) //----- //",
+           "after x failed"},
+          {"// -----// IR Dump After X: x{a=1 b={2, 3}} //----- //",
+           "after x{a=1 b={2, 3}}"},
+          {"// -----// IR Dump After X Failed: x //----- //", "after x failed"},
+          {"// -----// IR Dump After X (x) ('func.func' operation: @f) //----- "
+           "//",
+           "after x on func.func@f"},
+          {"// -----// IR Dump After X (x) ('builtin.module' operation) "
+           "//----- //",
+           "after x on builtin.module@"},
+          {"// -----// IR Dump After (anonymous namespace)::Tile () //----- //",
+           "after Tile"},
+          {"// *** IR Dump After CSE Failed ***", "after CSE failed"},
+          {"*** IR Dump Before CSE *** ('func' operation: @f)",
+           "before CSE on func@f"},
+          {"50%// -----// IR Dump After X (x) //----- //", "after x"},
+          {"// CHECK: // -----// IR Dump After X (x) //----- //", "none"},
+          {"an IR Dump After lunch", "none"}})
+    EXPECT_EQ(describe(line), expected) << line.str();
+}
+
+/// A function with one op of each name.
+static std::string function(StringRef symbol, StringRef ops) {
+  std::string text = "t.func @" + symbol.str() + "() {\n";
+  for (StringRef op : llvm::split(ops, ' '))
+    text += "  t." + op.str() + "\n";
+  return text + "}\n";
+}
+
+static std::string module(const std::string &members,
+                          StringRef head = "module") {
+  std::string text = head.str() + " {\n";
+  for (StringRef line : llvm::split(StringRef(members).rtrim(), '\n'))
+    text += "  " + line.str() + "\n";
+  return text + "}\n";
+}
+
+static std::string dump(StringRef title, const std::string &ir) {
+  return "// -----// IR Dump " + title.str() + " //----- //\n" + ir + "\n";
+}
+
+static std::string whole(StringRef title, const std::string &members) {
+  return dump(title, module(members)) + "\n";
+}
+
+namespace {
+
+struct ReadLog {
+  explicit ReadLog(std::string contents)
+      : text(std::move(contents)),
+        log(llvm::cantFail(DumpLog::read(bytesOf(text)))) {}
+
+  std::vector<std::string> steps() const {
+    std::vector<std::string> all;
+    for (const LoggedStep &step : log->steps())
+      all.push_back(
+          StringRef(formatv("{0} {1} {2}", step.name.anchor, step.name.pass,
+                            nameOf(step.outcome.status))
+                        .str())
+              .ltrim()
+              .str());
+    return all;
+  }
+
+  std::string text;
+  std::shared_ptr<const DumpLog> log;
+};
+
+} // namespace
+
+static const std::string mixedLog =
+    whole("After start", function("f", "a") + function("g", "a")) +
+    dump("After one", function("f", "b")) +
+    dump("After two", function("f", "b")) +
+    dump("After one", function("g", "c")) +
+    dump("After two", function("g", "c")) +
+    whole("After end", function("f", "b") + function("g", "c"));
+
+TEST(DumpLog, JoinsFunctionsIntoSteps) {
+  ReadLog read(mixedLog);
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start changed", "t.func one changed",
+                          "t.func two unchanged", "end unchanged"));
+  EXPECT_EQ(read.log->textAt(2),
+            module(function("f", "b") + function("g", "c")));
+  EXPECT_THAT(read.log->steps()[0].outcome.diagnostics[0].message,
+              HasSubstr("does not have all of the IR before 'start'"));
+}
+
+TEST(DumpLog, IsTheSameWithColoursReturnsAndAMark) {
+  std::string saved = "\xEF\xBB\xBF";
+  for (StringRef line : llvm::split(StringRef(mixedLog).rtrim(), '\n'))
+    saved += "\x1B[1;32m" + line.str() + "\x1B[0m\r\n";
+  saved.resize(saved.size() - 2);
+  ReadLog plain(mixedLog);
+  ReadLog read(saved);
+  EXPECT_EQ(read.steps(), plain.steps());
+  for (size_t step : llvm::seq(5))
+    EXPECT_EQ(read.log->textAt(step), plain.log->textAt(step));
+}
+
+TEST(DumpLog, OrdersRunsThatWereLeftOutOrInterleaved) {
+  ReadLog read(whole("After start", function("f", "a") + function("g", "a")) +
+               dump("After one", function("f", "b")) +
+               dump("After one", function("g", "b")) +
+               dump("After three", function("f", "d")) +
+               dump("After two", function("g", "c")) +
+               dump("After three", function("g", "d")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start changed", "t.func one changed",
+                          "t.func two changed", "t.func three changed"));
+  EXPECT_EQ(read.log->textAt(3),
+            module(function("f", "b") + function("g", "c")));
+}
+
+TEST(DumpLog, MakesUpAModuleForFunctionsAlone) {
+  ReadLog read(dump("Before one", function("f", "a")) +
+               dump("After one", function("f", "b")) +
+               dump("Before one", function("g", "a")) +
+               dump("After one", function("g", "a")));
+  EXPECT_THAT(read.steps(), ElementsAre("t.func one changed"));
+  EXPECT_EQ(read.log->textAt(0),
+            module(function("f", "a") + function("g", "a")));
+  EXPECT_EQ(read.log->textAt(1),
+            module(function("f", "b") + function("g", "a")));
+}
+
+TEST(DumpLog, PutsEarlyFunctionsIntoTheFirstModule) {
+  auto members = [](StringRef ops) {
+    return "t.global @g\n" + function("f", ops);
+  };
+  ReadLog read(dump("Before one", function("f", "a")) +
+               dump("After one", function("f", "b")) +
+               whole("Before two", members("b")) +
+               whole("After two", members("b")));
+  EXPECT_THAT(read.steps(), ElementsAre("t.func one changed", "two unchanged"));
+  EXPECT_EQ(read.log->textAt(0), module(members("a")));
+  EXPECT_EQ(read.log->textAt(1), module(members("b")));
+}
+
+TEST(DumpLog, TellsNamesakesApartByTheirTurns) {
+  auto both = [](StringRef first, StringRef second) {
+    return module(function("f", first), "t.box @x") +
+           module(function("f", second), "t.box @y");
+  };
+  ReadLog read(whole("After start", both("a", "b")) +
+               dump("After one", function("f", "c")) +
+               dump("After two", function("f", "d")) +
+               dump("After one", function("f", "e")) +
+               dump("After two", function("f", "f")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start changed", "t.box/t.func one changed",
+                          "t.box/t.func two changed"));
+  EXPECT_EQ(read.log->textAt(2), module(both("c", "e")));
+}
+
+TEST(DumpLog, PastesOpsInsidePastedOps) {
+  auto box = [](StringRef ops) {
+    return module(function("f", ops), "module @m");
+  };
+  ReadLog read(whole("After start", box("a")) + dump("After outer", box("b")) +
+               dump("After inner", function("f", "c")) +
+               dump("After outer", box("c")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start changed", "builtin.module outer changed",
+                          "builtin.module/t.func inner changed",
+                          "builtin.module outer unchanged"));
+  EXPECT_EQ(read.log->textAt(3), module(box("c")));
+}
+
+TEST(DumpLog, WorksOutResultsFromInputsAlone) {
+  ReadLog read(whole("Before start", function("f", "a")) +
+               dump("Before one", function("f", "b")) + "a remark\n" +
+               dump("Before two", function("f", "b")) +
+               whole("Before end", function("f", "c")));
+  EXPECT_THAT(read.steps(), ElementsAre("start changed", "t.func one unchanged",
+                                        "t.func two changed", "end changed"));
+  EXPECT_EQ(read.log->textAt(0), module(function("f", "a")));
+  EXPECT_EQ(read.log->textAt(1), module(function("f", "b")));
+  EXPECT_EQ(read.log->textAt(3), module(function("f", "c")));
+  EXPECT_EQ(read.log->steps()[1].outcome.output, "a remark\n");
+}
+
+TEST(DumpLog, HasAStepForWhatHappenedBetweenChosenPasses) {
+  ReadLog read(whole("Before one", function("f", "a")) +
+               whole("After one", function("f", "b")) +
+               whole("Before two", function("f", "c")) +
+               whole("After two", function("f", "c")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("one changed", "(passes not in the log) changed",
+                          "two unchanged"));
+}
+
+TEST(DumpLog, EndsAtAFailureUnlessTheCompilerGoesOn) {
+  std::string failing =
+      whole("After start", function("f", "a") + function("g", "a")) +
+      dump("After one", function("f", "b")) +
+      dump("After two", function("f", "c")) +
+      dump("After one Failed", function("g", "broken"));
+  ReadLog read(failing);
+  EXPECT_THAT(read.steps(), ElementsAre("start changed", "t.func one failed",
+                                        "t.func two pending"));
+  EXPECT_THAT(read.log->textAt(2), HasSubstr("t.broken"));
+  EXPECT_EQ(
+      ReadLog(failing + whole("After retry", function("f", "z"))).log->ended(),
+      4U);
+}
+
+TEST(DumpLog, KeepsOtherOutputOutOfTheIR) {
+  ReadLog read("compiling model.py\n" + whole("After one", function("f", "a")) +
+               "*** IR Dump After InstCombinePass on f ***\n"
+               "define void @f() {\n  ret void\n}\n" +
+               dump("After two", "module {\nin between\n  t.op\n}\n\n") +
+               module(function("result", "a")) + "done\n");
+  EXPECT_THAT(read.steps(), ElementsAre("one changed", "two changed"));
+  EXPECT_EQ(read.log->steps()[0].outcome.output, "compiling model.py\n");
+  EXPECT_EQ(read.log->textAt(2), "module {\n  t.op\n}\n");
+  EXPECT_EQ(read.log->steps()[1].outcome.output, "in between\ndone\n");
+}
+
+TEST(DumpLog, LeavesOutADumpThatIsCutShortAnywhere) {
+  size_t lastBanner = mixedLog.rfind("module {");
+  for (size_t size : llvm::seq(lastBanner, mixedLog.rfind('}'))) {
+    ReadLog read(mixedLog.substr(0, size));
+    ASSERT_EQ(read.log->steps().size(), 3U) << size;
+    EXPECT_THAT(read.log->steps().back().outcome.diagnostics.at(0).message,
+                HasSubstr("after 'end' is cut short"));
+  }
+  EXPECT_THAT(
+      toString(DumpLog::read(bytesOf(mixedLog.substr(0, 60))).takeError()),
+      HasSubstr("no whole dump"));
+}
+
+TEST(InlineAliases, GivesTheFormOfLocalScope) {
+  EXPECT_EQ(inlineAliases("#a = [1]\n!t = vec<#a>\nm {\n"
+                          "  op #a, #ab, \"#a\", %0#1 : !t loc(#l)\n"
+                          "}\n#l = loc(\"f\":1:2)\n"),
+            "m {\n  op [1], #ab, \"#a\", %0#1 : vec<[1]> loc(\"f\":1:2)\n}\n");
+}
+
+TEST(InlineAliases, StopsDoubling) {
+  std::string text = "#a0 = [0]\n";
+  for (int level : llvm::seq(1, 60))
+    text += formatv("#a{0} = [#a{1}, #a{1}]\n", level, level - 1);
+  EXPECT_LT(inlineAliases(text + "op #a59\n").size(), 100'000U);
+}
+
+/// For each op on the right, the number of its source.
+static std::vector<int> inferSources(std::string before, std::string after) {
+  KeyedListing left(std::move(before));
+  KeyedListing right(std::move(after));
+  std::vector<int> sources;
+  for (const OpLink &link : inferLinks(Diff(left, right)))
+    sources.push_back(static_cast<int>(link.source));
+  return sources;
+}
+
+TEST(InferredLinks, FollowUsersAndThenOperands) {
+  EXPECT_THAT(
+      inferSources("%0 = a.one\n%1 = a.two\nk.use %0, %1\n",
+                   "%0 = b.part\n%1 = b.y %0\n%2 = b.x\nk.use %2, %1\n"),
+      ElementsAre(1, 1, 0, 2));
+}
+
+TEST(InferredLinks, FollowLocationsFirst) {
+  EXPECT_THAT(inferSources("a.x loc(\"f\":1:1)\na.y loc(\"f\":2:1)\n",
+                           "b.x loc(\"f\":2:1)\nb.y loc(\"f\":1:1)\n"),
+              ElementsAre(1, 0));
+}
+
+TEST(InferredLinks, FollowNamesAcrossDialects) {
+  EXPECT_THAT(inferSources("arith.mulf\narith.addf\nmemref.store\n",
+                           "llvm.fmul\nllvm.fadd\nllvm.gep\nllvm.store\n"),
+              ElementsAre(0, 1, 2, 2));
+}
