@@ -91,6 +91,7 @@ private:
   State state = State::Outside;
   uint64_t lineBegin = 0;
   uint64_t lineEnd = 0;
+  bool hasLineEnding = true;
   unsigned blankLines = 0;
 };
 
@@ -100,6 +101,7 @@ void DumpScanner::addLine(StringRef raw) {
   lineBegin = std::exchange(lineEnd, lineEnd + raw.size());
   if (state == State::Body && raw.starts_with("  "))
     return keepAsIR();
+  hasLineEnding = raw.ends_with('\n');
   if (lineBegin == 0)
     raw.consume_front("\xEF\xBB\xBF");
   if (raw.contains(escape))
@@ -147,13 +149,12 @@ void DumpScanner::addToHeading(StringRef line) {
   }
   StringRef op = line.starts_with('%') ? line.split(" = ").second : line;
   OpKey key = keyOfLine(op);
-  if (key.name.empty() ||
-      (!leavesOpOpen(line) && key.symbol.empty() && key.name != moduleOpName))
+  if (key.name.empty() || (!leavesOpOpen(line) && key.symbol.empty()))
     return keepAsOutput(line);
   dump.top = std::move(key);
   keepAsIR();
   blankLines = 0;
-  state = leavesOpOpen(line) ? State::Body : State::Tail;
+  state = leavesOpOpen(line) || !hasLineEnding ? State::Body : State::Tail;
 }
 
 void DumpScanner::addToBody(StringRef line) {

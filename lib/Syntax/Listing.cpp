@@ -7,8 +7,14 @@ namespace lens {
 OpKind classifyOp(StringRef name) {
   if (name == "func" || name.ends_with(".func"))
     return OpKind::Function;
-  if (llvm::is_contained(
-          {"module", "builtin.module", "gpu.module", "spirv.module"}, name))
+  if (!name.ends_with("module"))
+    return name == "firrtl.circuit" ? OpKind::Container : OpKind::Plain;
+  // A module of hardware has ports and a body, as a function has.
+  if (llvm::is_contained({"firrtl.module", "hw.module", "moore.module"}, name))
+    return OpKind::Function;
+  if (llvm::is_contained({"module", "builtin.module", "gpu.module",
+                          "spirv.module", "vm.module"},
+                         name))
     return OpKind::Container;
   return OpKind::Plain;
 }

@@ -113,7 +113,8 @@ bool TokenStream::startsOpAfter(const Token &op, bool insideBrackets) const {
   if (!token.is(TokenKind::Word) && !token.is(TokenKind::String))
     return startsDeclaration() &&
            (!insideBrackets || indentationOf(token) == 0);
-  if (peek(1).is('=') || peek(1).is(','))
+  if (peek(1).is('=') || peek(1).is(',') ||
+      (peek(1).is('(') && spelling() == "module"))
     return false;
   auto isOutdented = [&] {
     return token.startsLine && indentationOf(token) <= indentationOf(op);

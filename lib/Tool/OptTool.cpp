@@ -42,9 +42,8 @@ static std::vector<PassCall> withAllAnchors(std::vector<PassCall> calls) {
   for (PassCall &call : calls)
     if (const PassTopic *pass = findTopic(catalog().passes, call.name);
         pass && call.anchors.empty() && call.nestsImplicitly &&
-        pass->anchor != "builtin.module" &&
-        findTopic(catalog().ops, pass->anchor))
-      call.anchors.push_back({pass->anchor.str(), call.range.begin});
+        !pass->anchor.empty() && pass->anchor != "ModuleOp")
+      call.anchors.push_back({"any", call.range.begin});
   return calls;
 }
 

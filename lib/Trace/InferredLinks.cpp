@@ -44,6 +44,9 @@ struct PrintedOps {
 
   Id syntaxOf(OpIndex op) const { return listing.owner[links[op].line]; }
   StringRef nameOf(OpIndex op) const { return listing.opName(syntaxOf(op)); }
+  bool hasResults(OpIndex op) const {
+    return listing.text.str()[listing.ops[syntaxOf(op)].range.begin] == '%';
+  }
   OpIndex indexOf(Id syntax) const {
     return syntax == noId ? noId
                           : indexOfLine[listing.text.lineOf(
@@ -66,7 +69,7 @@ class LinkGuesser {
 public:
   explicit LinkGuesser(const Diff &diff)
       : diff(diff), before(diff.before), after(diff.after),
-        isTaken(before.links.size()) {}
+        isTaken(before.links.size()), lastUsers(after.links.size()) {}
 
   std::vector<OpLink> guess();
 
@@ -74,8 +77,12 @@ private:
   void keepMatched();
   void linkByLocations();
   void linkByUsers();
-  void linkInHunk(Hunk hunk);
-  void linkToUsers(ArrayRef<OpIndex> added);
+  std::vector<OpIndex> erasedIn(ArrayRef<Row> rows) const;
+  std::vector<OpIndex> createdIn(ArrayRef<Row> rows) const;
+  std::vector<Range> groupInRuns(ArrayRef<OpIndex> created,
+                                 ArrayRef<OpIndex> erased) const;
+  void linkInHunk(ArrayRef<Row> rows);
+  void linkToUsers();
   void link(OpIndex op, OpIndex source);
   bool isLinked(OpIndex op) const { return after.links[op].source != noId; }
 
@@ -84,6 +91,8 @@ private:
   PrintedOps after;
   /// By the ops before: whether one is still there.
   std::vector<bool> isTaken;
+  /// By the ops after. It is 0 for one without users.
+  std::vector<OpIndex> lastUsers;
 };
 
 } // namespace
@@ -165,10 +174,6 @@ void LinkGuesser::linkByLocations() {
     }
 }
 
-static bool isCast(StringRef name) {
-  return name.ends_with("unrealized_conversion_cast");
-}
-
 void LinkGuesser::linkByUsers() {
   for (OpIndex user : llvm::reverse(llvm::seq<OpIndex>(after.links.size()))) {
     const OpLink &own = after.links[user];
@@ -185,8 +190,8 @@ void LinkGuesser::linkByUsers() {
 }
 
 /// What only serves a new op was most likely made with it.
-void LinkGuesser::linkToUsers(ArrayRef<OpIndex> added) {
-  for (OpIndex user : llvm::reverse(added))
+void LinkGuesser::linkToUsers() {
+  for (OpIndex user : llvm::reverse(llvm::seq<OpIndex>(after.links.size())))
     for (OpIndex producer : after.producersOf(user))
       if (producer != noId)
         link(producer, after.links[user].source);
@@ -202,55 +207,117 @@ static Key stemOf(StringRef name) {
   return llvm::hash_value(stem.take_front(4).lower());
 }
 
-void LinkGuesser::linkInHunk(Hunk hunk) {
-  std::vector<OpIndex> removed;
-  std::vector<OpIndex> added;
-  for (const Row &row :
-       ArrayRef(diff.rows).slice(hunk.begin, hunk.end - hunk.begin)) {
-    if (OpIndex op = row.before == noId ? noId : before.indexOfLine[row.before];
-        op != noId && !isTaken[op])
-      removed.push_back(op);
+/// The ops that are gone from a hunk. What stands where a region ended was made
+/// for the op that had the region.
+std::vector<OpIndex> LinkGuesser::erasedIn(ArrayRef<Row> rows) const {
+  std::vector<OpIndex> erased;
+  for (const Row &row : rows) {
+    OpIndex op = row.before == noId
+                     ? noId
+                     : before.indexOf(before.listing.owner[row.before]);
+    if (op != noId && mnemonicOf(before.nameOf(op)) == "yield")
+      op = before.parentOf(op);
+    if (op != noId && !isTaken[op] && (erased.empty() || erased.back() != op))
+      erased.push_back(op);
+  }
+  return erased;
+}
+
+std::vector<OpIndex> LinkGuesser::createdIn(ArrayRef<Row> rows) const {
+  std::vector<OpIndex> created;
+  for (const Row &row : rows)
     if (OpIndex op = row.after == noId ? noId : after.indexOfLine[row.after];
         op != noId && after.links[op].origin != Origin::Kept)
-      added.push_back(op);
+      created.push_back(op);
+  return created;
+}
+
+/// A pattern puts its ops side by side, and only the last is used from outside.
+/// That one is often named like the op that it replaces.
+std::vector<Range> LinkGuesser::groupInRuns(ArrayRef<OpIndex> created,
+                                            ArrayRef<OpIndex> erased) const {
+  std::unordered_map<Key, ptrdiff_t> surplus;
+  for (OpIndex op : created)
+    ++surplus[stemOf(after.nameOf(op))];
+  for (OpIndex op : erased)
+    --surplus[stemOf(before.nameOf(op))];
+  std::vector<Range> runs;
+  for (OpIndex op : llvm::reverse(created)) {
+    bool joinsRun =
+        !runs.empty() && runs.back().begin == op + 1 &&
+        lastUsers[op] < runs.back().end && after.hasResults(op) &&
+        surplus[stemOf(after.nameOf(op))] > 0 &&
+        after.locationOf(op) == after.locationOf(op + 1) &&
+        (!isLinked(op) ||
+         after.links[op].source == after.links[runs.back().end - 1].source);
+    if (joinsRun)
+      runs.back().begin = op;
+    else
+      runs.push_back({op, op + 1});
   }
-  if (removed.empty() || added.empty())
+  std::ranges::reverse(runs);
+  return runs;
+}
+
+void LinkGuesser::linkInHunk(ArrayRef<Row> rows) {
+  std::vector<OpIndex> erased = erasedIn(rows);
+  std::vector<Range> runs = groupInRuns(createdIn(rows), erased);
+  if (erased.empty() || runs.empty())
     return;
 
-  // The last of the ops that take the place of one gives its result.
-  std::array<std::vector<Key>, 3> oldKeys;
-  std::array<std::vector<Key>, 3> newKeys;
-  auto addKeys = [](auto &keys, Key identity, StringRef name) {
+  using KeyLevels = std::array<std::vector<Key>, 4>;
+  auto addKeys = [](KeyLevels &keys, const PrintedOps &side, OpIndex op,
+                    Key identity) {
     keys[0].push_back(identity);
-    keys[1].push_back(llvm::hash_value(mnemonicOf(name)));
-    keys[2].push_back(stemOf(name));
+    keys[1].push_back(side.locationOf(op).value_or(identity));
+    keys[2].push_back(llvm::hash_value(mnemonicOf(side.nameOf(op))));
+    keys[3].push_back(stemOf(side.nameOf(op)));
   };
-  for (OpIndex op : removed)
-    addKeys(oldKeys, op, before.nameOf(op));
-  for (OpIndex op : added)
-    addKeys(newKeys, isLinked(op) ? after.links[op].source : ~Key{op},
-            after.nameOf(op));
-  for (Match match : align({{oldKeys[0], newKeys[0]},
-                            {oldKeys[1], newKeys[1]},
-                            {oldKeys[2], newKeys[2]}}))
-    if (!isCast(after.nameOf(added[match.after])))
-      link(added[match.after], removed[match.before]);
-  linkToUsers(added);
+  KeyLevels oldKeys;
+  KeyLevels newKeys;
+  for (OpIndex op : erased)
+    addKeys(oldKeys, before, op, op);
+  for (Range run : runs) {
+    OpIndex last = run.end - 1;
+    addKeys(newKeys, after, last,
+            isLinked(last) ? after.links[last].source : ~Key{last});
+  }
+  std::vector<Match> matches = align({{oldKeys[0], newKeys[0]},
+                                      {oldKeys[1], newKeys[1]},
+                                      {oldKeys[2], newKeys[2]},
+                                      {oldKeys[3], newKeys[3]}});
+  matches.push_back({static_cast<uint32_t>(erased.size()),
+                     static_cast<uint32_t>(runs.size())});
 
-  OpIndex next = removed.back();
-  for (OpIndex op : llvm::reverse(added)) {
-    link(op, next);
-    next = after.links[op].source;
+  auto linkRun = [&](size_t run, size_t source) {
+    link(runs[run].end - 1, erased[std::min(source, erased.size() - 1)]);
+    for (OpIndex op : llvm::seq(runs[run].begin, runs[run].end))
+      link(op, after.links[runs[run].end - 1].source);
+  };
+  // Between two matches, the runs are shared out evenly.
+  Match next{0, 0};
+  for (Match match : matches) {
+    for (size_t run : llvm::seq(next.after, match.after))
+      linkRun(run,
+              next.before + ((run - next.after) * (match.before - next.before) /
+                             (match.after - next.after)));
+    if (match.after < runs.size())
+      linkRun(match.after, match.before);
+    next = {match.before + 1, match.after + 1};
   }
 }
 
 std::vector<OpLink> LinkGuesser::guess() {
+  for (OpIndex user : llvm::seq<OpIndex>(after.links.size()))
+    for (OpIndex producer : after.producersOf(user))
+      if (producer != noId)
+        lastUsers[producer] = user;
   keepMatched();
   linkByLocations();
   linkByUsers();
   for (Hunk hunk : diff.hunks())
-    linkInHunk(hunk);
-  linkToUsers(llvm::to_vector(llvm::seq<OpIndex>(after.links.size())));
+    linkInHunk(ArrayRef(diff.rows).slice(hunk.begin, hunk.end - hunk.begin));
+  linkToUsers();
   for (OpIndex op : llvm::seq<OpIndex>(after.links.size()))
     if (OpIndex parent = after.parentOf(op);
         parent != noId && after.links[parent].origin == Origin::Inferred)

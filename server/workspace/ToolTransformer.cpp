@@ -14,7 +14,7 @@ ToolTransformer::ToolTransformer(ToolSession session, std::string chunk,
   // Passes take a private function's callers to be those that they see.
   if (!written.isUsedOutside(function))
     for (Id op : Units(written).functionsUnneededBy(function))
-      view.omit(op);
+      view->omit(op);
 }
 
 Expected<std::string> ToolTransformer::print(StringRef text,
@@ -29,17 +29,27 @@ Expected<std::string> ToolTransformer::print(StringRef text,
   return printed;
 }
 
+Error ToolTransformer::printOriginal() {
+  Expected<std::string> printed =
+      print(applyEdits(written.text.str(), view->edits()));
+  if (printed) {
+    original.emplace(std::move(*printed));
+    return Error::success();
+  }
+  std::string cause = toString(printed.takeError());
+  if (view->omitted().empty())
+    return createStringError("the IR is not valid: " + cause);
+  // An op may need others that it does not name as symbols.
+  view.emplace(written);
+  return printOriginal();
+}
+
 Expected<ToolTransformer::Outcome>
 ToolTransformer::run(const Pipeline &pipeline) {
-  std::string visible = applyEdits(written.text.str(), view.edits());
-  if (!original) {
-    Expected<std::string> printed = print(visible);
-    if (!printed)
-      return createStringError("the IR is not valid: " +
-                               toString(printed.takeError()));
-    original.emplace(std::move(*printed));
-  }
-  Expected<std::string> result = print(visible, pipeline);
+  if (Error error = original ? Error::success() : printOriginal())
+    return error;
+  Expected<std::string> result =
+      print(applyEdits(written.text.str(), view->edits()), pipeline);
   if (!result)
     return result.takeError();
   if (*result == original->text.str())
@@ -109,7 +119,7 @@ Expected<Transformed> ToolTransformer::merge(const Outcome &outcome) const {
       return createStringError("a result with new resources cannot be written "
                                "as an edit through --opt");
   KeyedListing after(outcome.printed);
-  std::vector<Id> omitted = view.omitted();
+  std::vector<Id> omitted = view->omitted();
   std::vector<Id> origins = originsOf(*original, after);
   Aliases aliases = aliasesOf(written);
   // The parser may simplify what the printer wrote.
@@ -125,7 +135,7 @@ Expected<Transformed> ToolTransformer::merge(const Outcome &outcome) const {
     std::vector<Edit> edits = smallEdits(
         written.text, Text(mergeText({written, omitted, aliases, *original,
                                       after, origins, reprint})));
-    if (llvm::expectedToOptional(print(view.hideAlikeIn(
+    if (llvm::expectedToOptional(print(view->hideAlikeIn(
             applyEdits(written.text.str(), edits)))) == *expected)
       return Transformed{outcome.reach, std::move(edits), reprint.describe()};
   }

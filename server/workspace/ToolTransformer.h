@@ -27,13 +27,14 @@ private:
   };
 
   Expected<std::string> print(StringRef text, Pipeline pipeline = {}) const;
+  Error printOriginal();
   Expected<Outcome> run(const Pipeline &pipeline);
   Outcome keepShareOfFunction(const Listing &result) const;
   Expected<Transformed> merge(const Outcome &outcome) const;
 
   ToolSession session;
   Listing written;
-  PartialView view{written};
+  std::optional<PartialView> view{written};
   Id function = noId;
   /// The tool's print of the view.
   std::optional<KeyedListing> original;

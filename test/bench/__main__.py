@@ -11,6 +11,7 @@ from pathlib import Path
 
 from bench.bounds import first_hover_seconds, whole_file_seconds
 from bench.editing import measure_editing, memory_over_edits
+from bench.logs import measure_log
 from bench.passes import Contest, contests, measure_pass
 from bench.retracing import measure_retracing, slowest_diff_seconds
 from bench.tracing import measure_tracing
@@ -20,7 +21,7 @@ from support.pipelines import TABLE_NAME, Lowering, read_lowerings
 from support.programs import MLIR_LENS, MLIR_LSP_SERVER
 
 MODEL_FILE = "buddy-deepseek-r1-decode-linalg.mlir"
-PARTS = ["editing", "tracing", "edits", "viewer", "passes"]
+PARTS = ["editing", "tracing", "edits", "viewer", "passes", "logs"]
 HEADING = (
     "\n| Input | Work | MLIR Lens | Compared with | Its figure | Ratio |\n|---|---|--:|---|--:|--:|"
 )
@@ -67,6 +68,26 @@ def main() -> None:
         print("|---|---|--:|--:|--:|--:|---|", flush=True)
         for contest in contests(count):
             compare_passes(contest, runs)
+    if "logs" in parts:
+        report_logs(count, runs)
+
+
+def report_logs(kernel_count: int, runs: int) -> None:
+    print(
+        "\n| Log | Size | Steps | Listing them | `grep` for the banners | Memory | A step's diff | Memory after 20 |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|--:|", flush=True)
+    for label, is_nested in [("Whole modules", False), ("Single functions", True)]:
+        log = measure_log(kernel_count, is_nested, runs)
+        cells = [
+            label,
+            size(log.log_bytes),
+            str(log.steps),
+            duration(log.seconds),
+            duration(log.grep_seconds),
+        ]
+        cells += [size(log.peak_bytes), duration(log.diff_seconds), size(log.viewing_bytes)]
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def report_viewer(model: Lowering, corpus: list[Lowering]) -> None:

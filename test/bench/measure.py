@@ -4,6 +4,7 @@ import statistics
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 
 from support.processes import tree_memory_bytes
@@ -51,3 +52,10 @@ def peak_bytes_of(command: list[str]) -> int:
             if process.wait() != 0:
                 raise subprocess.CalledProcessError(process.returncode, command)
     return peak.bytes
+
+
+def seconds_of(command: list[str]) -> float:
+    with tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        subprocess.run(command, stdout=log, stderr=log, check=True)
+        return time.perf_counter() - start

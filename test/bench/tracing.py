@@ -1,12 +1,10 @@
 """A whole pipeline, in mlir-lens and in mlir-opt."""
 
-import subprocess
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.measure import median_of, peak_bytes_of
+from bench.measure import median_of, peak_bytes_of, seconds_of
 from support.pipelines import Lowering
 from support.programs import MLIR_LENS, MLIR_OPT
 
@@ -42,11 +40,4 @@ def measure_tracing(lowering: Lowering, runs: int) -> TracingFigures:
 def _cost(command: list[str], runs: int) -> Cost:
     # The run for memory comes first, and so warms the file cache for the timed ones.
     peak_bytes = peak_bytes_of(command)
-    return Cost(median_of(lambda: _seconds(command), runs), peak_bytes)
-
-
-def _seconds(command: list[str]) -> float:
-    with tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        subprocess.run(command, stdout=log, stderr=log, check=True)
-        return time.perf_counter() - start
+    return Cost(median_of(lambda: seconds_of(command), runs), peak_bytes)

@@ -24,7 +24,7 @@ VARIANTS = {
     "module scope": [AFTER, "--mlir-print-ir-module-scope", "--mlir-disable-threading"],
     "tree": [AFTER, "--mlir-print-ir-tree-dir={log}"],
 }
-# A large file gets only the first two, for the sake of time.
+# mlir-opt takes minutes to dump a larger one.
 LARGE_BYTES = 100_000
 KINDS = ["kept ops", "new ops", "final ops"]
 
@@ -34,11 +34,17 @@ Verdicts = dict[str, dict[str, int | str]]
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m corpus.logs", description=__doc__)
     parser.add_argument("folder", type=Path, help=f"a folder with a {TABLE_NAME}")
-    folder = parser.parse_args().folder
+    parser.add_argument("--all", action="store_true", help="take the large files too")
+    arguments = parser.parse_args()
+    folder = arguments.folder
     if not (folder / TABLE_NAME).is_file():
         parser.error(f"there is no {TABLE_NAME} in {folder}")
 
-    lowerings = [row for row in read_lowerings(folder) if TEST_PASS not in row.pipeline]
+    lowerings = [
+        row
+        for row in read_lowerings(folder)
+        if TEST_PASS not in row.pipeline and (arguments.all or not is_large(row))
+    ]
     totals: dict[str, Counter[str]] = {variant: Counter() for variant in VARIANTS}
     faults = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -59,8 +65,12 @@ def main() -> int:
     return 0 if totals["after"]["steps"] and not faults else 1
 
 
+def is_large(lowering: Lowering) -> bool:
+    return lowering.file.stat().st_size > LARGE_BYTES
+
+
 def judge(lowering: Lowering) -> Verdicts:
-    variants = list(VARIANTS)[: 2 if lowering.file.stat().st_size > LARGE_BYTES else None]
+    variants = list(VARIANTS)[: 2 if is_large(lowering) else None]
     with tempfile.TemporaryDirectory() as scratch:
         logs = [write_log(lowering, Path(scratch, variant), variant) for variant in variants]
         command = [LOG_CHECK, str(lowering.file), lowering.pipeline, *logs]

@@ -63,6 +63,15 @@ TEST(Listing, FindsOpsInAnyLayout) {
       "# # x.y #");
 }
 
+TEST(Listing, TellsModulesFromClausesAndHardware) {
+  EXPECT_EQ(
+      outline("gpu.launch blocks(%b) in (%g = %n)\n  module(@m) {\n x.y\n}"),
+      "gpu.launch{x.y}");
+  Listing circuit("firrtl.circuit \"Top\" {\n  firrtl.module private @Top(in "
+                  "%a: !t) {\n    x.y %a\n  }\n}");
+  EXPECT_EQ(listFunctions(circuit).at(0).name, "Top");
+}
+
 TEST(Listing, FindsGenericOpsWithoutADialect) {
   EXPECT_EQ(outline(R"(x.y %a : i8 %b = "plain"(%a) : (i8) -> i8)"),
             "x.y plain");

@@ -45,9 +45,8 @@ static std::string argumentsFor(StringRef text, bool isFromFile = false,
 
 TEST(OptTool, GetsFlagsUnlessThereAreAnchors) {
   EXPECT_EQ(argumentsFor("cse,my-pass{a=1 b=2}"), "--cse|--my-pass=a=1 b=2");
-  EXPECT_EQ(
-      argumentsFor("tt.func(cse),affine-scalrep"),
-      "--pass-pipeline=builtin.module(tt.func(cse),func.func(affine-scalrep))");
+  EXPECT_EQ(argumentsFor("tt.func(cse),affine-scalrep"),
+            "--pass-pipeline=builtin.module(tt.func(cse),any(affine-scalrep))");
   EXPECT_EQ(argumentsFor("tt.func(cse)", false, /*isOld=*/true),
             "--pass-pipeline=tt.func(cse)");
   EXPECT_EQ(argumentsFor("csee"),
