@@ -1,6 +1,7 @@
 # What needs no MLIR, and so may run in the front process.
 add_library(LensSyntax STATIC
   Assist/Complete.cpp
+  Assist/ForeignDialects.cpp
   Assist/PipelineAssist.cpp
   Assist/RunLine.cpp
   Assist/Scope.cpp
@@ -98,10 +99,10 @@ add_library(LensMLIR STATIC
   Bounds/Evaluator.cpp
   Bounds/Kernels.cpp
   Bounds/Loops.cpp
-  Bounds/MemRefModels.cpp
   Bounds/Sizes.cpp
   Bounds/Solver.cpp
   Bounds/Witness.cpp
+  Document/BoundsModels.cpp
   Document/Bytecode.cpp
   Document/Context.cpp
   Document/Expect.cpp

@@ -39,25 +39,21 @@ need_test_build_tools() {
   need python3 has python3
 }
 
-# find_or_install_neovim FOLDER: prints the command for a Neovim of 0.11 or later. Debian 12's is
-# older, so a missing one is installed from conda-forge, into FOLDER.
-find_or_install_neovim() {
-  local nvim
-  for nvim in nvim "$1/bin/nvim"; do
-    if [[ $("$nvim" --version 2>/dev/null) =~ ^NVIM\ v([0-9]+)\.([0-9]+) ]] &&
-      ((BASH_REMATCH[1] > 0 || BASH_REMATCH[2] >= 11)); then
-      echo "$nvim"
+# find_or_install PROGRAM VERSION FOLDER: prints the command for a PROGRAM of that version or a
+# later one. Debian 12 has none, so a missing one is installed from conda-forge, into FOLDER.
+find_or_install() {
+  local program
+  for program in "$1" "$3/bin/$1"; do
+    if [[ $(PATH=$3/bin:$PATH "$program" --version 2>/dev/null | grep -v '^\[') =~ [0-9]+\.[0-9]+ ]] &&
+      printf '%s\n' "$2" "${BASH_REMATCH[0]}" | sort --version-sort --check=quiet; then
+      echo "$program"
       return
     fi
   done
-  if ! has micromamba; then
-    echo "This test needs Neovim 0.11 or later. Put one on PATH, or install micromamba," \
-      "with which scripts/test installs conda-forge's nvim into $1." >&2
-    return 1
-  fi
-  echo "Installing with micromamba, into $1: nvim" >&2
-  micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge \
-    'nvim>=0.11' >&2 && echo "$1/bin/nvim"
+  has micromamba || return
+  echo "Installing with micromamba, into $3: $1" >&2
+  micromamba create --quiet --yes --prefix "$3" --override-channels --channel conda-forge \
+    "$1>=$2" >&2 && echo "$3/bin/$1"
 }
 
 # need PACKAGE PROBE...: notes Debian's PACKAGE as missing unless the probe succeeds. Probing

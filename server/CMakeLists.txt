@@ -5,11 +5,9 @@ add_library(LensFront STATIC
   cli/BoundsReport.cpp
   cli/Console.cpp
   cli/FailureReport.cpp
-  cli/Files.cpp
   cli/Flags.cpp
   cli/FollowReport.cpp
   cli/GraphCommand.cpp
-  cli/LogFiles.cpp
   cli/PatternReport.cpp
   cli/ServeCommand.cpp
   cli/TraceCommand.cpp
@@ -57,10 +55,12 @@ add_library(LensFront STATIC
   workspace/Checker.cpp
   workspace/Describer.cpp
   workspace/Equipment.cpp
+  workspace/Files.cpp
   workspace/InferredSteps.cpp
   workspace/Inquiry.cpp
   workspace/Inspector.cpp
   workspace/LatestTask.cpp
+  workspace/LogFiles.cpp
   workspace/LogTracer.cpp
   workspace/Offers.cpp
   workspace/OpMark.cpp
@@ -80,6 +80,7 @@ add_library(LensFront STATIC
   workspace/ValueTypes.cpp)
 target_link_libraries(LensFront
   PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::httplib)
+target_compile_definitions(LensFront PRIVATE LENS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(LensFront PRIVATE Precompiled.h)
 
 add_library(LensWorker STATIC

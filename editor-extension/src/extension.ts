@@ -1,54 +1,75 @@
 import * as vscode from "vscode";
-import { applyPipeline } from "./apply-pipeline";
+import { applyPass } from "./apply-pass";
+import { BytecodeFiles } from "./bytecode";
+import { EditPreview } from "./edit-preview";
 import { LoweringPanels } from "./lowering-panel";
+import { tellOfOfficialExtension } from "./official-extension";
 import { isServed, messageOf, Server } from "./server";
+import { showStatus } from "./status";
 import { WhyNotRewritten } from "./why-not-rewritten";
 
 let server: Server | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+export function activate({
+  subscriptions,
+  workspaceState,
+  globalState,
+}: vscode.ExtensionContext): void {
   const started = (server = new Server());
   const panels = new LoweringPanels(started);
-  const questions = new WhyNotRewritten(started, context.workspaceState);
-  context.subscriptions.push(
+  const preview = new EditPreview();
+  const questions = new WhyNotRewritten(started, workspaceState);
+  subscriptions.push(
     started,
     panels,
+    preview,
     questions,
+    new BytecodeFiles(started),
+    showStatus(started),
     started.onDidChooseRunLine((choice) => panels.showRunLine(choice).catch(showError)),
-    registerCommand("mlirLens.applyPipeline", (editor) =>
-      applyPipeline(started, editor, context.workspaceState),
-    ),
-    registerCommand("mlirLens.whyNotRewritten", (editor) => questions.ask(editor)),
-    registerCommand("mlirLens.showLowering", ({ document }) => panels.show(document)),
-    registerCommand("mlirLens.openInBrowser", ({ document }) =>
+    onBuffer("applyPass", (editor) => applyPass(started, preview, workspaceState, editor)),
+    onBuffer("whyNotRewritten", (editor) => questions.ask(editor)),
+    onBuffer("showLowering", (editor) => panels.showAtCursor(editor, "diff")),
+    onBuffer("showGraph", (editor) => panels.showAtCursor(editor, "dataflow")),
+    onBuffer("openInBrowser", ({ document }) =>
       started.execute("mlir-lens.openViewer", { uri: document.uri.toString() }),
     ),
+    command("openDumpLog", (resource) => panels.showLog(resource)),
+    command("applyPreview", () => preview.apply()),
+    command("discardPreview", () => preview.discard()),
+    command("restart", () => started.restart()),
+    command("showLog", () => started.log.show()),
   );
+  void tellOfOfficialExtension(globalState);
 }
 
 export async function deactivate(): Promise<void> {
   await server?.stop();
 }
 
-/** Registers a command that acts on the MLIR buffer in front, and shows why it failed. */
-function registerCommand(
-  id: string,
-  run: (editor: vscode.TextEditor) => Promise<unknown>,
-): vscode.Disposable {
-  return vscode.commands.registerCommand(id, async (resource?: unknown) => {
+/** Registers a command, and shows why it failed. A menu names the file that it is on. */
+function command(name: string, run: (resource?: vscode.Uri) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(`mlirLens.${name}`, async (argument?: unknown) => {
     try {
-      // A button in an editor's title names its file, and that editor may not be the active one.
-      const editor =
-        resource instanceof vscode.Uri
-          ? vscode.window.visibleTextEditors.find(
-              ({ document }) => document.uri.toString() === resource.toString(),
-            )
-          : vscode.window.activeTextEditor;
-      if (!editor || !isServed(editor.document)) throw new Error("Open an MLIR file first.");
-      await run(editor);
+      await run(argument instanceof vscode.Uri ? argument : undefined);
     } catch (error) {
       showError(error);
     }
+  });
+}
+
+/** The same for a command that acts on an MLIR buffer. */
+function onBuffer(name: string, run: (editor: vscode.TextEditor) => unknown): vscode.Disposable {
+  return command(name, (resource) => {
+    // A button in an editor's title may not be in the active one.
+    const editor = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
+      (shown) =>
+        shown &&
+        isServed(shown.document) &&
+        (!resource || shown.document.uri.toString() === resource.toString()),
+    );
+    if (!editor) throw new Error("Open an MLIR file first.");
+    return run(editor);
   });
 }
 

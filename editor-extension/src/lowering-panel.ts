@@ -9,46 +9,74 @@ interface Assets {
   style: string;
 }
 
-/** One panel for each buffer whose lowering is shown. A panel closes with its buffer. */
+/** One panel for each buffer or dump log that is shown. A panel closes with its buffer. */
 export class LoweringPanels implements vscode.Disposable {
-  private readonly panels = new Map<vscode.TextDocument, vscode.WebviewPanel>();
-  private readonly closeWatcher = vscode.workspace.onDidCloseTextDocument((document) => {
-    this.panels.get(document)?.dispose();
+  /** By the server's name for the document. */
+  private readonly panels = new Map<string, vscode.WebviewPanel>();
+  private readonly closeWatcher = vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+    this.panels.get(uri.toString())?.dispose();
   });
 
   constructor(private readonly server: Server) {}
 
-  async show(document: vscode.TextDocument): Promise<void> {
+  async showAtCursor(editor: vscode.TextEditor, view: "diff" | "dataflow"): Promise<void> {
+    const { uri } = editor.document;
+    const document = uri.toString();
+    if (view !== "diff" || this.panels.has(document)) {
+      await this.server.request("cursor", {
+        document,
+        line: editor.selection.active.line + 1,
+        view,
+      });
+    }
+    await this.show(document, `Lowering of ${posix.basename(uri.path)}`);
+  }
+
+  async showRunLine({ uri, runLine }: RunLineChoice): Promise<void> {
+    await this.server.request("setPipeline", { document: uri, pipeline: "", runLine });
+    await this.show(uri, `Lowering of ${posix.basename(vscode.Uri.parse(uri).path)}`);
+  }
+
+  /** The server reads the file or folder itself, since it may be far too large for an editor. */
+  async showLog(given?: vscode.Uri): Promise<void> {
+    const log = given ?? (await vscode.window.showOpenDialog({ title: "Open dump log" }))?.[0];
+    if (!log) return;
+    const document = `log:${log.toString()}`;
+    const name = posix.basename(log.path);
+    await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: `Reading ${name}` },
+      () => this.server.request("openLog", { document, uri: log.toString() }),
+    );
+    await this.show(document, `Steps of ${name}`, log);
+  }
+
+  dispose(): void {
+    this.closeWatcher.dispose();
+    for (const panel of this.panels.values()) panel.dispose();
+  }
+
+  private async show(document: string, title: string, log?: vscode.Uri): Promise<void> {
     const assets = await this.server.request<Assets>("assets", {});
+    const preserveFocus = !log;
     const existing = this.panels.get(document);
     if (existing) {
-      existing.reveal(undefined, true);
+      existing.reveal(undefined, preserveFocus);
       return;
     }
 
     const panel = vscode.window.createWebviewPanel(
       "mlirLens.lowering",
-      `Lowering of ${posix.basename(document.uri.path)}`,
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      title,
+      { viewColumn: log ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside, preserveFocus },
       { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [] },
     );
-    const relay = new Relay(this.server, document.uri.toString(), panel.webview);
+    const relay = new Relay(this.server, document, panel.webview, log);
     this.panels.set(document, panel);
     panel.onDidDispose(() => {
       this.panels.delete(document);
       relay.dispose();
     });
     panel.webview.html = pageFor(assets);
-  }
-
-  async showRunLine({ uri, runLine }: RunLineChoice): Promise<void> {
-    await this.server.request("setPipeline", { document: uri, pipeline: "", runLine });
-    await this.show(await vscode.workspace.openTextDocument(vscode.Uri.parse(uri)));
-  }
-
-  dispose(): void {
-    this.closeWatcher.dispose();
-    for (const panel of this.panels.values()) panel.dispose();
   }
 }
 

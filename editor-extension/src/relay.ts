@@ -12,6 +12,8 @@ export class Relay implements vscode.Disposable {
     private readonly server: Server,
     private readonly document: string,
     private readonly webview: vscode.Webview,
+    /** The file of a dump log, which is no buffer. */
+    private readonly log?: vscode.Uri,
   ) {
     this.listeners = vscode.Disposable.from(
       webview.onDidReceiveMessage((message: PageMessage) =>
@@ -31,7 +33,10 @@ export class Relay implements vscode.Disposable {
         // A lost server shows in the page already.
         this.request("cursor", { line: cursor.active.line + 1 }).catch(() => undefined);
       }),
-      server.onDidStop(() => this.post({ kind: "lost" })),
+      server.onDidChangeState((state) => {
+        if (state === "stopped") this.post({ kind: "lost" });
+        if (state === "running" && log) void this.reopen(log);
+      }),
     );
   }
 
@@ -39,6 +44,12 @@ export class Relay implements vscode.Disposable {
     this.listeners.dispose();
     // This fails only if the server or the document is gone, and the subscription with it.
     this.request("unsubscribe").catch(() => undefined);
+    if (this.log) this.request("closeLog").catch(() => undefined);
+  }
+
+  private async reopen(log: vscode.Uri): Promise<void> {
+    await this.request("openLog", { uri: log.toString() }).catch(() => undefined);
+    await this.subscribe();
   }
 
   private async subscribe(): Promise<void> {

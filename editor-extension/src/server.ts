@@ -11,10 +11,18 @@ import {
   type ShowDocumentResult,
 } from "vscode-languageclient/node";
 import type { Events } from "../../web-ui/src/protocol";
+import { configuredExecutable, wantsInlayHints } from "./settings";
+
+export const BYTECODE_SCHEME = "mlir-lens-bytecode";
+/** Within three minutes. After that, the user has to restart it. */
+const MAX_RESTARTS = 4;
+
+export type ServerState = "starting" | "running" | "stopped" | "missing";
 
 const DOCUMENTS = [
   { language: "mlir", scheme: "file" },
   { language: "mlir", scheme: "untitled" },
+  { language: "mlir", scheme: BYTECODE_SCHEME },
 ];
 
 export interface ViewerEvent {
@@ -41,21 +49,25 @@ export function messageOf(error: unknown): string {
 export class Server implements vscode.Disposable {
   private readonly viewerEvent = new vscode.EventEmitter<ViewerEvent>();
   private readonly opened = new vscode.EventEmitter<vscode.TextDocument>();
-  private readonly stopped = new vscode.EventEmitter<void>();
+  private readonly stateChanged = new vscode.EventEmitter<ServerState>();
   private readonly runLineChosen = new vscode.EventEmitter<RunLineChoice>();
 
   readonly onViewerEvent = this.viewerEvent.event;
   /** Fires once the server has a document's text, and again after each restart. */
   readonly onDidOpen = this.opened.event;
-  readonly onDidStop = this.stopped.event;
+  readonly onDidChangeState = this.stateChanged.event;
   readonly onDidChooseRunLine = this.runLineChosen.event;
 
-  private readonly log = vscode.window.createOutputChannel("MLIR Lens");
+  state: ServerState = "starting";
+  readonly log = vscode.window.createOutputChannel("MLIR Lens");
   /** Resolves to nothing if the server could not be started. */
   private client = this.start();
-  private readonly settingsWatcher = vscode.workspace.onDidChangeConfiguration((change) => {
-    if (change.affectsConfiguration("mlirLens")) this.client = this.stop().then(() => this.start());
-  });
+  private readonly watchers = vscode.Disposable.from(
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("mlirLens")) this.restart();
+    }),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+  );
 
   /** Sends the request `mlir-lens/METHOD`. */
   async request<Result>(method: string, params: object): Promise<Result> {
@@ -67,6 +79,17 @@ export class Server implements vscode.Disposable {
     return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
   }
 
+  async printBytecode(file: vscode.Uri): Promise<string> {
+    const client = await this.running();
+    const params = { uri: file.toString() };
+    return (await client.sendRequest<{ output: string }>("mlir/convertFromBytecode", params))
+      .output;
+  }
+
+  restart(): void {
+    this.client = this.stop().then(() => this.start());
+  }
+
   async stop(): Promise<void> {
     const client = await this.client;
     // The client ends a server that is slow to leave, and then reports that as an error.
@@ -74,27 +97,36 @@ export class Server implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.settingsWatcher.dispose();
+    this.watchers.dispose();
+  }
+
+  private setState(state: ServerState): void {
+    this.stateChanged.fire((this.state = state));
   }
 
   private async running(): Promise<LanguageClient> {
     const client = await this.client;
     if (client?.needsStop()) return client;
-    throw new Error("The MLIR Lens server is not running. Check the setting mlirLens.serverPath.");
+    throw new Error("The MLIR Lens server is not running. Its item in the status bar has the log.");
   }
 
   private async start(): Promise<LanguageClient | undefined> {
     const executable = configuredExecutable();
     if (!(await canRun(executable))) {
+      this.setState("missing");
       void reportMissing(executable.command);
       return undefined;
     }
 
+    this.log.appendLine(`Starting ${[executable.command, ...(executable.args ?? [])].join(" ")}`);
     const client = new LanguageClient("mlirLens", "MLIR Lens", executable, {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
+      connectionOptions: { maxRestartCount: MAX_RESTARTS },
       middleware: {
+        provideInlayHints: (document, range, token, ask) =>
+          wantsInlayHints() ? ask(document, range, token) : [],
         didOpen: async (document, send) => {
           await send(document);
           this.opened.fire(document);
@@ -118,7 +150,8 @@ export class Server implements vscode.Disposable {
     });
     client.onNotification("mlir-lens/event", (event: ViewerEvent) => this.viewerEvent.fire(event));
     client.onDidChangeState(({ newState }) => {
-      if (newState === State.Stopped) this.stopped.fire();
+      if (newState === State.Stopped) this.setState("stopped");
+      else this.setState(newState === State.Running ? "running" : "starting");
     });
     // The client tells the user itself when the handshake fails.
     return client.start().then(
@@ -142,24 +175,9 @@ async function showInOpenEditor({ uri, selection }: ShowDocumentParams): Promise
   return true;
 }
 
-/** The manifest has VS Code leave out an untrusted workspace's `serverPath`. */
-function configuredExecutable(): Executable {
-  const settings = vscode.workspace.getConfiguration("mlirLens");
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
-  return {
-    command: settings.get<string>("serverPath") || "mlir-lens",
-    args: [
-      `--time-limit=${settings.get("timeLimit", 120)}`,
-      `--memory-limit=${settings.get("memoryLimit", 8192)}`,
-    ],
-    // A relative path must not lead into a workspace that is not trusted.
-    options: { cwd: vscode.workspace.isTrusted && folder ? folder.fsPath : __dirname },
-  };
-}
-
 async function canRun({ command, options }: Executable): Promise<boolean> {
   try {
-    await promisify(execFile)(command, ["--help"], { cwd: options?.cwd, timeout: 10_000 });
+    await promisify(execFile)(command, ["--version"], { cwd: options?.cwd, timeout: 10_000 });
     return true;
   } catch (error) {
     // Any other failure is the program's own, and the client will put it in the log.
@@ -170,8 +188,8 @@ async function canRun({ command, options }: Executable): Promise<boolean> {
 
 async function reportMissing(command: string): Promise<void> {
   const choice = await vscode.window.showErrorMessage(
-    `MLIR Lens cannot run its server, "${command}". Build it with scripts/build, then put ` +
-      "build/bin on PATH or set mlirLens.serverPath to build/bin/mlir-lens.",
+    `MLIR Lens cannot run its server, "${command}". Install the mlir-lens package on the machine ` +
+      "that has your files, or build it and set mlirLens.serverPath to build/bin/mlir-lens.",
     "Open settings",
   );
   if (choice) {

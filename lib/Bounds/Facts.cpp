@@ -9,12 +9,22 @@ std::string Bound::interval() const {
   return "[" + show(min) + ", " + show(max) + "]";
 }
 
-std::string Bound::describeStride() const {
-  if (stride == 1)
-    return "";
-  std::string multiple = "a multiple of " + std::to_string(stride);
-  return remainder == 0 ? multiple
-                        : std::to_string(remainder) + " more than " + multiple;
+std::string Bound::summary(StringRef name, StringRef quote) const {
+  auto formula = [&](const Twine &text) {
+    return (quote + StringRef(text.str()).ltrim() + quote).str();
+  };
+  std::vector<std::string> parts = {hasRange() ? formula(interval())
+                                               : "not known"};
+  if (std::string multiple = "a multiple of " + std::to_string(stride);
+      stride > 1)
+    parts.push_back(remainder == 0
+                        ? multiple
+                        : std::to_string(remainder) + " more than " + multiple);
+  if (equals)
+    parts.push_back(formula(name + " = " + *equals));
+  for (const std::string &relation : relations)
+    parts.push_back(formula(name + " " + relation));
+  return llvm::join(parts, ", ");
 }
 
 StringRef nameOf(Verdict verdict) {

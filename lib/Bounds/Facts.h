@@ -39,8 +39,9 @@ struct Bound {
   bool isConstant() const { return min && min == max; }
   /// As in `[0, 127]` or `[0, ?]`.
   std::string interval() const;
-  /// As in "a multiple of 8"; or nothing.
-  std::string describeStride() const;
+  /// As in "[0, 56], a multiple of 8, %i < %n". `name` may be empty, and each
+  /// formula is put between two `quote`s.
+  std::string summary(StringRef name, StringRef quote = "") const;
 };
 
 struct Size {

@@ -4,7 +4,7 @@
 #define LENS_DIFF_IDENTITY_H
 
 #include "lib/Diff/KeyedListing.h"
-#include "lib/Trace/Provenance.h"
+#include "lib/Diff/Provenance.h"
 
 namespace lens {
 

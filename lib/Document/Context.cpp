@@ -1,5 +1,5 @@
 #include "lib/Document/Context.h"
-#include "lib/Bounds/MemRefModels.h"
+#include "lib/Document/BoundsModels.h"
 #include "lib/Passes/MemoryAccess/Interfaces.h"
 #include "lib/Passes/Passes.h"
 #include "lib/Support/Strings.h"

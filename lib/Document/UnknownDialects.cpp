@@ -43,13 +43,13 @@ static StringRef dialectMistypedAs(StringRef name, ArrayRef<StringRef> known) {
 
 void excuseUnknownDialect(Diagnostic &error, StringRef text,
                           mlir::MLIRContext &context) {
-  auto warn = [&](const Twine &what) {
-    error = {Severity::Warning, (what + excuseEnding).str(), error.range};
+  auto warn = [&](std::string message) {
+    error = {Severity::Warning, std::move(message), error.range};
   };
   // Other projects add their own ops to this dialect.
   if (StringRef op = error.message; op.consume_front("custom op 'transform.") &&
                                     op.consume_back("' is unknown"))
-    return warn("the op 'transform." + op + "'");
+    return warn(("the op 'transform." + op + "'" + excuseEnding).str());
 
   std::vector<StringRef> known = context.getAvailableDialects();
   StringRef dialect = missingDialectIn(error, text, known);
@@ -60,7 +60,7 @@ void excuseUnknownDialect(Diagnostic &error, StringRef text,
                                         StringRef(error.message).trim(), meant),
                                 error.range);
   else
-    warn("the dialect '" + dialect + "'");
+    warn(excuseFor(dialect));
 }
 
 } // namespace lens

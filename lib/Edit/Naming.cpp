@@ -37,6 +37,14 @@ public:
       if (definition.index == 0 && texts.heritage[definition.item].isReprinted)
         assign(id, definition.groupSize, definition.name);
 
+    // The text of these is copied, so their names cannot give way.
+    forEachHeir([&](Id id, const Heritage &) {
+      if (texts.heritage[after.memberAround(id)].kinship ==
+          Kinship::Identical) {
+        inheritResults(id);
+        inheritArguments(id);
+      }
+    });
     forEachHeir([&](Id id, const Heritage &heritage) {
       if (heritage.keepsText() && texts.heritage[after[id].parent].source ==
                                       written[heritage.source].parent) {

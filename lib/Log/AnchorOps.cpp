@@ -24,6 +24,7 @@ private:
   void closeInnermost();
   void open(StringRef content, size_t indentation, Offset begin);
   std::string pathTo(StringRef name) const;
+  uint64_t hashWithoutNumbers(StringRef content, Id anchor);
 
   const llvm::StringSet<> &names;
   std::vector<AnchorOp> anchors;
@@ -31,6 +32,9 @@ private:
   Offset lastEnd = 0;
   /// Of aliases and resources.
   uint64_t outsideHash = 0;
+  bool isGeneric = false;
+  /// For each anchor op, the order in which its values were first seen.
+  std::map<Id, DenseMap<StringRef, size_t>> valueOrders;
 };
 
 } // namespace
@@ -46,6 +50,7 @@ void AnchorFinder::addLine(StringRef line, Range range) {
     closeInnermost();
   bool startsTop =
       anchors.empty() && !StringRef("#!").contains(content.front());
+  isGeneric |= startsTop && content.front() == '"';
   if (startsTop || (!continuesOp && !openOps.empty()))
     open(content, indentation, range.begin);
 
@@ -53,8 +58,25 @@ void AnchorFinder::addLine(StringRef line, Range range) {
   content.consume_front("builtin.");
   uint64_t &hash =
       openOps.empty() ? outsideHash : anchors[openOps.back().anchor].ownHash;
-  hash = llvm::hash_combine(hash, llvm::xxh3_64bits(content));
+  hash = llvm::hash_combine(
+      hash, isGeneric && !openOps.empty()
+                ? hashWithoutNumbers(content, openOps.back().anchor)
+                : llvm::xxh3_64bits(content));
   lastEnd = range.end;
+}
+
+/// The generic form numbers values through the whole of a dump.
+uint64_t AnchorFinder::hashWithoutNumbers(StringRef content, Id anchor) {
+  DenseMap<StringRef, size_t> &order = valueOrders[anchor];
+  uint64_t hash = 0;
+  while (!content.empty()) {
+    auto [plain, rest] = content.split('%');
+    StringRef value = rest.take_while(llvm::isAlnum);
+    hash = llvm::hash_combine(
+        hash, plain, order.try_emplace(value, order.size()).first->second);
+    content = rest.drop_front(value.size());
+  }
+  return hash;
 }
 
 void AnchorFinder::closeInnermost() {

@@ -1,4 +1,5 @@
 #include "lib/Log/Banner.h"
+#include "lib/Syntax/Lexer.h"
 
 namespace lens {
 
@@ -21,15 +22,18 @@ StringRef opNameOnLine(StringRef line) {
   return name.contains('.') || name == "func" ? name : "";
 }
 
-StringRef symbolOnLine(StringRef line) {
+std::string symbolOnLine(StringRef line) {
   StringRef marker = line.starts_with('"') ? "sym_name = " : "@";
-  return takeName(line.split(marker).second);
+  StringRef rest = line.split(marker).second;
+  if (!rest.starts_with('"'))
+    return takeName(rest).str();
+  return unescapeString(rest.take_front(takeName(rest).size() + 2));
 }
 
 OpKey keyOfLine(StringRef line) {
   // Attributes may refer to other symbols.
-  StringRef head = line.starts_with('"') ? line : line.split('{').first;
-  return {opNameOnLine(line).str(), symbolOnLine(head).str()};
+  bool hasSymbol = line.starts_with('"') || line.find('@') < line.find('{');
+  return {opNameOnLine(line).str(), hasSymbol ? symbolOnLine(line) : ""};
 }
 
 /// Takes `('func.func' operation: @f)` off the end.

@@ -10,7 +10,7 @@ namespace lens {
 /// All that a log tells of which op a pass ran on.
 struct OpKey {
   std::string name;
-  /// Without `@` and quotes. It may be empty.
+  /// Without `@`, quotes and escapes. It may be empty.
   std::string symbol;
 
   auto operator<=>(const OpKey &) const = default;
@@ -22,7 +22,7 @@ constexpr StringLiteral moduleOpName = "builtin.module";
 /// or if it has results.
 OpKey keyOfLine(StringRef line);
 StringRef opNameOnLine(StringRef line);
-StringRef symbolOnLine(StringRef line);
+std::string symbolOnLine(StringRef line);
 
 struct Banner {
   bool isBefore = false;

@@ -34,7 +34,8 @@ private:
   }
   StepName nameFor(const Dump &dump, StringRef anchor) const;
   void addRun(StepOutcome &outcome, const Dump &dump, bool hasChanged);
-  void endNestedSteps(StringRef nextPass);
+  /// Gives whether `nextPass` has changed the IR in steps of its own.
+  bool endNestedSteps(StringRef nextPass);
 
   const DumpShelf &shelf;
   ArrayRef<Id> unread;
@@ -146,12 +147,12 @@ void Chronicler::readModule(Id id, ArrayRef<AnchorOp> ops) {
   const Dump &dump = shelf.dumps[id];
   bool isFirst = current.base == noId;
   uint64_t hashBefore = targets.root().hash();
-  endNestedSteps(isResult(dump) ? dump.banner.pass : "");
+  bool hasChanged = endNestedSteps(isResult(dump) ? dump.banner.pass : "");
   targets.assign(targets.root(), {id, 0}, ops);
   current = {id, chronicle.pastes.size(), chronicle.pastes.size(), dump.size()};
   if (isFirst)
     adoptEarlierSteps();
-  bool hasChanged = !isFirst && targets.root().hash() != hashBefore;
+  hasChanged |= !isFirst && targets.root().hash() != hashBefore;
   if (!isResult(dump) && !hasChanged)
     return;
   chronicle.steps.push_back(
@@ -166,7 +167,7 @@ void Chronicler::adoptEarlierSteps() {
   std::map<OpKey, size_t> placed;
   std::vector<DumpedOp> places;
   for (const AnchorOp &stray : earlyStrays) {
-    std::vector<PassTarget *> candidates = targets.find(stray);
+    ArrayRef<PassTarget *> candidates = targets.find(stray);
     size_t namesake = placed[stray.key]++;
     places.push_back(namesake < candidates.size()
                          ? candidates[namesake]->place
@@ -186,7 +187,7 @@ void Chronicler::adoptEarlierSteps() {
 DraftStep *Chronicler::readNested(DumpedOp dumped, ArrayRef<AnchorOp> ops,
                                   size_t namesake) {
   const Dump &dump = shelf.dumps[dumped.dump];
-  std::vector<PassTarget *> candidates = targets.find(ops[dumped.op]);
+  ArrayRef<PassTarget *> candidates = targets.find(ops[dumped.op]);
   PassTarget &target = *candidates[std::min(namesake, candidates.size() - 1)];
   PassTargets fresh;
   fresh.assign(fresh.root(), dumped, ops);
@@ -228,16 +229,24 @@ void Chronicler::readStray(DumpedOp dumped, ArrayRef<AnchorOp> ops) {
     step.pastes.push_back({old->place, {}});
 }
 
-void Chronicler::endNestedSteps(StringRef nextPass) {
+/// The inliner canonicalizes each function, and inlines between those runs.
+static bool mayBePartOfInliner(const DraftStep &step) {
+  return step.outcome.succeeded() &&
+         llvm::is_contained<StringRef>({"canonicalize", "inline", unloggedPass},
+                                       step.name.pass);
+}
+
+bool Chronicler::endNestedSteps(StringRef nextPass) {
   current.endPaste = chronicle.pastes.size();
   if (!std::exchange(hasBegun, true))
     chronicle.input = current;
   std::vector<std::unique_ptr<DraftStep>> steps = nested.take();
-  // The inliner runs this on each function, as a part of its own work.
+  bool hasChanged = false;
   while (nextPass == "inline" && !steps.empty() &&
-         steps.back()->name.pass == "canonicalize" &&
-         steps.back()->outcome.succeeded())
+         mayBePartOfInliner(*steps.back())) {
+    hasChanged |= steps.back()->outcome.status == StepStatus::Changed;
     steps.pop_back();
+  }
   for (const std::unique_ptr<DraftStep> &step : steps) {
     llvm::append_range(chronicle.pastes, step->pastes);
     current.endPaste = chronicle.pastes.size();
@@ -245,6 +254,7 @@ void Chronicler::endNestedSteps(StringRef nextPass) {
                                current, step->lacksInput});
   }
   namesakes.clear();
+  return hasChanged;
 }
 
 Chronicle writeChronicle(const DumpShelf &shelf, ArrayRef<Id> order,

@@ -38,6 +38,24 @@ void DumpLog::readBackwards() {
   markHalfKnown(chronicle.steps, "after");
 }
 
+/// For a log with inputs and results, whose last dump is an input.
+void DumpLog::addUnfinishedStep(bool hasCrashed) {
+  const Dump &dump = shelf.dumps.back();
+  std::string anchor = dump.banner.subject.value_or(dump.top).name;
+  LoggedStep step{
+      {dump.banner.pass, dump.banner.options,
+       anchor == moduleOpName ? "" : anchor},
+      {.status = hasCrashed ? StepStatus::Crashed : StepStatus::Unchanged},
+      planAt(chronicle.steps.size())};
+  if (hasCrashed)
+    tell(step, Severity::Error,
+         "the compiler crashed in '" + step.name.pass + "'");
+  else
+    tell(step, Severity::Warning,
+         "the log ends without the result of '" + step.name.pass + "'");
+  chronicle.steps.push_back(std::move(step));
+}
+
 /// A trace ends at a failure, but a compiler may try again in another way.
 void DumpLog::settleFailures() {
   bool hasEnded = false;
@@ -120,6 +138,9 @@ Expected<std::shared_ptr<const DumpLog>> DumpLog::read(const ReadBytes &log) {
     result->readBackwards();
   else
     result->readForwards();
+  if (!hasOnlyInputs && result->shelf.dumps.back().banner.isBefore)
+    result->addUnfinishedStep(
+        StringRef(scanned->lastOutput).contains("Stack dump"));
   result->settleFailures();
   if (size_t ended = result->ended(); ended > 0) {
     LoggedStep &last = result->chronicle.steps[ended - 1];

@@ -30,6 +30,7 @@ private:
   }
   void readForwards();
   void readBackwards();
+  void addUnfinishedStep(bool hasCrashed);
   void settleFailures();
 
   DumpShelf shelf;

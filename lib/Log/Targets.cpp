@@ -9,11 +9,13 @@ uint64_t PassTarget::hash() const {
   return all;
 }
 
-std::vector<PassTarget *> PassTargets::find(const AnchorOp &dumped) const {
+ArrayRef<PassTarget *> PassTargets::find(const AnchorOp &dumped) const {
   auto found = byKey.find(dumped.key);
   if (found == byKey.end())
     return {};
-  std::vector<PassTarget *> alike;
+  if (!dumped.key.symbol.empty())
+    return found->second;
+  alike.clear();
   llvm::copy_if(found->second, std::back_inserter(alike),
                 [&](const PassTarget *target) {
                   return target->op.firstInnerSymbol == dumped.firstInnerSymbol;

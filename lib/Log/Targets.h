@@ -31,8 +31,8 @@ public:
   PassTarget &root() { return top; }
 
   /// Those of that key, other than the root. Of modules without a name, it
-  /// prefers those that start like `dumped`.
-  std::vector<PassTarget *> find(const AnchorOp &dumped) const;
+  /// prefers those that start like `dumped`. Valid until the next call.
+  ArrayRef<PassTarget *> find(const AnchorOp &dumped) const;
 
   /// Gives `target` the contents of `ops[from.op]`, which are a dump's.
   void assign(PassTarget &target, DumpedOp from, ArrayRef<AnchorOp> ops);
@@ -45,6 +45,7 @@ private:
 
   PassTarget top;
   std::map<OpKey, std::vector<PassTarget *>> byKey;
+  mutable std::vector<PassTarget *> alike;
   Id strays = 0;
 };
 

@@ -25,10 +25,12 @@ std::vector<std::string> OptTool::settingsFor(const Pipeline &pipeline) const {
   return arguments;
 }
 
-/// Nothing can stop a pass inside the tool, so this goes by words.
+/// Nothing can stop a pass inside the tool, so this goes by words. The
+/// passes of a registered pipeline are not known.
 static bool mayActOutsideInTool(const PassCall &call, StringRef ir) {
   std::string spelling = call.name + " " + call.options;
-  return soundsLikeActingOutside(spelling) ||
+  const PassTopic *pass = findTopic(catalog().passes, call.name);
+  return (pass && pass->isPipeline) || soundsLikeActingOutside(spelling) ||
          (StringRef(spelling).contains("transform") &&
           ir.contains("apply_registered_pass"));
 }

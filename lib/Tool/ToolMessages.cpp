@@ -1,7 +1,12 @@
 #include "lib/Tool/ToolMessages.h"
+#include "lib/Support/Strings.h"
 #include "lib/Syntax/Lexer.h"
 
 namespace lens {
+
+/// Each reads the whole input.
+constexpr size_t maxSearches = 100;
+
 namespace {
 
 /// As in `file:3:5: error: text`.
@@ -47,6 +52,32 @@ static std::optional<Range> rangeOfPlace(StringRef place, const Text *input) {
                                          : Range{rest.begin, rest.begin};
 }
 
+/// The line of the first op that carries a location such as `model.py:3:5`,
+/// itself or through aliases.
+static std::optional<Range> findOpLocatedAt(StringRef place,
+                                            const Text &input) {
+  constexpr unsigned maxAliasDepth = 8;
+  StringRef file = place.rsplit(':').first.rsplit(':').first;
+  std::string wanted =
+      ("\"" + file + "\"" + place.drop_front(file.size())).str();
+  for (unsigned depth = 0; depth < maxAliasDepth; ++depth) {
+    size_t found = findFast(input.str(), wanted + ")");
+    if (found == StringRef::npos)
+      break;
+    Token first = Lexer(input, input.line(input.lineOf(found))).next();
+    if (!first.is(TokenKind::Attribute))
+      return first.range;
+    wanted = input[first.range];
+  }
+  return std::nullopt;
+}
+
+/// MLIR 22's tools say this even when they are not asked to verify.
+static bool isAboutExpectation(StringRef message) {
+  return message.starts_with("expected ") &&
+         message.ends_with("\" was not produced");
+}
+
 void extractDiagnostics(StepOutcome &outcome, const Text *input) {
   SmallVector<StringRef> all;
   StringRef(outcome.output).split(all, '\n', -1, /*KeepEmpty=*/false);
@@ -63,14 +94,20 @@ void extractDiagnostics(StepOutcome &outcome, const Text *input) {
     std::optional<Range> range = rangeOfPlace(message->place, input);
     std::string text = message->text.str();
     if (!range && !message->place.empty() &&
-        !message->place.starts_with("<unknown>"))
+        !message->place.starts_with("<unknown>") &&
+        !message->place.starts_with("<stdin>:0")) {
       text = (message->place + ": " + text).str();
+      if (input && outcome.diagnostics.size() < maxSearches)
+        range = findOpLocatedAt(message->place, *input);
+    }
     // The line that it quotes may be blank.
     const StringRef *caret =
         llvm::find_if(lines.take_front(2),
                       [](StringRef next) { return next.trim(" \t~") == "^"; });
     if (caret != lines.take_front(2).end())
       lines = lines.drop_front(caret - lines.begin() + 1);
+    if (isAboutExpectation(message->text))
+      continue;
     if (message->severity)
       outcome.diagnostics.push_back({*message->severity, text, range});
     else

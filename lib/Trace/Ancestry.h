@@ -1,8 +1,8 @@
 #ifndef LENS_TRACE_ANCESTRY_H
 #define LENS_TRACE_ANCESTRY_H
 
+#include "lib/Diff/Provenance.h"
 #include "lib/Trace/PrintedIR.h"
-#include "lib/Trace/Provenance.h"
 
 namespace lens {
 

@@ -3,7 +3,7 @@
 #ifndef LENS_TRACE_MODULELAYOUT_H
 #define LENS_TRACE_MODULELAYOUT_H
 
-#include "lib/Trace/Provenance.h"
+#include "lib/Diff/Provenance.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace lens {

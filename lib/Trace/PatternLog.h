@@ -1,7 +1,7 @@
 #ifndef LENS_TRACE_PATTERNLOG_H
 #define LENS_TRACE_PATTERNLOG_H
 
-#include "lib/Trace/Provenance.h"
+#include "lib/Diff/Provenance.h"
 #include "mlir/IR/PatternMatch.h"
 #include "llvm/ADT/StringMap.h"
 #include <deque>

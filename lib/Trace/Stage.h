@@ -2,7 +2,7 @@
 #define LENS_TRACE_STAGE_H
 
 #include "lib/Diff/KeyedListing.h"
-#include "lib/Trace/Provenance.h"
+#include "lib/Diff/Provenance.h"
 #include <mutex>
 
 namespace lens {

@@ -3,10 +3,10 @@
 #ifndef LENS_TRACE_STEPPER_H
 #define LENS_TRACE_STEPPER_H
 
+#include "lib/Diff/Provenance.h"
 #include "lib/Pipeline/Pipeline.h"
 #include "lib/Trace/Checkpoint.h"
 #include "lib/Trace/PrintedIR.h"
-#include "lib/Trace/Provenance.h"
 #include "lib/Trace/Step.h"
 
 namespace lens {

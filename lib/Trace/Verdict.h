@@ -3,7 +3,7 @@
 #ifndef LENS_TRACE_VERDICT_H
 #define LENS_TRACE_VERDICT_H
 
-#include "lib/Trace/Provenance.h"
+#include "lib/Diff/Provenance.h"
 #include "lib/Trace/Step.h"
 
 namespace lens {

@@ -1,9 +1,9 @@
 #include "server/cli/BoundsReport.h"
 #include "server/cli/Console.h"
-#include "server/cli/Files.h"
 #include "server/cli/Flags.h"
 #include "server/workspace/Checker.h"
 #include "server/workspace/Describer.h"
+#include "server/workspace/Files.h"
 
 namespace lens {
 

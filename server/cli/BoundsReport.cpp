@@ -8,13 +8,7 @@ namespace lens {
 constexpr size_t maxLineBytes = 400;
 
 static std::string summarize(const Bound &bound, const Text &text) {
-  std::string summary = bound.hasRange() ? bound.interval() : "not known";
-  if (bound.stride > 1)
-    summary += ", " + bound.describeStride();
-  if (bound.equals)
-    summary += ", = " + *bound.equals;
-  for (const std::string &relation : bound.relations)
-    summary += ", " + relation;
+  std::string summary = bound.summary("");
   if (bound.gap && !bound.hasRange())
     summary += formatv(" ({0}, line {1})", bound.gap->text,
                        text.lineOf(bound.gap->offset) + 1);

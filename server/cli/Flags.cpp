@@ -1,5 +1,6 @@
 #include "server/cli/Flags.h"
 #include "server/cli/Console.h"
+#include "llvm/Config/llvm-config.h"
 
 namespace lens {
 
@@ -15,6 +16,9 @@ bool Flags::parse(StringRef program, Arguments arguments, StringRef overview) {
   auto pointers = llvm::map_to_vector(
       words, [](const std::string &word) { return word.c_str(); });
 
+  cl::SetVersionPrinter([](raw_ostream &os) {
+    os << "mlir-lens " LENS_VERSION ", for MLIR " LLVM_VERSION_STRING "\n";
+  });
   cl::HideUnrelatedOptions(category);
   if (!cl::ParseCommandLineOptions(static_cast<int>(pointers.size()),
                                    pointers.data(), overview, &llvm::errs()))

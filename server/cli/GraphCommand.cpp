@@ -2,9 +2,9 @@
 #include "lib/Syntax/Functions.h"
 #include "lib/Trace/Lineage.h"
 #include "server/cli/Console.h"
-#include "server/cli/Files.h"
 #include "server/cli/Flags.h"
 #include "server/workspace/Describer.h"
+#include "server/workspace/Files.h"
 #include "server/workspace/ValueTypes.h"
 #include "llvm/Support/Path.h"
 

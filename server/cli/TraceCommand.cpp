@@ -1,13 +1,14 @@
+#include "lib/Assist/ForeignDialects.h"
 #include "lib/Pipeline/Spelling.h"
 #include "server/cli/Console.h"
 #include "server/cli/FailureReport.h"
-#include "server/cli/Files.h"
 #include "server/cli/Flags.h"
 #include "server/cli/FollowReport.h"
-#include "server/cli/LogFiles.h"
 #include "server/cli/PatternReport.h"
 #include "server/cli/TraceReport.h"
 #include "server/viewer/RenderOps.h"
+#include "server/workspace/Files.h"
+#include "server/workspace/LogFiles.h"
 #include "server/workspace/Tracer.h"
 
 namespace lens {
@@ -191,8 +192,13 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
       trace.ended == 0 ? "MLIR's parser" : "'" + step.name.pass + "'";
   if (!findError(step.outcome.diagnostics))
     fail(createStringError(culprit + " failed, and gave no reason"));
-  if (trace.ended == 0)
+  if (trace.ended == 0) {
+    if (trace.kind == TraceKind::Live &&
+        !findForeignOps(file.listing()).empty())
+      printNote("for dialects of your own, give --opt with your tool, or "
+                "--load-dialect-plugin");
     return;
+  }
 
   if (flags.asJson && step.failedText)
     json.ofLastStep["failedIR"] = *step.failedText;

@@ -134,7 +134,7 @@ void TraceJson::print(const SourceMap &sources, raw_ostream &os) const {
   os << "\n  \"steps\": [";
   for (size_t number : llvm::seq<size_t>(1, trace.ended + 1)) {
     TracedStep step = stepAt(number);
-    Json entry = renderStep(step, sources.file, trace.kind);
+    Json entry = renderStep(step, sources.file);
     if (trace.kind == TraceKind::LargeLog && !step.stage)
       for (const char *count : {"ops", "added", "removed", "changed", "moved"})
         entry[count] = nullptr;

@@ -1,7 +1,7 @@
 #include "server/cli/Console.h"
 #include "server/cli/Flags.h"
-#include "server/cli/LogFiles.h"
 #include "server/http/HttpServer.h"
+#include "server/workspace/LogFiles.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
@@ -53,8 +53,8 @@ int runViewCommand(Arguments arguments) {
   Viewers viewers(workers);
   // The id is shown in the address, and is never used as a path.
   std::string id = "file";
-  std::shared_ptr<Viewer> viewer = viewers.show(id, input->file);
-  viewer->show(input->file, std::move(input->log));
+  std::shared_ptr<Viewer> viewer =
+      viewers.show(id, input->file, std::move(input->log));
   viewer->setPipeline(flags.pipeline);
   Expected<std::unique_ptr<HttpServer>> http = HttpServer::start(viewers, port);
   if (!http)

@@ -1,5 +1,6 @@
 // What the editor offers to do, at the cursor and above lines.
 
+#include "lib/Catalog/Catalog.h"
 #include "lib/Expectations/Expectations.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "server/lsp/Handlers.h"
@@ -87,6 +88,17 @@ Expected<Json> onCodeAction(const Query &query) {
     appendPasses(query, actions);
   appendQuestions(query, actions);
   return actions;
+}
+
+Expected<Json> onPasses(const Query &query) {
+  Json passes = Json::array();
+  for (const PassTopic &pass : catalog().passes)
+    passes.push_back({{"name", pass.name}, {"summary", pass.summary}});
+  Id function = query.listing().functionAt(query.cursor());
+  return Json{{"passes", std::move(passes)},
+              {"function", function == noId
+                               ? Json()
+                               : Json(query.listing().symbolOf(function))}};
 }
 
 Expected<Json> onCodeLens(const Query &query) {

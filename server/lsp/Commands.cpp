@@ -27,6 +27,20 @@ static void inform(Session &session, const std::string &message) {
                             {{"type", information}, {"message", message}});
 }
 
+static std::vector<std::string> remarksOn(const Transformed &result,
+                                          bool isForFunction) {
+  std::vector<std::string> remarks;
+  if (isForFunction && result.reach == Reach::Module)
+    remarks.emplace_back(
+        "The pipeline cannot change this function alone, so it "
+        "was applied to the whole module.");
+  if (!result.reprinted.empty())
+    remarks.push_back("Printed anew, since smaller edits did not give the "
+                      "pipeline's result: " +
+                      llvm::join(result.reprinted, ", ") + ".");
+  return remarks;
+}
+
 static Expected<Json> applyToBuffer(const Query &query) {
   Session &session = query.session;
   const Json &argument = query.params;
@@ -57,21 +71,20 @@ static Expected<Json> applyToBuffer(const Query &query) {
           llvm::expectedToOptional(session.documents.find(query.uri));
       !current || current->snapshot != query.snapshot)
     return textHasChanged();
-  Json response = callClient(session, "workspace/applyEdit",
-                             {{"label", "Apply " + pipeline},
-                              {"edit", query.workspaceEdit(result->edits)}},
-                             query.stop);
+  std::vector<std::string> remarks = remarksOn(*result, isForFunction);
+  Json edit = query.workspaceEdit(result->edits);
+  if (argument.value("preview", Json()) == true)
+    return Json{{"applied", false}, {"edit", edit}, {"remarks", remarks}};
+  Json response =
+      callClient(session, "workspace/applyEdit",
+                 {{"label", "Apply " + pipeline}, {"edit", edit}}, query.stop);
   if (!response.contains("applied") || response["applied"] != true)
     return Json{{"applied", false}};
 
-  if (isForFunction && result->reach == Reach::Module)
-    inform(session, "The pipeline cannot change this function alone, so it "
-                    "was applied to the whole module.");
+  for (const std::string &remark : remarks)
+    inform(session, remark);
   if (result->reprinted.empty())
     return Json{{"applied", true}};
-  inform(session, "Printed anew, since smaller edits did not give the "
-                  "pipeline's result: " +
-                      llvm::join(result->reprinted, ", ") + ".");
   return Json{{"applied", true}, {"reprinted", result->reprinted}};
 }
 

@@ -7,15 +7,7 @@ using markdown::codeBlock;
 using markdown::plain;
 
 static std::string summary(const Bound &bound, const std::string &name) {
-  std::string words =
-      bound.hasRange() ? "`" + bound.interval() + "`" : "not known";
-  if (bound.stride > 1)
-    words += ", " + bound.describeStride();
-  if (bound.equals)
-    words += ", `" + name + " = " + *bound.equals + "`";
-  for (const std::string &relation : bound.relations)
-    words += ", `" + name + " " + relation + "`";
-  return words;
+  return bound.summary(name, "`");
 }
 
 std::string FactsMarkdown::value(const ValueFacts &value,

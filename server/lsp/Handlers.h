@@ -35,6 +35,7 @@ Answer onInlayHint;
 // In CodeActions.cpp.
 Answer onCodeAction;
 Answer onCodeLens;
+Answer onPasses;
 
 // In Completion.cpp.
 Answer onCompletion;
@@ -50,6 +51,8 @@ Expected<Work> onExecuteCommand(Session &session, const Json &params);
 // In Panel.cpp: the viewer's transport for an editor's panel.
 void revealInEditor(Session &session, const std::string &uri, unsigned line);
 Expected<Work> onAssets(Session &session, const Json &params);
+Expected<Work> onOpenLog(Session &session, const Json &params);
+Expected<Work> onCloseLog(Session &session, const Json &params);
 Expected<Work> onSubscribe(Session &session, const Json &params);
 Expected<Work> onUnsubscribe(Session &session, const Json &params);
 Expected<Work> onViewerRequest(Session &session, StringRef method,

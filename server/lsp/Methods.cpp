@@ -50,6 +50,7 @@ static Answer *findAnswer(StringRef method) {
       .Case("textDocument/completion", onCompletion)
       .Case("textDocument/inlayHint", onInlayHint)
       .Case("textDocument/codeAction", onCodeAction)
+      .Case("mlir-lens/passes", onPasses)
       .Default(nullptr);
 }
 
@@ -59,6 +60,8 @@ static Handler findHandler(StringRef method) {
       .Case("mlir/convertToBytecode", onConvertToBytecode)
       .Case("mlir/convertFromBytecode", onConvertFromBytecode)
       .Case("mlir-lens/assets", onAssets)
+      .Case("mlir-lens/openLog", onOpenLog)
+      .Case("mlir-lens/closeLog", onCloseLog)
       .Case("mlir-lens/subscribe", onSubscribe)
       .Case("mlir-lens/unsubscribe", onUnsubscribe)
       .Default(nullptr);

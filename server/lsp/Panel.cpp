@@ -1,6 +1,8 @@
 // The `mlir-lens/*` requests, which an editor relays for the page in its panel.
 
 #include "server/lsp/Handlers.h"
+#include "server/workspace/LogFiles.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace lens {
 
@@ -26,6 +28,34 @@ Expected<Work> onAssets(Session &, const Json &) {
   if (!assets)
     return assets.takeError();
   return answerWith({{"script", assets->script}, {"style", assets->style}});
+}
+
+Expected<Work> onOpenLog(Session &session, const Json &params) {
+  return [&session, document = params.at("document").get<std::string>(),
+          path = nameOfUri(params.at("uri"))](
+             const std::stop_token &) -> Expected<Json> {
+    // Reading a pipe or a device might never end, and `-` is the protocol's
+    // stream.
+    namespace fs = llvm::sys::fs;
+    if (!path.starts_with('/') ||
+        !(fs::is_regular_file(path) || fs::is_directory(path)))
+      return createStringError("cannot read " + path +
+                               ": no such file or folder");
+    Expected<TraceSubject> subject = openSubject(path, /*hasPipeline=*/false);
+    if (!subject)
+      return subject.takeError();
+    if (!subject->log)
+      return createStringError(
+          path + " is no dump log. Run your compiler with "
+                 "--mlir-print-ir-after-all, and save its standard error");
+    session.viewers.show(document, subject->file, subject->log);
+    return nullptr;
+  };
+}
+
+Expected<Work> onCloseLog(Session &session, const Json &params) {
+  session.viewers.close(params.at("document"));
+  return answerWith(nullptr);
 }
 
 Expected<Work> onSubscribe(Session &session, const Json &params) {

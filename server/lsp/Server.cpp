@@ -126,8 +126,9 @@ private:
         session.viewers.reveal =
             std::bind_front(revealInEditor, std::ref(session));
       phase = Phase::Serving;
-      return Json{{"capabilities", serverCapabilities(session.client)},
-                  {"serverInfo", {{"name", "mlir-lens"}}}};
+      return Json{
+          {"capabilities", serverCapabilities(session.client)},
+          {"serverInfo", {{"name", "mlir-lens"}, {"version", LENS_VERSION}}}};
     }
     if (Error error = checkServing())
       return error;

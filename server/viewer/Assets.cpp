@@ -23,9 +23,10 @@ Expected<Assets> loadAssets() {
     std::string file = formatv("{0}/share/mlir-lens/web/{1}", prefix, name);
     auto buffer = llvm::MemoryBuffer::getFile(file);
     if (!buffer)
-      return createStringError("cannot read the viewer's " + file + ": " +
-                               buffer.getError().message() +
-                               ". scripts/build makes it");
+      return createStringError(
+          "cannot read the viewer's " + file + ": " +
+          buffer.getError().message() +
+          ". scripts/build makes it, and cmake --install brings it along");
     *contents = (*buffer)->getBuffer();
   }
   return assets;

@@ -56,7 +56,7 @@ Json renderCounts(const OpCounts &counts) {
           {"moved", counts.moved}};
 }
 
-Json renderStep(const TracedStep &step, const Text &file, TraceKind kind) {
+Json renderStep(const TracedStep &step, const Text &file) {
   Json rendered = {
       {"pass", step.name.pass},
       {"options", step.name.options},
@@ -67,8 +67,6 @@ Json renderStep(const TracedStep &step, const Text &file, TraceKind kind) {
       {"output", abbreviate(step.outcome.output, maxOutputBytes)},
       {"problems", renderProblems(step.outcome.diagnostics, file)}};
   rendered.update(renderCounts(step.counts));
-  if (kind != TraceKind::Live)
-    rendered["milliseconds"] = nullptr;
   return rendered;
 }
 
@@ -86,8 +84,7 @@ Json renderTrace(const Exhibit &exhibit) {
   const Trace &trace = exhibit.trace;
   Json steps = Json::array();
   for (auto [index, step] : llvm::enumerate(trace.steps)) {
-    Json &rendered =
-        steps.emplace_back(renderStep(step, exhibit.file->text(), trace.kind));
+    Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
     rendered["entry"] = trace.isOfLog()
                             ? -1

@@ -14,7 +14,7 @@ struct Exhibit;
 Json renderProblems(ArrayRef<Diagnostic> diagnostics, const Text &file);
 Json renderPipelineError(const PipelineError &error, StringRef pipeline);
 /// `trace --json` prints this too, so no field may ever be taken away.
-Json renderStep(const TracedStep &step, const Text &file, TraceKind kind);
+Json renderStep(const TracedStep &step, const Text &file);
 Json renderCounts(const OpCounts &counts);
 Json renderRunLines(const Text &file);
 Json renderTrace(const Exhibit &exhibit);

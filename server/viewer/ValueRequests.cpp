@@ -13,15 +13,7 @@ constexpr auto patience = 250ms;
 
 static Json renderBound(const std::string &label, const Bound &bound,
                         const std::string &name) {
-  std::vector<std::string> parts = {bound.hasRange() ? bound.interval()
-                                                     : "not known"};
-  if (bound.stride > 1)
-    parts.push_back(bound.describeStride());
-  if (bound.equals)
-    parts.push_back(name + " = " + *bound.equals);
-  for (const std::string &relation : bound.relations)
-    parts.push_back(name + " " + relation);
-  return Json::array({label, llvm::join(parts, ", ")});
+  return Json::array({label, bound.summary(name)});
 }
 
 static Json renderBounds(const ValueFacts &value, ArrayRef<UseFacts> uses) {

@@ -42,6 +42,7 @@ void Viewer::reportUnreadable(const std::string &reason) {
   std::scoped_lock lock(mutex);
   tracing.cancel();
   input = nullptr;
+  inputLog = nullptr;
   isBusy = false;
   state["problems"] = renderProblems(makeErrorDiagnostic(reason), Text(""));
   publish();
@@ -83,9 +84,10 @@ Expected<Json> Viewer::arrange(const Exhibit &shown, const Json &edit) {
   return nullptr;
 }
 
-void Viewer::moveCursor(unsigned line) {
+void Viewer::moveCursor(unsigned line, const Json &view) {
   std::scoped_lock lock(mutex);
-  state["cursor"] = {{"line", line + 1}, {"move", ++cursorMoves}};
+  state["cursor"] = {
+      {"line", line + 1}, {"move", ++cursorMoves}, {"view", view}};
   publish();
 }
 
@@ -275,7 +277,7 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
     return nullptr;
   }
   if (method == "cursor") {
-    moveCursor(line());
+    moveCursor(line(), params.value("view", Json()));
     return nullptr;
   }
   if (method == "reveal") {
@@ -304,13 +306,14 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
 }
 
 std::shared_ptr<Viewer> Viewers::show(const std::string &id,
-                                      SnapshotPtr snapshot) {
+                                      SnapshotPtr snapshot,
+                                      std::shared_ptr<const LogTracer> log) {
   std::scoped_lock lock(mutex);
   std::shared_ptr<Viewer> &viewer = byId[id];
   if (!viewer)
     viewer = std::make_shared<Viewer>(
         workers, reveal ? std::bind_front(reveal, id) : Viewer::Reveal());
-  viewer->show(std::move(snapshot));
+  viewer->show(std::move(snapshot), std::move(log));
   return viewer;
 }
 

@@ -34,7 +34,8 @@ public:
   /// Empty for the file's own, which `runLine` may pick from `findRunLines`.
   void setPipeline(std::string text, std::optional<size_t> runLine = {});
   /// Has the page select the op on a line of the document, counted from 0.
-  void moveCursor(unsigned line);
+  /// With a `view`, the page also goes to that.
+  void moveCursor(unsigned line, const Json &view = nullptr);
 
   /// `owner` names the listener, and replaces any that it had.
   void subscribe(const void *owner, Listener listener);
@@ -99,7 +100,8 @@ public:
   std::function<void(const std::string &id, unsigned line)> reveal;
 
   /// Opens a document, or gives it new text.
-  std::shared_ptr<Viewer> show(const std::string &id, SnapshotPtr snapshot);
+  std::shared_ptr<Viewer> show(const std::string &id, SnapshotPtr snapshot,
+                               std::shared_ptr<const LogTracer> log = nullptr);
   /// A page that is still open picks the document up again if it is reopened.
   void close(const std::string &id);
   /// Null if the document is not open.

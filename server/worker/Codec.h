@@ -5,8 +5,8 @@
 #define LENS_SERVER_WORKER_CODEC_H
 
 #include "lib/Bounds/Facts.h"
+#include "lib/Diff/Provenance.h"
 #include "lib/Trace/Checkpoint.h"
-#include "lib/Trace/Provenance.h"
 
 namespace lens {
 

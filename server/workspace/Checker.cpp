@@ -1,4 +1,5 @@
 #include "server/workspace/Checker.h"
+#include "lib/Assist/ForeignDialects.h"
 #include "lib/Document/UnknownDialects.h"
 #include "server/workspace/Batches.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -31,6 +32,24 @@ static bool isOwned(const Slice &slice, const Diagnostic &diagnostic) {
   return !diagnostic.range || llvm::any_of(slice.owned, [&](Range range) {
     return range.touches(diagnostic.range->begin);
   });
+}
+
+/// The parser stops at a function's first unknown op, and takes unknown types
+/// and attributes without a word.
+static void excuseOtherDialects(const Listing &listing,
+                                const llvm::StringSet<> &excuses,
+                                std::vector<Diagnostic> &diagnostics) {
+  DialectMentions mentions = findForeignTypesAndAttributes(listing.text);
+  if (!excuses.empty())
+    mentions.merge(findForeignOps(listing));
+  DenseSet<unsigned> linesInError;
+  for (const Diagnostic &diagnostic : diagnostics)
+    if (diagnostic.isError() && diagnostic.range)
+      linesInError.insert(listing.text.lineOf(diagnostic.range->begin));
+  for (auto [dialect, range] : mentions)
+    if (!excuses.contains(excuseFor(dialect)) &&
+        !linesInError.contains(listing.text.lineOf(range.begin)))
+      diagnostics.push_back({Severity::Warning, excuseFor(dialect), range});
 }
 
 Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
@@ -68,6 +87,7 @@ Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
     if (isRest)
       surroundingsParse = verdict.parsed;
   }
+  excuseOtherDialects(snapshot.listing(), excuses, diagnostics);
   std::ranges::stable_sort(diagnostics, {}, &Diagnostic::range);
   return diagnostics;
 }

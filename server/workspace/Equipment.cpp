@@ -123,7 +123,8 @@ static Error addPlugin(Plugin plugin, std::vector<Plugin> &loaded,
     return Error::success();
   loaded.pop_back();
   return createStringError(formatv(
-      "{0}. A plugin must be built for MLIR {1}, against its shared library",
+      "{0}. A plugin must be built for MLIR {1}, against its shared library, "
+      "and add nothing that is there already",
       StringRef(toString(std::move(error))).rtrim(". "), LLVM_VERSION_MAJOR));
 }
 

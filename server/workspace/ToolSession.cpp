@@ -6,14 +6,35 @@ namespace lens {
 
 constexpr size_t maxCauseBytes = 500;
 
+static std::string replaceAll(StringRef text, StringRef from, StringRef to) {
+  return llvm::join(llvm::split(text, from), to);
+}
+
+Expected<ProgramRun> ToolSession::start(std::vector<std::string> arguments,
+                                        StringRef ir) const {
+  // A tool without the flag, such as MLIR 16's, runs a file's reproducer
+  // unasked. A name of the same length hides that, in bytecode too, and moves
+  // no place.
+  constexpr StringLiteral resource = "mlir_reproducer";
+  constexpr StringLiteral disguise = "mlir_Reproducer";
+  if (tool().flags.contains("run-reproducer") || !ir.contains(resource))
+    return runProgram(workers, tool().path, std::move(arguments), ir, stop);
+  Expected<ProgramRun> run =
+      runProgram(workers, tool().path, std::move(arguments),
+                 replaceAll(ir, resource, disguise), stop);
+  if (run)
+    for (std::string *printed : {&run->output, &run->errors})
+      *printed = replaceAll(*printed, disguise, resource);
+  return run;
+}
+
 Expected<ToolSession::Result> ToolSession::run(const Text &input,
                                                const Pipeline &pipeline) const {
   Expected<std::vector<std::string>> arguments =
       tool().argumentsFor(pipeline, input.str());
   if (!arguments)
     return arguments.takeError();
-  Expected<ProgramRun> run =
-      runProgram(workers, tool().path, *arguments, input.str(), stop);
+  Expected<ProgramRun> run = start(*arguments, input.str());
   if (!run)
     return run.takeError();
   StepOutcome outcome{.status = run->succeeded()    ? StepStatus::Changed

@@ -17,6 +17,9 @@ struct ToolSession {
 
   const OptTool &tool() const { return *workers.toolchain.opt; }
 
+  /// Every run of the tool on IR goes through here.
+  Expected<ProgramRun> start(std::vector<std::string> arguments,
+                             StringRef ir) const;
   /// Has it parse, verify and print `input`, after any passes of `pipeline`.
   Expected<Result> run(const Text &input, const Pipeline &pipeline = {}) const;
   /// The same, but fails with the tool's first error.

@@ -118,13 +118,11 @@ Error ToolTracer::readInput(Pipeline settings) {
 
 Expected<ProgramRun> ToolTracer::runWith(StringRef flag, const ChunkRun &chunk,
                                          const Pipeline &pipeline) const {
-  StringRef input = chunk.source.text.str();
   auto arguments = session.tool().argumentsFor(pipeline, chunk.input);
   if (!arguments)
     return arguments.takeError();
   arguments->push_back(flag.str());
-  return runProgram(runner.workers, session.tool().path, std::move(*arguments),
-                    input, runner.stop);
+  return session.start(std::move(*arguments), chunk.source.text.str());
 }
 
 /// The dumps tell only of passes that have ended, so a crash is run again.

@@ -1,8 +1,8 @@
 // Compares the steps and the inferred links of dump logs with a live trace.
 
-#include "server/cli/Files.h"
-#include "server/cli/LogFiles.h"
 #include "server/worker/WorkerMain.h"
+#include "server/workspace/Files.h"
+#include "server/workspace/LogFiles.h"
 #include "server/workspace/SourceMap.h"
 #include "server/workspace/Tracer.h"
 

@@ -19,6 +19,16 @@ class WithoutSetUp(ServerTest):
         self.assert_hover(buffer, "%known, ", "tally.count %seven")
         self.assert_offered(buffer, "%second", "cse")
 
+    def test_each_dialect_is_named_once_for_its_ops_types_or_attributes(self):
+        buffer = self.open(
+            "// !quoted.type\nfunc.func @f(%p: !tt.ptr<f32>, %q: !tt.ptr<f16>) attributes "
+            '{a = #ttg.blocked, b = "#text.only"} {\n  "generic.op"() : () -> ()\n  return\n}\n'
+            "func.func @g() {\n  first.op\n  second.op\n  tt.return\n}\n"
+        )
+        named = [warning["message"].split("'")[1] for warning in buffer.diagnostics()]
+        self.assertEqual(named, ["tt", "ttg", "first", "second"])
+        self.assert_hover(buffer, "%q", "!tt.ptr<f16>")
+
     def test_what_is_missing_is_told_and_the_server_goes_on(self):
         self.start_editor("--opt=no-such-opt", "--load-pass-plugin=/no/such.so")
         for cause in ["/no/such.so: there is no such file", "no-such-opt: it is not on the PATH"]:

@@ -26,6 +26,20 @@ class EditTest(ServerTest):
 
 
 class KeptOps(EditTest):
+    def test_a_value_that_moves_above_a_function_gives_way_to_its_names(self):
+        self.check(
+            "canonicalize",
+            """
++%n_0 = arith.constant 0 : index
+ func.func @f(%n: index) {
+   return
+ }
+-%n = arith.constant 0 : index
+-"a.use"(%n) : (index) -> ()
++"a.use"(%n_0) : (index) -> ()
+""",
+        )
+
     def test_a_removed_op_and_a_changed_operand(self):
         self.check(
             "cse",

@@ -20,27 +20,28 @@ static std::string boundOfX(const std::string &body) {
   Facts facts = analyzeBounds(slice);
   auto x = std::ranges::find(facts.values, "%x", &ValueFacts::name);
   const Bound &bound = x->bound ? *x->bound : x->sizes.at(0).bound;
-  std::vector<std::string> parts = {bound.interval()};
-  if (bound.stride > 1)
-    parts.push_back(bound.describeStride());
-  if (bound.equals)
-    parts.push_back("= " + *bound.equals);
-  llvm::append_range(parts, bound.relations);
-  if (!bound.hasRange() && bound.gap)
-    parts.push_back(bound.gap->text);
-  return llvm::join(parts, "; ");
+  std::string summary = bound.summary("");
+  return !bound.hasRange() && bound.gap ? summary + ", " + bound.gap->text
+                                        : summary;
 }
 
 TEST(Bounds, FollowCounters) {
   EXPECT_EQ(boundOfX("scf.for %x = %c0 to %n step %c8 {}"),
-            "[0, ?]; a multiple of 8; < %n");
+            "[0, ?], a multiple of 8, < %n");
   EXPECT_EQ(boundOfX("scf.parallel (%i, %x) = (%c0, %c1) to (%n, %c10) step "
                      "(%c1, %c4) {}"),
-            "[1, 9]; 1 more than a multiple of 4");
+            "[1, 9], 1 more than a multiple of 4");
   EXPECT_EQ(boundOfX("scf.forall (%x) in (5) {}"), "[0, 4]");
   EXPECT_EQ(
       boundOfX("affine.for %x = 0 to min affine_map<()[n] -> (n, 6)>()[%n] {}"),
-      "[0, 5]; < %n");
+      "[0, 5], < %n");
+}
+
+TEST(Bounds, KnowANewSize) {
+  EXPECT_EQ(
+      boundOfX("%m = memref.alloc() : memref<4xf32>\n"
+               "%x = memref.realloc %m(%c8) : memref<4xf32> to memref<?xf32>"),
+      "[8, 8]");
 }
 
 TEST(Bounds, LimitWhatALoopCarries) {
@@ -53,13 +54,13 @@ TEST(Bounds, LimitWhatALoopCarries) {
         .str();
   };
   EXPECT_EQ(boundOfX(loop("%r", "%x", "arith.addi %x, %c2 : index")),
-            "[4, 22]; a multiple of 2; = 2 * %i + 4");
+            "[4, 22], a multiple of 2, = 2 * %i + 4");
   EXPECT_EQ(boundOfX(loop("%x", "%a", "arith.addi %a, %c2 : index")),
             "[24, 24]");
   EXPECT_EQ(boundOfX(loop("%x", "%a", "arith.select %flag, %more, %a : index")),
-            "[4, 24]; a multiple of 2");
+            "[4, 24], a multiple of 2");
   EXPECT_EQ(boundOfX(loop("%r", "%x", "arith.remsi %more, %c10 : index")),
-            "[0, 8]; a multiple of 2");
+            "[0, 8], a multiple of 2");
 }
 
 TEST(Bounds, FollowDoubleBuffering) {
@@ -82,7 +83,7 @@ TEST(Bounds, FollowBranches) {
       %next = arith.addi %x, %c8 : index
       cf.br ^test(%next : index)
     ^done:)"),
-            "[0, 64]; a multiple of 8");
+            "[0, 64], a multiple of 8");
   EXPECT_EQ(boundOfX(R"(
     %x = scf.while (%i = %c0) : (index) -> index {
       %more = arith.cmpi ult, %i, %c10 : index
@@ -108,7 +109,7 @@ TEST(Bounds, SettleARowOfLoopsTogether) {
                     "cf.br ^test{0}(%next{0} : index)\n^done{0}:\n",
                     loop);
   EXPECT_EQ(boundOfX(body + "%x = arith.addi %i49, %c1 : index"),
-            "[11, 11]; = %i49 + 1");
+            "[11, 11], = %i49 + 1");
 }
 
 TEST(Bounds, RespectWrapping) {
@@ -119,22 +120,24 @@ TEST(Bounds, RespectWrapping) {
   std::string small = "%mask = arith.constant 127 : i8\n%small = arith.andi "
                       "%byte, %mask : i8\n";
   EXPECT_EQ(boundOfX(small + "%x = arith.subi %small, %mask : i8"),
-            "[-127, 0]; = %small - 127");
-  EXPECT_EQ(boundOfX(small + "%x = arith.addi %small, %small : i8"),
-            "[?, ?]; a multiple of 2; = 2 * %small; the arith.addi that gives "
-            "%x may wrap around");
+            "[-127, 0], = %small - 127");
+  EXPECT_EQ(
+      boundOfX(small + "%x = arith.addi %small, %small : i8"),
+      "not known, a multiple of 2, = 2 * %small, the arith.addi that gives "
+      "%x may wrap around");
   EXPECT_EQ(boundOfX(small + "%twice = arith.addi %small, %small : i8\n%x = "
                              "arith.extsi %twice : i8 to i32"),
-            "[-128, 126]; a multiple of 2; = %twice");
+            "[-128, 126], a multiple of 2, = %twice");
 }
 
 TEST(Bounds, SayWhereKnowledgeStops) {
-  EXPECT_EQ(boundOfX("%x = arith.subi %n, %c1 : index"),
-            "[?, ?]; = %n - 1; %n is an argument of the func.func, and so can "
-            "be anything");
+  EXPECT_EQ(
+      boundOfX("%x = arith.subi %n, %c1 : index"),
+      "not known, = %n - 1, %n is an argument of the func.func, and so can "
+      "be anything");
   EXPECT_EQ(boundOfX("%y = \"acme.guess\"() : () -> index\n%x = arith.xori %y, "
                      "%c1 : index"),
-            "[?, ?]; no rule limits %y, which comes from acme.guess");
+            "not known, no rule limits %y, which comes from acme.guess");
 }
 
 TEST(Bounds, TrustTheBasisOfAnIndex) {
@@ -160,7 +163,7 @@ TEST(Bounds, GiveUpInTimeOnDeepLoops) {
     body += formatv(
         "%b{0} = arith.addi %a{0}, %c1 : index\nscf.yield %b{0} : index\n}\n",
         level);
-  EXPECT_EQ(boundOfX(body), "[0, 2]; = %i0 + %i39");
+  EXPECT_EQ(boundOfX(body), "[0, 2], = %i0 + %i39");
 }
 
 /// Upstream has a model for `memref.dim`, which knows no upper limit here.

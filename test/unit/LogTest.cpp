@@ -231,6 +231,55 @@ TEST(DumpLog, EndsAtAFailureUnlessTheCompilerGoesOn) {
       4U);
 }
 
+TEST(DumpLog, ShowsThePassInWhichItEnds) {
+  std::string text = whole("Before one", function("f", "a")) +
+                     whole("After one", function("f", "b")) +
+                     dump("Before two", function("f", "b"));
+  EXPECT_THAT(
+      ReadLog(text).log->steps().back().outcome.diagnostics.at(0).message,
+      HasSubstr("without the result of 'two'"));
+  ReadLog crashed(text + "Stack dump:\n");
+  EXPECT_THAT(crashed.steps(),
+              ElementsAre("one changed", "t.func two crashed"));
+  EXPECT_EQ(crashed.log->steps().back().outcome.output, "Stack dump:\n");
+}
+
+TEST(DumpLog, GivesTheInlinerItsOwnRunsOfCanonicalize) {
+  ReadLog results(whole("After start", function("f", "a")) +
+                  dump("After canonicalize", function("f", "b")) +
+                  whole("After inline", function("f", "b")));
+  EXPECT_THAT(results.steps(), ElementsAre("start changed", "inline changed"));
+  ReadLog both(dump("Before canonicalize", function("f", "a")) +
+               dump("After canonicalize", function("f", "b")) +
+               whole("Before inline", function("f", "b")) +
+               dump("Before canonicalize", function("f", "c")) +
+               dump("After canonicalize", function("f", "d")) +
+               whole("After inline", function("f", "d")));
+  EXPECT_THAT(both.steps(),
+              ElementsAre("t.func canonicalize changed", "inline changed"));
+}
+
+TEST(DumpLog, SeesNoChangeInTheNumbersOfTheGenericForm) {
+  auto generic = [](StringRef symbol, int first, int used) {
+    return formatv("\"t.func\"() <{{sym_name = \"{0}\"}> ({{\n  %{1} = "
+                   "\"t.a\"()\n  %{2} = \"t.a\"()\n  \"t.b\"(%{3})\n})\n",
+                   symbol, first, first + 1, used)
+        .str();
+  };
+  ReadLog read(
+      dump("After start", module(generic("f", 0, 0) + generic("g", 2, 2),
+                                 "\"builtin.module\"() (")) +
+      "\n" + dump("After one", generic("g", 0, 0)) +
+      dump("After two", generic("g", 0, 1)));
+  EXPECT_THAT(read.steps(), ElementsAre("start changed", "t.func one unchanged",
+                                        "t.func two changed"));
+}
+
+TEST(Banner, NamesASymbolThatTheIRQuotes) {
+  EXPECT_EQ(keyOfLine(R"(t.func @"\C3\A9{x}"() {)").symbol, "é{x}");
+  EXPECT_EQ(keyOfLine("module attributes {a = @b} {").symbol, "");
+}
+
 TEST(DumpLog, KeepsOtherOutputOutOfTheIR) {
   ReadLog read("compiling model.py\n" + whole("After one", function("f", "a")) +
                "*** IR Dump After InstCombinePass on f ***\n"

@@ -32,7 +32,10 @@ that goes on
 
 static std::string argumentsFor(StringRef text, bool isFromFile = false,
                                 bool isOld = false) {
-  OptTool tool{"/bin/my-opt", {"target"}, {"cse", "affine-scalrep", "my-pass"}};
+  OptTool tool{
+      "/bin/my-opt",
+      {"target"},
+      {"cse", "affine-scalrep", "my-pass", "gpu-lower-to-nvvm-pipeline"}};
   if (!isOld)
     tool.flags.insert("no-implicit-module");
   Pipeline pipeline = llvm::cantFail(parsePipeline(text));
@@ -55,8 +58,8 @@ TEST(OptTool, GetsFlagsUnlessThereAreAnchors) {
 
 TEST(OptTool, GetsFlagsAndFilesOnlyFromTheUser) {
   EXPECT_EQ(argumentsFor("--target=x --cse"), "--target=x|--cse");
-  for (StringRef pipeline :
-       {"--target=x --cse", "my-pass{out-file=a}", "my-pass{to=/a}"})
+  for (StringRef pipeline : {"--target=x --cse", "my-pass{out-file=a}",
+                             "my-pass{to=/a}", "gpu-lower-to-nvvm-pipeline"})
     EXPECT_THAT(argumentsFor(pipeline, /*isFromFile=*/true),
                 HasSubstr("not run on a file's word"));
 }
@@ -75,4 +78,13 @@ TEST(ToolMessages, GetTheirPlacesAndNotes) {
   EXPECT_EQ(input[error.range.value_or(Range())], "my.op");
   EXPECT_EQ(error.notes.at(0).message, "other.py:7:1: called here");
   EXPECT_EQ(outcome.diagnostics[1], (Diagnostic{Severity::Remark, "fine"}));
+}
+
+TEST(ToolMessages, FindTheOpThatCarriesTheirLocation) {
+  Text input(
+      "%a = my.op loc(#l1)\n%b = my.op loc(#l12)\n#l1 = "
+      "loc(\"k.py\":3:41)\n#l2 = loc(\"k.py\":3:4)\n#l12 = loc(\"b\"(#l2))\n");
+  StepOutcome outcome{.output = "k.py:3:4: error: bad\n"};
+  extractDiagnostics(outcome, &input);
+  EXPECT_EQ(input[outcome.diagnostics.at(0).range.value_or(Range())], "%b");
 }

@@ -31,8 +31,8 @@ export interface Step extends OpCounts {
   /** An index into the trace's entries; or -1 in a log, which has none. */
   entry: number;
   status: StepStatus;
-  /** Null unless the trace is live. */
-  milliseconds: number | null;
+  /** 0 unless the trace is live. */
+  milliseconds: number;
   /** How much of it was taken from the trace before, whose time it then has. */
   reused: "none" | "functions" | "all";
   /** What the pass printed. */
@@ -89,8 +89,8 @@ export interface State {
   trace: Trace | null;
   /** Whether `reveal` works. */
   hasEditor: boolean;
-  /** Where the editor's cursor last went. `move` counts those times. */
-  cursor: { line: number; move: number } | null;
+  /** Where the editor's cursor last went. `move` counts those times. A command gives a view. */
+  cursor: { line: number; move: number; view: "diff" | "dataflow" | null } | null;
 }
 
 export type Edit =

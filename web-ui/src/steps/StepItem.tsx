@@ -23,7 +23,6 @@ interface StepItemProps {
 export function StepItem(props: StepItemProps): JSX.Element {
   const { stage, kind, isChosen, isPinned } = props;
   const { step, status } = stage;
-  const milliseconds = hasIR(stage) ? (step?.milliseconds ?? null) : null;
   const [isDropTarget, setDropTarget] = useState(false);
   const [isHovered, setHovered] = useState(false);
   return (
@@ -67,7 +66,9 @@ export function StepItem(props: StepItemProps): JSX.Element {
       <span class="step-ops">
         {hasIR(stage) && kind !== "large log" && countOf(stage.counts.ops, "op")}
       </span>
-      <span class="step-time">{milliseconds !== null && formatDuration(milliseconds)}</span>
+      <span class="step-time">
+        {step && hasIR(stage) && kind === "live" && formatDuration(step.milliseconds)}
+      </span>
       {isHovered && <Actions {...props} />}
     </li>
   );

@@ -140,6 +140,7 @@ interface SummaryProps {
 }
 
 function Summary({ stages, onChoose }: SummaryProps): JSX.Element {
+  const { kind } = useReading();
   const passes = stages.at(-1)?.number ?? 0;
   if (passes === 0) return <span>{stages.length > 1 ? "All steps are off" : "No pipeline"}</span>;
 
@@ -155,7 +156,7 @@ function Summary({ stages, onChoose }: SummaryProps): JSX.Element {
     );
   }
 
-  if (stages[1]?.step?.milliseconds === null) return <span>{countOf(passes, "step")}</span>;
+  if (kind !== "live") return <span>{countOf(passes, "step")}</span>;
   const milliseconds = stages.reduce((sum, { step }) => sum + (step?.milliseconds ?? 0), 0);
   return <span>{`${countOf(passes, "step")} in ${formatDuration(milliseconds)}`}</span>;
 }

@@ -67,14 +67,15 @@ function useOpeningOnFailure({ pipeline, busy }: State, { stages, navigate }: Re
 /** Selects the op that the editor's cursor goes to, once the trace is of the editor's text. */
 function useEditorCursor(
   { cursor, busy, problems }: State,
-  { trace, select }: Reading,
+  { trace, select, navigate }: Reading,
   followedLine: { current: number | null },
 ): void {
   const server = useServer();
-  const lastMove = useRef(cursor?.move);
+  const lastMove = useRef(cursor?.view ? undefined : cursor?.move);
   useEffect(() => {
     if (!cursor || cursor.move === lastMove.current || busy || problems.length > 0) return;
     lastMove.current = cursor.move;
+    if (cursor.view) navigate({ view: cursor.view });
     // A jump to the source of the selected op must not replace that op.
     if (cursor.line === followedLine.current) return;
     server.request("opOfSource", { trace, line: cursor.line }).then(

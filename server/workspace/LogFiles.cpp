@@ -1,6 +1,6 @@
-#include "server/cli/LogFiles.h"
+#include "server/workspace/LogFiles.h"
 #include "lib/Pipeline/FilePipeline.h"
-#include "server/cli/Files.h"
+#include "server/workspace/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"

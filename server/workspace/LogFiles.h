@@ -1,7 +1,7 @@
 // Opens what `view` and `trace` are given, which may be IR or a dump log.
 
-#ifndef LENS_SERVER_CLI_LOGFILES_H
-#define LENS_SERVER_CLI_LOGFILES_H
+#ifndef LENS_SERVER_WORKSPACE_LOGFILES_H
+#define LENS_SERVER_WORKSPACE_LOGFILES_H
 
 #include "server/workspace/LogTracer.h"
 #include "server/workspace/Snapshot.h"

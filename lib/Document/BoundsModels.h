@@ -1,5 +1,5 @@
-#ifndef LENS_BOUNDS_MEMREFMODELS_H
-#define LENS_BOUNDS_MEMREFMODELS_H
+#ifndef LENS_DOCUMENT_BOUNDSMODELS_H
+#define LENS_DOCUMENT_BOUNDSMODELS_H
 
 namespace mlir {
 class DialectRegistry;

@@ -1,4 +1,4 @@
-#include "server/cli/Files.h"
+#include "server/workspace/Files.h"
 #include "lib/Document/Bytecode.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"

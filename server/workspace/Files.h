@@ -1,5 +1,5 @@
-#ifndef LENS_SERVER_CLI_FILES_H
-#define LENS_SERVER_CLI_FILES_H
+#ifndef LENS_SERVER_WORKSPACE_FILES_H
+#define LENS_SERVER_WORKSPACE_FILES_H
 
 #include "server/worker/WorkerPool.h"
 #include "server/workspace/Snapshot.h"

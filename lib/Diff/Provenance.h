@@ -1,7 +1,7 @@
 // Where the ops of a step's result came from, and what its patterns did.
 
-#ifndef LENS_TRACE_PROVENANCE_H
-#define LENS_TRACE_PROVENANCE_H
+#ifndef LENS_DIFF_PROVENANCE_H
+#define LENS_DIFF_PROVENANCE_H
 
 #include "lib/Syntax/Listing.h"
 

@@ -1,4 +1,4 @@
-#include "lib/Bounds/MemRefModels.h"
+#include "lib/Document/BoundsModels.h"
 #include "lib/Passes/MemoryAccess/Subviews.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"

@@ -1,0 +1,55 @@
+#include "lib/Assist/ForeignDialects.h"
+#include "lib/Catalog/Catalog.h"
+#include "lib/Syntax/Lexer.h"
+
+namespace lens {
+
+static bool isNew(StringRef dialect, const DialectMentions &found) {
+  return !dialect.empty() && !found.contains(dialect) &&
+         !findTopic(catalog().dialects, dialect);
+}
+
+DialectMentions findForeignOps(const Listing &listing) {
+  DialectMentions found;
+  for (const OpSyntax &op : listing.ops) {
+    auto [dialect, rest] = listing.text[op.name].split('.');
+    bool isGeneric =
+        op.name.begin > 0 && listing.text.str()[op.name.begin - 1] == '"';
+    if (op.kind != OpKind::Declaration && !isGeneric && !rest.empty() &&
+        isNew(dialect, found))
+      found[dialect] = op.name;
+  }
+  return found;
+}
+
+/// This runs at each keystroke, so only lines that look the part are lexed.
+DialectMentions findForeignTypesAndAttributes(const Text &text) {
+  DialectMentions found;
+  auto foreignDialectAt = [&](size_t sigil) {
+    StringRef rest = text.str().drop_front(sigil + 1);
+    StringRef dialect =
+        rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    rest = rest.drop_front(dialect.size());
+    return (rest.starts_with('.') || rest.starts_with('<')) &&
+                   isNew(dialect, found)
+               ? dialect
+               : "";
+  };
+  for (auto [sigil, kind] :
+       {std::pair('#', TokenKind::Attribute), std::pair('!', TokenKind::Type)})
+    for (size_t at = 0; (at = text.str().find(sigil, at)) != StringRef::npos;
+         ++at) {
+      if (foreignDialectAt(at).empty())
+        continue;
+      Range line = text.line(text.lineOf(at));
+      for (const Token &token : tokenize(text, line))
+        if (StringRef dialect =
+                token.is(kind) ? foreignDialectAt(token.range.begin) : "";
+            !dialect.empty())
+          found[dialect] = token.range;
+      at = line.end;
+    }
+  return found;
+}
+
+} // namespace lens

@@ -1,0 +1,1 @@
+"""What `scripts/package` writes, and the README's commands."""

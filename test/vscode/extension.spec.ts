@@ -1,0 +1,154 @@
+import { execFileSync, execSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { example, ROOT } from "../browser/fixtures";
+import { test } from "./code-server";
+
+const OPT = join(ROOT, "build/bin/mlir-lens-opt");
+const LOOP = `// RUN: mlir-opt %s --canonicalize --convert-scf-to-cf
+func.func @fill(%out: memref<64xindex>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c32 = arith.constant 32 : index
+  scf.for %i = %c0 to %c32 step %c1 {
+    %twice = arith.addi %i, %i : index
+    %again = arith.addi %i, %i : index
+    memref.store %again, %out[%twice] : memref<64xindex>
+  }
+  return
+}
+`;
+
+test("a bound, a pass with its undo, and a panel that follows", async ({ launch, page }) => {
+  const code = await launch({ files: { "loop.mlir": LOOP } });
+  await code.open("loop.mlir");
+  await expect(code.status).toHaveAttribute("aria-label", /running/);
+  await code.expectHover("%twice", "[0, 62]");
+  await expect(code.text).toContainText("[0, 31]");
+
+  await test.step("apply a pass, after a preview", async () => {
+    await code.token("%twice").click();
+    await code.run("MLIR Lens: Apply pass…");
+    await expect(code.picker).toContainText("Apply pass to @fill");
+    await code.pick("common sub", "cse");
+    await expect(page.locator(".monaco-diff-editor .line-delete").first()).toBeVisible();
+    await page.getByRole("button", { name: /^Apply\b/ }).click();
+    await expect(page.locator(".monaco-diff-editor")).toHaveCount(0);
+    await expect(code.text).not.toContainText("%again");
+    await page.keyboard.press("Control+z");
+    await expect(code.text).toContainText("%again = arith.addi");
+    await expect(code.text).toContainText("store %again");
+
+    await code.run("MLIR Lens: Apply pass…");
+    await expect(code.picker.locator(".monaco-list-row").first()).toContainText(/^cse/);
+    await code.pick("cse,nonsense");
+    await expect(code.notices).toContainText("unknown pass 'nonsense'");
+    await code.run("Notifications: Clear All Notifications");
+  });
+
+  await test.step("the panel follows the text and the cursor, and leads back", async () => {
+    await code.run("MLIR Lens: Show lowering");
+    const diff = code.panel.getByRole("region", { name: "Diff" });
+    await expect(diff).toContainText("cf.cond_br");
+    await code.text.getByText("32", { exact: true }).first().dblclick();
+    await page.keyboard.type("17");
+    await code.panel.getByRole("button", { name: "All lines" }).click();
+    await expect(diff).toContainText("arith.constant 17");
+
+    await code.token("memref.store").click();
+    await expect(code.panel.getByRole("heading", { name: "memref.store" })).toBeVisible();
+    await diff.locator(".line", { hasText: "cf.br ^bb1(%4" }).last().locator(".gutter").click();
+    await code.panel.getByRole("button", { name: "loop.mlir:6" }).click();
+    await expect(page.locator(".statusbar")).toContainText("Ln 6,");
+
+    await code.run("MLIR Lens: Show graph");
+    await expect(code.panel.getByRole("img", { name: "Graph" }).last()).toContainText("arith.addi");
+  });
+
+  await test.step("after a restart, the panel still follows", async () => {
+    await code.run("MLIR Lens: Restart server");
+    await code.text.getByText("17", { exact: true }).first().dblclick();
+    await page.keyboard.type("23");
+    await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("%c23");
+  });
+
+  await code.token("%twice").click();
+  await code.run("MLIR Lens: Why was this op not rewritten?");
+  await code.picker.locator("input[type=text]").fill("convert-scf-to-cf");
+  await page.keyboard.press("Enter");
+  await expect(code.panel.locator("body")).toContainText("no pattern");
+});
+
+test("bytecode, dump logs, settings and the official extension", async ({ launch, page }) => {
+  const code = await launch({
+    files: {
+      "loop.mlirbc": execFileSync(OPT, ["--emit-bytecode"], { input: LOOP }),
+      "build.log": execSync(`${OPT} --cse --convert-scf-to-cf --mlir-print-ir-after-all 2>&1`, {
+        input: LOOP,
+      }),
+      "weight.ttir": await example("tally/example.mlir"),
+    },
+    neighbour: { publisher: "llvm-vs-code-extensions", name: "vscode-mlir" },
+  });
+  await code.open("weight.ttir");
+  await expect(code.notices).toContainText("each runs a server");
+  await code.run("Notifications: Clear All Notifications");
+  await code.expectHover("tally.count", "'tally' is not known");
+  const plugin = join(ROOT, "build/test/tally/libTallyPlugin.so");
+  mkdirSync(join(code.folder, ".vscode"));
+  writeFileSync(
+    join(code.folder, ".vscode/settings.json"),
+    JSON.stringify({ "mlirLens.dialectPlugins": [plugin] }),
+  );
+  await code.expectHover("%sum", "[0, 64]");
+
+  await code.open("loop.mlirbc");
+  await expect(code.text).toContainText("func.func @fill");
+  await code.expectHover("%arg1", "[0, 31]");
+
+  await code.run("MLIR Lens: Open dump log");
+  await expect(code.picker).toContainText("build.log");
+  await code.picker.locator("input[type=text]").fill(join(code.folder, "build.log"));
+  await page.keyboard.press("Enter");
+  await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("cf.cond_br");
+});
+
+test("an untrusted workspace names no program", async ({ launch }, { outputDir }) => {
+  const [spy, mark] = [join(outputDir, "spy"), join(outputDir, "ran")];
+  const settings = {
+    "mlirLens.serverPath": spy,
+    "mlirLens.opt": spy,
+    "mlirLens.inlayHints": false,
+  };
+  const code = await launch({
+    files: { "loop.mlir": LOOP, ".vscode/settings.json": JSON.stringify(settings) },
+    isTrusted: false,
+  });
+  writeFileSync(spy, `#!/bin/sh\ntouch '${mark}'\n`, { mode: 0o755 });
+  await code.open("loop.mlir");
+  await code.expectHover("%twice", "[0, 62]");
+  await expect(code.text).not.toContainText("[0, 31]");
+  expect(existsSync(mark)).toBe(false);
+});
+
+test("a server that is missing, or keeps dying, is told of", async ({ launch }, { outputDir }) => {
+  const [server, starts] = [join(outputDir, "server"), join(outputDir, "starts")];
+  const code = await launch({
+    files: { "loop.mlir": LOOP },
+    settings: { "mlirLens.serverPath": server },
+  });
+  await code.open("loop.mlir");
+  await expect(code.notices).toContainText("cannot run its server");
+  await expect(code.status).toContainText("no server");
+
+  const dying = `echo "$1" >> '${starts}'; exec timeout 3 '${ROOT}/build/bin/mlir-lens' "$@"`;
+  writeFileSync(server, `#!/bin/sh\n${dying}\n`, { mode: 0o755 });
+  await code.status.click();
+  await code.pick("Restart server");
+  await expect(code.notices.filter({ hasText: "will not be restarted" })).toBeVisible({
+    timeout: 90_000,
+  });
+  await expect(code.status).toContainText("stopped");
+  expect(readFileSync(starts, "utf8").match(/time-limit/g)).toHaveLength(5);
+});
