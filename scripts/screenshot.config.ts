@@ -5,5 +5,5 @@ export default defineConfig(browserTests, {
   testMatch: "screenshot.ts",
   timeout: 120_000,
   outputDir: "../build/test/screenshot",
-  use: { viewport: { width: 1440, height: 820 }, deviceScaleFactor: 1.5 },
+  use: { viewport: { width: 1440, height: 820 }, deviceScaleFactor: 1.25 },
 });

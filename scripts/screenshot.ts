@@ -20,16 +20,24 @@ inBrowser("viewer.png", async ({ view, page }) => {
 });
 
 inEditor("editor.png", async ({ launch, page }) => {
-  await page.setViewportSize({ width: 1700, height: 820 });
+  await page.setViewportSize({ width: 1700, height: 960 });
   const code = await launch({
     files: { "matmul.mlir": await example("matmul.mlir") },
     settings: { "workbench.colorTheme": "Default Dark Modern" },
   });
   await code.open("matmul.mlir");
-  await code.expectHover("%row =", "Range");
+  await expect(code.text).toContainText("[0, 96]");
   await code.run("MLIR Lens: Show lowering");
-  await page.keyboard.press("Control+b");
   await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("scf.for");
-  await code.expectHover("%height =", "Range");
+  await page.keyboard.press("Control+b");
+  await code.panel.getByRole("option", { name: "lower-affine" }).click();
+  await code.text.click();
+  await page.keyboard.press("Control+g");
+  await code.pick(":21:10", "21");
+  await page.mouse.move(0, 0);
+  await page.keyboard.press("Control+k");
+  await page.keyboard.press("Control+i");
+  await expect(page.locator(".monaco-hover:visible")).toContainText("[4, 16]");
+  await expect(code.panel.getByRole("region", { name: "Patterns" })).toContainText("applied");
   await save(page, "editor.png");
 });
