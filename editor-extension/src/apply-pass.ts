@@ -77,13 +77,15 @@ function choose(
   let effective: string[] = [];
   let typed = "";
   function showItems(): void {
-    const listed = new Set<string>();
-    const section = (label: string, names: string[]): vscode.QuickPickItem[] => [
-      { label, kind: vscode.QuickPickItemKind.Separator },
-      ...names
-        .filter((name) => name !== "" && !listed.has(name) && listed.add(name))
-        .map((name) => ({ label: name, description: summaries.get(name) ?? "" })),
-    ];
+    const listed = new Set([""]);
+    function section(label: string, names: string[]): vscode.QuickPickItem[] {
+      const fresh = names.filter((name) => !listed.has(name));
+      for (const name of fresh) listed.add(name);
+      return [
+        { label, kind: vscode.QuickPickItemKind.Separator },
+        ...fresh.map((name) => ({ label: name, description: summaries.get(name) ?? "" })),
+      ];
+    }
     picker.items = [
       ...section("as typed", [typed]),
       ...section("recent", recent),

@@ -31,13 +31,14 @@ void recordInferredInput(TracedStep &input,
   input.stage = std::move(stage);
 }
 
-void recordInferredStep(TracedStep &step, std::shared_ptr<const Stage> stage,
+void recordInferredStep(TracedStep &step,
+                        const std::shared_ptr<const Stage> &stage,
                         const TracedStep &previous) {
   bool hasChanged =
       stage && stage->text().str() != previous.stage->text().str();
   std::shared_ptr<Provenance> provenance = makeUnobserved();
   step.provenance = provenance;
-  step.stage = hasChanged ? std::move(stage) : previous.stage;
+  step.stage = hasChanged ? stage : previous.stage;
   step.comparison =
       std::make_shared<Comparison>(previous.stage, step.stage, provenance);
   step.ops = hasChanged ? step.listing()->opCount() : previous.ops;

@@ -15,7 +15,8 @@ void recordInferredInput(TracedStep &input, std::shared_ptr<const Stage> stage);
 
 /// Fills in all of a step that has succeeded, but for its name and outcome. A
 /// stage that is null, or says the same as the last, gives one that is shared.
-void recordInferredStep(TracedStep &step, std::shared_ptr<const Stage> stage,
+void recordInferredStep(TracedStep &step,
+                        const std::shared_ptr<const Stage> &stage,
                         const TracedStep &previous);
 
 /// The same for any step that has ended, whose status `text` may correct.

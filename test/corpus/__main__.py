@@ -14,7 +14,7 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from support.pipelines import TABLE_NAME, TEST_PASS, Lowering, read_lowerings
+from support.pipelines import TABLE_NAME, TEST_PASS, Lowering, corpus_folder, read_lowerings
 from support.programs import MLIR_LENS, MLIR_LENS_OPT, MLIR_OPT, MLIR_TRANSLATE
 
 # mlir-opt is not always the same from run to run: bufferization numbers its globals in an order
@@ -31,12 +31,10 @@ class Failure(Exception):
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m corpus", description=__doc__)
-    parser.add_argument("folder", type=Path, help=f"a folder with a {TABLE_NAME}")
+    parser.add_argument("folder", type=corpus_folder, help=f"a folder with a {TABLE_NAME}")
     parser.add_argument("--opt", action="store_true", help="trace through mlir-opt")
     arguments = parser.parse_args()
     folder = arguments.folder
-    if not (folder / TABLE_NAME).is_file():
-        parser.error(f"there is no {TABLE_NAME} in {folder}")
 
     counts: Counter[str] = Counter()
     traced_back: Counter[str] = Counter()

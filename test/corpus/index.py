@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from support.pipelines import TABLE_NAME, Lowering, read_lowerings
+from support.pipelines import TABLE_NAME, Lowering, corpus_folder, read_lowerings
 from support.programs import MLIR_OPT, ROOT
 
 INDEX_CHECK = str(ROOT / "build/test/lens-index-check")
@@ -33,10 +33,8 @@ class Outcome:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m corpus.index", description=__doc__)
-    parser.add_argument("folder", type=Path, help=f"a folder with a {TABLE_NAME}")
+    parser.add_argument("folder", type=corpus_folder, help=f"a folder with a {TABLE_NAME}")
     folder = parser.parse_args().folder
-    if not (folder / TABLE_NAME).is_file():
-        parser.error(f"there is no {TABLE_NAME} in {folder}")
 
     foreign = sorted(file for file in folder.glob("foreign/*") if file.is_file())
     jobs = [partial(check_lowering, lowering) for lowering in read_lowerings(folder)]
@@ -44,7 +42,8 @@ def main() -> int:
     jobs += [partial(check, [file], "--foreign") for file in foreign]
     total = Outcome()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for outcome in pool.map(lambda job: job(), jobs):
+        for future in [pool.submit(job) for job in jobs]:
+            outcome = future.result()
             total.compared += outcome.compared
             total.wrong += outcome.wrong
             total.faults += outcome.faults

@@ -11,7 +11,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from support.pipelines import TABLE_NAME, TEST_PASS, Lowering, read_lowerings
+from support.pipelines import TABLE_NAME, TEST_PASS, Lowering, corpus_folder, read_lowerings
 from support.programs import MLIR_OPT, ROOT
 
 LOG_CHECK = str(ROOT / "build/test/lens-log-check")
@@ -33,12 +33,10 @@ Verdicts = dict[str, dict[str, int | str]]
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m corpus.logs", description=__doc__)
-    parser.add_argument("folder", type=Path, help=f"a folder with a {TABLE_NAME}")
+    parser.add_argument("folder", type=corpus_folder, help=f"a folder with a {TABLE_NAME}")
     parser.add_argument("--all", action="store_true", help="take the large files too")
     arguments = parser.parse_args()
     folder = arguments.folder
-    if not (folder / TABLE_NAME).is_file():
-        parser.error(f"there is no {TABLE_NAME} in {folder}")
 
     lowerings = [
         row

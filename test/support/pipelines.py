@@ -1,5 +1,6 @@
 """The table of a corpus: files, each with a pipeline that lowers it."""
 
+import argparse
 import csv
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,3 +21,9 @@ def read_lowerings(corpus: Path) -> list[Lowering]:
     with open(corpus / TABLE_NAME, encoding="utf-8-sig", newline="") as table:
         rows = csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
         return [Lowering(corpus / row["file"], row["pipeline"]) for row in rows]
+
+
+def corpus_folder(argument: str) -> Path:
+    if not Path(argument, TABLE_NAME).is_file():
+        raise argparse.ArgumentTypeError(f"there is no {TABLE_NAME} in {argument}")
+    return Path(argument)

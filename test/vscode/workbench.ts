@@ -17,7 +17,11 @@ export class Workbench {
     this.status = page.locator(".statusbar-item", { hasText: "MLIR Lens" });
     this.notices = page.locator(".notification-toast");
     this.picker = page.locator(".quick-input-widget");
-    this.panel = page.frameLocator("iframe.webview.ready").last().frameLocator("#active-frame");
+    this.panel = page
+      .locator("iframe.webview.ready")
+      .last()
+      .contentFrame()
+      .frameLocator("#active-frame");
   }
 
   async open(file: string): Promise<void> {

@@ -116,6 +116,12 @@ bool OpenWarp::canShare(Value value) {
   return canShare(value, budget);
 }
 
+/// Gives whether any is left.
+static bool spend(unsigned &budget) {
+  budget -= budget > 0;
+  return budget > 0;
+}
+
 bool OpenWarp::canShare(Value value, unsigned &budget) {
   if (isPlainData(value.getType()))
     return true;
@@ -124,7 +130,7 @@ bool OpenWarp::canShare(Value value, unsigned &budget) {
   if (isWorkgroupMemory(value.getType()))
     return true;
   Operation *definer = value.getDefiningOp();
-  return budget > 0 && --budget > 0 && definer && isScalarCode(definer) &&
+  return spend(budget) && definer && isScalarCode(definer) &&
          llvm::all_of(definer->getOperands(),
                       [&](Value operand) { return canShare(operand, budget); });
 }
@@ -133,7 +139,7 @@ bool OpenWarp::canForward(Value captured, unsigned &budget) {
   if (canShuffle(captured.getType()) || isUniform(captured))
     return true;
   Operation *definer = captured.getDefiningOp();
-  return budget > 0 && --budget > 0 && definer && isScalarCode(definer) &&
+  return spend(budget) && definer && isScalarCode(definer) &&
          definer->getNumOperands() > 0 &&
          llvm::all_of(definer->getOperands(), [&](Value operand) {
            return canForward(operand, budget);

@@ -196,8 +196,9 @@ bool Uniformity::isUniform(Value value) {
     return succeeded(result ? addSources(result, sources)
                             : addSources(cast<BlockArgument>(source), sources));
   };
-  for (size_t next = 0; next < sources.size(); ++next)
-    if (!mayBeUniform(sources[next]))
+  // The list grows meanwhile.
+  for (size_t next = 0; next < sources.size();)
+    if (!mayBeUniform(sources[next++]))
       return known[value] = false;
   for (Value source : sources)
     known[source] = true;
