@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { refuseBytecode } from "./bytecode";
 import type { EditPreview, ProposedEdit } from "./edit-preview";
 import type { Server } from "./server";
 
@@ -25,6 +26,7 @@ export async function applyPass(
   memory: vscode.Memento,
   { document, selection }: vscode.TextEditor,
 ): Promise<void> {
+  refuseBytecode(document.uri);
   const uri = document.uri.toString();
   const { version } = document;
   const position = { line: selection.active.line, character: selection.active.character };

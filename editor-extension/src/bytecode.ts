@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { BYTECODE_SCHEME, type Server } from "./server";
+import { BYTECODE_SCHEME, messageOf, type Server } from "./server";
 
 /** Opens a `.mlirbc` file as read-only text, which follows the file. */
 export class BytecodeFiles
@@ -20,20 +20,34 @@ export class BytecodeFiles
     vscode.workspace.registerTextDocumentContentProvider(BYTECODE_SCHEME, this),
   );
 
-  constructor(private readonly server: Server) {}
-
-  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    return this.server.printBytecode(uri.with({ scheme: "file" }));
+  constructor(private readonly server: Server) {
+    server.onDidChangeState((state) => {
+      for (const { uri } of state === "running" ? vscode.workspace.textDocuments : []) {
+        if (uri.scheme === BYTECODE_SCHEME) this.changed.fire(uri);
+      }
+    });
+    // Its edit would stick, and the text would then not be the file's.
+    server.takeOver("mlir-lens.applyPipeline", (argument: { uri: string }) => {
+      refuseBytecode(vscode.Uri.parse(argument.uri));
+      return server.execute("mlir-lens.applyPipeline", argument);
+    });
   }
 
-  /** Bad bytecode fails here, where VS Code shows the reason in the tab. */
-  async openCustomDocument(uri: vscode.Uri): Promise<vscode.CustomDocument> {
-    await vscode.workspace.openTextDocument(textOf(uri));
+  /** VS Code would remember a failure until the window is reloaded. */
+  provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    return this.server
+      .printBytecode(uri.with({ scheme: "file" }))
+      .catch((error: unknown) => messageOf(error).replace(/^/gm, "// "));
+  }
+
+  openCustomDocument(uri: vscode.Uri): vscode.CustomDocument {
     return { uri, dispose: () => undefined };
   }
 
   /** A custom editor is the only way to hear of a binary file. It gives way to a text editor. */
   resolveCustomEditor({ uri }: vscode.CustomDocument, panel: vscode.WebviewPanel): void {
+    // A document that was closed is kept for a while, and only files in the workspace are watched.
+    this.changed.fire(textOf(uri));
     setTimeout(() => {
       const viewColumn = panel.viewColumn ?? vscode.ViewColumn.Active;
       void vscode.window
@@ -44,6 +58,12 @@ export class BytecodeFiles
 
   dispose(): void {
     this.registrations.dispose();
+  }
+}
+
+export function refuseBytecode({ scheme }: vscode.Uri): void {
+  if (scheme === BYTECODE_SCHEME) {
+    throw new Error("Bytecode is shown read-only. To apply a pass, copy its text into a new file.");
   }
 }
 

@@ -40,7 +40,14 @@ export class EditPreview implements vscode.TextDocumentContentProvider, vscode.D
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${++this.count}/result.mlir` });
     this.proposal = { document, version, edits, uri, text: textWith(document, edits) };
     const title = `${name} after ${pipeline}`;
-    await vscode.commands.executeCommand("vscode.diff", document.uri, uri, title);
+    // As a preview tab, it could take the place of the file's own.
+    await vscode.commands.executeCommand("vscode.diff", document.uri, uri, title, {
+      preview: false,
+    });
+    vscode.window.setStatusBarMessage(
+      "$(check) in the title bar, or Ctrl+Enter, applies the edit",
+      10_000,
+    );
     for (const remark of remarks) void vscode.window.showInformationMessage(remark);
   }
 

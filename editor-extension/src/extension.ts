@@ -26,7 +26,6 @@ export function activate({
     questions,
     new BytecodeFiles(started),
     showStatus(started),
-    started.onDidChooseRunLine((choice) => panels.showRunLine(choice).catch(showError)),
     onBuffer("applyPass", (editor) => applyPass(started, preview, workspaceState, editor)),
     onBuffer("whyNotRewritten", (editor) => questions.ask(editor)),
     onBuffer("showLowering", (editor) => panels.showAtCursor(editor, "diff")),
@@ -53,7 +52,7 @@ function command(name: string, run: (resource?: vscode.Uri) => unknown): vscode.
     try {
       await run(argument instanceof vscode.Uri ? argument : undefined);
     } catch (error) {
-      showError(error);
+      void vscode.window.showErrorMessage(messageOf(error));
     }
   });
 }
@@ -71,8 +70,4 @@ function onBuffer(name: string, run: (editor: vscode.TextEditor) => unknown): vs
     if (!editor) throw new Error("Open an MLIR file first.");
     return run(editor);
   });
-}
-
-function showError(error: unknown): void {
-  void vscode.window.showErrorMessage(messageOf(error));
 }

@@ -2,7 +2,13 @@ import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { Relay } from "./relay";
-import type { RunLineChoice, Server } from "./server";
+import type { Server } from "./server";
+
+/** A click on the lens above a RUN line. */
+interface RunLineChoice {
+  uri: string;
+  runLine: number;
+}
 
 interface Assets {
   script: string;
@@ -17,7 +23,9 @@ export class LoweringPanels implements vscode.Disposable {
     this.panels.get(uri.toString())?.dispose();
   });
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly server: Server) {
+    server.takeOver("mlir-lens.openViewer", (choice: RunLineChoice) => this.showRunLine(choice));
+  }
 
   async showAtCursor(editor: vscode.TextEditor, view: "diff" | "dataflow"): Promise<void> {
     const { uri } = editor.document;
@@ -32,7 +40,7 @@ export class LoweringPanels implements vscode.Disposable {
     await this.show(document, `Lowering of ${posix.basename(uri.path)}`);
   }
 
-  async showRunLine({ uri, runLine }: RunLineChoice): Promise<void> {
+  private async showRunLine({ uri, runLine }: RunLineChoice): Promise<void> {
     await this.server.request("setPipeline", { document: uri, pipeline: "", runLine });
     await this.show(uri, `Lowering of ${posix.basename(vscode.Uri.parse(uri).path)}`);
   }

@@ -1,17 +1,17 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import {
   ExecuteCommandRequest,
+  InlayHintRequest,
   LanguageClient,
   RevealOutputChannelOn,
   State,
-  type Executable,
   type ShowDocumentParams,
   type ShowDocumentResult,
 } from "vscode-languageclient/node";
 import type { Events } from "../../web-ui/src/protocol";
-import { configuredExecutable, wantsInlayHints } from "./settings";
+import { canStart } from "./probe";
+import { configuredLaunch, wantsInlayHints } from "./settings";
 
 export const BYTECODE_SCHEME = "mlir-lens-bytecode";
 /** Within three minutes. After that, the user has to restart it. */
@@ -31,12 +31,6 @@ export interface ViewerEvent {
   data: Events[keyof Events];
 }
 
-/** A click on the lens above a RUN line. */
-export interface RunLineChoice {
-  uri: string;
-  runLine: number;
-}
-
 export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
 }
@@ -50,21 +44,22 @@ export class Server implements vscode.Disposable {
   private readonly viewerEvent = new vscode.EventEmitter<ViewerEvent>();
   private readonly opened = new vscode.EventEmitter<vscode.TextDocument>();
   private readonly stateChanged = new vscode.EventEmitter<ServerState>();
-  private readonly runLineChosen = new vscode.EventEmitter<RunLineChoice>();
+  private readonly takenOver = new Map<string, (argument: never) => unknown>();
 
   readonly onViewerEvent = this.viewerEvent.event;
   /** Fires once the server has a document's text, and again after each restart. */
   readonly onDidOpen = this.opened.event;
   readonly onDidChangeState = this.stateChanged.event;
-  readonly onDidChooseRunLine = this.runLineChosen.event;
 
   state: ServerState = "starting";
   readonly log = vscode.window.createOutputChannel("MLIR Lens");
+  private launch = configuredLaunch();
   /** Resolves to nothing if the server could not be started. */
   private client = this.start();
   private readonly watchers = vscode.Disposable.from(
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("mlirLens")) this.restart();
+      if (!isDeepStrictEqual(this.launch, configuredLaunch())) this.restart();
+      else if (change.affectsConfiguration("mlirLens.inlayHints")) void this.refreshHints();
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
   );
@@ -79,6 +74,11 @@ export class Server implements vscode.Disposable {
     return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
   }
 
+  /** For the command of a lens or an action, whose result VS Code can show in a better way. */
+  takeOver(command: string, handler: (argument: never) => unknown): void {
+    this.takenOver.set(command, handler);
+  }
+
   async printBytecode(file: vscode.Uri): Promise<string> {
     const client = await this.running();
     const params = { uri: file.toString() };
@@ -87,6 +87,7 @@ export class Server implements vscode.Disposable {
   }
 
   restart(): void {
+    this.launch = configuredLaunch();
     this.client = this.stop().then(() => this.start());
   }
 
@@ -100,6 +101,13 @@ export class Server implements vscode.Disposable {
     this.watchers.dispose();
   }
 
+  private async refreshHints(): Promise<void> {
+    const hints = (await this.client)?.getFeature(InlayHintRequest.method);
+    for (const { document } of vscode.window.visibleTextEditors) {
+      hints?.getProvider(document)?.onDidChangeInlayHints.fire();
+    }
+  }
+
   private setState(state: ServerState): void {
     this.stateChanged.fire((this.state = state));
   }
@@ -111,15 +119,14 @@ export class Server implements vscode.Disposable {
   }
 
   private async start(): Promise<LanguageClient | undefined> {
-    const executable = configuredExecutable();
-    if (!(await canRun(executable))) {
+    const launch = this.launch;
+    if (!(await canStart(launch))) {
       this.setState("missing");
-      void reportMissing(executable.command);
       return undefined;
     }
 
-    this.log.appendLine(`Starting ${[executable.command, ...(executable.args ?? [])].join(" ")}`);
-    const client = new LanguageClient("mlirLens", "MLIR Lens", executable, {
+    this.log.appendLine(`Starting ${[launch.command, ...launch.args].join(" ")}`);
+    const client = new LanguageClient("mlirLens", "MLIR Lens", launch, {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
@@ -137,14 +144,9 @@ export class Server implements vscode.Disposable {
               ? { success: true }
               : (show as (params: ShowDocumentParams) => Promise<ShowDocumentResult>)(params),
         },
-        // The server would open a browser, and here there is a panel.
         executeCommand: (command, args, send): unknown => {
-          const { uri, runLine } = (args[0] ?? {}) as Partial<RunLineChoice>;
-          if (command !== "mlir-lens.openViewer" || uri === undefined || runLine === undefined) {
-            return send(command, args);
-          }
-          this.runLineChosen.fire({ uri, runLine });
-          return undefined;
+          const handler = this.takenOver.get(command);
+          return handler ? handler(args[0] as never) : send(command, args);
         },
       },
     });
@@ -173,26 +175,4 @@ async function showInOpenEditor({ uri, selection }: ShowDocumentParams): Promise
     selection: new vscode.Range(line, character, line, character),
   });
   return true;
-}
-
-async function canRun({ command, options }: Executable): Promise<boolean> {
-  try {
-    await promisify(execFile)(command, ["--version"], { cwd: options?.cwd, timeout: 10_000 });
-    return true;
-  } catch (error) {
-    // Any other failure is the program's own, and the client will put it in the log.
-    const { code } = error as NodeJS.ErrnoException;
-    return code !== "ENOENT" && code !== "EACCES" && code !== "ENOTDIR";
-  }
-}
-
-async function reportMissing(command: string): Promise<void> {
-  const choice = await vscode.window.showErrorMessage(
-    `MLIR Lens cannot run its server, "${command}". Install the mlir-lens package on the machine ` +
-      "that has your files, or build it and set mlirLens.serverPath to build/bin/mlir-lens.",
-    "Open settings",
-  );
-  if (choice) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", "mlirLens.serverPath");
-  }
 }

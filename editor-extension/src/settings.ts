@@ -1,23 +1,40 @@
+import { homedir } from "node:os";
 import * as vscode from "vscode";
-import type { Executable } from "vscode-languageclient/node";
+
+export interface Launch {
+  command: string;
+  args: string[];
+  options: { cwd: string };
+}
 
 /** The manifest has VS Code leave out the programs that an untrusted workspace names. */
-export function configuredExecutable(): Executable {
+export function configuredLaunch(): Launch {
   const settings = vscode.workspace.getConfiguration("mlirLens");
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
-  const flags = (name: string, values: string[]): string[] =>
-    values.filter(Boolean).map((value) => `--${name}=${value}`);
+  // A relative path must not lead into a workspace that is not trusted.
+  const folder = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0] : undefined;
+  const cwd = folder?.uri.fsPath ?? __dirname;
+  // VS Code hands on a value of the wrong type as it is.
+  const values = (setting: string): string[] =>
+    [settings.get<unknown>(setting)]
+      .flat()
+      .filter(Boolean)
+      .map((value) =>
+        String(value)
+          .replace(/^~(?=\/)/, () => homedir())
+          .replace("${workspaceFolder}", () => cwd),
+      );
+  const flags = (name: string, setting: string): string[] =>
+    values(setting).map((value) => `--${name}=${value}`);
   return {
-    command: settings.get<string>("serverPath") || "mlir-lens",
+    command: values("serverPath")[0] ?? "mlir-lens",
     args: [
-      `--time-limit=${settings.get("timeLimit", 120)}`,
-      `--memory-limit=${settings.get("memoryLimit", 8192)}`,
-      ...flags("opt", [settings.get("opt", "")]),
-      ...flags("load-dialect-plugin", settings.get("dialectPlugins", [])),
-      ...flags("load-pass-plugin", settings.get("passPlugins", [])),
+      ...flags("time-limit", "timeLimit"),
+      ...flags("memory-limit", "memoryLimit"),
+      ...flags("opt", "opt"),
+      ...flags("load-dialect-plugin", "dialectPlugins"),
+      ...flags("load-pass-plugin", "passPlugins"),
     ],
-    // A relative path must not lead into a workspace that is not trusted.
-    options: { cwd: vscode.workspace.isTrusted && folder ? folder.fsPath : __dirname },
+    options: { cwd },
   };
 }
 

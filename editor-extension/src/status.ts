@@ -5,7 +5,7 @@ const LOOKS: Record<ServerState, { text: string; tooltip: string }> = {
   starting: { text: "$(loading~spin) MLIR Lens", tooltip: "The server is starting" },
   running: { text: "$(check) MLIR Lens", tooltip: "The server is running" },
   stopped: { text: "$(error) MLIR Lens: stopped", tooltip: "The server has stopped" },
-  missing: { text: "$(error) MLIR Lens: no server", tooltip: "The server cannot be found" },
+  missing: { text: "$(error) MLIR Lens: no server", tooltip: "The server cannot be started" },
 };
 
 /** An item in the status bar, for as long as an MLIR file is on screen. */

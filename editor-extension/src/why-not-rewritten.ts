@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Server } from "./server";
 
 const SCHEME = "mlir-lens-answer";
+const COMMAND = "mlir-lens.whyNotRewritten";
 const LAST_PASS = "lastPassAskedAbout";
 
 /** Asks the server why a pass leaves the op at the cursor, and previews the answer. */
@@ -15,7 +16,9 @@ export class WhyNotRewritten implements vscode.TextDocumentContentProvider, vsco
   constructor(
     private readonly server: Server,
     private readonly memory: vscode.Memento,
-  ) {}
+  ) {
+    server.takeOver(COMMAND, (question: object) => this.answer(question));
+  }
 
   async ask(editor: vscode.TextEditor): Promise<void> {
     const pipeline = await vscode.window.showInputBox({
@@ -28,11 +31,15 @@ export class WhyNotRewritten implements vscode.TextDocumentContentProvider, vsco
     await this.memory.update(LAST_PASS, pipeline);
 
     const { line, character } = editor.selection.active;
-    const answer = await this.server.execute("mlir-lens.whyNotRewritten", {
+    await this.answer({
       uri: editor.document.uri.toString(),
       position: { line, character },
       pipeline,
     });
+  }
+
+  private async answer(question: object): Promise<void> {
+    const answer = await this.server.execute(COMMAND, { ...question, showMessage: false });
     this.markdown = (answer as { markdown: string }).markdown;
     this.changed.fire(this.page);
     await vscode.commands.executeCommand("markdown.showPreviewToSide", this.page);

@@ -195,8 +195,7 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
   if (trace.ended == 0) {
     if (trace.kind == TraceKind::Live &&
         !findForeignOps(file.listing()).empty())
-      printNote("for dialects of your own, give --opt with your tool, or "
-                "--load-dialect-plugin");
+      printNote(adviceOnForeignOps);
     return;
   }
 

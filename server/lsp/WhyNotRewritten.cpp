@@ -137,7 +137,7 @@ std::string Narrator::listTries(const Finding &finding) const {
     std::string item = "- " + code(tried.pattern) +
                        (tried.hasApplied ? " applied" : " declined");
     if (!tried.isDirect)
-      item += " on a " + code(tried.op) + " that came of it";
+      item += " on the " + code(tried.op) + " that came of it";
     if (!tried.hasApplied)
       item += ": " + prose(tried.reason);
     if (!llvm::is_contained(items, item))

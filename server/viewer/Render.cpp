@@ -93,8 +93,8 @@ Json renderTrace(const Exhibit &exhibit) {
       rendered["illegalLine"] =
           trace.at(index).stage->ops()[step.provenance->illegalOp].line + 1;
   }
-  constexpr auto kinds =
-      std::to_array<std::string_view>({"live", "tool", "log", "large log"});
+  constexpr auto kinds = std::to_array<std::string_view>(
+      {"live", "tool", "text", "log", "large log"});
   return {{"id", exhibit.id},
           {"kind", kinds[llvm::to_underlying(trace.kind)]},
           {"inputOps", trace.input.ops},

@@ -1,6 +1,9 @@
 #include "server/viewer/Viewer.h"
+#include "lib/Assist/ForeignDialects.h"
+#include "lib/Document/Bytecode.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/Render.h"
+#include "server/workspace/InferredSteps.h"
 #include "server/workspace/Tracer.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
@@ -171,6 +174,22 @@ static std::shared_ptr<const LogTracer> readAsLog(const SnapshotPtr &snapshot) {
                                            : nullptr;
 }
 
+static std::vector<Diagnostic> problemsOfInput(const Trace &trace,
+                                               const Snapshot &file) {
+  if (trace.input.outcome.succeeded())
+    return {};
+  std::vector<Diagnostic> problems = trace.input.outcome.diagnostics;
+  if (!problems.empty() && trace.kind == TraceKind::Live &&
+      !findForeignOps(file.listing()).empty())
+    problems.push_back({Severity::Remark, adviceOnForeignOps.str()});
+  return problems;
+}
+
+bool Viewer::hasTraced() {
+  std::scoped_lock lock(mutex);
+  return exhibit && exhibit->trace.kind != TraceKind::Text;
+}
+
 void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
                      const std::stop_token &stop) {
   Arrangement arrangement =
@@ -214,9 +233,11 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
   Error error = cache.run(snapshot, pipeline, current, onProgress, stop);
 
   Json pipelineError;
-  std::vector<Diagnostic> problems;
-  if (!current.input.outcome.succeeded())
-    problems = current.input.outcome.diagnostics;
+  std::vector<Diagnostic> problems = problemsOfInput(current, *snapshot);
+  bool showsText = !problems.empty() && !hasTraced() &&
+                   !looksLikeBytecode(snapshot->text().str());
+  if (showsText)
+    current = traceOfText(snapshot->listing());
   llvm::handleAllErrors(
       std::move(error),
       [&](const PipelineError &mistake) {
@@ -229,7 +250,8 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
     isBusy = false;
     setVerdict(pipelineError, problems);
     // With a wrong pipeline, the input alone is better than an empty page.
-    if (!exhibit && current.input.stage)
+    if ((!exhibit || exhibit->trace.kind == TraceKind::Text) &&
+        current.input.stage)
       setTrace();
   });
 }

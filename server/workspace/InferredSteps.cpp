@@ -62,4 +62,13 @@ void recordFromText(TracedStep &step, std::string text,
     step.outcome.status = StepStatus::Changed;
 }
 
+Trace traceOfText(const Listing &written) {
+  const Text &text = written.text;
+  Trace trace{.kind = TraceKind::Text};
+  recordInferredInput(
+      trace.input,
+      makeStage(text[{text.start(), text.size()}].str(), &written));
+  return trace;
+}
+
 } // namespace lens

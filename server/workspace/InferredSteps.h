@@ -23,6 +23,9 @@ void recordInferredStep(TracedStep &step,
 void recordFromText(TracedStep &step, std::string text,
                     const TracedStep &previous);
 
+/// The file as it is written, which is enough for graphs.
+Trace traceOfText(const Listing &written);
+
 } // namespace lens
 
 #endif

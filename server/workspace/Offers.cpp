@@ -34,6 +34,8 @@ tryInTool(const ToolSession &session, const Listing &stage, StringRef pass) {
 
 void findOffers(const StepRunner &runner, const Trace &trace, size_t step,
                 function_ref<void(const std::vector<Offer> &)> onOffers) {
+  if (trace.kind == TraceKind::Text)
+    return;
   std::vector<std::string> likely = likelyPasses(*trace.at(step).listing());
   std::vector<Offer> offers;
   if (trace.kind == TraceKind::Tool) {

@@ -83,6 +83,8 @@ enum class TraceKind : uint8_t {
   Live,
   /// The user's own `*-opt` ran it.
   Tool,
+  /// It has only the input, as it is written, since that does not parse.
+  Text,
   Log,
   /// It has the IR of a few steps at most. See `LogTracer`.
   LargeLog,

@@ -33,9 +33,9 @@ test("keeps the last trace while the file does not parse", async ({ view }) => {
   await expect(viewer.alert).toHaveCount(0);
 });
 
-test("opens a file that does not parse, and traces it once it does", async ({ view, page }) => {
+test("opens a file that does not parse, and traces it once it does", async ({ view }) => {
   const viewer = await view(BROKEN, { pipeline: "cse" });
-  await expect(page.getByRole("status")).toContainText("use of undeclared SSA value");
+  await expect(viewer.alert).toContainText("use of undeclared SSA value");
   await viewer.save(TWICE);
   await expect(viewer.lines("before", "removed")).toContainText(["arith.addi"]);
 });
@@ -118,4 +118,15 @@ test("a new pipeline that crashes opens on its error, above its input", async ({
   await expect(viewer.alert).toContainText("It left no IR");
   await expect(viewer.diff).toContainText("arith.muli");
   await expect(page.getByText("No line changed")).toHaveCount(0);
+});
+
+test("a file that does not parse is shown as it is written", async ({ view, page }) => {
+  const viewer = await view(
+    "// Scales.\ntt.func @scale(%x: f32) {\n  %y = tt.twice %x : f32\n  tt.return %y : f32\n}\n",
+  );
+  await expect(viewer.alert).toContainText("give --opt");
+  await viewer.select("tt.twice");
+  await expect(viewer.history).toContainText(":3");
+  await page.keyboard.press("g");
+  await expect(viewer.graph).toContainText("tt.twice");
 });

@@ -8,7 +8,7 @@ from support.programs import ROOT
 class Readme(UnpackedTest):
     def test_every_command_works(self):
         blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-        commands = [line.split("#")[0].strip() for line in "".join(blocks).splitlines()]
+        commands = [line.split("#")[0].strip() for line in "".join(blocks).splitlines() if line]
         self.assertEqual(commands[:3], ["scripts/run", "scripts/test", "scripts/package"])
         # The other two have led here.
         for command in commands[:1] + commands[3:]:

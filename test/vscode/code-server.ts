@@ -25,6 +25,7 @@ const QUIET = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
+  "telemetry.telemetryLevel": "off",
   "git.enabled": false,
   "extensions.ignoreRecommendations": true,
   "security.workspace.trust.startupPrompt": "never",

@@ -77,16 +77,32 @@ test("a bound, a pass with its undo, and a panel that follows", async ({ launch,
   await code.run("MLIR Lens: Why was this op not rewritten?");
   await code.picker.locator("input[type=text]").fill("convert-scf-to-cf");
   await page.keyboard.press("Enter");
-  await expect(code.panel.locator("body")).toContainText("no pattern");
+  const answer = code.panel.locator(".markdown-body").first();
+  await expect(answer).toContainText("No pattern applied to it");
+
+  await code.token("return").click();
+  await code.run("Quick Fix...");
+  // The menu takes no click before the mouse has moved.
+  const question = page.locator(".action-widget").getByText("not rewritten by");
+  await question.hover({ force: true });
+  await question.click({ force: true });
+  await expect(answer).toContainText("No pattern was tried on it by canonicalize");
+
+  await expect(code.text).toContainText("[0, 22]");
+  mkdirSync(join(code.folder, ".vscode"));
+  writeFileSync(join(code.folder, ".vscode/settings.json"), '{"mlirLens.inlayHints": false}');
+  await expect(code.text).not.toContainText("[0, 22]");
 });
 
 test("bytecode, dump logs, settings and the official extension", async ({ launch, page }) => {
+  const bytecode = execFileSync(OPT, ["--emit-bytecode"], { input: LOOP });
   const code = await launch({
     files: {
-      "loop.mlirbc": execFileSync(OPT, ["--emit-bytecode"], { input: LOOP }),
+      "loop.mlirbc": bytecode,
       "build.log": execSync(`${OPT} --cse --convert-scf-to-cf --mlir-print-ir-after-all 2>&1`, {
         input: LOOP,
       }),
+      "cut.mlirbc": bytecode.subarray(0, 60),
       "weight.ttir": await example("tally/example.mlir"),
     },
     neighbour: { publisher: "llvm-vs-code-extensions", name: "vscode-mlir" },
@@ -95,14 +111,25 @@ test("bytecode, dump logs, settings and the official extension", async ({ launch
   await expect(code.notices).toContainText("each runs a server");
   await code.run("Notifications: Clear All Notifications");
   await code.expectHover("tally.count", "'tally' is not known");
+  await code.run("MLIR Lens: Show graph");
+  await expect(code.panel.getByRole("img", { name: "Graph" }).last()).toContainText("tally.count");
+  await code.run("View: Close All Editors");
+  await code.open("weight.ttir");
   const plugin = join(ROOT, "build/test/tally/libTallyPlugin.so");
   mkdirSync(join(code.folder, ".vscode"));
   writeFileSync(
     join(code.folder, ".vscode/settings.json"),
-    JSON.stringify({ "mlirLens.dialectPlugins": [plugin] }),
+    JSON.stringify({ "mlirLens.dialectPlugins": plugin }),
   );
   await code.expectHover("%sum", "[0, 64]");
 
+  await code.open("cut.mlirbc");
+  await expect(code.text).toContainText("// the file has an error");
+  writeFileSync(join(code.folder, "cut.mlirbc"), bytecode);
+  await expect(code.text).toContainText("func.func @fill");
+  await code.run("MLIR Lens: Apply pass…");
+  await expect(code.notices).toContainText("read-only");
+  await code.run("View: Close All Editors");
   await code.open("loop.mlirbc");
   await expect(code.text).toContainText("func.func @fill");
   await code.expectHover("%arg1", "[0, 31]");
@@ -142,7 +169,13 @@ test("a server that is missing, or keeps dying, is told of", async ({ launch }, 
   await expect(code.notices).toContainText("cannot run its server");
   await expect(code.status).toContainText("no server");
 
-  const dying = `echo "$1" >> '${starts}'; exec timeout 3 '${ROOT}/build/bin/mlir-lens' "$@"`;
+  writeFileSync(server, `#!/bin/sh\nexec '${ROOT}/build/bin/mlir-lens' --time-limit=soon "$@"\n`, {
+    mode: 0o755,
+  });
+  await code.run("MLIR Lens: Restart server");
+  await expect(code.notices.filter({ hasText: "'soon' value invalid" })).toBeVisible();
+
+  const dying = `echo "$*" >> '${starts}'; exec timeout 3 '${ROOT}/build/bin/mlir-lens' "$@"`;
   writeFileSync(server, `#!/bin/sh\n${dying}\n`, { mode: 0o755 });
   await code.status.click();
   await code.pick("Restart server");
@@ -150,5 +183,5 @@ test("a server that is missing, or keeps dying, is told of", async ({ launch }, 
     timeout: 90_000,
   });
   await expect(code.status).toContainText("stopped");
-  expect(readFileSync(starts, "utf8").match(/time-limit/g)).toHaveLength(5);
+  expect(readFileSync(starts, "utf8").match(/^(?!.*--version).+/gm)).toHaveLength(5);
 });

@@ -45,7 +45,9 @@ export function App(): JSX.Element {
       {/* Notices come and go as the user types. At the bottom, they move nothing else. */}
       {state.trace && state.problems.length > 0 && (
         <Notice title={`${state.name} cannot be traced.`}>
-          The steps above are stale: they are from its last good version.
+          {state.trace.kind === "text"
+            ? "It is shown as it is written."
+            : "The steps above are stale: they are from its last good version."}
           <ProblemList problems={state.problems} />
         </Notice>
       )}

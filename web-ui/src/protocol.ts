@@ -50,9 +50,10 @@ export interface Entry {
 
 /**
  * Only a live trace has patterns and exact links. The user's own tool has run that of the second
- * kind. A large log has no figures, and an op's history covers only the steps nearby.
+ * kind, and the third is only the text of a file that has never parsed. A large log has no figures,
+ * and an op's history covers only the steps nearby.
  */
-export type TraceKind = "live" | "tool" | "log" | "large log";
+export type TraceKind = "live" | "tool" | "text" | "log" | "large log";
 
 /** Requests number the steps from 1; step 0 is the input. Steps after a failure stay pending. */
 export interface Trace {
@@ -85,7 +86,7 @@ export interface State {
   pipelineError: PipelineError | null;
   /** Why the file cannot be traced as it is now. */
   problems: Problem[];
-  /** The newest trace that got past parsing: outdated if there is a pipeline error or a problem. */
+  /** Unless it is of the text, it is outdated if there is a pipeline error or a problem. */
   trace: Trace | null;
   /** Whether `reveal` works. */
   hasEditor: boolean;

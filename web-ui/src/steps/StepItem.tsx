@@ -112,7 +112,7 @@ function Actions({ stage, isPinned, onPin, onEdit }: StepItemProps): JSX.Element
 function Outcome({ stage: { status, counts }, kind }: StepItemProps): JSX.Element {
   if (status === "changed") return <Counts counts={counts} />;
   const words: Partial<Record<Stage["status"], string>> = {
-    input: isLog(kind) ? "the earliest IR" : "as parsed",
+    input: isLog(kind) ? "the earliest IR" : kind === "text" ? "as written" : "as parsed",
     skipped: "not run",
     off: "switched off",
   };

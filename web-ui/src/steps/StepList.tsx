@@ -25,7 +25,7 @@ interface StepListProps {
 export function StepList(props: StepListProps): JSX.Element {
   const { stages, censuses, entries, isBusy, isStale } = props;
   const { trace, kind, chosen, pinned, navigate } = useReading();
-  const canArrange = !isLog(kind);
+  const canArrange = !isLog(kind) && kind !== "text";
   const { arrange, error } = useArranging(isStale && !isBusy);
   const [isAdding, setAdding] = useState(false);
   const place = stages.findIndex(({ key }) => key === chosen.key);
@@ -142,6 +142,7 @@ interface SummaryProps {
 function Summary({ stages, onChoose }: SummaryProps): JSX.Element {
   const { kind } = useReading();
   const passes = stages.at(-1)?.number ?? 0;
+  if (kind === "text") return <span>Not traced</span>;
   if (passes === 0) return <span>{stages.length > 1 ? "All steps are off" : "No pipeline"}</span>;
 
   const running = stages.find(({ status }) => status === "running");

@@ -40,7 +40,9 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
           censuses={censuses}
           entries={trace.entries}
           isBusy={state.busy}
-          isStale={state.problems.length > 0 || state.pipelineError !== null}
+          isStale={
+            trace.kind !== "text" && (state.problems.length > 0 || state.pipelineError !== null)
+          }
         />
         <section class="step-view" aria-label="Chosen step">
           <StepView isLost={isLost} />
@@ -67,15 +69,19 @@ function useOpeningOnFailure({ pipeline, busy }: State, { stages, navigate }: Re
 /** Selects the op that the editor's cursor goes to, once the trace is of the editor's text. */
 function useEditorCursor(
   { cursor, busy, problems }: State,
-  { trace, select, navigate }: Reading,
+  { trace, kind, select, navigate }: Reading,
   followedLine: { current: number | null },
 ): void {
   const server = useServer();
   const lastMove = useRef(cursor?.view ? undefined : cursor?.move);
   useEffect(() => {
-    if (!cursor || cursor.move === lastMove.current || busy || problems.length > 0) return;
+    if (!cursor || cursor.move === lastMove.current || busy) return;
+    // The lines of a stale trace are not the editor's.
+    const isStale = problems.length > 0 && kind !== "text";
+    if (isStale && !cursor.view) return;
     lastMove.current = cursor.move;
     if (cursor.view) navigate({ view: cursor.view });
+    if (isStale) return;
     // A jump to the source of the selected op must not replace that op.
     if (cursor.line === followedLine.current) return;
     server.request("opOfSource", { trace, line: cursor.line }).then(
