@@ -18,8 +18,10 @@ static std::string declarationOf(const Listing &listing, const OpSyntax &op) {
 }
 
 bool PartialView::hideFaultAt(Offset offset, Id kept) {
+  constexpr unsigned maxFaults = 20;
   Id member = listing.memberAround(listing.opAt(toListing(offset)));
-  if (member == noId || member == listing.memberAround(kept))
+  if (member == noId || member == listing.memberAround(kept) ||
+      ++faults > maxFaults)
     return false;
   const OpSyntax &op = listing.ops[member];
   auto found = hidden.find(member);

@@ -13,6 +13,7 @@ public:
   void omit(Id member);
   /// Hides the member at `offset` in the view's text, unless that holds `kept`.
   /// A function first loses only its body, so that calls to it stay valid.
+  /// Each fault costs the caller a parse, so it gives up after some.
   bool hideFaultAt(Offset offset, Id kept);
 
   /// These turn the listing's text into the view's.
@@ -35,6 +36,7 @@ private:
 
   const Listing &listing;
   std::map<Id, Hidden> hidden;
+  unsigned faults = 0;
 };
 
 /// The ops that only containers surround, and that are none themselves.

@@ -22,13 +22,12 @@ Transformer::Transformer(std::string chunk, std::optional<Offset> functionStart,
       view.omit(op);
   }
   // What is broken elsewhere need not keep a function from being transformed.
-  constexpr unsigned maxBrokenNeighbours = 20;
-  for (unsigned attempt = 0;; ++attempt) {
+  while (true) {
     Diagnostic error = parseView();
     if (original)
       break;
     parseError = describe(error);
-    if (function == noId || !error.range || attempt == maxBrokenNeighbours ||
+    if (function == noId || !error.range ||
         !view.hideFaultAt(error.range->begin, function))
       return;
   }

@@ -4,8 +4,6 @@
 
 namespace lens {
 
-constexpr unsigned maxBrokenNeighbours = 20;
-
 Finding examineStep(const SourceMap &sources, OpAt op,
                     const Provenance *provenance) {
   const TracedStep &step = sources.trace.at(op.step + 1);
@@ -61,7 +59,7 @@ Expected<Inquiry> inquireAbout(WorkerPool &workers, const Snapshot &snapshot,
   start -= chunk.begin;
   Listing written(whole.text[chunk].str());
   PartialView view(written);
-  for (unsigned attempt = 0;; ++attempt) {
+  while (true) {
     std::vector<Edit> edits = view.edits();
     Offset shifted = start;
     for (const Edit &edit : edits)
@@ -77,7 +75,7 @@ Expected<Inquiry> inquireAbout(WorkerPool &workers, const Snapshot &snapshot,
     if (trace.input.outcome.succeeded())
       return examineSteps(trace, visible.listing(), shifted);
     Diagnostic error = firstError(trace.input.outcome.diagnostics);
-    if (!error.range || attempt == maxBrokenNeighbours ||
+    if (!error.range ||
         !view.hideFaultAt(error.range->begin, written.opAt(start)))
       return createStringError("the IR around this op is not valid: " +
                                error.message);

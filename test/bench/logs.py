@@ -74,7 +74,7 @@ def _visit(log: Path) -> tuple[int, float, int]:
             seconds = []
             for step in range(2, min(2 + VISITS, len(trace["steps"]))):
                 start = time.perf_counter()
-                if not page.request("diff", trace=trace["id"], step=step)["hunks"]:
+                if not page.request("diff", trace=trace["id"], base=step - 1, step=step)["hunks"]:
                     raise RuntimeError(f"step {step} of the log shows no change")
                 seconds.append(time.perf_counter() - start)
             return len(trace["steps"]), statistics.median(seconds), tree_memory_bytes(server.pid)
