@@ -1,16 +1,14 @@
 import { execSync } from "node:child_process";
 import { expect } from "@playwright/test";
-import { example, test } from "./fixtures";
+import { example, ROOT, test } from "./fixtures";
 
 test("a dump log has steps, diffs, graphs and inferred histories", async ({ view, page }) => {
   const flags = "--cse --convert-linalg-to-loops --convert-scf-to-cf --mlir-print-ir-after-all";
-  const log = execSync(
-    `${test.info().config.rootDir}/../../build/bin/mlir-lens-opt ${flags} 2>&1`,
-    {
-      input: await example("matmul.mlir"),
-      encoding: "utf8",
-    },
-  );
+  const log = execSync(`build/bin/mlir-lens-opt ${flags} 2>&1`, {
+    cwd: ROOT,
+    input: await example("matmul.mlir"),
+    encoding: "utf8",
+  });
   const viewer = await view(log, { fileName: "build.log" });
   await expect(viewer.summary).toHaveText("3 steps");
   await expect(page.getByText("which op is which is inferred")).toBeVisible();

@@ -1,6 +1,7 @@
 """Tests of the command line. CMake passes the two folders as parameters."""
 
 import os
+import shlex
 import sys
 
 import lit.formats
@@ -20,11 +21,16 @@ config.environment["PATH"] = os.pathsep.join(
         config.environment["PATH"],
     ]
 )
-config.substitutions.append(("%examples", os.path.join(config.test_source_root, "../../examples")))
-config.substitutions.append(("%plugin", os.path.join(build, "lib", "MLIRLensPlugin.so")))
-config.substitutions.append(("%outdated", os.path.join(build, "lib", "libOutdatedPlugin.so")))
-config.substitutions.append(("%tally", os.path.join(build, "test", "tally")))
-config.substitutions.append(("%python", sys.executable))
+for name, path in {
+    "%examples": os.path.join(config.test_source_root, "../../examples"),
+    "%plugin": os.path.join(build, "lib", "MLIRLensPlugin.so"),
+    "%outdated": os.path.join(build, "lib", "libOutdatedPlugin.so"),
+    "%tally": os.path.join(build, "test", "tally"),
+    "%python": sys.executable,
+}.items():
+    config.substitutions.append((name, shlex.quote(path)))
+# The checkout's path may have spaces, and lit does not quote it.
+config.substitutions.append((r"%[sSt]\b", r'"\g<0>"'))
 runtime: str = os.path.join(lit_config.params["llvm_tools"], "../lib/libmlir_c_runner_utils.so")
 config.substitutions.append(
     ("%run", f"mlir-runner --entry-point-result=void --shared-libs={runtime}")

@@ -112,7 +112,7 @@ class ThroughTheirTool(ServerTest):
             pass
         effects = {offer["passes"]: offer["effect"] for offer in found["offers"]}
         self.assertEqual(effects["tally-fold"], {"arith": 1, "tally": -1})
-        self.assertIn("tally-opt ", page.request("command", trace=trace["id"]))
+        self.assertRegex(page.request("command", trace=trace["id"]), "tally-opt'? ")
         self.assertIn("Did you mean", page.request("check", pipeline="tally-fol")["message"])
 
 

@@ -1,7 +1,7 @@
 // A real VS Code, with the extension installed from its .vsix.
 
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base } from "@playwright/test";
@@ -9,6 +9,8 @@ import { ROOT } from "../browser/fixtures";
 import { Workbench } from "./workbench";
 
 const CODE_SERVER = process.env.CODE_SERVER ?? join(ROOT, "build/code-server/bin/code-server");
+/** The script with which conda-forge starts it breaks on a path with spaces. */
+const ENTRY = join(CODE_SERVER, "../../share/code-server/out/node/entry.js");
 
 interface Setup {
   /** By their paths in the workspace. */
@@ -48,7 +50,9 @@ export const test = base.extend<{ launch: (setup: Setup) => Promise<Workbench> }
         write("extensions/neighbour/package.json", JSON.stringify(manifest));
       }
 
+      const [program, ...entry] = existsSync(ENTRY) ? ["node", ENTRY] : [CODE_SERVER];
       const flags = [
+        ...entry,
         `--config=${outputDir}/config.yaml`,
         `--user-data-dir=${outputDir}/data`,
         `--extensions-dir=${outputDir}/extensions`,
@@ -63,14 +67,14 @@ export const test = base.extend<{ launch: (setup: Setup) => Promise<Workbench> }
       };
       const vsix = readdirSync(join(ROOT, "build")).find((name) => name.endsWith(".vsix"));
       if (!vsix) throw new Error("There is no .vsix. Run scripts/package.");
-      execFileSync(CODE_SERVER, [...flags, "--install-extension", join(ROOT, "build", vsix)], {
+      execFileSync(program, [...flags, "--install-extension", join(ROOT, "build", vsix)], {
         env,
       });
 
       // The socket's default path would be too long.
       flags.push(`--session-socket=/tmp/mlir-lens-test-${process.pid}.sock`);
       if (isTrusted) flags.push("--disable-workspace-trust");
-      const server = spawn(CODE_SERVER, flags, {
+      const server = spawn(program, flags, {
         env,
         detached: true,
         stdio: ["ignore", "pipe", "ignore"],

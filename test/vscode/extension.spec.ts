@@ -99,7 +99,7 @@ test("bytecode, dump logs, settings and the official extension", async ({ launch
   const code = await launch({
     files: {
       "loop.mlirbc": bytecode,
-      "build.log": execSync(`${OPT} --cse --convert-scf-to-cf --mlir-print-ir-after-all 2>&1`, {
+      "build.log": execSync(`'${OPT}' --cse --convert-scf-to-cf --mlir-print-ir-after-all 2>&1`, {
         input: LOOP,
       }),
       "cut.mlirbc": bytecode.subarray(0, 60),
