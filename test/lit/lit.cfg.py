@@ -30,7 +30,7 @@ for name, path in {
 }.items():
     config.substitutions.append((name, shlex.quote(path)))
 # The checkout's path may have spaces, and lit does not quote it.
-config.substitutions.append((r"%[sSt]\b", r'"\g<0>"'))
+config.substitutions += [(rf"{name}\b", f'"{name}"') for name in ["%s", "%S", "%t"]]
 runtime: str = os.path.join(lit_config.params["llvm_tools"], "../lib/libmlir_c_runner_utils.so")
 config.substitutions.append(
     ("%run", f"mlir-runner --entry-point-result=void --shared-libs={runtime}")
