@@ -15,9 +15,9 @@
 // RUN: mlir-opt %s --emit-bytecode \
 // RUN:   | mlir-lens trace - -o - -p 'affine-loop-tile{tile-size=8},cse,canonicalize' > %t.out
 // RUN: diff %t.expected %t.out
-// RUN: printf '\357\273\277' > "%t with spaces.mlir"
-// RUN: sed 's/$/\r/' %s >> "%t with spaces.mlir"
-// RUN: mlir-lens trace "%t with spaces.mlir" -o %t.out && diff %t.expected %t.out
+// RUN: printf '\357\273\277' > %t" with spaces.mlir"
+// RUN: sed 's/$/\r/' %s >> %t" with spaces.mlir"
+// RUN: mlir-lens trace %t" with spaces.mlir" -o %t.out && diff %t.expected %t.out
 
 // RUN: chmod 600 %t.out && mlir-lens trace %s -o %t.out && ls -l %t.out | grep -e -rw-------
 
