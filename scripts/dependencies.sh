@@ -39,11 +39,11 @@ need_test_build_tools() {
   need python3 has python3
 }
 
-# find_or_install PROGRAM VERSION FOLDER: prints the command for a PROGRAM of that version or a
+# find_or_install PROGRAM VERSION FOLDER: prints the path of a PROGRAM of that version or a
 # later one. Debian 12 has none, so a missing one is installed from conda-forge, into FOLDER.
 find_or_install() {
   local program
-  for program in "$1" "$3/bin/$1"; do
+  for program in "$(command -v "$1")" "$3/bin/$1"; do
     if [[ $(PATH=$3/bin:$PATH "$program" --version 2>/dev/null | grep -v '^\[') =~ [0-9]+\.[0-9]+ ]] &&
       printf '%s\n' "$2" "${BASH_REMATCH[0]}" | sort --version-sort --check=quiet; then
       echo "$program"

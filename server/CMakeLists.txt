@@ -41,6 +41,7 @@ add_library(LensFront STATIC
   viewer/PipelineRequests.cpp
   viewer/Render.cpp
   viewer/RenderOps.cpp
+  viewer/Routing.cpp
   viewer/StepRequests.cpp
   viewer/ValueRequests.cpp
   viewer/Viewer.cpp
