@@ -1,4 +1,5 @@
 #include "lib/Passes/Flatten/FlattenAccess.h"
+#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/Flatten/Layout.h"
 #include "lib/Passes/Rewriting.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -61,9 +62,7 @@ static Error checkVectorsCanBeFlat(Operation *op) {
         "a scalable vector with several dimensions has no flat form");
   // The bits of a vector are packed, but each row of a memref starts at a byte.
   Type element = Access::of(op).front().memref().getType().getElementType();
-  if (element.isIntOrFloat() &&
-      (element.getIntOrFloatBitWidth() < 8 ||
-       !llvm::isPowerOf2_32(element.getIntOrFloatBitWidth())))
+  if (isPackedInVectors(element))
     return because("a vector packs its elements of {0}, so its rows are not "
                    "laid out as one long row is",
                    element);

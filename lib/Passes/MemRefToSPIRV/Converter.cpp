@@ -8,9 +8,8 @@ namespace lens {
 /// cast a pointer to get at them.
 static bool needsIntegerWords(memref::AtomicRMWOp op,
                               const spirv::TargetEnv &target) {
-  auto space = dyn_cast_if_present<spirv::StorageClassAttr>(
-      op.getMemRefType().getMemorySpace());
-  if (!space || storage::isPrivate(space.getValue()))
+  auto space = storage::classOf(op.getMemRefType());
+  if (!space || storage::isPrivate(*space))
     return false;
   if (op.getType().getIntOrFloatBitWidth() < 32)
     return true;

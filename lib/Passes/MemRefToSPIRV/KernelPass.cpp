@@ -39,10 +39,9 @@ static Error checkAllTypes(Operation *op,
 static std::optional<Location> findWideAtomic(gpu::GPUModuleOp module) {
   std::optional<Location> found;
   module.walk([&](memref::AtomicRMWOp op) {
-    auto space = dyn_cast_if_present<spirv::StorageClassAttr>(
-        op.getMemRefType().getMemorySpace());
+    auto space = storage::classOf(op.getMemRefType());
     if (op.getType().getIntOrFloatBitWidth() == 64 && space &&
-        !storage::isPrivate(space.getValue()))
+        !storage::isPrivate(*space))
       found = op.getLoc();
   });
   return found;

@@ -1,4 +1,5 @@
 #include "lib/Passes/MemRefToSPIRV/MemRefToSPIRV.h"
+#include "lib/Passes/MemRefToSPIRV/Storage.h"
 #include "lib/Passes/MemRefToSPIRV/Target.h"
 #include "lib/Passes/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -23,9 +24,8 @@ struct MemRefToSPIRV : impl::MemRefToSPIRVBase<MemRefToSPIRV> {
   }
 
   void runOnOperation() override {
-    if (boolNumBits > 32 || !llvm::isPowerOf2_32(boolNumBits)) {
-      emitError(getOperation()->getLoc(),
-                "bool-num-bits must be a power of two up to 32");
+    if (Error error = storage::checkBoolBits(boolNumBits)) {
+      emitError(getOperation()->getLoc(), toString(std::move(error)));
       return signalPassFailure();
     }
     SmallVector<Operation *> scopes;

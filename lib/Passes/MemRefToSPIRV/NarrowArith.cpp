@@ -2,9 +2,11 @@
 // high ones may hold anything: an addition carries into them. Upstream's
 // patterns for extending to `i32` allow for that, and most others do not.
 
+#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/MemRefToSPIRV/Emitter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -36,14 +38,7 @@ static bool readsSign(Operation *op) {
     if (auto kind = op->getAttrOfType<gpu::AllReduceOperationAttr>("op"))
       return stringifyEnum(kind.getValue()).ends_with("si");
   return isa<DivSIOp, ExtSIOp, IndexCastOp, MaxSIOp, MinSIOp, MulSIExtendedOp,
-             RemSIOp, ShRSIOp, SIToFPOp, math::AbsIOp>(op);
-}
-
-static Type inWords(Type narrow) {
-  Type word = IntegerType::get(narrow.getContext(), 32);
-  if (auto vector = dyn_cast<VectorType>(narrow))
-    return vector.clone(word);
-  return word;
+             RemSIOp, ShRSIOp, SIToFPOp, index::CastSOp, math::AbsIOp>(op);
 }
 
 /// The same bits, as lanes of another type.
@@ -89,7 +84,7 @@ struct ComputeInWords : RewritePattern {
     Location loc = op->getLoc();
     SmallVector<Value> operands;
     for (Value operand : op->getOperands()) {
-      Type wide = inWords(operand.getType());
+      Type wide = withIntegers(operand.getType(), 32);
       operands.push_back(
           readsSign(op)
               ? Value(arith::ExtSIOp::create(rewriter, loc, wide, operand))
@@ -127,7 +122,7 @@ struct ComputeInWords : RewritePattern {
     copy->setOperands(operands);
     Value result = copy->getResult(0);
     if (getElementTypeOrSelf(result) == getElementTypeOrSelf(narrow))
-      result.setType(inWords(result.getType()));
+      result.setType(withIntegers(result.getType(), 32));
     rewriter.insert(copy);
     if (isa<math::CountLeadingZerosOp>(op))
       result = arith::SubIOp::create(rewriter, loc, result,
@@ -188,9 +183,9 @@ void lens::populateNarrowArithPatterns(const StorageTypeConverter &converter,
       AddUIExtendedOp, CmpIOp, DivSIOp, DivUIOp, ExtSIOp, ExtUIOp, IndexCastOp,
       IndexCastUIOp, MaxSIOp, MaxUIOp, MinSIOp, MinUIOp, MulSIExtendedOp,
       MulUIExtendedOp, RemSIOp, RemUIOp, ShLIOp, ShRSIOp, ShRUIOp, SIToFPOp,
-      UIToFPOp, math::AbsIOp, math::CountLeadingZerosOp, math::CtPopOp,
-      vector::ReductionOp, gpu::SubgroupReduceOp, gpu::AllReduceOp>(converter,
-                                                                    patterns);
+      UIToFPOp, index::CastSOp, index::CastUOp, math::AbsIOp,
+      math::CountLeadingZerosOp, math::CtPopOp, vector::ReductionOp,
+      gpu::SubgroupReduceOp, gpu::AllReduceOp>(converter, patterns);
   patterns.add<storage::BitcastWidened<BitcastOp>,
                storage::BitcastWidened<vector::BitCastOp>>(
       converter, patterns.getContext());

@@ -12,14 +12,6 @@ using spirv::StorageClass;
 
 namespace lens::storage {
 
-static std::optional<StorageClass> classOf(Type type) {
-  if (auto memref = dyn_cast<MemRefType>(type))
-    if (auto space = dyn_cast_if_present<spirv::StorageClassAttr>(
-            memref.getMemorySpace()))
-      return space.getValue();
-  return std::nullopt;
-}
-
 /// Each argument of a kernel becomes a buffer with a binding.
 static Error checkArgument(Type type) {
   if (!isa<MemRefType>(type) && getElementTypeOrSelf(type).isInteger(1))

@@ -78,9 +78,9 @@ Expected<Scalar> Scalar::of(Type source,
   else
     scalar.bits = scalar.isBool() ? converter.getOptions().boolNumBits
                                   : source.getIntOrFloatBitWidth();
-  if (scalar.isBool() &&
-      (!llvm::isPowerOf2_32(scalar.bits) || scalar.bits > 32))
-    return because("bool-num-bits must be a power of two up to 32");
+  if (scalar.isBool())
+    if (Error error = checkBoolBits(scalar.bits))
+      return error;
   if (!llvm::isPowerOf2_32(scalar.bits))
     return because("elements of {0} bits do not pack into words; widen them",
                    scalar.bits);
@@ -204,10 +204,24 @@ static Expected<Type> pointeeFor(MemRefType type, const Storage &storage,
   return spirv::StructType::get(array);
 }
 
+Error checkBoolBits(unsigned bits) {
+  if (bits > 32 || !llvm::isPowerOf2_32(bits))
+    return because("bool-num-bits must be a power of two up to 32");
+  return Error::success();
+}
+
+std::optional<StorageClass> classOf(Type type) {
+  if (auto memref = dyn_cast<MemRefType>(type))
+    if (auto space = dyn_cast_if_present<spirv::StorageClassAttr>(
+            memref.getMemorySpace()))
+      return space.getValue();
+  return std::nullopt;
+}
+
 static Expected<StorageClass> spaceOf(MemRefType type) {
+  if (std::optional<StorageClass> known = classOf(type))
+    return *known;
   Attribute space = type.getMemorySpace();
-  if (auto known = dyn_cast_if_present<spirv::StorageClassAttr>(space))
-    return known.getValue();
   if (!space || spirv::mapMemorySpaceToVulkanStorageClass(space))
     return because("the memory space of {0} is not a storage class; run "
                    "map-memref-spirv-storage-class first",

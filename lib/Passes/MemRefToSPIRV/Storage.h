@@ -10,6 +10,8 @@ namespace lens::storage {
 
 /// Whether no other invocation can see such memory.
 bool isPrivate(mlir::spirv::StorageClass space);
+/// Nothing unless `type` is a memref whose memory space is a storage class.
+std::optional<mlir::spirv::StorageClass> classOf(mlir::Type type);
 
 /// A scalar, or one lane of a vector or a complex number.
 struct Scalar {
@@ -58,6 +60,8 @@ bool isImage(mlir::MemRefType type);
 /// Whether `op` is a float addition that the target has an instruction for.
 bool hasAtomicFloatAdd(mlir::memref::AtomicRMWOp op,
                        const mlir::spirv::TargetEnv &target);
+
+Error checkBoolBits(unsigned bits);
 
 /// These fail with what to add to the target, for `purpose`.
 Error checkTargetHas(mlir::spirv::Capability capability, const Twine &purpose,

@@ -1,4 +1,5 @@
 #include "lib/Passes/WarpDistribute/Bits.h"
+#include "lib/Passes/ElementTypes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -15,21 +16,9 @@ unsigned bitsIn(Type type) {
   return element.isIndex() ? 64 : element.getIntOrFloatBitWidth();
 }
 
-bool isPackedInVectors(Type element) {
-  return element.isIntOrFloat() &&
-         (bitsIn(element) < 8 || !llvm::isPowerOf2_32(bitsIn(element)));
-}
-
 bool canShuffle(Type type) {
   return type.isIntOrIndexOrFloat() && bitsIn(type) > 0 &&
          bitsIn(type) <= maxShuffledBits;
-}
-
-static Type withIntegers(Type type, unsigned width) {
-  auto integer = IntegerType::get(type.getContext(), width);
-  if (auto vector = dyn_cast<VectorType>(type))
-    return vector.clone(integer);
-  return integer;
 }
 
 /// Between types of one width.

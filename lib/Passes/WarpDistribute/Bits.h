@@ -16,9 +16,6 @@ mlir::Value toBits(mlir::OpBuilder &builder, mlir::Location loc,
 mlir::Value fromBits(mlir::OpBuilder &builder, mlir::Location loc,
                      mlir::Value bits, mlir::Type type);
 
-/// Whether a vector of such elements is packed more tightly than a memref is.
-bool isPackedInVectors(mlir::Type element);
-
 /// Whether the `shuffle` and `reduce` callbacks can be given such a scalar.
 bool canShuffle(mlir::Type type);
 

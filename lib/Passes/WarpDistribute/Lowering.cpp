@@ -1,5 +1,6 @@
 // Lowers a warp op to an `scf.if` that only lane 0 enters.
 
+#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/Rewriting.h"
 #include "lib/Passes/WarpDistribute/Bits.h"
 #include "lib/Passes/WarpDistribute/OpenWarp.h"

@@ -65,7 +65,7 @@ public:
   /// own, or else all have the whole.
   LaneLayout chooseLayout(mlir::Value value);
 
-  /// The layouts in which the results of `inner` have stand-ins in use.
+  /// The layouts in which `values` have stand-ins in use.
   SmallVector<LaneLayout, 1> layoutsWanted(mlir::ValueRange values);
   /// Replaces the stand-in, if there is one.
   void provide(mlir::Value value, const LaneLayout &layout, mlir::Value share);

@@ -2,7 +2,7 @@
 // gives other values for these, or refuses them. The targets have no narrow types unless they say so.
 
 // RUN: lens-differential --pass=lens-gpu-to-spirv --run=%s | FileCheck %s --match-full-lines
-// CHECK-COUNT-7: same
+// CHECK-COUNT-8: same
 
 // Bytes with and without a sign, a vector of them, and a bool that is neither 0 nor 1.
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
@@ -212,6 +212,26 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
       vector.store %word, %words[%c0] : memref<4xi32>, vector<1xi32>
       %again = vector.bitcast %word : vector<1xi32> to vector<4xi8>
       vector.store %again, %out[%c4] : memref<16xi8>, vector<4xi8>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// The index dialect's casts read only the bits of a byte, after a product has carried past them.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    gpu.func @k(%bytes: memref<16xi8>, %signed: memref<16xindex>, %unsigned: memref<16xindex>) kernel attributes {
+        known_block_size = array<i32: 16, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [16, 1, 1]>} {
+      %i = gpu.thread_id x
+      %c100 = arith.constant 100 : i8
+      %byte = memref.load %bytes[%i] : memref<16xi8>
+      %product = arith.muli %byte, %c100 : i8
+      %s = index.casts %product : i8 to index
+      memref.store %s, %signed[%i] : memref<16xindex>
+      %u = index.castu %product : i8 to index
+      memref.store %u, %unsigned[%i] : memref<16xindex>
       gpu.return
     }
   }
