@@ -2,6 +2,7 @@
 add_library(LensSyntax STATIC
   Assist/Complete.cpp
   Assist/ForeignDialects.cpp
+  Assist/OpTopics.cpp
   Assist/PipelineAssist.cpp
   Assist/RunLine.cpp
   Assist/Scope.cpp
@@ -25,6 +26,7 @@ add_library(LensSyntax STATIC
   Edit/OpMatching.cpp
   Edit/OpTree.cpp
   Edit/PartialView.cpp
+  Edit/Resources.cpp
   Edit/SmallEdits.cpp
   Expectations/Expectations.cpp
   Graph/ControlFlow.cpp
@@ -101,6 +103,7 @@ add_library(LensMLIR STATIC
   Bounds/Loops.cpp
   Bounds/Sizes.cpp
   Bounds/Solver.cpp
+  Bounds/Types.cpp
   Bounds/Witness.cpp
   Document/BoundsModels.cpp
   Document/Bytecode.cpp

@@ -66,6 +66,7 @@ add_library(LensFront STATIC
   workspace/Offers.cpp
   workspace/OpMark.cpp
   workspace/Retracer.cpp
+  workspace/ShellCommands.cpp
   workspace/SourceMap.cpp
   workspace/StepMemo.cpp
   workspace/StepRunner.cpp

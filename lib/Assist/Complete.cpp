@@ -1,4 +1,5 @@
 #include "lib/Assist/Complete.h"
+#include "lib/Assist/OpTopics.h"
 #include "lib/Assist/Scope.h"
 #include "lib/Assist/Site.h"
 #include "lib/Catalog/Documentation.h"
@@ -178,10 +179,9 @@ private:
     Expectation::Values values;
     for (Id id : valuesInScope(listing, start)) {
       const Name &name = listing.names[id];
-      bool isResult = name.role == NameRole::Definition &&
-                      name.op != listing.regions[name.region].op;
-      values.emplace_back(spellingOf(id),
-                          isResult ? listing.opName(name.op) : "argument");
+      values.emplace_back(spellingOf(id), listing.isResult(name)
+                                              ? listing.opName(name.op)
+                                              : "argument");
     }
     return values;
   }

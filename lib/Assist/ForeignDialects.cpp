@@ -11,22 +11,21 @@ static bool isNew(StringRef dialect, const DialectMentions &found) {
 
 DialectMentions findForeignOps(const Listing &listing) {
   DialectMentions found;
-  for (const OpSyntax &op : listing.ops) {
+  for (auto [id, op] : llvm::enumerate(listing.ops)) {
     auto [dialect, rest] = listing.text[op.name].split('.');
-    bool isGeneric =
-        op.name.begin > 0 && listing.text.str()[op.name.begin - 1] == '"';
-    if (op.kind != OpKind::Declaration && !isGeneric && !rest.empty() &&
-        isNew(dialect, found))
+    if (op.kind != OpKind::Declaration && !listing.isGeneric(id) &&
+        !rest.empty() && isNew(dialect, found))
       found[dialect] = op.name;
   }
   return found;
 }
 
 /// This runs at each keystroke, so only lines that look the part are lexed.
-DialectMentions findForeignTypesAndAttributes(const Text &text) {
+static DialectMentions findForeignTokens(const Text &text, char sigil,
+                                         TokenKind kind) {
   DialectMentions found;
-  auto foreignDialectAt = [&](size_t sigil) {
-    StringRef rest = text.str().drop_front(sigil + 1);
+  auto foreignDialectAt = [&](size_t at) {
+    StringRef rest = text.str().drop_front(at + 1);
     StringRef dialect =
         rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
     rest = rest.drop_front(dialect.size());
@@ -35,20 +34,28 @@ DialectMentions findForeignTypesAndAttributes(const Text &text) {
                ? dialect
                : "";
   };
-  for (auto [sigil, kind] :
-       {std::pair('#', TokenKind::Attribute), std::pair('!', TokenKind::Type)})
-    for (size_t at = 0; (at = text.str().find(sigil, at)) != StringRef::npos;
-         ++at) {
-      if (foreignDialectAt(at).empty())
-        continue;
-      Range line = text.line(text.lineOf(at));
-      for (const Token &token : tokenize(text, line))
-        if (StringRef dialect =
-                token.is(kind) ? foreignDialectAt(token.range.begin) : "";
-            !dialect.empty())
-          found[dialect] = token.range;
-      at = line.end;
-    }
+  for (size_t at = 0; (at = text.str().find(sigil, at)) != StringRef::npos;
+       ++at) {
+    if (foreignDialectAt(at).empty())
+      continue;
+    Range line = text.line(text.lineOf(at));
+    for (const Token &token : tokenize(text, line))
+      if (StringRef dialect =
+              token.is(kind) ? foreignDialectAt(token.range.begin) : "";
+          !dialect.empty())
+        found[dialect] = token.range;
+    at = line.end;
+  }
+  return found;
+}
+
+DialectMentions findForeignTypesAndAttributes(const Text &text) {
+  DialectMentions found = findForeignTokens(text, '#', TokenKind::Attribute);
+  for (const auto &[dialect, range] :
+       findForeignTokens(text, '!', TokenKind::Type)) {
+    Range &first = found.try_emplace(dialect, range).first->second;
+    first = std::min(first, range);
+  }
   return found;
 }
 

@@ -110,7 +110,7 @@ static std::vector<std::string> wordsOfLastCommand(StringRef text) {
 
 static bool isPipelineFlag(StringRef word) {
   return word.starts_with("-") &&
-         llvm::is_contained({"pass-pipeline", "p"}, word.ltrim('-'));
+         classifyFlag(word.ltrim('-')) == OptFlag::Kind::Pipeline;
 }
 
 static Slot slotInCommand(StringRef before) {

@@ -1,33 +1,20 @@
 #include "lib/Assist/RunLine.h"
+#include "lib/Pipeline/FilePipeline.h"
 
 namespace lens {
 
-/// What follows the directive on a line that has one.
-static std::optional<StringRef> argumentOn(const Text &file, unsigned index) {
-  Range range = file.line(index);
-  StringRef line =
-      file[{std::max(range.begin, file.start()), range.end}].ltrim();
-  if (!line.consume_front("//"))
-    return std::nullopt;
-  line = line.ltrim("/ \t");
-  for (StringRef directive : {"RUN:", "DEFINE:", "REDEFINE:"})
-    if (line.consume_front(directive))
-      return line;
-  return std::nullopt;
-}
-
 std::optional<RunCommand> runCommandAt(const Text &file, Offset cursor) {
   unsigned index = file.lineOf(cursor);
-  std::optional<StringRef> own = argumentOn(file, index);
-  if (!own || cursor < file.rangeOf(*own).begin)
+  std::optional<Directive> own = directiveOn(file, index);
+  if (!own || cursor < file.rangeOf(own->argument).begin)
     return std::nullopt;
 
-  SmallVector<Range> parts = {file.rangeOf(*own)};
+  SmallVector<Range> parts = {file.rangeOf(own->argument)};
   while (index > 0) {
-    std::optional<StringRef> above = argumentOn(file, --index);
-    if (!above || !above->rtrim().ends_with("\\"))
+    std::optional<Directive> above = directiveOn(file, --index);
+    if (!above || !above->argument.rtrim().ends_with("\\"))
       break;
-    parts.push_back(file.rangeOf(above->rtrim().drop_back()));
+    parts.push_back(file.rangeOf(above->argument.rtrim().drop_back()));
   }
   RunCommand command{"", parts.back().begin};
   for (Range part : llvm::reverse(parts)) {

@@ -50,8 +50,7 @@ std::vector<Id> valuesInScope(const Listing &listing, Offset offset) {
     if (name.isUse() || !regions.contains(name.region))
       return false;
     // An op's results come into being after it.
-    bool isArgument = name.op == listing.regions[name.region].op;
-    return isArgument ||
+    return !listing.isResult(name) ||
            (name.op != current && !enclosingOps.contains(name.op));
   };
   std::vector<Id> values;
@@ -130,34 +129,6 @@ std::vector<Id> aliasesInScope(const Listing &listing, Offset offset,
       aliases.push_back(name);
   }
   return aliases;
-}
-
-StringRef defaultDialectIn(const Listing &listing, Id region) {
-  // The generic form of an op leaves the default as it is.
-  Id op = listing.regions[region].op;
-  while (op != noId && placeOfOp(listing, op) != listing.ops[op].name)
-    op = listing.ops[op].parent;
-  if (op == noId)
-    return "builtin";
-  const OpTopic *topic = topicOfOp(listing, op);
-  return topic ? topic->defaultDialect : "";
-}
-
-const OpTopic *topicOfOp(const Listing &listing, Id op) {
-  StringRef name = listing.opName(op);
-  if (name.contains('.'))
-    return findTopic(catalog().ops, name);
-  auto in = [&](StringRef dialect) {
-    return findTopic(catalog().ops, (dialect + "." + name).str());
-  };
-  const OpTopic *topic = in(defaultDialectIn(listing, listing.regionOf(op)));
-  // The function around it may be too broken to tell.
-  return topic ? topic : in("func");
-}
-
-StringRef fullNameOfOp(const Listing &listing, Id op) {
-  const OpTopic *topic = topicOfOp(listing, op);
-  return topic ? topic->name : listing.opName(op);
 }
 
 } // namespace lens

@@ -1,10 +1,9 @@
-// The names that can be used at a place, going by the syntax index alone. Each
-// function gives definitions, in textual order.
+// The names that can be used at a place, going by the syntax index alone. They
+// come as definitions, in textual order.
 
 #ifndef LENS_ASSIST_SCOPE_H
 #define LENS_ASSIST_SCOPE_H
 
-#include "lib/Catalog/Catalog.h"
 #include "lib/Syntax/Listing.h"
 
 namespace lens {
@@ -23,14 +22,6 @@ std::vector<Id> symbolsInScope(const Listing &listing, Offset offset);
 /// `sigil` is `#` or `!`.
 std::vector<Id> aliasesInScope(const Listing &listing, Offset offset,
                                char sigil);
-
-/// The dialect whose ops need no prefix in `region`.
-StringRef defaultDialectIn(const Listing &listing, Id region);
-
-/// Also for an op that is written without its dialect. Null if it is unknown.
-const OpTopic *topicOfOp(const Listing &listing, Id op);
-/// With its dialect, as far as that can be told.
-StringRef fullNameOfOp(const Listing &listing, Id op);
 
 } // namespace lens
 

@@ -22,8 +22,7 @@ static StringRef dropDimensions(StringRef word) {
 }
 
 std::optional<Site> siteAt(const Text &text, Offset cursor) {
-  Offset lineStart = text.line(text.lineOf(cursor)).begin;
-  Lexer lexer(text, {std::max(lineStart, text.start()), cursor});
+  Lexer lexer(text, {text.visibleLine(text.lineOf(cursor)).begin, cursor});
   Site site{.word = {cursor, cursor}, .startsStatement = true};
   bool inResultList = true;
   Token token = lexer.next();

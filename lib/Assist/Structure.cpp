@@ -63,7 +63,7 @@ Branches branchesOf(const Listing &listing, Id region, BlockPlace block) {
 
 Range placeOfOp(const Listing &listing, Id op) {
   Range name = listing.ops[op].name;
-  bool isQuoted = listing.text.str().take_front(name.begin).ends_with("\"");
+  bool isQuoted = listing.isGeneric(op);
   bool isClosed =
       isQuoted && listing.text.str().substr(name.end).starts_with("\"");
   return {name.begin - isQuoted, name.end + isClosed};

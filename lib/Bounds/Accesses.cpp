@@ -116,7 +116,6 @@ void Analysis::recordAccess(Operation *op) {
   std::optional<AccessRecord> record = coverageOf(op);
   if (!record)
     return;
-  record->isDead = solver.isDead();
   for (Coverage &coverage : record->dims) {
     // An empty slice covers nothing, yet may start no further than at the end.
     bool isFineIfEmpty = solver.isDead() || isNonNegative(coverage.count - 1) ||

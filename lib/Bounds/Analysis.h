@@ -41,7 +41,6 @@ struct AccessRecord {
   mlir::Value shaped;
   /// Those that are not proved to be inside.
   SmallVector<Coverage, 0> dims;
-  bool isDead = false;
   /// What the conditions around the access leave of each counter.
   SmallVector<std::pair<VarId, Interval>, 0> counterRanges;
 };
@@ -185,7 +184,7 @@ private:
   DenseMap<std::pair<mlir::Value, int64_t>, VarId> variableOf;
   /// Loops are walked more than once, until this many visits of ops are spent.
   int64_t visitsLeft = 0;
-  /// Block and thread ids, then grid and block sizes; or none.
+  /// Block and thread ids, then grid and block sizes; invalid where not known.
   SmallVector<Linear, 0> gpuIds;
 };
 

@@ -66,7 +66,8 @@ bool Analysis::defineLinear(Operation *op, VarId var) {
                                                  solver.range(right));
   solver[var].congruence =
       neverWraps ? product : product.wrapped(solver[var].width);
-  solver[var].gap.kind = Gap::Kind::Wraps;
+  if (!neverWraps)
+    solver[var].gap.kind = Gap::Kind::Wraps;
   return true;
 }
 

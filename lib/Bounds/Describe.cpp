@@ -1,65 +1,21 @@
 // Puts what the analysis found into the user's names and places.
 
 #include "lib/Bounds/Describe.h"
+#include "lib/Bounds/Types.h"
 #include "lib/Bounds/Witness.h"
-#include "lib/Passes/WarpDistribute/LaneLayout.h"
 #include "lib/Support/Strings.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
 using namespace mlir;
 using namespace lens::bounds;
 
 namespace lens {
 
-constexpr size_t maxTypeBytes = 2000;
 constexpr size_t maxChoicesShown = 6;
 
 static std::string print(Wide number) {
   return llvm::toString(APInt(128, {static_cast<uint64_t>(number),
                                     static_cast<uint64_t>(number >> 64)}),
                         10, /*Signed=*/true);
-}
-
-static unsigned numberOf(Value value) {
-  if (auto result = dyn_cast<OpResult>(value))
-    return result.getResultNumber();
-  return cast<BlockArgument>(value).getArgNumber();
-}
-
-/// Empty unless `value` is a result or an argument of a warp op.
-static std::string describeLanes(Value value) {
-  Operation *definer = value.getDefiningOp();
-  auto op = dyn_cast_if_present<gpu::WarpExecuteOnLane0Op>(
-      definer ? definer : value.getParentBlock()->getParentOp());
-  if (!op || !op.getBody()->mightHaveTerminator())
-    return "";
-  ValueRange others =
-      definer ? op.getBody()->back().getOperands() : op.getArgs();
-  if (numberOf(value) >= others.size())
-    return "";
-  Type inside = value.getType(), outside = others[numberOf(value)].getType();
-  if (definer)
-    std::swap(inside, outside);
-  return warp::describeDistribution(inside, outside);
-}
-
-static Facts describeTypes(ArrayRef<NamedValue> values) {
-  DenseMap<Type, std::string> spellings;
-  Facts facts;
-  for (const NamedValue &named : values) {
-    auto [spelling, isNew] = spellings.try_emplace(named.value.getType());
-    if (isNew)
-      spelling->second =
-          abbreviate(formatv("{0}", named.value.getType()).str(), maxTypeBytes);
-    facts.values.push_back(
-        {named.offset, numberOf(named.value), named.name, spelling->second});
-    facts.values.back().lanes = describeLanes(named.value);
-  }
-  return facts;
-}
-
-Facts describeTypes(const ParsedSlice &slice) {
-  return describeTypes(slice.ownedValues());
 }
 
 namespace {

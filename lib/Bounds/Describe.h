@@ -6,9 +6,6 @@
 
 namespace lens {
 
-/// Only the names and types of values, which is quick, and needs no valid IR.
-Facts describeTypes(const ParsedSlice &slice);
-
 /// All that can be known of what the slice owns, which must be valid. Nothing
 /// is assumed about the callers of a function.
 Facts analyzeBounds(const ParsedSlice &slice);

@@ -60,7 +60,7 @@ bool Analysis::defineGpuId(Operation *op, VarId var) {
                       isa<gpu::GridDimOp>(op), isa<gpu::BlockDimOp>(op)};
   size_t kind = llvm::find(kinds, true) - kinds.begin();
   // `InferIntRangeInterface` knows the rest.
-  if (kind == kinds.size() || gpuIds.empty())
+  if (kind == kinds.size())
     return isa_and_present<gpu::GPUDialect>(op->getDialect());
 
   auto axis = static_cast<size_t>(

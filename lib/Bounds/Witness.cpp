@@ -240,8 +240,7 @@ static std::optional<SmallVector<Gate>> gatesBefore(const Analysis &analysis,
 std::optional<Witness> findWitness(const Analysis &analysis,
                                    Operation *access) {
   const AccessRecord &record = analysis.accesses.at(access);
-  if (record.isDead ||
-      llvm::all_of(record.dims, std::mem_fn(&Coverage::isGuarded)))
+  if (llvm::all_of(record.dims, std::mem_fn(&Coverage::isGuarded)))
     return std::nullopt;
   std::optional<SmallVector<Gate>> gates = gatesBefore(analysis, access);
   if (!gates)

@@ -108,24 +108,12 @@ private:
     StringRef word = listing.text[tokens[index].range];
     if (index + 1 < tokens.size() && tokens[index + 1].is('='))
       return Style::Attribute;
-    if (isSize(index) ||
-        llvm::is_contained(
-            {"index", "memref", "tensor", "vector", "complex", "tuple", "none"},
-            word))
-      return Style::Type;
-    size_t width = word.find_if(llvm::isDigit);
-    bool isScalarType = width != StringRef::npos &&
-                        llvm::is_contained({"i", "si", "ui", "f", "bf", "tf"},
-                                           word.take_front(width));
-    return isScalarType ? Style::Type : Style::Plain;
+    return isSize(index) || isBuiltinType(word) ? Style::Type : Style::Plain;
   }
 
-  /// Whether a token is the rest of a shape, as `x8xf32` is in `4x8xf32`.
   bool isSize(size_t index) const {
-    return index > 0 && index < tokens.size() &&
-           tokens[index - 1].range.end == tokens[index].range.begin &&
-           !tokens[index - 1].is('(') &&
-           listing.text[tokens[index].range].starts_with("x");
+    return index < tokens.size() &&
+           continuesShape(listing.text, tokens[index].range);
   }
 
   const KeyedListing &listing;

@@ -9,7 +9,8 @@ namespace lens {
 
 /// Attaches our `ValueBoundsOpInterface` models to the ops that make or measure
 /// memrefs. The first model of an op wins, so call this before upstream's are
-/// registered. Stock passes ask ValueBounds too, and would give other output.
+/// registered. Our analysis asks them only what it has no rule for. Stock
+/// passes ask ValueBounds too, and would give other output.
 void registerMemRefBoundsModels(mlir::DialectRegistry &registry);
 
 } // namespace lens

@@ -55,7 +55,8 @@ static Expected<std::string> convert(const std::string &contents,
 
   FallbackAsmResourceMap resources;
   Block block;
-  if (failed(parseSourceString(
+  if ((!looksLikeBytecode(contents) && !source.checkNesting(context.get())) ||
+      failed(parseSourceString(
           contents, &block,
           ParserConfig(context.get(), /*verifyAfterParse=*/true, &resources),
           fileName)))

@@ -57,6 +57,8 @@ std::optional<Expectation> expectAfter(const std::string &text) {
   std::shared_ptr<MLIRContext> context = contextFor(text);
   Source source(text, "<slice>");
   DiagnosticCollector collector(*context, source);
+  if (!source.checkNesting(context.get()))
+    return std::nullopt;
   llvm::SourceMgr manager;
   manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, "<slice>"),
                              {});

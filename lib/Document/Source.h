@@ -29,6 +29,10 @@ public:
   parse(const mlir::ParserConfig &config,
         mlir::AsmParserState *state = nullptr) const;
 
+  /// Emits an error and fails where MLIR's parser would run out of stack.
+  /// `parse` starts with this.
+  bool checkNesting(mlir::MLIRContext *context) const;
+
   /// The token that `location` points at, if that is in this text.
   std::optional<Range> locate(mlir::Location location) const;
   mlir::Location locationOf(llvm::SMLoc place,
@@ -39,7 +43,6 @@ public:
 
 private:
   llvm::SMLoc find(unsigned line, unsigned column) const;
-  bool checkNesting(mlir::MLIRContext *context) const;
 
   StringRef text;
   std::string name;

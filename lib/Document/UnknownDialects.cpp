@@ -35,6 +35,9 @@ static StringRef missingDialectIn(const Diagnostic &error, StringRef text,
 }
 
 static StringRef dialectMistypedAs(StringRef name, ArrayRef<StringRef> known) {
+  // That is a dialect of CIRCT's, and no slip for `emitc`.
+  if (name == "emit")
+    return "";
   const auto *meant = llvm::find_if(known, [&](StringRef dialect) {
     return dialect.size() > 3 && name.edit_distance(dialect) == 1;
   });

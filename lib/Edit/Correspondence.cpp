@@ -88,7 +88,7 @@ void Correspondence::pairBodies(ArrayRef<Id> writtenItems,
                                      [&](Id id) { return !isForeign(id); });
   auto keysOf = [](const OpTree &tree, ArrayRef<Id> items) {
     return llvm::map_to_vector(items, [&](Id id) -> Key {
-      return llvm::hash_value(stemOf(tree.nameOf(id)));
+      return llvm::hash_value(mnemonicOf(tree.nameOf(id)));
     });
   };
   auto writtenKeys = keysOf(written, seen);

@@ -62,7 +62,8 @@ public:
         inheritThroughUses(id);
     });
     forEachHeir([&](Id id, const Heritage &heritage) {
-      if (stemOf(after.nameOf(id)) == stemOf(written.nameOf(heritage.source)))
+      if (mnemonicOf(after.nameOf(id)) ==
+          mnemonicOf(written.nameOf(heritage.source)))
         inheritArguments(id);
     });
     forEachHeir([&](Id id, const Heritage &) { inheritThroughUses(id); });
@@ -105,7 +106,7 @@ private:
     if (own.empty() || old.empty() ||
         after.nameOf(id) != written.nameOf(sourceId))
       return;
-    if (stemOf(after.nameOf(id)) == "for")
+    if (mnemonicOf(after.nameOf(id)) == "for")
       return inherit(own[0].definition, old[0].definition);
     auto typeOf = [](const Listing &listing, const Mention &argument) {
       return writtenTypeOf(listing, listing.nameAt(argument.range.begin), 0);

@@ -194,7 +194,7 @@ private:
       Id origin = counterparts[id].origin;
       if (!isNew(id) || origin == noId || isTaken[origin] ||
           counterparts[after[id].parent].origin == origin ||
-          stemOf(after.nameOf(id)) == "unrealized_conversion_cast")
+          mnemonicOf(after.nameOf(id)) == "unrealized_conversion_cast")
         continue;
       const Item &replaced = before[origin];
       if (replaced.bodies.empty()

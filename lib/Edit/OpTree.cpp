@@ -113,13 +113,10 @@ private:
     const Name &name = listing.names[nameId];
     if (!name.isUse())
       return;
+    StringRef suffix = listing.resultSuffix(name);
     Mention use{name.range, noId};
-    unsigned index = 0;
-    if (StringRef rest = listing.text.str().substr(use.range.end);
-        name.kind == NameKind::Value && rest.consume_front("#")) {
-      index = leadingCount(rest, 0);
-      use.range.end += 1 + rest.take_while(llvm::isDigit).size();
-    }
+    use.range.end += suffix.size();
+    unsigned index = leadingCount(suffix.substr(1), 0);
     if (Id first =
             name.definition == noId ? noId : definitionOf[name.definition];
         first != noId && index < tree.definitions[first].groupSize) {
@@ -187,10 +184,7 @@ std::string OpTree::fullNameOf(Id item) const {
 }
 
 bool OpTree::isGeneric(Id item) const {
-  if (items[item].isLabel())
-    return false;
-  Offset name = listing.ops[items[item].op].name.begin;
-  return name > 0 && listing.text.str()[name - 1] == '"';
+  return !items[item].isLabel() && listing.isGeneric(items[item].op);
 }
 
 Id OpTree::memberAround(Id item) const {

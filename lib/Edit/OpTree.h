@@ -82,11 +82,6 @@ public:
   std::vector<Definition> definitions;
 };
 
-/// The last part of an op's name, which every spelling of it has.
-inline StringRef stemOf(StringRef name) {
-  return name.substr(name.rfind('.') + 1);
-}
-
 } // namespace lens
 
 #endif

@@ -1,6 +1,7 @@
 #include "lib/Edit/Printing.h"
 #include "lib/Diff/Align.h"
 #include "lib/Edit/OpTree.h"
+#include "lib/Edit/Resources.h"
 #include "lib/Syntax/Lexer.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/IRMapping.h"
@@ -93,7 +94,7 @@ PrintedModule::PrintedModule(ModuleOp module, PrintStyle style) {
       places.begin(), places.end());
   llvm::sort(ops, llvm::less_second());
   auto keyOf = [](StringRef name) -> Key {
-    return llvm::hash_value(stemOf(name));
+    return llvm::hash_value(mnemonicOf(name));
   };
   std::vector<Key> known, indexed;
   for (Operation *op : llvm::make_first_range(ops))
@@ -154,19 +155,9 @@ Aliases collectAliases(const AsmParserState &state,
   return aliases;
 }
 
-static llvm::StringSet<> resourcesNamedIn(StringRef text) {
-  llvm::StringSet<> names;
-  for (StringRef rest : llvm::drop_begin(llvm::split(text, "dense_resource<")))
-    names.insert(rest.split('>').first);
-  return names;
-}
-
 std::string printNewResources(ModuleOp module, StringRef printed,
                               StringRef known) {
-  llvm::StringSet<> added = resourcesNamedIn(printed);
-  for (llvm::StringSet<> old = resourcesNamedIn(known);
-       StringRef name : old.keys())
-    added.erase(name);
+  llvm::StringSet<> added = findNewResources(known, printed);
   if (added.empty())
     return "";
   std::string whole;

@@ -2,6 +2,7 @@
 #include "lib/Document/Context.h"
 #include "lib/Edit/CheckedMerge.h"
 #include "lib/Edit/Transplant.h"
+#include "lib/Syntax/Functions.h"
 #include "lib/Syntax/Units.h"
 #include "lib/Trace/Schedule.h"
 #include "mlir/AsmParser/AsmParserState.h"
@@ -156,21 +157,18 @@ Transformer::Result Transformer::keepShareOfFunction(ModuleOp transformed) {
 Operation *Transformer::findFunction(ModuleOp in) const {
   if (function == noId)
     return nullptr;
-  auto symbolsAround = [](Operation *op) {
+  auto pathOf = [](Operation *op) {
     std::string path;
     for (; op; op = op->getParentOp())
       if (auto name = op->getAttrOfType<StringAttr>("sym_name"))
         path += "@" + name.str();
     return path;
   };
-  std::string wanted;
-  for (Id op = function; op != noId; op = written.ops[op].parent)
-    if (written.ops[op].symbol != noId)
-      wanted += "@" + written.symbolOf(op).str();
+  std::string wanted = symbolsAround(written, function);
 
   Operation *found = nullptr;
   in->walk<WalkOrder::PreOrder>([&](FunctionOpInterface candidate) {
-    if (symbolsAround(candidate) == wanted)
+    if (pathOf(candidate) == wanted)
       found = candidate;
     return WalkResult::skip();
   });

@@ -1,4 +1,5 @@
 #include "lib/Expectations/Expectations.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Regex.h"
 #include <map>
 
@@ -165,20 +166,50 @@ std::vector<Diagnostic> markExpected(const Text &text,
   return marked;
 }
 
-static Edit insertExpectation(const Text &text, StringRef kind, Offset place,
-                              StringRef message) {
-  // Going in above the comments that are there keeps their `@+1` true.
+namespace {
+
+struct NewComment {
+  StringRef kind;
+  Offset place = 0;
+  StringRef message;
+};
+
+} // namespace
+
+/// The line before which a comment on `place` keeps the `@+1` and `@-1` of
+/// those that are there true.
+static unsigned lineForComment(const Text &text, Offset place) {
   unsigned line = text.lineOf(place);
-  while (line > 0 && parseExpectation(text[text.line(line - 1)]))
-    --line;
-  Offset begin = std::max(text.line(line).begin, text.start());
+  for (; line > 0; --line)
+    if (std::optional<Expectation> above =
+            parseExpectation(text[text.line(line - 1)]);
+        !above || above->place.starts_with("-"))
+      break;
+  return line;
+}
+
+static Edit insertComment(const Text &text, ArrayRef<NewComment> comments,
+                          size_t index) {
+  auto [kind, place, message] = comments[index];
+  unsigned line = lineForComment(text, place);
+  unsigned target = text.lineOf(place);
+  std::string designator = "below";
+  // `@below` would pass over such a line.
+  if (parseExpectation(text[text.line(target)])) {
+    unsigned distance = target - line + 1;
+    for (auto [other, comment] : llvm::enumerate(comments))
+      if (unsigned at = lineForComment(text, comment.place); at <= target)
+        distance += std::pair(at, other) > std::pair(line, index);
+    designator = formatv("+{0}", distance);
+  }
   // Any part of a message matches it, so its first line will do.
   message = message.ltrim();
   message = message.take_front(message.find_first_of("\r\n"));
   message.consume_back("…");
+  Offset begin = text.visibleLine(line).begin;
   return {{begin, begin},
-          (text.indentationAt(place) + "// expected-" + kind + " @below {{" +
-           message + "}}" + text.lineEnding())
+          (text.indentationAt(place) + "// expected-" + kind + " @" +
+           designator + " {{" + message + "}}" + text.lineEnding())
               .str()};
 }
 
@@ -190,15 +221,17 @@ static bool isAboutAnotherFile(StringRef message) {
 std::vector<Edit> announce(const Text &text, const Diagnostic &diagnostic) {
   if (!diagnostic.range || isAboutAnotherFile(diagnostic.message))
     return {};
-  std::vector<Edit> edits = {
-      insertExpectation(text, nameOf(diagnostic.severity),
-                        diagnostic.range->begin, diagnostic.message)};
+  std::vector<NewComment> comments = {{nameOf(diagnostic.severity),
+                                       diagnostic.range->begin,
+                                       diagnostic.message}};
   // `--verify-diagnostics` turns the note that prints the op off.
   for (const Note &note : diagnostic.notes)
     if (note.range && !isAboutAnotherFile(note.message) &&
         !note.message.starts_with("see current operation"))
-      edits.push_back(
-          insertExpectation(text, "note", note.range->begin, note.message));
+      comments.push_back({"note", note.range->begin, note.message});
+  std::vector<Edit> edits;
+  for (size_t index : llvm::seq(comments.size()))
+    edits.push_back(insertComment(text, comments, index));
   return edits;
 }
 

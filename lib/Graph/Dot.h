@@ -45,8 +45,7 @@ public:
   void node(StringRef id, NodeKind kind, const NodeText &text,
             Change change = Change::None);
   /// Repeated edges are drawn once.
-  void edge(StringRef from, StringRef to, EdgeKind kind = EdgeKind::Solid,
-            StringRef label = "");
+  void edge(StringRef from, StringRef to, EdgeKind kind, StringRef label = "");
   void openCluster(StringRef label);
   void closeCluster();
   std::string finish();

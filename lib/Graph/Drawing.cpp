@@ -178,14 +178,11 @@ private:
     std::string type = request.typeOf ? request.typeOf(arc.use) : "";
     // One node stands for all the results of an op.
     const Name &use = listing.names[arc.use];
-    StringRef after = listing.text.str().substr(use.range.end);
     const Vertex &source = flow.vertices[arc.from];
     const OpSyntax &op = listing.ops[source.op];
-    StringRef which;
-    if (after.starts_with("#"))
-      which = after.take_front(after.find_if_not(llvm::isDigit, 1));
-    else if (source.subject == noId &&
-             listing.text[{op.range.begin, op.name.begin}].contains(','))
+    StringRef which = listing.resultSuffix(use);
+    if (which.empty() && source.subject == noId &&
+        listing.text[{op.range.begin, op.name.begin}].contains(','))
       which = listing.text[use.range];
     return StringRef((which + " " + type).str()).trim().str();
   }

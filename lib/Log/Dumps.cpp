@@ -20,7 +20,7 @@ uint64_t Dump::size() const {
   return llvm::sum_of(llvm::make_second_range(stretches), uint64_t{0});
 }
 
-std::string withoutControlCodes(StringRef text) {
+static std::string withoutControlCodes(StringRef text) {
   std::string plain;
   plain.reserve(text.size());
   while (!text.empty()) {

@@ -45,9 +45,6 @@ bool startsLikeLog(const ReadBytes &log);
 /// Without colour codes and returns.
 std::string textOfDump(const ReadBytes &log, const Dump &dump);
 
-/// `text` without colour codes and returns.
-std::string withoutControlCodes(StringRef text);
-
 } // namespace lens
 
 #endif

@@ -3,24 +3,8 @@
 
 namespace lens {
 
-static bool isBuiltinType(StringRef word) {
-  if (llvm::is_contained(
-          {"complex", "index", "memref", "none", "tensor", "tuple", "vector"},
-          word))
-    return true;
-  size_t width = word.find_if(llvm::isDigit);
-  return width != StringRef::npos &&
-         llvm::is_contained({"i", "si", "ui", "f", "bf", "tf"},
-                            word.take_front(width));
-}
-
 static TokenClass classifyWord(const Text &text, Range range) {
-  // The lexer cuts `4x?xf32` before each `x` that follows a size.
-  char before = range.begin > 0 ? text.str()[range.begin - 1] : ' ';
-  if (text[range].starts_with('x') &&
-      (llvm::isDigit(before) || StringRef("?*]").contains(before)))
-    return TokenClass::Type;
-  if (isBuiltinType(text[range]))
+  if (continuesShape(text, range) || isBuiltinType(text[range]))
     return TokenClass::Type;
   StringRef after = text.str().substr(range.end).ltrim(" \t");
   return after.starts_with("=") && !after.starts_with("==")
@@ -111,12 +95,9 @@ private:
   ClassifiedToken classifyName(const Name &name, TokenClass kind) const {
     if (name.kind == NameKind::Symbol)
       kind = TokenClass::Symbol;
-    if (name.kind == NameKind::Value && name.definition != noId) {
-      const Name &definition = listing.names[name.definition];
-      if (definition.role == NameRole::Binding ||
-          definition.op == listing.regions[definition.region].op)
-        kind = TokenClass::Argument;
-    }
+    if (name.kind == NameKind::Value && name.definition != noId &&
+        !listing.isResult(listing.names[name.definition]))
+      kind = TokenClass::Argument;
     return {name.range, kind, !name.isUse()};
   }
 
@@ -132,8 +113,7 @@ void classifyTokens(const Listing &listing, Range range,
                     function_ref<void(const ClassifiedToken &)> visit) {
   const Text &text = listing.text;
   // No token spans lines, since metadata is taken apart.
-  Offset begin =
-      std::max(text.line(text.lineOf(range.begin)).begin, text.start());
+  Offset begin = text.visibleLine(text.lineOf(range.begin)).begin;
   Offset end = std::max(begin, text.line(text.lineOf(range.end)).end);
   Lexer lexer(text, {begin, end});
   Classifier classifier(listing, begin);

@@ -6,10 +6,8 @@ namespace lens {
 static std::vector<Fold> findCommentRuns(const Text &text) {
   std::vector<Fold> runs;
   for (unsigned index : llvm::seq(text.lineCount())) {
-    Range range = text.line(index);
-    StringRef line =
-        text[{std::max(range.begin, text.start()), range.end}].trim();
-    if (!line.starts_with("//") || line == "// -----")
+    StringRef line = text[text.visibleLine(index)].trim();
+    if (!line.starts_with("//") || line == chunkMarker)
       continue;
     if (!runs.empty() && runs.back().lastLine + 1 == index)
       runs.back().lastLine = index;

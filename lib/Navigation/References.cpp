@@ -2,17 +2,10 @@
 
 namespace lens {
 
-/// The `#1` that follows `name` in `%x#1`; or nothing.
-static StringRef resultSuffix(const Listing &listing, Id name) {
-  StringRef rest = listing.text.str().substr(listing.names[name].range.end);
-  if (listing.names[name].kind != NameKind::Value || !rest.starts_with("#"))
-    return rest.take_front(0);
-  return rest.take_front(rest.find_if_not(llvm::isDigit, 1));
-}
-
 unsigned resultNumber(const Listing &listing, Id name) {
   unsigned number = 0;
-  return llvm::to_integer(resultSuffix(listing, name).substr(1), number, 10)
+  return llvm::to_integer(listing.resultSuffix(listing.names[name]).substr(1),
+                          number, 10)
              ? number
              : 0;
 }
@@ -20,7 +13,8 @@ unsigned resultNumber(const Listing &listing, Id name) {
 Id nameAtCursor(const Listing &listing, Offset cursor) {
   Id name = static_cast<Id>(listing.namesIn({0, cursor + 1}).size()) - 1;
   if (name == noId ||
-      cursor > listing.text.rangeOf(resultSuffix(listing, name)).end)
+      cursor >
+          listing.text.rangeOf(listing.resultSuffix(listing.names[name])).end)
     return noId;
   return name;
 }
@@ -73,7 +67,7 @@ std::vector<Id> findReferences(const Listing &listing, Offset cursor) {
     return {};
   std::vector<Id> references =
       listing.occurrencesOf(listing.names[name].definition);
-  if (StringRef suffix = resultSuffix(listing, name);
+  if (StringRef suffix = listing.resultSuffix(listing.names[name]);
       !suffix.empty() && listing.text.rangeOf(suffix).touches(cursor))
     std::erase_if(references, [&](Id other) {
       return listing.names[other].isUse() &&

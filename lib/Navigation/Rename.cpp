@@ -128,9 +128,9 @@ static Range reservation(const Listing &listing, Id occurrence) {
   Offset end = definition.role == NameRole::Binding
                    ? listing.ops[definition.op].range.end
                    : listing.regions[definition.region].range.end;
-  bool isResult = name.role == NameRole::Definition &&
-                  name.op != listing.regions[name.region].op;
-  return {isResult ? listing.ops[name.op].range.end : name.range.begin, end};
+  return {listing.isResult(name) ? listing.ops[name.op].range.end
+                                 : name.range.begin,
+          end};
 }
 
 /// The definition of `spelling` that could not stand beside `occurrences`.

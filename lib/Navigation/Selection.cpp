@@ -8,8 +8,7 @@ namespace lens {
 constexpr size_t maxSelections = 100;
 
 static std::optional<Range> wordAt(const Text &text, Offset cursor) {
-  Range line = text.line(text.lineOf(cursor));
-  Lexer lexer(text, {std::max(line.begin, text.start()), line.end});
+  Lexer lexer(text, text.visibleLine(text.lineOf(cursor)));
   std::optional<Range> word;
   for (Token token = lexer.next();
        !token.is(TokenKind::End) && token.range.begin <= cursor;

@@ -1,5 +1,6 @@
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Pipeline/OptCommand.h"
+#include "lib/Pipeline/Spelling.h"
 #include "lib/Syntax/Lexer.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
@@ -39,9 +40,16 @@ static std::optional<std::string> findReproducer(const Text &file) {
       return tokens.drop_until(
           [&](const Token &token) { return file[token.range] == word; });
     };
-    ArrayRef<Token> entry = skipTo(skipTo(all, "mlir_reproducer"), "pipeline");
-    if (entry.size() > 2 && entry[2].is(TokenKind::String))
-      return unescapeString(file[entry[2].range]);
+    auto valueOf = [&](StringRef key) {
+      ArrayRef<Token> entry = skipTo(skipTo(all, "mlir_reproducer"), key);
+      return entry.size() > 2 ? file[entry[2].range] : "";
+    };
+    if (!valueOf("pipeline").starts_with('"'))
+      continue;
+    std::string passes = unescapeString(valueOf("pipeline"));
+    return valueOf("verify_each") == "false"
+               ? "--verify-each=false --pass-pipeline=" + quoteForShell(passes)
+               : passes;
   }
   return std::nullopt;
 }
@@ -70,10 +78,11 @@ static std::string expand(StringRef command,
 
 static std::string otherToolIn(StringRef command) {
   for (StringRef word : llvm::split(command, ' '))
-    if (StringRef name = llvm::sys::path::filename(word); isOptTool(word))
+    if (StringRef name = llvm::sys::path::filename(word).ltrim('%');
+        isOptTool(word))
       return name.starts_with("mlir-opt") || name == "mlir-lens-opt"
                  ? ""
-                 : name.ltrim('%').str();
+                 : name.str();
   return "";
 }
 
@@ -101,6 +110,19 @@ static std::optional<PipelineChoice> readRunLine(StringRef command) {
                         splitsChunks, otherToolIn(command)};
 }
 
+std::optional<Directive> directiveOn(const Text &file, unsigned line) {
+  StringRef rest = file[file.visibleLine(line)].ltrim();
+  if (!rest.starts_with("//"))
+    return std::nullopt;
+  rest = rest.ltrim("/ \t");
+  StringRef name = rest.take_while(llvm::isUpper);
+  rest = rest.drop_front(name.size());
+  if (!llvm::is_contained({"RUN", "DEFINE", "REDEFINE"}, name) ||
+      !rest.consume_front(":"))
+    return std::nullopt;
+  return Directive{name, rest};
+}
+
 std::vector<RunLine> findRunLines(const Text &file, size_t limit) {
   std::vector<RunLine> runLines;
   llvm::StringMap<std::string> definitions;
@@ -108,23 +130,19 @@ std::vector<RunLine> findRunLines(const Text &file, size_t limit) {
   Range firstLine;
   for (unsigned index = 0; index < file.lineCount() && runLines.size() < limit;
        ++index) {
-    Range range = file.line(index);
-    StringRef line =
-        file[{std::max(range.begin, file.start()), range.end}].trim();
-    if (!line.starts_with("//"))
-      continue;
-    auto [directive, argument] = line.ltrim("/ \t").split(':');
-    if (!llvm::is_contained({"RUN", "DEFINE", "REDEFINE"}, directive))
+    std::optional<Directive> directive = directiveOn(file, index);
+    if (!directive)
       continue;
     if (command.empty())
-      firstLine = file.rangeOf(line);
+      firstLine = file.rangeOf(file[file.visibleLine(index)].trim());
+    StringRef argument = directive->argument.rtrim();
     bool continues = argument.consume_back("\\");
     command += (argument.trim() + " ").str();
     if (continues)
       continue;
 
     std::string whole = std::exchange(command, "");
-    if (directive != "RUN") {
+    if (directive->name != "RUN") {
       auto [name, value] = StringRef(whole).split('=');
       definitions[name.trim()] = value.trim();
       continue;

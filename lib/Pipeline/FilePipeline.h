@@ -29,6 +29,13 @@ struct RunLine {
   PipelineChoice pipeline;
 };
 
+/// A comment that is `RUN:`, `DEFINE:` or `REDEFINE:`, and what follows that.
+struct Directive {
+  StringRef name;
+  StringRef argument;
+};
+std::optional<Directive> directiveOn(const Text &file, unsigned line);
+
 /// The first `limit` RUN lines that have passes.
 std::vector<RunLine> findRunLines(const Text &file, size_t limit = 100);
 

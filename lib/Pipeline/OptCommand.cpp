@@ -73,7 +73,7 @@ bool isOptCommand(StringRef text) {
           !StringRef(",({").contains(rest.ltrim().front()));
 }
 
-static OptFlag::Kind classifyFlag(StringRef name) {
+OptFlag::Kind classifyFlag(StringRef name) {
   using enum OptFlag::Kind;
   return llvm::StringSwitch<OptFlag::Kind>(name)
       .Cases({"pass-pipeline", "p"}, Pipeline)

@@ -35,6 +35,9 @@ struct OptFlag {
   }
 };
 
+/// `name` has no dashes.
+OptFlag::Kind classifyFlag(StringRef name);
+
 /// Whether `word` names `mlir-opt`, or a tool of its kind.
 bool isOptTool(StringRef word);
 

@@ -28,16 +28,23 @@ std::string spellCalls(ArrayRef<PassCall> calls) {
   return text.append(open.size(), ')');
 }
 
-static std::string spellSettings(const Pipeline &pipeline) {
-  std::string flags;
+SmallVector<StringRef> settingFlagsOf(const Pipeline &pipeline) {
+  SmallVector<StringRef> flags;
   for (auto [isOn, flag] :
-       {std::pair(pipeline.printsGenericForm, "--mlir-print-op-generic "),
-        std::pair(pipeline.printsLocations, "--mlir-print-debuginfo "),
-        std::pair(pipeline.printsLocalScope, "--mlir-print-local-scope "),
-        std::pair(!pipeline.verifiesEachPass, "--verify-each=false ")})
+       {std::pair(pipeline.printsGenericForm, "mlir-print-op-generic"),
+        std::pair(pipeline.printsLocations, "mlir-print-debuginfo"),
+        std::pair(pipeline.printsLocalScope, "mlir-print-local-scope"),
+        std::pair(!pipeline.verifiesEachPass, "verify-each=false")})
     if (isOn)
-      flags += flag;
+      flags.push_back(flag);
   return flags;
+}
+
+static std::string spellSettings(const Pipeline &pipeline) {
+  std::string text;
+  for (StringRef flag : settingFlagsOf(pipeline))
+    text += formatv("--{0} ", flag);
+  return text;
 }
 
 std::string spellPipeline(const Pipeline &pipeline) {

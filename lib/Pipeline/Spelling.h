@@ -18,6 +18,9 @@ std::string spellPipeline(const Pipeline &pipeline);
 /// no pass by itself, so each call must have all its anchors.
 std::string spellOptFlags(const Pipeline &pipeline);
 
+/// The flags, without dashes, for all that `pipeline` holds besides passes.
+SmallVector<StringRef> settingFlagsOf(const Pipeline &pipeline);
+
 /// `--allow-unregistered-dialect` and a space, if `mlir-opt` needs that for IR.
 StringRef flagForDialectsOf(const Listing &ir);
 

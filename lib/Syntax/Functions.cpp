@@ -64,4 +64,12 @@ Expected<Id> findFunction(const Listing &listing, StringRef name) {
                            suggestNearest(wanted, names));
 }
 
+std::string symbolsAround(const Listing &listing, Id op) {
+  std::string path;
+  for (; op != noId; op = listing.ops[op].parent)
+    if (listing.ops[op].symbol != noId)
+      path += "@" + listing.symbolOf(op).str();
+  return path;
+}
+
 } // namespace lens

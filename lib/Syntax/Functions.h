@@ -28,6 +28,9 @@ std::optional<FunctionSummary> functionNamed(const Listing &listing,
 /// `name` is from that list, with or without `@`; or empty, for the first.
 Expected<Id> findFunction(const Listing &listing, StringRef name);
 
+/// The symbols of `op` and of the ops around it, innermost first, as in `@f@m`.
+std::string symbolsAround(const Listing &listing, Id op);
+
 } // namespace lens
 
 #endif

@@ -148,6 +148,24 @@ std::vector<Token> tokenize(const Text &text, Range range) {
   return tokens;
 }
 
+bool isBuiltinType(StringRef word) {
+  if (llvm::is_contained(
+          {"complex", "index", "memref", "none", "tensor", "tuple", "vector"},
+          word))
+    return true;
+  size_t width = word.find_if(llvm::isDigit);
+  return width != StringRef::npos &&
+         llvm::is_contained({"i", "si", "ui", "f", "bf", "tf"},
+                            word.take_front(width));
+}
+
+bool continuesShape(const Text &text, Range word) {
+  // The lexer cuts `4x?xf32` before each `x` that follows a size.
+  char before = word.begin > 0 ? text.str()[word.begin - 1] : ' ';
+  return text[word].starts_with('x') &&
+         (llvm::isDigit(before) || StringRef("?*]").contains(before));
+}
+
 std::string unescapeString(StringRef literal) {
   literal.consume_front("\"");
   literal.consume_back("\"");

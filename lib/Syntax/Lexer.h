@@ -70,6 +70,10 @@ private:
 /// All tokens of `range`, without the `End`.
 std::vector<Token> tokenize(const Text &text, Range range);
 
+bool isBuiltinType(StringRef word);
+/// Whether a word is the rest of a shape, as `x8xf32` is in `4x8xf32`.
+bool continuesShape(const Text &text, Range word);
+
 /// What a string in quotes stands for.
 std::string unescapeString(StringRef literal);
 

@@ -134,4 +134,33 @@ std::vector<Id> Listing::occurrencesOf(Id definition) const {
   return result;
 }
 
+StringRef Listing::resultSuffix(const Name &name) const {
+  StringRef rest = text.str().substr(name.range.end);
+  if (name.kind != NameKind::Value || !rest.starts_with("#"))
+    return rest.take_front(0);
+  return rest.take_front(rest.find_if_not(llvm::isDigit, 1));
+}
+
+Id opOnLine(const Listing &listing, Offset offset) {
+  const Text &text = listing.text;
+  Range line = text.visibleLine(text.lineOf(offset));
+  StringRef content = text[line].trim();
+  if (content.empty() || content.starts_with("//"))
+    return noId;
+  line = text.rangeOf(content);
+  // A comment may follow the op.
+  for (Offset at : {std::clamp(offset, line.begin, line.end), line.begin})
+    if (Id op = listing.opAt(at);
+        op != noId &&
+        (at == line.begin || listing.ops[op].range.begin >= line.begin))
+      return listing.ops[op].kind == OpKind::Declaration ? noId : op;
+  return noId;
+}
+
+Id opAtLineNumber(const Listing &listing, unsigned line) {
+  return line < listing.text.lineCount()
+             ? opOnLine(listing, listing.text.line(line).begin)
+             : noId;
+}
+
 } // namespace lens

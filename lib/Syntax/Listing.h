@@ -136,6 +136,17 @@ public:
   const Text &text;
 
   StringRef opName(Id op) const { return text[ops[op].name]; }
+  /// Whether the op's name is in quotes.
+  bool isGeneric(Id op) const {
+    return text.str().take_front(ops[op].name.begin).ends_with("\"");
+  }
+  /// Whether a value's definition is an op's result, and no region's argument.
+  bool isResult(const Name &value) const {
+    return value.role == NameRole::Definition &&
+           value.op != regions[value.region].op;
+  }
+  /// The `#1` that follows `name` in `%x#1`; or nothing.
+  StringRef resultSuffix(const Name &name) const;
   /// The symbol that `op` defines, without `@` and quotes; or nothing.
   StringRef symbolOf(Id op) const;
   /// A symbol's name, without `@` and quotes.
@@ -168,6 +179,17 @@ public:
   /// All occurrences of the name that `definition` defines.
   std::vector<Id> occurrencesOf(Id definition) const;
 };
+
+/// The op on the line of `offset`, or `noId` for a line
+/// with only blanks, a comment or an alias.
+Id opOnLine(const Listing &listing, Offset offset);
+/// The same for a line counted from 0, which may be past the end.
+Id opAtLineNumber(const Listing &listing, unsigned line);
+
+/// The last part of an op's name, which every spelling of it has.
+inline StringRef mnemonicOf(StringRef name) {
+  return name.substr(name.rfind('.') + 1);
+}
 
 } // namespace lens
 

@@ -50,8 +50,13 @@ Range Text::line(unsigned index) const {
   return rangeOf(str().slice(lineStarts[index], next).rtrim("\r\n"));
 }
 
+Range Text::visibleLine(unsigned index) const {
+  Range range = line(index);
+  return {std::max(range.begin, start()), range.end};
+}
+
 StringRef Text::indentationAt(Offset offset) const {
-  return (*this)[line(lineOf(offset))].take_while(
+  return (*this)[visibleLine(lineOf(offset))].take_while(
       [](char c) { return c == ' ' || c == '\t'; });
 }
 
@@ -91,18 +96,18 @@ TextChange findChange(const Text &before, const Text &after) {
 }
 
 std::vector<Range> splitChunks(const Text &text) {
-  constexpr StringLiteral marker = "// -----";
   std::vector<Range> chunks;
   Offset begin = text.start();
-  for (size_t found = findFast(text.str(), marker); found != StringRef::npos;) {
+  for (size_t found = findFast(text.str(), chunkMarker);
+       found != StringRef::npos;) {
     Range line = text.line(text.lineOf(found));
     line.begin = std::max(line.begin, begin);
     // The banner of an IR dump starts like the marker, but is only a comment.
-    if (text[line].trim() == marker) {
+    if (text[line].trim() == chunkMarker) {
       chunks.push_back({begin, line.begin});
       begin = line.end;
     }
-    found = findFast(text.str(), marker, line.end);
+    found = findFast(text.str(), chunkMarker, line.end);
   }
   chunks.push_back({begin, text.size()});
   return chunks;

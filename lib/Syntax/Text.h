@@ -52,6 +52,8 @@ public:
   unsigned lineOf(Offset offset) const;
   /// A line without its ending.
   Range line(unsigned index) const;
+  /// The same, and without any byte order mark.
+  Range visibleLine(unsigned index) const;
   /// The blanks that start the line of `offset`.
   StringRef indentationAt(Offset offset) const;
   /// The characters before `offset` on its line.
@@ -74,6 +76,8 @@ struct TextChange {
   Range inserted;
 };
 TextChange findChange(const Text &before, const Text &after);
+
+constexpr StringLiteral chunkMarker = "// -----";
 
 /// The parts of `text` between `// -----` lines, each a file of its own.
 std::vector<Range> splitChunks(const Text &text);

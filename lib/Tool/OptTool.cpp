@@ -9,19 +9,17 @@ namespace lens {
 
 StringRef OptTool::name() const { return llvm::sys::path::filename(path); }
 
-std::vector<std::string> OptTool::settingsFor(const Pipeline &pipeline) const {
+/// For reading and printing IR, as far as the tool has them.
+static std::vector<std::string> settingsFor(const OptTool &tool,
+                                            const Pipeline &pipeline) {
+  SmallVector<StringRef> wanted = {"allow-unregistered-dialect",
+                                   "mlir-disable-threading",
+                                   "mlir-print-op-on-diagnostic=false"};
+  wanted.append(settingFlagsOf(pipeline));
   std::vector<std::string> arguments;
-  auto add = [&](bool isWanted, StringRef flag) {
-    if (isWanted && flags.contains(flag.split('=').first))
+  for (StringRef flag : wanted)
+    if (tool.flags.contains(flag.split('=').first))
       arguments.push_back("--" + flag.str());
-  };
-  add(true, "allow-unregistered-dialect");
-  add(true, "mlir-disable-threading");
-  add(true, "mlir-print-op-on-diagnostic=false");
-  add(pipeline.printsGenericForm, "mlir-print-op-generic");
-  add(pipeline.printsLocations, "mlir-print-debuginfo");
-  add(pipeline.printsLocalScope, "mlir-print-local-scope");
-  add(!pipeline.verifiesEachPass, "verify-each=false");
   return arguments;
 }
 
@@ -51,7 +49,7 @@ static std::vector<PassCall> withAllAnchors(std::vector<PassCall> calls) {
 
 Expected<std::vector<std::string>>
 OptTool::argumentsFor(const Pipeline &pipeline, StringRef ir) const {
-  std::vector<std::string> arguments = settingsFor(pipeline);
+  std::vector<std::string> arguments = settingsFor(*this, pipeline);
   std::vector<PassCall> calls;
   for (const PassCall &call : pipeline.passes) {
     bool isPass = passes.contains(call.name);

@@ -17,9 +17,7 @@ struct OptTool {
 
   StringRef name() const;
 
-  /// For reading and printing IR, with the settings of `pipeline`.
-  std::vector<std::string> settingsFor(const Pipeline &pipeline) const;
-  /// For running its passes on `ir`. Fails with a `PipelineError` for a pass
+  /// For running `pipeline` on `ir`. Fails with a `PipelineError` for a pass
   /// that the tool lacks, or that a file may not ask for.
   Expected<std::vector<std::string>> argumentsFor(const Pipeline &pipeline,
                                                   StringRef ir) const;

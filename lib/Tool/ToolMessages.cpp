@@ -44,8 +44,7 @@ static std::optional<Range> rangeOfPlace(StringRef place, const Text *input) {
       place.consumeInteger(10, line) || !place.consume_front(":") ||
       place.consumeInteger(10, column) || line == 0 || column == 0)
     return std::nullopt;
-  Range rest = input->line(std::min(line, input->lineCount()) - 1);
-  rest.begin = std::max(rest.begin, input->start());
+  Range rest = input->visibleLine(std::min(line, input->lineCount()) - 1);
   rest.begin += std::min(column - 1, rest.size());
   Token token = Lexer(*input, rest).next();
   return token.range.begin == rest.begin ? token.range

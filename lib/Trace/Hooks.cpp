@@ -55,6 +55,7 @@ Operation *Operation::clone(IRMapping &mapper, CloneOptions options) {
       this);
 }
 
+// These two end in the hook above, where the library's own might inline it.
 Operation *Operation::clone(CloneOptions options) {
   IRMapping mapper;
   return clone(mapper, options);

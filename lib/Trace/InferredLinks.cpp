@@ -11,10 +11,6 @@ std::vector<OpLink> listPrintedOps(const KeyedListing &printed) {
   return ops;
 }
 
-static StringRef mnemonicOf(StringRef name) {
-  return name.substr(name.rfind('.') + 1);
-}
-
 void linkToWritten(const KeyedListing &printed, const Listing &written,
                    std::vector<OpLink> &ops) {
   // Either may leave out a dialect, the module, or a terminator.

@@ -171,29 +171,6 @@ Fate fateOfInput(const Provenance &step, const Diff &diff, OpIndex source) {
   return op == noId ? Fate::Erased : fateOfResult(step, diff, op);
 }
 
-Id opOnLine(const Listing &listing, Offset offset) {
-  const Text &text = listing.text;
-  Range line = text.line(text.lineOf(offset));
-  line.begin = std::min(std::max(line.begin, text.start()), line.end);
-  StringRef content = text[line].trim();
-  if (content.empty() || content.starts_with("//"))
-    return noId;
-  line = text.rangeOf(content);
-  // A comment may follow the op.
-  for (Offset at : {std::clamp(offset, line.begin, line.end), line.begin})
-    if (Id op = listing.opAt(at);
-        op != noId &&
-        (at == line.begin || listing.ops[op].range.begin >= line.begin))
-      return listing.ops[op].kind == OpKind::Declaration ? noId : op;
-  return noId;
-}
-
-Id opAtLineNumber(const Listing &listing, unsigned line) {
-  return line < listing.text.lineCount()
-             ? opOnLine(listing, listing.text.line(line).begin)
-             : noId;
-}
-
 OpIndex findWritten(const Listing &file, Id op, ArrayRef<OpLink> input) {
   for (; op != noId; op = file.ops[op].parent) {
     Range head{file.ops[op].range.begin, file.ops[op].name.end};

@@ -60,11 +60,6 @@ StringRef nameOf(Fate fate);
 Fate fateOfResult(const Provenance &step, const Diff &diff, OpIndex op);
 Fate fateOfInput(const Provenance &step, const Diff &diff, OpIndex source);
 
-/// The op of the user's file on the line of `offset`, or `noId` for a line
-/// with only blanks, a comment or an alias.
-Id opOnLine(const Listing &listing, Offset offset);
-/// The same for a line counted from 0, which may be past the end.
-Id opAtLineNumber(const Listing &listing, unsigned line);
 /// Which of the trace's `input` ops is `op` of the user's file, or else the
 /// nearest around it.
 OpIndex findWritten(const Listing &file, Id op, ArrayRef<OpLink> input);

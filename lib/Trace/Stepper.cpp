@@ -14,8 +14,6 @@ using namespace mlir;
 
 namespace lens {
 
-constexpr StringLiteral chunkMarker = "// -----\n";
-
 /// Chunks must not share a context, which remembers names of resources.
 struct Stepper::Part {
   Part(StringRef text, StringRef name, std::optional<Range> range)
@@ -240,7 +238,7 @@ bool Stepper::print() {
       whole.ops.push_back({op, lines + line});
     lines += StringRef(chunk.text).count('\n') + 1;
     if (!whole.text.empty())
-      whole.text += chunkMarker;
+      whole.text += chunkMarker.str() + "\n";
     whole.text += chunk.text;
   }
   return std::exchange(printed, std::move(whole)).text != printed.text;
@@ -253,7 +251,7 @@ std::string Stepper::printBroken() const {
           [&](const std::unique_ptr<Part> &part) {
             return printIR(*part->module, printingFlagsOf(pipeline)).text;
           }),
-      chunkMarker);
+      chunkMarker.str() + "\n");
 }
 
 std::vector<std::string> Stepper::checkpoint() const {

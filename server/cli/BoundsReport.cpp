@@ -44,8 +44,7 @@ void printAnnotatedListing(const Listing &listing, const Facts &facts,
   const Text &text = listing.text;
   unsigned lines = text.lineOf(text.str().rtrim().size()) + 1;
   for (unsigned index : llvm::seq(lines)) {
-    Range line = text.line(index);
-    line.begin = std::max(line.begin, text.start());
+    Range line = text.visibleLine(index);
     os << formatv("{0,6}  {1}\n", index + 1,
                   abbreviate(text[line], maxLineBytes));
     for (const std::string &annotation :

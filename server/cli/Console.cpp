@@ -38,8 +38,7 @@ int wrongUsage(const Twine &message) {
 /// it.
 static void printExcerpt(const Text &text, Range range) {
   constexpr size_t bytesAround = 70;
-  Range line = text.line(text.lineOf(range.begin));
-  line.begin = std::max(line.begin, std::min(text.start(), line.end));
+  Range line = text.visibleLine(text.lineOf(range.begin));
   Offset begin = std::clamp(range.begin, line.begin, line.end);
   StringRef before = text[{line.begin, begin}];
   std::string lead;

@@ -9,6 +9,7 @@
 #include "server/viewer/RenderOps.h"
 #include "server/workspace/Files.h"
 #include "server/workspace/LogFiles.h"
+#include "server/workspace/ShellCommands.h"
 #include "server/workspace/Tracer.h"
 
 namespace lens {
@@ -212,10 +213,10 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
   else if (Error error = writeReproducer())
     fail(std::move(error));
   else if (flags.reproducer != "-")
-    printNote(formatv("to run {0} alone: mlir-opt {1}--run-reproducer {2}",
-                      culprit,
-                      flagForDialectsOf(*trace.at(trace.ended - 1).listing()),
-                      quoteForShell(flags.reproducer)));
+    printNote(
+        formatv("to run {0} alone: {1} {2}", culprit,
+                spellReproducerCommand(workers.toolchain, trace, trace.ended),
+                quoteForShell(flags.reproducer)));
 }
 
 void TraceCommand::explainIllegalOp(const SourceMap &sources) {

@@ -2,9 +2,9 @@
 // bytecode.
 
 #include "server/lsp/Handlers.h"
+#include "server/workspace/Files.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 namespace lens {
 
@@ -27,17 +27,15 @@ Expected<Work> onConvertToBytecode(Session &session, const Json &params) {
 
 static Expected<Json> fromBytecode(WorkerPool &workers, const std::string &path,
                                    const std::stop_token &stop) {
-  // Reading a pipe or a device might never end.
-  if (!llvm::sys::fs::is_regular_file(path))
-    return createStringError("cannot read " + path + ": no such regular file");
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false,
-                                          /*IsVolatile=*/true);
+  // Reading a pipe or a device might never end, and `-` is the protocol's
+  // stream.
+  if (path == "-" || !llvm::sys::fs::is_regular_file(path))
+    return cannotRead(path, "no such regular file");
+  Expected<SnapshotPtr> file = readInput(path);
   if (!file)
-    return createStringError("cannot read " + path + ": " +
-                             file.getError().message());
+    return file.takeError();
   Expected<std::string> text = workers.convert(
-      ConvertJob{path, /*toBytecode=*/false}, (*file)->getBuffer(), stop);
+      ConvertJob{path, /*toBytecode=*/false}, (*file)->text().str(), stop);
   if (!text)
     return text.takeError();
   return Json{{"output", std::move(*text)}};

@@ -22,9 +22,7 @@ static Error textHasChanged() {
 }
 
 static void inform(Session &session, const std::string &message) {
-  constexpr int information = 3;
-  session.connection.notify("window/showMessage",
-                            {{"type", information}, {"message", message}});
+  session.connection.showMessage(MessageType::Information, message);
 }
 
 static std::vector<std::string> remarksOn(const Transformed &result,
@@ -89,9 +87,11 @@ static Expected<Json> applyToBuffer(const Query &query) {
 }
 
 static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
-  std::string uri = argument.at("uri");
-  if (Error error = session.documents.find(uri).takeError())
-    return error;
+  Expected<Documents::Current> document =
+      session.documents.find(argument.at("uri"));
+  if (!document)
+    return document.takeError();
+  const std::string &uri = document->uri;
   if (!session.http)
     if (Error error =
             HttpServer::start(session.viewers, 0).moveInto(session.http))
@@ -106,16 +106,13 @@ static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
 
   return [&session,
           address = session.http->addressOf(uri)](const std::stop_token &stop) {
-    constexpr int warning = 2;
     if (session.client.has("/window/showDocument/support"))
       session.connection.call("window/showDocument",
                               {{"uri", address}, {"external", true}}, 0s, stop);
     else if (Error error = openInBrowser(address))
-      session.connection.notify(
-          "window/showMessage",
-          {{"type", warning},
-           {"message",
-            toString(std::move(error)) + ". The viewer is at " + address}});
+      session.connection.showMessage(MessageType::Warning,
+                                     toString(std::move(error)) +
+                                         ". The viewer is at " + address);
     return Json{{"url", address}};
   };
 }

@@ -19,6 +19,8 @@ enum class ErrorCode : int32_t {
   RequestFailed = -32803,
 };
 
+enum class MessageType : uint8_t { Warning = 2, Information = 3 };
+
 /// Any other error is answered as `RequestFailed`.
 class RpcError : public llvm::ErrorInfo<RpcError> {
 public:
@@ -57,6 +59,10 @@ public:
 
   void reply(const Json &id, Expected<Json> result);
   void notify(StringRef method, Json params);
+  void showMessage(MessageType type, const std::string &message) {
+    notify("window/showMessage",
+           {{"type", llvm::to_underlying(type)}, {"message", message}});
+  }
   /// Sends a request, and gives its result. Gives nothing if the client
   /// refuses, or has not answered after `patience`.
   std::optional<Json> call(StringRef method, Json params,

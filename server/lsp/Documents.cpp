@@ -92,7 +92,7 @@ Expected<Documents::Current> Documents::find(const std::string &uri) {
   auto found = findDocument(byUri, uri);
   if (found == byUri.end())
     return rpcError(ErrorCode::InvalidParams, uri + " is not open");
-  return Current{found->second.snapshot, found->second.describer};
+  return Current{found->first, found->second.snapshot, found->second.describer};
 }
 
 void Documents::waitForDiagnostics() {

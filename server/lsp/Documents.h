@@ -24,6 +24,8 @@ public:
   void close(const Json &params);
 
   struct Current {
+    /// As it was opened, which is also the id of its viewer.
+    std::string uri;
     SnapshotPtr snapshot;
     std::shared_ptr<Describer> describer;
   };

@@ -1,4 +1,5 @@
 #include "server/lsp/Hover.h"
+#include "lib/Assist/OpTopics.h"
 #include "lib/Assist/PipelineAssist.h"
 #include "lib/Assist/RunLine.h"
 #include "lib/Assist/Scope.h"
@@ -22,8 +23,9 @@ constexpr size_t maxLineBytes = 400;
 
 /// As in "#1 (`^exit`)".
 static std::string mention(BlockPlace block) {
-  return formatv(block.label.empty() ? "#{0}" : "#{0} ({1})", block.number,
-                 code(block.label));
+  if (block.label.empty())
+    return formatv("#{0}", block.number);
+  return formatv("#{0} ({1})", block.number, code(block.label));
 }
 
 static std::string listBlocks(StringRef title, ArrayRef<BlockPlace> blocks) {
@@ -115,7 +117,7 @@ private:
   std::string originOf(Id value, unsigned number) const {
     const Name &name = listing.names[value];
     bool isBound = name.role == NameRole::Binding;
-    if (!isBound && name.op != listing.regions[name.region].op)
+    if (listing.isResult(name))
       return formatv("Result #{0} of {1}.", number, mentionOp(name.op));
     return formatv(
         "Argument #{0} of block {1} in {2}.", number,

@@ -1,6 +1,7 @@
 // The `mlir-lens/*` requests, which an editor relays for the page in its panel.
 
 #include "server/lsp/Handlers.h"
+#include "server/workspace/Files.h"
 #include "server/workspace/LogFiles.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -39,8 +40,7 @@ Expected<Work> onOpenLog(Session &session, const Json &params) {
     namespace fs = llvm::sys::fs;
     if (!path.starts_with('/') ||
         !(fs::is_regular_file(path) || fs::is_directory(path)))
-      return createStringError("cannot read " + path +
-                               ": no such file or folder");
+      return cannotRead(path, "no such file or folder");
     Expected<TraceSubject> subject = openSubject(path, /*hasPipeline=*/false);
     if (!subject)
       return subject.takeError();

@@ -74,12 +74,10 @@ private:
   }
 
   void tellOfMissingEquipment() {
-    constexpr int warning = 2;
     for (const std::string &problem : session.options.equipment.problems)
-      session.connection.notify(
-          "window/showMessage",
-          {{"type", warning},
-           {"message", "MLIR Lens " + problem + ". It goes on without."}});
+      session.connection.showMessage(MessageType::Warning,
+                                     "MLIR Lens " + problem +
+                                         ". It goes on without.");
   }
 
   void onRequest(const Json &id, StringRef method, const Json &params) {

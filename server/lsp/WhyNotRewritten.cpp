@@ -185,12 +185,10 @@ Expected<Json> onWhyNotRewritten(const Query &query) {
   if (!inquiry)
     return inquiry.takeError();
 
-  constexpr int information = 3;
   if (query.params.value("showMessage", false))
-    query.session.connection.notify(
-        "window/showMessage",
-        {{"type", information},
-         {"message", Narrator(*inquiry, /*isMarkdown=*/false).tell()}});
+    query.session.connection.showMessage(
+        MessageType::Information,
+        Narrator(*inquiry, /*isMarkdown=*/false).tell());
   Json steps = Json::array();
   for (const Finding &finding : inquiry->findings)
     steps.push_back(renderFinding(finding));

@@ -5,6 +5,7 @@
 #include "lib/Pipeline/Spelling.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/Render.h"
+#include "server/workspace/ShellCommands.h"
 
 using namespace std::chrono_literals;
 
@@ -92,10 +93,13 @@ Expected<Json> onCommand(const PageQuery &query) {
   Expected<Pipeline> pipeline = query.exhibit.pipeline.choice.parse();
   if (!pipeline)
     return pipeline.takeError();
-  bool needsOurTool = false;
+  bool needsOurPasses = false;
   for (const TracedStep &step : query.trace.steps) {
+    // A tool may run passes that nobody asked for.
+    if (pipeline->passes.empty())
+      break;
     PassCall &call = pipeline->passes[step.name.call];
-    needsOurTool |= StringRef(call.name).starts_with("lens-");
+    needsOurPasses |= isOurPass(call.name);
     // A registered pipeline nests its own passes.
     if (call.name != step.name.pass || step.name.anchor.empty())
       continue;
@@ -106,13 +110,7 @@ Expected<Json> onCommand(const PageQuery &query) {
   }
 
   const Listing &input = *query.trace.input.listing();
-  const Toolchain &toolchain = query.workers.toolchain;
-  std::string command = needsOurTool ? "mlir-lens-opt " : "mlir-opt ";
-  for (const Plugin &plugin : toolchain.plugins)
-    command += formatv("--{0}={1} ", Plugin::flagFor(plugin.kind),
-                       quoteForShell(plugin.path));
-  if (toolchain.opt)
-    command = quoteForShell(toolchain.opt->path) + " ";
+  std::string command = spellProgram(query.workers.toolchain, needsOurPasses);
   StringRef file = query.exhibit.file->name;
   command += quoteForShell((file.starts_with("-") ? "./" : "") + file.str());
   if (input.chunks.size() > 1)

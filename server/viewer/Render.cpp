@@ -86,7 +86,8 @@ Json renderTrace(const Exhibit &exhibit) {
   for (auto [index, step] : llvm::enumerate(trace.steps)) {
     Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
-    rendered["entry"] = trace.isOfLog()
+    // A tool may run passes that nobody asked for.
+    rendered["entry"] = trace.isOfLog() || entryOfCall.empty()
                             ? -1
                             : static_cast<int64_t>(entryOfCall[step.name.call]);
     if (step.provenance && step.provenance->illegalOp != noId)

@@ -1,10 +1,10 @@
 // Requests about whole steps.
 
-#include "lib/Pipeline/Spelling.h"
 #include "lib/Syntax/Dialects.h"
 #include "lib/Syntax/Functions.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/Render.h"
+#include "server/workspace/ShellCommands.h"
 #include "server/workspace/Tracer.h"
 
 namespace lens {
@@ -54,9 +54,9 @@ Expected<Json> onReproducer(const PageQuery &query) {
       query.trace, step - 1, query.stop);
   if (!text)
     return text.takeError();
-  return Json{
-      {"text", std::move(*text)},
-      {"flags", flagForDialectsOf(*query.trace.at(step - 1).listing())}};
+  return Json{{"text", std::move(*text)},
+              {"command", spellReproducerCommand(query.workers.toolchain,
+                                                 query.trace, step)}};
 }
 
 } // namespace lens

@@ -1,5 +1,6 @@
 // The request for a value's type and bounds at some step.
 
+#include "lib/Assist/Structure.h"
 #include "lib/Navigation/References.h"
 #include "server/viewer/PageQuery.h"
 #include "server/workspace/ValueTypes.h"
@@ -48,9 +49,7 @@ Expected<Json> onValue(const PageQuery &query) {
   // Its first use indexes it, which must not use up the time.
   document->snapshot->units();
   Deadline deadline = std::chrono::steady_clock::now() + patience;
-  Range user = listing.ops[name.op].name;
-  // In generic form, an op is at its quote.
-  user.begin -= user.begin > 0;
+  Range user = placeOfOp(listing, name.op);
   Facts facts = document->describer.describe(
       document->snapshot, {definition, user}, deadline, query.stop);
 

@@ -106,7 +106,7 @@ public:
                                std::shared_ptr<const LogTracer> log = nullptr);
   /// A page that is still open picks the document up again if it is reopened.
   void close(const std::string &id);
-  /// Null if the document is not open.
+  /// Null unless it is open, or was closed while a page showed it.
   std::shared_ptr<Viewer> find(const std::string &id);
 
 private:

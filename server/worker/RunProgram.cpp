@@ -1,11 +1,11 @@
 #include "server/worker/RunProgram.h"
+#include "server/worker/MemoryFile.h"
 #include "server/worker/Replies.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Program.h"
 #include <csignal>
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 
 using namespace std::chrono_literals;
 
@@ -14,10 +14,6 @@ namespace lens {
 /// MLIR writes a dump word by word.
 constexpr size_t bytesPerReply = 1 << 20;
 constexpr auto longestSilence = 100ms;
-
-static std::string pathOf(int file) {
-  return formatv("/proc/self/fd/{0}", file);
-}
 
 /// Passes on standard output and error, until both are closed or are too long.
 static bool forward(std::array<pollfd, 2> streams, uint64_t maxBytes) {
@@ -53,27 +49,26 @@ static bool forward(std::array<pollfd, 2> streams, uint64_t maxBytes) {
 }
 
 Error serve(const ProgramJob &job, const std::string &input) {
-  // A file in memory leaves nothing behind when the worker is killed.
-  int inputFile = memfd_create("input", MFD_CLOEXEC);
+  MemoryFile inputFile(input);
   std::array<int, 2> output = {-1, -1};
   std::array<int, 2> errors = {-1, -1};
   llvm::scope_exit closeFiles([&] {
-    for (int file : {inputFile, output[0], output[1], errors[0], errors[1]})
+    for (int file : {output[0], output[1], errors[0], errors[1]})
       close(file);
   });
-  if (inputFile < 0 || pipe2(output.data(), O_CLOEXEC) != 0 ||
+  if (!inputFile.isOpen() || pipe2(output.data(), O_CLOEXEC) != 0 ||
       pipe2(errors.data(), O_CLOEXEC) != 0)
     return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  llvm::raw_fd_ostream(inputFile, /*shouldClose=*/false) << input;
 
   SmallVector<StringRef> arguments = {job.program};
   llvm::append_range(arguments, job.arguments);
   std::string fate;
   bool hasFailed = false;
-  llvm::sys::ProcessInfo process = llvm::sys::ExecuteNoWait(
-      job.program, arguments, std::nullopt,
-      {pathOf(inputFile), pathOf(output[1]), pathOf(errors[1])}, 0, &fate,
-      &hasFailed);
+  llvm::sys::ProcessInfo process =
+      llvm::sys::ExecuteNoWait(job.program, arguments, std::nullopt,
+                               {inputFile.path(), pathOfDescriptor(output[1]),
+                                pathOfDescriptor(errors[1])},
+                               0, &fate, &hasFailed);
   if (hasFailed)
     return createStringError("cannot run " + job.program + ": " + fate);
   close(std::exchange(output[1], -1));

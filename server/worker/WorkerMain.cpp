@@ -1,5 +1,6 @@
 #include "server/worker/WorkerMain.h"
 #include "lib/Bounds/Describe.h"
+#include "lib/Bounds/Types.h"
 #include "lib/Document/Bytecode.h"
 #include "lib/Document/Context.h"
 #include "lib/Document/Expect.h"
@@ -41,7 +42,7 @@ static Error serve(const DescribeJob &job, const std::string &text) {
   if (!slice.module())
     return createStringError("the text does not parse");
   if (job.wantsTypesFirst)
-    reply(nullptr, encode(describeTypes(slice)));
+    reply(nullptr, encode(describeTypes(slice.ownedValues())));
   if (!job.wantsBounds)
     return Error::success();
   if (!slice.verify(Units::Symbols::Omitted))

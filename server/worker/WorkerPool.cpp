@@ -6,10 +6,10 @@ constexpr size_t maxIdleWorkers = 3;
 constexpr unsigned maxAttempts = 5;
 
 Error WorkerPool::exchange(const Json &request, StringRef payload,
-                           const std::stop_token &stop,
+                           bool canResume, const std::stop_token &stop,
                            function_ref<void(Message &)> onReply) {
-  // A job gives the same replies each time, so a second worker can go on where
-  // the first was killed.
+  // Where a job gives the same replies each time, a second worker can go on
+  // where the first was killed.
   size_t delivered = 0;
   for (unsigned attempt = 1;; ++attempt) {
     size_t received = 0;
@@ -21,7 +21,8 @@ Error WorkerPool::exchange(const Json &request, StringRef payload,
                        onReply(message);
                    }),
         [&](std::unique_ptr<WorkerDeath> death) -> Error {
-          isWorthRetrying = death->isFromOutside && attempt < maxAttempts;
+          isWorthRetrying = death->isFromOutside && attempt < maxAttempts &&
+                            (canResume || received == 0);
           return isWorthRetrying ? Error::success() : Error(std::move(death));
         });
     if (error || !isWorthRetrying)

@@ -15,11 +15,13 @@ public:
 
   /// Blocks, and calls `onReply(Job::Reply, std::string payload)` for each
   /// reply. Fails with `WorkerDeath`, `Cancelled`, or the job's own error. A
-  /// job whose worker is killed from outside goes on in another.
+  /// job whose worker is killed from outside goes on in another, unless it is a
+  /// program that has begun to print.
   template <typename Job, typename OnReply>
   Error run(const Job &job, StringRef payload, const std::stop_token &stop,
             OnReply onReply) {
-    return exchange({{"kind", Job::kind}, {"job", job}}, payload, stop,
+    return exchange({{"kind", Job::kind}, {"job", job}}, payload,
+                    /*canResume=*/!std::is_same_v<Job, ProgramJob>, stop,
                     [&](Message &message) {
                       onReply(
                           message.header["reply"].get<typename Job::Reply>(),
@@ -51,7 +53,7 @@ public:
   Slots sweeps{2};
 
 private:
-  Error exchange(const Json &request, StringRef payload,
+  Error exchange(const Json &request, StringRef payload, bool canResume,
                  const std::stop_token &stop,
                  function_ref<void(Message &)> onReply);
   Error attemptJob(const Json &request, StringRef payload,

@@ -55,11 +55,11 @@ void recordFromText(TracedStep &step, std::string text,
     step.failedText = std::make_shared<std::string>(std::move(text));
     return;
   }
-  bool hasChanged = text != previous.stage->text().str();
-  recordInferredStep(step, hasChanged ? makeStage(std::move(text)) : nullptr,
-                     previous);
-  if (hasChanged)
-    step.outcome.status = StepStatus::Changed;
+  if (text == previous.stage->text().str())
+    return recordInferredStep(step, nullptr, previous);
+  std::shared_ptr<const Stage> stage = makeStage(std::move(text));
+  recordInferredStep(step, stage, previous);
+  step.outcome.status = StepStatus::Changed;
 }
 
 Trace traceOfText(const Listing &written) {

@@ -7,7 +7,7 @@ namespace lens {
 
 static Place placeOf(const Text &text, Offset offset) {
   unsigned line = text.lineOf(offset);
-  return {line + 1, offset - std::max(text.line(line).begin, text.start()) + 1};
+  return {line + 1, offset - text.visibleLine(line).begin + 1};
 }
 
 /// Shifts the places in the file that the input's ops lead to, from `from` on.

@@ -29,9 +29,7 @@ std::optional<unsigned> SourceMap::sourceLineOf(OpAt op) const {
 
 static std::string excerpt(const Text &text, unsigned line) {
   constexpr size_t maxBytes = 200;
-  Range range = text.line(line);
-  range.begin = std::max(range.begin, text.start());
-  return abbreviate(text[range].trim(), maxBytes);
+  return abbreviate(text[text.visibleLine(line)].trim(), maxBytes);
 }
 
 std::string SourceMap::sourceText(unsigned line) const {

@@ -10,7 +10,6 @@
 
 namespace lens {
 
-constexpr StringLiteral chunkMarker = "// -----\n";
 constexpr size_t maxCauseBytes = 500;
 
 namespace {
@@ -210,6 +209,12 @@ static std::vector<StepName> mergeSteps(ArrayRef<StepName> known,
   return merged;
 }
 
+static bool fitsAnchors(const PassCall &call, const StepName &step) {
+  return llvm::all_of(call.anchors, [&](const Anchor &anchor) {
+    return anchor.op == "any" || StringRef(step.anchor).contains(anchor.op);
+  });
+}
+
 void ToolTracer::listSteps(const Pipeline &pipeline) {
   std::vector<StepName> names;
   for (const ChunkRun &chunk : chunks)
@@ -217,13 +222,20 @@ void ToolTracer::listSteps(const Pipeline &pipeline) {
 
   // A step that no call names is a part of a registered pipeline.
   ArrayRef<PassCall> calls = pipeline.passes;
+  auto indices = llvm::to_vector(llvm::seq(calls.size()));
   std::vector<bool> isMet(calls.size());
   size_t current = 0;
   for (StepName &name : names) {
-    auto indices = llvm::seq(calls.size());
-    auto own = llvm::find_if(indices, [&](size_t call) {
+    auto isOwn = [&](size_t call) {
       return !isMet[call] && calls[call].name == name.pass;
+    };
+    // A call that found no op to run on has left no step.
+    auto own = std::ranges::min_element(indices, {}, [&](size_t call) {
+      return std::tuple(!isOwn(call), !fitsAnchors(calls[call], name),
+                        call < current);
     });
+    if (own != indices.end() && !isOwn(*own))
+      own = indices.end();
     auto unmet = llvm::find_if(indices, [&](size_t call) {
       const PassTopic *topic = findTopic(catalog().passes, calls[call].name);
       return !isMet[call] && topic && topic->isPipeline;
@@ -276,7 +288,8 @@ void ToolTracer::takeNextStep() {
 
 std::string
 ToolTracer::joinChunks(function_ref<std::string(const ChunkRun &)> textOf) {
-  return llvm::join(llvm::map_to_vector(chunks, textOf), chunkMarker);
+  return llvm::join(llvm::map_to_vector(chunks, textOf),
+                    chunkMarker.str() + "\n");
 }
 
 Error traceThroughTool(const StepRunner &runner, Trace &trace,

@@ -1,6 +1,8 @@
 #include "server/workspace/ToolTransformer.h"
 #include "lib/Edit/Merge.h"
+#include "lib/Edit/Resources.h"
 #include "lib/Edit/SmallEdits.h"
+#include "lib/Syntax/Functions.h"
 #include "lib/Trace/InferredLinks.h"
 
 namespace lens {
@@ -59,14 +61,6 @@ ToolTransformer::run(const Pipeline &pipeline) {
   return keepShareOfFunction(Listing(std::move(*result)));
 }
 
-static std::string symbolsAround(const Listing &listing, Id op) {
-  std::string path;
-  for (; op != noId; op = listing.ops[op].parent)
-    if (listing.ops[op].symbol != noId)
-      path += "@" + listing.symbolOf(op).str();
-  return path;
-}
-
 static std::optional<Range> findSymbol(const Listing &listing, StringRef path) {
   for (Id op : membersOfModules(listing))
     if (symbolsAround(listing, op) == path)
@@ -113,11 +107,9 @@ static std::vector<Id> originsOf(const KeyedListing &before,
 
 Expected<Transformed> ToolTransformer::merge(const Outcome &outcome) const {
   // Such a print has the names of resources, and not their contents.
-  for (StringRef rest :
-       llvm::drop_begin(llvm::split(outcome.printed, "dense_resource<")))
-    if (!written.text.str().contains(rest.split('>').first))
-      return createStringError("a result with new resources cannot be written "
-                               "as an edit through --opt");
+  if (!findNewResources(written.text.str(), outcome.printed).empty())
+    return createStringError("a result with new resources cannot be written "
+                             "as an edit through --opt");
   KeyedListing after(outcome.printed);
   std::vector<Id> omitted = view->omitted();
   std::vector<Id> origins = originsOf(*original, after);

@@ -96,7 +96,7 @@ StringRef whyUnobserved(TraceKind kind);
 /// Cheap to copy. Diagnostics have offsets into the traced snapshot.
 struct Trace {
   TraceKind kind = TraceKind::Live;
-  /// The parser's work, told as a step that changes nothing.
+  /// The parser's work, told as a step that is compared with itself.
   TracedStep input;
   std::vector<TracedStep> steps;
   /// How many steps have ended, well or not.

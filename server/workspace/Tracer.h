@@ -29,7 +29,7 @@ Error runTrace(WorkerPool &workers, const Snapshot &snapshot,
                function_ref<void()> onProgress, const std::stop_token &stop,
                TraceOptions options = {});
 
-// These two take a trace of the same snapshot and pipeline, and a step of it
+// These take a trace of the same snapshot and pipeline, and a step of it
 // that has ended, counted from 0.
 
 /// Runs the step again, for the patterns that declined. Ops keep their indices.

@@ -15,6 +15,8 @@ interface ViewOptions {
   fileName?: string;
   /** Runs the build that also has passes which fail, crash, hang and print. */
   faulty?: boolean;
+  /** The tool that runs the pipeline. */
+  opt?: string;
   /** The server's PATH. */
   path?: string;
 }
@@ -38,26 +40,29 @@ export const test = base.extend<Fixtures>({
       if (!origins.has(new URL(request.url()).origin)) faults.push(`Asked for ${request.url()}`);
     });
 
-    await use(async (text, { pipeline, fileName = "input.mlir", faulty = false, path } = {}) => {
-      const file = join(outputDir, fileName);
-      await mkdir(outputDir, { recursive: true });
-      await writeFile(file, text);
+    await use(
+      async (text, { pipeline, fileName = "input.mlir", faulty = false, opt, path } = {}) => {
+        const file = join(outputDir, fileName);
+        await mkdir(outputDir, { recursive: true });
+        await writeFile(file, text);
 
-      const program = join(ROOT, faulty ? "build/test/mlir-lens-faulty" : "build/bin/mlir-lens");
-      const flags = pipeline === undefined ? [] : ["-p", pipeline];
-      const server = spawn(program, ["view", file, "--no-open", ...flags], {
-        stdio: ["ignore", "pipe", "inherit"],
-        env: { ...process.env, PATH: path ?? process.env.PATH },
-      });
-      await once(server, "spawn");
-      servers.push(server);
+        const program = join(ROOT, faulty ? "build/test/mlir-lens-faulty" : "build/bin/mlir-lens");
+        const flags = pipeline === undefined ? [] : ["-p", pipeline];
+        if (opt !== undefined) flags.push("--opt", opt);
+        const server = spawn(program, ["view", file, "--no-open", ...flags], {
+          stdio: ["ignore", "pipe", "inherit"],
+          env: { ...process.env, PATH: path ?? process.env.PATH },
+        });
+        await once(server, "spawn");
+        servers.push(server);
 
-      const address = new URL(await firstLine(server.stdout));
-      expect(address.hostname).toBe("127.0.0.1");
-      origins.add(address.origin);
-      await page.goto(address.href);
-      return new Viewer(page, file, server);
-    });
+        const address = new URL(await firstLine(server.stdout));
+        expect(address.hostname).toBe("127.0.0.1");
+        origins.add(address.origin);
+        await page.goto(address.href);
+        return new Viewer(page, file, server);
+      },
+    );
 
     for (const server of servers) server.kill();
     expect(faults).toEqual([]);

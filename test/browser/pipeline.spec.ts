@@ -18,6 +18,12 @@ test("completes passes and options, with their descriptions", async ({ view, pag
   await viewer.finished(2);
 });
 
+test("completes a value that has capitals", async ({ view, page }) => {
+  const viewer = await view(TWICE);
+  await viewer.pipeline.pressSequentially("convert-gpu-to-rocdl{runtime=Op");
+  await expect(page.getByRole("listbox", { name: "Completions" })).toContainText("OpenCL");
+});
+
 test("marks an error in place before the pipeline is run", async ({ view, page }) => {
   const viewer = await view(TWICE, { pipeline: "cse" });
   await viewer.finished(1);
@@ -25,6 +31,12 @@ test("marks an error in place before the pipeline is run", async ({ view, page }
   await expect(page.getByRole("banner").locator("mark")).toHaveText("canonicalize{größe=1}");
   await expect(viewer.alert).toContainText("größe");
   await expect(viewer.summary).not.toContainText("stale");
+});
+
+test("lists every step of a tool that takes its passes in another order", async ({ view }) => {
+  const pipeline = "func.func(cse),gpu.module(canonicalize),symbol-dce";
+  const viewer = await view(`gpu.module @m {}\n${TWICE}`, { pipeline, opt: "mlir-opt-16" });
+  await expect(viewer.steps).toContainText(["Input", "canonicalize", "cse", "symbol-dce"]);
 });
 
 test("switches steps off, moves them and removes them", async ({ view }) => {

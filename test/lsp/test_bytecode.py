@@ -42,6 +42,7 @@ class Bytecode(ServerTest):
             (SQUARE.replace("muli", "mull"), "on line 2"),
             (SQUARE.replace("-> i32", "-> i8"), "on line 3"),
             (CRASHING, "crashed"),
+            ("module attributes {a.b = " + "[" * 100_000, "nested more than"),
         ]:
             with self.subTest(cause):
                 self.assertIn(cause, str(self.refusal(self.to_bytecode, text)))

@@ -1,5 +1,8 @@
 """The levels of support for dialects that are not stock, but for logs."""
 
+import tempfile
+from pathlib import Path
+
 from lsp.server_test import SQUARE, TWICE, ServerTest
 from support.programs import MLIR_OPT, ROOT, TALLY
 from support.viewer import BrowserPage, PanelPage
@@ -28,6 +31,14 @@ class WithoutSetUp(ServerTest):
         named = [warning["message"].split("'")[1] for warning in buffer.diagnostics()]
         self.assertEqual(named, ["tt", "ttg", "first", "second"])
         self.assert_hover(buffer, "%q", "!tt.ptr<f16>")
+
+    def test_a_dialect_is_named_at_its_first_mention(self):
+        buffer = self.open("func.func private @f(!acme.type)\n#alias = #acme.attribute\n")
+        self.assertEqual([each["range"]["start"]["line"] for each in buffer.diagnostics()], [0])
+
+    def test_a_real_dialect_is_not_taken_for_a_slip(self):
+        [warning] = self.open('emit.file "a.sv" {\n}\n').diagnostics()
+        self.assertEqual(warning["severity"], 2)
 
     def test_what_is_missing_is_told_and_the_server_goes_on(self):
         self.start_editor("--opt=no-such-opt", "--load-pass-plugin=/no/such.so")
@@ -135,6 +146,21 @@ class ThroughStockTool(ServerTest):
         buffer.apply_pipeline("convert-func-to-llvm", position=buffer.position("%product"))
         self.assertEqual(buffer.text.count("llvm.func"), 2)
         self.assert_clean(buffer)
+
+    def test_a_step_belongs_to_the_call_that_ran(self):
+        buffer = self.open(TWICE)
+        trace = PanelPage(self.client, buffer.uri).trace_pipeline("gpu.module(cse),cse,symbol-dce")
+        self.assertEqual([step["entry"] for step in trace["steps"]], [1, 2])
+
+    def test_a_tool_may_run_passes_that_nobody_asked_for(self):
+        wrapper = Path(self.enterContext(tempfile.TemporaryDirectory())) / "eager-opt"
+        wrapper.write_text(f'#!/bin/sh\nexec "{MLIR_OPT}" --cse "$@"\n')
+        wrapper.chmod(0o755)
+        buffer = self.start_editor(f"--opt={wrapper}").open(TWICE)
+        page = PanelPage(self.client, buffer.uri)
+        trace = page.finished_trace()
+        self.assertEqual([(step["pass"], step["entry"]) for step in trace["steps"]], [("cse", -1)])
+        self.assertIn("eager-opt", page.request("command", trace=trace["id"]))
 
     def test_a_failure_is_told(self):
         buffer = self.open(SQUARE)

@@ -54,6 +54,13 @@ class Pipelines(ServerTest):
                 shown = page.text_after(trace, len(trace["steps"]))
                 self.assertEqual(printed.split(), shown.split())
 
+    def test_a_reproducer_comes_with_a_program_that_has_its_pass(self):
+        page = self.view(TWICE)
+        trace = page.trace_pipeline("cse,lens-flatten-memref")
+        for step, program in [(1, "mlir-opt"), (2, "mlir-lens-opt")]:
+            reproducer = page.request("reproducer", trace=trace["id"], step=step)
+            self.assertEqual(reproducer["command"], f"{program} --run-reproducer")
+
     def test_a_rearranged_run_line_still_may_not_write_files(self):
         run = "// RUN: mlir-opt %s --cse --snapshot-op-locations=filename=FOLDER/written\n"
         page = self.view(run + TWICE)
@@ -215,6 +222,14 @@ class InABrowser(EitherTransport, ServerTest):
 
     def test_opening_with_a_pipeline(self):
         page = self.connect(self.open(RUN_LINE + TWICE), pipeline="cse")
+        self.assertEqual(summary(page.finished_trace()), [("cse", "changed")])
+
+    def test_opening_by_another_spelling_of_the_uri(self):
+        self.start_editor().open(TWICE, "file:///project/a%2Bb.mlir")
+        argument = {"uri": "file:///project/a+b.mlir", "pipeline": "cse"}
+        command = {"command": "mlir-lens.openViewer", "arguments": [argument]}
+        page = BrowserPage(self.client.request("workspace/executeCommand", command)["url"])
+        self.addCleanup(page.close)
         self.assertEqual(summary(page.finished_trace()), [("cse", "changed")])
 
     def test_shows_the_buffer_and_not_the_file(self):

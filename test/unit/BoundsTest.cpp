@@ -37,6 +37,15 @@ TEST(Bounds, FollowCounters) {
       "[0, 5], < %n");
 }
 
+TEST(Bounds, BlameNoWrappingOnAProductThatCannotWrap) {
+  std::string square =
+      "%size = arith.maxsi %n, %c0 : index\n%x = arith.muli %size, %size";
+  EXPECT_THAT(boundOfX(square + " : index"),
+              testing::HasSubstr("may wrap around"));
+  EXPECT_THAT(boundOfX(square + " overflow<nsw> : index"),
+              testing::Not(testing::HasSubstr("may wrap around")));
+}
+
 TEST(Bounds, KnowANewSize) {
   EXPECT_EQ(
       boundOfX("%m = memref.alloc() : memref<4xf32>\n"

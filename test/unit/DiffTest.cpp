@@ -79,6 +79,16 @@ TEST(Diff, ElidesHugeConstants) {
   EXPECT_THAT(shown, testing::EndsWith("99,982 bytes … > : tensor<4xf32>"));
 }
 
+TEST(Diff, TakesOnlyShapesForTypes) {
+  KeyedListing listing("%0 = vector.reduction <xor>, %v : vector<4xi8>");
+  Diff diff(listing, listing);
+  std::string types;
+  for (const Span &span : highlight(diff, diff.rows[0]).after)
+    if (span.style == Style::Type)
+      types += span.text;
+  EXPECT_EQ(types, "vector4xi8");
+}
+
 TEST(Align, MatchesEqualKeysInOrder) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     SCOPED_TRACE(seed);

@@ -52,6 +52,23 @@ TEST(Expectations, AreWrittenAboveThoseThatAreThere) {
             "// expected-remark @+1 {{r}}\r\n\ta.b");
 }
 
+TEST(Expectations, AreWrittenBelowOneThatPointsUp) {
+  Marked marked("a.a\n// expected-error @-1 {{old}}\n«a.b»");
+  Diagnostic error = makeErrorDiagnostic("new", marked.ranges[0]);
+  EXPECT_EQ(applyEdits(marked.text, announce(Text(marked.text), error)),
+            "a.a\n// expected-error @-1 {{old}}\n"
+            "// expected-error @below {{new}}\na.b");
+}
+
+TEST(Expectations, CountTheLinesToOneThatHasAnother) {
+  Marked marked("«a.b» // expected-remark {{old}}");
+  Diagnostic error = makeErrorDiagnostic("new", marked.ranges[0]);
+  error.notes = {{"here", marked.ranges[0]}};
+  EXPECT_EQ(applyEdits(marked.text, announce(Text(marked.text), error)),
+            "// expected-error @+2 {{new}}\n// expected-note @+1 {{here}}\n" +
+                marked.text);
+}
+
 TEST(Expectations, AreNotWrittenForAnotherFile) {
   EXPECT_THAT(
       announce(Text("a.b"), makeErrorDiagnostic("bad (at a.py:3:1)", Range())),

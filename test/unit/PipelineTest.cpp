@@ -105,6 +105,20 @@ TEST(FilePipeline, PrefersTheReproducer) {
   EXPECT_EQ(choice.source, PipelineSource::Reproducer);
 }
 
+TEST(FilePipeline, VerifiesAsTheReproducerSays) {
+  Pipeline pipeline = llvm::cantFail(find(R"mlir(
+    {-# external_resources: { mlir_reproducer: {
+      pipeline: "builtin.module(a{s='b'})", verify_each: false } } #-})mlir")
+                                         .parse());
+  EXPECT_FALSE(pipeline.verifiesEachPass);
+  EXPECT_EQ(spellCalls(pipeline.passes), "a{s='b'}");
+}
+
+TEST(FilePipeline, NamesOnlyAToolThatIsNotStock) {
+  EXPECT_EQ(find("// RUN: %mlir-opt %s --cse").otherTool, "");
+  EXPECT_EQ(find("// RUN: %acme-opt %s --cse").otherTool, "acme-opt");
+}
+
 TEST(Pipeline, IsSpelledSoThatItReadsTheSame) {
   auto respell = [](StringRef text) {
     return spellPipeline(llvm::cantFail(parsePipeline(text)));

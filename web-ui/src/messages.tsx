@@ -23,7 +23,7 @@ export function Placeholder(props: MessageProps & { busy?: boolean }): JSX.Eleme
   );
 }
 
-/** A strip above content that is still worth reading. */
+/** A strip below content that is still worth reading. */
 export function Notice({ title, children }: MessageProps): JSX.Element {
   return (
     <div class="notice" role="alert">
@@ -38,7 +38,9 @@ export function ProblemList({ problems }: { problems: Problem[] }): JSX.Element 
       {problems.map(({ severity, line, column, message }) => (
         <li>
           {line !== undefined && (
-            <span class="muted">{column === undefined ? `${line}: ` : `${line}:${column}: `}</span>
+            <span class="muted">
+              {line}:{column}:{" "}
+            </span>
           )}
           <b class={severity}>{severity}: </b>
           <Message text={message} />

@@ -327,7 +327,7 @@ export interface Requests {
   census: Request<OfTrace & { function: string }, Census[]>;
   functions: Request<StepRef, FunctionSummary[]>;
   /** `flags` are those that `mlir-opt` needs for it, each with a space after it. */
-  reproducer: Request<StepRef, { text: string; flags: string }>;
+  reproducer: Request<StepRef, { text: string; command: string }>;
 
   diff: Request<Comparison, Diff>;
   /** At most 1,000 rows at a time. */

@@ -118,51 +118,6 @@ LaneLayout LaneLayout::alignedWith(Type operand) const {
   return aligned;
 }
 
-static std::string describeRangeOf(int64_t lane, const LaneLayout::Dim &dim) {
-  int64_t first = dim.offsetFor(lane);
-  if (dim.share() == 1)
-    return std::to_string(first);
-  return formatv("{0} to {1}", first, first + dim.share() - 1);
-}
-
-static std::string describeRangeOfAnyLane(const LaneLayout::Dim &dim,
-                                          int64_t warpSize) {
-  if (!dim.isSplit())
-    return describeRangeOf(0, dim);
-  std::string piece = "L";
-  if (dim.laneStride > 1)
-    piece += formatv(" div {0}", dim.laneStride);
-  if (dim.laneStride * dim.pieces < warpSize)
-    piece += formatv(" mod {0}", dim.pieces);
-  if (dim.share() == 1)
-    return piece;
-  return formatv("{0}{1} to {0}{1} + {2}", dim.share(),
-                 piece == "L" ? piece : "(" + piece + ")", dim.share() - 1);
-}
-
-std::string describeDistribution(Type whole, Type share) {
-  if (whole == share)
-    return "Not distributed: it stands for lane 0's value, on every lane.";
-  auto vector = dyn_cast<VectorType>(whole);
-  if (!vector || vector.isScalable() ||
-      !std::ranges::equal(
-          shapeOf(whole), shapeOf(share),
-          [](int64_t all, int64_t part) { return all % part == 0; }))
-    return "";
-  auto layout = LaneLayout::between(whole, share);
-  int64_t lanes = layout.shareCount();
-  SmallVector<std::string> any, first, last;
-  for (const LaneLayout::Dim &dim : layout.dims) {
-    any.push_back(describeRangeOfAnyLane(dim, lanes));
-    first.push_back(describeRangeOf(0, dim));
-    last.push_back(describeRangeOf(lanes - 1, dim));
-  }
-  return formatv(
-      "Of {0}, lane L holds [{1}]: lane 0 has [{2}], and lane {3} has [{4}].",
-      whole, llvm::join(any, ", "), llvm::join(first, ", "), lanes - 1,
-      llvm::join(last, ", "));
-}
-
 SmallVector<int64_t> cutForLanes(ArrayRef<int64_t> shape, int64_t warpSize) {
   SmallVector<int64_t> pieces(shape.size(), 1);
   for (auto [count, size] : llvm::reverse(llvm::zip(pieces, shape))) {

@@ -54,10 +54,6 @@ struct LaneLayout {
 /// favours a single dimension, and the inner ones. Empty if there is no way.
 SmallVector<int64_t> cutForLanes(ArrayRef<int64_t> shape, int64_t warpSize);
 
-/// Tells the user what a warp op means by that pair of types. Empty if it means
-/// nothing.
-std::string describeDistribution(mlir::Type whole, mlir::Type share);
-
 } // namespace lens::warp
 
 #endif

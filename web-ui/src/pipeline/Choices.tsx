@@ -31,10 +31,11 @@ export function useCursorIn(count: number, filter: string): Cursor {
 /** Those whose name has every word of the filter: an exact match, then those that start with it. */
 export function rank<T>(items: T[], filter: string, nameOf: (item: T) => string): T[] {
   const wanted = filter.trim().toLowerCase();
+  const lowerNameOf = (item: T): string => nameOf(item).toLowerCase();
   const closeness = (item: T): number =>
-    Number(nameOf(item) === wanted) + Number(nameOf(item).startsWith(wanted));
+    Number(lowerNameOf(item) === wanted) + Number(lowerNameOf(item).startsWith(wanted));
   return items
-    .filter((item) => wanted.split(/\s+/).every((word) => nameOf(item).includes(word)))
+    .filter((item) => wanted.split(/\s+/).every((word) => lowerNameOf(item).includes(word)))
     .sort((left, right) => closeness(right) - closeness(left));
 }
 

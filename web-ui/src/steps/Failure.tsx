@@ -14,11 +14,11 @@ const REPRODUCER = "reproducer.mlir";
 export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Element {
   const server = useServer();
   const { trace, kind } = useReading();
-  const [flags, setFlags] = useState("");
+  const [command, setCommand] = useState("");
 
   async function saveReproducer(): Promise<string> {
     const reproducer = await server.request("reproducer", { trace, step: stage.number });
-    setFlags(reproducer.flags);
+    setCommand(reproducer.command);
     return download(REPRODUCER, reproducer.text);
   }
 
@@ -28,7 +28,7 @@ export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Elem
         <h3 class="error">{`This pass ${stage.status}`}</h3>
         {kind === "live" && (
           <>
-            <code class="muted">{`mlir-opt ${flags}--run-reproducer ${REPRODUCER}`}</code>
+            {command && <code class="muted">{`${command} ${REPRODUCER}`}</code>}
             <TaskButton
               title="A file with this step's input and this pass alone"
               run={saveReproducer}

@@ -32,19 +32,28 @@ export function stagesOf(trace: Trace, isBusy: boolean): Stages {
 
   let number = 0;
   let statusIfPending: Stage["status"] = isBusy ? "running" : "skipped";
-  function addStepsOf(entry: number): void {
-    for (let step; (step = trace.steps[number]) && step.entry === entry;) {
-      const status: Stage["status"] = step.status === "pending" ? statusIfPending : step.status;
-      add({ number: ++number, name: step.pass, status, entry, counts: step, step });
-      if (status === "running") statusIfPending = "waiting";
-      if (status === "failed" || status === "crashed") statusIfPending = "skipped";
-    }
+  let nextEntry = 0;
+  // A tool may take its passes in another order than the entries have.
+  function addThoseOffBefore(end: number): void {
+    for (let entry; nextEntry < end && (entry = trace.entries[nextEntry]); ++nextEntry)
+      if (entry.isOff)
+        add({
+          number,
+          name: entry.name,
+          status: "off",
+          entry: nextEntry,
+          counts: NO_COUNTS,
+          step: null,
+        });
   }
-  addStepsOf(-1);
-  for (const [entry, { name, isOff }] of trace.entries.entries()) {
-    if (isOff) add({ number, name, status: "off", entry, counts: NO_COUNTS, step: null });
-    addStepsOf(entry);
+  for (const step of trace.steps) {
+    addThoseOffBefore(step.entry);
+    const status: Stage["status"] = step.status === "pending" ? statusIfPending : step.status;
+    add({ number: ++number, name: step.pass, status, entry: step.entry, counts: step, step });
+    if (status === "running") statusIfPending = "waiting";
+    if (status === "failed" || status === "crashed") statusIfPending = "skipped";
   }
+  addThoseOffBefore(trace.entries.length);
   return stages;
 }
 
