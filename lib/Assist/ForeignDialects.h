@@ -7,10 +7,6 @@
 
 namespace lens {
 
-constexpr StringLiteral adviceOnForeignOps =
-    "for dialects of your own, give --opt with your tool, or "
-    "--load-dialect-plugin";
-
 /// For each dialect, the first place that names it.
 using DialectMentions = std::map<StringRef, Range>;
 

@@ -1,5 +1,4 @@
 #include "lib/Assist/Scope.h"
-#include "lib/Assist/Structure.h"
 
 namespace lens {
 

@@ -180,8 +180,8 @@ public:
   std::vector<Id> occurrencesOf(Id definition) const;
 };
 
-/// The op on the line of `offset`, or `noId` for a line
-/// with only blanks, a comment or an alias.
+/// The op on the line of `offset`, or `noId` for a line with only blanks, a
+/// comment or an alias.
 Id opOnLine(const Listing &listing, Offset offset);
 /// The same for a line counted from 0, which may be past the end.
 Id opAtLineNumber(const Listing &listing, unsigned line);

@@ -17,8 +17,9 @@ struct StepName {
   /// Equal for two steps that do the same, in whatever pipelines. Empty for one
   /// that may read or leave something outside of the IR.
   std::string key;
-  /// Which of the pipeline's calls it is, or is a part of.
-  size_t call = 0;
+  /// Which of the pipeline's calls it is, or is a part of. A log has none, and
+  /// nor has a tool that runs passes unasked.
+  std::optional<size_t> call;
 };
 
 /// What a pass would do.

@@ -1,4 +1,3 @@
-#include "lib/Assist/ForeignDialects.h"
 #include "lib/Pipeline/Spelling.h"
 #include "server/cli/Console.h"
 #include "server/cli/FailureReport.h"
@@ -194,9 +193,8 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
   if (!findError(step.outcome.diagnostics))
     fail(createStringError(culprit + " failed, and gave no reason"));
   if (trace.ended == 0) {
-    if (trace.kind == TraceKind::Live &&
-        !findForeignOps(file.listing()).empty())
-      printNote(adviceOnForeignOps);
+    if (StringRef advice = adviceOnInput(trace, file); !advice.empty())
+      printNote(advice);
     return;
   }
 

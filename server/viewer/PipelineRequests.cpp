@@ -95,10 +95,9 @@ Expected<Json> onCommand(const PageQuery &query) {
     return pipeline.takeError();
   bool needsOurPasses = false;
   for (const TracedStep &step : query.trace.steps) {
-    // A tool may run passes that nobody asked for.
-    if (pipeline->passes.empty())
-      break;
-    PassCall &call = pipeline->passes[step.name.call];
+    if (!step.name.call)
+      continue;
+    PassCall &call = pipeline->passes[*step.name.call];
     needsOurPasses |= isOurPass(call.name);
     // A registered pipeline nests its own passes.
     if (call.name != step.name.pass || step.name.anchor.empty())

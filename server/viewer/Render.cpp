@@ -86,10 +86,9 @@ Json renderTrace(const Exhibit &exhibit) {
   for (auto [index, step] : llvm::enumerate(trace.steps)) {
     Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
-    // A tool may run passes that nobody asked for.
-    rendered["entry"] = trace.isOfLog() || entryOfCall.empty()
-                            ? -1
-                            : static_cast<int64_t>(entryOfCall[step.name.call]);
+    rendered["entry"] = step.name.call
+                            ? static_cast<int64_t>(entryOfCall[*step.name.call])
+                            : -1;
     if (step.provenance && step.provenance->illegalOp != noId)
       rendered["illegalLine"] =
           trace.at(index).stage->ops()[step.provenance->illegalOp].line + 1;

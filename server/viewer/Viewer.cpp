@@ -1,5 +1,4 @@
 #include "server/viewer/Viewer.h"
-#include "lib/Assist/ForeignDialects.h"
 #include "lib/Document/Bytecode.h"
 #include "server/viewer/Exhibit.h"
 #include "server/viewer/Render.h"
@@ -175,17 +174,15 @@ static std::shared_ptr<const LogTracer> readAsLog(const SnapshotPtr &snapshot) {
 
 static std::vector<Diagnostic> problemsOfInput(const Trace &trace,
                                                const Snapshot &file) {
-  if (trace.input.outcome.succeeded())
-    return {};
   std::vector<Diagnostic> problems = trace.input.outcome.diagnostics;
-  if (!problems.empty() && trace.kind == TraceKind::Live &&
-      !findForeignOps(file.listing()).empty())
-    problems.push_back({Severity::Remark, adviceOnForeignOps.str()});
+  if (trace.input.outcome.succeeded() || problems.empty())
+    return {};
+  if (StringRef advice = adviceOnInput(trace, file); !advice.empty())
+    problems.push_back({Severity::Remark, advice.str()});
   return problems;
 }
 
-bool Viewer::hasTraced() {
-  std::scoped_lock lock(mutex);
+bool Viewer::hasTraced() const {
   return exhibit && exhibit->trace.kind != TraceKind::Text;
 }
 
@@ -233,8 +230,10 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
 
   Json pipelineError;
   std::vector<Diagnostic> problems = problemsOfInput(current, *snapshot);
+  std::unique_lock lock(mutex);
   bool showsText = !problems.empty() && !hasTraced() &&
                    !looksLikeBytecode(snapshot->text().str());
+  lock.unlock();
   if (showsText)
     current = traceOfText(snapshot->listing());
   llvm::handleAllErrors(
@@ -249,8 +248,7 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
     isBusy = false;
     setVerdict(pipelineError, problems);
     // With a wrong pipeline, the input alone is better than an empty page.
-    if ((!exhibit || exhibit->trace.kind == TraceKind::Text) &&
-        current.input.stage)
+    if (!hasTraced() && current.input.stage)
       setTrace();
   });
 }

@@ -64,13 +64,13 @@ private:
   void exhibitLog(const SnapshotPtr &snapshot,
                   const std::shared_ptr<const LogTracer> &log,
                   const std::stop_token &stop);
-  /// Whether the page shows some version of the document that parsed.
-  bool hasTraced();
   /// Makes a change and publishes it, unless `stop` says that it is outdated.
   void update(const std::stop_token &stop, function_ref<void()> change);
   // These need the mutex.
   void invalidate();
   void publish();
+  /// Whether the page shows some version of the document that parsed.
+  bool hasTraced() const;
 
   WorkerPool &workers;
   const Reveal reveal;

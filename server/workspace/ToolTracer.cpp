@@ -215,6 +215,22 @@ static bool fitsAnchors(const PassCall &call, const StepName &step) {
   });
 }
 
+/// The unmet call that names `step`. One that found no op to run on has left no
+/// step, so the first need not be right.
+static std::optional<size_t> findOwnCall(ArrayRef<PassCall> calls,
+                                         const std::vector<bool> &isMet,
+                                         size_t current, const StepName &step) {
+  auto misfit = [&](size_t call) {
+    return std::pair(!fitsAnchors(calls[call], step), call < current);
+  };
+  std::optional<size_t> own;
+  for (size_t call : llvm::seq(calls.size()))
+    if (!isMet[call] && calls[call].name == step.pass &&
+        (!own || misfit(call) < misfit(*own)))
+      own = call;
+  return own;
+}
+
 void ToolTracer::listSteps(const Pipeline &pipeline) {
   std::vector<StepName> names;
   for (const ChunkRun &chunk : chunks)
@@ -222,33 +238,25 @@ void ToolTracer::listSteps(const Pipeline &pipeline) {
 
   // A step that no call names is a part of a registered pipeline.
   ArrayRef<PassCall> calls = pipeline.passes;
-  auto indices = llvm::to_vector(llvm::seq(calls.size()));
+  auto indices = llvm::seq(calls.size());
   std::vector<bool> isMet(calls.size());
   size_t current = 0;
   for (StepName &name : names) {
-    auto isOwn = [&](size_t call) {
-      return !isMet[call] && calls[call].name == name.pass;
-    };
-    // A call that found no op to run on has left no step.
-    auto own = std::ranges::min_element(indices, {}, [&](size_t call) {
-      return std::tuple(!isOwn(call), !fitsAnchors(calls[call], name),
-                        call < current);
-    });
-    if (own != indices.end() && !isOwn(*own))
-      own = indices.end();
+    std::optional<size_t> own = findOwnCall(calls, isMet, current, name);
     auto unmet = llvm::find_if(indices, [&](size_t call) {
       const PassTopic *topic = findTopic(catalog().passes, calls[call].name);
       return !isMet[call] && topic && topic->isPipeline;
     });
-    if (unmet != indices.end() && (own == indices.end() || *unmet < *own)) {
+    if (unmet != indices.end() && (!own || *unmet < *own)) {
       current = *unmet;
-    } else if (own != indices.end()) {
+    } else if (own) {
       current = *own;
       name.options = calls[current].options;
     }
-    if (!calls.empty())
+    if (!calls.empty()) {
       isMet[current] = true;
-    name.call = current;
+      name.call = current;
+    }
     trace.steps.push_back({name});
   }
   bool hasFailed = llvm::any_of(chunks, [](const ChunkRun &chunk) {

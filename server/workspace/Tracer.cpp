@@ -1,4 +1,5 @@
 #include "server/workspace/Tracer.h"
+#include "lib/Assist/ForeignDialects.h"
 #include "lib/Document/Bytecode.h"
 #include "server/workspace/ToolTracer.h"
 #include "server/workspace/TraceBuilder.h"
@@ -37,6 +38,14 @@ Error runTrace(WorkerPool &workers, const Snapshot &snapshot,
                             onProgress);
   return TraceBuilder({workers, snapshot, pipeline, stop}, trace, onProgress)
       .runFromStart({.recordsDeclined = options.recordsDeclined});
+}
+
+StringRef adviceOnInput(const Trace &trace, const Snapshot &snapshot) {
+  if (trace.kind != TraceKind::Live ||
+      findForeignOps(snapshot.listing()).empty())
+    return "";
+  return "for dialects of your own, give --opt with your tool, or "
+         "--load-dialect-plugin";
 }
 
 /// The product of the job's one reply of that kind.

@@ -29,6 +29,10 @@ Error runTrace(WorkerPool &workers, const Snapshot &snapshot,
                function_ref<void()> onProgress, const std::stop_token &stop,
                TraceOptions options = {});
 
+/// What to do about input that did not parse, if its dialects may be the cause.
+/// Or else empty.
+StringRef adviceOnInput(const Trace &trace, const Snapshot &snapshot);
+
 // These take a trace of the same snapshot and pipeline, and a step of it
 // that has ended, counted from 0.
 

@@ -326,7 +326,7 @@ export interface Requests {
   /** For the input, and for each step that has succeeded so far. */
   census: Request<OfTrace & { function: string }, Census[]>;
   functions: Request<StepRef, FunctionSummary[]>;
-  /** `flags` are those that `mlir-opt` needs for it, each with a space after it. */
+  /** `command` runs it, once the file's name is added. */
   reproducer: Request<StepRef, { text: string; command: string }>;
 
   diff: Request<Comparison, Diff>;

@@ -1,7 +1,6 @@
 // Reads and writes of vectors. Each lane starts where its share does.
 
 #include "lib/Passes/ElementTypes.h"
-#include "lib/Passes/WarpDistribute/Bits.h"
 #include "lib/Passes/WarpDistribute/WarpPattern.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
