@@ -1,0 +1,1 @@
+// Globals: constant tables, and buffers in workgroup memory.

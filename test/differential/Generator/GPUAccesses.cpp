@@ -1,0 +1,1 @@
+// The accesses of the gpu and nvgpu dialects.

@@ -1,0 +1,1 @@
+// The ops that a generated kernel computes with.

@@ -1,0 +1,1 @@
+// The rules of Vulkan that neither spirv-val nor lavapipe enforces.
