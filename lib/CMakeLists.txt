@@ -101,6 +101,7 @@ add_library(LensMLIR STATIC
   Bounds/Evaluator.cpp
   Bounds/Kernels.cpp
   Bounds/Loops.cpp
+  Bounds/Ranges.cpp
   Bounds/Sizes.cpp
   Bounds/Solver.cpp
   Bounds/Types.cpp

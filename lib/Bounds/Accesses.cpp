@@ -25,17 +25,48 @@ static void addLength(Coverage &coverage, int64_t length) {
                                                 : coverage.first + (length - 1);
 }
 
+/// For an op that reaches further than the dimensions can say.
+static void forgetLength(AccessRecord &record) {
+  if (record.dims.empty())
+    record.dims.push_back({0, 1, 0, 0});
+  addLength(record.dims.back(), ShapedType::kDynamic);
+}
+
 static void addTrailingLengths(ArrayRef<int64_t> shape, AccessRecord &record) {
   for (auto [coverage, length] :
        llvm::zip(llvm::reverse(record.dims), llvm::reverse(shape)))
     addLength(coverage, length);
+  if (shape.drop_while([](int64_t length) { return length == 1; }).size() >
+      record.dims.size())
+    forgetLength(record);
+}
+
+/// A scalable one is dynamic.
+static SmallVector<int64_t> lengthsOf(VectorType vector) {
+  SmallVector<int64_t> lengths;
+  for (auto [length, isScalable] :
+       llvm::zip_equal(vector.getShape(), vector.getScalableDims()))
+    lengths.push_back(isScalable ? ShapedType::kDynamic : length);
+  return lengths;
+}
+
+/// The verifier also accepts a vector that is made of several elements' bits.
+static bool movesWholeElements(VectorTransferOpInterface transfer) {
+  VectorType vector = transfer.getVectorType();
+  Type element = transfer.getShapedType().getElementType();
+  if (!isa<VectorType>(element))
+    return element == vector.getElementType();
+  unsigned rank = transfer.getTransferRank();
+  return element == VectorType::get(vector.getShape().drop_front(rank),
+                                    vector.getElementType(),
+                                    vector.getScalableDims().drop_front(rank));
 }
 
 static void addTransferLengths(VectorTransferOpInterface transfer,
                                AccessRecord &record) {
   bool isMasked =
       transfer.getMask() || isa<vector::MaskOp>(transfer->getParentOp());
-  VectorType vector = transfer.getVectorType();
+  SmallVector<int64_t> lengths = lengthsOf(transfer.getVectorType());
   for (Coverage &coverage : record.dims)
     coverage.isGuarded = isMasked;
   for (auto [position, result] :
@@ -44,11 +75,11 @@ static void addTransferLengths(VectorTransferOpInterface transfer,
     if (!dim)
       continue;
     Coverage &coverage = record.dims[dim.getPosition()];
-    addLength(coverage, vector.getScalableDims()[position]
-                            ? ShapedType::kDynamic
-                            : vector.getDimSize(position));
+    addLength(coverage, lengths[position]);
     coverage.isGuarded |= !transfer.isDimInBounds(position);
   }
+  if (!movesWholeElements(transfer))
+    forgetLength(record);
 }
 
 std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
@@ -91,11 +122,11 @@ std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
       record.dims.push_back({static_cast<unsigned>(dim),
                              formOf(record.shaped, dim), index, index});
     if (isa<affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(op))
-      addTrailingLengths(cast<VectorType>(op->getNumResults() == 0
-                                              ? op->getOperandTypes()[0]
-                                              : op->getResultTypes()[0])
-                             .getShape(),
-                         record);
+      addTrailingLengths(
+          lengthsOf(cast<VectorType>(op->getNumResults() == 0
+                                         ? op->getOperandTypes()[0]
+                                         : op->getResultTypes()[0])),
+          record);
   } else if (auto access = dyn_cast<IndexedAccessOpInterface>(op);
              access && access.getAccessedMemref() &&
              !isa<memref::PrefetchOp>(op)) {
@@ -106,6 +137,12 @@ std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
     for (Coverage &coverage : record.dims)
       coverage.isGuarded = !isStrict;
     addTrailingLengths(shape, record);
+    // Not every verifier counts the indices.
+    if (std::ssize(record.dims) !=
+        access.getAccessedMemref().getType().getRank()) {
+      record.dims.clear();
+      forgetLength(record);
+    }
   } else {
     return std::nullopt;
   }

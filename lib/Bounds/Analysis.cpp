@@ -5,6 +5,8 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -47,8 +49,7 @@ void Analysis::visit(Operation *op) {
       defineSize(op, var);
       continue;
     }
-    defineScalar(op, var);
-    needsRanges |= !solver[var].exact.isValid() || solver[var].width == 1;
+    needsRanges |= defineScalar(op, var);
   }
   if (needsRanges)
     inferRanges(op);
@@ -60,13 +61,34 @@ void Analysis::visitOps(Block &block) {
     visit(&op);
 }
 
+/// The width that the data layout of `op` itself gives to `index`, if any. An
+/// unregistered op may be the module of somebody's dialect.
+static std::optional<unsigned> declaredIndexWidth(Operation *op) {
+  DataLayoutSpecInterface spec;
+  if (auto module = dyn_cast<ModuleOp>(op))
+    spec = module.getDataLayoutSpec();
+  else if (auto scope = dyn_cast<DataLayoutOpInterface>(op))
+    spec = scope.getDataLayoutSpec();
+  else if (!op->isRegistered())
+    spec = op->getAttrOfType<DataLayoutSpecInterface>("dlti.dl_spec");
+  if (!spec)
+    return std::nullopt;
+  // All widths above 64 are alike to us.
+  for (DataLayoutEntryInterface entry : spec.getSpecForType<IndexType>())
+    if (auto width = dyn_cast<IntegerAttr>(entry.getValue()))
+      return std::max<uint64_t>(width.getValue().getLimitedValue(128), 1);
+  return std::nullopt;
+}
+
 /// Whenever such a region runs, the values around it are what they were.
 void Analysis::visitOpaqueRegions(Operation *op) {
   if (op->getNumRegions() == 0)
     return;
   bool isFunction = isa<FunctionOpInterface>(op);
   Solver::Scope scope(solver);
-  llvm::SaveAndRestore outerIds(gpuIds);
+  llvm::SaveAndRestore outerAxes(launchAxes);
+  llvm::SaveAndRestore outerWidth(indexWidth,
+                                  declaredIndexWidth(op).value_or(indexWidth));
   if (isFunction || !op->getParentOp()) {
     visitsLeft = spareVisits;
     op->walk([&](Operation *) { visitsLeft += visitsPerOp; });
@@ -122,8 +144,7 @@ std::optional<VarId> Analysis::find(Value value,
 }
 
 VarId Analysis::define(Value value, std::optional<int64_t> dim) {
-  unsigned width =
-      dim ? 64 : ConstantIntRanges::getStorageBitwidth(value.getType());
+  unsigned width = dim ? indexWidth : widthOf(value.getType());
   return variableOf[{value, dim.value_or(-1)}] = solver.add(value, dim, width);
 }
 
@@ -174,9 +195,19 @@ void Analysis::seal(VarId first) {
   }
 }
 
+unsigned Analysis::widthOf(Type integerOrIndex) const {
+  return integerOrIndex.isIndex()
+             ? indexWidth
+             : ConstantIntRanges::getStorageBitwidth(integerOrIndex);
+}
+
+Linear Analysis::formOfIndex(int64_t constant) const {
+  return llvm::isIntN(indexWidth, constant) ? constant : Linear::invalid();
+}
+
 Linear Analysis::formOf(OpFoldResult value) {
   if (auto attribute = dyn_cast<Attribute>(value))
-    return cast<IntegerAttr>(attribute).getValue().getSExtValue();
+    return formOfIndex(cast<IntegerAttr>(attribute).getValue().getSExtValue());
   return formOf(cast<Value>(value), std::nullopt);
 }
 
@@ -186,7 +217,7 @@ Linear Analysis::formOf(Value value, std::optional<int64_t> dim) {
     if (!type || !type.hasRank() || *dim >= type.getRank())
       return Linear::invalid();
     if (!type.isDynamicDim(*dim))
-      return type.getDimSize(*dim);
+      return formOfIndex(type.getDimSize(*dim));
   } else if (slotsOf(value.getType()).empty() ||
              !value.getType().isIntOrIndex()) {
     return Linear::invalid();
@@ -202,7 +233,7 @@ Linear Analysis::formOf(Value value, std::optional<int64_t> dim) {
 Linear Analysis::formOf(AffineExpr expression, unsigned dimCount,
                         ArrayRef<Linear> operands, Operation *cause) {
   if (auto constant = dyn_cast<AffineConstantExpr>(expression))
-    return constant.getValue();
+    return formOfIndex(constant.getValue());
   if (auto dim = dyn_cast<AffineDimExpr>(expression))
     return operands[dim.getPosition()];
   if (auto symbol = dyn_cast<AffineSymbolExpr>(expression))

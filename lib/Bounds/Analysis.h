@@ -65,6 +65,12 @@ struct Slot {
   std::optional<int64_t> dim;
 };
 
+/// The x, y or z of a grid, a block or a cluster. What is not known is invalid.
+struct LaunchAxis {
+  Linear id = Linear::invalid();
+  Linear size = Linear::invalid();
+};
+
 class Analysis {
 public:
   /// `root` must be valid.
@@ -100,6 +106,9 @@ private:
               bool isExact = true);
   /// Ends the definition of the variables from `first` on.
   void seal(VarId first);
+  unsigned widthOf(mlir::Type integerOrIndex) const;
+  /// For a number that an op or a type holds. It is invalid unless it fits.
+  Linear formOfIndex(int64_t constant) const;
   /// These are invalid for what is not an integer of up to 64 bits.
   Linear formOf(mlir::OpFoldResult value);
   Linear formOf(mlir::Value value, std::optional<int64_t> dim);
@@ -116,7 +125,8 @@ private:
   }
 
   // Arithmetic.cpp: integers.
-  void defineScalar(mlir::Operation *op, VarId var);
+  /// Gives whether the op's range model may have something to add.
+  bool defineScalar(mlir::Operation *op, VarId var);
   bool defineLinear(mlir::Operation *op, VarId var);
   bool defineDivision(mlir::Operation *op, VarId var);
   bool defineCast(mlir::Operation *op, VarId var);
@@ -124,13 +134,16 @@ private:
   bool defineExtreme(mlir::Operation *op, VarId var);
   void chooseAmong(VarId var, ArrayRef<Linear> forms, bool isMin,
                    mlir::Operation *cause);
+  void inheritGap(mlir::Operation *op, VarId var);
+
+  // Ranges.cpp: the ops that `InferIntRangeInterface` has models for.
   void inferRanges(mlir::Operation *op);
   mlir::ConstantIntRanges bitsOf(mlir::Value value);
-  void inheritGap(mlir::Operation *op, VarId var);
 
   // Sizes.cpp: shaped values, and the ops that ValueBounds has models for.
   void defineSize(mlir::Operation *op, VarId var);
   bool defineSizeQuery(mlir::Operation *op, VarId var);
+  bool defineLinalgIndex(mlir::Operation *op, VarId var);
   void askValueBounds(mlir::Operation *op, VarId var);
 
   // Conditions.cpp
@@ -184,8 +197,10 @@ private:
   DenseMap<std::pair<mlir::Value, int64_t>, VarId> variableOf;
   /// Loops are walked more than once, until this many visits of ops are spent.
   int64_t visitsLeft = 0;
-  /// Block and thread ids, then grid and block sizes; invalid where not known.
-  SmallVector<Linear, 0> gpuIds;
+  /// As the data layout around the op that is being visited has it.
+  unsigned indexWidth = 64;
+  /// Those of the grid, of the block, and then of the cluster.
+  std::array<LaunchAxis, 9> launchAxes;
 };
 
 } // namespace lens::bounds

@@ -11,27 +11,35 @@ using namespace mlir;
 
 namespace lens::bounds {
 
-void Analysis::defineScalar(Operation *op, VarId var) {
+bool Analysis::defineScalar(Operation *op, VarId var) {
   Variable &variable = solver[var];
   if (variable.isWide())
-    return;
+    return true;
   if (APInt constant; matchPattern(variable.value, m_ConstantInt(&constant))) {
+    // The attribute of an index has 64 bits, however many the value has.
+    if (variable.value.getType().isIndex())
+      constant = constant.sextOrTrunc(variable.width);
     // An attribute of another width, as in `llvm.mlir.constant`, may be cut.
     if (constant.getBitWidth() == variable.width)
       equate(var, constant.getSExtValue(), op);
-    return;
+    return false;
   }
+  if (defineGpuId(op, var))
+    return false;
   if (variable.width == 1) {
     decideComparison(op, var);
   } else if (auto apply = dyn_cast<affine::AffineApplyOp>(op)) {
     equate(var, formsOf(apply.getMap(), apply.getOperands(), op).front(), op);
+  } else if (isa<index::SizeOfOp>(op)) {
+    equate(var, formOfIndex(indexWidth), op);
   } else if (!defineLinear(op, var) && !defineDivision(op, var) &&
              !defineCast(op, var) && !defineExtreme(op, var) &&
-             !defineSizeQuery(op, var) && !defineGpuId(op, var)) {
+             !defineSizeQuery(op, var) && !defineLinalgIndex(op, var)) {
     askValueBounds(op, var);
     limitByBasis(op, var);
   }
   inheritGap(op, var);
+  return !variable.exact.isValid();
 }
 
 bool Analysis::defineLinear(Operation *op, VarId var) {
@@ -158,8 +166,7 @@ bool Analysis::defineCast(Operation *op, VarId var) {
   Variable &variable = solver[var];
   Linear source = formOf(op->getOperand(0));
   Interval range = solver.range(source);
-  unsigned sourceWidth =
-      ConstantIntRanges::getStorageBitwidth(op->getOperand(0).getType());
+  unsigned sourceWidth = widthOf(op->getOperand(0).getType());
   if (!variable.typeRange().contains(range) || (isUnsigned && range.min < 0) ||
       sourceWidth == 1) {
     variable.congruence = solver.congruence(source).wrapped(
@@ -235,56 +242,6 @@ void Analysis::chooseAmong(VarId var, ArrayRef<Linear> forms, bool isMin,
   if (!llvm::all_of(variable.alternatives,
                     [&](const Linear &form) { return form.precedes(var); }))
     variable.alternatives.clear();
-}
-
-ConstantIntRanges Analysis::bitsOf(Value value) {
-  unsigned width = ConstantIntRanges::getStorageBitwidth(value.getType());
-  std::optional<VarId> var = find(value);
-  ConstantIntRanges bits = var && solver[*var].bits
-                               ? *solver[*var].bits
-                               : ConstantIntRanges::maxRange(width);
-  if (!var || solver[*var].isWide())
-    return bits;
-  Interval range = solver.knowledgeOf(*var).range;
-  ConstantIntRanges fromRange = ConstantIntRanges::fromSigned(
-      APInt(width, static_cast<int64_t>(range.min), /*isSigned=*/true),
-      APInt(width, static_cast<int64_t>(range.max), /*isSigned=*/true));
-  bits = bits.intersection(fromRange);
-  return bits.umin().ugt(bits.umax()) || bits.smin().sgt(bits.smax())
-             ? fromRange
-             : bits;
-}
-
-void Analysis::inferRanges(Operation *op) {
-  auto inferrable = dyn_cast<InferIntRangeInterface>(op);
-  // Upstream's rule for affine expressions divides by zero.
-  if (!inferrable || op->getNumRegions() > 0 || isa<affine::AffineApplyOp>(op))
-    return;
-  SmallVector<IntegerValueRange> operands;
-  for (Value operand : op->getOperands())
-    operands.push_back(operand.getType().isIntOrIndex()
-                           ? IntegerValueRange(bitsOf(operand))
-                           : IntegerValueRange::getMaxRange(operand));
-  // And its rule for this division has the wrong sign for the lowest number.
-  if (isa<arith::CeilDivSIOp, index::CeilDivSOp>(op) &&
-      operands[0].getValue().smin().isMinSignedValue())
-    return;
-
-  inferrable.inferResultRangesFromOptional(
-      operands, [&](Value result, const IntegerValueRange &inferred) {
-        std::optional<VarId> var = find(result);
-        if (!var || inferred.isUninitialized())
-          return;
-        const ConstantIntRanges &bits = inferred.getValue();
-        if (bits.umin().getBitWidth() != solver[*var].width ||
-            bits.umin().ugt(bits.umax()) || bits.smin().sgt(bits.smax()))
-          return;
-        solver[*var].bits = bits;
-        if (!solver[*var].isWide())
-          solver.narrow(
-              *var, {bits.smin().getSExtValue(), bits.smax().getSExtValue()},
-              op);
-      });
 }
 
 /// An op that we understand is not to blame for an operand with no range.

@@ -51,10 +51,7 @@ Flows Analysis::flowsOf(ValueRange senders, TypeRange receivers) {
         min <= max ? Interval{min, max} : Interval(), minTrail, maxTrail, {}};
     flow.congruence = solver.congruence(form);
     // At the very end of a type, the next addition would wrap around.
-    unsigned width =
-        slot.dim
-            ? 64
-            : ConstantIntRanges::getStorageBitwidth(receivers[slot.position]);
+    unsigned width = slot.dim ? indexWidth : widthOf(receivers[slot.position]);
     flow.ceiling = Interval::ofWidth(std::clamp(width, 2U, 64U) - 1);
     flow.exact = solver.expand(form);
     flow.modular = solver.expandModular(form, width);
@@ -134,7 +131,8 @@ void Analysis::visitChoice(Operation *op) {
       for (Wide sign : {1, -1})
         solver.assumeNonNegative(
             (formOf(choice.getArg(), std::nullopt) -
-             choice.getCases()[&region - choice.getCaseRegions().begin()]) *
+             formOfIndex(choice.getCases()[&region -
+                                           choice.getCaseRegions().begin()])) *
                 sign,
             op);
     visitRegion(region);

@@ -100,6 +100,11 @@ std::optional<Wide> Evaluator::fold(OpResult result) {
     if (!value)
       return std::nullopt;
     unsigned width = ConstantIntRanges::getStorageBitwidth(operand.getType());
+    // A folder gives an index 64 bits, which changes what a negative number is
+    // as an unsigned one. A comparison comes out the same.
+    if (*value < 0 && analysis.solver[*analysis.find(operand)].width != width &&
+        !isa<arith::CmpIOp, index::CmpOp>(op))
+      return std::nullopt;
     operands.push_back(IntegerAttr::get(
         operand.getType(),
         APInt(width, static_cast<int64_t>(*value), /*isSigned=*/true)));

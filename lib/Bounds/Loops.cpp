@@ -68,6 +68,18 @@ void Analysis::defineCarried(ValueRange arguments, ArrayRef<Flow> flows,
   seal(first);
 }
 
+/// By its definition such a loop ends. Once it is lowered, it wraps around and
+/// goes on.
+static bool stepsPastItsType(const Counter &counter, unsigned width) {
+  if (!counter.lowers[0].isConstant() || !counter.uppers[0].isConstant() ||
+      !counter.step.isConstant() || counter.step.constant() <= 0)
+    return false;
+  Wide lower = counter.lowers[0].constant();
+  Wide step = counter.step.constant();
+  return lower + (ceilDiv(counter.uppers[0].constant() - lower, step) * step) >
+         Interval::ofWidth(width).max;
+}
+
 Counter Analysis::counterOf(Operation *loop, unsigned position) {
   if (auto affineFor = dyn_cast<affine::AffineForOp>(loop))
     return {0,
@@ -75,14 +87,14 @@ Counter Analysis::counterOf(Operation *loop, unsigned position) {
                     affineFor.getLowerBoundOperands(), loop),
             formsOf(affineFor.getUpperBoundMap(),
                     affineFor.getUpperBoundOperands(), loop),
-            affineFor.getStepAsInt()};
+            formOfIndex(affineFor.getStepAsInt())};
   if (auto parallel = dyn_cast<affine::AffineParallelOp>(loop))
     return {0,
             formsOf(parallel.getLowerBoundMap(position),
                     parallel.getLowerBoundsOperands(), loop),
             formsOf(parallel.getUpperBoundMap(position),
                     parallel.getUpperBoundsOperands(), loop),
-            parallel.getSteps()[position]};
+            formOfIndex(parallel.getSteps()[position])};
 
   auto like = cast<LoopLikeOpInterface>(loop);
   Counter counter{0,
@@ -90,11 +102,18 @@ Counter Analysis::counterOf(Operation *loop, unsigned position) {
                   {formOf((*like.getLoopUpperBounds())[position])},
                   formOf((*like.getLoopSteps())[position])};
   auto forOp = dyn_cast<scf::ForOp>(loop);
-  if (forOp && forOp.getUnsignedCmp() &&
-      !(isNonNegative(counter.lowers[0]) && isNonNegative(counter.uppers[0]) &&
-        isNonNegative(counter.step)))
-    return {0, {Linear::invalid()}, {Linear::invalid()}, Linear::invalid()};
-  return counter;
+  if (!forOp)
+    return counter;
+  bool isUnderstood =
+      forOp.getUnsignedCmp()
+          ? isNonNegative(counter.lowers[0]) &&
+                isNonNegative(counter.uppers[0]) && isNonNegative(counter.step)
+          : !stepsPastItsType(counter, widthOf(forOp.getStep().getType()));
+  return isUnderstood ? counter
+                      : Counter{0,
+                                {Linear::invalid()},
+                                {Linear::invalid()},
+                                Linear::invalid()};
 }
 
 /// Also assumes that the loop runs.

@@ -4,6 +4,8 @@
 #include "lib/Bounds/Analysis.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
@@ -14,6 +16,15 @@ using namespace mlir;
 using presburger::BoundType;
 
 namespace lens::bounds {
+
+/// The traits speak of types. The result of a broadcast or a shift is the
+/// operand of another lane or device, whose dynamic sizes are its own.
+static bool keepsSizes(Operation *op) {
+  return (op->hasTrait<OpTrait::Elementwise>() ||
+          op->hasTrait<OpTrait::SameOperandsAndResultShape>()) &&
+         !isa<gpu::SubgroupBroadcastOp>(op) &&
+         op->getName().getStringRef() != "shard.shift";
+}
 
 void Analysis::defineSize(Operation *op, VarId var) {
   auto result = cast<OpResult>(solver[var].value);
@@ -40,8 +51,7 @@ void Analysis::defineSize(Operation *op, VarId var) {
              destination &&
              result.getResultNumber() < destination.getNumDpsInits()) {
     copyFrom(destination.getTiedOpOperand(result)->get(), dim);
-  } else if (op->hasTrait<OpTrait::Elementwise>() ||
-             op->hasTrait<OpTrait::SameOperandsAndResultShape>()) {
+  } else if (keepsSizes(op)) {
     auto operands = op->getOperands();
     auto shaped = llvm::find_if(operands, [](Value operand) {
       return isa<RankedTensorType, MemRefType>(operand.getType());
@@ -80,16 +90,33 @@ bool Analysis::defineSizeQuery(Operation *op, VarId var) {
   return true;
 }
 
+/// A loop has as many trips as the first size that it indexes. Upstream's model
+/// miscounts those: a vector operand has a shape, but is a scalar to linalg.
+bool Analysis::defineLinalgIndex(Operation *op, VarId var) {
+  auto index = dyn_cast<linalg::IndexOp>(op);
+  if (!index)
+    return false;
+  solver.narrow(var, {0, infinity}, op);
+  auto loops = op->getParentOfType<linalg::LinalgOp>();
+  AffineExpr loop = getAffineDimExpr(index.getDim(), op->getContext());
+  for (auto [operand, map] :
+       llvm::zip(loops->getOperands(), loops.getIndexingMapsArray())) {
+    if (std::optional<unsigned> dim = map.getResultPosition(loop)) {
+      Linear size = formOf(operand, *dim);
+      solver.addLimit(var, true, size - 1, op);
+      solver[var].known.relations.push_back({"<", size});
+      break;
+    }
+  }
+  return true;
+}
+
 /// Models crash on those values of their op that their authors did not think
 /// of.
 static bool hasSafeModel(Operation *op, bool isSize) {
   if (!isa<ValueBoundsOpInterface>(op) ||
       isa_and_present<arith::ArithDialect>(op->getDialect()))
     return false;
-  // This one takes every operand of the op around it to have a shape.
-  if (op->getName().getStringRef() == "linalg.index")
-    return llvm::all_of(op->getParentOp()->getOperandTypes(),
-                        llvm::IsaPred<ShapedType>);
   auto isPositive = [](OpFoldResult size) {
     return size && getConstantIntValue(size) > 0;
   };
@@ -106,6 +133,11 @@ void Analysis::askValueBounds(Operation *op, VarId var) {
   if ((!dim && !value.getType().isIndex()) ||
       !hasSafeModel(op, dim.has_value()))
     return;
+  // ValueBounds reads a constant for itself, with all of its 64 bits.
+  for (Value operand : op->getOperands())
+    if (indexWidth < 64 && operand.getType().isIndex() &&
+        !formOfIndex(getConstantIntValue(operand).value_or(0)).isValid())
+      return;
 
   auto ask = [&](BoundType type) {
     AffineMap map;

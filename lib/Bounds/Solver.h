@@ -103,8 +103,8 @@ struct Variable {
   bool isWide() const { return width > 64; }
   /// No size is taken to be so large that adding a little to it wraps around.
   Interval typeRange() const {
-    return dim ? Interval{0, Wide{1} << 62}
-               : Interval::ofWidth(std::min(width, 64U));
+    Interval all = Interval::ofWidth(std::min(width, 64U));
+    return dim ? all.meet({0, Wide{1} << 62}) : all;
   }
 };
 

@@ -16,6 +16,17 @@ func.func @guarded(%m: memref<?xf32>, %fixed: memref<8xf32>, %n: index) {
   return
 }
 """
+NARROW = """\
+#layout = #dlti.dl_spec<index = 32>
+module attributes {dlti.dl_spec = #layout} {
+  gpu.module @device {
+    func.func @f() {
+      %bits = index.sizeof
+      return
+    }
+  }
+}
+"""
 TOO_FAR = kernel("wrong").replace("constant 128", "constant 129")
 WARNING = 2
 
@@ -38,6 +49,12 @@ class Hover(ServerTest):
         self.assert_hover(buffer, "‸memref.load %fixed", "**in bounds**")
         self.assert_hover(buffer, "‸memref.load %m", "**not known**")
         self.assert_hover(buffer, "‸memref.store", "**out of bounds**: index %j reaches 128")
+
+    def test_a_function_follows_the_data_layout_around_it(self):
+        buffer = self.open(NARROW)
+        self.assert_hover(buffer, "%bits", "`[32, 32]`")
+        buffer.replace("index = 32", "index = 16")
+        self.assert_hover(buffer, "%bits", "`[16, 16]`")
 
 
 class Warnings(ServerTest):

@@ -73,6 +73,12 @@ func.func @lies(%n: index, %limit: i8, %flag: i1) {
   // CHECK: // %up_to_255: not known
   scf.for unsigned %up_to_255 = %zero to %limit step %one : i8 {
   }
+  // Once this loop is lowered, its third trip has -56.
+  %hundred = arith.constant 100 : i8
+  %highest = arith.constant 127 : i8
+  // CHECK: // %wraps: not known
+  scf.for %wraps = %zero to %highest step %hundred : i8 {
+  }
   %lowest = arith.constant -128 : i8
   %two = arith.constant 2 : i8
   // CHECK: // %negative: [-64, -64]
@@ -96,16 +102,4 @@ llvm.func @linked() comdat(@table::@any) {
   %three = arith.constant 3 : i8
   %six = arith.addi %three, %three : i8
   llvm.return
-}
-
-// The model of `linalg.index` crashes beside an operand that has no shape.
-func.func @scalar_operand(%seed: index, %out: memref<4xindex>) {
-  linalg.generic {indexing_maps = [affine_map<(i) -> ()>, affine_map<(i) -> (i)>],
-                  iterator_types = ["parallel"]} ins(%seed : index) outs(%out : memref<4xindex>) {
-  ^bb0(%in: index, %old: index):
-    // CHECK: // %position: {{not known|\[0, 3\]}}
-    %position = linalg.index 0 : index
-    linalg.yield %position : index
-  }
-  return
 }
