@@ -40,13 +40,13 @@ static int64_t evaluate(Interpreter &in, AffineExpr expr,
 }
 
 int64_t Interpreter::add(int64_t lhs, int64_t rhs) {
-  if (llvm::AddOverflow(lhs, rhs, lhs))
+  if (llvm::AddOverflow(lhs, rhs, lhs) || !llvm::isIntN(indexWidth, lhs))
     fail("a sum overflows");
   return lhs;
 }
 
 int64_t Interpreter::multiply(int64_t lhs, int64_t rhs) {
-  if (llvm::MulOverflow(lhs, rhs, lhs))
+  if (llvm::MulOverflow(lhs, rhs, lhs) || !llvm::isIntN(indexWidth, lhs))
     fail("a product overflows");
   return lhs;
 }

@@ -266,7 +266,7 @@ static void runConstant(Interpreter &in, Operation *op) {
 }
 
 static void runSizeOf(Interpreter &in, index::SizeOfOp op) {
-  in.set(op, Datum::index(laneWidth(op.getType())));
+  in.set(op, Datum::index(in.indexWidth));
 }
 
 void defineArith(Semantics &semantics) {

@@ -120,6 +120,9 @@ void Interpreter::set(Value value, Datum datum) {
   if (failed())
     return;
   datum.isPoison |= makesPoison;
+  if (indexWidth < 64 && laneType(value.getType()).isIndex())
+    for (APInt &lane : datum.lanes)
+      lane = lane.trunc(indexWidth);
   const Datum &stored = frame[value.getAsOpaquePointer()] = std::move(datum);
   if (hooks.onValue)
     hooks.onValue(value, stored);

@@ -41,7 +41,9 @@ struct Hooks {
 /// an op's semantics need not check. The run ends with that op.
 class Interpreter {
 public:
-  explicit Interpreter(Hooks hooks = {}) : hooks(std::move(hooks)) {}
+  /// `indexWidth` is at most 64.
+  explicit Interpreter(Hooks hooks = {}, unsigned indexWidth = 64)
+      : hooks(std::move(hooks)), indexWidth(indexWidth) {}
 
   /// Adds the dialects whose ops can be run.
   static void registerDialects(mlir::DialectRegistry &registry);
@@ -56,6 +58,8 @@ public:
   // The rest serves the semantics of ops.
 
   const Hooks hooks;
+  /// An index is cut to this many bits as it becomes a value.
+  const unsigned indexWidth;
 
   /// Returns the operands of the terminator that leaves the region.
   Data run(mlir::Region &region, ArrayRef<Datum> arguments = {});
