@@ -23,11 +23,14 @@ add_library(LensSPIRV OBJECT
   MemRefToSPIRV/Buffers.cpp
   MemRefToSPIRV/Casts.cpp
   MemRefToSPIRV/Converter.cpp
+  MemRefToSPIRV/Corrections.cpp
   MemRefToSPIRV/Element.cpp
   MemRefToSPIRV/Emitter.cpp
+  MemRefToSPIRV/Globals.cpp
   MemRefToSPIRV/KernelPass.cpp
   MemRefToSPIRV/MemRefPass.cpp
   MemRefToSPIRV/NarrowArith.cpp
+  MemRefToSPIRV/NarrowFloats.cpp
   MemRefToSPIRV/Prepare.cpp
   MemRefToSPIRV/ShaderRules.cpp
   MemRefToSPIRV/Storage.cpp

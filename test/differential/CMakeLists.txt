@@ -17,14 +17,17 @@ add_executable(lens-differential
   Execution.cpp
   Generator/Accesses.cpp
   Generator/Buffers.cpp
+  Generator/GPUAccesses.cpp
   Generator/Generator.cpp
   Generator/Views.cpp
   Generator/Writer.cpp
   Isolation.cpp
+  Kernel/Arithmetic.cpp
   Kernel/Device.cpp
   Kernel/KernelFamily.cpp
   Kernel/KernelWriter.cpp
   Kernel/Module.cpp
+  Kernel/Rules.cpp
   Main.cpp
   Reduce.cpp
   Report.cpp
