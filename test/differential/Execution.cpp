@@ -31,7 +31,7 @@ public:
   explicit Recorder(LaneOrder order) : order(order) {}
 
   Execution run(Region &main) && {
-    Hooks hooks = hooksFor(execution.events);
+    Hooks hooks = hooksFor(execution.events, hostNumbers);
     hooks.onOp = std::bind_front(&Recorder::launch, this);
     host.emplace(std::move(hooks));
     host->call(main, {});
@@ -44,8 +44,13 @@ public:
 
 private:
   using Events = std::vector<std::string>;
+  /// The ends of the range of numbers that have been handed out.
+  struct Numbers {
+    int64_t lowest = 0;
+    int64_t highest = 0;
+  };
 
-  Hooks hooksFor(Events &events) {
+  Hooks hooksFor(Events &events, Numbers &numbers) {
     return {.onPrint =
                 [&](Value value, const Datum &datum) {
                   events.push_back(describe(value.getType(), datum));
@@ -54,7 +59,8 @@ private:
                 [&](const Buffer &buffer, ArrayRef<int64_t> addresses) {
                   events.push_back("touch " + describe(buffer, addresses));
                 },
-            .onExternalCall = std::bind_front(&Recorder::standIn, this)};
+            .onExternalCall =
+                std::bind_front(&Recorder::standIn, this, std::ref(numbers))};
   }
 
   bool launch(Operation *op) {
@@ -64,8 +70,16 @@ private:
     Operation *kernel = SymbolTable::lookupNearestSymbolFrom(
         op, op->getAttrOfType<SymbolRefAttr>("callee"));
     std::vector<Events> eventsOf(size.getInt());
-    Simulator simulator(llvm::map_to_vector(
-        eventsOf, [&](Events &events) { return hooksFor(events); }));
+    // Each thread has its own, so that the order of their turns is no matter.
+    std::vector<Numbers> numbersOf(eventsOf.size(), hostNumbers);
+    std::vector<Hooks> hooks;
+    for (auto [thread, events, numbers] :
+         llvm::enumerate(eventsOf, numbersOf)) {
+      numbers.lowest -= thread;
+      numbers.highest += thread;
+      hooks.push_back(hooksFor(events, numbers));
+    }
+    Simulator simulator(hooks);
     warp = &simulator;
     simulator.run(kernel->getRegion(0), host->getAll(op->getOperands()), order);
     warp = nullptr;
@@ -81,7 +95,7 @@ private:
 
   Interpreter &running() { return warp ? warp->runningLane() : *host; }
 
-  void fill(const Descriptor &memref) {
+  void fill(const Descriptor &memref, int64_t &highest) {
     Type element = memref.buffer->elementType;
     for (int64_t address : addressesOf(memref)) {
       running().write(memref, address, countFrom(highest + 1, element));
@@ -89,15 +103,16 @@ private:
     }
   }
 
-  Data standIn(Operation *call, StringRef callee, ArrayRef<Datum> arguments) {
+  Data standIn(Numbers &numbers, Operation *call, StringRef callee,
+               ArrayRef<Datum> arguments) {
     if (callee.starts_with("fresh") && call->getNumResults() == 1) {
       Type type = call->getResult(0).getType();
-      lowest -= laneCount(type);
-      return {Datum{countFrom(lowest, type)}};
+      numbers.lowest -= laneCount(type);
+      return {Datum{countFrom(numbers.lowest, type)}};
     }
     bool takesOne = arguments.size() == 1;
     if (callee.starts_with("fill") && takesOne && arguments[0].memref.buffer)
-      fill(arguments[0].memref);
+      fill(arguments[0].memref, numbers.highest);
     else if (callee.starts_with("observe") && takesOne)
       running().hooks.onPrint(call->getOperand(0), arguments[0]);
     else
@@ -107,9 +122,7 @@ private:
 
   LaneOrder order;
   Execution execution;
-  /// The ends of the range of numbers that have been handed out.
-  int64_t lowest = 0;
-  int64_t highest = 0;
+  Numbers hostNumbers;
   std::optional<Interpreter> host;
   /// While a kernel runs on lanes.
   Simulator *warp = nullptr;

@@ -22,7 +22,7 @@ struct Execution {
 /// Runs `@main`. A function without a body is known by how its name starts:
 /// `@fill` numbers the elements of a memref, `@fresh` returns a new negative
 /// value, and `@observe` records its argument. A call with the attribute
-/// `lens.lanes` runs on that many lanes, with the lane id as its first operand.
+/// `lens.lanes` runs on that many threads, in the `Simulator`.
 Execution execute(mlir::ModuleOp module,
                   LaneOrder order = LaneOrder::Ascending);
 

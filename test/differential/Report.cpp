@@ -12,7 +12,7 @@ void Report::add(const Program &program, const Outcome &outcome) {
 
 static void printShare(raw_ostream &os, StringRef op, const Share &share) {
   double candidates = std::max<int64_t>(share.candidates, 1);
-  os << formatv("{0,-32}{1,11}{2,11:P1}{3,11:P1}\n", op, share.candidates,
+  os << formatv("{0,-40}{1,11}{2,11:P1}{3,11:P1}\n", op, share.candidates,
                 share.rewritten / candidates, share.finished / candidates);
 }
 
@@ -21,14 +21,17 @@ void Report::print(raw_ostream &os) const {
   for (StringRef feature : promised)
     os << formatv("{0,-32}{1,11}\n", feature, programsWith.lookup(feature));
 
-  os << formatv("\n{0,-32}{1,11}{2,11}{3,11}\n", "Op", "Candidates",
+  os << formatv("\n{0,-40}{1,11}{2,11}{3,11}\n", "Op", "Candidates",
                 "Rewritten", "Fully");
-  Share total;
+  // A name may start with a group, as in "one warp: scf.for".
+  std::map<std::string, Share> totals;
   for (const auto &[op, share] : shares) {
     printShare(os, op, share);
-    total += share;
+    auto [group, rest] = StringRef(op).split(": ");
+    totals[rest.empty() ? "all" : group.str() + ": all"] += share;
   }
-  printShare(os, "all", total);
+  for (const auto &[name, total] : totals)
+    printShare(os, name, total);
 
   os << formatv("\n{0,-32}{1,11}\n", "Verdict", "Programs");
   for (auto [name, programs] : llvm::zip(verdictNames, verdicts))

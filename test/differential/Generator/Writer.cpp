@@ -141,19 +141,42 @@ std::string Writer::runOnLanes(int64_t size, bool isEntryPoint) {
   return argument(builder.getIndexAttr(0));
 }
 
-Program Writer::finish() const {
+void Writer::runOnThreads(int64_t count, const Twine &attributes) {
+  callAttributes = formatv(" {{lens.lanes = {0}}", count);
+  kernelAttributes = (" attributes {" + attributes + "}").str();
+}
+
+std::pair<std::string, std::string>
+Writer::printFunction(StringRef visibility, StringRef name,
+                      ArrayRef<Parameter> all) const {
   SmallVector<std::string> operands, types, typedOperands;
-  for (const auto &[name, type] : parameters) {
-    operands.push_back(name);
+  for (const auto &[operand, type] : all) {
+    operands.push_back(operand);
     types.push_back(formatv("{0}", type));
-    typedOperands.push_back(name + ": " + types.back());
+    typedOperands.push_back(operand + ": " + types.back());
+    if (areBuffersDistinct && isa<MemRefType>(type))
+      typedOperands.back() += " {llvm.noalias}";
   }
-  return {formatv("{0}func.func @main() {{\n{1}"
-                  "  func.call @kernel({2}){6} : ({3}) -> ()\n  return\n}\n"
-                  "func.func private @kernel({4}){7} {{\n{5}  return\n}\n",
-                  declarations, mainBody, llvm::join(operands, ", "),
-                  llvm::join(types, ", "), llvm::join(typedOperands, ", "),
-                  kernelBody, callAttributes, kernelAttributes),
+  return {formatv("func.call {0}({1}){2} : ({3}) -> ()", name,
+                  llvm::join(operands, ", "), callAttributes,
+                  llvm::join(types, ", ")),
+          formatv("func.func {0} {1}({2}){3} {{\n{4}  return\n}\n", visibility,
+                  name, llvm::join(typedOperands, ", "), kernelAttributes,
+                  kernelBody)};
+}
+
+std::string Writer::outline(StringRef visibility, SmallVector<Parameter> own) {
+  own.append(parameters);
+  auto [call, function] = printFunction(visibility, freshName("@device"), own);
+  declarations += function;
+  kernelBody.clear();
+  return call;
+}
+
+Program Writer::finish() const {
+  auto [call, kernel] = printFunction("private", "@kernel", parameters);
+  return {formatv("{0}func.func @main() {{\n{1}  {2}\n  return\n}\n{3}",
+                  declarations, mainBody, call, kernel),
           features};
 }
 

@@ -77,6 +77,16 @@ public:
   /// name of the lane id. It comes before any other argument.
   std::string runOnLanes(int64_t size, bool isEntryPoint);
 
+  /// Makes `@main` call the kernel on each of `count` threads. `attributes` are
+  /// the kernel's.
+  void runOnThreads(int64_t count, const Twine &attributes);
+  /// Gives each buffer argument the attribute `llvm.noalias`.
+  void markBuffersDistinct() { areBuffersDistinct = true; }
+  using Parameter = std::pair<std::string, mlir::Type>;
+  /// Moves the lines so far to a function, which takes `own` and the kernel's
+  /// arguments so far. Returns the text of a call with the same names.
+  std::string outline(StringRef visibility, SmallVector<Parameter> own);
+
   Program finish() const;
   /// Only the lines of the kernel, for a program of another frame.
   Program finishBody() const { return {kernelBody, features}; }
@@ -86,6 +96,10 @@ private:
   std::string declare(StringRef role, const std::string &signature);
   /// The text of a call that takes `value`.
   std::string consume(StringRef role, StringRef value, mlir::Type type);
+  /// The texts of a call of the lines so far, and of the function for them.
+  std::pair<std::string, std::string>
+  printFunction(StringRef visibility, StringRef name,
+                ArrayRef<Parameter> all) const;
 
   std::mt19937_64 engine;
   std::set<std::string> features;
@@ -97,7 +111,8 @@ private:
   std::string kernelBody;
   std::string callAttributes;
   std::string kernelAttributes;
-  SmallVector<std::pair<std::string, mlir::Type>> parameters;
+  SmallVector<Parameter> parameters;
+  bool areBuffersDistinct = false;
 };
 
 } // namespace lens::differential
