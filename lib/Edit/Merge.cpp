@@ -32,7 +32,7 @@ public:
   Writer(const Correspondence &texts, const Aliases &aliases)
       : texts(texts), written(texts.written), after(texts.after),
         text(written.listing.text), aliases(aliases), names(chooseNames(texts)),
-        notes(placeNotes(texts)), lineEnding(text.lineEnding()),
+        notes(placeNotes(texts, names)), lineEnding(text.lineEnding()),
         indentationStep(findIndentationStep()) {}
 
   std::string run() && {
@@ -83,7 +83,10 @@ private:
     else
       writePieces(id, after, after[id], editsOfPrinted(id));
     resumeAt(source ? source->range.end : noId);
-    writeNotes(notes.trailing.lookup(id), margin);
+    for (const Aside &comment : notes.trailing.lookup(id)) {
+      resumeAt(comment.range.begin);
+      writeNotes(comment, margin);
+    }
   }
 
   /// Writes `item` of `tree` with `edits`, around the bodies of `id`.

@@ -69,6 +69,8 @@ public:
     forEachHeir([&](Id id, const Heritage &) { inheritThroughUses(id); });
     forEachHeir([&](Id id, const Heritage &) { inheritLeadingArguments(id); });
     nameTheRest();
+    for (auto [spelling, wish] : llvm::zip_equal(spellings, wishes))
+      spelling.namedAfter = wish.item;
     return std::move(spellings);
   }
 

@@ -12,6 +12,8 @@ struct Spelling {
   /// The user may group an op's results in another way than the printer.
   unsigned index = 0;
   unsigned groupSize = 1;
+  /// The written item whose value had this name, or `noId`.
+  Id namedAfter = noId;
 
   std::string asUse() const {
     return groupSize == 1 ? name : name + "#" + std::to_string(index);

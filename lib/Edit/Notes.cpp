@@ -21,11 +21,13 @@ class Placer {
 public:
   explicit Placer(const Correspondence &texts)
       : texts(texts), written(texts.written), after(texts.after),
-        text(written.listing.text), anchors(texts.heirs),
-        staysInOrder(written.items.size()) {}
+        text(written.listing.text), successors(texts.heirs),
+        anchors(texts.heirs), staysInOrder(written.items.size()) {}
 
-  PlacedNotes run() && {
-    findAnchors();
+  PlacedNotes run(ArrayRef<Spelling> names) && {
+    followOrigins(/*takesConstants=*/false);
+    followNames(names);
+    followOrigins(/*takesConstants=*/true);
     placeContinuedBody(OpTree::root, 0);
     return std::move(placed);
   }
@@ -33,14 +35,24 @@ public:
 private:
   /// An op without an heir leaves its comments to what was made from it, by
   /// preference not to a constant, which may have been hoisted.
-  void findAnchors() {
-    for (bool takesConstants : {false, true})
-      for (Id id : after.ids())
-        if (Id origin = texts.heritage[id].origin;
-            origin != noId && anchors[origin] == noId &&
-            texts.heritage[id].source == noId &&
-            (takesConstants || !after[id].uses.empty()))
-          anchors[origin] = id;
+  void followOrigins(bool takesConstants) {
+    for (Id id : after.ids())
+      if (Id origin = texts.heritage[id].origin;
+          origin != noId && anchors[origin] == noId &&
+          texts.heritage[id].source == noId &&
+          (takesConstants || !after[id].uses.empty()))
+        anchors[origin] = id;
+  }
+
+  /// A folded value is hoisted without its location, and only its name shows
+  /// what it was.
+  void followNames(ArrayRef<Spelling> names) {
+    for (Id id : after.ids())
+      if (!after[id].isLabel() && after[id].resultCount > 0 &&
+          texts.heritage[id].source == noId)
+        if (Id old = names[after[id].result(0)].namedAfter;
+            old != noId && anchors[old] == noId && !written[old].isLabel())
+          anchors[old] = successors[old] = id;
   }
 
   /// The first of the new items right before `id` that are `wanted`.
@@ -121,9 +133,9 @@ private:
       } else {
         placeAbove(id, above, pending);
         placeNested(id, pending);
-        if (trailing && texts.heirs[id] != noId)
-          placed.trailing[texts.heirs[id]] = {*trailing};
-        if (trailing && (texts.heirs[id] != noId || !outlives(*trailing, id)))
+        if (trailing && successors[id] != noId)
+          placed.trailing[successors[id]] = {*trailing};
+        if (trailing && (successors[id] != noId || !outlives(*trailing, id)))
           trailing.reset();
         // An op that stood between blank lines leaves one.
         if (anchors[id] == noId && !trailing && !pending.empty() &&
@@ -239,7 +251,9 @@ private:
   const OpTree &written;
   const OpTree &after;
   const Text &text;
-  /// By written item: the item of the result that gets its comments.
+  /// By written item: the item of the result that has its place or its name,
+  /// and the one that gets the comments above it.
+  std::vector<Id> successors;
   std::vector<Id> anchors;
   std::vector<bool> staysInOrder;
   PlacedNotes placed;
@@ -247,8 +261,8 @@ private:
 
 } // namespace
 
-PlacedNotes placeNotes(const Correspondence &texts) {
-  return Placer(texts).run();
+PlacedNotes placeNotes(const Correspondence &texts, ArrayRef<Spelling> names) {
+  return Placer(texts).run(names);
 }
 
 } // namespace lens

@@ -3,7 +3,7 @@
 #ifndef LENS_EDIT_NOTES_H
 #define LENS_EDIT_NOTES_H
 
-#include "lib/Edit/Correspondence.h"
+#include "lib/Edit/Naming.h"
 
 namespace lens {
 
@@ -26,10 +26,10 @@ struct PlacedNotes {
   DenseMap<std::pair<Id, unsigned>, Asides> closing;
 };
 
-/// Comments follow their op. The rest, and the lines for lit and FileCheck,
-/// stay between the ops that do not move. Only a comment that trails a removed
-/// op is dropped.
-PlacedNotes placeNotes(const Correspondence &texts);
+/// Comments follow their op, or else its name. The rest, and the lines for lit
+/// and FileCheck, stay between the ops that do not move. Only a comment that
+/// trails a removed op is dropped.
+PlacedNotes placeNotes(const Correspondence &texts, ArrayRef<Spelling> names);
 
 } // namespace lens
 

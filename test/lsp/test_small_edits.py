@@ -156,6 +156,38 @@ class KeptOps(EditTest):
 
 
 class NewOps(EditTest):
+    def test_a_folded_value_is_hoisted_with_its_name_and_comments(self):
+        self.check(
+            "canonicalize",
+            """
+ func.func @f(%n: index, %end: index, %m: memref<?xi32>) {
+-  %two = arith.constant 2 : i32
++  // Twice two.
++  %four = arith.constant 4 : i32 // Folds.
+   scf.for %i = %n to %end step %n {
+-    // Twice two.
+-    %four = arith.muli %two, %two : i32 // Folds.
+     memref.store %four, %m[%i] : memref<?xi32> // Stays.
+   }
+   return
+ }
+""",
+        )
+
+    def test_so_is_one_that_is_propagated(self):
+        self.check(
+            "sccp",
+            """
+ func.func @f(%x: i32) -> (i32, i32) {
++  %four = arith.constant 4 : i32 // Folds.
+   %two = arith.constant 2 : i32 // Given.
+   %y = arith.muli %x, %two : i32
+-  %four = arith.addi %two, %two : i32 // Folds.
+   return %y, %four : i32, i32
+ }
+""",
+        )
+
     def test_replacements_take_over_names_comments_and_aliases(self):
         self.check(
             "lower-affine",
