@@ -36,5 +36,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, libllvm22")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)
 # For building a server of one's own.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, llvm-22-dev, mlir-22-tools, libcpp-httplib-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "libmlir-22-dev, llvm-22-dev, mlir-22-tools, libmicrohttpd-dev, libseccomp-dev")
 include(CPack)

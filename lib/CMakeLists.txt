@@ -56,7 +56,6 @@ add_library(LensSyntax STATIC
   Navigation/Selection.cpp
   Pipeline/FilePipeline.cpp
   Pipeline/OptCommand.cpp
-  Pipeline/OutsideEffects.cpp
   Pipeline/Pipeline.cpp
   Pipeline/Spelling.cpp
   Support/Markdown.cpp
@@ -120,12 +119,12 @@ add_library(LensMLIR STATIC
   Edit/Transformer.cpp
   Edit/Transplant.cpp
   Trace/Ancestry.cpp
-  Trace/Confinement.cpp
   Trace/Hooks.cpp
   Trace/PassLookup.cpp
   Trace/PatternLog.cpp
   Trace/PrintedIR.cpp
   Trace/Restore.cpp
+  Trace/RunningPass.cpp
   Trace/Schedule.cpp
   Trace/Stepper.cpp
   Trace/Tracker.cpp

@@ -23,7 +23,8 @@ need_build_tools() {
   need ninja-build has ninja
   need pkg-config has pkg-config
   need nlohmann-json3-dev has_library nlohmann_json
-  need libcpp-httplib-dev has_library cpp-httplib
+  need libmicrohttpd-dev has_library libmicrohttpd
+  need libseccomp-dev has_library libseccomp
   need graphviz has dot
   need nodejs has node
   need npm has npm

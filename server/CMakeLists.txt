@@ -13,7 +13,9 @@ add_library(LensFront STATIC
   cli/TraceCommand.cpp
   cli/TraceReport.cpp
   cli/ViewCommand.cpp
+  http/HttpListener.cpp
   http/HttpServer.cpp
+  http/OneTimeLinks.cpp
   lsp/Bytecode.cpp
   lsp/CodeActions.cpp
   lsp/Commands.cpp
@@ -70,6 +72,7 @@ add_library(LensFront STATIC
   workspace/SourceMap.cpp
   workspace/StepMemo.cpp
   workspace/StepRunner.cpp
+  workspace/TemporaryFile.cpp
   workspace/ToolChecker.cpp
   workspace/ToolSession.cpp
   workspace/ToolTracer.cpp
@@ -81,7 +84,7 @@ add_library(LensFront STATIC
   workspace/Transforms.cpp
   workspace/ValueTypes.cpp)
 target_link_libraries(LensFront
-  PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::httplib)
+  PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::microhttpd)
 target_compile_definitions(LensFront PRIVATE LENS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(LensFront PRIVATE Precompiled.h)
 
@@ -90,9 +93,11 @@ add_library(LensWorker STATIC
   cli/Commands.cpp
   worker/Plugins.cpp
   worker/RunProgram.cpp
+  worker/Sandbox.cpp
+  worker/ScratchFolder.cpp
   worker/ServeTrace.cpp
   worker/WorkerMain.cpp)
-target_link_libraries(LensWorker PUBLIC LensFront LensMLIR)
+target_link_libraries(LensWorker PUBLIC LensFront LensMLIR PRIVATE PkgConfig::seccomp)
 
 # The programs' entries. The tests link them again, with passes that misbehave.
 add_library(LensMain OBJECT cli/Main.cpp)

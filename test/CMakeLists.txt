@@ -48,7 +48,7 @@ target_precompile_headers(lens-unit-tests PRIVATE unit/Testing.h)
 add_test(NAME unit COMMAND lens-unit-tests --gtest_brief=1)
 
 add_executable(lens-workspace-tests workspace/Main.cpp workspace/TraceCacheTest.cpp)
-target_link_libraries(lens-workspace-tests PRIVATE LensWorker GTest::gmock)
+target_link_libraries(lens-workspace-tests PRIVATE LensFaultyPasses LensWorker GTest::gmock)
 add_test(NAME workspace COMMAND lens-workspace-tests --gtest_brief=1)
 
 find_package(Python3 REQUIRED)

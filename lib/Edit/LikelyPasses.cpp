@@ -1,6 +1,5 @@
 #include "lib/Edit/LikelyPasses.h"
 #include "lib/Catalog/Catalog.h"
-#include "lib/Pipeline/OutsideEffects.h"
 #include "lib/Pipeline/Pipeline.h"
 #include "lib/Syntax/Dialects.h"
 #include "llvm/ADT/SetVector.h"
@@ -107,8 +106,7 @@ static void addOwnPassesFor(const Listing &listing, Id first, Id end,
   constexpr size_t maxOwnPasses = 24;
   std::vector<StringRef> own;
   for (const PassTopic &pass : catalog().passes)
-    if (!pass.isStock && !pass.isPipeline && !pass.name.starts_with("test-") &&
-        !soundsLikeActingOutside(pass.name))
+    if (!pass.isStock && !pass.isPipeline && !pass.name.starts_with("test-"))
       own.push_back(pass.name);
   if (own.size() > maxOwnPasses) {
     auto dialects = countDialects(listing, first, end);

@@ -20,7 +20,7 @@ Expected<Pipeline> PipelineChoice::parse() const {
   Expected<Pipeline> pipeline = parsePipeline(text);
   if (pipeline) {
     pipeline->splitsChunks = splitsChunks;
-    pipeline->isFromFile = source != PipelineSource::User;
+    pipeline->isConfined = isFromFile();
     pipeline->isReproducer = source == PipelineSource::Reproducer;
   }
   return pipeline;

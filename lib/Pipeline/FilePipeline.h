@@ -19,6 +19,10 @@ struct PipelineChoice {
   /// What a RUN line would run, unless that is `mlir-opt` or ours.
   std::string otherTool;
 
+  bool isFromFile() const {
+    return source == PipelineSource::RunLine ||
+           source == PipelineSource::Reproducer;
+  }
   /// Fails with a `PipelineError`.
   Expected<Pipeline> parse() const;
 };

@@ -36,8 +36,9 @@ struct Pipeline {
   bool printsLocalScope = false;
   /// A reproducer that is being run is left out of the result.
   bool isReproducer = false;
-  /// The file named it, and not the user, so it may touch nothing but the IR.
-  bool isFromFile = false;
+  /// The user has not asked for it: a file names it, or it is being tried out.
+  /// So it may change nothing but the IR.
+  bool isConfined = false;
 };
 
 /// A mistake at some place in a pipeline's text.

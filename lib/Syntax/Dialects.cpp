@@ -1,4 +1,5 @@
 #include "lib/Syntax/Dialects.h"
+#include "lib/Syntax/Lexer.h"
 
 namespace lens {
 
@@ -20,6 +21,25 @@ std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
     if (listing.ops[op].kind != OpKind::Declaration)
       ++counts[dialectOf(listing, op)];
   return {counts.begin(), counts.end()};
+}
+
+std::set<StringRef> dialectsNamedIn(const Text &text, Range range) {
+  using enum TokenKind;
+  std::set<StringRef> dialects;
+  Lexer lexer(text, range);
+  for (Token token = lexer.next(); !token.is(End); token = lexer.next()) {
+    StringRef name = text[token.range].ltrim("\"#!");
+    bool mayLackDot = token.is(Attribute) || token.is(Type);
+    bool isName = token.is(Word) ||
+                  (token.is(String) &&
+                   text.str().substr(token.range.end).ltrim().starts_with("("));
+    if (isName ? name.contains('.')
+               : mayLackDot &&
+                     (name.contains('.') ||
+                      text.str().substr(token.range.end).starts_with("<")))
+      dialects.insert(name.split('.').first);
+  }
+  return dialects;
 }
 
 } // namespace lens

@@ -2,12 +2,17 @@
 #define LENS_SYNTAX_DIALECTS_H
 
 #include "lib/Syntax/Listing.h"
+#include <set>
 
 namespace lens {
 
 /// How many of the ops in `[first, end)` are of each dialect.
 std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
                                             Id end);
+
+/// The prefixes of the ops, types and attributes in `range`, as far as the text
+/// spells them out. It may have other words too.
+std::set<StringRef> dialectsNamedIn(const Text &text, Range range);
 
 } // namespace lens
 

@@ -1,6 +1,5 @@
 #include "lib/Tool/OptTool.h"
 #include "lib/Catalog/Catalog.h"
-#include "lib/Pipeline/OutsideEffects.h"
 #include "lib/Pipeline/Spelling.h"
 #include "lib/Support/Strings.h"
 #include "llvm/Support/Path.h"
@@ -23,16 +22,6 @@ static std::vector<std::string> settingsFor(const OptTool &tool,
   return arguments;
 }
 
-/// Nothing can stop a pass inside the tool, so this goes by words. The
-/// passes of a registered pipeline are not known.
-static bool mayActOutsideInTool(const PassCall &call, StringRef ir) {
-  std::string spelling = call.name + " " + call.options;
-  const PassTopic *pass = findTopic(catalog().passes, call.name);
-  return (pass && pass->isPipeline) || soundsLikeActingOutside(spelling) ||
-         (StringRef(spelling).contains("transform") &&
-          ir.contains("apply_registered_pass"));
-}
-
 static std::string spellFlag(const PassCall &call) {
   return "--" + call.name + (call.options.empty() ? "" : "=" + call.options);
 }
@@ -48,7 +37,7 @@ static std::vector<PassCall> withAllAnchors(std::vector<PassCall> calls) {
 }
 
 Expected<std::vector<std::string>>
-OptTool::argumentsFor(const Pipeline &pipeline, StringRef ir) const {
+OptTool::argumentsFor(const Pipeline &pipeline) const {
   std::vector<std::string> arguments = settingsFor(*this, pipeline);
   std::vector<PassCall> calls;
   for (const PassCall &call : pipeline.passes) {
@@ -59,11 +48,13 @@ OptTool::argumentsFor(const Pipeline &pipeline, StringRef ir) const {
               suggestNearest(call.name,
                              std::vector(passes.begin(), passes.end())),
           call.range);
-    if (pipeline.isFromFile && (!isPass || mayActOutsideInTool(call, ir)))
+    // A flag may load code, or take effect before any pass runs.
+    if (pipeline.isConfined && !isPass)
       return llvm::make_error<PipelineError>(
-          "'" + call.name +
-              "' may touch files or run programs, so it is not run on a "
-              "file's word. To run it, give the pipeline yourself",
+          "'--" + call.name + "' is not a pass, and a file may not give " +
+              name() +
+              " other flags. To use it, give the pipeline yourself, with -p "
+              "or in the viewer's box",
           call.range);
     if (isPass)
       calls.push_back(call);

@@ -17,10 +17,10 @@ struct OptTool {
 
   StringRef name() const;
 
-  /// For running `pipeline` on `ir`. Fails with a `PipelineError` for a pass
-  /// that the tool lacks, or that a file may not ask for.
-  Expected<std::vector<std::string>> argumentsFor(const Pipeline &pipeline,
-                                                  StringRef ir) const;
+  /// Fails with a `PipelineError` for a pass that the tool lacks, or a flag
+  /// that a file may not give.
+  Expected<std::vector<std::string>>
+  argumentsFor(const Pipeline &pipeline) const;
 };
 
 } // namespace lens

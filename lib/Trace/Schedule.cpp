@@ -1,5 +1,4 @@
 #include "lib/Trace/Schedule.h"
-#include "lib/Pipeline/OutsideEffects.h"
 #include "lib/Trace/PassLookup.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -10,6 +9,12 @@ namespace {
 
 constexpr StringLiteral topModule = "builtin.module";
 constexpr StringLiteral anyOp = "any";
+
+/// These read or leave something that the IR does not show, so an earlier
+/// result cannot stand in for running them.
+constexpr auto passesWithOutsideState =
+    std::to_array<StringRef>({"snapshot-op-locations", "gpu-module-to-binary",
+                              "transform-preload-library"});
 
 /// `any(a,b)` runs only on ops that suit both passes. When each runs alone,
 /// this pass stands beside it and asks the others.
@@ -74,7 +79,9 @@ public:
       for (const std::shared_ptr<Guard::Group> &group : guards)
         for (const Pass *pass : *group)
           step.name.key += pass->getName();
-      if (mayActOutside(step.spelling))
+      if (llvm::any_of(passesWithOutsideState, [&](StringRef pass) {
+            return StringRef(step.spelling).contains(pass);
+          }))
         step.name.key.clear();
     }
   }

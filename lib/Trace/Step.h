@@ -5,6 +5,7 @@
 
 #include "lib/Syntax/Diagnostic.h"
 #include <map>
+#include <set>
 
 namespace lens {
 
@@ -21,6 +22,10 @@ struct StepName {
   /// nor has a tool that runs passes unasked.
   std::optional<size_t> call;
 };
+
+/// For each chunk, the names of the dialects in its context. A pass can depend
+/// on those that the IR does not use: `canonicalize` takes patterns from all.
+using LoadedDialects = std::vector<std::set<std::string>>;
 
 /// What a pass would do.
 struct PassEffect {
@@ -51,6 +56,8 @@ struct StepOutcome {
   std::string output;
   /// The first on which it failed, if it did.
   unsigned chunk = 0;
+  /// The pass has loaded a dialect that it had not declared.
+  bool hasLoadedDialects = false;
 
   bool isQuiet() const { return diagnostics.empty() && output.empty(); }
   bool succeeded() const {

@@ -2,13 +2,12 @@
 #include "lib/Document/Bytecode.h"
 #include "lib/Document/Context.h"
 #include "lib/Document/Source.h"
-#include "lib/Trace/Confinement.h"
 #include "lib/Trace/Restore.h"
+#include "lib/Trace/RunningPass.h"
 #include "lib/Trace/Schedule.h"
 #include "lib/Trace/Tracker.h"
 #include "lib/Trace/Trial.h"
 #include "mlir/AsmParser/AsmParserState.h"
-#include <set>
 
 using namespace mlir;
 
@@ -25,7 +24,6 @@ struct Stepper::Part {
   FallbackAsmResourceMap resources;
   OwningOpRef<ModuleOp> module;
   Schedule schedule;
-  std::optional<Confinement> confinement;
 };
 
 Stepper::Stepper(std::string contents, std::string name, Pipeline pipeline)
@@ -114,26 +112,26 @@ void Stepper::prepareForPasses() {
   for (Part &part : llvm::make_pointee_range(parts)) {
     if (!only.empty())
       lens::narrowTo(*part.module, only);
-    if (pipeline.isFromFile)
-      part.confinement.emplace(*part.context);
+    if (pipeline.isConfined)
+      watchRunningPasses(*part.context);
     // After a few passes, the op at fault is no longer in the user's file.
     part.context->printOpOnDiagnostic(true);
   }
   print();
 }
 
-void Stepper::loadDialects(ArrayRef<std::string> dialects) {
-  for (Part &part : llvm::make_pointee_range(parts))
-    for (const std::string &dialect : dialects)
-      part.context->getOrLoadDialect(dialect);
+void Stepper::loadDialects(const LoadedDialects &dialects) {
+  for (auto [part, names] : llvm::zip(parts, dialects))
+    for (const std::string &name : names)
+      part->context->getOrLoadDialect(name);
 }
 
-std::vector<std::string> Stepper::loadedDialects() const {
-  std::set<std::string> names;
-  for (Part &part : llvm::make_pointee_range(parts))
-    for (Dialect *dialect : part.context->getLoadedDialects())
+LoadedDialects Stepper::loadedDialects() const {
+  LoadedDialects dialects(parts.size());
+  for (auto [part, names] : llvm::zip_equal(parts, dialects))
+    for (Dialect *dialect : part->context->getLoadedDialects())
       names.insert(dialect->getNamespace().str());
-  return {names.begin(), names.end()};
+  return dialects;
 }
 
 Expected<std::vector<StepName>> Stepper::schedule() {
@@ -169,8 +167,10 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
       onChunk(chunk);
     if (!hasFailed)
       outcome.chunk = chunk;
+    size_t dialects = part->context->getLoadedDialects().size();
     hasFailed |= failed(part->schedule[step].manager->run(*part->module));
-    hasFailed |= part->confinement && part->confinement->hasRefused();
+    outcome.hasLoadedDialects |=
+        part->context->getLoadedDialects().size() != dialects;
     appendShifted(part->collector.take(), bomSize, outcome.diagnostics);
   }
   outcome.milliseconds = std::chrono::duration<double, std::milli>(

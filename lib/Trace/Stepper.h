@@ -23,9 +23,9 @@ public:
   bool restore(ArrayRef<Assembly> chunks, Provenance &provenance);
   /// Before either: keeps only these members of a file with one chunk.
   void narrowTo(std::vector<std::string> symbols) { only = std::move(symbols); }
-  /// What a run from the start would have loaded by now.
-  void loadDialects(ArrayRef<std::string> dialects);
-  std::vector<std::string> loadedDialects() const;
+  /// Loads those that parsing the whole file would have.
+  void loadDialects(const LoadedDialects &dialects);
+  LoadedDialects loadedDialects() const;
 
   /// Needs IR, as all below do. Fails with a `PipelineError`.
   Expected<std::vector<StepName>> schedule();

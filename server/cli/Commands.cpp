@@ -3,6 +3,7 @@
 #include "server/cli/Console.h"
 #include "server/worker/WorkerMain.h"
 #include "llvm/Support/Process.h"
+#include <csignal>
 #include <malloc.h>
 
 namespace lens {
@@ -20,6 +21,8 @@ int runCommand(Arguments arguments) {
   // A worker's socket must not take the place of a stream that was closed.
   if (llvm::sys::Process::FixupStandardFileDescriptors())
     return exitFailed;
+  // If our parent has ignored this, no child's exit status could be had.
+  std::signal(SIGCHLD, SIG_DFL);
   keepFreedMemory();
   if (arguments.size() < 2 || StringRef(arguments[1]).starts_with("-"))
     return runServeCommand(arguments);

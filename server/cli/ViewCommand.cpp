@@ -64,9 +64,11 @@ int runViewCommand(Arguments arguments) {
   (llvm::outs() << address << '\n').flush();
   if (llvm::errs().is_displayed())
     llvm::errs() << "Press Ctrl+C to stop.\n";
-  if (!noOpen)
-    if (Error error = openInBrowser(address))
+  if (!noOpen) {
+    Expected<std::string> link = (*http)->oneTimeLinkTo(id);
+    if (Error error = link ? openInBrowser(*link) : link.takeError())
       llvm::errs() << "mlir-lens: " << toString(std::move(error)) << '\n';
+  }
 
   // A file is read once it has held still for a moment, and so is saved whole.
   for (auto previous = shown;; std::this_thread::sleep_for(50ms)) {

@@ -1,198 +1,183 @@
 #include "server/http/HttpServer.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/RandomNumberGenerator.h"
-#include <httplib.h>
 
 using namespace std::chrono_literals;
 
 namespace lens {
 
-constexpr const char *loopback = "127.0.0.1";
-/// Each stream of events, and each idle connection, holds a thread.
-constexpr size_t threads = 64;
+constexpr StringLiteral loopback = "127.0.0.1";
+constexpr StringLiteral linkFolder = "/open/";
+/// Each stream of events holds a thread.
 constexpr size_t maxStreams = 32;
-constexpr size_t maxBodyBytes = 4 << 20;
 /// Only a write shows that a page has been closed.
 constexpr auto heartbeat = 2s;
-
-/// Content from a provider is not compressed, which on loopback only costs
-/// time.
-static void respond(httplib::Response &response, std::string body,
-                    const char *type) {
-  size_t size = body.size();
-  response.set_content_provider(
-      size, type,
-      [body = std::move(body)](size_t offset, size_t length,
-                               httplib::DataSink &sink) {
-        StringRef part = StringRef(body).substr(offset, length);
-        return !part.empty() && sink.write(part.data(), part.size());
-      });
-}
-
-static void refuse(httplib::Response &response, int status, const Twine &why) {
-  response.status = status;
-  respond(response, printJson({{"error", why.str()}}), "application/json");
-}
 
 Expected<std::unique_ptr<HttpServer>> HttpServer::start(Viewers &viewers,
                                                         uint16_t port) {
   Expected<Assets> assets = loadAssets();
   if (!assets)
     return assets.takeError();
-  std::array<uint8_t, 16> random = {};
-  if (std::error_code error =
-          llvm::getRandomBytes(random.data(), random.size()))
-    return createStringError("cannot make a secret: " + error.message());
-  std::unique_ptr<HttpServer> http(new HttpServer(
-      viewers, std::move(*assets), llvm::toHex(random, /*LowerCase=*/true)));
-
-  httplib::Server &server = *http->server;
-  if (port == 0)
-    http->port = server.bind_to_any_port(loopback);
-  else if (server.bind_to_port(loopback, port))
-    http->port = port;
-  if (http->port <= 0)
-    return createStringError(
-        formatv("cannot listen on port {0}: {1}. Choose another with --port",
-                port, llvm::errnoAsErrorCode().message()));
-  http->listener = std::jthread([&server] { server.listen_after_bind(); });
-  // A server that has not begun to run ignores being stopped.
-  while (!server.is_running())
-    std::this_thread::yield();
+  Expected<std::string> secret = makeSecret();
+  if (!secret)
+    return secret.takeError();
+  std::unique_ptr<HttpServer> http(
+      new HttpServer(viewers, std::move(*assets), std::move(*secret)));
+  if (Error error = http->listener.listen(port))
+    return error;
   return http;
 }
 
-HttpServer::HttpServer(Viewers &viewers, Assets pageAssets,
-                       std::string newSecret)
-    : viewers(viewers), assets(std::move(pageAssets)),
-      secret(std::move(newSecret)),
-      server(std::make_unique<httplib::Server>()) {
-  server->new_task_queue = [] { return new httplib::ThreadPool(threads); };
-  // The default would share a port with a server that already has it.
-  server->set_socket_options([](int socket) {
-    int on = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
-    fcntl(socket, F_SETFD, FD_CLOEXEC);
-  });
-  server->set_tcp_nodelay(true);
-  server->set_keep_alive_timeout(1);
-  server->set_payload_max_length(maxBodyBytes);
-  server->set_default_headers(
-      {{"Content-Security-Policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; "
-        "img-src 'self' data:; connect-src 'self'; base-uri 'none'"},
-       {"Referrer-Policy", "same-origin"},
-       {"X-Content-Type-Options", "nosniff"},
-       {"Cache-Control", "no-store"}});
-  server->set_pre_routing_handler([this](const auto &request, auto &response) {
-    if (admits(request))
-      return httplib::Server::HandlerResponse::Unhandled;
-    // The body has not been read, and must not pass for the next request.
-    response.set_header("Connection", "close");
-    refuse(response, 403, "Open the address that mlir-lens gave, in full.");
-    return httplib::Server::HandlerResponse::Handled;
-  });
+HttpServer::HttpServer(Viewers &viewers, Assets assets, std::string secret)
+    : viewers(viewers), assets(std::move(assets)), secret(std::move(secret)),
+      listener({std::bind_front(&HttpServer::screen, this),
+                std::bind_front(&HttpServer::route, this)}) {}
 
-  std::string root = "/" + secret + "/";
-  auto serveAsset = [&](const char *path, const std::string &body,
-                        const char *type) {
-    server->Get(root + path, [&body, type](const auto &, auto &response) {
-      respond(response, body, type);
-    });
-  };
-  serveAsset("", assets.page, "text/html; charset=utf-8");
-  serveAsset("viewer\\.js", assets.script, "text/javascript; charset=utf-8");
-  serveAsset("viewer\\.css", assets.style, "text/css; charset=utf-8");
-  server->Get(root + "events",
-              std::bind_front(&HttpServer::streamEvents, this));
-  server->Post(
-      root + "api/(\\w{1,40})",
-      httplib::Server::Handler(std::bind_front(&HttpServer::answer, this)));
-}
+HttpServer::~HttpServer() { shutdown.request_stop(); }
 
-HttpServer::~HttpServer() {
-  shutdown.request_stop();
-  server->stop();
+std::string HttpServer::pathOf(StringRef document) const {
+  std::string path = "/" + secret + "/?document=";
+  for (char c : document)
+    path += llvm::isAlnum(c) ? std::string(1, c)
+                             : "%" + llvm::toHex(StringRef(&c, 1));
+  return path;
 }
 
 std::string HttpServer::addressOf(const std::string &document) const {
-  return formatv("http://{0}:{1}/{2}/?document={3}", loopback, port, secret,
-                 httplib::detail::encode_query_param(document));
+  return formatv("http://{0}:{1}{2}", loopback, listener.port,
+                 pathOf(document));
 }
 
-bool HttpServer::admits(const httplib::Request &request) const {
+Expected<std::string> HttpServer::oneTimeLinkTo(const std::string &document) {
+  Expected<std::string> token = links.add(pathOf(document));
+  if (!token)
+    return token;
+  return formatv("http://{0}:{1}{2}{3}", loopback, listener.port, linkFolder,
+                 *token)
+      .str();
+}
+
+static bool isFromOwnSite(const HttpRequest &request) {
   // Any port will do, since a tunnel may have another at its far end. It is the
   // name that gives away a site whose DNS has been pointed here.
-  std::string host = request.get_header_value("Host");
-  auto [hostName, hostPort] = StringRef(host).split(':');
-  return llvm::is_contained({loopback, "localhost"}, hostName) &&
+  StringRef host = request.header("Host").value_or("");
+  auto [hostName, hostPort] = host.split(':');
+  std::optional<StringRef> origin = request.header("Origin");
+  return (hostName == loopback || hostName == "localhost") &&
          llvm::all_of(hostPort, llvm::isDigit) &&
-         (!request.has_header("Origin") ||
-          request.get_header_value("Origin") == "http://" + host) &&
-         request.path.starts_with("/" + secret + "/");
+         (!origin || origin == "http://" + host.str());
 }
 
-void HttpServer::answer(const httplib::Request &request,
-                        httplib::Response &response) {
-  std::string method = request.matches[1];
+std::optional<HttpResponse> HttpServer::screen(const HttpRequest &request) {
+  if (StringRef path = request.path; isFromOwnSite(request)) {
+    if (path.starts_with("/" + secret + "/"))
+      return std::nullopt;
+    if (request.method == "GET" && path.consume_front(linkFolder))
+      return followLink(request, path);
+  }
+  return HttpResponse::refusal(
+      403, "Open the address that mlir-lens gave, in full.");
+}
+
+HttpResponse HttpServer::followLink(const HttpRequest &request,
+                                    StringRef token) {
+  // Another user who has read the link could be quicker than the browser.
+  if (!isFromOtherUser(request.clientPort(), listener.port))
+    // A relative address also works behind a proxy.
+    if (std::optional<std::string> path = links.take(token))
+      return {.status = 303, .location = ".." + *path};
+  return {403, "text/plain",
+          "This link works only once. Open the viewer again from your editor, "
+          "or use the address that mlir-lens printed.\n"};
+}
+
+HttpResponse HttpServer::route(const HttpRequest &request) {
+  StringRef path = StringRef(request.path).drop_front(secret.size() + 2);
+  if (request.method == "POST" && path.consume_front("api/"))
+    return answer(path, request.body);
+  if (request.method != "GET")
+    return HttpResponse::refusal(405, "only GET is served here");
+  if (path.empty())
+    return {200, "text/html; charset=utf-8", assets.page};
+  if (path == "viewer.js")
+    return {200, "text/javascript; charset=utf-8", assets.script};
+  if (path == "viewer.css")
+    return {200, "text/css; charset=utf-8", assets.style};
+  if (path == "events")
+    return streamEvents(request.parameter("document"));
+  return HttpResponse::refusal(404, "there is no such file");
+}
+
+HttpResponse HttpServer::answer(StringRef method, StringRef body) {
   if (!Viewer::serves(method))
-    return refuse(response, 404, "there is no method '" + method + "'");
-  Expected<Json> params = parseJson(request.body);
+    return HttpResponse::refusal(404, "there is no method '" + method + "'");
+  Expected<Json> params = parseJson(body);
   if (!params)
-    return refuse(response, 400, toString(params.takeError()));
+    return HttpResponse::refusal(400, toString(params.takeError()));
   try {
     std::shared_ptr<Viewer> viewer = viewers.find(params->at("document"));
     if (!viewer)
-      return refuse(response, 404, "that document is not open");
+      return HttpResponse::refusal(404, "that document is not open");
     Expected<Json> result =
-        viewer->handle(method, *params, shutdown.get_token());
+        viewer->handle(method.str(), *params, shutdown.get_token());
     if (!result)
-      return refuse(response, 409, toString(result.takeError()));
-    respond(response, printJson(*result), "application/json");
+      return HttpResponse::refusal(409, toString(result.takeError()));
+    return {200, "application/json", printJson(*result)};
   } catch (const Json::exception &error) {
-    refuse(response, 400, error.what());
+    return HttpResponse::refusal(400, error.what());
+  } catch (const std::exception &error) {
+    return HttpResponse::refusal(500, error.what());
   }
 }
 
-void HttpServer::streamEvents(const httplib::Request &request,
-                              httplib::Response &response) {
-  std::shared_ptr<Viewer> viewer =
-      viewers.find(request.get_param_value("document"));
-  if (!viewer)
-    return refuse(response, 404, "that document is not open");
-  if (openStreams >= maxStreams)
-    return refuse(response, 503, "too many pages are open");
+namespace {
 
-  // A page that falls behind gets only the newest state.
-  struct Mailbox {
-    std::mutex mutex;
-    std::condition_variable_any filled;
-    std::string event;
-  };
-  auto mailbox = std::make_shared<Mailbox>();
-  ++openStreams;
-  viewer->subscribe(mailbox.get(), [mailbox](const Json &state) {
-    std::scoped_lock lock(mailbox->mutex);
-    mailbox->event = "event: state\ndata: " + printJson(state) + "\n\n";
-    mailbox->filled.notify_one();
-  });
-  response.set_chunked_content_provider(
-      "text/event-stream",
-      [this, mailbox](size_t, httplib::DataSink &sink) {
-        std::unique_lock lock(mailbox->mutex);
-        bool hasEvent =
-            mailbox->filled.wait_for(lock, shutdown.get_token(), heartbeat,
-                                     [&] { return !mailbox->event.empty(); });
-        std::string event =
-            hasEvent ? std::exchange(mailbox->event, "") : ":\n\n";
-        lock.unlock();
-        return !shutdown.stop_requested() &&
-               sink.write(event.data(), event.size());
-      },
-      [this, viewer, mailbox](bool) {
-        viewer->unsubscribe(mailbox.get());
-        --openStreams;
-      });
+/// A page's subscription. One that falls behind gets only the newest state.
+class EventStream {
+public:
+  EventStream(std::shared_ptr<Viewer> source, std::atomic<size_t> &count)
+      : viewer(std::move(source)), count(count) {
+    ++count;
+    viewer->subscribe(this, [this](const Json &state) {
+      std::scoped_lock lock(mutex);
+      event = "event: state\ndata: " + printJson(state) + "\n\n";
+      filled.notify_one();
+    });
+  }
+  EventStream(const EventStream &) = delete;
+  EventStream &operator=(const EventStream &) = delete;
+  ~EventStream() {
+    viewer->unsubscribe(this);
+    --count;
+  }
+
+  std::string next(const std::stop_token &stop) {
+    std::unique_lock lock(mutex);
+    if (filled.wait_for(lock, stop, heartbeat, [&] { return !event.empty(); }))
+      return std::exchange(event, "");
+    return stop.stop_requested() ? "" : ":\n\n";
+  }
+
+private:
+  std::shared_ptr<Viewer> viewer;
+  std::atomic<size_t> &count;
+  std::mutex mutex;
+  std::condition_variable_any filled;
+  std::string event;
+};
+
+} // namespace
+
+HttpResponse HttpServer::streamEvents(StringRef document) {
+  std::shared_ptr<Viewer> viewer = viewers.find(document.str());
+  if (!viewer)
+    return HttpResponse::refusal(404, "that document is not open");
+  if (openStreams >= maxStreams)
+    return HttpResponse::refusal(503, "too many pages are open");
+  return {.type = "text/event-stream",
+          .nextPart = std::bind_front(
+              &EventStream::next,
+              std::make_shared<EventStream>(std::move(viewer), openStreams),
+              shutdown.get_token())};
 }
 
 Error openInBrowser(StringRef address) {

@@ -5,14 +5,10 @@
 #ifndef LENS_SERVER_HTTP_HTTPSERVER_H
 #define LENS_SERVER_HTTP_HTTPSERVER_H
 
+#include "server/http/HttpListener.h"
+#include "server/http/OneTimeLinks.h"
 #include "server/viewer/Assets.h"
 #include "server/viewer/Viewer.h"
-
-namespace httplib {
-class Server;
-struct Request;
-struct Response;
-} // namespace httplib
 
 namespace lens {
 
@@ -24,24 +20,29 @@ public:
                                                      uint16_t port);
   ~HttpServer();
 
-  /// The page for a document, with the secret.
+  /// The page for a document, with the secret. It must not become an argument
+  /// of any process.
   std::string addressOf(const std::string &document) const;
+  /// Leads there once, and only for this user. It is for starting a browser.
+  Expected<std::string> oneTimeLinkTo(const std::string &document);
 
 private:
   HttpServer(Viewers &viewers, Assets assets, std::string secret);
-  bool admits(const httplib::Request &request) const;
-  void answer(const httplib::Request &request, httplib::Response &response);
-  void streamEvents(const httplib::Request &request,
-                    httplib::Response &response);
+  std::string pathOf(StringRef document) const;
+  std::optional<HttpResponse> screen(const HttpRequest &request);
+  HttpResponse followLink(const HttpRequest &request, StringRef token);
+  HttpResponse route(const HttpRequest &request);
+  HttpResponse answer(StringRef method, StringRef body);
+  HttpResponse streamEvents(StringRef document);
 
   Viewers &viewers;
   Assets assets;
   std::string secret;
-  int port = 0;
+  OneTimeLinks links;
   std::stop_source shutdown;
   std::atomic<size_t> openStreams = 0;
-  std::unique_ptr<httplib::Server> server;
-  std::jthread listener;
+  /// Last, so that it stops before the rest is gone.
+  HttpListener listener;
 };
 
 /// Asks the desktop to open `address`, and does not wait.

@@ -16,9 +16,10 @@ static Json callClient(Session &session, StringRef method, Json params,
       .value_or(Json());
 }
 
+/// Not `ContentModified`, which editors take as a sign to say nothing.
 static Error textHasChanged() {
-  return rpcError(ErrorCode::ContentModified,
-                  "the text has changed meanwhile, so nothing was applied");
+  return createStringError(
+      "the text has changed meanwhile, so nothing was applied. Ask again");
 }
 
 static void inform(Session &session, const std::string &message) {
@@ -76,8 +77,12 @@ static Expected<Json> applyToBuffer(const Query &query) {
   Json response =
       callClient(session, "workspace/applyEdit",
                  {{"label", "Apply " + pipeline}, {"edit", edit}}, query.stop);
-  if (!response.contains("applied") || response["applied"] != true)
+  if (!response.contains("applied") || response["applied"] != true) {
+    session.connection.showMessage(
+        MessageType::Warning, "The editor has not made the edit. If the text "
+                              "has changed meanwhile, ask again.");
     return Json{{"applied", false}};
+  }
 
   for (const std::string &remark : remarks)
     inform(session, remark);
@@ -104,12 +109,15 @@ static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
            !pipeline.is_null())
     session.viewers.find(uri)->setPipeline(pipeline);
 
-  return [&session,
+  Expected<std::string> link = session.http->oneTimeLinkTo(uri);
+  if (!link)
+    return link.takeError();
+  return [&session, link = std::move(*link),
           address = session.http->addressOf(uri)](const std::stop_token &stop) {
     if (session.client.has("/window/showDocument/support"))
       session.connection.call("window/showDocument",
-                              {{"uri", address}, {"external", true}}, 0s, stop);
-    else if (Error error = openInBrowser(address))
+                              {{"uri", link}, {"external", true}}, 0s, stop);
+    else if (Error error = openInBrowser(link))
       session.connection.showMessage(MessageType::Warning,
                                      toString(std::move(error)) +
                                          ". The viewer is at " + address);

@@ -15,7 +15,6 @@ enum class ErrorCode : int32_t {
   InvalidParams = -32602,
   ServerNotInitialized = -32002,
   RequestCancelled = -32800,
-  ContentModified = -32801,
   RequestFailed = -32803,
 };
 

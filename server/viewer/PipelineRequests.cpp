@@ -36,7 +36,7 @@ static Error findMistake(const StepRunner &runner) {
     return runner.runFromText({.endStep = 0, .tellsOfStart = false}, "",
                               [](const auto &, const auto &) {});
   Expected<Pipeline> pipeline = runner.pipeline.parse();
-  return pipeline ? tool->argumentsFor(*pipeline, "").takeError()
+  return pipeline ? tool->argumentsFor(*pipeline).takeError()
                   : pipeline.takeError();
 }
 

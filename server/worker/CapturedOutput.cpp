@@ -4,13 +4,11 @@
 
 namespace lens {
 
-constexpr size_t maxKeptBytes = 16 << 20;
-
 std::string takeCapturedOutput(int file) {
   llvm::sys::fs::file_status status;
   if (llvm::sys::fs::status(file, status) || status.getSize() == 0)
     return "";
-  std::string output(std::min<size_t>(status.getSize(), maxKeptBytes + 1),
+  std::string output(std::min<size_t>(status.getSize(), maxKeptOutputBytes + 1),
                      '\0');
   output.resize(
       llvm::expectedToOptional(llvm::sys::fs::readNativeFileSlice(
@@ -18,7 +16,7 @@ std::string takeCapturedOutput(int file) {
           .value_or(0));
   if (llvm::sys::fs::resize_file(file, 0))
     return "";
-  return abbreviate(output, maxKeptBytes);
+  return abbreviate(output, maxKeptOutputBytes);
 }
 
 } // namespace lens

@@ -5,6 +5,8 @@
 
 namespace lens {
 
+constexpr size_t maxKeptOutputBytes = 16 << 20;
+
 /// Empties the file that a worker's stdout and stderr both append to, and gives
 /// what it held. The worker calls this after each pass, and the front process
 /// after a crash.

@@ -9,8 +9,7 @@
 #include "lib/Edit/Transformed.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Syntax/Units.h"
-#include "lib/Trace/Step.h"
-#include "server/Json.h"
+#include "server/worker/Termination.h"
 
 namespace lens {
 
@@ -77,7 +76,7 @@ struct TraceJob {
   std::vector<uint64_t> knownResults;
   /// See `Stepper::narrowTo` and `loadDialects`.
   std::vector<std::string> only;
-  std::vector<std::string> dialects;
+  LoadedDialects dialects;
 
   struct Reply {
     enum class Kind : uint8_t {
@@ -93,7 +92,8 @@ struct TraceJob {
     Kind kind = Kind::Input;
     std::vector<StepName> steps;
     StepOutcome outcome;
-    std::vector<std::string> dialects;
+    /// Those that are loaded by now, with `Input` and with `Steps`.
+    LoadedDialects dialects;
     std::optional<PassEffect> effect;
   };
 };
@@ -145,14 +145,20 @@ struct ProgramJob {
   static constexpr std::string_view kind = "program";
   std::string program;
   std::vector<std::string> arguments;
-  /// Of what it prints.
-  unsigned maxMegabytes = 0;
+  /// Adds `-o` with a file in the scratch folder.
+  bool wantsResult = false;
+  /// Only with a result. See `runInSandbox`.
+  bool isConfined = false;
+  /// How many passes it is asked to run, and the time that each may take.
+  size_t passes = 0;
+  unsigned seconds = 0;
 
-  /// One for each piece that it prints, and a last that says how it ended.
+  /// One for each piece that it prints, and a last with its result.
   struct Reply {
-    bool isErrorStream = false;
+    enum class Kind : uint8_t { Output, Errors, End };
+    Kind kind = Kind::End;
     int status = -1;
-    std::string fate;
+    std::optional<Termination> fate;
   };
 };
 
@@ -195,7 +201,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineChoice, text, source, splitsChunks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepName, pass, options, anchor, key, call)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PassEffect, opsByDialect)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepOutcome, status, milliseconds,
-                                   diagnostics, output, chunk)
+                                   diagnostics, output, chunk,
+                                   hasLoadedDialects)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, owned, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob::Reply, parsed, diagnostics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeJob, owned, wantsTypesFirst,
@@ -219,9 +226,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, function, pipelines, firstLine,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob::Reply, startingPass,
                                    transformed, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayoutJob, format)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramJob, program, arguments, maxMegabytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramJob::Reply, isErrorStream, status,
-                                   fate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramJob, program, arguments, wantsResult,
+                                   isConfined, passes, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramJob::Reply, kind, status, fate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SurveyJob::Op, name, defaultDialect,
                                    isIsolated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SurveyJob::Reply, dialects, ops)

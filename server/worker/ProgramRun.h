@@ -7,21 +7,24 @@ namespace lens {
 
 /// What came of running another program.
 struct ProgramRun {
+  /// The start of each stream.
   std::string output;
   std::string errors;
+  /// What it wrote to the file that `-o` named.
+  std::string result;
   int status = -1;
-  /// The rest of a sentence, if it did not end by itself.
-  std::string fate;
+  /// Set if it did not end by itself.
+  std::optional<Termination> fate;
 
   bool succeeded() const { return status == 0; }
-  bool hasCrashed() const { return fate.starts_with("crashed"); }
 };
 
-/// It runs without a shell, under a worker's limits. The time counts from what
-/// it last printed. Fails only if it cannot start, or is cancelled.
-Expected<ProgramRun> runProgram(WorkerPool &workers, StringRef program,
-                                std::vector<std::string> arguments,
-                                StringRef input, const std::stop_token &stop);
+/// It runs without a shell, under a worker's limits. `onErrors` gets all of its
+/// standard error, piece by piece. Fails only if it cannot start, or is
+/// cancelled.
+Expected<ProgramRun> runProgram(WorkerPool &workers, ProgramJob job,
+                                StringRef input, const std::stop_token &stop,
+                                function_ref<void(StringRef)> onErrors = {});
 
 } // namespace lens
 

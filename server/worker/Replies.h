@@ -6,6 +6,7 @@
 #include "lib/Pipeline/Pipeline.h"
 #include "server/worker/CapturedOutput.h"
 #include "server/worker/Channel.h"
+#include "server/worker/Termination.h"
 #include <unistd.h>
 
 namespace lens {
@@ -13,6 +14,13 @@ namespace lens {
 template <typename Reply>
 void reply(const Reply &value, StringRef payload = "") {
   sendMessage(workerSocket, {{"reply", value}}, payload);
+}
+
+/// Has the front process end this worker, and all that it has started.
+[[noreturn]] inline void awaitEnd(const Termination &fate) {
+  sendMessage(workerSocket, {{"fate", fate}}, "");
+  while (true)
+    pause();
 }
 
 /// All that was printed since the last call.

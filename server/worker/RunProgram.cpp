@@ -1,90 +1,278 @@
 #include "server/worker/RunProgram.h"
+#include "lib/Log/Banner.h"
 #include "server/worker/MemoryFile.h"
 #include "server/worker/Replies.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "server/worker/Sandbox.h"
+#include "server/worker/ScratchFolder.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
-#include <csignal>
 #include <fcntl.h>
+#include <future>
 #include <poll.h>
 
 using namespace std::chrono_literals;
+namespace fs = llvm::sys::fs;
 
 namespace lens {
 
 /// MLIR writes a dump word by word.
 constexpr size_t bytesPerReply = 1 << 20;
-constexpr auto longestSilence = 100ms;
+constexpr auto longestSilence = 50ms;
+/// A child that the program has left behind may hold its streams for ever. One
+/// that only passes them on needs a moment.
+constexpr auto longestWaitForChildren = 1s;
+constexpr size_t maxBannerBytes = 4096;
 
-/// Passes on standard output and error, until both are closed or are too long.
-static bool forward(std::array<pollfd, 2> streams, uint64_t maxBytes) {
-  std::array<std::string, 2> unsent;
-  std::array<char, 1 << 16> buffer = {};
-  uint64_t total = 0;
-  auto lastSent = std::chrono::steady_clock::now();
-  for (bool isOpen = true; isOpen && total <= maxBytes;) {
-    poll(streams.data(), streams.size(), longestSilence.count());
-    for (auto [stream, text] : llvm::zip(streams, unsent)) {
-      if (stream.revents == 0)
-        continue;
-      ssize_t size = read(stream.fd, buffer.data(), buffer.size());
-      if (size <= 0) {
-        stream.fd = -1;
-        continue;
-      }
-      text.append(buffer.data(), size);
-      total += size;
-    }
-    isOpen = streams[0].fd >= 0 || streams[1].fd >= 0;
-    auto now = std::chrono::steady_clock::now();
-    if (isOpen && now - lastSent < longestSilence &&
-        unsent[0].size() + unsent[1].size() < bytesPerReply)
-      continue;
-    lastSent = now;
-    for (auto [index, text] : llvm::enumerate(unsent))
-      if (!text.empty())
-        reply(ProgramJob::Reply{.isErrorStream = index == 1},
-              std::exchange(text, ""));
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Kind = ProgramJob::Reply::Kind;
+
+/// A pipe from the program's standard output or error to the front process.
+class Stream {
+public:
+  explicit Stream(Kind kind) : kind(kind) {
+    std::ignore = pipe2(ends.data(), O_CLOEXEC);
   }
-  return total <= maxBytes;
+  Stream(const Stream &) = delete;
+  Stream &operator=(const Stream &) = delete;
+  ~Stream() {
+    for (int end : ends)
+      close(end);
+  }
+
+  bool isOpen() const { return ends[0] >= 0; }
+  std::string pathForWriting() const { return pathOfDescriptor(ends[1]); }
+  void closeForWriting() { close(std::exchange(ends[1], -1)); }
+  pollfd input() const { return {ends[0], POLLIN, 0}; }
+
+  /// Blocks unless there is input. The result lasts until the next call.
+  StringRef read() {
+    ssize_t size = ::read(ends[0], buffer.data(), buffer.size());
+    if (size <= 0) {
+      close(std::exchange(ends[0], -1));
+      return "";
+    }
+    StringRef text(buffer.data(), size);
+    unsent += text;
+    if (unsent.size() >= bytesPerReply)
+      flush();
+    return text;
+  }
+
+  void flush() {
+    if (!unsent.empty())
+      reply(ProgramJob::Reply{kind}, std::exchange(unsent, ""));
+  }
+
+private:
+  Kind kind;
+  std::array<int, 2> ends = {-1, -1};
+  std::array<char, 1 << 16> buffer = {};
+  std::string unsent;
+};
+
+/// Holds each pass of a tool to the limits of time and output. Only the banners
+/// of its dumps show where one pass ends and the next begins.
+class PassLimits {
+public:
+  PassLimits(const ProgramJob &job, size_t inputBytes)
+      : job(job), dumpBytes(2 * inputBytes) {}
+
+  void count(StringRef text, bool mayHaveBanners) {
+    totalBytes += text.size();
+    passBytes += text.size();
+    for (size_t end = 0; mayHaveBanners && end != StringRef::npos;
+         text = text.substr(end + 1)) {
+      end = text.find('\n');
+      line += text.take_front(std::min(end, maxBannerBytes - line.size()));
+      if (end != StringRef::npos)
+        endLine();
+    }
+  }
+
+  std::optional<Termination> passed() const {
+    if (passBytes > (maxOutputMegabytes << 20) + dumpBytes)
+      return Termination::printedTooMuch(maxOutputMegabytes);
+    if (totalBytes > maxTextSize)
+      return Termination::printedTooMuch(maxTextSize >> 20);
+    // Banners that come for ever must not keep the run alive.
+    std::chrono::seconds limit(job.seconds);
+    if (Clock::now() > passStart + limit ||
+        Clock::now() > start + limit * (1 + job.passes + passNames.size()))
+      return Termination::outOfTime(job.seconds);
+    return std::nullopt;
+  }
+
+private:
+  void endLine() {
+    if (std::optional<Banner> banner = parseBanner(line)) {
+      passNames.insert(banner->pass);
+      passStart = Clock::now();
+      passBytes = 0;
+    }
+    line.clear();
+  }
+
+  const ProgramJob &job;
+  /// Room for a pass's dump, beside what the pass itself prints.
+  uint64_t dumpBytes;
+  Clock::time_point start = Clock::now();
+  Clock::time_point passStart = start;
+  uint64_t totalBytes = 0;
+  uint64_t passBytes = 0;
+  llvm::StringSet<> passNames;
+  std::string line;
+};
+
+class Program {
+public:
+  Program(const ProgramJob &job, StringRef input, std::string resultPath)
+      : job(job), input(input), resultPath(std::move(resultPath)),
+        limits(job, input.size()) {}
+
+  Error run();
+  /// Judges a call of the confined program, on another thread than `run`.
+  bool allows(const OutsideCall &call);
+
+private:
+  Expected<llvm::sys::ProcessInfo> start();
+  /// Returns whether anything came, or a stream has closed.
+  bool readStreams(std::chrono::milliseconds patience);
+  void flush();
+  void enforceLimits();
+
+  const ProgramJob &job;
+  MemoryFile input;
+  std::string resultPath;
+  Stream output{Kind::Output};
+  Stream errors{Kind::Errors};
+  Clock::time_point lastFlush = Clock::now();
+  PassLimits limits;
+  std::promise<Termination> refuse;
+  std::future<Termination> refusal = refuse.get_future();
+};
+
+} // namespace
+
+Expected<llvm::sys::ProcessInfo> Program::start() {
+  if (!input.isOpen() || !output.isOpen() || !errors.isOpen())
+    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+  SmallVector<StringRef> arguments = {job.program};
+  llvm::append_range(arguments, job.arguments);
+  if (job.wantsResult)
+    arguments.append({"-o", resultPath});
+  std::string cause;
+  bool hasFailed = false;
+  llvm::sys::ProcessInfo process = llvm::sys::ExecuteNoWait(
+      job.program, arguments, std::nullopt,
+      {input.path(), output.pathForWriting(), errors.pathForWriting()}, 0,
+      &cause, &hasFailed);
+  if (hasFailed)
+    return createStringError("cannot run " + job.program + ": " + cause);
+  output.closeForWriting();
+  errors.closeForWriting();
+  return process;
+}
+
+bool Program::readStreams(std::chrono::milliseconds patience) {
+  std::array inputs = {output.input(), errors.input()};
+  int ready = poll(inputs.data(), inputs.size(), patience.count());
+  if (inputs[0].revents != 0)
+    limits.count(output.read(), /*mayHaveBanners=*/false);
+  if (inputs[1].revents != 0)
+    limits.count(errors.read(), /*mayHaveBanners=*/true);
+  if (Clock::now() - lastFlush >= longestSilence)
+    flush();
+  return ready > 0;
+}
+
+void Program::flush() {
+  output.flush();
+  errors.flush();
+  lastFlush = Clock::now();
+}
+
+void Program::enforceLimits() {
+  std::optional<Termination> fate = limits.passed();
+  if (uint64_t size = 0; !fs::file_size(resultPath, size) && size > maxTextSize)
+    fate = {Termination::Cause::Limit, "wrote a result of more than 2 GB"};
+  if (refusal.wait_for(0s) == std::future_status::ready) {
+    fate = refusal.get();
+    // The dumps so far tell which pass it was.
+    readStreams(0ms);
+  }
+  if (!fate)
+    return;
+  flush();
+  awaitEnd(*fate);
+}
+
+Error Program::run() {
+  Expected<llvm::sys::ProcessInfo> process = start();
+  if (!process)
+    return process.takeError();
+  auto hasStreams = [&] { return output.isOpen() || errors.isOpen(); };
+  llvm::sys::ProcessInfo ended;
+  std::string signal;
+  while (ended.Pid == llvm::sys::ProcessInfo::InvalidPid) {
+    readStreams(hasStreams() ? longestSilence : 1ms);
+    ended = llvm::sys::Wait(*process, /*SecondsToWait=*/0, &signal);
+    enforceLimits();
+  }
+  for (auto deadline = Clock::now() + longestWaitForChildren;
+       hasStreams() && Clock::now() < deadline && readStreams(longestSilence);)
+    enforceLimits();
+  flush();
+
+  ProgramJob::Reply last{Kind::End, ended.ReturnCode};
+  if (ended.ReturnCode < 0)
+    last.fate = {Termination::Cause::Crash, "crashed (" + signal + ")"};
+  std::unique_ptr<llvm::MemoryBuffer> result;
+  if (ended.ReturnCode == 0 && fs::is_regular_file(resultPath))
+    if (auto file = llvm::MemoryBuffer::getFile(resultPath))
+      result = std::move(*file);
+  reply(last, result ? result->getBuffer() : "");
+  return Error::success();
+}
+
+/// MLIR's tools hold their result open while passes run, and so does a child
+/// that a pass has forked. A script around such a tool does not.
+static bool runsPasses(pid_t process, StringRef resultPath) {
+  std::error_code failure;
+  for (fs::directory_iterator file(formatv("/proc/{0}/fd", process), failure),
+       end;
+       file != end && !failure; file.increment(failure))
+    if (int descriptor = 0;
+        llvm::to_integer(StringRef(file->path()).rsplit('/').second,
+                         descriptor) &&
+        descriptor > STDERR_FILENO && fs::equivalent(file->path(), resultPath))
+      return true;
+  return false;
+}
+
+bool Program::allows(const OutsideCall &call) {
+  // A shell or an interpreter tries sockets and caches that it can do without.
+  if (!runsPasses(call.caller, resultPath))
+    return call.kind == OutsideCall::Kind::Start;
+  refuse.set_value(Termination::refused(call.describe()));
+  while (true)
+    pause();
 }
 
 Error serve(const ProgramJob &job, const std::string &input) {
-  MemoryFile inputFile(input);
-  std::array<int, 2> output = {-1, -1};
-  std::array<int, 2> errors = {-1, -1};
-  llvm::scope_exit closeFiles([&] {
-    for (int file : {output[0], output[1], errors[0], errors[1]})
-      close(file);
-  });
-  if (!inputFile.isOpen() || pipe2(output.data(), O_CLOEXEC) != 0 ||
-      pipe2(errors.data(), O_CLOEXEC) != 0)
-    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-
-  SmallVector<StringRef> arguments = {job.program};
-  llvm::append_range(arguments, job.arguments);
-  std::string fate;
-  bool hasFailed = false;
-  llvm::sys::ProcessInfo process =
-      llvm::sys::ExecuteNoWait(job.program, arguments, std::nullopt,
-                               {inputFile.path(), pathOfDescriptor(output[1]),
-                                pathOfDescriptor(errors[1])},
-                               0, &fate, &hasFailed);
-  if (hasFailed)
-    return createStringError("cannot run " + job.program + ": " + fate);
-  close(std::exchange(output[1], -1));
-  close(std::exchange(errors[1], -1));
-
-  bool isWhole = forward({{{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}}},
-                         uint64_t{job.maxMegabytes} << 20);
-  if (!isWhole)
-    kill(process.Pid, SIGKILL);
-  int status = llvm::sys::Wait(process, std::nullopt, &fate).ReturnCode;
-  if (!isWhole)
-    fate = formatv("printed more than {0} MB", job.maxMegabytes);
-  else if (status < 0)
-    fate = "crashed (" + fate + ")";
-  reply(ProgramJob::Reply{.status = status, .fate = status < 0 ? fate : ""});
-  return Error::success();
+  if (!job.wantsResult)
+    return Program(job, input, "").run();
+  ScratchFolder scratch;
+  if (scratch.path.empty())
+    return createStringError(scratch.problem);
+  Program program(job, input, scratch.path + "/result.mlir");
+  if (!job.isConfined)
+    return program.run();
+  return runInSandbox(scratch.path, std::bind_front(&Program::run, &program),
+                      std::bind_front(&Program::allows, &program));
 }
 
 } // namespace lens

@@ -83,7 +83,9 @@ Error serve(const TraceJob &job, std::string &payload) {
   Expected<std::vector<StepName>> steps = stepper.schedule();
   if (!steps)
     return withPrintedCause(steps.takeError());
-  tell({Kind::Steps, *steps});
+  tell({.kind = Kind::Steps,
+        .steps = *steps,
+        .dialects = stepper.loadedDialects()});
   size_t end = std::min(job.endStep.value_or(steps->size()), steps->size());
   for (size_t step = job.startsAt; step < end; ++step)
     if (!runStep(job, step, stepper))

@@ -6,11 +6,14 @@
 #include "lib/Document/Expect.h"
 #include "lib/Document/Inspect.h"
 #include "lib/Edit/Transformer.h"
+#include "lib/Trace/RunningPass.h"
 #include "server/worker/Codec.h"
 #include "server/worker/Graphviz.h"
 #include "server/worker/Plugins.h"
 #include "server/worker/Replies.h"
 #include "server/worker/RunProgram.h"
+#include "server/worker/Sandbox.h"
+#include "server/worker/ScratchFolder.h"
 #include "server/worker/ServeTrace.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -99,10 +102,32 @@ static Error serve(const LayoutJob &job, const std::string &dot) {
   return replyWith(runGraphviz(dot, job.format));
 }
 
+/// Whether a job runs passes that the user has not asked for.
+static bool isConfined(const TraceJob &job) {
+  return job.pipeline.isFromFile() || !job.trials.empty();
+}
+static bool isConfined(const TransformJob &job) { return job.isTrial; }
+
+static bool refuse(const OutsideCall &call) {
+  Termination fate = Termination::refused(call.describe());
+  if (StringRef inner = runningInnerPass(); !inner.empty())
+    fate.text = formatv("ran '{0}', which {1}", inner, fate.text);
+  awaitEnd(fate);
+}
+
+template <typename Job>
+static Error run(const Job &job, std::string &payload) {
+  if constexpr (llvm::is_one_of<Job, TraceJob, TransformJob>::value)
+    if (isConfined(job))
+      return runInSandbox(
+          ScratchFolder().path, [&] { return serve(job, payload); }, refuse);
+  return serve(job, payload);
+}
+
 template <typename Job, typename... Others>
 static Error dispatch(Message &request) {
   if (request.header["kind"] == Job::kind)
-    return serve(request.header["job"].get<Job>(), request.payload);
+    return run(request.header["job"].get<Job>(), request.payload);
   if constexpr (sizeof...(Others) > 0)
     return dispatch<Others...>(request);
   return createStringError("unknown kind of job");
@@ -114,8 +139,16 @@ static void endGroupWithFrontProcess() {
     pollfd hangUp{workerSocket, POLLRDHUP, 0};
     while (poll(&hangUp, 1, -1) <= 0)
       continue;
+    ScratchFolder::removeCurrent();
     kill(-getpid(), SIGKILL);
   }).detach();
+}
+
+/// Up to a constant.
+static uint32_t countThreads() {
+  llvm::sys::fs::file_status threads;
+  std::ignore = llvm::sys::fs::status("/proc/self/task", threads);
+  return threads.getLinkCount();
 }
 
 int runWorker(ArrayRef<const char *> arguments) {
@@ -130,17 +163,21 @@ int runWorker(ArrayRef<const char *> arguments) {
   llvm::outs().SetUnbuffered();
   endGroupWithFrontProcess();
   fcntl(workerSocket, F_SETFD, FD_CLOEXEC);
-  std::string pluginProblem = toString(loadPlugins(arguments));
+  std::string problem = toString(loadPlugins(arguments));
   contextFor("");
+  sendMessage(workerSocket, {{"started", nullptr}}, problem);
 
+  uint32_t threads = countThreads();
   while (auto request = receiveMessage(workerSocket, [] { return true; })) {
+    // A thread that a pass has left running keeps the rights of that job. The
+    // pool gives this one to a new worker.
+    if (countThreads() > threads)
+      kill(getpid(), SIGKILL);
     Ending ending;
     llvm::handleAllErrors(
-        pluginProblem.empty()
-            ? dispatch<CheckJob, DescribeJob, TraceJob, TransformJob,
-                       PrintBytecodeJob, LayoutJob, ExpectJob, InspectJob,
-                       ConvertJob, ProgramJob, SurveyJob>(*request)
-            : createStringError(pluginProblem),
+        dispatch<CheckJob, DescribeJob, TraceJob, TransformJob,
+                 PrintBytecodeJob, LayoutJob, ExpectJob, InspectJob, ConvertJob,
+                 ProgramJob, SurveyJob>(*request),
         [&](const PipelineError &error) {
           ending = {error.cause, error.range};
         },

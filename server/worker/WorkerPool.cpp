@@ -21,9 +21,14 @@ Error WorkerPool::exchange(const Json &request, StringRef payload,
                        onReply(message);
                    }),
         [&](std::unique_ptr<WorkerDeath> death) -> Error {
-          isWorthRetrying = death->isFromOutside && attempt < maxAttempts &&
+          isWorthRetrying = death->fate.cause == Termination::Cause::Kill &&
+                            attempt < maxAttempts &&
                             (canResume || received == 0);
           return isWorthRetrying ? Error::success() : Error(std::move(death));
+        },
+        [&](std::unique_ptr<WorkerStartError> failure) -> Error {
+          isWorthRetrying = failure->wasKilled && attempt < maxAttempts;
+          return isWorthRetrying ? Error::success() : Error(std::move(failure));
         });
     if (error || !isWorthRetrying)
       return error;
@@ -39,6 +44,8 @@ Error WorkerPool::attemptJob(const Json &request, StringRef payload,
   Expected<std::unique_ptr<WorkerProcess>> worker = acquire();
   if (!worker)
     return worker.takeError();
+  if (Error error = (*worker)->awaitStart(stop))
+    return error;
 
   (*worker)->send(request, payload);
   while (true) {

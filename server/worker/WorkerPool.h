@@ -14,9 +14,9 @@ public:
       : limits(limits), toolchain(std::move(toolchain)) {}
 
   /// Blocks, and calls `onReply(Job::Reply, std::string payload)` for each
-  /// reply. Fails with `WorkerDeath`, `Cancelled`, or the job's own error. A
-  /// job whose worker is killed from outside goes on in another, unless it is a
-  /// program that has begun to print.
+  /// reply. Fails with `WorkerStartError`, `WorkerDeath`, `Cancelled`, or the
+  /// job's own error. A job whose worker is killed from outside goes on in
+  /// another, unless it is a program that has begun to print.
   template <typename Job, typename OnReply>
   Error run(const Job &job, StringRef payload, const std::stop_token &stop,
             OnReply onReply) {

@@ -1,4 +1,5 @@
 #include "server/worker/WorkerProcess.h"
+#include "lib/Support/Strings.h"
 #include "server/worker/CapturedOutput.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
@@ -23,7 +24,7 @@ constexpr int pollMilliseconds = 20;
 constexpr auto graceAfterStop = 150ms;
 /// An `MLIRContext` never frees what it has uniqued.
 constexpr size_t recycleMegabytes = 200;
-constexpr size_t maxOutputMegabytes = 512;
+constexpr size_t maxCauseBytes = 300;
 
 namespace {
 
@@ -45,15 +46,20 @@ static Memory memoryOf(pid_t pid) {
   size_t pageSize = llvm::sys::Process::getPageSizeEstimate();
   Memory memory{resident * pageSize >> 20,
                 (resident - shared) * pageSize >> 20};
-  std::ifstream children(formatv("/proc/{0}/task/{0}/children", pid).str());
-  for (pid_t child = 0; children >> child;)
-    memory.residentMegabytes += memoryOf(child).residentMegabytes;
+  std::error_code failure;
+  for (llvm::sys::fs::directory_iterator
+           thread(formatv("/proc/{0}/task", pid), failure),
+       end;
+       thread != end && !failure; thread.increment(failure)) {
+    std::ifstream children(thread->path() + "/children");
+    for (pid_t child = 0; children >> child;)
+      memory.residentMegabytes += memoryOf(child).residentMegabytes;
+  }
   return memory;
 }
 
 static Error cannotStart(int code) {
-  return createStringError("cannot start a worker: " +
-                           llvm::sys::StrError(code));
+  return llvm::make_error<WorkerStartError>(llvm::sys::StrError(code));
 }
 
 Expected<std::unique_ptr<WorkerProcess>>
@@ -79,7 +85,15 @@ WorkerProcess::start(Limits limits, ArrayRef<Plugin> plugins) {
   posix_spawn_file_actions_addclosefrom_np(&files, workerSocket + 1);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  // Signals that we ignore or block would stay so in the programs that it runs.
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP |
+                                            POSIX_SPAWN_SETSIGMASK |
+                                            POSIX_SPAWN_SETSIGDEF);
   std::vector<std::string> words = {"mlir-lens", "worker"};
   for (const Plugin &plugin : plugins)
     words.push_back((Plugin::flagFor(plugin.kind) + "=" + plugin.path).str());
@@ -112,7 +126,35 @@ int WorkerProcess::end() {
     llvm::sys::RetryAfterSignal(-1, waitpid, pid, &status, 0);
   }
   pid = -1;
+  if (!scratchFolder.empty())
+    std::ignore =
+        llvm::sys::fs::remove_directories(std::exchange(scratchFolder, ""));
   return status;
+}
+
+Error WorkerProcess::endFor(Termination fate) {
+  end();
+  return llvm::make_error<WorkerDeath>(std::move(fate),
+                                       takeCapturedOutput(output));
+}
+
+Error WorkerProcess::awaitStart(const std::stop_token &stop) {
+  if (std::exchange(hasStarted, true))
+    return Error::success();
+  Expected<Message> greeting = receive(stop);
+  if (greeting && !greeting->payload.empty())
+    return llvm::make_error<WorkerStartError>(greeting->payload);
+  std::optional<Termination> fate =
+      greeting ? passedLimit(Clock::now()) : std::nullopt;
+  return llvm::handleErrors(
+      fate ? endFor(*fate) : greeting.takeError(),
+      [](const WorkerDeath &death) {
+        StringRef lastWords = StringRef(death.output).trim().split('\n').first;
+        return llvm::make_error<WorkerStartError>(
+            "it " + death.fate.text + (lastWords.empty() ? "" : ". ") +
+                abbreviate(lastWords, maxCauseBytes),
+            death.fate.cause == Termination::Cause::Kill);
+      });
 }
 
 void WorkerProcess::send(const Json &header, StringRef payload) {
@@ -121,8 +163,19 @@ void WorkerProcess::send(const Json &header, StringRef payload) {
 }
 
 Expected<Message> WorkerProcess::receive(const std::stop_token &stop) {
+  while (true) {
+    Expected<Message> message = receiveAny(stop);
+    if (message && message->header.contains("fate"))
+      return endFor(message->header["fate"].get<Termination>());
+    if (!message || !message->header.contains("scratch"))
+      return message;
+    scratchFolder = std::move(message->payload);
+  }
+}
+
+Expected<Message> WorkerProcess::receiveAny(const std::stop_token &stop) {
   Clock::time_point since = Clock::now();
-  std::optional<std::string> fate;
+  std::optional<Termination> fate;
   bool isCancelled = false;
   std::optional<Message> message = receiveMessage(socket, [&] {
     for (pollfd input{socket, POLLIN, 0};;) {
@@ -144,34 +197,36 @@ Expected<Message> WorkerProcess::receive(const std::stop_token &stop) {
   int status = end();
   if (isCancelled)
     return llvm::make_error<Cancelled>();
-  bool isFromOutside = !fate && WIFSIGNALED(status) &&
-                       llvm::is_contained({SIGKILL, SIGTERM}, WTERMSIG(status));
-  if (!fate && WIFSIGNALED(status))
-    fate = formatv("crashed ({0})", strsignal(WTERMSIG(status)));
-  else if (!fate)
-    fate = formatv("crashed (exit status {0})", WEXITSTATUS(status));
-  return llvm::make_error<WorkerDeath>(*fate, takeCapturedOutput(output),
-                                       isFromOutside);
+  if (fate)
+    return endFor(*fate);
+  if (!WIFSIGNALED(status))
+    return endFor({Termination::Cause::Crash,
+                   formatv("crashed (exit status {0})", WEXITSTATUS(status))});
+  bool wasKilled = llvm::is_contained({SIGKILL, SIGTERM}, WTERMSIG(status));
+  return endFor(
+      {wasKilled ? Termination::Cause::Kill : Termination::Cause::Crash,
+       formatv("crashed ({0})", strsignal(WTERMSIG(status)))});
 }
 
-std::optional<std::string>
+std::optional<Termination>
 WorkerProcess::passedLimit(Clock::time_point since) const {
   if (Clock::now() - since > std::chrono::seconds(limits.seconds))
-    return formatv("ran past the time limit of {0} s (see --time-limit)",
-                   limits.seconds);
+    return Termination::outOfTime(limits.seconds);
   if (memoryOf(pid).residentMegabytes > limits.megabytes)
-    return formatv("ran past the memory limit of {0} MB (see --memory-limit)",
-                   limits.megabytes);
+    return Termination{
+        Termination::Cause::Limit,
+        formatv("ran past the memory limit of {0} MB (see --memory-limit)",
+                limits.megabytes)};
   llvm::sys::fs::file_status status;
   if (!llvm::sys::fs::status(output, status) &&
       status.getSize() >> 20 > maxOutputMegabytes)
-    return formatv("printed more than {0} MB", maxOutputMegabytes);
+    return Termination::printedTooMuch(maxOutputMegabytes);
   return std::nullopt;
 }
 
 bool WorkerProcess::isAlive() const {
-  pollfd input{socket, POLLIN, 0};
-  return pid > 0 && poll(&input, 1, 0) == 0;
+  pollfd hangUp{socket, POLLRDHUP, 0};
+  return pid > 0 && poll(&hangUp, 1, 0) == 0;
 }
 
 bool WorkerProcess::isBloated() const {

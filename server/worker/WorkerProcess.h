@@ -4,6 +4,7 @@
 #define LENS_SERVER_WORKER_WORKERPROCESS_H
 
 #include "server/worker/Channel.h"
+#include "server/worker/Termination.h"
 #include "server/worker/Toolchain.h"
 #include <stop_token>
 
@@ -21,22 +22,33 @@ class WorkerDeath : public llvm::ErrorInfo<WorkerDeath> {
 public:
   static inline char ID = 0;
 
-  WorkerDeath(std::string fate, std::string output, bool isFromOutside)
-      : fate(std::move(fate)), output(std::move(output)),
-        isFromOutside(isFromOutside) {}
-  void log(raw_ostream &os) const override { os << "the worker " << fate; }
+  WorkerDeath(Termination fate, std::string output)
+      : fate(std::move(fate)), output(std::move(output)) {}
+  void log(raw_ostream &os) const override { os << "the worker " << fate.text; }
   std::error_code convertToErrorCode() const override {
     return llvm::inconvertibleErrorCode();
   }
 
-  /// Whether it died by itself, and not for passing a limit.
-  bool isCrash() const { return fate.starts_with("crashed"); }
-
-  /// The rest of a sentence, as in "crashed (Segmentation fault)".
-  std::string fate;
+  Termination fate;
   std::string output;
-  /// Somebody killed it, so the job is probably not at fault.
-  bool isFromOutside;
+};
+
+/// A worker did not get as far as taking a job, so no IR is at fault.
+class WorkerStartError : public llvm::ErrorInfo<WorkerStartError> {
+public:
+  static inline char ID = 0;
+
+  explicit WorkerStartError(std::string cause, bool wasKilled = false)
+      : cause(std::move(cause)), wasKilled(wasKilled) {}
+  void log(raw_ostream &os) const override {
+    os << "cannot start a worker process: " << cause;
+  }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  std::string cause;
+  bool wasKilled;
 };
 
 /// Nobody wants the answer any more.
@@ -60,6 +72,9 @@ public:
   WorkerProcess &operator=(const WorkerProcess &) = delete;
   ~WorkerProcess();
 
+  /// Fails with `WorkerStartError` or `Cancelled`, after which the worker is
+  /// gone.
+  Error awaitStart(const std::stop_token &stop);
   /// A failure shows in the next `receive`.
   void send(const Json &header, StringRef payload);
   /// Fails with `WorkerDeath` or `Cancelled`, after which the worker is gone.
@@ -72,7 +87,9 @@ private:
   using Clock = std::chrono::steady_clock;
 
   explicit WorkerProcess(Limits limits) : limits(limits) {}
-  std::optional<std::string> passedLimit(Clock::time_point since) const;
+  Expected<Message> receiveAny(const std::stop_token &stop);
+  Error endFor(Termination fate);
+  std::optional<Termination> passedLimit(Clock::time_point since) const;
   /// Returns the status from `waitpid`.
   int end();
 
@@ -80,6 +97,9 @@ private:
   pid_t pid = -1;
   int socket = -1;
   int output = -1;
+  bool hasStarted = false;
+  /// The last that the worker has made.
+  std::string scratchFolder;
   std::optional<Clock::time_point> stopSeenAt;
 };
 

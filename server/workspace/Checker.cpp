@@ -197,7 +197,7 @@ Expected<Checker::Verdict> Checker::judge(const Slice &slice,
   });
   if (Error other =
           llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
-            verdict.fate = death.fate;
+            verdict.fate = death.fate.text;
           }))
     return other;
   return verdict;

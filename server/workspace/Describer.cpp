@@ -136,14 +136,14 @@ Expected<bool> Describer::analyze(const Snapshot &snapshot,
     if (onFacts)
       onFacts(UnitOffsets(snapshot, batch[0]).toUnit(facts));
   });
-  if (error.isA<Cancelled>())
+  if (error.isA<Cancelled>() || error.isA<WorkerStartError>())
     return error;
   bool hasFailed = static_cast<bool>(error);
   llvm::consumeError(
       llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
         // With no types, it was the parser, and that has its diagnostic
         // already.
-        fate = facts.values.empty() ? "" : death.fate;
+        fate = facts.values.empty() ? "" : death.fate.text;
       }));
   if (hasFailed && batch.size() > 1)
     return false;

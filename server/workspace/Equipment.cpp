@@ -51,12 +51,13 @@ static Expected<OptTool> surveyTool(StringRef name, Limits limits) {
   if (Error error = findProgram(name).moveInto(tool.path))
     return error;
   WorkerPool workers(limits);
-  Expected<ProgramRun> run = runProgram(workers, tool.path, {"--help"}, "", {});
+  Expected<ProgramRun> run =
+      runProgram(workers, {tool.path, {"--help"}}, "", {});
   if (!run)
     return run.takeError();
   if (!run->succeeded())
     return createStringError("with --help it " +
-                             (run->fate.empty() ? "failed" : run->fate) + ". " +
+                             (run->fate ? run->fate->text : "failed") + ". " +
                              firstLineOf(run->errors));
   ToolHelp help = readToolHelp(keepForever(run->output));
   for (StringRef flag : help.flags)
@@ -99,13 +100,16 @@ static Error surveyWorker(const std::vector<Plugin> &plugins, Limits limits) {
       pass.isStock = false;
     addTopics(known.passes, std::move(passes));
   };
-  return llvm::handleErrors(WorkerPool(limits, {.plugins = plugins})
-                                .run(SurveyJob(), "", {}, addToCatalog),
-                            [](const WorkerDeath &death) {
-                              return createStringError(
-                                  "it " + death.fate + ". " +
-                                  firstLineOf(death.output));
-                            });
+  return llvm::handleErrors(
+      WorkerPool(limits, {.plugins = plugins})
+          .run(SurveyJob(), "", {}, addToCatalog),
+      [](const WorkerDeath &death) {
+        return createStringError("it " + death.fate.text + ". " +
+                                 firstLineOf(death.output));
+      },
+      [](const WorkerStartError &failure) {
+        return createStringError(failure.cause);
+      });
 }
 
 static Error addPlugin(Plugin plugin, std::vector<Plugin> &loaded,

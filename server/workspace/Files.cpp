@@ -2,9 +2,26 @@
 #include "lib/Document/Bytecode.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include <filesystem>
+#include <unistd.h>
+
+namespace fs = llvm::sys::fs;
 
 namespace lens {
+
+Error readBlocks(int file, uint64_t maxBytes,
+                 function_ref<void(StringRef)> onBlock) {
+  std::vector<char> block(1 << 16);
+  while (maxBytes > 0) {
+    Expected<size_t> size = fs::readNativeFile(
+        file, {block.data(), std::min<uint64_t>(block.size(), maxBytes)});
+    if (!size || *size == 0)
+      return size.takeError();
+    onBlock({block.data(), *size});
+    maxBytes -= *size;
+  }
+  return Error::success();
+}
 
 std::string nameOfInput(StringRef path) {
   return path == "-" ? "<stdin>" : path.str();
@@ -16,24 +33,47 @@ Error cannotRead(StringRef name, const Twine &cause) {
 
 Expected<SnapshotPtr> makeInput(const std::string &name, std::string contents) {
   if (contents.size() > maxTextSize)
-    return cannotRead(name, "it is larger than 2 GB");
+    return cannotRead(name, tooLarge);
   if (llvm::hasUTF16ByteOrderMark({contents.data(), contents.size()}))
     return cannotRead(name, "it is encoded in UTF-16, and MLIR needs UTF-8");
   return std::make_shared<Snapshot>(
       name, std::make_shared<Text>(std::move(contents)));
 }
 
+/// A file that is being followed may shrink, and so is not mapped.
+static Expected<std::string> readText(int file) {
+  fs::file_status status;
+  uint64_t size = fs::status(file, status) ? 0 : status.getSize();
+  if (size > maxTextSize)
+    return createStringError(tooLarge);
+  // A string that doubles as it grows would need the memory twice.
+  std::vector<std::string> blocks(1);
+  blocks[0].reserve(size);
+  size = 0;
+  if (Error error =
+          readBlocks(file, maxTextSize + uint64_t{1}, [&](StringRef block) {
+            if (blocks.back().size() + block.size() > blocks.back().capacity())
+              blocks.emplace_back().reserve(1 << 20);
+            blocks.back() += block;
+            size += block.size();
+          }))
+    return error;
+  if (size > maxTextSize)
+    return createStringError(tooLarge);
+  return blocks.size() == 1 ? std::move(blocks[0]) : llvm::join(blocks, "");
+}
+
 Expected<SnapshotPtr> readInput(StringRef path) {
   std::string name = nameOfInput(path);
-  if (uint64_t size = 0;
-      !llvm::sys::fs::file_size(path, size) && size > maxTextSize)
-    return cannotRead(name, "it is larger than 2 GB");
-  // A file that is being followed may shrink, and must not be mapped.
-  auto buffer = path == "-" ? llvm::MemoryBuffer::getSTDIN()
-                            : llvm::MemoryBuffer::getFileAsStream(path);
-  if (!buffer)
-    return cannotRead(name, buffer.getError().message());
-  return makeInput(name, (*buffer)->getBuffer().str());
+  Expected<int> file = path == "-" ? Expected<int>(dup(STDIN_FILENO))
+                                   : fs::openNativeFileForRead(path);
+  if (!file)
+    return cannotRead(name, toString(file.takeError()));
+  Expected<std::string> text = readText(*file);
+  close(*file);
+  if (!text)
+    return cannotRead(name, toString(text.takeError()));
+  return makeInput(name, std::move(*text));
 }
 
 Expected<SnapshotPtr> readInputAsText(StringRef path, WorkerPool &workers) {
@@ -49,28 +89,57 @@ Expected<SnapshotPtr> readInputAsText(StringRef path, WorkerPool &workers) {
                                     std::make_shared<Text>(std::move(*text)));
 }
 
-Error writeOutput(StringRef path, StringRef contents) {
-  namespace fs = llvm::sys::fs;
-  auto write = [&](raw_ostream &os) {
-    os << contents;
-    return Error::success();
-  };
-  // Renaming over a link, a pipe or a device would destroy it.
-  fs::file_status status;
-  bool exists = path != "-" && !fs::status(path, status, /*follow=*/false);
-  std::error_code failure;
-  if (exists && !fs::is_regular_file(status)) {
-    llvm::raw_fd_ostream os(path, failure);
-    if (!failure) {
-      (os << contents).flush();
-      failure = os.error();
-      os.clear_error();
-    }
-  } else {
-    failure = llvm::errorToErrorCode(llvm::writeToOutput(path, write));
-    if (exists && !failure)
-      failure = fs::setPermissions(path, status.permissions());
+/// The name to replace, so that the links on the way there stay. Nothing for a
+/// pipe or a device, or for a file that is named by a descriptor, as
+/// `/dev/stdout` is: others hold those open.
+static std::optional<std::string> findReplaceable(StringRef path) {
+  constexpr unsigned maxLinks = 40;
+  if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path)))
+    return std::nullopt;
+  std::error_code ignored;
+  std::filesystem::path file = std::filesystem::absolute(path.str(), ignored);
+  for (unsigned links = 0; links < maxLinks; ++links) {
+    if (!std::filesystem::is_symlink(file, ignored))
+      return file;
+    std::filesystem::path folder =
+        std::filesystem::canonical(file.parent_path(), ignored);
+    if (folder.native().starts_with("/proc/"))
+      break;
+    file = folder / std::filesystem::read_symlink(file, ignored);
   }
+  return std::nullopt;
+}
+
+static std::error_code writeAll(llvm::raw_fd_ostream &os, StringRef contents) {
+  (os << contents).flush();
+  std::error_code failure = os.error();
+  os.clear_error();
+  return failure;
+}
+
+static std::error_code replaceFile(StringRef path, StringRef contents) {
+  // The copy of a private file must be private from the start.
+  llvm::ErrorOr<fs::perms> old = fs::getPermissions(path);
+  Expected<fs::TempFile> copy = fs::TempFile::create(
+      path + ".%%%%%%%%", old ? *old : fs::all_read | fs::all_write);
+  if (!copy)
+    return llvm::errorToErrorCode(copy.takeError());
+  llvm::raw_fd_ostream os(copy->FD, /*shouldClose=*/false);
+  std::error_code failure = writeAll(os, contents);
+  if (old && !failure)
+    failure = fs::setPermissions(copy->FD, *old);
+  if (!failure)
+    return llvm::errorToErrorCode(copy->keep(path));
+  llvm::consumeError(copy->discard());
+  return failure;
+}
+
+Error writeOutput(StringRef path, StringRef contents) {
+  std::error_code failure;
+  if (std::optional<std::string> file = findReplaceable(path))
+    failure = replaceFile(*file, contents);
+  else if (llvm::raw_fd_ostream os(path, failure, fs::OF_Append); !failure)
+    failure = writeAll(os, contents);
   if (failure)
     return createStringError("cannot write " + path + ": " + failure.message());
   return Error::success();

@@ -6,6 +6,12 @@
 
 namespace lens {
 
+constexpr StringLiteral tooLarge = "it is larger than 2 GB";
+
+/// Reads an open file to its end, but no further than `maxBytes`.
+Error readBlocks(int file, uint64_t maxBytes,
+                 function_ref<void(StringRef)> onBlock);
+
 std::string nameOfInput(StringRef path);
 Error cannotRead(StringRef name, const Twine &cause);
 /// Fails if MLIR could not read these contents.

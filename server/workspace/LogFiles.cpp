@@ -1,6 +1,7 @@
 #include "server/workspace/LogFiles.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "server/workspace/Files.h"
+#include "server/workspace/TemporaryFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -10,57 +11,29 @@ namespace fs = llvm::sys::fs;
 
 namespace lens {
 
-constexpr size_t blockBytes = 1 << 20;
 constexpr size_t bytesToRunLine = 64 << 10;
 
-/// Takes over the file. It is not mapped, since it may shrink.
-static ReadBytes bytesOfFile(int file) {
-  std::shared_ptr<void> closer(nullptr, [file](void *) { close(file); });
-  return [file, closer](uint64_t offset, size_t size) {
-    std::string bytes(size, '\0');
-    size_t filled = 0;
-    while (size_t more = llvm::expectedToOptional(
-                             fs::readNativeFileSlice(
-                                 file, {bytes.data() + filled, size - filled},
-                                 offset + filled))
-                             .value_or(0))
-      filled += more;
-    bytes.resize(filled);
-    return bytes;
-  };
+/// With a RUN line, a file is IR, whatever dumps it quotes.
+static bool isLog(const ReadBytes &bytes) {
+  return startsLikeLog(bytes) &&
+         findRunLines(Text(bytes(0, bytesToRunLine)), 1).empty();
 }
 
-/// Gives what `write` writes, from a file that has no name.
-static Expected<ReadBytes> spool(function_ref<Error(raw_ostream &)> write) {
-  int file = -1;
-  llvm::SmallString<128> path;
-  std::error_code failure =
-      fs::createTemporaryFile("mlir-lens", "log", file, path);
-  if (!failure) {
-    ReadBytes bytes = bytesOfFile(file);
-    failure = fs::remove(path);
-    llvm::raw_fd_ostream os(file, /*shouldClose=*/false);
-    Error error = write(os);
-    os.flush();
-    failure = failure ? failure : os.error();
-    os.clear_error();
-    if (error)
-      return error;
-    if (!failure)
-      return bytes;
-  }
-  return createStringError("cannot keep a temporary copy: " +
-                           failure.message());
-}
-
-static Error copyStream(int file, raw_ostream &os) {
-  std::vector<char> block(blockBytes);
-  while (true) {
-    Expected<size_t> size = fs::readNativeFile(file, block);
-    if (!size || *size == 0)
-      return size.takeError();
-    os.write(block.data(), *size);
-  }
+/// Only a log may be longer than a text, so any other copy ends there.
+static Expected<ReadBytes> copyStream(int file) {
+  TemporaryFile copy;
+  auto append = std::bind_front(&TemporaryFile::append, &copy);
+  if (Error error = readBlocks(file, maxTextSize + uint64_t{1}, append))
+    return error;
+  Expected<ReadBytes> start = copy.bytesFrom(0);
+  if (!start || copy.size() <= maxTextSize)
+    return start;
+  if (!isLog(*start))
+    return createStringError(tooLarge);
+  if (Error error =
+          readBlocks(file, std::numeric_limits<uint64_t>::max(), append))
+    return error;
+  return copy.bytesFrom(0);
 }
 
 namespace {
@@ -104,40 +77,33 @@ static Expected<std::vector<TreeDump>> listTree(StringRef folder) {
   return dumps;
 }
 
-static Error copyTree(StringRef folder, raw_ostream &os) {
+static Expected<ReadBytes> copyTree(StringRef folder) {
   Expected<std::vector<TreeDump>> dumps = listTree(folder);
   if (!dumps)
     return dumps.takeError();
+  TemporaryFile copy;
   for (const TreeDump &dump : *dumps) {
     auto buffer = llvm::MemoryBuffer::getFileAsStream(dump.path);
     if (!buffer)
       return llvm::createFileError(dump.path, buffer.getError());
-    os << (*buffer)->getBuffer().rtrim()
-       << (dump.counters.size() == 1 ? "\n\n\n" : "\n\n");
+    copy.append((*buffer)->getBuffer().rtrim());
+    copy.append(dump.counters.size() == 1 ? "\n\n\n" : "\n\n");
   }
-  return Error::success();
+  return copy.bytesFrom(0);
 }
 
 static Expected<ReadBytes> openBytes(StringRef path) {
   if (path == "-")
-    return spool(std::bind_front(copyStream, STDIN_FILENO));
+    return copyStream(STDIN_FILENO);
   if (fs::is_directory(path))
-    return spool(std::bind_front(copyTree, path));
+    return copyTree(path);
   Expected<int> file = fs::openNativeFileForRead(path);
   if (!file)
     return file.takeError();
   ReadBytes bytes = bytesOfFile(*file);
   if (fs::is_regular_file(path))
     return bytes;
-  return spool(std::bind_front(copyStream, *file));
-}
-
-static std::string readAll(const ReadBytes &bytes) {
-  std::string all;
-  for (std::string block; all.size() <= maxTextSize &&
-                          !(block = bytes(all.size(), blockBytes)).empty();)
-    all += block;
-  return all;
+  return copyStream(*file);
 }
 
 static Expected<TraceSubject> subjectOf(Expected<SnapshotPtr> file) {
@@ -153,11 +119,11 @@ Expected<TraceSubject> openSubject(StringRef path, bool hasPipeline) {
   Expected<ReadBytes> bytes = openBytes(path);
   if (!bytes)
     return cannotRead(name, toString(bytes.takeError()));
-  if (!startsLikeLog(*bytes) ||
-      !findRunLines(Text((*bytes)(0, bytesToRunLine)), 1).empty())
-    return subjectOf(path != "-" && fs::is_regular_file(path)
-                         ? readInput(path)
-                         : makeInput(name, readAll(*bytes)));
+  if (!isLog(*bytes))
+    return subjectOf(
+        path != "-" && fs::is_regular_file(path)
+            ? readInput(path)
+            : makeInput(name, (*bytes)(0, maxTextSize + size_t{1})));
 
   Expected<std::shared_ptr<const DumpLog>> log = DumpLog::read(*bytes);
   if (!log)

@@ -8,13 +8,15 @@ namespace lens {
 /// Nothing if the pass fails, or changes nothing.
 static std::optional<PassEffect>
 tryInTool(const ToolSession &session, const Listing &stage, StringRef pass) {
+  Pipeline pipeline = llvm::cantFail(parsePipeline(pass));
+  pipeline.isConfined = true;
   std::optional<PassEffect> effect;
   for (const Chunk &chunk : stage.chunks) {
     ChunkText input(stage.text, chunk.range);
     std::optional<std::string> before =
         llvm::expectedToOptional(session.print(input.text));
-    std::optional<std::string> after = llvm::expectedToOptional(
-        session.print(input.text, llvm::cantFail(parsePipeline(pass))));
+    std::optional<std::string> after =
+        llvm::expectedToOptional(session.print(input.text, pipeline));
     if (!after)
       return std::nullopt;
     if (after == before)
@@ -62,7 +64,7 @@ void findOffers(const StepRunner &runner, const Trace &trace, size_t step,
                         offers.push_back({pass, std::move(*reply.effect)});
                         onOffers(offers);
                       });
-    // A pass that crashes is skipped.
+    // A pass that crashes or is refused is skipped.
     if (!llvm::errorToBool(std::move(error)) || !hasStarted ||
         untried.empty() || runner.stop.stop_requested())
       return;

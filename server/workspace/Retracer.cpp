@@ -1,5 +1,6 @@
 #include "server/workspace/Retracer.h"
 #include "lib/Edit/PartialView.h"
+#include "lib/Syntax/Dialects.h"
 #include "server/workspace/StepMemo.h"
 #include "llvm/Support/xxhash.h"
 
@@ -68,6 +69,20 @@ static Id functionAround(const Listing &listing, Range range) {
              : noId;
 }
 
+/// Whether the edit of a function may have taken the last use of a dialect out
+/// of the file.
+static bool mayHaveLostDialect(const Listing &before, Id old,
+                               const Listing &after, Id function) {
+  std::set<StringRef> lost =
+      dialectsNamedIn(before.text, before.ops[old].range);
+  for (StringRef kept : dialectsNamedIn(after.text, after.ops[function].range))
+    lost.erase(kept);
+  if (!lost.empty())
+    for (const auto &[dialect, ops] : countDialects(after, 0, after.ops.size()))
+      lost.erase(dialect);
+  return !lost.empty();
+}
+
 namespace {
 
 class Retracer {
@@ -83,7 +98,7 @@ public:
       followEdit(earlier, last.snapshot->text(), runner.snapshot.text(),
                  change);
     trace.moves = earlier.moves;
-    trace.dialects = earlier.dialects;
+    trace.inputDialects = earlier.inputDialects;
     if (Error error = findSteps()) {
       if (error.isA<PipelineError>() && !isEdited()) {
         trace.input = earlier.input;
@@ -113,13 +128,21 @@ private:
   }
 
   Error findSteps() {
+    // Empty chunks with the file's dialects are enough to schedule passes.
+    std::string blank =
+        llvm::join(std::vector<std::string>(trace.inputDialects.size()),
+                   "\n" + chunkMarker.str() + "\n");
     if (last.pipeline.text == runner.pipeline.text) {
       for (const TracedStep &step : earlier.steps)
         names.push_back(step.name);
+      trace.dialects = earlier.dialects;
     } else if (Error error = runner.runFromText(
-                   {.endStep = 0, .tellsOfStart = false}, "",
-                   [&](TraceJob::Reply reply, const StepProduct &) {
+                   {.endStep = 0,
+                    .tellsOfStart = false,
+                    .dialects = trace.inputDialects},
+                   blank, [&](TraceJob::Reply reply, const StepProduct &) {
                      names = std::move(reply.steps);
+                     trace.dialects = std::move(reply.dialects);
                    })) {
       return error;
     }
@@ -130,6 +153,11 @@ private:
         break;
     }
     return Error::success();
+  }
+
+  /// With other dialects loaded, any pass may give another result.
+  bool isShared(size_t step) const {
+    return step < shared && trace.dialects == earlier.dialects;
   }
 
   void announceSteps() {
@@ -153,7 +181,7 @@ private:
   /// Ends at least one step.
   Error advance() {
     size_t next = trace.ended;
-    if (next < shared && canTake(earlier.steps[next]) &&
+    if (isShared(next) && canTake(earlier.steps[next]) &&
         haveSameResult(trace.latest(), earlier.at(next))) {
       trace.steps[next] = earlier.steps[next];
       trace.steps[next].name = names[next];
@@ -167,7 +195,7 @@ private:
 
     // The run goes on until there may be something to reuse again.
     TraceJob job{.keepsCheckpoints = true};
-    for (size_t step = next; step + 1 < shared && !job.endStep; ++step) {
+    for (size_t step = next; isShared(step + 1) && !job.endStep; ++step) {
       job.knownResults.resize(step);
       job.knownResults.push_back(
           llvm::xxh3_64bits(earlier.steps[step].stage->text().str()));
@@ -183,7 +211,7 @@ private:
   }
 
   bool canPatch(size_t step) const {
-    return step < shared && isPatchable(earlier.steps[step], earlier.at(step));
+    return isShared(step) && isPatchable(earlier.steps[step], earlier.at(step));
   }
 
   /// Runs all the steps from the next on that can be patched, on `symbols`.
@@ -195,7 +223,7 @@ private:
                  .endStep = trace.ended,
                  .keepsCheckpoints = true,
                  .only = std::move(symbols),
-                 .dialects = trace.dialects};
+                 .dialects = trace.inputDialects};
     while (canPatch(*job.endStep))
       ++*job.endStep;
 
@@ -204,9 +232,6 @@ private:
       using enum TraceJob::Reply::Kind;
       if (reply.kind != Input && reply.kind != Step)
         return;
-      for (std::string &dialect : reply.dialects)
-        if (!llvm::is_contained(trace.dialects, dialect))
-          trace.dialects.push_back(std::move(dialect));
       TracedStep step;
       const TracedStep *previous = fresh.empty() ? nullptr : &fresh.back();
       if (previous)
@@ -273,6 +298,9 @@ private:
             after.text.size() - after.ops[function].range.end)
       return false;
 
+    if (mayHaveLostDialect(before, old, after, function))
+      return false;
+
     PartialView view(after);
     for (Id op : runner.snapshot.units().functionsUnneededBy(function))
       view.omit(op);
@@ -283,11 +311,20 @@ private:
         hidden += omission.range.size() - omission.replacement.size();
     std::string text = applyEdits(after.text.str(), std::move(omissions));
     StringRef symbol = after.symbolOf(function);
+    bool hasNewDialect = false;
     std::vector<TracedStep> fresh =
         runOn({symbol.str()}, [&](TraceJob job, StepRunner::OnReply onReply) {
-          return runner.runFromText(std::move(job), text, onReply);
+          return runner.runFromText(
+              std::move(job), text,
+              [&](TraceJob::Reply reply, StepProduct product) {
+                if (reply.kind == TraceJob::Reply::Kind::Input)
+                  hasNewDialect =
+                      !std::ranges::equal(trace.inputDialects, reply.dialects,
+                                          std::ranges::includes);
+                onReply(std::move(reply), std::move(product));
+              });
         });
-    if (fresh.empty() || !fresh[0].outcome.isQuiet())
+    if (fresh.empty() || hasNewDialect || !fresh[0].outcome.isQuiet())
       return false;
 
     std::vector<Id> matches;

@@ -50,8 +50,8 @@ bool haveSameResult(const TracedStep &left, const TracedStep &right) {
 
 bool isPatchable(const TracedStep &step, const TracedStep &previous) {
   return step.outcome.succeeded() && step.outcome.isQuiet() &&
-         !step.name.anchor.empty() && step.memo->layout &&
-         previous.memo->layout && !step.memo->namesFile &&
+         !step.outcome.hasLoadedDialects && !step.name.anchor.empty() &&
+         step.memo->layout && previous.memo->layout && !step.memo->namesFile &&
          step.memo->layout->hasSameFrame(*previous.memo->layout);
 }
 

@@ -48,7 +48,7 @@ static std::vector<Assembly> assembliesOf(const Checkpoint &checkpoint,
 
 static Error restoreAndRun(const StepRunner &runner, TraceJob job,
                            const Trace &trace, StepRunner::OnReply onReply) {
-  job.dialects = trace.dialects;
+  job.dialects = trace.inputDialects;
   TraceInput input{
       runner.snapshot.text().str().str(),
       assembliesOf(*trace.at(job.startsAt).checkpoint, trace.moves)};

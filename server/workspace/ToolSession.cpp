@@ -10,48 +10,61 @@ static std::string replaceAll(StringRef text, StringRef from, StringRef to) {
   return llvm::join(llvm::split(text, from), to);
 }
 
-Expected<ProgramRun> ToolSession::start(std::vector<std::string> arguments,
-                                        StringRef ir) const {
+Expected<ProgramRun>
+ToolSession::start(StringRef ir, const Pipeline &pipeline, StringRef flag,
+                   function_ref<void(StringRef)> onErrors) const {
+  ProgramJob job{.program = tool().path,
+                 .wantsResult = true,
+                 .isConfined = pipeline.isConfined && !pipeline.passes.empty(),
+                 .passes = pipeline.passes.size()};
+  if (Error error = tool().argumentsFor(pipeline).moveInto(job.arguments))
+    return error;
+  if (!flag.empty())
+    job.arguments.push_back(flag.str());
+
   // A tool without the flag, such as MLIR 16's, runs a file's reproducer
   // unasked. A name of the same length hides that, in bytecode too, and moves
   // no place.
   constexpr StringLiteral resource = "mlir_reproducer";
   constexpr StringLiteral disguise = "mlir_Reproducer";
-  if (tool().flags.contains("run-reproducer") || !ir.contains(resource))
-    return runProgram(workers, tool().path, std::move(arguments), ir, stop);
-  Expected<ProgramRun> run =
-      runProgram(workers, tool().path, std::move(arguments),
-                 replaceAll(ir, resource, disguise), stop);
-  if (run)
-    for (std::string *printed : {&run->output, &run->errors})
+  bool isDisguised =
+      !tool().flags.contains("run-reproducer") && ir.contains(resource);
+  Expected<ProgramRun> run = runProgram(
+      workers, std::move(job),
+      isDisguised ? StringRef(replaceAll(ir, resource, disguise)) : ir, stop,
+      onErrors);
+  if (!run)
+    return run;
+  if (run->succeeded() && run->result.empty())
+    return createStringError(tool().name() +
+                             " wrote no IR to the file that -o names. A script "
+                             "around a tool must pass all of its arguments on");
+  if (isDisguised)
+    for (std::string *printed : {&run->result, &run->errors})
       *printed = replaceAll(*printed, disguise, resource);
   return run;
 }
 
 Expected<ToolSession::Result> ToolSession::run(const Text &input,
                                                const Pipeline &pipeline) const {
-  Expected<std::vector<std::string>> arguments =
-      tool().argumentsFor(pipeline, input.str());
-  if (!arguments)
-    return arguments.takeError();
-  Expected<ProgramRun> run = start(*arguments, input.str());
+  Expected<ProgramRun> run = start(input.str(), pipeline);
   if (!run)
     return run.takeError();
-  StepOutcome outcome{.status = run->succeeded()    ? StepStatus::Changed
-                                : run->fate.empty() ? StepStatus::Failed
-                                                    : StepStatus::Crashed,
+  StepOutcome outcome{.status = run->succeeded() ? StepStatus::Changed
+                                : run->fate      ? run->fate->status()
+                                                 : StepStatus::Failed,
                       .output = std::move(run->errors)};
   extractDiagnostics(outcome, &input);
-  if (!run->fate.empty())
+  if (run->fate)
     outcome.diagnostics.push_back(
-        makeErrorDiagnostic((tool().name() + " " + run->fate).str()));
+        makeErrorDiagnostic((tool().name() + " " + run->fate->text).str()));
   else if (!run->succeeded() && !findError(outcome.diagnostics))
     outcome.diagnostics.push_back(makeErrorDiagnostic(formatv(
         "{0} failed: {1}", tool().name(),
         outcome.output.empty()
             ? "it gave no reason"
             : abbreviate(StringRef(outcome.output).trim(), maxCauseBytes))));
-  return Result{std::move(outcome), std::move(run->output)};
+  return Result{std::move(outcome), std::move(run->result)};
 }
 
 Expected<std::string> ToolSession::print(const Text &input,
@@ -60,7 +73,8 @@ Expected<std::string> ToolSession::print(const Text &input,
   if (!result)
     return result.takeError();
   if (!result->outcome.succeeded())
-    return createStringError(firstError(result->outcome.diagnostics).message);
+    return llvm::make_error<ToolError>(
+        firstError(result->outcome.diagnostics).message);
   return std::move(result->ir);
 }
 

@@ -7,6 +7,15 @@
 
 namespace lens {
 
+/// The tool has run, and has not given IR.
+class ToolError : public llvm::ErrorInfo<ToolError, llvm::StringError> {
+public:
+  static inline char ID = 0;
+
+  explicit ToolError(const Twine &cause)
+      : ErrorInfo(cause, llvm::inconvertibleErrorCode()) {}
+};
+
 /// The pool must have a tool.
 struct ToolSession {
   struct Result {
@@ -17,12 +26,14 @@ struct ToolSession {
 
   const OptTool &tool() const { return *workers.toolchain.opt; }
 
-  /// Every run of the tool on IR goes through here.
-  Expected<ProgramRun> start(std::vector<std::string> arguments,
-                             StringRef ir) const;
+  /// Every run of the tool on IR goes through here. `flag` asks for dumps, and
+  /// `onErrors` gets them.
+  Expected<ProgramRun> start(StringRef ir, const Pipeline &pipeline,
+                             StringRef flag = "",
+                             function_ref<void(StringRef)> onErrors = {}) const;
   /// Has it parse, verify and print `input`, after any passes of `pipeline`.
   Expected<Result> run(const Text &input, const Pipeline &pipeline = {}) const;
-  /// The same, but fails with the tool's first error.
+  /// The same, but fails with a `ToolError` that has the tool's first error.
   Expected<std::string> print(const Text &input,
                               const Pipeline &pipeline = {}) const;
 

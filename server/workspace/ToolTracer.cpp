@@ -5,6 +5,7 @@
 #include "lib/Support/Strings.h"
 #include "lib/Tool/ToolMessages.h"
 #include "server/workspace/InferredSteps.h"
+#include "server/workspace/TemporaryFile.h"
 #include "server/workspace/ToolSession.h"
 #include <list>
 
@@ -19,12 +20,16 @@ struct ChunkRun {
   ChunkText source;
   std::string input;
   /// Starts with the input, as if that were the result of a step.
-  std::string logText;
   std::shared_ptr<const DumpLog> log;
   std::vector<LoggedStep> steps;
   std::string result;
   /// How many of its steps are in the trace.
   size_t taken = 0;
+};
+
+struct LoggedRun {
+  ProgramRun run;
+  ReadBytes log;
 };
 
 class ToolTracer {
@@ -37,10 +42,12 @@ public:
 private:
   Error readInput(Pipeline settings);
   Error runPasses(ChunkRun &chunk, const Pipeline &pipeline);
-  Expected<ProgramRun> runWith(StringRef flag, const ChunkRun &chunk,
-                               const Pipeline &pipeline) const;
+  Error addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
+                      const ProgramRun &run);
+  Expected<LoggedRun> runWith(StringRef flag, const ChunkRun &chunk,
+                              const Pipeline &pipeline);
   std::string findCulprit(const ChunkRun &chunk, const Pipeline &pipeline,
-                          const ProgramRun &run) const;
+                          const ProgramRun &run);
   void listSteps(const Pipeline &pipeline);
   void takeNextStep();
   std::string joinChunks(function_ref<std::string(const ChunkRun &)> textOf);
@@ -49,6 +56,8 @@ private:
   ToolSession session;
   Trace &trace;
   std::list<ChunkRun> chunks;
+  /// Of all runs, one after the other.
+  TemporaryFile logs;
 };
 
 } // namespace
@@ -115,24 +124,37 @@ Error ToolTracer::readInput(Pipeline settings) {
   return Error::success();
 }
 
-Expected<ProgramRun> ToolTracer::runWith(StringRef flag, const ChunkRun &chunk,
-                                         const Pipeline &pipeline) const {
-  auto arguments = session.tool().argumentsFor(pipeline, chunk.input);
-  if (!arguments)
-    return arguments.takeError();
-  arguments->push_back(flag.str());
-  return session.start(std::move(*arguments), chunk.source.text.str());
+Expected<LoggedRun> ToolTracer::runWith(StringRef flag, const ChunkRun &chunk,
+                                        const Pipeline &pipeline) {
+  uint64_t begin = logs.size();
+  logs.append("// -----// IR Dump After parsing //----- //\n");
+  logs.append(StringRef(chunk.input).rtrim());
+  logs.append("\n\n\n");
+  LoggedRun logged;
+  if (Error error = session
+                        .start(chunk.source.text.str(), pipeline, flag,
+                               std::bind_front(&TemporaryFile::append, &logs))
+                        .moveInto(logged.run))
+    return error;
+  // So many dumps would only fill the memory.
+  if (logged.run.fate && logs.size() - begin > maxTextSize)
+    return createStringError(session.tool().name() + " " +
+                             logged.run.fate->text);
+  if (Error error = logs.bytesFrom(begin).moveInto(logged.log))
+    return error;
+  return logged;
 }
 
-/// The dumps tell only of passes that have ended, so a crash is run again.
+/// The dumps tell only of passes that have ended, so a run that was cut short
+/// is made again, unless that would take as long as a limit.
 std::string ToolTracer::findCulprit(const ChunkRun &chunk,
                                     const Pipeline &pipeline,
-                                    const ProgramRun &run) const {
-  if (run.hasCrashed())
+                                    const ProgramRun &run) {
+  if (run.fate && run.fate->cause != Termination::Cause::Limit)
     if (auto again = llvm::expectedToOptional(
             runWith("--mlir-print-ir-before-all", chunk, pipeline)))
-      if (auto log = llvm::expectedToOptional(scanLog(bytesOf(again->errors)));
-          log && !log->dumps.empty())
+      if (auto log = llvm::expectedToOptional(scanLog(again->log));
+          log && log->dumps.size() > 1)
         return log->dumps.back().banner.pass;
   auto next = pipeline.passes.begin();
   for (const LoggedStep &step : chunk.steps)
@@ -145,37 +167,45 @@ std::string ToolTracer::findCulprit(const ChunkRun &chunk,
 }
 
 Error ToolTracer::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
-  Expected<ProgramRun> run =
+  Expected<LoggedRun> logged =
       runWith("--mlir-print-ir-after-all", chunk, pipeline);
-  if (!run)
-    return run.takeError();
-  chunk.result = std::move(run->output);
-  chunk.logText = "// -----// IR Dump After parsing //----- //\n" +
-                  StringRef(chunk.input).rtrim().str() + "\n\n\n" +
-                  std::exchange(run->errors, "");
-  if (Error error = DumpLog::read(bytesOf(chunk.logText)).moveInto(chunk.log))
+  if (!logged)
+    return logged.takeError();
+  ProgramRun &run = logged->run;
+  chunk.result = std::move(run.result);
+  if (Error error = DumpLog::read(logged->log).moveInto(chunk.log))
     return createStringError("cannot read what " + session.tool().name() +
                              " printed: " + toString(std::move(error)));
   chunk.steps = chunk.log->steps().take_front(chunk.log->ended()).drop_front();
-  if (run->succeeded() ||
-      (!chunk.steps.empty() && !chunk.steps.back().outcome.succeeded()))
-    return Error::success();
+  if (!run.succeeded() &&
+      (chunk.steps.empty() || chunk.steps.back().outcome.succeeded()))
+    if (Error error = addFailedStep(chunk, pipeline, run))
+      return error;
+  // Nothing tells which pass has printed this.
+  if (!run.output.empty() && !chunk.steps.empty())
+    chunk.steps.back().outcome.output +=
+        "On standard output, at some time during the run:\n" + run.output;
+  return Error::success();
+}
 
+/// For a run that has failed without a dump that says so.
+Error ToolTracer::addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
+                                const ProgramRun &run) {
   std::string lastWords =
       chunk.steps.empty()
           ? chunk.log->steps().front().outcome.output
           : std::exchange(chunk.steps.back().outcome.output, "");
-  if (chunk.steps.empty() && run->fate.empty())
+  if (chunk.steps.empty() && !run.fate)
     return llvm::make_error<PipelineError>(
         session.tool().name() + " refuses it: " +
             abbreviate(StringRef(lastWords).trim(), maxCauseBytes),
         Range{0, static_cast<Offset>(runner.pipeline.text.size())});
-  LoggedStep last{{findCulprit(chunk, pipeline, *run)},
+  LoggedStep last{{findCulprit(chunk, pipeline, run)},
                   {.status = StepStatus::Failed, .output = lastWords}};
-  if (!run->fate.empty()) {
-    last.outcome.status = StepStatus::Crashed;
+  if (run.fate) {
+    last.outcome.status = run.fate->status();
     last.outcome.diagnostics = {
-        makeErrorDiagnostic("'" + last.name.pass + "' " + run->fate)};
+        makeErrorDiagnostic("'" + last.name.pass + "' " + run.fate->text)};
   }
   chunk.steps.push_back(std::move(last));
   return Error::success();

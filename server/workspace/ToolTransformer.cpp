@@ -19,6 +19,17 @@ ToolTransformer::ToolTransformer(ToolSession session, std::string chunk,
       view->omit(op);
 }
 
+/// Only such a print can be merged. A script around the tool may write
+/// anything.
+static bool isOneModule(const Listing &print) {
+  std::vector<Id> top = print.siblings(0, print.ops.size());
+  return print.chunks.size() == 1 && !top.empty() &&
+         print.ops[0].firstRegion != noId &&
+         llvm::all_of(llvm::drop_begin(top), [&](Id op) {
+           return print.ops[op].kind == OpKind::Declaration;
+         });
+}
+
 Expected<std::string> ToolTransformer::print(StringRef text,
                                              Pipeline pipeline) const {
   pipeline.printsGenericForm = pipeline.printsLocations = false;
@@ -26,8 +37,12 @@ Expected<std::string> ToolTransformer::print(StringRef text,
   Text whole(text.str());
   Expected<std::string> printed =
       session.print(ChunkText(whole, {0, whole.size()}).text, pipeline);
-  if (printed)
-    printed->resize(StringRef(*printed).rtrim().size());
+  if (!printed)
+    return printed;
+  printed->resize(StringRef(*printed).rtrim().size());
+  if (!isOneModule(Listing(*printed)))
+    return createStringError("what " + session.tool().name() +
+                             " wrote to -o is not one module of MLIR text");
   return printed;
 }
 
@@ -38,6 +53,8 @@ Error ToolTransformer::printOriginal() {
     original.emplace(std::move(*printed));
     return Error::success();
   }
+  if (!printed.errorIsA<ToolError>())
+    return printed.takeError();
   std::string cause = toString(printed.takeError());
   if (view->omitted().empty())
     return createStringError("the IR is not valid: " + cause);

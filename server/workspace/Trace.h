@@ -51,7 +51,7 @@ struct StepMemo;
 struct TracedStep {
   StepName name;
   StepOutcome outcome;
-  /// Null until the step has ended, and after a crash.
+  /// Null until the step has ended, and if its worker did not live to tell.
   std::shared_ptr<const Provenance> provenance;
   /// The IR as a failed pass left it, if that can be printed.
   std::shared_ptr<const std::string> failedText;
@@ -105,10 +105,11 @@ struct Trace {
   /// What a tool gave in the end. Its dumps may spell aliases out.
   std::shared_ptr<const std::string> printedResult;
 
-  /// The edits of the file since the oldest checkpoint, and the dialects that
-  /// parsing it loads.
+  /// The edits of the file since the oldest checkpoint.
   std::vector<Move> moves;
-  std::vector<std::string> dialects;
+  /// Those that parsing the file loads, and all that the first step finds.
+  LoadedDialects inputDialects;
+  LoadedDialects dialects;
 
   /// Counts from 1, with the input as 0.
   const TracedStep &at(size_t number) const {

@@ -50,6 +50,8 @@ void TraceBuilder::record(size_t number, StepOutcome outcome,
     return;
   memoize(step, product, previous, runner.snapshot.name, trace.moves.size());
   // What a pass has left in its context would be missing from a new one.
+  if (step.outcome.hasLoadedDialects)
+    step.name.key.clear();
   if (llvm::any_of(ArrayRef(trace.steps).take_front(number),
                    [](const TracedStep &ran) { return ran.name.key.empty(); }))
     step.checkpoint = nullptr;
@@ -59,11 +61,12 @@ void TraceBuilder::accept(TraceJob::Reply reply, StepProduct product) {
   using enum TraceJob::Reply::Kind;
   switch (reply.kind) {
   case Input:
-    trace.dialects = std::move(reply.dialects);
+    trace.inputDialects = std::move(reply.dialects);
     return record(0, std::move(reply.outcome), product);
   case Steps:
     if (std::exchange(knowsSteps, true))
       return;
+    trace.dialects = std::move(reply.dialects);
     for (StepName &name : reply.steps)
       trace.steps.emplace_back().name = std::move(name);
     return onProgress();
@@ -89,12 +92,13 @@ void TraceBuilder::accept(TraceJob::Reply reply, StepProduct product) {
 /// Checking unit by unit finds the function that the parser dies on.
 static std::vector<Diagnostic> explainInputDeath(const StepRunner &runner,
                                                  const WorkerDeath &death) {
-  if (death.isCrash() && !looksLikeBytecode(runner.snapshot.text().str()))
+  if (death.fate.cause == Termination::Cause::Crash &&
+      !looksLikeBytecode(runner.snapshot.text().str()))
     if (auto found = llvm::expectedToOptional(
             Checker(runner.workers).check(runner.snapshot, runner.stop));
         found && llvm::any_of(*found, std::mem_fn(&Diagnostic::isError)))
       return *found;
-  return {makeErrorDiagnostic("MLIR's parser or verifier " + death.fate)};
+  return {makeErrorDiagnostic("MLIR's parser or verifier " + death.fate.text)};
 }
 
 Error TraceBuilder::explainDeath(const WorkerDeath &death) {
@@ -107,16 +111,16 @@ Error TraceBuilder::explainDeath(const WorkerDeath &death) {
     return Error::success();
   if (!knowsSteps)
     return llvm::make_error<PipelineError>(
-        "building the pipeline " + death.fate + ". " +
+        "building the pipeline " + death.fate.text + ". " +
             StringRef(death.output).trim().take_front(500),
         Range{0, static_cast<Offset>(runner.pipeline.text.size())});
 
   if (trace.latest().outcome.succeeded() && trace.ended < trace.steps.size()) {
     TracedStep &step = trace.steps[trace.ended++];
     step.outcome = {
-        StepStatus::Crashed,
+        death.fate.status(),
         0,
-        {makeErrorDiagnostic("'" + step.name.pass + "' " + death.fate)},
+        {makeErrorDiagnostic("'" + step.name.pass + "' " + death.fate.text)},
         death.output,
         chunk};
   }

@@ -19,9 +19,9 @@ static bool haveSameSettings(const PipelineChoice &left,
     Pipeline pipeline =
         llvm::expectedToOptional(choice.parse()).value_or(Pipeline());
     auto [passes, splits, verifies, generic, locations, local, reproducer,
-          fromFile] = pipeline;
+          confined] = pipeline;
     return std::array{splits, verifies,   generic, locations,
-                      local,  reproducer, fromFile};
+                      local,  reproducer, confined};
   };
   return settingsOf(left) == settingsOf(right);
 }

@@ -14,6 +14,7 @@ transformThroughTool(const ToolSession &session, StringRef chunk,
     Expected<Pipeline> pipeline = parsePipeline(text);
     if (!pipeline)
       return pipeline.takeError();
+    pipeline->isConfined = job.isTrial;
     TransformJob::Reply result;
     Error error = (job.isTrial ? transformer.tryOut(*pipeline)
                                : transformer.apply(*pipeline))
@@ -50,7 +51,7 @@ static Error transform(WorkerPool &workers, const Listing &listing,
   return llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
     return createStringError((lastPass.empty() ? "MLIR's parser or verifier"
                                                : "'" + lastPass + "'") +
-                             " " + death.fate);
+                             " " + death.fate.text);
   });
 }
 
@@ -134,7 +135,8 @@ std::vector<OfferedPass> PassTrials::passesAt(const SnapshotPtr &snapshot,
                       effective.push_back({pass, reach > Reach::Function});
                       publish(effective);
                     });
-      // A pass that crashes is skipped. If the parser does, all are.
+      // A pass that crashes or is refused is skipped. If the parser crashes,
+      // all are.
       if (!llvm::errorToBool(std::move(error)) || lastPass.empty() ||
           untried.empty())
         return;

@@ -1,6 +1,7 @@
 from lsp.server_test import SQUARE, TWICE, ServerTest
 from support.editor import FULL_CAPABILITIES
 from support.kernels import kernel, kernels
+from support.lsp_client import ErrorCode
 from support.programs import mlir_opt
 
 # Also has work for cse, and a layout that printing would not keep.
@@ -252,11 +253,14 @@ class Edits(ServerTest):
     def test_an_outdated_version_is_refused(self):
         buffer = self.open(TWICE)
         buffer.replace("«»func.func", "// Version 2.\n")
-        self.refusal(buffer.apply_pipeline, "cse", version=1)
+        error = self.refusal(buffer.apply_pipeline, "cse", version=1)
+        # Editors show this code, and hide ContentModified.
+        self.assertEqual(error.code, ErrorCode.REQUEST_FAILED)
         self.assertEqual(self.client.received["workspace/applyEdit"], [])
 
     def test_the_editor_may_decline(self):
         buffer = self.open(TWICE)
         self.client.handlers["workspace/applyEdit"] = lambda _: {"applied": False}
         self.assertEqual(buffer.apply_pipeline("cse"), {"applied": False})
+        self.assertIn("not made the edit", self.client.take("window/showMessage")["message"])
         self.assertEqual(buffer.definition("%first, ‸%second"), [buffer.range("%second")])

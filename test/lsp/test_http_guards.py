@@ -1,12 +1,19 @@
 """Any web page and any local user can reach the viewer's port."""
 
+import contextlib
 import json
+import os
 import re
+import socket
+import subprocess
 import tempfile
+import unittest
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urljoin, urlsplit
 
 from lsp.server_test import SQUARE, TWICE, ServerTest
+from support.lsp_client import PATIENCE_SECONDS
+from support.programs import MLIR_LENS
 from support.viewer import Site
 
 REFUSALS = range(400, 500)
@@ -14,7 +21,8 @@ REFUSALS = range(400, 500)
 
 class HttpGuards(ServerTest):
     def setUp(self):
-        self.site = Site(self.open(TWICE).open_viewer())
+        self.address = self.open(TWICE).open_viewer()
+        self.site = Site(self.address)
         self.root = f"/{self.site.secret}/"
 
     def set_pipeline(self, root, document, **headers):
@@ -39,6 +47,26 @@ class HttpGuards(ServerTest):
         file = Path(self.enterContext(tempfile.TemporaryDirectory()), "private.mlir")
         file.write_text(SQUARE)
         return file
+
+    def connect(self):
+        address = ("127.0.0.1", self.site.port)
+        return self.enterContext(socket.create_connection(address, PATIENCE_SECONDS))
+
+    def statuses_for(self, request):
+        """Of all the responses that come before the server hangs up."""
+        connection = self.connect()
+        received = b""
+        with contextlib.suppress(ConnectionError):
+            connection.sendall(request)
+        with contextlib.suppress(ConnectionError):
+            while more := connection.recv(1 << 16):
+                received += more
+        return [int(status) for status in re.findall(rb"HTTP/1.1 (\d+)", received)]
+
+    def shown_link(self):
+        shown = self.client.take("window/showDocument")
+        self.assertTrue(shown["external"])
+        return shown["uri"]
 
     def test_the_page_itself_is_let_in(self):
         self.assertEqual(self.statuses(self.root), [200] * 3)
@@ -112,3 +140,75 @@ class HttpGuards(ServerTest):
                 self.assertIn(response.status, REFUSALS)
                 self.assertTrue(json.loads(response.body)["error"])
         self.assertEqual(self.statuses(self.root), [200] * 3)
+
+    def test_a_request_line_without_an_end(self):
+        connection = self.connect()
+        with self.assertRaises(ConnectionError):
+            for _ in range(32):
+                connection.sendall(b"G" * (1 << 20))
+
+    def test_idle_connections_make_room(self):
+        idle = [self.connect() for _ in range(200)]
+        # It would be dropped for its silence only later.
+        self.assertEqual(idle[0].recv(1), b"")
+        self.assertEqual(self.statuses(self.root), [200] * 3)
+        idle[-1].sendall(f"GET {self.root} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        self.assertEqual(idle[-1].recv(12), b"HTTP/1.1 200")
+
+    def test_the_body_of_a_refused_request_is_no_request(self):
+        inner = f"GET {self.root} HTTP/1.1\r\nHost: localhost\r\n\r\n"
+        outer = f"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(inner)}\r\n\r\n"
+        self.assertEqual(self.statuses_for((outer + inner).encode()), [403])
+
+    def test_the_size_of_a_body_is_limited_however_it_comes(self):
+        head = (
+            f"POST {self.root}api/setPipeline HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
+        )
+        for padding, status in [(1 << 20, 200), (5 << 20, 413)]:
+            body = json.dumps({"document": self.site.document, "pipeline": "cse"}) + " " * padding
+            whole = f"Content-Length: {len(body)}\r\n\r\n{body}"
+            chunked = f"Transfer-Encoding: chunked\r\n\r\n{len(body):x}\r\n{body}\r\n0\r\n\r\n"
+            for rest in [whole, chunked]:
+                with self.subTest(rest[:30]):
+                    self.assertEqual(self.statuses_for((head + rest).encode()), [status])
+
+    def test_the_editor_gets_a_link_that_works_once(self):
+        link = self.shown_link()
+        self.assertNotIn(self.site.secret, link)
+        first = self.site.fetch(urlsplit(link).path)
+        self.assertEqual(urljoin(link, first.headers["Location"]), self.address)
+        again = self.site.fetch(urlsplit(link).path)
+        self.assertEqual(again.status, 403)
+        self.assertNotIn(self.site.secret, f"{again.headers}{again.body}")
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can be another user")
+    def test_another_user_cannot_use_the_link_or_use_it_up(self):
+        path = urlsplit(self.shown_link()).path
+        os.seteuid(65534)
+        try:
+            connection = self.site.connect()
+            self.addCleanup(connection.close)
+            connection.sock = socket.socket()
+        finally:
+            os.seteuid(0)
+        connection.sock.connect(("127.0.0.1", self.site.port))
+        connection.request("GET", path)
+        self.assertEqual(connection.getresponse().status, 403)
+        self.assertEqual(self.site.fetch(path).status, 303)
+
+    def test_the_browser_that_is_started_does_not_get_the_secret(self):
+        folder = self.secret_file().parent
+        os.mkfifo(folder / "arguments")
+        (folder / "xdg-open").write_text(f'#!/bin/sh\necho "$@" > "{folder}/arguments"\n')
+        (folder / "xdg-open").chmod(0o755)
+        command = [MLIR_LENS, "view", folder / "private.mlir"]
+        environment = {**os.environ, "PATH": str(folder)}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as view:
+            try:
+                address = view.stdout.readline().strip()
+                link = (folder / "arguments").read_text().strip()
+                self.assertNotIn(Site(address).secret, link)
+                response = Site(address).fetch(urlsplit(link).path)
+                self.assertEqual(urljoin(link, response.headers["Location"]), address)
+            finally:
+                view.kill()

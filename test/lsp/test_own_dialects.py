@@ -166,3 +166,31 @@ class ThroughStockTool(ServerTest):
         buffer = self.open(SQUARE)
         refusal = self.refusal(buffer.apply_pipeline, "canonicalize{nonsense=1}")
         self.assertIn("nonsense", refusal.message)
+
+
+class ThroughAScript(ServerTest):
+    def open_with(self, body):
+        script = Path(self.enterContext(tempfile.TemporaryDirectory()), "script-opt")
+        script.write_text(f'#!/bin/bash\n[ "$1" = --help ] && exec {MLIR_OPT} --help\n{body}\n')
+        script.chmod(0o755)
+        return self.start_editor(f"--opt={script}").open(TWICE)
+
+    def test_what_it_prints_stays_out_of_the_buffer(self):
+        buffer = self.open_with(f'echo "// banner"; {MLIR_OPT} "$@"; echo "done in 1s"')
+        self.assert_clean(buffer)
+        buffer.apply_pipeline("cse")
+        self.assertEqual(buffer.text, self.with_cse(TWICE))
+
+    def test_a_result_that_is_no_module_is_refused(self):
+        for write in ['echo "done in 1s" >>', 'echo "// banner" >', 'echo "module" >', "echo } >>"]:
+            with self.subTest(write):
+                buffer = self.open_with(f'{MLIR_OPT} "$@"; {write} "${{@: -1}}"')
+                error = self.refusal(buffer.apply_pipeline, "cse")
+                self.assertIn("is not one module", error.message)
+                self.assertEqual(buffer.text, TWICE)
+                self.assert_still_serves()
+
+    def with_cse(self, text):
+        buffer = self.open(text)
+        buffer.apply_pipeline("cse")
+        return buffer.text

@@ -58,5 +58,5 @@ class RunLines(ServerTest):
             run_line = f"// RUN: mlir-opt %s --snapshot-op-locations=filename={target}\n"
             buffer = self.open(run_line + TWICE)
             state = self.trace_of_lens(buffer, buffer.ask("codeLens")[0])
-            self.assertIn("may write a file", str(state))
+            self.assertIn("tried to write", str(state))
             self.assertFalse(target.exists())

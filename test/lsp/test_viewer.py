@@ -215,11 +215,6 @@ class InABrowser(EitherTransport, ServerTest):
         self.addCleanup(page.close)
         return page
 
-    def test_the_editor_is_asked_to_show_the_address(self):
-        url = self.open(TWICE).open_viewer()
-        shown = self.client.take("window/showDocument")
-        self.assertEqual((shown["uri"], shown["external"]), (url, True))
-
     def test_opening_with_a_pipeline(self):
         page = self.connect(self.open(RUN_LINE + TWICE), pipeline="cse")
         self.assertEqual(summary(page.finished_trace()), [("cse", "changed")])

@@ -37,7 +37,7 @@ class Packages(UnpackedTest):
 
     def test_it_depends_on_what_it_loads_and_runs(self):
         dependencies = self.output_of(f"dpkg-deb --field '{DEB}' Depends")
-        for package in ["graphviz", "libmlir-22", "libllvm22", "libcpp-httplib"]:
+        for package in ["graphviz", "libmlir-22", "libllvm22", "libmicrohttpd", "libseccomp"]:
             self.assertIn(package, dependencies)
 
     def test_the_versions_agree(self):

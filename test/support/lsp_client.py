@@ -24,6 +24,7 @@ class ErrorCode(IntEnum):
     INVALID_PARAMS = -32602
     SERVER_NOT_INITIALIZED = -32002
     REQUEST_CANCELLED = -32800
+    REQUEST_FAILED = -32803
 
 
 class ErrorReply(Exception):

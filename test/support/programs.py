@@ -7,8 +7,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 MLIR_LENS = str(ROOT / "build/bin/mlir-lens")
 MLIR_LENS_OPT = str(ROOT / "build/bin/mlir-lens-opt")
-# mlir-lens, with passes that misbehave on purpose.
+# The same two, with passes that misbehave on purpose.
 MLIR_LENS_FAULTY = str(ROOT / "build/test/mlir-lens-faulty")
+MLIR_LENS_OPT_FAULTY = str(ROOT / "build/test/mlir-lens-opt-faulty")
 # The example dialect, built against an installed MLIR Lens.
 TALLY = ROOT / "build/test/tally"
 

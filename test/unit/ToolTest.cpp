@@ -30,18 +30,14 @@ that goes on
   EXPECT_EQ(findTopic(zed.options, "mode")->choices.at(0).name, "slow");
 }
 
-static std::string argumentsFor(StringRef text, bool isFromFile = false,
+static std::string argumentsFor(StringRef text, bool isConfined = false,
                                 bool isOld = false) {
-  OptTool tool{
-      "/bin/my-opt",
-      {"target"},
-      {"cse", "affine-scalrep", "my-pass", "gpu-lower-to-nvvm-pipeline"}};
+  OptTool tool{"/bin/my-opt", {"target"}, {"cse", "affine-scalrep", "my-pass"}};
   if (!isOld)
     tool.flags.insert("no-implicit-module");
   Pipeline pipeline = llvm::cantFail(parsePipeline(text));
-  pipeline.isFromFile = isFromFile;
-  Expected<std::vector<std::string>> arguments =
-      tool.argumentsFor(pipeline, "");
+  pipeline.isConfined = isConfined;
+  Expected<std::vector<std::string>> arguments = tool.argumentsFor(pipeline);
   return arguments ? llvm::join(*arguments, "|")
                    : toString(arguments.takeError());
 }
@@ -56,12 +52,12 @@ TEST(OptTool, GetsFlagsUnlessThereAreAnchors) {
             "my-opt has no pass 'csee'. Did you mean 'cse'?");
 }
 
-TEST(OptTool, GetsFlagsAndFilesOnlyFromTheUser) {
+TEST(OptTool, GetsOtherFlagsOnlyFromTheUser) {
   EXPECT_EQ(argumentsFor("--target=x --cse"), "--target=x|--cse");
-  for (StringRef pipeline : {"--target=x --cse", "my-pass{out-file=a}",
-                             "my-pass{to=/a}", "gpu-lower-to-nvvm-pipeline"})
-    EXPECT_THAT(argumentsFor(pipeline, /*isFromFile=*/true),
-                HasSubstr("not run on a file's word"));
+  EXPECT_THAT(argumentsFor("--target=x --cse", /*isConfined=*/true),
+              HasSubstr("'--target' is not a pass"));
+  EXPECT_EQ(argumentsFor("my-pass{file=/a}", /*isConfined=*/true),
+            "--my-pass=file=/a");
 }
 
 TEST(ToolMessages, GetTheirPlacesAndNotes) {

@@ -130,8 +130,8 @@ TEST_F(TraceCacheTest, RunsOnlyThePassesFromTheFirstChangedOne) {
   EXPECT_EQ(retrace("cse,lower-affine,convert-scf-to-cf"), "===-");
   EXPECT_EQ(retrace("cse,lower-affine,no-such-pass"), "=");
   EXPECT_EQ(retrace("cse,lower-affine,convert-scf-to-cf,cse"), "====-");
-  EXPECT_EQ(retrace("cse,canonicalize{top-down=false}"), "==-");
-  EXPECT_EQ(retrace("cse,canonicalize{top-down=true}"), "==-");
+  EXPECT_EQ(retrace("cse,canonicalize{top-down=false},lower-affine"), "==--");
+  EXPECT_EQ(retrace("cse,canonicalize{top-down=true},lower-affine"), "==--");
   EXPECT_EQ(retrace("--cse --mlir-print-op-generic"), "--");
 }
 
@@ -167,10 +167,39 @@ TEST_F(TraceCacheTest, KeepsTheLastGoodTraceWhileTheFileIsBroken) {
   EXPECT_EQ(retrace("func.func(cse)"), "ff");
 }
 
+TEST_F(TraceCacheTest, ReusesNothingWhenALaterPassLoadsOtherDialects) {
+  retrace("test-list-dialects,cse");
+  EXPECT_EQ(retrace("test-list-dialects,convert-arith-to-llvm"), "=--");
+  EXPECT_EQ(retrace("test-list-dialects,convert-index-to-llvm"), "==-");
+  EXPECT_EQ(retrace("test-list-dialects"), "=-");
+}
+
+TEST_F(TraceCacheTest, ReusesNothingWhenAnEditLoadsOtherDialects) {
+  std::string pipeline = "func.func(test-list-dialects)";
+  retrace(pipeline);
+  replace("arith.addf %t, %t", "math.powf %t, %t");
+  EXPECT_EQ(retrace(pipeline), "--");
+  replace("math.powf", "math.atan2");
+  EXPECT_EQ(retrace(pipeline), "ff");
+  replace("math.atan2", "arith.addf");
+  EXPECT_EQ(retrace(pipeline), "--");
+}
+
+TEST_F(TraceCacheTest, GivesEachChunkItsOwnDialects) {
+  text += "// -----\nfunc.func private @alone()\n";
+  retrace("cse,cse");
+  EXPECT_EQ(retrace("cse,test-list-dialects"), "==-");
+}
+
+TEST_F(TraceCacheTest, RunsAPassAgainThatLoadsADialectUnasked) {
+  retrace("cse,test-load-dialect,cse");
+  EXPECT_EQ(retrace("cse,test-load-dialect,test-list-dialects"), "==--");
+}
+
 TEST_F(TraceCacheTest, ResumesEachChunk) {
   text += "// -----\n" + text;
   retrace("cse,canonicalize");
-  EXPECT_EQ(retrace("cse,lower-affine"), "==-");
+  EXPECT_EQ(retrace("cse,sccp"), "==-");
 }
 
 TEST_F(TraceCacheTest, KeepsNoMoreCheckpointsThanFit) {
@@ -203,6 +232,7 @@ TEST_F(TraceCacheTest, NeverChangesTheAnswer) {
       {"addf %a, %b", "addf   %b, %b"},
       {"%z = arith.muli %y, %x : i32",
        "%z = func.call @external(%y) : (i32) -> i32"},
+      {"arith.addf %t", "math.powf %t"},
       {"[1, 2, 3, 4]", "[4, 3, 2, 1]"},
       {"private @square", "@square"},
       {"  // Sums", "  func.func @new() {\n    return\n  }\n  // Sums"},
@@ -221,6 +251,8 @@ TEST_F(TraceCacheTest, NeverChangesTheAnswer) {
       "func.func(convert-arith-to-llvm)",
       "func.func(generate-runtime-verification)",
       "func.func(strip-debuginfo)",
+      "func.func(test-list-dialects)",
+      "test-load-dialect",
       "inline",
       "symbol-dce",
       "canonicalize",
