@@ -82,6 +82,18 @@ static void addTransferLengths(VectorTransferOpInterface transfer,
     forgetLength(record);
 }
 
+/// The accessed shape of `ldmatrix` is what one thread gets. The address that
+/// it gives is that of a row of 16 adjacent bytes.
+static SmallVector<int64_t> lengthsOf(IndexedAccessOpInterface access) {
+  constexpr int64_t rowBits = 128;
+  if (access->getName().getStringRef() != "nvgpu.ldmatrix")
+    return access.getAccessedShape();
+  MemRefType type = access.getAccessedMemref().getType();
+  if (!type.isLastDimUnitStride())
+    return {ShapedType::kDynamic};
+  return {llvm::divideCeilSigned(rowBits, type.getElementTypeBitWidth())};
+}
+
 std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
   AccessRecord record;
   auto start = [&](Value shaped, const auto &indices) {
@@ -131,7 +143,7 @@ std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
              access && access.getAccessedMemref() &&
              !isa<memref::PrefetchOp>(op)) {
     start(access.getAccessedMemref(), access.getIndices());
-    SmallVector<int64_t> shape = access.getAccessedShape();
+    SmallVector<int64_t> shape = lengthsOf(access);
     // Of the others, some have a mask, and some run on past a row by design.
     bool isStrict = shape.empty() || isa<vector::LoadOp, vector::StoreOp>(op);
     for (Coverage &coverage : record.dims)
