@@ -2,15 +2,19 @@ add_executable(lens-soundness
   ../differential/Isolation.cpp
   Claims.cpp
   Falsify.cpp
+  Footprint.cpp
   Generator/Accesses.cpp
   Generator/Affine.cpp
   Generator/Branches.cpp
   Generator/Generator.cpp
+  Generator/Kernels.cpp
   Generator/Loops.cpp
   Generator/Memory.cpp
   Generator/Scalars.cpp
+  Generator/Vectors.cpp
   Generator/Writer.cpp
   Inputs.cpp
+  Kernels.cpp
   Main.cpp
   Reduce.cpp
   Run.cpp

@@ -27,6 +27,13 @@ public:
     return choices[between(0, std::size(choices) - 1)];
   }
 
+  /// From 0 to below `count`, and often at either end.
+  int64_t position(int64_t count) {
+    if (chance(50))
+      return between(0, count - 1);
+    return chance(50) ? 0 : count - 1;
+  }
+
   /// A number of `width` bits: any at all, or one beside a power of two, which
   /// is where signed, unsigned and narrower types end.
   int64_t extreme(unsigned width) {

@@ -2,7 +2,9 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "test/soundness/Footprint.h"
 #include "test/soundness/Inputs.h"
+#include "test/soundness/Kernels.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -41,10 +43,12 @@ namespace {
 
 class Runner {
 public:
-  Runner(int64_t stepLimit, Dice &dice, Watcher beforeOp)
-      : stepLimit(stepLimit), dice(dice), beforeOp(beforeOp) {}
+  Runner(Region &body, int64_t stepLimit, Dice &dice, Watcher beforeOp)
+      : body(body), stepLimit(stepLimit), dice(dice), beforeOp(beforeOp) {}
 
-  Run execute(Region &body, ArrayRef<Datum> arguments) && {
+  Run execute(ArrayRef<Datum> arguments) && {
+    for (const Datum &argument : arguments)
+      checkSizes(argument.memref.sizes);
     in.call(body, arguments);
     run.finished = !in.failed() && !wasForgiven;
     return std::move(run);
@@ -64,18 +68,23 @@ private:
       in.fail("an index passes the outer bound");
     if (in.failed())
       return true;
+    if (kernels.run(op))
+      return run.wasRandom = true;
+    if (std::optional<Footprint> footprint = footprintOf(op, in, vscale)) {
+      access(op, *footprint);
+      return true;
+    }
     return llvm::TypeSwitch<Operation *, bool>(op)
         .Case<memref::AllocOp, memref::AllocaOp>([&](auto op) {
           allocate(op.getResult(), in.integers(op.getMixedSizes()));
           return true;
         })
-        .Case<memref::LoadOp, memref::StoreOp>([&](auto op) {
-          access(op, op.getMemRef(), in.indices(op.getIndices()));
-          return true;
+        .Case([&](memref::ReinterpretCastOp op) {
+          checkSizes(in.integers(op.getMixedSizes()));
+          return false;
         })
-        .Case<affine::AffineLoadOp, affine::AffineStoreOp>([&](auto op) {
-          access(op, op.getMemRef(),
-                 in.apply(op.getMap(), in.indices(op.getMapOperands())));
+        .Case([&](memref::MemorySpaceCastOp op) {
+          in.set(op, in.get(op.getSource()));
           return true;
         })
         .Case([&](memref::SubViewOp op) { return standInIfBad(op); })
@@ -121,13 +130,18 @@ private:
     return linear < 0 || linear >= count;
   }
 
-  void allocate(TypedValue<MemRefType> result, ArrayRef<int64_t> sizes) {
+  /// An index must be able to count the elements.
+  void checkSizes(ArrayRef<int64_t> sizes) {
     int64_t length = 1;
     for (int64_t size : sizes)
       if (size < 0 ||
           llvm::MulOverflow(length, std::max<int64_t>(size, 1), length) ||
-          length > largestMemRef)
+          length > std::min(largestMemRef, llvm::maxIntN(in.indexWidth)))
         in.fail("there is no memref of these sizes");
+  }
+
+  void allocate(TypedValue<MemRefType> result, ArrayRef<int64_t> sizes) {
+    checkSizes(sizes);
     in.set(result, hollowMemRef(result.getLoc(),
                                 result.getType().getElementType(), sizes));
   }
@@ -138,12 +152,11 @@ private:
       run.badAccesses.insert(op);
   }
 
-  void access(Operation *op, Value memref, ArrayRef<int64_t> indices) {
-    for (auto [index, size] : llvm::zip_equal(indices, in.memref(memref).sizes))
-      if (index < 0 || index >= size)
-        noteBadAccess(op, memref);
+  void access(Operation *op, const Footprint &footprint) {
+    if (!footprint.liesWithin(in.memref(footprint.memref).sizes))
+      noteBadAccess(op, footprint.memref);
     for (Value result : op->getResults()) {
-      run.loaded = true;
+      run.wasRandom = true;
       int64_t number = dice.chance(70)
                            ? dice.between(0, 12)
                            : dice.extreme(laneWidth(result.getType()));
@@ -158,13 +171,13 @@ private:
     for (auto [limit, first, count, step] :
          llvm::zip_equal(view.sizes, in.integers(op.getMixedOffsets()), sizes,
                          in.integers(op.getMixedStrides())))
-      fits &= liesWithin(limit, first, count, step);
+      fits &= count < 0 || liesWithin(limit, first, count, step);
+    if (fits && areSizes(sizes))
+      return false;
+    if (!fits)
+      noteBadAccess(op, op.getSource());
     if (!areSizes(sizes))
       in.fail("a size is negative");
-    else if (!fits)
-      noteBadAccess(op, op.getSource());
-    else
-      return false;
 
     llvm::SmallBitVector dropped = op.getDroppedDims();
     view.sizes.clear();
@@ -179,21 +192,25 @@ private:
     return true;
   }
 
+  Region &body;
   int64_t stepLimit;
   Dice &dice;
   Watcher beforeOp;
   Run run;
   bool wasForgiven = false;
+  int64_t vscale = dice.pick({1, 2, 4});
   Interpreter in{{.onOp = std::bind_front(&Runner::standIn, this),
                   .allowsPoison = true,
-                  .forgives = std::bind_front(&Runner::forgive, this)}};
+                  .forgives = std::bind_front(&Runner::forgive, this)},
+                 indexWidthIn(body)};
+  Kernels kernels{body.getParentOp(), in, dice};
 };
 
 } // namespace
 
 Run execute(Region &body, ArrayRef<Datum> arguments, int64_t stepLimit,
             Dice &dice, Watcher beforeOp) {
-  return Runner(stepLimit, dice, beforeOp).execute(body, arguments);
+  return Runner(body, stepLimit, dice, beforeOp).execute(arguments);
 }
 
 } // namespace lens::soundness

@@ -14,8 +14,9 @@ struct Run {
   /// It had no undefined behaviour but `badAccesses`, and came to its end.
   bool finished = false;
   bool wasCutShort = false;
-  /// Memory has no contents: a load gives a random number.
-  bool loaded = false;
+  /// It loaded from memory, which has no contents, or ran as one of many
+  /// threads.
+  bool wasRandom = false;
   int64_t steps = 0;
   /// In the order in which they first went out of bounds.
   llvm::SetVector<mlir::Operation *> badAccesses;

@@ -1,11 +1,19 @@
 #include "test/soundness/Sum.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 using namespace mlir;
 
 namespace lens::soundness {
 
+unsigned indexWidthIn(Region &region) {
+  return DataLayout::closest(region.getParentOp())
+      .getTypeSizeInBits(IndexType::get(region.getContext()));
+}
+
 unsigned Quantity::width() const {
-  return dim ? 64 : differential::laneWidth(value.getType());
+  return dim || value.getType().isIndex()
+             ? indexWidthIn(*Value(value).getParentRegion())
+             : differential::laneWidth(value.getType());
 }
 
 std::optional<int64_t> Quantity::read(const Interpreter &in) const {

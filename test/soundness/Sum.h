@@ -11,6 +11,9 @@ namespace lens::soundness {
 using differential::Interpreter;
 using llvm::DynamicAPInt;
 
+/// By MLIR's own reading of the data layouts around `region`.
+unsigned indexWidthIn(mlir::Region &region);
+
 /// An integer, or one size of a memref.
 struct Quantity {
   mlir::Value value;

@@ -1,6 +1,7 @@
 #include "test/soundness/Trial.h"
 #include "lib/Bounds/Describe.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "test/soundness/Claims.h"
 #include "test/soundness/Inputs.h"
 #include "test/soundness/Run.h"
@@ -110,7 +111,7 @@ private:
     outcome.tally.add("runs", run.isDefined()   ? "checked"
                               : run.wasCutShort ? "cut short"
                                                 : "undefined");
-    isExhaustive &= !run.wasCutShort && !run.loaded;
+    isExhaustive &= !run.wasCutShort && !run.wasRandom;
     badAccesses.insert_range(run.badAccesses);
 
     // Undefined behaviour excuses what came before it, too.
@@ -213,12 +214,16 @@ private:
 
 } // namespace
 
-static Region *findBody(ModuleOp module) {
-  Block &members = *module.getBody();
-  if (!llvm::hasSingleElement(members) || members.front().getNumRegions() != 1)
+/// Of the one function, which modules may surround.
+static Region *findBody(Operation *op) {
+  if (op->getNumRegions() != 1 || op->getRegion(0).empty())
     return nullptr;
-  Region &body = members.front().getRegion(0);
-  return body.empty() ? nullptr : &body;
+  Region &region = op->getRegion(0);
+  if (isa<FunctionOpInterface>(op))
+    return &region;
+  return llvm::hasSingleElement(region.front())
+             ? findBody(&region.front().front())
+             : nullptr;
 }
 
 Outcome runTrial(const std::string &function, uint64_t seed, Lie lie) {

@@ -97,35 +97,35 @@ static void writeLoadOrStore(Writer &w, StringRef dialect, const Name &memref,
         formatv("{0}.store {1}, {2}", dialect, someValue(w, element), place));
 }
 
+Name openIndex(Writer &w, const Name &size) {
+  auto indexInto = w.depth() < 4 && w.chance(55)
+                       ? w.pick({openSweep, openSweep, openTiledSweep})
+                       : w.pick({openGuard, openGuard, clampInto, clampInto,
+                                 takeEnd, takeChance});
+  return indexInto(w, size);
+}
+
 void writeAccess(Writer &w) {
   unsigned depth = w.depth();
   Name memref = someMemRef(w);
   Names indices;
-  for (int64_t dim : llvm::seq(cast<MemRefType>(memref.type).getRank())) {
-    Name size = sizeOf(w, memref, dim);
-    auto indexInto = w.depth() < 4 && w.chance(55)
-                         ? w.pick({openSweep, openSweep, openTiledSweep})
-                         : w.pick({openGuard, openGuard, clampInto, clampInto,
-                                   takeEnd, takeChance});
-    indices.push_back(indexInto(w, size));
-  }
+  for (int64_t dim : llvm::seq(cast<MemRefType>(memref.type).getRank()))
+    indices.push_back(openIndex(w, sizeOf(w, memref, dim)));
   writeLoadOrStore(w, "memref", memref, indices);
   w.closeTo(depth);
 }
 
-void writeAffineAccess(Writer &w) {
-  // Only there is each size sure to be a symbol.
-  if (w.depth() > 1)
-    return writeAccess(w);
-  Name memref = someMemRef(w);
+Names openAffineIndices(Writer &w, const Name &memref,
+                        ArrayRef<int64_t> lengths) {
   Names sizes, indices;
   for (int64_t dim : llvm::seq(cast<MemRefType>(memref.type).getRank()))
     sizes.push_back(sizeOf(w, memref, dim));
-  for (const Name &size : sizes) {
+  for (auto [dim, size] : llvm::enumerate(sizes)) {
     Name variable = w.fresh(w.index, "%i");
     int64_t shift = w.pick({0, 0, 1, 2});
     bool isGuarded = w.chance(35);
-    int64_t excess = someSlip(w) - shift;
+    int64_t excess =
+        someSlip(w) - shift - (lengthAlong(lengths, sizes.size(), dim) - 1);
     w.open(formatv("affine.for {0} = 0 to affine_map<()[s0] -> (s0 + {1})>"
                    "()[{2}] step {3}",
                    variable, isGuarded ? 2 : excess, size, w.pick({1, 1, 2})),
@@ -136,7 +136,15 @@ void writeAffineAccess(Writer &w) {
                      excess, variable, size));
     indices.push_back({formatv("{0} + {1}", variable, shift)});
   }
-  writeLoadOrStore(w, "affine", memref, indices);
+  return indices;
+}
+
+void writeAffineAccess(Writer &w) {
+  // Only there is each size sure to be a symbol.
+  if (w.depth() > 1)
+    return writeAccess(w);
+  Name memref = someMemRef(w);
+  writeLoadOrStore(w, "affine", memref, openAffineIndices(w, memref, {}));
   w.closeTo(1);
 }
 

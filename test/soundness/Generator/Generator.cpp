@@ -7,7 +7,14 @@ using namespace mlir;
 namespace lens::soundness {
 namespace {
 
-enum class Need : uint8_t { Nothing, Nesting, Looping, Memory };
+enum class Need : uint8_t {
+  Nothing,
+  Nesting,
+  Looping,
+  Memory,
+  Gpu,
+  GpuLooping
+};
 
 struct Statement {
   void (*write)(Writer &);
@@ -38,6 +45,10 @@ constexpr Statement statements[] = {
     {writeShapeQuery, 8, Need::Memory},
     {writeAccess, 30, Need::Memory},
     {writeAffineAccess, 8, Need::Memory},
+    {writeVectorAccess, 20, Need::Memory},
+    {writeLinalgGeneric, 5, Need::Memory},
+    {writeGpuId, 30, Need::Gpu},
+    {writeLaunch, 12, Need::GpuLooping},
 };
 
 static bool canMeet(const Writer &w, Need need) {
@@ -51,6 +62,10 @@ static bool canMeet(const Writer &w, Need need) {
     return canNest && w.loopDepth < 2;
   case Need::Memory:
     return w.usesMemory;
+  case Need::Gpu:
+    return w.usesGpu;
+  case Need::GpuLooping:
+    return w.usesGpu && canMeet(w, Need::Looping);
   }
   llvm_unreachable("unknown need");
 }
@@ -70,6 +85,8 @@ static Names someParameters(Writer &w) {
   SmallVector<Type> types;
   if (w.chance(45)) {
     // Few enough bits for every input to be tried.
+    if (w.indexWidth == 8)
+      return w.arguments(w.index);
     using Widths = SmallVector<unsigned>;
     for (unsigned width : w.pick<Widths>({{4}, {8}, {4, 1}, {4, 4}, {1, 4, 1}}))
       types.push_back(w.builder.getIntegerType(width));
@@ -85,19 +102,37 @@ static Names someParameters(Writer &w) {
   return parameters;
 }
 
+/// Either module may be the one that declares the width of an index.
+static std::string wrapInModules(Writer &w) {
+  if (w.indexWidth == 64)
+    return w.text();
+  std::string layout = formatv(
+      " attributes {{dlti.dl_spec = #dlti.dl_spec<index = {0}>}", w.indexWidth);
+  if (w.chance(50))
+    return formatv("module{0} {{\n{1}}\n", layout, w.text());
+  bool isOuter = w.chance(50);
+  return formatv("module{0} {{\n{1} @inner{2} {{\n{3}}\n}\n",
+                 isOuter ? layout : "", w.pick({"module", "gpu.module"}),
+                 isOuter ? "" : layout, w.text());
+}
+
 std::string generateFunction(uint64_t seed) {
   std::shared_ptr<MLIRContext> context = contextFor("");
   Writer w(*context, seed);
   w.usesMemory = w.chance(35);
+  w.usesGpu = w.chance(15);
+  if (w.chance(25))
+    w.indexWidth = w.pick({32, 32, 16, w.usesMemory ? 16 : 8});
   w.room = w.between(3, w.usesMemory ? 8 : 14);
   Names parameters = someParameters(w);
-  w.open("func.func @f(" + listParameters(parameters) + ")", parameters);
+  w.open("func.func @f(" + listParameters(parameters) + ")" + someKnownSizes(w),
+         parameters);
   w.allowBlocks();
   while (w.room > 0)
     writeStatements(w, 1);
   w.line("return");
   w.close();
-  return w.text();
+  return wrapInModules(w);
 }
 
 } // namespace lens::soundness

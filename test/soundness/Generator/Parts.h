@@ -80,8 +80,29 @@ void writeShapeQuery(Writer &w);
 int64_t someSlip(Writer &w);
 /// Opens an `scf.for`, and returns its variable.
 Name openLoop(Writer &w, const Name &from, const Name &to, int64_t step);
+/// Opens loops or guards, under which an index is mostly below `size`.
+Name openIndex(Writer &w, const Name &size);
+/// Opens an `affine.for` over each dimension, and returns the indices. Each
+/// mostly leaves room for the length that lines up with it, from the last.
+Names openAffineIndices(Writer &w, const Name &memref,
+                        ArrayRef<int64_t> lengths);
 void writeAccess(Writer &w);
 void writeAffineAccess(Writer &w);
+
+// Vectors.cpp
+
+/// 1 unless `lengths`, which end at the last dimension, reach back to `dim`.
+int64_t lengthAlong(ArrayRef<int64_t> lengths, int64_t rank, int64_t dim);
+Name zeroOf(Writer &w, mlir::Type vector);
+void writeVectorAccess(Writer &w);
+
+// Kernels.cpp
+
+/// As in ` attributes {gpu.known_block_size = ...}`; or nothing.
+std::string someKnownSizes(Writer &w);
+void writeGpuId(Writer &w);
+void writeLaunch(Writer &w);
+void writeLinalgGeneric(Writer &w);
 
 } // namespace lens::soundness
 

@@ -1,10 +1,8 @@
 // The ops of arith and index.
 
-#include "test/differential/Interpreter/Datum.h"
 #include "test/soundness/Generator/Parts.h"
 
 using namespace mlir;
-using lens::differential::laneWidth;
 
 namespace lens::soundness {
 namespace {
@@ -73,8 +71,11 @@ SmallVector<Type> someTypes(Writer &w, int most) {
 }
 
 Name someConstant(Writer &w, Type type) {
+  // An index is written with 64 bits, of which it may keep fewer.
+  if (type == w.index && w.indexWidth < 64 && w.chance(5))
+    return w.constant(type, w.between(0, 8) + (int64_t(1) << w.indexWidth));
   if (w.chance(15))
-    return w.constant(type, w.extreme(laneWidth(type)));
+    return w.constant(type, w.extreme(w.widthOf(type)));
   return w.constant(type, w.chance(70) ? w.between(0, 8) : w.between(-20, 40));
 }
 
@@ -92,16 +93,16 @@ static Name convert(Writer &w, const Name &value, Type type) {
   if (value.type == w.index || type == w.index) {
     op = w.pick({"arith.index_cast", "arith.index_castui", "index.casts",
                  "index.castu"});
-  } else if (laneWidth(type) > laneWidth(value.type)) {
+  } else if (w.widthOf(type) > w.widthOf(value.type)) {
     op = w.pick({"arith.extsi", "arith.extui"});
-  } else if (laneWidth(type) < laneWidth(value.type)) {
+  } else if (w.widthOf(type) < w.widthOf(value.type)) {
     op = "arith.trunci";
     flags = someOverflowFlags(w);
   }
   return w.define(
       type,
       formatv("{0} {1}{2} : {3} to {4}", op, value, flags, value.type, type),
-      value.isSmall || laneWidth(value.type) <= 4);
+      value.isSmall || w.widthOf(value.type) <= 4);
 }
 
 Name someValue(Writer &w, Type type) {
@@ -122,9 +123,13 @@ Names someValues(Writer &w, ArrayRef<Type> types) {
 }
 
 Name smallValue(Writer &w, Type type) {
-  int64_t largest = std::min<int64_t>(12, llvm::maxIntN(laneWidth(type)));
-  if (w.chance(30))
-    return w.constant(type, w.between(0, largest));
+  int64_t largest = std::min<int64_t>(12, llvm::maxIntN(w.widthOf(type)));
+  if (w.chance(30)) {
+    int64_t value = w.between(0, largest);
+    if (type == w.index && w.indexWidth < 64 && w.chance(10))
+      value += int64_t(1) << w.indexWidth;
+    return w.constant(type, value);
+  }
   auto known = w.recall(
       [&](const Name &name) { return name.type == type && name.isSmall; });
   if (known && w.chance(70))
@@ -178,7 +183,7 @@ static Name someOperand(Writer &w, Type type, Operand kind) {
   if (type == w.boolean)
     return w.constant(type, kind == Operand::Divisor);
   if (kind == Operand::ShiftAmount) {
-    int64_t widest = w.chance(70) ? 3 : laneWidth(type) - 1;
+    int64_t widest = w.chance(70) ? 3 : w.widthOf(type) - 1;
     if (w.chance(65))
       return w.constant(type, w.between(0, widest));
     Name amount = someValue(w, type);

@@ -42,6 +42,10 @@ SmallVector<Type> typesOf(ArrayRef<Name> names) {
   return llvm::map_to_vector(names, [](const Name &name) { return name.type; });
 }
 
+unsigned Writer::widthOf(Type type) const {
+  return type == index ? indexWidth : differential::laneWidth(type);
+}
+
 void Writer::line(const Twine &code) {
   written.append(2 * depth(), ' ');
   written += StringRef(code.str()).rtrim().str() + "\n";

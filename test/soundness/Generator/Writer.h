@@ -52,7 +52,11 @@ public:
   /// How many more statements the function has room for.
   int room = 0;
   bool usesMemory = false;
+  bool usesGpu = false;
   unsigned loopDepth = 0;
+  unsigned indexWidth = 64;
+
+  unsigned widthOf(mlir::Type type) const;
 
   void line(const Twine &code);
   const std::string &text() const { return written; }
