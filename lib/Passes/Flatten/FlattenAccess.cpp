@@ -142,9 +142,13 @@ Expected<bool> FlattenAccess::rewrite(const Access &access,
 
   IndexMath math(access.op());
   AccessPlace place = access.place(math);
-  if (Error error = checkContiguous(access, place))
-    return error;
   AccessPlace flat{nullptr, {math.constant(0)}, {}};
+  // The check below asks only whether the scale is 1.
+  if (access.hasOffsets())
+    flat.offsetScale =
+        math.constant(memref.getType().getStridesAndOffset().first.back());
+  else if (Error error = checkContiguous(access, place))
+    return error;
   if (!place.reaches.empty())
     flat.reaches.emplace_back();
   bool reshapes = needsFlatVectors(access, place);
@@ -158,6 +162,8 @@ Expected<bool> FlattenAccess::rewrite(const Access &access,
   flat.memref = view.flat;
   flat.indices = {view.layout.distanceTo(access.place(math).indices) +
                   view.origin};
+  if (access.hasOffsets())
+    flat.offsetScale = view.layout.strides.back();
   if (reshapes)
     Access::of(flattenVectors(access.op(), rewriter))
         .front()

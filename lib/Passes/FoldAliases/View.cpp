@@ -25,6 +25,8 @@ struct Mapping {
   SmallVector<AffineExpr> sourceIndices;
   /// Empty if the source has rank 0.
   SmallVector<Axis> axes;
+  /// The step of a subview's last axis, known or not.
+  AffineExpr lastStep;
 };
 
 } // namespace
@@ -61,7 +63,8 @@ static Mapping mapSubview(memref::SubViewOp subview, const AccessPlace &place,
             ? llvm::checkedAdd(*offset, *size) ==
                   subview.getSourceType().getDimSize(dim)
             : offset == 0 && isSizeOf(sizes[dim], subview.getSource(), dim);
-    sourceIndex = sourceIndex + index * math.of(steps[dim]);
+    mapping.lastStep = math.of(steps[dim]);
+    sourceIndex = sourceIndex + index * mapping.lastStep;
     mapping.axes.push_back(
         {dim, getConstantIntValue(steps[dim]), endsWithSource});
   }
@@ -241,6 +244,25 @@ static Error keepDimensions(const Access &access, const AccessPlace &place,
   return Error::success();
 }
 
+/// For a gather or a scatter. Equal strides are not enough, since an offset
+/// past the end of a row is undefined even where the next row follows.
+static Error keepLastDimension(const Access &access, const AccessPlace &place,
+                               const Mapping &mapping, AccessPlace &result) {
+  if (mapping.axes.empty() ||
+      mapping.axes.back().sourceDim + 1 != result.indices.size())
+    return because("the offsets of {0} count along the last dimension, and "
+                   "this view's is not its source's",
+                   access.op()->getName());
+  if (mapping.axes.back().wraps)
+    return because("the offsets of {0} may cross from one row of this view's "
+                   "source into the next",
+                   access.op()->getName());
+  result.reaches = {{mapping.axes.back().sourceDim, ShapedType::kDynamic}};
+  result.offsetScale = mapping.lastStep ? place.offsetScale * mapping.lastStep
+                                        : place.offsetScale;
+  return Error::success();
+}
+
 Expected<AccessPlace> placeInSource(const Access &access,
                                     const AccessPlace &place, IndexMath &math) {
   Operation *view = place.memref.getDefiningOp();
@@ -259,9 +281,10 @@ Expected<AccessPlace> placeInSource(const Access &access,
     return error;
 
   AccessPlace result{source, mapping.sourceIndices, {}};
-  if (Error error = access.isTransfer()
-                        ? keepDimensions(access, place, mapping, result)
-                        : keepStrides(access, place, mapping, result))
+  auto *keep = access.isTransfer() ? keepDimensions : keepStrides;
+  if (access.hasOffsets())
+    keep = keepLastDimension;
+  if (Error error = keep(access, place, mapping, result))
     return error;
   return result;
 }

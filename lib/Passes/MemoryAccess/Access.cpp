@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -17,10 +18,23 @@ static OpOperand &memrefOperandOf(Operation *op) {
       isa<vector::TransferWriteOp, affine::AffineStoreOp>(op) ? 1 : 0);
 }
 
+/// In a gather and a scatter alike, the indices follow the memref, and a vector
+/// of offsets follows those.
+static OpOperand &offsetsOf(Operation *op) {
+  return op->getOpOperand(
+      1 + cast<MemRefType>(op->getOperand(0).getType()).getRank());
+}
+
+static MutableOperandRange startOfGather(Operation *op) {
+  return {op, 1, offsetsOf(op).getOperandNumber() - 1};
+}
+
 SmallVector<Access, 2> Access::of(Operation *op) {
   SmallVector<Access, 2> accesses;
   if (isa<vector::TransferReadOp, vector::TransferWriteOp>(op))
     accesses.push_back({op, Kind::Transfer});
+  else if (isa<vector::GatherOp, vector::ScatterOp>(op))
+    accesses.push_back({op, Kind::Gather});
   else if (isa<affine::AffineLoadOp, affine::AffineStoreOp>(op))
     accesses.push_back({op, Kind::Affine});
   else if (isa<IndexedAccessOpInterface>(op))
@@ -41,6 +55,7 @@ MemRefValue Access::memref() const {
   case Kind::CopyTarget:
     return cast<IndexedMemCopyOpInterface>(operation).getDst();
   case Kind::Transfer:
+  case Kind::Gather:
   case Kind::Affine:
     return dyn_cast<MemRefValue>(memrefOperandOf(operation).get());
   }
@@ -93,6 +108,10 @@ AccessPlace Access::place(IndexMath &math) const {
     auto transfer = cast<VectorTransferOpInterface>(operation);
     place.indices = math.of(transfer.getIndices());
     addTransferReaches(transfer, place);
+  } else if (kind == Kind::Gather) {
+    place.indices = math.of(OperandRange(startOfGather(operation)));
+    addTrailingReaches(ShapedType::kDynamic, place);
+    place.offsetScale = math.constant(1);
   } else if (kind == Kind::Affine) {
     AffineMap map = operation->getAttrOfType<AffineMapAttr>("map").getValue();
     SmallVector<AffineExpr> operands =
@@ -131,6 +150,23 @@ static void updateTransfer(VectorTransferOpInterface transfer,
   });
 }
 
+static bool scalesOffsets(const AccessPlace &place) {
+  return place.offsetScale && IndexMath::constantOf(place.offsetScale) != 1;
+}
+
+/// The products are indices, since they may not fit the offsets' own type.
+static void scaleOffsets(Operation *op, Value scale, RewriterBase &rewriter) {
+  Location loc = op->getLoc();
+  Value offsets = offsetsOf(op).get();
+  VectorType type =
+      cast<VectorType>(offsets.getType()).clone(rewriter.getIndexType());
+  if (offsets.getType() != type)
+    offsets = arith::IndexCastOp::create(rewriter, loc, type, offsets);
+  Value scales = vector::BroadcastOp::create(rewriter, loc, type, scale);
+  offsets = arith::MulIOp::create(rewriter, loc, offsets, scales);
+  rewriter.modifyOpInPlace(op, [&] { offsetsOf(op).set(offsets); });
+}
+
 /// Indices that break the affine dialect's rules need the `memref` op instead.
 static void replaceAffineOp(Operation *op, Value memref, ValueRange indices,
                             RewriterBase &rewriter) {
@@ -150,6 +186,11 @@ void Access::update(Operation *op, const AccessPlace &place, ValueRange indices,
   if (kind == Kind::Transfer)
     return updateTransfer(cast<VectorTransferOpInterface>(op), place, indices,
                           rewriter);
+  if (kind == Kind::Gather)
+    return rewriter.modifyOpInPlace(op, [&] {
+      startOfGather(op).assign(indices);
+      memrefOperandOf(op).set(place.memref);
+    });
   if (kind == Kind::Affine)
     return replaceAffineOp(op, place.memref, indices, rewriter);
   if (kind == Kind::Indexed) {
@@ -171,6 +212,10 @@ void Access::update(Operation *op, const AccessPlace &place, ValueRange indices,
 Error Access::checkMoveTo(const AccessPlace &place) const {
   if (kind == Kind::Affine)
     return Error::success();
+  if (scalesOffsets(place) &&
+      !getElementTypeOrSelf(offsetsOf(operation).get()).isSignlessIntOrIndex())
+    return because("its offsets would have to be multiplied; give them a "
+                   "signless type");
   return rehearse(operation, [&](RewriterBase &rewriter) {
     Value zero =
         arith::ConstantIndexOp::create(rewriter, operation->getLoc(), 0);
@@ -195,6 +240,8 @@ void Access::moveTo(const AccessPlace &place, IndexMath &math,
       return;
     }
   }
+  if (scalesOffsets(place))
+    scaleOffsets(operation, math.build(place.offsetScale, rewriter), rewriter);
   SmallVector<Value> indices =
       llvm::map_to_vector(place.indices, [&](AffineExpr index) {
         return math.build(index, rewriter);

@@ -1,5 +1,5 @@
 // One view of every op that indexes a memref: those with the two interfaces,
-// vector transfers, and affine loads and stores.
+// vector transfers, gathers and scatters, and affine loads and stores.
 
 #ifndef LENS_PASSES_MEMORYACCESS_ACCESS_H
 #define LENS_PASSES_MEMORYACCESS_ACCESS_H
@@ -25,6 +25,9 @@ struct AccessPlace {
   MemRefValue memref;
   SmallVector<mlir::AffineExpr> indices;
   SmallVector<DimReach, 2> reaches;
+  /// For a gather or a scatter: how many elements of the last dimension make
+  /// one unit of its offsets.
+  mlir::AffineExpr offsetScale;
 };
 
 /// An op's use of one memref. A copy has two.
@@ -39,6 +42,9 @@ public:
   /// A transfer names the dimensions that it steps along, and must stay within
   /// them. Other ops step along the last ones, and care only for addresses.
   bool isTransfer() const { return kind == Kind::Transfer; }
+  /// A gather or a scatter adds its offsets to the last index, and must stay
+  /// within that dimension.
+  bool hasOffsets() const { return kind == Kind::Gather; }
   bool startsInBounds() const;
 
   /// Fails, with the verifier's words, unless the op would be valid at `place`.
@@ -53,6 +59,7 @@ private:
     CopySource,
     CopyTarget,
     Transfer,
+    Gather,
     Affine
   };
 
@@ -74,8 +81,9 @@ public:
 
   template <typename Pattern>
   static void addTo(mlir::RewritePatternSet &patterns) {
-    for (StringRef op : {"vector.transfer_read", "vector.transfer_write",
-                         "affine.load", "affine.store"})
+    for (StringRef op :
+         {"vector.transfer_read", "vector.transfer_write", "vector.gather",
+          "vector.scatter", "affine.load", "affine.store"})
       patterns.add<Pattern>(patterns.getContext(), op);
     for (mlir::TypeID interface : interfaces())
       patterns.add<Pattern>(patterns.getContext(), interface);

@@ -73,7 +73,9 @@ struct MatrixModel
 /// Each thread names one row, so the 2-D result implies no stride between rows.
 struct LdMatrixModel : InPlaceModel<LdMatrixModel, nvgpu::LdMatrixOp, 0> {
   Shape getAccessedShape(Operation *op) const {
-    return {cast<nvgpu::LdMatrixOp>(op).getRes().getType().getNumElements()};
+    int64_t count = cast<nvgpu::LdMatrixOp>(op).getType().getNumElements();
+    // A thread that gets one element still names a row, whose stride must hold.
+    return {count == 1 ? ShapedType::kDynamic : count};
   }
 };
 

@@ -1,21 +1,13 @@
-// Every op that accesses a memref at indices.
-//
-// Each `write...` function returns false, before it has written anything, if
-// its op does not suit the view. Those that take `isWrite` serve a pair of ops.
+// The accesses of the memref, affine and vector dialects.
 
-#include "mlir/AsmParser/AsmParser.h"
+#include "test/differential/Generator/Accesses.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "test/differential/Generator/View.h"
 
 using namespace mlir;
 
 namespace lens::differential {
 
-/// For each dimension, the indices at which an access may start.
-using Starts = SmallVector<Range, 4>;
-
-/// The starts that keep a slice along the last dimensions inside the view.
-static Starts startsFor(const View &view, ArrayRef<int64_t> shape = {}) {
+Starts startsFor(const View &view, ArrayRef<int64_t> shape) {
   Starts starts;
   for (int64_t size : view.sizes)
     starts.push_back({0, size - 1});
@@ -33,7 +25,7 @@ static void guard(Writer &out, Starts &starts) {
     range.last = std::max(range.first, range.last);
 }
 
-static std::string subscript(Writer &out, const View &view, Starts starts) {
+std::string subscript(Writer &out, const View &view, Starts starts) {
   guard(out, starts);
   SmallVector<std::string> indices;
   for (Range range : starts)
@@ -41,8 +33,7 @@ static std::string subscript(Writer &out, const View &view, Starts starts) {
   return view.name + "[" + llvm::join(indices, ", ") + "]";
 }
 
-/// An extent that fits into `size`, unless that is 0.
-static int64_t pickExtent(Writer &out, int64_t size) {
+int64_t pickExtent(Writer &out, int64_t size) {
   if (size < 2 || out.chance(15))
     return 1;
   return out.between(2, std::min<int64_t>(size, 5));
@@ -83,9 +74,7 @@ static StringRef pickAttributes(Writer &out) {
   return out.pick({" {nontemporal = true}", " {lens.keep}"});
 }
 
-/// Writes an op, and observes its result if it has one.
-static bool finish(Writer &out, StringRef op, const Twine &rest,
-                   Type result = {}) {
+bool finish(Writer &out, StringRef op, const Twine &rest, Type result) {
   out.note(op);
   if (result)
     out.observe(out.define(op + " " + rest), result);
@@ -261,6 +250,44 @@ static bool writePacked(Writer &out, const View &view, bool isWrite) {
                       isWrite, view, startsFor(view, taken), type, bits);
 }
 
+/// The lanes that are on take distinct elements of one row, from any start.
+static bool writeGather(Writer &out, const View &view, bool isWrite) {
+  if (!view.element().isIntOrIndexOrFloat() || view.rank() == 0)
+    return false;
+  Numbers shape = {out.between(1, 4)};
+  if (out.chance(20))
+    shape.push_back(2);
+  VectorType type = vectorOf(out, shape, view.element());
+  int64_t size = view.sizes.back(), start = out.between(-1, size);
+  Starts starts = startsFor(view);
+  starts.back() = {start, start};
+
+  VectorType offsetsType = type.clone(
+      out.pick<Type>({out.builder.getIndexType(), out.builder.getI32Type(),
+                      out.builder.getIntegerType(size < 100 ? 8 : 16)}));
+  SmallVector<bool> bits = pickBits(out, type);
+  Numbers targets = out.permutation(size);
+  SmallVector<Attribute> offsets;
+  for (bool &bit : bits) {
+    bit &= !targets.empty();
+    offsets.push_back(out.builder.getIntegerAttr(
+        offsetsType.getElementType(),
+        bit ? targets.pop_back_val() - start : out.between(-99, 99)));
+  }
+
+  VectorType maskType = type.clone(out.builder.getI1Type());
+  std::string place = subscript(out, view, starts);
+  std::string mask = writeMask(out, maskType, bits);
+  std::string from = out.argument(DenseElementsAttr::get(offsetsType, offsets));
+  std::string rest =
+      formatv("{0} [{1}], {2}, {3} : {4}, {5}, {6}, {7}", place, from, mask,
+              out.freshValue(type), view.type, offsetsType, maskType, type);
+  if (isWrite)
+    return finish(out, "vector.scatter", rest);
+  return finish(out, "vector.gather", formatv("{0} into {1}", rest, type),
+                type);
+}
+
 namespace {
 
 struct TransferPlan {
@@ -354,103 +381,14 @@ static bool writeTransfer(Writer &out, const View &view, bool isWrite) {
   return finish(out, "vector.mask", region, result);
 }
 
-static bool suitsGPU(const View &view) {
-  return view.element().isF16() || view.element().isF32();
-}
-
-static int64_t rowLength(const View &view) {
-  return view.sizes.empty() ? 1 : view.sizes.back();
-}
-
-static bool writeMatrix(Writer &out, const View &view, bool isWrite) {
-  if (!suitsGPU(view) || !view.hasUnitInnerStride())
-    return false;
-  int64_t columns = pickExtent(out, rowLength(view));
-  Starts starts = startsFor(view, columns);
-  // The rows may follow any outer dimension, since the op names their distance.
-  int64_t rows = 1, distance = columns;
-  if (view.rank() > 1) {
-    int64_t dim =
-        out.chance(70) ? view.rank() - 2 : out.between(0, view.rank() - 2);
-    if (view.strides[dim] > 0) {
-      rows = pickExtent(out, view.sizes[dim]);
-      distance = view.strides[dim];
-      starts[dim].last -= rows - 1;
-    }
-  }
-  bool transposes = out.chance(25);
-  if (transposes)
-    std::swap(rows, columns);
-  Type matrix = parseType(formatv("!gpu.mma_matrix<{0}x{1}x{2}, \"COp\">", rows,
-                                  columns, view.element())
-                              .str(),
-                          out.builder.getContext());
-  std::string place = formatv("{0} {{leadDimension = {1} : index{2}}",
-                              subscript(out, view, starts), distance,
-                              transposes ? ", transpose" : "");
-  if (!isWrite)
-    return finish(out, "gpu.subgroup_mma_load_matrix",
-                  formatv("{0} : {1} -> {2}", place, view.type, matrix),
-                  matrix);
-  std::string value =
-      out.define(formatv("gpu.subgroup_mma_constant_matrix {0} : {1}",
-                         out.freshValue(view.element()), matrix));
-  return finish(
-      out, "gpu.subgroup_mma_store_matrix",
-      formatv("{0}, {1} : {2}, {3}", value, place, matrix, view.type));
-}
-
-static bool writeLdMatrix(Writer &out, const View &view) {
-  int64_t tiles = out.pick({1, 2, 4});
-  int64_t perTile = view.element().isF16() ? 2 : 1;
-  if (!view.type.getMemorySpace() || tiles * perTile > rowLength(view))
-    return false;
-  auto type = VectorType::get({tiles, perTile}, view.element());
-  return finish(
-      out, "nvgpu.ldmatrix",
-      formatv("{0} {{numTiles = {1} : i32, transpose = false} : {2} -> {3}",
-              subscript(out, view, startsFor(view, tiles * perTile)), tiles,
-              view.type, type),
-      type);
-}
-
-/// The only one that may write, a buffer for its target, and then give up.
-static bool writeAsyncCopy(Writer &out, const View &source) {
-  if (!source.hasUnitInnerStride())
-    return false;
-  View target =
-      writeViews(out, writeBuffer(out, source.element(), /*isShared=*/true))
-          .back();
-  int64_t bytes = out.pick({4, 8, 16});
-  int64_t count = bytes * 8 / source.element().getIntOrFloatBitWidth();
-  while (count > std::min(rowLength(source), rowLength(target)) && bytes > 4) {
-    count /= 2;
-    bytes /= 2;
-  }
-  if (!target.hasUnitInnerStride() || (target.rank() == 0 && count > 1))
-    return false;
-  std::string from = subscript(out, source, startsFor(source, count));
-  std::string to = subscript(out, target, startsFor(target, count));
-  std::string limit = out.chance(30) ? ", " + out.index({0, count}) : "";
-  out.note("nvgpu.device_async_copy");
-  out.define(formatv("nvgpu.device_async_copy {0}, {1}, {2}{3} : {4} to {5}",
-                     from, to, count, limit, source.type, target.type));
-  return true;
-}
-
-static bool writeNVGPU(Writer &out, const View &view, bool isWrite) {
-  if (!suitsGPU(view) || view.rank() == 0)
-    return false;
-  return isWrite ? writeAsyncCopy(out, view) : writeLdMatrix(out, view);
-}
-
 void writeAccess(Writer &out, const View &view) {
   unsigned depth = out.depth();
   for (bool isDone = false; !isDone; out.closeTo(depth)) {
-    auto write = out.pick({writeScalar, writeAffine, writePrefetch, writeAtomic,
-                           writeVector, writeVector, writeMasked, writePacked,
-                           writeTransfer, writeTransfer, writeMatrix,
-                           writeMatrix, writeNVGPU, writeNVGPU, writeNVGPU});
+    auto write =
+        out.pick({writeScalar, writeAffine, writePrefetch, writeAtomic,
+                  writeVector, writeVector, writeMasked, writePacked,
+                  writeGather, writeTransfer, writeTransfer, writeMatrix,
+                  writeMatrix, writeNVGPU, writeNVGPU, writeNVGPU});
     isDone = write(out, view, out.chance(50));
   }
 }

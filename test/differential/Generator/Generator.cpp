@@ -71,9 +71,10 @@ ArrayRef<StringLiteral> featuresOfAccesses() {
       "memref.generic_atomic_rmw", "memref.prefetch", "affine.load",
       "affine.store", "vector.load", "vector.store", "vector.maskedload",
       "vector.maskedstore", "vector.expandload", "vector.compressstore",
-      "vector.transfer_read", "vector.transfer_write",
-      "gpu.subgroup_mma_load_matrix", "gpu.subgroup_mma_store_matrix",
-      "nvgpu.ldmatrix", "nvgpu.device_async_copy",
+      "vector.gather", "vector.scatter", "vector.transfer_read",
+      "vector.transfer_write", "gpu.subgroup_mma_load_matrix",
+      "gpu.subgroup_mma_store_matrix", "nvgpu.ldmatrix",
+      "nvgpu.device_async_copy",
       // How they access.
       "scf.for", "affine.for", "affine access in affine.for",
       "affine access in scf.for", "access that never runs", "0-D vector",

@@ -75,6 +75,25 @@ static Addresses locatePacked(Interpreter &in, Op op) {
   return addresses;
 }
 
+/// Each offset is added to the last index, which must stay in its dimension.
+template <typename Op>
+static Addresses locateScattered(Interpreter &in, Op op) {
+  Addresses addresses;
+  for (auto [offset, isOn] :
+       llvm::zip(in.lanes(op.getIndices()), in.lanes(op.getMask()))) {
+    addresses.emplace_back();
+    if (isOn.isZero())
+      continue;
+    Indices indices = in.indices(op.getOffsets());
+    if (indices.empty())
+      in.fail("there is no dimension for the offsets");
+    else
+      indices.back() = in.add(indices.back(), offset.getSExtValue());
+    addresses.back() = in.locate(in.memref(op.getBase()), indices);
+  }
+  return addresses;
+}
+
 static void runLoad(Interpreter &in, vector::LoadOp op) {
   in.set(op, gather(in, op.getBase(), locateSlice(in, op),
                     countFrom(0, op.getType())));
@@ -102,6 +121,16 @@ static void runExpandLoad(Interpreter &in, ExpandLoadOp op) {
 
 static void runCompressStore(Interpreter &in, CompressStoreOp op) {
   scatter(in, op.getBase(), locatePacked(in, op),
+          in.lanes(op.getValueToStore()));
+}
+
+static void runGather(Interpreter &in, GatherOp op) {
+  in.set(op, gather(in, op.getBase(), locateScattered(in, op),
+                    in.lanes(op.getPassThru())));
+}
+
+static void runScatter(Interpreter &in, ScatterOp op) {
+  scatter(in, op.getBase(), locateScattered(in, op),
           in.lanes(op.getValueToStore()));
 }
 
@@ -233,6 +262,8 @@ void defineVector(Semantics &semantics) {
   semantics.define(runMaskedStore);
   semantics.define(runExpandLoad);
   semantics.define(runCompressStore);
+  semantics.define(runGather);
+  semantics.define(runScatter);
   semantics.define(runTransferRead);
   semantics.define(runTransferWrite);
   semantics.define(runMask);

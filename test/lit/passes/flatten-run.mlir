@@ -160,6 +160,22 @@ func.func @vector_element() {
   return
 }
 
+// An offset counts elements of the last dimension, which are 8 apart here.
+// CHECK-NEXT: ( 18, 2, 58, -1 )
+func.func @gather() {
+  %c2 = arith.constant 2 : index
+  %at = arith.constant dense<[0, -2, 5, 99]> : vector<4xi8>
+  %on = vector.constant_mask [3] : vector<4xi1>
+  %else = arith.constant dense<-1> : vector<4xi32>
+  %buf = memref.alloca() : memref<64xi32>
+  func.call @fill(%buf) : (memref<64xi32>) -> ()
+  %m = memref.reinterpret_cast %buf to offset: [0], sizes: [8, 8], strides: [1, 8] : memref<64xi32> to memref<8x8xi32, strided<[1, 8]>>
+  %v = vector.gather %m[%c2, %c2] [%at], %on, %else
+    : memref<8x8xi32, strided<[1, 8]>>, vector<4xi8>, vector<4xi1>, vector<4xi32> into vector<4xi32>
+  vector.print %v : vector<4xi32>
+  return
+}
+
 func.func @main() {
   call @colmajor() : () -> ()
   call @dynamic_alloc() : () -> ()
@@ -172,5 +188,6 @@ func.func @main() {
   call @transfer_read_2d() : () -> ()
   call @transfer_read_mask_dropped() : () -> ()
   call @vector_element() : () -> ()
+  call @gather() : () -> ()
   return
 }

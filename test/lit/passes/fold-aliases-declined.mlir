@@ -64,3 +64,17 @@ func.func @tensor(%t: tensor<4xi32>, %i: index, %x: i32) {
   %0 = vector.transfer_read %t[%i], %x : tensor<4xi32>, vector<4xi32>
   return
 }
+
+func.func @offsets(%m: memref<8x8xi32>, %flat: memref<64xi32>, %i: index, %at: vector<4xui8>,
+                   %on: vector<4xi1>, %v: vector<4xi32>) {
+  %column = memref.subview %m[0, 0] [8, 1] [1, 1] : memref<8x8xi32> to memref<8xi32, strided<[8]>>
+  // expected-remark@+1 {{count along the last dimension, and this view's is not its source's}}
+  vector.scatter %column[%i] [%at], %on, %v : memref<8xi32, strided<[8]>>, vector<4xui8>, vector<4xi1>, vector<4xi32>
+  %all = memref.collapse_shape %m [[0, 1]] : memref<8x8xi32> into memref<64xi32>
+  // expected-remark@+1 {{may cross from one row of this view's source into the next}}
+  vector.scatter %all[%i] [%at], %on, %v : memref<64xi32>, vector<4xui8>, vector<4xi1>, vector<4xi32>
+  %evens = memref.subview %flat[0] [8] [2] : memref<64xi32> to !odd
+  // expected-remark@+1 {{its offsets would have to be multiplied; give them a signless type}}
+  vector.scatter %evens[%i] [%at], %on, %v : !odd, vector<4xui8>, vector<4xi1>, vector<4xi32>
+  return
+}

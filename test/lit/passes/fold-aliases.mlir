@@ -128,3 +128,29 @@ func.func @indices_that_are_not_affine(%m: memref<64xindex>, %n: index) {
   }
   return
 }
+
+!tail = memref<1x8xf32, strided<[16, 1], offset: 24>>
+!evens = memref<8xf32, strided<[2], offset: 16>>
+
+// CHECK-LABEL: @gather_and_scatter
+// CHECK-DAG:  %[[ROW:.*]] = arith.constant 1 : index
+// CHECK-DAG:  %[[COLUMN:.*]] = arith.constant 8 : index
+// CHECK:      vector.gather %arg0[%[[ROW]], %[[COLUMN]]] [%arg1], %arg2, %arg3 {alignment = 4 : i64}
+// CHECK:      %[[TWO:.*]] = arith.constant 2 : index
+// CHECK-NEXT: %[[WIDE:.*]] = arith.index_cast %arg1 : vector<4xi8> to vector<4xindex>
+// CHECK-NEXT: %[[TWOS:.*]] = vector.broadcast %[[TWO]]
+// CHECK-NEXT: %[[SCALED:.*]] = arith.muli %[[WIDE]], %[[TWOS]]
+// CHECK:      vector.mask %arg2 { vector.gather %arg0[{{.*}}] [%[[SCALED]]]
+// CHECK:      vector.scatter %arg0[{{.*}}] [%arg1]
+func.func @gather_and_scatter(%m: memref<3x16xf32>, %at: vector<4xi8>, %on: vector<4xi1>, %v: vector<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %tail = memref.subview %m[1, 8] [1, 8] [1, 1] : memref<3x16xf32> to !tail
+  %0 = vector.gather %tail[%c0, %c0] [%at], %on, %v {alignment = 4}
+    : !tail, vector<4xi8>, vector<4xi1>, vector<4xf32> into vector<4xf32>
+  %evens = memref.subview %m[1, 0] [1, 8] [1, 2] : memref<3x16xf32> to !evens
+  %1 = vector.mask %on {
+    vector.gather %evens[%c0] [%at], %on, %0 : !evens, vector<4xi8>, vector<4xi1>, vector<4xf32> into vector<4xf32>
+  } : vector<4xi1> -> vector<4xf32>
+  vector.scatter %tail[%c0, %c0] [%at], %on, %1 : !tail, vector<4xi8>, vector<4xi1>, vector<4xf32>
+  return
+}
