@@ -93,9 +93,10 @@ Error checkOp(memref::LoadOp op, const StorageTypeConverter &converter) {
     return because("the layout of an image must be a permutation");
   if (Error objection = checkConverts(type, converter))
     return objection;
-  if (op.getType().isInteger(1))
-    return because("an image cannot hold i1; use i32");
-  if (converter.convertType(op.getType()) != op.getType())
+  if (!op.getType().isIntOrFloat() || op.getType().isInteger(1))
+    return because("an image cannot hold {0}; use i32", op.getType());
+  if (converter.convertType(op.getType()).getIntOrFloatBitWidth() !=
+      op.getType().getIntOrFloatBitWidth())
     return because("the target has no {0}, which the image holds",
                    op.getType());
   return Error::success();

@@ -9,9 +9,22 @@ using Kind = mlir::arith::AtomicRMWKind;
 
 namespace lens::storage {
 
-/// Upstream asks for an order but names no memory, which comes to the same.
-/// With one named, lavapipe stops at each atomic as if it were a barrier.
-constexpr MemorySemantics relaxed = MemorySemantics::None;
+/// An order holds only over the memory that is named with it.
+static MemorySemantics
+semanticsFor(const Storage &storage,
+             MemorySemantics order = MemorySemantics::AcquireRelease) {
+  switch (storage.space()) {
+  case StorageClass::Workgroup:
+    return order | MemorySemantics::WorkgroupMemory;
+  case StorageClass::CrossWorkgroup:
+    return order | MemorySemantics::CrossWorkgroupMemory;
+  case StorageClass::Generic:
+    return order | MemorySemantics::WorkgroupMemory |
+           MemorySemantics::CrossWorkgroupMemory;
+  default:
+    return order | MemorySemantics::UniformMemory;
+  }
+}
 
 /// These three combine the bits of two elements, each the lowest of a word.
 static Value combineIntegers(const Emitter &emit, const Scalar &scalar,
@@ -118,7 +131,7 @@ private:
   template <typename Op>
   Value atomic(Value word) const {
     return emit.create<Op>(word.getType(), pointer, *storage.atomicScope(),
-                           relaxed, word);
+                           semanticsFor(storage), word);
   }
 
   /// Null if there is none that leaves the neighbours alone.
@@ -169,9 +182,11 @@ private:
     emit.create<BranchOp>(header, guess);
     builder.setInsertionPointToEnd(header);
     Value expected = header->getArgument(0);
+    // An exchange that fails writes nothing, so it may not release.
     Value found = emit.create<AtomicCompareExchangeOp>(
-        type, pointer, *storage.atomicScope(), relaxed, relaxed,
-        updated(expected), expected);
+        type, pointer, *storage.atomicScope(), semanticsFor(storage),
+        semanticsFor(storage, MemorySemantics::Acquire), updated(expected),
+        expected);
     emit.create<BranchConditionalOp>(emit.apply<IEqualOp>(found, expected),
                                      exit, ValueRange(), again, ValueRange());
     builder.setInsertionPointToEnd(again);
@@ -228,8 +243,8 @@ struct ConvertAtomic : StoragePattern<memref::AtomicRMWOp> {
     const Storage &storage = element.storage;
     if (addsFloatNatively(op, storage, converter)) {
       rewriter.replaceOpWithNewOp<EXTAtomicFAddOp>(
-          op, storage.cell, element.pointer(), *storage.atomicScope(), relaxed,
-          adaptor.getValue());
+          op, storage.cell, element.pointer(), *storage.atomicScope(),
+          semanticsFor(storage), adaptor.getValue());
       return;
     }
     Update update(element, op.getKind(), adaptor.getValue());

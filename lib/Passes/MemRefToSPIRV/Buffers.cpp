@@ -23,8 +23,8 @@ static Error checkVariable(Operation *op, Type type, StorageClass space,
   return Error::success();
 }
 
-static Error checkGlobal(Operation *op, Type type,
-                         const StorageTypeConverter &converter) {
+Error checkWorkgroupBuffer(Operation *op, Type type,
+                           const StorageTypeConverter &converter) {
   if (Error objection =
           checkVariable(op, type, StorageClass::Workgroup, converter))
     return objection;
@@ -57,7 +57,7 @@ struct ConvertAlloc : StoragePattern<memref::AllocOp> {
   using StoragePattern::StoragePattern;
 
   Error check(memref::AllocOp op) const override {
-    return checkGlobal(op, op.getType(), converter);
+    return checkWorkgroupBuffer(op, op.getType(), converter);
   }
 
   void rewrite(memref::AllocOp op, Adaptor, Rewriter &rewriter) const override {
@@ -76,7 +76,7 @@ struct EraseDealloc : StoragePattern<memref::DeallocOp> {
   using StoragePattern::StoragePattern;
 
   Error check(memref::DeallocOp op) const override {
-    return checkGlobal(op, op.getMemref().getType(), converter);
+    return checkWorkgroupBuffer(op, op.getMemref().getType(), converter);
   }
 
   void rewrite(memref::DeallocOp op, Adaptor,

@@ -56,7 +56,7 @@ static Error checkView(Operation *op, const StorageTypeConverter &converter) {
   Expected<View> view = View::of(result);
   if (!view)
     return view.takeError();
-  Expected<Storage> storage = Storage::of(view->base.getType(), converter);
+  Expected<Storage> storage = view->storage(converter);
   if (!storage)
     return storage.takeError();
   if (isSeenThrough(op, converter))
@@ -159,7 +159,7 @@ struct ConvertPointerToIndex
     Expected<View> view = View::of(op.getSource());
     if (!view)
       return view.takeError();
-    Expected<Storage> storage = Storage::of(view->base.getType(), converter);
+    Expected<Storage> storage = view->storage(converter);
     if (!storage)
       return storage.takeError();
     if (view->hasLostStart())

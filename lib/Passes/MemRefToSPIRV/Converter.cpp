@@ -1,4 +1,4 @@
-#include "lib/Passes/MemRefToSPIRV/Storage.h"
+#include "lib/Passes/MemRefToSPIRV/Element.h"
 
 using namespace mlir;
 
@@ -22,7 +22,10 @@ StorageTypeConverter::StorageTypeConverter(
     Operation *scope, spirv::TargetEnvAttr target,
     const SPIRVConversionOptions &options)
     : SPIRVTypeConverter(target, options), scope(scope) {
+  SymbolTableCollection tables;
   scope->walk([&](Operation *op) {
+    if (auto get = dyn_cast<memref::GetGlobalOp>(op))
+      globals[op] = tables.lookupNearestSymbolFrom(op, get.getNameAttr());
     if (auto atomic = dyn_cast<memref::AtomicRMWOp>(op);
         atomic && needsIntegerWords(atomic, getTargetEnv()))
       inWords.insert(
@@ -39,6 +42,19 @@ StorageTypeConverter::StorageTypeConverter(
     if (storage::isImage(type))
       return std::nullopt;
     auto choice = llvm::expectedToOptional(storage::Storage::of(type, *this));
+    return choice ? Type(choice->pointer) : Type();
+  });
+
+  // A rule for values turns off the cache of types, so it is added on demand.
+  if (globals.empty())
+    return;
+  addConversion([this](Value value) -> std::optional<Type> {
+    if (!isa<MemRefType>(value.getType()))
+      return std::nullopt;
+    auto view = llvm::expectedToOptional(storage::View::of(value));
+    if (!view || !view->isTable(*this))
+      return std::nullopt;
+    auto choice = llvm::expectedToOptional(view->storage(*this));
     return choice ? Type(choice->pointer) : Type();
   });
 }

@@ -1,6 +1,7 @@
 #include "lib/Passes/MemRefToSPIRV/Element.h"
 #include "lib/Passes/Rewriting.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Interfaces/CallInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::spirv;
@@ -9,6 +10,12 @@ namespace lens::storage {
 
 /// In a graph region, casts can form a cycle.
 constexpr unsigned maxCasts = 64;
+
+bool isCast(Operation *op) {
+  return isa_and_present<memref::AssumeAlignmentOp, memref::CastOp,
+                         memref::ReinterpretCastOp>(op) &&
+         isa<MemRefType>(op->getOperand(0).getType());
+}
 
 Expected<View> View::of(Value memref) {
   View view{cast<TypedValue<MemRefType>>(memref)};
@@ -31,9 +38,7 @@ Expected<View> View::of(Value memref) {
                getAsIndexOpFoldResult(context, strides));
     }
     Operation *op = view.base.getDefiningOp();
-    if (!isa_and_present<memref::AssumeAlignmentOp, memref::CastOp,
-                         memref::ReinterpretCastOp>(op) ||
-        !isa<MemRefType>(op->getOperand(0).getType()))
+    if (!isCast(op))
       return view;
     // Its offset counts from the start of the buffer, whatever its source's is.
     if (auto reinterpret = dyn_cast<memref::ReinterpretCastOp>(op);
@@ -51,6 +56,40 @@ bool View::hasLostStart() const {
   return ShapedType::isDynamic(base.getType().getStridesAndOffset().second);
 }
 
+bool View::isTable(const StorageTypeConverter &converter) const {
+  auto global = dyn_cast_if_present<memref::GlobalOp>(
+      converter.globalOf(base.getDefiningOp()));
+  return global && lens::storage::isTable(global);
+}
+
+/// A table leaves the memory space that its type names, so nothing may take its
+/// pointer.
+static Error checkOnlyLoaded(Operation *table) {
+  for (Operation *user : table->getUsers()) {
+    if (isCast(user)) {
+      if (Error objection = checkOnlyLoaded(user))
+        return objection;
+    } else if (!isa<memref::LoadOp>(user)) {
+      StringRef cure;
+      if (isa<CallOpInterface>(user))
+        cure = "; run inline first";
+      else if (isa<ViewLikeOpInterface>(user))
+        cure = "; run lens-fold-memref-aliases first";
+      return because("only loads may use a constant global, and '{0}' does{1}",
+                     user->getName(), cure);
+    }
+  }
+  return Error::success();
+}
+
+Expected<Storage> View::storage(const StorageTypeConverter &converter) const {
+  if (!isTable(converter))
+    return Storage::of(base.getType(), converter);
+  if (Error objection = checkOnlyLoaded(base.getDefiningOp()))
+    return objection;
+  return Storage::ofTable(base.getType(), converter);
+}
+
 static bool pointsToCell(const Storage &storage) {
   return storage.pointer.getPointeeType() == storage.cell;
 }
@@ -59,7 +98,7 @@ Error checkAddressable(Value memref, const StorageTypeConverter &converter) {
   Expected<View> view = View::of(memref);
   if (!view)
     return view.takeError();
-  Expected<Storage> storage = Storage::of(view->base.getType(), converter);
+  Expected<Storage> storage = view->storage(converter);
   if (!storage)
     return storage.takeError();
   if (memref != view->base)
@@ -108,8 +147,7 @@ Element::Element(Operation *access, const View &view, ValueRange indices,
                  const StorageTypeConverter &converter,
                  ConversionPatternRewriter &rewriter)
     : emit{rewriter, access->getLoc()},
-      storage(cantFail(Storage::of(view.base.getType(), converter))),
-      access(access) {
+      storage(cantFail(view.storage(converter))), access(access) {
   base = rewriter.getRemappedValue(view.base);
   Value number =
       linearize(view, indices, converter.getIndexType(), emit, rewriter);
@@ -134,7 +172,11 @@ Value Element::pointer(unsigned cell) const {
   if (isa<ArrayType>(storage.pointer.getPointeeType()))
     return emit.create<AccessChainOp>(base, index);
   Value member = emit.constant(emit.builder.getI32Type(), 0);
-  return emit.create<AccessChainOp>(base, ValueRange{member, index});
+  if (storage.cellsPerEntry == 1)
+    return emit.create<AccessChainOp>(base, ValueRange{member, index});
+  Value entry = emit.apply<UDivOp>(index, storage.cellsPerEntry);
+  Value lane = emit.apply<UModOp>(index, storage.cellsPerEntry);
+  return emit.create<AccessChainOp>(base, ValueRange{member, entry, lane});
 }
 
 std::pair<MemoryAccessAttr, IntegerAttr>

@@ -18,7 +18,12 @@ struct View {
   static Expected<View> of(mlir::Value memref);
   /// Whether the pointer has been moved by an offset that nobody knows.
   bool hasLostStart() const;
+  bool isTable(const StorageTypeConverter &converter) const;
+  Expected<Storage> storage(const StorageTypeConverter &converter) const;
 };
+
+/// Whether `op` is one that a view looks through.
+bool isCast(mlir::Operation *op);
 
 /// Why the elements of `memref` cannot be reached, if so.
 Error checkAddressable(mlir::Value memref,

@@ -1,3 +1,5 @@
+#include "lib/Passes/ElementTypes.h"
+#include "lib/Passes/MemRefToSPIRV/Corrections.h"
 #include "lib/Passes/MemRefToSPIRV/Prepare.h"
 #include "lib/Passes/MemRefToSPIRV/ShaderRules.h"
 #include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
@@ -15,6 +17,8 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/IR/Verifier.h"
 
 using namespace mlir;
 
@@ -47,6 +51,46 @@ static std::optional<Location> findWideAtomic(gpu::GPUModuleOp module) {
   return found;
 }
 
+/// SPIR-V has one type for unsigned and signless integers. The serializer would
+/// declare a vector or a function of them twice, which is invalid.
+static void makeUnsignedSignless(StorageTypeConverter &converter) {
+  converter.addConversion([&](Type type) -> std::optional<Type> {
+    Type lane = getElementTypeOrSelf(type);
+    if (!isa<IntegerType, VectorType>(type) || !lane.isUnsignedInteger())
+      return std::nullopt;
+    return converter.convertType(
+        withIntegers(type, lane.getIntOrFloatBitWidth()));
+  });
+  // An image keeps its sign in its format.
+  converter.addConversion([&](MemRefType type) -> std::optional<Type> {
+    if (!storage::isImage(type) || !type.getElementType().isUnsignedInteger())
+      return std::nullopt;
+    SPIRVTypeConverter upstream(converter.getTargetEnv().getAttr());
+    auto pointer = upstream.convertType<spirv::PointerType>(type);
+    if (!pointer)
+      return Type();
+    auto image = cast<spirv::ImageType>(
+        cast<spirv::SampledImageType>(pointer.getPointeeType()).getImageType());
+    image = spirv::ImageType::get(
+        converter.convertType(type.getElementType()), image.getDim(),
+        image.getDepthInfo(), image.getArrayedInfo(), image.getSamplingInfo(),
+        image.getSamplerUseInfo(), image.getImageFormat());
+    return spirv::PointerType::get(spirv::SampledImageType::get(image),
+                                   pointer.getStorageClass());
+  });
+}
+
+/// Some of upstream's patterns take types that their instructions do not.
+static LogicalResult verifyWithCure(spirv::ModuleOp module) {
+  ScopedDiagnosticHandler handler(
+      module.getContext(), [](Diagnostic &diagnostic) {
+        if (StringRef(diagnostic.str()).contains("but got"))
+          diagnostic << "; compute in i32 or f32";
+        return failure();
+      });
+  return verify(module);
+}
+
 namespace {
 
 /// Upstream's pattern fails without a word.
@@ -71,6 +115,20 @@ struct ExplainKernel : OpRewritePattern<gpu::GPUFuncOp> {
   }
 
   const StorageTypeConverter &converter;
+};
+
+/// Upstream's pattern gives the lowest number a positive remainder.
+struct ConvertRemainder : OpConversionPattern<arith::RemSIOp> {
+  ConvertRemainder(const TypeConverter &converter, MLIRContext *context)
+      : OpConversionPattern(converter, context, /*benefit=*/2) {}
+
+  LogicalResult
+  matchAndRewrite(arith::RemSIOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<spirv::SRemOp>(op, adaptor.getLhs(),
+                                               adaptor.getRhs());
+    return success();
+  }
 };
 
 /// Ends MLIR's "failed to legalize" with the reason.
@@ -140,9 +198,14 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
         copy.erase();
         return signalPassFailure();
       }
+      auto converted = cast<spirv::ModuleOp>(
+          isOpenCL ? &module.getBody()->front() : module->getPrevNode());
+      if (failed(verifyWithCure(converted))) {
+        converted.erase();
+        return signalPassFailure();
+      }
+      storage::correct(converted, target);
       if (wideAtomic) {
-        auto converted = cast<spirv::ModuleOp>(
-            isOpenCL ? &module.getBody()->front() : module->getPrevNode());
         converted.setVceTripleAttr(target.getTripleAttr());
         emitWarning(*wideAtomic,
                     "spirv-update-vce does not find the capability of a 64-bit "
@@ -158,6 +221,7 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
     StorageTypeConverter converter(module, target,
                                    {.use64bitIndex = use64bitIndex});
     populateMMAToSPIRVCoopMatrixTypeConversion(converter);
+    makeUnsignedSignless(converter);
     if (failed(storage::lowerToPlainOps(module, converter)))
       return failure();
     if (!converter.allows(spirv::Capability::Kernel) &&
@@ -167,7 +231,7 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
     RewritePatternSet patterns(&getContext());
     populateMemRefStoragePatterns(converter, patterns);
     populateNarrowArithPatterns(converter, patterns);
-    patterns.add<ExplainKernel>(converter, &getContext());
+    patterns.add<ConvertRemainder, ExplainKernel>(converter, &getContext());
     for (auto *populate :
          {populateGPUToSPIRVPatterns,
           populateGpuWMMAToSPIRVCoopMatrixKHRConversionPatterns,

@@ -37,8 +37,14 @@ public:
   mutable DenseMap<mlir::Type, std::shared_ptr<const storage::Storage>> chosen;
   /// One that no symbol in the scope has.
   std::string nameWorkgroupBuffer() const;
+  /// Null unless `op` is a `memref.get_global`.
+  mlir::Operation *globalOf(mlir::Operation *op) const {
+    return globals.lookup(op);
+  }
 
 private:
+  /// A conversion moves and replaces symbols, so they are looked up before it.
+  DenseMap<mlir::Operation *, mlir::Operation *> globals;
   DenseSet<std::pair<mlir::Type, mlir::Attribute>> inWords;
   llvm::StringSet<> symbols;
   mutable unsigned bufferCount = 0;
@@ -49,7 +55,7 @@ void populateMemRefStoragePatterns(const StorageTypeConverter &converter,
                                    mlir::RewritePatternSet &patterns);
 
 /// Add these to upstream's for arith, which they beat where those would misread
-/// a narrow value that is kept in 32 bits.
+/// a narrow value that is kept in 32 bits, or would not round it.
 void populateNarrowArithPatterns(const StorageTypeConverter &converter,
                                  mlir::RewritePatternSet &patterns);
 

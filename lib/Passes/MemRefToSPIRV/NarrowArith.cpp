@@ -3,7 +3,7 @@
 // patterns for extending to `i32` allow for that, and most others do not.
 
 #include "lib/Passes/ElementTypes.h"
-#include "lib/Passes/MemRefToSPIRV/Emitter.h"
+#include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
@@ -14,8 +14,6 @@
 using namespace mlir;
 
 namespace lens::storage {
-
-constexpr unsigned aboveUpstream = 10;
 
 static unsigned widthOf(Type type) {
   return getElementTypeOrSelf(type).getIntOrFloatBitWidth();
@@ -75,11 +73,14 @@ struct ComputeInWords : RewritePattern {
     Type narrow = op->getOperand(0).getType(),
          result = op->getResult(0).getType();
     bool isExtension = isa<arith::ExtSIOp, arith::ExtUIOp>(op);
-    if (!isWidened(narrow, converter) ||
+    // Upstream casts true to an index of 1, whatever the op says of its sign.
+    bool castsBool =
+        getElementTypeOrSelf(narrow).isInteger(1) &&
+        isa<arith::IndexCastOp, index::CastSOp, index::CastUOp>(op);
+    if (!(castsBool || isWidened(narrow, converter)) ||
         !getElementTypeOrSelf(narrow).isInteger() ||
         (isExtension && widthOf(result) == 32))
-      return rewriter.notifyMatchFailure(
-          op, "upstream's pattern is right for this type");
+      return rewriter.notifyMatchFailure(op, upstreamIsRight);
 
     Location loc = op->getLoc();
     SmallVector<Value> operands;
@@ -133,6 +134,25 @@ struct ComputeInWords : RewritePattern {
   const TypeConverter &converter;
 };
 
+/// Upstream's pattern gives the narrow type, which the target lacks.
+template <typename Op>
+struct CastIndexToWord : OpRewritePattern<Op> {
+  CastIndexToWord(const TypeConverter &converter, MLIRContext *context)
+      : OpRewritePattern<Op>(context, aboveUpstream), converter(converter) {}
+
+  LogicalResult matchAndRewrite(Op op,
+                                PatternRewriter &rewriter) const override {
+    if (!op.getType().isSignlessInteger() ||
+        !isWidened(op.getType(), converter))
+      return rewriter.notifyMatchFailure(op, upstreamIsRight);
+    rewriter.replaceOpWithNewOp<arith::IndexCastOp>(op, op.getType(),
+                                                    op.getInput());
+    return success();
+  }
+
+  const TypeConverter &converter;
+};
+
 /// A 16-bit float that is kept as an `f32` has other bits, and the lanes of a
 /// vector have gaps between them.
 template <typename Op>
@@ -153,8 +173,7 @@ struct BitcastWidened : OpConversionPattern<Op> {
     if (!from || !to || from->isBool() || to->isBool() ||
         !converter.convertType(result) ||
         !(isWidened(source, converter) || isWidened(result, converter)))
-      return rewriter.notifyMatchFailure(
-          op, "upstream's pattern is right for this type");
+      return rewriter.notifyMatchFailure(op, upstreamIsRight);
     Emitter emit{rewriter, op.getLoc()};
     SmallVector<Value> lanes =
         regroup(emit, emit.split(adaptor.getOperands().front()), *from, *to);
@@ -186,7 +205,10 @@ void lens::populateNarrowArithPatterns(const StorageTypeConverter &converter,
       UIToFPOp, index::CastSOp, index::CastUOp, math::AbsIOp,
       math::CountLeadingZerosOp, math::CtPopOp, vector::ReductionOp,
       gpu::SubgroupReduceOp, gpu::AllReduceOp>(converter, patterns);
-  patterns.add<storage::BitcastWidened<BitcastOp>,
+  patterns.add<storage::CastIndexToWord<index::CastSOp>,
+               storage::CastIndexToWord<index::CastUOp>,
+               storage::BitcastWidened<BitcastOp>,
                storage::BitcastWidened<vector::BitCastOp>>(
       converter, patterns.getContext());
+  storage::populateNarrowFloatPatterns(converter, patterns);
 }

@@ -6,8 +6,10 @@
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using spirv::StorageClass;
@@ -63,6 +65,71 @@ static void allocateAttributions(gpu::GPUFuncOp function,
   function.removePrivateAttribAttrsAttr();
 }
 
+/// A shader gets each argument in a buffer. `spirv-lower-abi-attrs` makes none
+/// for a vector, and would give a narrow scalar other bytes on some targets.
+static void loadArguments(gpu::GPUFuncOp kernel, IRRewriter &rewriter) {
+  rewriter.setInsertionPointToStart(&kernel.front());
+  StringRef name = spirv::getInterfaceVarABIAttrName();
+  for (BlockArgument argument : kernel.getArguments()) {
+    Type type = argument.getType();
+    auto given = kernel.getArgAttrOfType<spirv::InterfaceVarABIAttr>(
+        argument.getArgNumber(), name);
+    bool isNarrow = type.isIntOrFloat() && type.getIntOrFloatBitWidth() < 32;
+    bool lacksClass =
+        type.isIntOrIndexOrFloat() && given && !given.getStorageClass();
+    if (getElementTypeOrSelf(type).isInteger(1) ||
+        !(isNarrow || lacksClass || isa<ComplexType, VectorType>(type)))
+      continue;
+    StorageClass space = StorageClass::StorageBuffer;
+    if (given) {
+      space = given.getStorageClass().value_or(space);
+      kernel.setArgAttr(argument.getArgNumber(), name,
+                        spirv::getInterfaceVarABIAttr(
+                            given.getDescriptorSet(), given.getBinding(),
+                            std::nullopt, kernel.getContext()));
+    }
+    argument.setType(
+        MemRefType::get({}, type, AffineMap(),
+                        rewriter.getAttr<spirv::StorageClassAttr>(space)));
+    auto load = memref::LoadOp::create(rewriter, argument.getLoc(), argument);
+    argument.replaceAllUsesExcept(load, load);
+  }
+  kernel.setFunctionType(rewriter.getFunctionType(
+      kernel.front().getArgumentTypes(), kernel.getResultTypes()));
+}
+
+/// One condition for a whole vector would take SPIR-V 1.4.
+static void repeatCondition(arith::SelectOp op, IRRewriter &rewriter) {
+  auto vector = dyn_cast<VectorType>(op.getType());
+  if (vector && !isa<VectorType>(op.getCondition().getType()))
+    op.getConditionMutable().set(vector::BroadcastOp::create(
+        rewriter, op.getLoc(), vector.clone(rewriter.getI1Type()),
+        op.getCondition()));
+}
+
+/// Upstream keeps an 8-bit float as an integer, and computes with that.
+static LogicalResult checkIsFloat(Operation *op) {
+  for (Type type : op->getOperandTypes())
+    if (auto real = dyn_cast<FloatType>(getElementTypeOrSelf(type));
+        real && real.getWidth() < 16)
+      return emitError(op->getLoc()) << "SPIR-V cannot compute with " << real;
+  return success();
+}
+
+/// Only OpenCL can round another way than to the nearest, in its own types.
+static LogicalResult dropRoundingMode(arith::TruncFOp op,
+                                      const StorageTypeConverter &converter) {
+  if (op.getRoundingmode() == arith::RoundingMode::to_nearest_even)
+    op.removeRoundingmodeAttr();
+  Type lane = getElementTypeOrSelf(op.getType());
+  if (!op.getRoundingmode() || (converter.allows(spirv::Capability::Kernel) &&
+                                converter.convertType(lane) == lane))
+    return success();
+  return emitError(op.getLoc())
+         << "this target rounds " << lane
+         << " only to the nearest; drop the rounding mode";
+}
+
 /// The indices of each element that `op` accesses. Empty if it is to be left.
 template <typename Op>
 static SmallVector<SmallVector<Value>>
@@ -80,6 +147,7 @@ listElements(Op op, const StorageTypeConverter &converter,
   // Upstream's pattern casts the pointer, and knows only a static layout.
   if (converter.allows(spirv::Capability::Kernel) && !storage->isPacked &&
       !storage->scalar.isBool() &&
+      !converter.globalOf(op.getBase().getDefiningOp()) &&
       !op.getBase().template getDefiningOp<ViewLikeOpInterface>())
     return {};
   if (vector.getRank() != 1 || vector.isScalable() || first.empty() ||
@@ -163,7 +231,15 @@ static void guardAgainstNoTrip(scf::ForOp loop, IRRewriter &rewriter) {
 
 static bool needsExpanding(Operation *op) {
   return isa_and_present<affine::AffineDialect>(op->getDialect()) ||
-         isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp>(op);
+         isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp,
+             index::CeilDivSOp, index::FloorDivSOp>(op);
+}
+
+/// Upstream's patterns for the index dialect round some quotients wrongly.
+template <typename IndexOp, typename ArithOp>
+static LogicalResult divideInArith(IndexOp op, PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<ArithOp>(op, op.getLhs(), op.getRhs());
+  return success();
 }
 
 static LogicalResult expand(gpu::GPUModuleOp module) {
@@ -176,6 +252,8 @@ static LogicalResult expand(gpu::GPUModuleOp module) {
   ConversionTarget target(*context);
   target.markUnknownOpDynamicallyLegal(std::not_fn(needsExpanding));
   RewritePatternSet patterns(context);
+  patterns.add(divideInArith<index::CeilDivSOp, arith::CeilDivSIOp>);
+  patterns.add(divideInArith<index::FloorDivSOp, arith::FloorDivSIOp>);
   populateAffineToStdConversionPatterns(patterns);
   populateAffineToVectorConversionPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
@@ -188,15 +266,31 @@ LogicalResult lowerToPlainOps(gpu::GPUModuleOp module,
   if (failed(expand(module)))
     return failure();
   IRRewriter rewriter(module);
-  module.walk([&](Operation *op) {
+  bool isShader = !converter.allows(spirv::Capability::Kernel);
+  WalkResult lowering = module.walk([&](Operation *op) -> WalkResult {
     rewriter.setInsertionPoint(op);
-    if (auto function = dyn_cast<gpu::GPUFuncOp>(op))
+    if (auto function = dyn_cast<gpu::GPUFuncOp>(op)) {
       allocateAttributions(function, rewriter);
-    else if (auto load = dyn_cast<vector::LoadOp>(op))
+      if (isShader)
+        loadArguments(function, rewriter);
+    } else if (auto load = dyn_cast<vector::LoadOp>(op)) {
       scalarize(load, converter, rewriter);
-    else if (auto store = dyn_cast<vector::StoreOp>(op))
+    } else if (auto store = dyn_cast<vector::StoreOp>(op)) {
       scalarize(store, converter, rewriter);
+    } else if (auto select = dyn_cast<arith::SelectOp>(op)) {
+      repeatCondition(select, rewriter);
+    } else if (op->getName().getDialectNamespace() == "math") {
+      return checkIsFloat(op);
+    } else if (auto reduce = dyn_cast<gpu::SubgroupReduceOp>(op)) {
+      // Vulkan has only the instructions that do not rely on it.
+      reduce.setUniform(reduce.getUniform() && !isShader);
+    } else if (auto truncation = dyn_cast<arith::TruncFOp>(op)) {
+      return dropRoundingMode(truncation, converter);
+    }
+    return success();
   });
+  if (lowering.wasInterrupted())
+    return failure();
   module.walk([&](scf::ForOp loop) {
     guardAgainstNoTrip(loop, rewriter);
     countInWords(loop, converter, rewriter);

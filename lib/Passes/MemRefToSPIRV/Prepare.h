@@ -11,9 +11,9 @@ namespace lens::storage {
 /// Turns each memory space that has a known storage class into that.
 void mapMemorySpaces(mlir::gpu::GPUModuleOp module, bool isOpenCL);
 
-/// Lowers affine ops, rounded divisions, loops that upstream gets wrong, and
-/// the buffers that a `gpu.func` declares. Vector loads and stores become
-/// scalar ones, unless a pointer can be cast to a vector's.
+/// Lowers affine ops, rounded divisions, the forms of ops that upstream lacks
+/// or gets wrong, and the buffers and arguments of a `gpu.func`. Vector loads
+/// and stores become scalar ones, unless a pointer can be cast to a vector's.
 llvm::LogicalResult lowerToPlainOps(mlir::gpu::GPUModuleOp module,
                                     const StorageTypeConverter &converter);
 

@@ -2,6 +2,7 @@
 #include "lib/Passes/MemRefToSPIRV/Storage.h"
 #include "lib/Passes/Rewriting.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -13,62 +14,177 @@ using spirv::StorageClass;
 namespace lens::storage {
 
 /// Each argument of a kernel becomes a buffer with a binding.
-static Error checkArgument(Type type) {
+static Error checkBinding(gpu::GPUFuncOp kernel, BlockArgument argument) {
+  Type type = argument.getType();
   if (!isa<MemRefType>(type) && getElementTypeOrSelf(type).isInteger(1))
     return because("an argument of type {0} cannot be bound; pass an i32",
                    type);
+  if (!type.isIntOrIndexOrFloat() &&
+      !isa<BaseMemRefType, ComplexType, VectorType, spirv::PointerType>(type))
+    return because("an argument of type {0} cannot be bound; pass a memref",
+                   type);
   std::optional<StorageClass> space = classOf(type);
-  if (space == StorageClass::PhysicalStorageBuffer ||
-      space == StorageClass::PushConstant)
-    return because("an argument in {0} memory cannot be bound; put it in "
-                   "StorageBuffer",
+  if (auto given = kernel.getArgAttrOfType<spirv::InterfaceVarABIAttr>(
+          argument.getArgNumber(), spirv::getInterfaceVarABIAttrName());
+      given && !space)
+    space = given.getStorageClass();
+  if (!space || space == StorageClass::StorageBuffer ||
+      space == StorageClass::Uniform ||
+      (space == StorageClass::Image && isa<MemRefType>(type)))
+    return Error::success();
+  StringRef other;
+  if (space == StorageClass::Workgroup)
+    other = ", or allocate it in the kernel";
+  else if (isPrivate(*space))
+    other = ", or allocate it in the kernel, in Function memory";
+  return because(
+      "an argument in {0} memory cannot be bound; put it in StorageBuffer{1}",
+      stringifyEnum(*space), other);
+}
+
+static Error checkKernel(gpu::GPUFuncOp kernel) {
+  for (BlockArgument argument : kernel.getArguments())
+    if (Error objection = checkBinding(kernel, argument))
+      return objection;
+  if (spirv::EntryPointABIAttr entry = spirv::lookupEntryPointABI(kernel))
+    if (DenseI32ArrayAttr size = entry.getWorkgroupSize();
+        !size || size.size() != 3 || *llvm::min_element(size.asArrayRef()) < 1)
+      return because("give its spirv.entry_point_abi a workgroup_size of three "
+                     "positive numbers");
+  return Error::success();
+}
+
+static Error checkParameter(Type type) {
+  std::optional<StorageClass> space = classOf(type);
+  if (!space || space == StorageClass::StorageBuffer)
+    return Error::success();
+  if (!isPrivate(*space) && space != StorageClass::Workgroup &&
+      space != StorageClass::Uniform && space != StorageClass::Image)
+    return because("a shader has no buffers in {0} memory; use StorageBuffer",
+                   stringifyEnum(*space));
+  auto memref = cast<MemRefType>(type);
+  if (Type texel = memref.getElementType();
+      isImage(memref) && !texel.isInteger(32) && !texel.isF32())
+    return because("the texels of an image are read as 32 bits; use i32, ui32 "
+                   "or f32");
+  if (!isImage(memref) &&
+      (!memref.hasStaticShape() ||
+       memref.getLayout().getAffineMap().getNumSymbols() > 0))
+    return because("an array in {0} memory needs a static size; give it one, "
+                   "or put it in StorageBuffer",
                    stringifyEnum(*space));
   return Error::success();
 }
 
-/// Whether a pointer to such memory may be a value that is only known at run
-/// time.
-static bool mayVary(StorageClass space, const StorageTypeConverter &converter) {
-  if (space == StorageClass::StorageBuffer)
-    return converter.allows(Capability::VariablePointersStorageBuffer);
-  return space == StorageClass::PhysicalStorageBuffer ||
-         (space == StorageClass::Workgroup &&
-          converter.allows(Capability::VariablePointers));
+static bool callsItself(Operation *function, SymbolTableCollection &symbols) {
+  llvm::SetVector<Operation *> reached;
+  auto addCallees = [&](Operation *caller) {
+    caller->walk([&](CallOpInterface call) {
+      if (Operation *callee = call.resolveCallableInTable(&symbols))
+        reached.insert(callee);
+    });
+  };
+  addCallees(function);
+  for (size_t done = 0; done < reached.size(); ++done)
+    addCallees(reached[done]);
+  return reached.contains(function);
 }
 
-static Error checkRules(Operation *op, const StorageTypeConverter &converter) {
-  if (auto kernel = dyn_cast<gpu::GPUFuncOp>(op))
-    for (Type type : kernel.getArgumentTypes())
-      if (Error objection = checkArgument(type))
-        return objection;
+static Error checkFunction(FunctionOpInterface function,
+                           SymbolTableCollection &symbols) {
+  if (auto kernel = dyn_cast<gpu::GPUFuncOp>(*function))
+    if (Error objection = checkKernel(kernel))
+      return objection;
+  if (function.isExternal())
+    return because("a shader is linked with nothing; give the function a "
+                   "body, or erase it");
+  if (callsItself(function, symbols))
+    return because("a shader cannot recurse; write a loop");
+  if (llvm::any_of(function.getResultTypes(), llvm::IsaPred<MemRefType>))
+    return because("a function cannot return a buffer; run inline first, with "
+                   "the function private");
+  for (Type type : function.getArgumentTypes())
+    if (Error objection = checkParameter(type))
+      return objection;
+  return Error::success();
+}
 
-  if (auto store = dyn_cast<memref::StoreOp>(op);
-      store && classOf(store.getMemRefType()) == StorageClass::Uniform)
-    return because("Uniform memory is read-only; store to a StorageBuffer");
-
+/// Without variable pointers, a pointer must lead back to one variable.
+static Error checkPointers(Operation *op,
+                           const StorageTypeConverter &converter) {
+  StringRef note =
+      converter.allows(Capability::VariablePointersStorageBuffer)
+          ? ". The target has them, but spirv-update-vce drops their capability"
+          : "";
   if (isa<CallOpInterface>(op))
     for (Type type : op->getOperandTypes())
       if (std::optional<StorageClass> space = classOf(type);
-          space && !isPrivate(*space) && space != StorageClass::Workgroup &&
-          !mayVary(*space, converter))
+          space && !isPrivate(*space) && space != StorageClass::Workgroup)
         return because("passing {0} to a function needs variable pointers; "
-                       "run inline first",
-                       type);
+                       "run inline first{1}",
+                       type, note);
 
-  if (isa<CallOpInterface, RegionBranchOpInterface, arith::SelectOp>(op))
-    for (Type type : op->getResultTypes())
-      if (std::optional<StorageClass> space = classOf(type);
-          space && !mayVary(*space, converter))
-        return because("choosing a {0} at run time needs variable pointers; "
-                       "choose between the accesses instead",
-                       type);
+  SmallVector<Type> chosen;
+  if (isa<RegionBranchOpInterface, arith::SelectOp, ub::PoisonOp>(op)) {
+    llvm::append_range(chosen, op->getOperandTypes());
+    llvm::append_range(chosen, op->getResultTypes());
+  }
+  for (Type type : chosen)
+    if (classOf(type))
+      return because("choosing a {0} at run time needs variable pointers; "
+                     "choose between the accesses instead{1}",
+                     type, note);
   return Error::success();
+}
+
+/// Upstream's pattern takes a memref to be an array of its elements.
+static Error checkMatrixAccess(Value memref,
+                               const StorageTypeConverter &converter) {
+  auto type = cast<MemRefType>(memref.getType());
+  std::optional<Storage> storage =
+      llvm::expectedToOptional(Storage::of(type, converter));
+  if (!storage || (!storage->isPacked && storage->cellsPerEntry == 1))
+    return Error::success();
+  return because("a matrix needs a buffer of plain {0}; put it in "
+                 "StorageBuffer, use no atomics on it, and give the target "
+                 "the capabilities for that type",
+                 type.getElementType());
+}
+
+static Error checkRules(Operation *op, const StorageTypeConverter &converter,
+                        SymbolTableCollection &symbols) {
+  if (auto module = dyn_cast<gpu::GPUModuleOp>(op);
+      module && module.getOps<gpu::GPUFuncOp>().empty())
+    return because("a shader needs an entry point; add a kernel, or erase the "
+                   "module");
+  if (auto function = dyn_cast<FunctionOpInterface>(op))
+    return checkFunction(function, symbols);
+  if (auto store = dyn_cast<memref::StoreOp>(op);
+      store && classOf(store.getMemRefType()) == StorageClass::Uniform)
+    return because("Uniform memory is read-only; store to a StorageBuffer");
+  if (auto load = dyn_cast<gpu::SubgroupMmaLoadMatrixOp>(op))
+    return checkMatrixAccess(load.getSrcMemref(), converter);
+  if (auto store = dyn_cast<gpu::SubgroupMmaStoreMatrixOp>(op))
+    return checkMatrixAccess(store.getDstMemref(), converter);
+  if (isa<gpu::AllReduceOp>(op))
+    return because("a shader reduces only over a subgroup; use "
+                   "gpu.subgroup_reduce, and combine the results in workgroup "
+                   "memory");
+  if (isa<gpu::LaneIdOp, gpu::NumSubgroupsOp, gpu::SubgroupIdOp,
+          gpu::SubgroupSizeOp>(op)) {
+    if (converter.getTargetEnv().getVersion() < spirv::Version::V_1_3)
+      return because("subgroups need SPIR-V 1.3; raise the version in "
+                     "spirv.target_env");
+    return checkTargetHas(Capability::GroupNonUniform, "it", converter);
+  }
+  return checkPointers(op, converter);
 }
 
 LogicalResult checkShaderRules(gpu::GPUModuleOp module,
                                const StorageTypeConverter &converter) {
+  SymbolTableCollection symbols;
   WalkResult search = module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    Error objection = checkRules(op, converter);
+    Error objection = checkRules(op, converter, symbols);
     if (!objection)
       return WalkResult::advance();
     emitError(op->getLoc()) << "Vulkan would reject this '" << op->getName()

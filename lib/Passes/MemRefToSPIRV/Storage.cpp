@@ -9,6 +9,10 @@ using spirv::StorageClass;
 
 namespace lens::storage {
 
+/// Vulkan wants the entries of an array in Uniform memory a multiple of this
+/// apart.
+constexpr unsigned uniformEntryBits = 128;
+
 static Error becauseTargetLacks(const Twine &purpose, StringRef kind,
                                 StringRef name,
                                 const spirv::TargetEnv &target) {
@@ -85,6 +89,11 @@ Expected<Scalar> Scalar::of(Type source,
     return because("elements of {0} bits do not pack into words; widen them",
                    scalar.bits);
   return scalar;
+}
+
+bool isTable(memref::GlobalOp global) {
+  return global.getConstant() && !global.isExternal() &&
+         !global.isUninitialized();
 }
 
 bool isImage(MemRefType type) {
@@ -182,10 +191,11 @@ static Expected<Type> pointeeFor(MemRefType type, const Storage &storage,
   Expected<int64_t> length = lengthOf(type, converter.getIndexTypeBitwidth());
   if (!length)
     return length.takeError();
-  uint64_t cells = llvm::divideCeil(
+  unsigned entryBits = storage.cellBits() * storage.cellsPerEntry;
+  uint64_t entries = llvm::divideCeil(
       llvm::SaturatingMultiply<uint64_t>(*length, storage.elementBits()),
-      storage.cellBits());
-  if (cells > INT32_MAX)
+      entryBits);
+  if (entries > INT32_MAX)
     return because("{0} is too long for a SPIR-V array; give it a dynamic size",
                    type);
 
@@ -193,12 +203,14 @@ static Expected<Type> pointeeFor(MemRefType type, const Storage &storage,
       {StorageClass::StorageBuffer, StorageClass::PhysicalStorageBuffer,
        StorageClass::Uniform, StorageClass::PushConstant},
       space);
-  unsigned stride = hasLayout ? storage.cellBits() / 8 : 0;
-  Type array = cells > 0
-                   ? Type(spirv::ArrayType::get(storage.cell, cells, stride))
-                   : spirv::RuntimeArrayType::get(storage.cell, stride);
+  unsigned stride = hasLayout ? entryBits / 8 : 0;
+  Type entry = storage.cell;
+  if (storage.cellsPerEntry > 1)
+    entry = VectorType::get(storage.cellsPerEntry, entry);
+  Type array = entries > 0 ? Type(spirv::ArrayType::get(entry, entries, stride))
+                           : spirv::RuntimeArrayType::get(entry, stride);
   if (converter.allows(Capability::Kernel))
-    return cells > 0 ? array : storage.cell;
+    return entries > 0 ? array : storage.cell;
   if (hasLayout)
     return spirv::StructType::get(array, /*offsetInfo=*/0);
   return spirv::StructType::get(array);
@@ -257,14 +269,22 @@ static Expected<Storage> choose(MemRefType type,
       return objection;
   storage.value = converter.convertType(element);
 
+  bool isShader = !converter.allows(Capability::Kernel);
   // spirv-lower-abi-attrs would give three lanes a stride that Vulkan forbids.
-  if (!converter.needsWords(type) &&
-      (storage.lanes != 3 || converter.allows(Capability::Kernel)))
+  bool isWords = converter.needsWords(type) || (isShader && storage.lanes == 3);
+  // Padding would move the elements, so each entry is filled with several.
+  bool fillsEntries = isShader && *space == StorageClass::Uniform &&
+                      (isWords || storage.elementBits() < uniformEntryBits);
+  if (fillsEntries && (storage.lanes > 1 || storage.scalar.bits < 32))
+    isWords = true;
+  if (!isWords)
     storage.cell = nativeCellFor(storage, *space, converter);
   storage.isPacked = !storage.cell;
   if (storage.isPacked)
     storage.cell =
         IntegerType::get(type.getContext(), storage.scalar.wordBits());
+  if (fillsEntries)
+    storage.cellsPerEntry = uniformEntryBits / storage.cellBits();
   Expected<Type> pointee = pointeeFor(type, storage, *space, converter);
   if (!pointee)
     return pointee.takeError();
@@ -284,6 +304,22 @@ Expected<Storage> Storage::of(MemRefType type,
   Expected<Storage> storage = choose(type, converter);
   if (storage)
     converter.chosen[type] = std::make_shared<Storage>(*storage);
+  return storage;
+}
+
+Expected<Storage> Storage::ofTable(MemRefType type,
+                                   const StorageTypeConverter &converter) {
+  Expected<Storage> storage =
+      of(MemRefType::Builder(type).setMemorySpace(spirv::StorageClassAttr::get(
+             type.getContext(), StorageClass::Function)),
+         converter);
+  if (!storage)
+    return storage;
+  // MLIR has constants for arrays, but none for structs.
+  if (auto whole =
+          dyn_cast<spirv::StructType>(storage->pointer.getPointeeType()))
+    storage->pointer = spirv::PointerType::get(whole.getElementType(0),
+                                               StorageClass::Function);
   return storage;
 }
 

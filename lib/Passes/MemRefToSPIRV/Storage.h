@@ -36,11 +36,16 @@ struct Storage {
   bool isPacked = false;
   Scalar scalar;
   unsigned lanes = 1;
+  /// Above 1, the array holds vectors of so many cells.
+  unsigned cellsPerEntry = 1;
   /// What a load gives.
   mlir::Type value;
 
   static Expected<Storage> of(mlir::MemRefType type,
                               const StorageTypeConverter &converter);
+  /// For a constant global, which becomes a bare array in Function memory.
+  static Expected<Storage> ofTable(mlir::MemRefType type,
+                                   const StorageTypeConverter &converter);
 
   mlir::spirv::StorageClass space() const { return pointer.getStorageClass(); }
   /// With padding: three lanes take the room of four.
@@ -56,6 +61,8 @@ struct Storage {
   std::optional<mlir::spirv::Scope> atomicScope() const;
 };
 
+/// Whether it is a constant with a value.
+bool isTable(mlir::memref::GlobalOp global);
 bool isImage(mlir::MemRefType type);
 /// Whether `op` is a float addition that the target has an instruction for.
 bool hasAtomicFloatAdd(mlir::memref::AtomicRMWOp op,

@@ -50,7 +50,7 @@ void lens::populateMemRefStoragePatterns(const StorageTypeConverter &converter,
   using namespace storage;
   for (PopulatePatterns *populate :
        {populateAccessPatterns, populateAtomicPatterns, populateBufferPatterns,
-        populateCastPatterns})
+        populateCastPatterns, populateGlobalPatterns})
     populate(converter, patterns);
 
   DenseSet<OperationName> covered;

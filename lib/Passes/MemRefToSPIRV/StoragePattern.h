@@ -8,11 +8,20 @@
 
 namespace lens::storage {
 
+// For a pattern that replaces one of upstream's for some types.
+constexpr unsigned aboveUpstream = 10;
+constexpr StringLiteral upstreamIsRight =
+    "upstream's pattern is right for this type";
+
 // Why an op cannot be converted, if so. A cast asks this of its users.
 Error checkOp(mlir::memref::LoadOp op, const StorageTypeConverter &converter);
 Error checkOp(mlir::memref::StoreOp op, const StorageTypeConverter &converter);
 Error checkOp(mlir::memref::AtomicRMWOp op,
               const StorageTypeConverter &converter);
+
+/// Why the buffer of `op` cannot be a variable in Workgroup memory, if so.
+Error checkWorkgroupBuffer(mlir::Operation *op, mlir::Type type,
+                           const StorageTypeConverter &converter);
 
 /// Tells the rewriter and the converter's listener, and fails.
 llvm::LogicalResult decline(mlir::Operation *op, Error reason,
@@ -68,6 +77,8 @@ PopulatePatterns populateAccessPatterns;
 PopulatePatterns populateAtomicPatterns;
 PopulatePatterns populateBufferPatterns;
 PopulatePatterns populateCastPatterns;
+PopulatePatterns populateGlobalPatterns;
+PopulatePatterns populateNarrowFloatPatterns;
 
 } // namespace lens::storage
 

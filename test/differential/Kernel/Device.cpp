@@ -30,7 +30,7 @@ public:
   }
 
   /// Gives the memory of the next binding.
-  void *addBuffer(VkDeviceSize bytes);
+  void *addBuffer(VkDeviceSize bytes, bool isUniform);
   void run(ArrayRef<uint32_t> code, const std::string &entryPoint);
 
 private:
@@ -51,6 +51,7 @@ private:
 
   const Device &device;
   std::vector<VkDescriptorBufferInfo> buffers;
+  std::vector<VkDescriptorType> types;
   std::vector<std::function<void()>> destructors;
 };
 
@@ -109,11 +110,12 @@ Device::Device() {
   vkGetDeviceQueue(handle, 0, 0, &queue);
 }
 
-void *Dispatch::addBuffer(VkDeviceSize bytes) {
+void *Dispatch::addBuffer(VkDeviceSize bytes, bool isUniform) {
   VkBuffer buffer = make(vkCreateBuffer, vkDestroyBuffer,
                          {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                           .size = bytes,
-                          .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
+                          .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT});
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device.handle, buffer, &needs);
   // The device's only type of memory is the host's.
@@ -122,6 +124,8 @@ void *Dispatch::addBuffer(VkDeviceSize bytes) {
                                 .allocationSize = needs.size});
   require(vkBindBufferMemory(device.handle, buffer, memory, 0));
   buffers.push_back({buffer, 0, bytes});
+  types.push_back(isUniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                            : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
   void *mapped = nullptr;
   require(vkMapMemory(device.handle, memory, 0, bytes, 0, &mapped));
   return mapped;
@@ -130,8 +134,7 @@ void *Dispatch::addBuffer(VkDeviceSize bytes) {
 VkDescriptorSetLayout Dispatch::describeBindings() {
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   for (uint32_t number : llvm::seq<uint32_t>(buffers.size()))
-    bindings.push_back({number, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
-                        VK_SHADER_STAGE_COMPUTE_BIT});
+    bindings.push_back({number, types[number], 1, VK_SHADER_STAGE_COMPUTE_BIT});
   return make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
               {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                .bindingCount = uint32_t(bindings.size()),
@@ -139,16 +142,17 @@ VkDescriptorSetLayout Dispatch::describeBindings() {
 }
 
 VkDescriptorSet Dispatch::bind(VkDescriptorSetLayout layout) {
-  VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                            uint32_t(buffers.size())};
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (VkDescriptorType type : types)
+    sizes.push_back({type, 1});
   VkDescriptorSetAllocateInfo info{
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
       .descriptorPool =
           make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
                {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                 .maxSets = 1,
-                .poolSizeCount = 1,
-                .pPoolSizes = &size}),
+                .poolSizeCount = uint32_t(sizes.size()),
+                .pPoolSizes = sizes.data()}),
       .descriptorSetCount = 1,
       .pSetLayouts = &layout};
   VkDescriptorSet set = nullptr;
@@ -158,8 +162,7 @@ VkDescriptorSet Dispatch::bind(VkDescriptorSetLayout layout) {
                                .dstSet = set,
                                .dstBinding = uint32_t(number),
                                .descriptorCount = 1,
-                               .descriptorType =
-                                   VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                               .descriptorType = types[number],
                                .pBufferInfo = &buffer};
     vkUpdateDescriptorSets(device.handle, 1, &write, 0, nullptr);
   }
@@ -220,18 +223,18 @@ void Dispatch::run(ArrayRef<uint32_t> code, const std::string &entryPoint) {
 }
 
 void runOnDevice(ArrayRef<uint32_t> code, const std::string &entryPoint,
-                 llvm::MutableArrayRef<Words> buffers) {
+                 llvm::MutableArrayRef<Binding> buffers) {
   static const Device device;
   Dispatch dispatch(device);
   std::vector<uint32_t *> mapped;
-  for (const Words &words : buffers) {
+  for (const auto &[words, isUniform] : buffers) {
     mapped.push_back(static_cast<uint32_t *>(
-        dispatch.addBuffer(words.size() * sizeof(uint32_t))));
+        dispatch.addBuffer(words.size() * sizeof(uint32_t), isUniform)));
     llvm::copy(words, mapped.back());
   }
   dispatch.run(code, entryPoint);
-  for (auto [words, memory] : llvm::zip(buffers, mapped))
-    std::copy_n(memory, words.size(), words.begin());
+  for (auto [buffer, memory] : llvm::zip(buffers, mapped))
+    std::copy_n(memory, buffer.words.size(), buffer.words.begin());
 }
 
 } // namespace lens::differential

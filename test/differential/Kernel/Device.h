@@ -7,10 +7,16 @@ namespace lens::differential {
 
 using Words = std::vector<uint32_t>;
 
+struct Binding {
+  Words words;
+  /// Otherwise it is a storage buffer.
+  bool isUniform = false;
+};
+
 /// Runs one workgroup of an entry point on the Vulkan device that is the CPU.
 /// Buffer `i` is binding `i` of set 0. Any failure of Vulkan ends the process.
 void runOnDevice(ArrayRef<uint32_t> code, const std::string &entryPoint,
-                 llvm::MutableArrayRef<Words> buffers);
+                 llvm::MutableArrayRef<Binding> buffers);
 
 } // namespace lens::differential
 

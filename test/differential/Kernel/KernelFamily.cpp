@@ -1,13 +1,15 @@
 // Judges a conversion to SPIR-V: the kernel runs in the interpreter and on the
 // device, from the same buffers. Attributes of the module say the rest:
 //   lens.options   for the pass
-//   lens.lacks     a capability, for want of which the pass must fail
+//   lens.refusal   words of the error with which the pass may fail
 //   lens.any_bits  floats start as any bits, and not as small exact numbers
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "test/differential/Family.h"
 #include "test/differential/Kernel/Device.h"
 #include "test/differential/Kernel/KernelWriter.h"
 #include "test/differential/Kernel/Module.h"
+#include "test/differential/Kernel/Rules.h"
 #include "test/differential/Warp/Simulator.h"
 #include <random>
 
@@ -71,7 +73,7 @@ struct Packing {
 struct Argument {
   Packing packing;
   Descriptor memref;
-  Words words;
+  Binding binding;
 };
 
 } // namespace
@@ -89,9 +91,23 @@ static APInt pickLane(const Packing &packing, bool anyBits,
       .bitcastToAPInt();
 }
 
+/// An argument that is no memref comes in a buffer too.
+static MemRefType bufferTypeOf(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  return memref ? memref : MemRefType::get({}, type);
+}
+
+static bool isUniform(MemRefType type) {
+  constexpr int64_t number = 4;
+  Attribute space = type.getMemorySpace();
+  if (auto numbered = dyn_cast_if_present<IntegerAttr>(space))
+    return numbered.getInt() == number;
+  return space && StringRef(formatv("{0}", space).str()).contains("<Uniform>");
+}
+
 /// The buffer goes on past the memref, so that a stray write shows.
 static Argument makeArgument(BlockArgument parameter, ModuleOp module) {
-  auto type = cast<MemRefType>(parameter.getType());
+  MemRefType type = bufferTypeOf(parameter.getType());
   Packing packing(type.getElementType(),
                   module->hasAttr("lens.options") ? 64 : 32);
   auto [strides, offset] = type.getStridesAndOffset();
@@ -99,7 +115,7 @@ static Argument makeArgument(BlockArgument parameter, ModuleOp module) {
   llvm::replace(layout.sizes, ShapedType::kDynamic, dynamicLength);
   size_t length = 2 * layout.highestAddress() + 16;
 
-  Words words(llvm::divideCeil(packing.bitOf(length, 0), 32));
+  Words words(4 * llvm::divideCeil(packing.bitOf(length, 0), 128));
   std::mt19937_64 engine(parameter.getArgNumber() + length);
   auto buffer =
       std::make_shared<Buffer>(Buffer{parameter.getLoc(), packing.element});
@@ -110,7 +126,39 @@ static Argument makeArgument(BlockArgument parameter, ModuleOp module) {
           pickLane(packing, module->hasAttr("lens.any_bits"), engine));
     buffer->cells.push_back(packing.read(words, cell));
   }
-  return {packing, {layout, buffer}, std::move(words)};
+  return {packing, {layout, buffer}, {std::move(words), isUniform(type)}};
+}
+
+static Descriptor makeTable(memref::GlobalOp global) {
+  MemRefType type = global.getType();
+  auto [strides, offset] = type.getStridesAndOffset();
+  Layout layout{offset, Indices(type.getShape()), Indices(ArrayRef(strides))};
+  auto buffer = std::make_shared<Buffer>(
+      Buffer{global.getLoc(), type.getElementType(),
+             std::vector<Lanes>(layout.highestAddress() + 1)});
+  for (auto [position, value] :
+       llvm::zip_equal(positionsIn(layout.sizes),
+                       global.getConstantInitValue().getValues<Attribute>())) {
+    auto real = dyn_cast<FloatAttr>(value);
+    buffer->cells[layout.addressOf(position)] = {
+        real ? real.getValue().bitcastToAPInt()
+             : cast<IntegerAttr>(value).getValue()};
+  }
+  return {layout, buffer};
+}
+
+/// The interpreter gets each constant global as one more argument.
+static void passTables(gpu::GPUFuncOp kernel, Data &data) {
+  kernel.walk([&](memref::GetGlobalOp get) {
+    auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+        get, get.getNameAttr());
+    if (!global.getConstant())
+      return;
+    data.push_back({.memref = makeTable(global)});
+    get.replaceAllUsesWith(
+        kernel.front().addArgument(get.getType(), get.getLoc()));
+    get.erase();
+  });
 }
 
 static std::string findDifference(const Argument &argument,
@@ -136,7 +184,7 @@ static gpu::GPUFuncOp findKernel(ModuleOp module) {
 /// A kernel counts under the element type of its first argument.
 static Shares countKernel(gpu::GPUFuncOp kernel, bool isConverted) {
   Type element =
-      cast<MemRefType>(kernel.getArgumentTypes().front()).getElementType();
+      bufferTypeOf(kernel.getArgumentTypes().front()).getElementType();
   std::string name =
       isa<VectorType>(element) ? "vector" : formatv("{0}", element).str();
   return {{name, {1, isConverted, isConverted}}};
@@ -149,33 +197,40 @@ static Outcome compare(ModuleOp before, ModuleOp after) {
             "there is no kernel with a known_block_size and buffers"};
   std::vector<Argument> arguments;
   Data data;
-  for (BlockArgument parameter : kernel.getArguments())
-    data.push_back(
-        {.memref =
-             arguments.emplace_back(makeArgument(parameter, before)).memref});
+  for (BlockArgument parameter : kernel.getArguments()) {
+    Descriptor memref =
+        arguments.emplace_back(makeArgument(parameter, before)).memref;
+    data.push_back(isa<MemRefType>(parameter.getType())
+                       ? Datum{.memref = memref}
+                       : Datum{memref.buffer->cells.front()});
+  }
+  passTables(kernel, data);
   Simulator simulator(std::vector<Hooks>(kernel.getKnownBlockSize()->front()));
   simulator.run(kernel.getBody(), data, LaneOrder::Ascending);
   if (!simulator.fault().empty())
     return {Verdict::BadProgram, simulator.fault()};
 
   Shares shares = countKernel(kernel, /*isConverted=*/true);
+  std::string brokenRule = findBrokenRule(before, after);
   Expected<SmallVector<uint32_t, 0>> code = assemble(after);
   if (!code)
     return {Verdict::InvalidIR, toString(code.takeError()), shares};
-  auto buffers = llvm::map_to_vector(arguments, std::mem_fn(&Argument::words));
+  auto buffers =
+      llvm::map_to_vector(arguments, std::mem_fn(&Argument::binding));
   runOnDevice(*code, kernel.getName().str(), buffers);
   for (auto [number, argument] : llvm::enumerate(arguments))
-    if (std::string detail = findDifference(argument, buffers[number]);
+    if (std::string detail = findDifference(argument, buffers[number].words);
         !detail.empty())
       return {Verdict::WrongValue,
               formatv("in argument {0}, {1}", number, detail), shares};
-  return {Verdict::Same, "", shares};
+  return {brokenRule.empty() ? Verdict::Same : Verdict::Undefined, brokenRule,
+          shares};
 }
 
 static Outcome judgeRefusal(ModuleOp before, StringRef error) {
-  auto lacking = before->getAttrOfType<StringAttr>("lens.lacks");
+  auto words = before->getAttrOfType<StringAttr>("lens.refusal");
   Shares shares = countKernel(findKernel(before), /*isConverted=*/false);
-  if (lacking && error.contains(("capability " + lacking.getValue()).str()))
+  if (words && error.contains(words.getValue()))
     return {Verdict::Same, "", shares};
   return {Verdict::Refused, error.str(), shares};
 }

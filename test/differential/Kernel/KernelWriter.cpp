@@ -1,6 +1,6 @@
 #include "test/differential/Kernel/KernelWriter.h"
-#include "mlir/AsmParser/AsmParser.h"
-#include "test/differential/Warp/WarpWriter.h"
+#include "test/differential/Interpreter/Datum.h"
+#include "test/differential/Kernel/Arithmetic.h"
 
 using namespace mlir;
 
@@ -8,11 +8,13 @@ namespace lens::differential {
 namespace {
 
 /// The numbers that upstream's pass knows, too.
-enum class Space { StorageBuffer = 0, Workgroup = 3, Function = 6 };
-
-struct Named {
-  std::string name;
-  Type type;
+enum class Space {
+  StorageBuffer = 0,
+  Workgroup = 3,
+  Uniform = 4,
+  Function = 6,
+  /// A constant global.
+  Table,
 };
 
 class KernelWriter {
@@ -22,18 +24,11 @@ public:
   Program write() &&;
 
 private:
-  Type parse(StringRef type) {
-    return parseType(type, out.builder.getContext());
-  }
   std::string index(int64_t value) {
     return out.constant(out.builder.getIndexAttr(value));
   }
-  std::string apply(StringRef op, const Named &lhs, const std::string &rhs) {
-    return out.define(
-        formatv("arith.{0} {1}, {2} : {3}", op, lhs.name, rhs, lhs.type));
-  }
   std::string applyToIndex(StringRef op, const std::string &lhs, int64_t rhs) {
-    return apply(op, {lhs, out.builder.getIndexType()}, index(rhs));
+    return arithmetic.apply(op, {lhs, out.builder.getIndexType()}, index(rhs));
   }
 
   Type pickElement();
@@ -41,6 +36,10 @@ private:
   std::string describeTarget();
 
   Layout pickLayout();
+  Named addParameter(Type type);
+  void addUnboundParameter();
+  std::string pickValues(MemRefType type);
+  Named declare(MemRefType type, Space space);
   Named writeBuffer(Type element, Space space);
   std::string openLoop();
   std::string place(const Named &buffer, std::string number);
@@ -50,20 +49,19 @@ private:
   Named writeAtomic(const Named &operand, const Named &buffer,
                     const std::string &number, bool isContended);
 
-  std::string constant(Type type, int64_t number);
-  Named computeInteger(Named value);
-  Named convert(const Named &value);
-  Named compute(const Named &value);
   Named passThrough(Space space, const Named &source, std::string &number);
   void writeEpisode();
 
   Writer out;
+  Arithmetic arithmetic{out};
   int64_t invocations = 1;
   std::string thread;
   /// A zero that no pass knows.
   std::string block;
   SmallVector<std::string> parameters;
-  std::set<std::string> required;
+  std::string globals;
+  /// Those of the module, each after a comma.
+  std::string attributes;
   /// Of every buffer in this episode.
   Indices shape;
   int64_t count = 1;
@@ -79,12 +77,10 @@ Type KernelWriter::pickElement() {
        "ui16", "si16", "i32",  "i32", "ui32", "si32", "i64",  "ui64", "si64",
        "f16",  "f16",  "bf16", "f32", "f32",  "f64",  "index"});
   out.note(name);
-  Type element = parse(name);
+  Type element = arithmetic.parse(name);
   if (laneWidth(element) == 64 && !element.isIndex())
     require(element.isF64() ? "Float64" : "Int64");
-  // MLIR declares a vector of unsigned integers twice, which spirv-val rejects.
-  if (element.isInteger(1) || element.isUnsignedInteger() || element.isBF16() ||
-      !out.chance(25))
+  if (element.isInteger(1) || !out.chance(25))
     return element;
   int64_t lanes = out.between(2, 4);
   out.note("vector of " + Twine(lanes));
@@ -94,11 +90,11 @@ Type KernelWriter::pickElement() {
 }
 
 void KernelWriter::require(StringRef capability) {
-  required.insert(capability.str());
+  arithmetic.required.insert(capability.str());
 }
 
 std::string KernelWriter::describeTarget() {
-  std::string attributes;
+  std::set<std::string> &required = arithmetic.required;
   bool hasWideIndex = out.chance(30);
   out.note(hasWideIndex ? "64-bit index" : "32-bit index");
   if (hasWideIndex) {
@@ -107,25 +103,30 @@ std::string KernelWriter::describeTarget() {
   }
   if (required.contains("Int64Atomics"))
     require("Int64");
-  if (!required.empty() && out.chance(8)) {
+  if (out.chance(3)) {
+    addUnboundParameter();
+  } else if (!required.empty() && out.chance(8)) {
     // The last is implied by no other.
     auto lacking = std::prev(required.end());
     out.note("missing capability");
-    attributes += formatv(", lens.lacks = \"{0}\"", *lacking);
+    attributes += formatv(", lens.refusal = \"capability {0}\"", *lacking);
     required.erase(lacking);
   }
   bool isBare = out.chance(25);
   for (StringRef capability :
        {"Int8", "Int16", "Float16", "StorageBuffer8BitAccess",
-        "StorageBuffer16BitAccess", "AtomicFloat32AddEXT"}) {
-    bool isPresent = !isBare && out.chance(65);
+        "StorageBuffer16BitAccess", "AtomicFloat16AddEXT",
+        "AtomicFloat32AddEXT"}) {
+    bool isPresent = !isBare && out.chance(65) &&
+                     !(arithmetic.forbidsFloat16 && capability == "Float16");
     out.note((isPresent ? "with " : "without ") + capability);
     if (isPresent)
       require(capability);
   }
   require("Shader");
   return formatv("spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [{0}], "
-                 "[SPV_KHR_8bit_storage, SPV_EXT_shader_atomic_float_add]>, "
+                 "[SPV_KHR_8bit_storage, SPV_EXT_shader_atomic_float_add, "
+                 "SPV_EXT_shader_atomic_float16_add]>, "
                  "#spirv.resource_limits<>>{1}",
                  llvm::join(required, ", "), attributes);
 }
@@ -145,9 +146,65 @@ Layout KernelWriter::pickLayout() {
   return layout;
 }
 
+Named KernelWriter::addParameter(Type type) {
+  std::string name = out.freshName("%argument");
+  parameters.push_back(formatv("{0}: {1}", name, type));
+  return {name, type};
+}
+
+void KernelWriter::addUnboundParameter() {
+  out.note("argument that cannot be bound");
+  StringRef space = out.pick({"Uniform", "Workgroup", "Private", "Function",
+                              "Input", "Output", "UniformConstant"});
+  addParameter(
+      arithmetic.parse(formatv("memref<{0}xi32, #spirv.storage_class<{1}>>",
+                               space == "Uniform" ? "?" : "8", space)
+                           .str()));
+  attributes += ", lens.refusal = \"put it in StorageBuffer\"";
+}
+
+std::string KernelWriter::pickValues(MemRefType type) {
+  Type element = type.getElementType();
+  SmallVector<Attribute> values;
+  for (int64_t left = type.getNumElements(); left > 0; --left) {
+    if (element.isFloat()) {
+      values.push_back(FloatAttr::get(element, double(out.between(-7, 7)) / 2));
+      continue;
+    }
+    APInt bits(64, out.between(INT32_MIN, INT32_MAX));
+    values.push_back(IntegerAttr::get(element, bits.trunc(laneWidth(element))));
+  }
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  DenseElementsAttr::get(RankedTensorType::get(type.getShape(), element),
+                         values)
+      .print(stream, /*elideType=*/true);
+  return text;
+}
+
+Named KernelWriter::declare(MemRefType type, Space space) {
+  if (space == Space::StorageBuffer || space == Space::Uniform)
+    return addParameter(type);
+  bool isTable = space == Space::Table;
+  if (isTable || (space == Space::Workgroup && type.getLayout().isIdentity() &&
+                  out.chance(30))) {
+    out.note(isTable ? "constant global" : "workgroup global");
+    std::string name = out.freshName("@global");
+    globals += formatv("memref.global \"private\" {0} {1} : {2} = {3}\n",
+                       isTable ? "constant" : "", name, type,
+                       isTable ? pickValues(type) : "uninitialized");
+    return {out.define(formatv("memref.get_global {0} : {1}", name, type)),
+            type};
+  }
+  return {
+      out.define(formatv("memref.{0}() : {1}",
+                         space == Space::Workgroup ? "alloc" : "alloca", type)),
+      type};
+}
+
 Named KernelWriter::writeBuffer(Type element, Space space) {
   Attribute number;
-  if (space != Space::StorageBuffer)
+  if (space != Space::StorageBuffer && space != Space::Table)
     number = out.builder.getI64IntegerAttr(llvm::to_underlying(space));
   auto typeOf = [&](const Layout &layout) {
     MemRefLayoutAttrInterface strided;
@@ -156,19 +213,9 @@ Named KernelWriter::writeBuffer(Type element, Space space) {
           out.builder.getAttr<StridedLayoutAttr>(layout.offset, layout.strides);
     return MemRefType::get(layout.sizes, element, strided, number);
   };
-  auto declare = [&](MemRefType type) -> Named {
-    if (space != Space::StorageBuffer)
-      return {out.define(formatv("memref.{0}() : {1}",
-                                 space == Space::Workgroup ? "alloc" : "alloca",
-                                 type)),
-              type};
-    std::string name = out.freshName("%buffer");
-    parameters.push_back(formatv("{0}: {1}", name, type));
-    return {name, type};
-  };
   Layout layout = pickLayout();
   if (out.chance(75))
-    return declare(typeOf(layout));
+    return declare(typeOf(layout), space);
 
   out.note("reinterpret_cast");
   bool isUnsized = space == Space::StorageBuffer && out.chance(40);
@@ -176,7 +223,8 @@ Named KernelWriter::writeBuffer(Type element, Space space) {
   Named flat = declare(
       typeOf({0,
               {isUnsized ? ShapedType::kDynamic : layout.highestAddress() + 1},
-              {1}}));
+              {1}}),
+      space);
   auto hide = [&](int64_t &known) {
     if (out.chance(60))
       return std::to_string(known);
@@ -249,73 +297,13 @@ Named KernelWriter::writeAtomic(const Named &operand, const Named &buffer,
           operand.type};
 }
 
-std::string KernelWriter::constant(Type type, int64_t number) {
-  return out.define(formatv(isa<VectorType>(type)
-                                ? "arith.constant dense<{0}> : {1}"
-                                : "arith.constant {0} : {1}",
-                            number, type));
-}
-
-/// First an op that may leave anything in the high bits, then one that minds.
-Named KernelWriter::computeInteger(Named value) {
-  out.note("integer arithmetic");
-  StringRef first = out.pick({"addi", "muli", "subi"});
-  value.name = apply(first, value, constant(value.type, out.between(-8, 7)));
-  StringRef op = out.pick({"divsi", "divui", "remui", "shrsi", "shrui", "shli",
-                           "maxsi", "minui", "cmpi", ""});
-  std::string other = constant(value.type, op.starts_with("m") ? -3 : 3);
-  if (op != "cmpi")
-    return op.empty() ? value : Named{apply(op, value, other), value.type};
-  std::string holds = out.define(formatv("arith.cmpi {0}, {1}, {2} : {3}",
-                                         out.pick({"slt", "ult", "sge", "ne"}),
-                                         value.name, other, value.type));
-  return {out.define(formatv(
-              "arith.select {0}, {1}, {2} : {3}, {4}", holds, value.name, other,
-              withElement(value.type, out.builder.getI1Type()), value.type)),
-          value.type};
-}
-
-Named KernelWriter::convert(const Named &value) {
-  using Conversion = std::pair<StringRef, StringRef>;
-  Type from = laneType(value.type);
-  Conversion conversion{"extf", "f32"};
-  if (laneWidth(from) == 16 && out.chance(25) && !from.isBF16())
-    conversion = {"bitcast", "i16"};
-  else if (from.isInteger())
-    conversion = out.pick<Conversion>({{"extsi", "i32"},
-                                       {"extui", "i32"},
-                                       {"extsi", "i64"},
-                                       {"extui", "i64"},
-                                       {"sitofp", "f32"},
-                                       {"uitofp", "f32"},
-                                       {"index_cast", "index"},
-                                       {"index_castui", "index"}});
-  out.note("conversion");
-  if (conversion.second == "i64")
-    require("Int64");
-  Type to = withElement(value.type, parse(conversion.second));
-  return {out.define(formatv("arith.{0} {1} : {2} to {3}", conversion.first,
-                             value.name, value.type, to)),
-          to};
-}
-
-Named KernelWriter::compute(const Named &value) {
-  Type lane = laneType(value.type);
-  if (!lane.isSignlessIntOrFloat() || lane.isInteger(1) || out.chance(30))
-    return value;
-  Named result =
-      lane.isInteger()
-          ? computeInteger(value)
-          : Named{apply(out.pick({"addf", "mulf"}), value, value.name),
-                  value.type};
-  return laneWidth(lane) < 32 && out.chance(50) ? convert(result) : result;
-}
-
 /// Copies an element of `source` to other memory, and loads one from there.
 /// That may take a second loop, whose variable replaces `number`.
 Named KernelWriter::passThrough(Space space, const Named &source,
                                 std::string &number) {
-  out.note(space == Space::Workgroup ? "workgroup memory" : "function memory");
+  out.noteIf(space == Space::StorageBuffer, "barrier over a storage buffer");
+  out.noteIf(space == Space::Workgroup, "workgroup memory");
+  out.noteIf(space == Space::Function, "function memory");
   Named scratch =
       writeBuffer(cast<MemRefType>(source.type).getElementType(), space);
   number = openLoop();
@@ -343,19 +331,31 @@ void KernelWriter::writeEpisode() {
   for (int64_t &size : shape)
     size = out.between(1, std::array{90, 9, 5}[shape.size() - 1]);
   count = ShapedType::getNumElements(shape);
-  Named source = writeBuffer(pickElement(), Space::StorageBuffer);
+  Type element = pickElement();
+  Space home = out.pick({Space::StorageBuffer, Space::StorageBuffer,
+                         Space::StorageBuffer, Space::Uniform, Space::Table});
+  // MLIR has no way to write the value of a global of vectors.
+  if (home == Space::Table && isa<VectorType>(element))
+    home = Space::Uniform;
+  out.noteIf(home == Space::Uniform, "uniform memory");
+  Named source = writeBuffer(element, home);
 
   std::string number;
   Named value;
-  if (Space space = out.pick({Space::StorageBuffer, Space::StorageBuffer,
-                              Space::Workgroup, Space::Function});
-      space != Space::StorageBuffer)
-    value = passThrough(space, source, number);
-  else
-    value = load(source, number = openLoop());
+  if (out.chance(55)) {
+    value = passThrough(
+        out.pick({Space::StorageBuffer, Space::Workgroup, Space::Workgroup,
+                  Space::Function, Space::Function}),
+        source, number);
+  } else if (number = openLoop(); element.isInteger(1) || out.chance(85)) {
+    value = load(source, number);
+  } else {
+    out.note("argument by value");
+    value = addParameter(element);
+  }
 
-  if (!takesAtomics(value.type) || out.chance(45)) {
-    value = compute(value);
+  if (!takesAtomics(value.type) || out.chance(55)) {
+    value = arithmetic.compute(value);
     store(value, writeBuffer(value.type, Space::StorageBuffer), number);
   } else if (Named target = writeBuffer(value.type, Space::StorageBuffer);
              out.chance(50)) {
@@ -379,13 +379,13 @@ Program KernelWriter::write() && {
   std::string target = describeTarget();
   Program program = out.finishBody();
   program.text = formatv(
-      "module attributes {{gpu.container_module, {0}} {{\ngpu.module @m {{\n"
+      "module attributes {{gpu.container_module, {0}} {{\ngpu.module @m {{\n{4}"
       "gpu.func @k({1}) kernel attributes {{known_block_size = array<i32: {2}, "
       "1, 1>, "
       "spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [{2}, "
       "1, 1]>} {{\n"
       "{3}  gpu.return\n}\n}\n}\n",
-      target, llvm::join(parameters, ", "), invocations, program.text);
+      target, llvm::join(parameters, ", "), invocations, program.text, globals);
   return program;
 }
 
@@ -407,15 +407,18 @@ ArrayRef<StringLiteral> featuresOfKernels() {
       "without AtomicFloat32AddEXT", "32-bit index", "64-bit index",
       "missing capability",
       // Buffers.
-      "workgroup memory", "function memory", "rank 0", "rank 1", "rank 2",
-      "rank 3", "strides and offset", "reinterpret_cast", "dynamic size",
-      "dynamic stride or offset",
+      "uniform memory", "constant global", "workgroup global",
+      "argument by value", "argument that cannot be bound",
+      "barrier over a storage buffer", "workgroup memory", "function memory",
+      "rank 0", "rank 1", "rank 2", "rank 3", "strides and offset",
+      "reinterpret_cast", "dynamic size", "dynamic stride or offset",
       // Ops.
-      "integer arithmetic", "conversion", "contended atomic", "atomic addf",
-      "atomic addi", "atomic andi", "atomic assign", "atomic maximumf",
-      "atomic maxnumf", "atomic maxs", "atomic maxu", "atomic minimumf",
-      "atomic minnumf", "atomic mins", "atomic minu", "atomic mulf",
-      "atomic muli", "atomic ori", "atomic xori"};
+      "integer arithmetic", "index arithmetic", "rounding between ops",
+      "conversion", "contended atomic", "atomic addf", "atomic addi",
+      "atomic andi", "atomic assign", "atomic maximumf", "atomic maxnumf",
+      "atomic maxs", "atomic maxu", "atomic minimumf", "atomic minnumf",
+      "atomic mins", "atomic minu", "atomic mulf", "atomic muli", "atomic ori",
+      "atomic xori"};
   return features;
 }
 

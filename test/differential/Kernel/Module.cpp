@@ -41,6 +41,19 @@ static Error validate(ArrayRef<uint32_t> code) {
                            (log ? (*log)->getBuffer().split('\n').first : ""));
 }
 
+/// The lavapipe of Mesa 22 takes an atomic's order for a barrier, and goes
+/// wrong when its subgroups meet different numbers of those. It runs one
+/// subgroup at a time, so it needs no order.
+static void relaxAtomics(spirv::ModuleOp module) {
+  auto relaxed = spirv::MemorySemanticsAttr::get(module.getContext(),
+                                                 spirv::MemorySemantics::None);
+  module.walk([&](Operation *op) {
+    for (StringRef name : {"semantics", "equal_semantics", "unequal_semantics"})
+      if (op->hasAttr(name))
+        op->setAttr(name, relaxed);
+  });
+}
+
 Expected<SmallVector<uint32_t, 0>> assemble(ModuleOp parent) {
   auto modules = parent.getOps<spirv::ModuleOp>();
   if (modules.empty())
@@ -60,6 +73,10 @@ Expected<SmallVector<uint32_t, 0>> assemble(ModuleOp parent) {
     return createStringError(Twine(error));
   if (Error fault = validate(code))
     return fault;
+  relaxAtomics(module);
+  code.clear();
+  if (failed(spirv::serialize(module, code)))
+    return createStringError(Twine(error));
   return code;
 }
 

@@ -41,6 +41,21 @@ module @vulkan attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3,
     return
   }
 
+  // expected-remark @below {{a global must be constant and have a value, or be uninitialized in Workgroup memory}}
+  memref.global "private" @counter : memref<i32, #buffer> = dense<0>
+  // expected-remark @below {{other modules may use it; make it private}}
+  memref.global constant @table : memref<4xi32, #buffer> = dense<1>
+  memref.global "private" constant @long : memref<65533xi32, #buffer> = dense<1> // expected-remark {{at most 65532 entries}}
+  func.func @globals(%i: index) -> memref<4xi32, #buffer> {
+    // expected-remark @below {{at most 65532 entries; pass the table as an argument}}
+    %0 = memref.get_global @long : memref<65533xi32, #buffer>
+    // expected-remark @below {{only loads may use a constant global, and 'func.return' does}}
+    %1 = memref.get_global @table : memref<4xi32, #buffer>
+    // expected-remark @below {{only loads may use a constant global}}
+    %2 = memref.load %1[%i] : memref<4xi32, #buffer>
+    return %1 : memref<4xi32, #buffer>
+  }
+
   func.func @ops(%i: index, %m: memref<8xf32, #buffer>) -> memref<?xf32, #buffer> {
     // expected-remark @below {{run lens-fold-memref-aliases first}}
     %0 = memref.subview %m[%i] [2] [1] : memref<8xf32, #buffer> to memref<2xf32, strided<[1], offset: ?>, #buffer>

@@ -10,15 +10,20 @@
 // CHECK:      gpu.module @opencl
 // CHECK-NEXT:   spirv.module @__spv__opencl Physical32 OpenCL
 // CHECK:          spirv.GlobalVariable @__workgroup_mem__0 : !spirv.ptr<!spirv.array<2 x i32>, Workgroup>
+// CHECK:          spirv.ControlBarrier <Workgroup>, <Workgroup>, <AcquireRelease|WorkgroupMemory|CrossWorkgroupMemory>
 // CHECK:        func.func @k({{.*}}) attributes {gpu.kernel}
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Kernel, Addresses], []>, #spirv.resource_limits<>>} {
   gpu.module @opencl {
+    memref.global constant @table : memref<2xf16> = dense<[0.5, 1.5]>
     gpu.func @k(%bytes: memref<?xi8>, %halves: memref<8xf16>, %floats: memref<?xf32>, %i: index)
         workgroup(%shared: memref<8xi8, #gpu.address_space<workgroup>>)
         private(%own: memref<2xf32, #gpu.address_space<private>>) kernel
         attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
       %byte = memref.load %bytes[%i] : memref<?xi8>
       memref.store %byte, %shared[%i] : memref<8xi8, #gpu.address_space<workgroup>>
+      gpu.barrier
+      %table = memref.get_global @table : memref<2xf16>
+      %pair = vector.load %table[%i] : memref<2xf16>, vector<2xf16>
       %least = memref.atomic_rmw mins %byte, %bytes[%i] : (i8, memref<?xi8>) -> i8
       %half = memref.load %halves[%i] : memref<8xf16>
       %float = arith.extf %half : f16 to f32

@@ -2,7 +2,7 @@
 // gives other values for these, or refuses them. The targets have no narrow types unless they say so.
 
 // RUN: lens-differential --pass=lens-gpu-to-spirv --run=%s | FileCheck %s --match-full-lines
-// CHECK-COUNT-8: same
+// CHECK-COUNT-11: same
 
 // Bytes with and without a sign, a vector of them, and a bool that is neither 0 nor 1.
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
@@ -232,6 +232,93 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
       memref.store %s, %signed[%i] : memref<16xindex>
       %u = index.castu %product : i8 to index
       memref.store %u, %unsigned[%i] : memref<16xindex>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// Constant tables, and an array in Uniform memory.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    memref.global "private" constant @weights : memref<4xf32> = dense<[0.5, 1.5, 2.5, 3.5]>
+    gpu.func @k(%floats: memref<4xf32>, %halves: memref<4xf16>, %uniform: memref<4xf16, #spirv.storage_class<Uniform>>) kernel attributes {
+        known_block_size = array<i32: 4, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+      %i = gpu.thread_id x
+      %weights = memref.get_global @weights : memref<4xf32>
+      %weight = memref.load %weights[%i] : memref<4xf32>
+      memref.store %weight, %floats[%i] : memref<4xf32>
+      %biases = memref.get_global @biases : memref<2x4xf16>
+      %c1 = arith.constant 1 : index
+      %bias = memref.load %biases[%c1, %i] : memref<2x4xf16>
+      %given = memref.load %uniform[%i] : memref<4xf16, #spirv.storage_class<Uniform>>
+      %sum = arith.addf %bias, %given : f16
+      memref.store %sum, %halves[%i] : memref<4xf16>
+      gpu.return
+    }
+    memref.global constant @biases : memref<2x4xf16> = dense<[[1.0, 2.0, 3.0, 4.0], [0.1, -0.2, 0.3, 6.0e-8]]>
+  }
+}
+
+// -----
+
+// Remainders and rounded quotients of negative numbers, the lowest among them. True is -1 as an index.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    memref.global constant @dividends : memref<4xi32> = dense<[-7, 7, -7, -2147483648]>
+    memref.global constant @divisors : memref<4xi32> = dense<[2, -2, -2, 3]>
+    gpu.func @k(%ints: memref<4xi32>, %rests: memref<4xindex>, %floors: memref<4xindex>, %ceilings: memref<4xindex>,
+                %signs: memref<4xindex>) kernel attributes {
+        known_block_size = array<i32: 4, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+      %i = gpu.thread_id x
+      %dividends = memref.get_global @dividends : memref<4xi32>
+      %divisors = memref.get_global @divisors : memref<4xi32>
+      %a = memref.load %dividends[%i] : memref<4xi32>
+      %b = memref.load %divisors[%i] : memref<4xi32>
+      %int = arith.remsi %a, %b : i32
+      memref.store %int, %ints[%i] : memref<4xi32>
+      %x = index.casts %a : i32 to index
+      %y = index.casts %b : i32 to index
+      %rest = index.rems %x, %y
+      memref.store %rest, %rests[%i] : memref<4xindex>
+      %floor = index.floordivs %x, %y
+      memref.store %floor, %floors[%i] : memref<4xindex>
+      %ceiling = index.ceildivs %x, %y
+      memref.store %ceiling, %ceilings[%i] : memref<4xindex>
+      %is_less = arith.cmpi slt, %a, %b : i32
+      %sign = arith.index_cast %is_less : i1 to index
+      memref.store %sign, %signs[%i] : memref<4xindex>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// 2048 + 1 - 2048 is 0 in an f16. The other numbers are so near a tie that an f32 takes them for one.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int64, Float64], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    memref.global constant @doubles : memref<4xf64> = dense<[1.00048828125001, 1.00146484374999, -1.00048828125001, 1.0e300]>
+    memref.global constant @longs : memref<4xi64> = dense<[0x40400001, -0x40400001, 0x40BFFFFF, 0x4040000000000001]>
+    gpu.func @k(%halves: memref<4xf16>, %brains: memref<4xbf16>, %floats: memref<4xf32>) kernel attributes {
+        known_block_size = array<i32: 4, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+      %i = gpu.thread_id x
+      %doubles = memref.get_global @doubles : memref<4xf64>
+      %double = memref.load %doubles[%i] : memref<4xf64>
+      %half = arith.truncf %double : f64 to f16
+      memref.store %half, %halves[%i] : memref<4xf16>
+      %longs = memref.get_global @longs : memref<4xi64>
+      %long = memref.load %longs[%i] : memref<4xi64>
+      %brain = arith.sitofp %long : i64 to bf16
+      memref.store %brain, %brains[%i] : memref<4xbf16>
+      %big = arith.constant 2048.0 : f16
+      %int = index.casts %i : index to i32
+      %small = arith.sitofp %int : i32 to f16
+      %sum = arith.addf %big, %small : f16
+      %difference = arith.subf %sum, %big : f16
+      %float = arith.extf %difference : f16 to f32
+      memref.store %float, %floats[%i] : memref<4xf32>
       gpu.return
     }
   }

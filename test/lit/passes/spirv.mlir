@@ -30,6 +30,31 @@ module @vulkan attributes {spirv.target_env = #spirv.target_env<
     return %r : i8
   }
 
+  // CHECK-LABEL: @atomics_have_an_order
+  // CHECK: spirv.AtomicIAdd <Device> <AcquireRelease|UniformMemory>
+  // CHECK: spirv.AtomicCompareExchange <Device> <AcquireRelease|UniformMemory> <Acquire|UniformMemory>
+  // CHECK: spirv.AtomicOr <Workgroup> <AcquireRelease|WorkgroupMemory>
+  func.func @atomics_have_an_order(%ints: memref<4xi32, #buffer>, %bytes: memref<4xi8, #workgroup>, %i: index, %x: i32, %y: i8) {
+    %0 = memref.atomic_rmw addi %x, %ints[%i] : (i32, memref<4xi32, #buffer>) -> i32
+    %1 = memref.atomic_rmw muli %x, %ints[%i] : (i32, memref<4xi32, #buffer>) -> i32
+    %2 = memref.atomic_rmw ori %y, %bytes[%i] : (i8, memref<4xi8, #workgroup>) -> i8
+    return
+  }
+
+  // CHECK-LABEL: @tables
+  // CHECK:      %[[WORDS:.*]] = spirv.Constant [67305985 : i32, 5 : i32]
+  // CHECK-NEXT: spirv.Variable init(%[[WORDS]]) : !spirv.ptr<!spirv.array<2 x i32>, Function>
+  // CHECK:      spirv.Load "Function"
+  // CHECK:      spirv.Constant [dense<[1.000000e+00, 2.000000e+00]> : vector<2xf32>]
+  memref.global "private" constant @bytes : memref<5xi8, #buffer> = dense_resource<bytes>
+  memref.global "private" constant @complex : memref<complex<f32>, #buffer> = dense<(1.0, 2.0)>
+  func.func @tables(%i: index) -> i8 {
+    %bytes = memref.get_global @bytes : memref<5xi8, #buffer>
+    %r = memref.load %bytes[%i] : memref<5xi8, #buffer>
+    %complex = memref.get_global @complex : memref<complex<f32>, #buffer>
+    return %r : i8
+  }
+
   // CHECK-LABEL: @memory_operands
   // CHECK: spirv.Load {{.*}} ["Aligned", 16] : vector<4xf32>
   // CHECK: spirv.Store {{.*}} ["Aligned|Nontemporal", 16]
@@ -106,7 +131,7 @@ module @opencl attributes {spirv.target_env = #spirv.target_env<
   }
 
   // CHECK-LABEL: @atomics_and_bytes
-  // CHECK: spirv.AtomicIAdd <Device> <None> {{.*}} !spirv.ptr<i32, CrossWorkgroup>
+  // CHECK: spirv.AtomicIAdd <Device> <AcquireRelease|CrossWorkgroupMemory> {{.*}} !spirv.ptr<i32, CrossWorkgroup>
   // CHECK: spirv.Bitcast {{.*}} !spirv.ptr<f32, CrossWorkgroup> to !spirv.ptr<i32, CrossWorkgroup>
   // CHECK: spirv.AtomicCompareExchange
   // CHECK: spirv.ShiftRightArithmetic
@@ -126,3 +151,5 @@ module @opencl attributes {spirv.target_env = #spirv.target_env<
     return %r : memref<4xf32, #workgroup>
   }
 }
+
+{-# dialect_resources: { builtin: { bytes: "0x010000000102030405" } } #-}
