@@ -170,30 +170,35 @@ private:
   Value byCompareExchange() const {
     OpBuilder &builder = emit.builder;
     Type type = operand.getType();
-    Value guess = element.loadCell(pointer);
-    auto loop = emit.create<LoopOp>(type, LoopControl::None);
-    OpBuilder::InsertionGuard guard(builder);
+    // The serializer loses a loop's result that goes round another loop.
+    Value latest = emit.create<VariableOp>(
+        PointerType::get(type, StorageClass::Function), StorageClass::Function,
+        /*initializer=*/nullptr);
+    emit.create<StoreOp>(latest, element.loadCell(pointer));
+    auto loop = emit.create<LoopOp>(LoopControl::None);
     Block *entry = builder.createBlock(&loop.getBody());
-    Block *header = builder.createBlock(&loop.getBody(), {}, type, emit.loc);
+    Block *header = builder.createBlock(&loop.getBody());
     Block *again = builder.createBlock(&loop.getBody());
     Block *exit = builder.createBlock(&loop.getBody());
 
     builder.setInsertionPointToEnd(entry);
-    emit.create<BranchOp>(header, guess);
+    emit.create<BranchOp>(header);
     builder.setInsertionPointToEnd(header);
-    Value expected = header->getArgument(0);
+    Value expected = emit.create<LoadOp>(latest);
     // An exchange that fails writes nothing, so it may not release.
     Value found = emit.create<AtomicCompareExchangeOp>(
         type, pointer, *storage.atomicScope(), semanticsFor(storage),
         semanticsFor(storage, MemorySemantics::Acquire), updated(expected),
         expected);
+    emit.create<StoreOp>(latest, found);
     emit.create<BranchConditionalOp>(emit.apply<IEqualOp>(found, expected),
                                      exit, ValueRange(), again, ValueRange());
     builder.setInsertionPointToEnd(again);
-    emit.create<BranchOp>(header, found);
+    emit.create<BranchOp>(header);
     builder.setInsertionPointToEnd(exit);
-    emit.create<MergeOp>(found);
-    return loop.getResult(0);
+    emit.create<MergeOp>();
+    builder.setInsertionPointAfter(loop);
+    return emit.create<LoadOp>(latest);
   }
 
   const Element &element;

@@ -38,7 +38,7 @@ static Value neitherNaNNorInfinite(IsFiniteOp op, const Emitter &emit) {
 }
 
 /// The serializer names the wrong predecessor for a loop in another's header,
-/// such as an atomic's in the condition of an `scf.while`.
+/// such as in the condition of an `scf.while`.
 static void emptyHeader(LoopOp loop) {
   Block *header = loop.getHeaderBlock();
   if (header->getOps<LoopOp>().empty())
@@ -78,32 +78,55 @@ static void declareBuiltIns(spirv::ModuleOp module, bool isShader) {
   }
 }
 
+/// From SPIR-V 1.4 on, an entry point lists its buffers. Upstream's passes
+/// write that list for the target's version, and then give the module the
+/// lowest that its ops need.
+static Version versionFor(spirv::ModuleOp module, Version allowed) {
+  WalkResult search = module.walk([](QueryMinVersionInterface op) {
+    return WalkResult(success(op.getMinVersion() <= Version::V_1_3));
+  });
+  return search.wasInterrupted() ? allowed : std::min(allowed, Version::V_1_3);
+}
+
 /// Of the capabilities to add floats atomically, `spirv-update-vce` takes the
-/// narrowest that the target has. So the module gets a target without those
-/// that it does not use.
-static void hideUnusedFloatAdds(spirv::ModuleOp module, TargetEnvAttr target,
-                                const DenseSet<unsigned> &widths) {
+/// narrowest that the target has, whatever the type.
+static SmallVector<Capability> capabilitiesFor(spirv::ModuleOp module,
+                                               TargetEnvAttr target) {
+  DenseSet<unsigned> widths;
+  module.walk([&](EXTAtomicFAddOp add) {
+    widths.insert(add.getType().getIntOrFloatBitWidth());
+  });
   SmallVector<Capability> kept(target.getCapabilities());
-  if (!widths.contains(16))
-    llvm::erase(kept, Capability::AtomicFloat16AddEXT);
-  if (!widths.contains(32))
-    llvm::erase(kept, Capability::AtomicFloat32AddEXT);
-  if (kept.size() == target.getCapabilitiesAttr().size())
-    return;
-  auto triple = VerCapExtAttr::get(target.getVersion(), kept,
-                                   llvm::to_vector(target.getExtensions()),
-                                   module.getContext());
-  module->setAttr(
-      getTargetEnvAttrName(),
-      TargetEnvAttr::get(triple, target.getResourceLimits(),
-                         target.getClientAPI(), target.getVendorID(),
-                         target.getDeviceType(), target.getDeviceID()));
+  for (auto [width, capability] :
+       {std::pair(16U, Capability::AtomicFloat16AddEXT),
+        {32U, Capability::AtomicFloat32AddEXT}})
+    if (!widths.empty() && !widths.contains(width))
+      llvm::erase(kept, capability);
+  return kept;
+}
+
+/// Gives the module a target of its own, without what would mislead the passes
+/// that finish it.
+static void narrowTarget(spirv::ModuleOp module, TargetEnvAttr target) {
+  Version version = versionFor(module, target.getVersion());
+  llvm::SetVector<Extension> extensions(llvm::from_range,
+                                        target.getExtensions());
+  if (version != target.getVersion())
+    extensions.insert_range(getImpliedExtensions(target.getVersion()));
+  auto triple =
+      VerCapExtAttr::get(version, capabilitiesFor(module, target),
+                         extensions.getArrayRef(), module.getContext());
+  if (triple != target.getTripleAttr())
+    module->setAttr(
+        getTargetEnvAttrName(),
+        TargetEnvAttr::get(triple, target.getResourceLimits(),
+                           target.getClientAPI(), target.getVendorID(),
+                           target.getDeviceType(), target.getDeviceID()));
 }
 
 void correct(spirv::ModuleOp module, TargetEnvAttr target) {
   TargetEnv environment(target);
   bool isShader = !environment.allows(Capability::Kernel);
-  DenseSet<unsigned> floatAddWidths;
   module.walk([&](Operation *op) {
     // These are only hints, and `spirv-update-vce` drops their extension.
     op->removeDiscardableAttr("no_signed_wrap");
@@ -114,16 +137,13 @@ void correct(spirv::ModuleOp module, TargetEnvAttr target) {
       orderBuffers(barrier, environment);
     else if (auto loop = dyn_cast<LoopOp>(op); loop && !loop.getBody().empty())
       emptyHeader(loop);
-    else if (auto add = dyn_cast<EXTAtomicFAddOp>(op))
-      floatAddWidths.insert(add.getType().getIntOrFloatBitWidth());
     else if (auto remainder = dyn_cast<SRemOp>(op); remainder && isShader)
       rewriter.replaceOp(op, remainderOfMagnitudes(remainder, emit));
     else if (auto test = dyn_cast<IsFiniteOp>(op); test && isShader)
       rewriter.replaceOp(op, neitherNaNNorInfinite(test, emit));
   });
   declareBuiltIns(module, isShader);
-  if (!floatAddWidths.empty())
-    hideUnusedFloatAdds(module, target, floatAddWidths);
+  narrowTarget(module, target);
 }
 
 } // namespace lens::storage

@@ -206,7 +206,8 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
       }
       storage::correct(converted, target);
       if (wideAtomic) {
-        converted.setVceTripleAttr(target.getTripleAttr());
+        converted.setVceTripleAttr(
+            storage::targetOf(converted).getTripleAttr());
         emitWarning(*wideAtomic,
                     "spirv-update-vce does not find the capability of a 64-bit "
                     "atomic; leave it out, since the module already lists its "

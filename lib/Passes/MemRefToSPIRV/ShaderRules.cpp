@@ -170,6 +170,8 @@ static Error checkRules(Operation *op, const StorageTypeConverter &converter,
     return because("a shader reduces only over a subgroup; use "
                    "gpu.subgroup_reduce, and combine the results in workgroup "
                    "memory");
+  if (isa<gpu::RotateOp>(op))
+    return because("spirv-update-vce drops its extension; use gpu.shuffle");
   if (isa<gpu::LaneIdOp, gpu::NumSubgroupsOp, gpu::SubgroupIdOp,
           gpu::SubgroupSizeOp>(op)) {
     if (converter.getTargetEnv().getVersion() < spirv::Version::V_1_3)

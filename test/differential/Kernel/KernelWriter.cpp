@@ -124,11 +124,12 @@ std::string KernelWriter::describeTarget() {
       require(capability);
   }
   require("Shader");
-  return formatv("spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [{0}], "
+  return formatv("spirv.target_env = #spirv.target_env<#spirv.vce<{2}, [{0}], "
                  "[SPV_KHR_8bit_storage, SPV_EXT_shader_atomic_float_add, "
                  "SPV_EXT_shader_atomic_float16_add]>, "
                  "#spirv.resource_limits<>>{1}",
-                 llvm::join(required, ", "), attributes);
+                 llvm::join(required, ", "), attributes,
+                 out.pick({"v1.3", "v1.3", "v1.5"}));
 }
 
 /// No two elements have the same address.

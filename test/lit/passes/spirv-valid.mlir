@@ -10,7 +10,7 @@
 !image = memref<8x8xui32, #spirv.storage_class<Image>>
 
 module attributes {spirv.target_env = #spirv.target_env<
-    #spirv.vce<v1.3, [Shader, GroupNonUniform, AtomicFloat16AddEXT, AtomicFloat32AddEXT],
+    #spirv.vce<v1.5, [Shader, GroupNonUniform, AtomicFloat16AddEXT, AtomicFloat32AddEXT],
                [SPV_EXT_shader_atomic_float_add, SPV_KHR_no_integer_wrap_decoration]>, #spirv.resource_limits<>>} {
   gpu.module @m {
     // One lane reads what another has written to a storage buffer.
@@ -62,13 +62,16 @@ module attributes {spirv.target_env = #spirv.target_env<
     }
 
     gpu.func @atomics(%ints: memref<i32>, %floats: memref<f32>, %x: i32, %y: f32) kernel attributes {spirv.entry_point_abi = #abi} {
-      scf.while : () -> () {
-        %old = memref.atomic_rmw muli %x, %ints[] : (i32, memref<i32>) -> i32
-        %goes_on = arith.cmpi ult, %old, %x : i32
-        scf.condition(%goes_on)
+      %last = scf.while (%factor = %x) : (i32) -> i32 {
+        scf.for %i = %x to %factor step %x : i32 {
+          %sum = memref.atomic_rmw addf %y, %floats[] : (f32, memref<f32>) -> f32
+        }
+        %goes_on = arith.cmpi ult, %factor, %x : i32
+        scf.condition(%goes_on) %factor : i32
       } do {
-        %sum = memref.atomic_rmw addf %y, %floats[] : (f32, memref<f32>) -> f32
-        scf.yield
+      ^bb0(%factor: i32):
+        %old = memref.atomic_rmw muli %factor, %ints[] : (i32, memref<i32>) -> i32
+        scf.yield %old : i32
       }
       gpu.return
     }
