@@ -1,10 +1,54 @@
 #include "lib/Passes/MemRefToSPIRV/Corrections.h"
-#include "lib/Passes/MemRefToSPIRV/Emitter.h"
+#include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
 using namespace mlir::spirv;
 
 namespace lens::storage {
+namespace {
+
+/// Upstream's pattern gives the lowest number a positive remainder.
+struct ConvertRemainder : OpConversionPattern<arith::RemSIOp> {
+  using OpConversionPattern::OpConversionPattern;
+
+  LogicalResult
+  matchAndRewrite(arith::RemSIOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<SRemOp>(op, adaptor.getLhs(), adaptor.getRhs());
+    return success();
+  }
+};
+
+/// One condition for a whole vector would take SPIR-V 1.4.
+struct RepeatCondition : OpConversionPattern<arith::SelectOp> {
+  using OpConversionPattern::OpConversionPattern;
+
+  LogicalResult
+  matchAndRewrite(arith::SelectOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    auto vector = dyn_cast<VectorType>(adaptor.getTrueValue().getType());
+    Value condition = adaptor.getCondition();
+    if (!vector || isa<VectorType>(condition.getType()))
+      return rewriter.notifyMatchFailure(op, upstreamIsRight);
+    Emitter emit{rewriter, op.getLoc()};
+    condition =
+        emit.join(SmallVector<Value>(vector.getNumElements(), condition),
+                  vector.clone(condition.getType()));
+    rewriter.replaceOp(op, emit.select(condition, adaptor.getTrueValue(),
+                                       adaptor.getFalseValue()));
+    return success();
+  }
+};
+
+} // namespace
+
+void populateCorrectedPatterns(const TypeConverter &converter,
+                               RewritePatternSet &patterns) {
+  // A narrow integer has to be extended first.
+  patterns.add<ConvertRemainder, RepeatCondition>(
+      converter, patterns.getContext(), aboveUpstream - 1);
+}
 
 /// A `gpu.barrier` orders all memory, and upstream names only the workgroup's.
 static void orderBuffers(ControlBarrierOp barrier, const TargetEnv &target) {

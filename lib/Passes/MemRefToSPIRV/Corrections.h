@@ -2,8 +2,13 @@
 #define LENS_PASSES_MEMREFTOSPIRV_CORRECTIONS_H
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "mlir/Transforms/DialectConversion.h"
 
 namespace lens::storage {
+
+/// These beat upstream's for `arith.remsi`, and for `arith.select` on vectors.
+void populateCorrectedPatterns(const mlir::TypeConverter &converter,
+                               mlir::RewritePatternSet &patterns);
 
 /// Corrects what upstream's patterns have left weak or invalid in `module`, or
 /// what `spirv-update-vce` would make invalid.

@@ -117,20 +117,6 @@ struct ExplainKernel : OpRewritePattern<gpu::GPUFuncOp> {
   const StorageTypeConverter &converter;
 };
 
-/// Upstream's pattern gives the lowest number a positive remainder.
-struct ConvertRemainder : OpConversionPattern<arith::RemSIOp> {
-  ConvertRemainder(const TypeConverter &converter, MLIRContext *context)
-      : OpConversionPattern(converter, context, /*benefit=*/2) {}
-
-  LogicalResult
-  matchAndRewrite(arith::RemSIOp op, OpAdaptor adaptor,
-                  ConversionPatternRewriter &rewriter) const override {
-    rewriter.replaceOpWithNewOp<spirv::SRemOp>(op, adaptor.getLhs(),
-                                               adaptor.getRhs());
-    return success();
-  }
-};
-
 /// Ends MLIR's "failed to legalize" with the reason.
 class FailureExplainer {
 public:
@@ -232,7 +218,8 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
     RewritePatternSet patterns(&getContext());
     populateMemRefStoragePatterns(converter, patterns);
     populateNarrowArithPatterns(converter, patterns);
-    patterns.add<ConvertRemainder, ExplainKernel>(converter, &getContext());
+    storage::populateCorrectedPatterns(converter, patterns);
+    patterns.add<ExplainKernel>(converter, &getContext());
     for (auto *populate :
          {populateGPUToSPIRVPatterns,
           populateGpuWMMAToSPIRVCoopMatrixKHRConversionPatterns,

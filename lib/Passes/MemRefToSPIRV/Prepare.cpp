@@ -98,15 +98,6 @@ static void loadArguments(gpu::GPUFuncOp kernel, IRRewriter &rewriter) {
       kernel.front().getArgumentTypes(), kernel.getResultTypes()));
 }
 
-/// One condition for a whole vector would take SPIR-V 1.4.
-static void repeatCondition(arith::SelectOp op, IRRewriter &rewriter) {
-  auto vector = dyn_cast<VectorType>(op.getType());
-  if (vector && !isa<VectorType>(op.getCondition().getType()))
-    op.getConditionMutable().set(vector::BroadcastOp::create(
-        rewriter, op.getLoc(), vector.clone(rewriter.getI1Type()),
-        op.getCondition()));
-}
-
 /// Upstream keeps an 8-bit float as an integer, and computes with that.
 static LogicalResult checkIsFloat(Operation *op) {
   for (Type type : op->getOperandTypes())
@@ -277,8 +268,6 @@ LogicalResult lowerToPlainOps(gpu::GPUModuleOp module,
       scalarize(load, converter, rewriter);
     } else if (auto store = dyn_cast<vector::StoreOp>(op)) {
       scalarize(store, converter, rewriter);
-    } else if (auto select = dyn_cast<arith::SelectOp>(op)) {
-      repeatCondition(select, rewriter);
     } else if (op->getName().getDialectNamespace() == "math") {
       return checkIsFloat(op);
     } else if (auto reduce = dyn_cast<gpu::SubgroupReduceOp>(op)) {
