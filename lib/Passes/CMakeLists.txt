@@ -54,23 +54,33 @@ add_library(LensPasses STATIC
   WarpDistribute/Accesses.cpp
   WarpDistribute/Barriers.cpp
   WarpDistribute/Bits.cpp
+  WarpDistribute/Buffers.cpp
+  WarpDistribute/CallSites.cpp
   WarpDistribute/Callbacks.cpp
   WarpDistribute/CleanUp.cpp
   WarpDistribute/ControlFlow.cpp
+  WarpDistribute/Convergence.cpp
   WarpDistribute/Driver.cpp
   WarpDistribute/Elementwise.cpp
+  WarpDistribute/Exchange.cpp
   WarpDistribute/Footprint.cpp
   WarpDistribute/Generators.cpp
   WarpDistribute/LaneLayout.cpp
+  WarpDistribute/LaneLocal.cpp
   WarpDistribute/LaneMath.cpp
   WarpDistribute/Lowering.cpp
   WarpDistribute/OpenWarp.cpp
   WarpDistribute/Positions.cpp
   WarpDistribute/Reduction.cpp
   WarpDistribute/Shapes.cpp
+  WarpDistribute/SplitBranches.cpp
+  WarpDistribute/ThreadIds.cpp
+  WarpDistribute/Traffic.cpp
   WarpDistribute/Uniformity.cpp
   WarpDistribute/WarpPasses.cpp
   WarpDistribute/WarpPattern.cpp
+  WarpDistribute/WarpSite.cpp
+  WarpDistribute/Workgroup.cpp
   $<TARGET_OBJECTS:LensSPIRV>)
 add_dependencies(LensPasses lens-pass-tables)
 target_include_directories(LensPasses SYSTEM PUBLIC ${PROJECT_BINARY_DIR})

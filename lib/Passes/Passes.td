@@ -102,12 +102,14 @@ def WarpDistribute : WarpPass<"lens-warp-distribute"> {
 
     It distributes elementwise and scalar ops, constants, `step`, masks, `broadcast`, `shape_cast`,
     `transpose`, strided slices, `extract`, `insert`, `reduction`, transfers, `vector.load`,
-    `vector.store`, `scf.for` and `scf.if`. A float reduction adds or multiplies in another order.
-    It puts a `gpu.barrier` wherever lanes may share memory, so all of a workgroup must reach the op.
+    `vector.store`, `scf.for` and `scf.if`. A reduction is done in each lane first, and then across
+    lanes. Wherever lanes may share memory, it puts a `gpu.barrier` at a place that the whole workgroup
+    reaches.
 
     An op stays on lane 0 if it has unknown effects, if it would pass an op that stays and may touch
-    the same memory, or if an op that stays uses its result. So does one with a scalable vector, and
-    a write or reduction whose vector does not divide over the lanes.
+    the same memory, or if an op that stays uses its result. So does one with a scalable vector, a
+    write or reduction whose vector does not divide over the lanes, and one that needs a barrier or a
+    shuffle where none is safe.
   }];
   let options = [
     Option<"hoistUniform", "hoist-uniform", "bool", "true",
@@ -126,7 +128,8 @@ def WarpDistribute : WarpPass<"lens-warp-distribute"> {
 def WarpToSCF : WarpPass<"lens-warp-to-scf"> {
   let summary = "Lower gpu.warp_execute_on_lane_0 to an scf.if on lane 0";
   let description = [{
-    Distributed operands, and results, pass through workgroup memory between two barriers.
+    Distributed operands, and results, pass through shuffles, or through workgroup memory between two
+    barriers. In a workgroup of one warp,
 
     ```mlir
     %r = gpu.warp_execute_on_lane_0(%lane)[32] -> (vector<1xf32>) {
@@ -147,9 +150,10 @@ def WarpToSCF : WarpPass<"lens-warp-to-scf"> {
     %r = vector.transfer_read %buffer[%lane], %poison : ...
     ```
 
-    Each buffer is a `memref.global`, or a `memref.alloc` if the pass runs on a single function. So a
-    workgroup must have only one warp. A warp op that passes a tensor or a scalable vector, or that is
-    nested in another, is left with a remark.
+    Buffers are static, and each warp has its own part. A barrier stands only where the whole
+    workgroup arrives, so an `scf.if` that only some warps enter is split around it. A warp op is left
+    with a remark if its lanes have no safe way to communicate, if it passes a tensor or a scalable
+    vector, or if it is nested in another.
   }];
 }
 

@@ -99,7 +99,10 @@ def warp_regions(count: int) -> Callable[[int], str]:
         lines += [f"vector.transfer_write %sum{reads - 1}, %m[%at0] : {vector}, memref<?xf32>"]
         return "gpu.warp_execute_on_lane_0(%lane)[32] {\n" + "\n".join(lines) + "\n}\n"
 
-    header = "func.func @f(%lane: index, %m: memref<?xf32>, %pad: f32) {\n"
+    header = (
+        "func.func @f(%m: memref<?xf32>, %pad: f32) attributes {gpu.kernel} {\n"
+        "%lane = gpu.lane_id\n"
+    )
     return lambda ops: header + region(ops) * count + "return\n}\n"
 
 

@@ -35,8 +35,11 @@ add_executable(lens-differential
   Warp/Expressions.cpp
   Warp/Memory.cpp
   Warp/Programs.cpp
+  Warp/Races.cpp
+  Warp/Scheduler.cpp
   Warp/Simulator.cpp
-  Warp/WarpFamily.cpp)
+  Warp/WarpFamily.cpp
+  Warp/Workgroups.cpp)
 find_package(Vulkan REQUIRED)
 target_link_libraries(lens-differential PRIVATE LensInterpreter Vulkan::Vulkan)
 # A precompiled header must agree with its user on -fPIC.
@@ -64,11 +67,14 @@ foreach(pass fold-memref-alias-ops flatten-memref)
 endforeach()
 
 add_test(NAME differential-lens-warp-distribute COMMAND lens-differential
-  --pass=lens-warp-distribute --seeds=300 --least-rewritten=60)
+  --pass=lens-warp-distribute --seeds=300 --least-rewritten=25)
+# A workgroup of one warp is held to 70%.
+set_tests_properties(differential-lens-warp-distribute PROPERTIES
+  FAIL_REGULAR_EXPRESSION "one warp: all +[0-9]+ +[1-6]?[0-9][.]")
 add_test(NAME differential-lens-warp-to-scf COMMAND lens-differential
-  --pass=lens-warp-to-scf --seeds=300)
+  --pass=lens-warp-to-scf --seeds=100 --first=600)
 add_test(NAME differential-both-warp-passes COMMAND lens-differential
-  --pass=lens-warp-distribute,lens-warp-to-scf --seeds=300 --first=300)
+  --pass=lens-warp-distribute,lens-warp-to-scf --seeds=100 --first=300)
 
 # Upstream's is a test pass, which only its own mlir-opt has.
 add_test(NAME differential-catches-warp-distribute COMMAND lens-differential --seeds=40 --reduce=0

@@ -123,7 +123,8 @@ protected:
   std::string rewrite(bool isGreedy) {
     auto module = parseSourceString<ModuleOp>(R"(
       func.func private @rows() -> vector<4x4xf32>
-      func.func @f(%lane: index, %m: memref<?xf32>, %i: index, %n: index) -> (f32, f32) {
+      func.func @f(%lane: index, %m: memref<?xf32>, %i: index, %n: index) -> (f32, f32)
+          attributes {gpu.kernel} {
         %r:2 = gpu.warp_execute_on_lane_0(%lane)[4] -> (f32, f32) {
           %rows = func.call @rows() : () -> vector<4x4xf32>
           %first = vector.load %m[%i] : memref<?xf32>, vector<8xf32>
@@ -205,7 +206,38 @@ TEST_F(WarpPatterns, UseTheCallbacks) {
               AllOf(HasSubstr("f32 from vector<2x2xf32>"),
                     HasSubstr("acme.shuffle"), HasSubstr("acme.reduce"),
                     HasSubstr("acme.buffer"), HasSubstr("acme.barrier"),
-                    Not(HasSubstr("gpu."))));
+                    Not(HasSubstr(" gpu."))));
+}
+
+TEST_F(WarpPatterns, UseOnlyTheUsersBarrierWhereSomeWarpsArrive) {
+  auto distribute = [&] {
+    auto module = parseSourceString<ModuleOp>(R"(
+      func.func @f(%m: memref<?xf32>, %i: index, %j: index) attributes {gpu.kernel} {
+        %lane = gpu.lane_id
+        %warp = gpu.subgroup_id : index
+        %isChosen = arith.cmpi eq, %warp, %i : index
+        scf.if %isChosen {
+          gpu.warp_execute_on_lane_0(%lane)[4] {
+            %v = vector.load %m[%i] : memref<?xf32>, vector<4xf32>
+            vector.store %v, %m[%j] : memref<?xf32>, vector<4xf32>
+          }
+        }
+        return
+      })",
+                                              &context);
+    RewritePatternSet patterns(&context);
+    populateWarpReadPatterns(patterns, callbacks, 1);
+    populateWarpWritePatterns(patterns, callbacks, 1, /*maxWholeElements=*/1);
+    distributeWarpOps(*module, std::move(patterns), callbacks);
+    return formatv("{0}", *module.get()).str();
+  };
+  EXPECT_THAT(distribute(),
+              AllOf(HasSubstr("warp_execute"), Not(HasSubstr("barrier"))));
+  callbacks.barrier = [](OpBuilder &builder, Location loc) {
+    builder.create(loc, builder.getStringAttr("acme.barrier"), {});
+  };
+  EXPECT_THAT(distribute(),
+              AllOf(Not(HasSubstr("warp_execute")), HasSubstr("acme.barrier")));
 }
 
 } // namespace

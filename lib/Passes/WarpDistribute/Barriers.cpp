@@ -1,33 +1,84 @@
 #include "lib/Passes/WarpDistribute/Barriers.h"
-#include "lib/Passes/WarpDistribute/Footprint.h"
-#include "lib/Passes/WarpDistribute/LaneMath.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "lib/Passes/Rewriting.h"
+#include "lib/Passes/WarpDistribute/Traffic.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
 namespace lens::warp {
 
-/// Further from the span than this, anything may happen.
-constexpr unsigned maxOpsScanned = 1000;
+using Point = OpBuilder::InsertPoint;
+
+/// How many callers up a place for a barrier is looked for.
+constexpr unsigned maxCallersFollowed = 3;
+
+static Point pointBeside(Operation *op, Direction direction) {
+  return {op->getBlock(),
+          std::next(op->getIterator(), direction == Direction::Forward)};
+}
+
+static Error becauseUnordered(Operation *rival, Block *block, WarpSite &site) {
+  std::string divergence = toString(site.checkBarrier(block));
+  if (isBody(rival))
+    return because("its accesses need a barrier against those of the callers, "
+                   "but {0}; inline the function, or call it from all warps",
+                   divergence);
+  return because("it needs a barrier against '{0}', but {1}; mark distinct "
+                 "buffers llvm.noalias, or let all warps get there",
+                 rival->getName(), divergence);
+}
 
 namespace {
 
-/// Accesses by who makes them. Those of lane 0 alone are in order already.
-struct Traffic {
-  Footprint laneZero;
-  Footprint allLanes;
+/// Orders some traffic with the code on one side of it.
+struct BarrierPlan {
+  Error add(const Traffic &ours, Point start, Direction direction,
+            unsigned callersFollowed = 0) {
+    if (!ours.racesWith(Traffic::unknown(start.getBlock()->getParentOp())))
+      return Error::success();
+    // The nearest places that will do, as they are and after a split.
+    Point safe, inBranch;
+    Operation *rival = scanOutward(
+        start, direction, site.laneId,
+        [&](Point point) {
+          if (!safe.isSet() && site.allowsBarrier(point.getBlock()))
+            safe = point;
+          if (maySplitBranches && !safe.isSet() && !inBranch.isSet() &&
+              site.barrierBlockAround(point.getBlock()))
+            inBranch = point;
+          return false;
+        },
+        [&](const Traffic &theirs) { return ours.racesWith(theirs); });
+    if (!rival)
+      return Error::success();
+    if (safe.isSet() || inBranch.isSet()) {
+      points.push_back(safe.isSet() ? safe : inBranch);
+      return Error::success();
+    }
+    if (!maySplitBranches || !isBody(rival) ||
+        callersFollowed == maxCallersFollowed)
+      return becauseUnordered(rival, start.getBlock(), site);
+    return addInCallers(rival, start.getBlock(), direction, callersFollowed);
+  }
 
-  void add(const Traffic &other) {
-    laneZero.add(other.laneZero);
-    allLanes.add(other.allLanes);
+  Error addInCallers(Operation *function, Block *start, Direction direction,
+                     unsigned callersFollowed) {
+    const Callers &callers = site.convergence.callSites.callersOf(function);
+    if (!callers.areAllKnown)
+      return because("{0}, or make it private",
+                     toString(becauseUnordered(function, start, site)));
+    // Our buffers have other names there.
+    for (Operation *call : callers.calls)
+      if (Error objection =
+              add(Traffic::unknown(call), pointBeside(call, direction),
+                  direction, callersFollowed + 1))
+        return objection;
+    return Error::success();
   }
-  bool racesWith(const Traffic &other) const {
-    return allLanes.findConflict(other.allLanes) ||
-           allLanes.findConflict(other.laneZero) ||
-           laneZero.findConflict(other.allLanes);
-  }
+
+  WarpSite &site;
+  bool maySplitBranches;
+  SmallVector<Point, 2> points = {};
 };
 
 /// What of some code's traffic no barrier divides from its start, and its end.
@@ -37,22 +88,19 @@ struct Exposure {
   bool alwaysWaits = false;
 };
 
-enum class Direction : uint8_t { Backward, Forward };
-
+/// Where no barrier is safe, the accesses that would need one have stayed on
+/// lane 0. So none is missed there.
 class BarrierPlacer {
 public:
-  BarrierPlacer(Value laneId, Location loc, OpBuilder &builder,
-                const WarpCallbacks &callbacks)
-      : laneId(laneId), loc(loc), builder(builder), callbacks(callbacks) {}
+  BarrierPlacer(WarpSite &site, Location loc, OpBuilder &builder)
+      : site(site), loc(loc), builder(builder) {}
 
   void place(const Span &span) {
     Exposure exposure = order(span.ops());
-    if (racesBeyond(exposure.trailing, span.block, span.after,
-                    Direction::Forward))
-      addBarrier(span.block, span.ops().end());
-    if (racesBeyond(exposure.leading, span.block, span.before,
-                    Direction::Backward))
-      addBarrier(span.block, span.ops().begin());
+    orderBeyond(exposure.trailing, {span.block, span.ops().end()},
+                Direction::Forward);
+    orderBeyond(exposure.leading, {span.block, span.ops().begin()},
+                Direction::Backward);
   }
 
 private:
@@ -64,10 +112,9 @@ private:
     };
     for (Operation &op : ops) {
       Exposure next = order(&op);
-      if (all.trailing.racesWith(next.leading)) {
-        addBarrier(op.getBlock(), op.getIterator());
+      if (all.trailing.racesWith(next.leading) &&
+          addBarrier(pointBeside(&op, Direction::Backward)))
         wait();
-      }
       if (!all.alwaysWaits)
         all.leading.add(next.leading);
       if (next.alwaysWaits)
@@ -77,120 +124,126 @@ private:
     return all;
   }
 
-  /// A loop or branch in the span has left a warp op, and so is uniform.
+  /// A loop or branch in the span has left a warp op, so its lanes agree.
   Exposure order(Operation *op) {
     Exposure all{.alwaysWaits = isa<gpu::BarrierOp>(op)};
     if (!isa<scf::ForOp, scf::IfOp>(op)) {
-      all.leading = all.trailing = trafficOf(op);
+      all.leading = all.trailing = Traffic::of(op, site.laneId);
       return all;
     }
     for (Region &region : op->getRegions()) {
       for (Block &block : region) {
         Exposure body = order(block.without_terminator());
         all.leading.add(body.leading);
-        if (isa<scf::ForOp>(op) && body.trailing.racesWith(body.leading))
-          addBarrier(&block, block.back().getIterator());
-        else
+        if (!isa<scf::ForOp>(op) || !body.trailing.racesWith(body.leading) ||
+            !addBarrier(pointBeside(&block.back(), Direction::Backward)))
           all.trailing.add(body.trailing);
       }
     }
     return all;
   }
 
-  /// Whether `ours` races with what may run from `op` on, or up to it, with no
-  /// barrier in between.
-  bool racesBeyond(const Traffic &ours, Block *block, Operation *op,
-                   Direction direction) const {
-    bool isForward = direction == Direction::Forward;
-    auto neighbour = [&](Operation *of) {
-      return isForward ? of->getNextNode() : of->getPrevNode();
-    };
-    Traffic anything;
-    anything.allLanes.addUnknownEffects(block->getParentOp());
-    if (!ours.racesWith(anything))
-      return false;
-
-    unsigned scanned = 0;
-    auto count = [&](Operation *) {
-      return ++scanned > maxOpsScanned ? WalkResult::interrupt()
-                                       : WalkResult::advance();
-    };
-    // Gives the barrier or the rival that it stops at, or null.
-    auto scanFrom = [&](Operation *next) {
-      for (; next && !isa<gpu::BarrierOp>(next); next = neighbour(next))
-        if (next->walk(count).wasInterrupted() ||
-            ours.racesWith(trafficOf(next)))
-          break;
-      return next;
-    };
-    while (!(op = scanFrom(op))) {
-      Operation *parent = block->getParentOp();
-      bool isOnlyBlock = block->getParent()->hasOneBlock();
-      if (isOnlyBlock && isKernel(parent))
-        return false;
-      if (isOnlyBlock && isa<LoopLikeOpInterface>(parent) &&
-          parent->getNumRegions() == 1) {
-        Operation *nextTrip =
-            scanFrom(isForward ? &block->front() : &block->back());
-        if (nextTrip && !isa<gpu::BarrierOp>(nextTrip))
-          return true;
-      } else if (!isa<scf::IfOp>(parent)) {
-        // The callers of a function, for one, may do anything.
-        return true;
-      }
-      block = parent->getBlock();
-      op = neighbour(parent);
+  void orderBeyond(const Traffic &ours, Point start, Direction direction) {
+    while (!site.allowsBarrier(start.getBlock())) {
+      Operation *parent = start.getBlock()->getParentOp();
+      if (isBody(parent))
+        return;
+      start = pointBeside(parent, direction);
     }
-    return !isa<gpu::BarrierOp>(op);
+    BarrierPlan plan{site, /*maySplitBranches=*/false};
+    llvm::cantFail(plan.add(ours, start, direction));
+    for (Point point : plan.points)
+      addBarrier(point);
   }
 
-  Traffic trafficOf(Operation *root) const {
-    Traffic traffic;
-    root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (runsOnLaneZero(op)) {
-        traffic.laneZero.add(op);
-        return WalkResult::skip();
-      }
-      if (!isa<gpu::BarrierOp>(op))
-        traffic.allLanes.addOwnEffects(op);
-      return WalkResult::advance();
-    });
-    return traffic;
-  }
-
-  /// A warp op, before or after its lowering.
-  bool runsOnLaneZero(Operation *op) const {
-    if (auto warp = dyn_cast<WarpOp>(op))
-      return warp.getLaneid() == laneId;
-    auto branch = dyn_cast<scf::IfOp>(op);
-    if (!branch || branch.elseBlock())
+  bool addBarrier(Point point) {
+    if (!site.allowsBarrier(point.getBlock()))
       return false;
-    auto test = branch.getCondition().getDefiningOp<arith::CmpIOp>();
-    return test && test.getPredicate() == arith::CmpIPredicate::eq &&
-           test.getLhs() == laneId && matchPattern(test.getRhs(), m_Zero());
+    builder.restoreInsertionPoint(point);
+    site.callbacks.barrier(builder, loc);
+    return true;
   }
 
-  static bool isKernel(Operation *op) {
-    return isa<gpu::LaunchOp>(op) || gpu::GPUDialect::isKernel(op);
-  }
-
-  void addBarrier(Block *block, Block::iterator position) {
-    builder.setInsertionPoint(block, position);
-    callbacks.barrier(builder, loc);
-  }
-
-  Value laneId;
+  WarpSite &site;
   Location loc;
   OpBuilder &builder;
-  const WarpCallbacks &callbacks;
 };
 
 } // namespace
 
-void placeBarriers(const Span &span, Value laneId, Location loc,
-                   OpBuilder &builder, const WarpCallbacks &callbacks) {
+void placeBarriers(const Span &span, WarpSite &site, Location loc,
+                   OpBuilder &builder) {
   OpBuilder::InsertionGuard guard(builder);
-  BarrierPlacer(laneId, loc, builder, callbacks).place(span);
+  BarrierPlacer(site, loc, builder).place(span);
+}
+
+Expected<SmallVector<Point, 2>> planBarriers(WarpSite &site,
+                                             bool maySplitBranches) {
+  BarrierPlan plan{site, maySplitBranches};
+  Traffic ours = Traffic::of(site.op, site.laneId);
+  for (Direction direction : {Direction::Forward, Direction::Backward})
+    if (Error objection =
+            plan.add(ours, pointBeside(site.op, direction), direction))
+      return objection;
+  return std::move(plan.points);
+}
+
+/// No barrier is safe in `extent`, nor between it and the accesses `around`.
+static void pinAccessesIn(Operation *extent, const Footprint &around,
+                          WarpSite &site,
+                          DenseMap<Operation *, std::string> &pinned) {
+  SmallVector<std::pair<Operation *, Footprint>, 0> accesses;
+  extent->walk([&](Operation *op) {
+    Footprint own;
+    own.addOwnEffects(op);
+    if (!own.isEmpty())
+      accesses.emplace_back(op, std::move(own));
+  });
+  auto pinAgainst = [&](Operation *op, const Footprint &own,
+                        const Footprint &others) {
+    Operation *rival = others.findConflict(own);
+    if (rival && !pinned.contains(op))
+      pinned[op] = toString(becauseUnordered(rival, op->getBlock(), site));
+  };
+  Footprint earlier = around, later;
+  for (const auto &[op, own] : accesses) {
+    pinAgainst(op, own, earlier);
+    earlier.add(own);
+  }
+  for (const auto &[op, own] : llvm::reverse(accesses)) {
+    pinAgainst(op, own, later);
+    later.add(own);
+    auto loop = op->getParentOfType<LoopLikeOpInterface>();
+    if (loop && extent->isAncestor(loop))
+      pinAgainst(op, own, own);
+  }
+}
+
+DenseMap<Operation *, std::string> findPinnedAccesses(WarpSite &site) {
+  DenseMap<Operation *, std::string> pinned;
+  site.op->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    auto allowsBarrier = [&](Region &region) {
+      return region.empty() || site.allowsBarrier(&region.front());
+    };
+    if (llvm::all_of(op->getRegions(), allowsBarrier))
+      return WalkResult::advance();
+    Footprint around;
+    for (Direction direction : {Direction::Forward, Direction::Backward}) {
+      Operation *unknown = scanOutward(
+          pointBeside(op, direction), direction, site.laneId,
+          [&](Point point) { return site.allowsBarrier(point.getBlock()); },
+          [&](const Traffic &theirs) {
+            around.add(theirs.laneZero);
+            around.add(theirs.allLanes);
+            return false;
+          });
+      if (unknown)
+        around.addUnknownEffects(unknown);
+    }
+    pinAccessesIn(op, around, site, pinned);
+    return WalkResult::skip();
+  });
+  return pinned;
 }
 
 } // namespace lens::warp

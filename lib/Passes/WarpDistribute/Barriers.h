@@ -1,7 +1,7 @@
 #ifndef LENS_PASSES_WARPDISTRIBUTE_BARRIERS_H
 #define LENS_PASSES_WARPDISTRIBUTE_BARRIERS_H
 
-#include "lib/Passes/WarpDistribute/WarpDistribute.h"
+#include "lib/Passes/WarpDistribute/WarpSite.h"
 
 namespace lens::warp {
 
@@ -22,10 +22,20 @@ struct Span {
   mlir::Operation *after;
 };
 
+/// The accesses in the site's region that would need a barrier if all lanes
+/// made them, where none is safe. Each comes with the reason.
+DenseMap<mlir::Operation *, std::string> findPinnedAccesses(WarpSite &site);
+
 /// Adds a barrier wherever two lanes might touch the same memory, one of them
 /// to write it: within the span, and between it and the code around it.
-void placeBarriers(const Span &span, mlir::Value laneId, mlir::Location loc,
-                   mlir::OpBuilder &builder, const WarpCallbacks &callbacks);
+void placeBarriers(const Span &span, WarpSite &site, mlir::Location loc,
+                   mlir::OpBuilder &builder);
+
+/// Where barriers must go once only lane 0 runs the site's op. If
+/// `maySplitBranches`, one may be in a block that `splitBranches` can move it
+/// out of.
+Expected<SmallVector<mlir::OpBuilder::InsertPoint, 2>>
+planBarriers(WarpSite &site, bool maySplitBranches);
 
 } // namespace lens::warp
 

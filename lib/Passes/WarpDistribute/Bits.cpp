@@ -21,6 +21,11 @@ bool canShuffle(Type type) {
          bitsIn(type) <= maxShuffledBits;
 }
 
+bool fitsShuffles(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return canShuffle(vector ? vector.getElementType() : type);
+}
+
 /// Between types of one width.
 static Value reinterpret(OpBuilder &builder, Location loc, Value value,
                          Type type) {

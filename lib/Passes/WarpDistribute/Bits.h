@@ -19,6 +19,9 @@ mlir::Value fromBits(mlir::OpBuilder &builder, mlir::Location loc,
 /// Whether the `shuffle` and `reduce` callbacks can be given such a scalar.
 bool canShuffle(mlir::Type type);
 
+/// The same, or a vector of such scalars.
+bool fitsShuffles(mlir::Type type);
+
 } // namespace lens::warp
 
 #endif

@@ -1,5 +1,7 @@
 // All lanes run a loop or branch that leaves. Its body goes into a new warp op.
 
+#include "lib/Passes/WarpDistribute/Bits.h"
+#include "lib/Passes/WarpDistribute/LaneLocal.h"
 #include "lib/Passes/WarpDistribute/WarpPattern.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -7,12 +9,19 @@ using namespace mlir;
 
 namespace lens::warp {
 
-/// The uses in `region` of values that the warp op's own block defines.
+/// The uses in `region` of values that the warp op's own block defines. If the
+/// region cannot shuffle, also those of captured values that need a shuffle.
 static SmallVector<OpOperand *> escapesInto(Region &region, OpenWarp &warp) {
   SmallVector<OpOperand *> uses;
+  auto needsShuffle = [&,
+                       isIsolated = isolatesLanes(region, warp)](Value value) {
+    Region *home = value.getParentRegion();
+    return isIsolated && home && !region.isAncestor(home) &&
+           !warp.isUniform(value);
+  };
   region.walk([&](Operation *op) {
     for (OpOperand &use : op->getOpOperands())
-      if (warp.isInside(use.get()))
+      if (warp.isInside(use.get()) || needsShuffle(use.get()))
         uses.push_back(&use);
   });
   return uses;
@@ -59,7 +68,21 @@ static Error checkCanLeaveWithBodies(Operation *op, OpenWarp &warp) {
       for (auto *check : {checkYields, checkEscapes})
         if (Error objection = check(region, warp))
           return objection;
-  return Error::success();
+  Region &first = op->getRegion(0);
+  for (Type type : op->getResultTypes())
+    if (!fitsShuffles(type))
+      if (Error objection = warp.site.checkBarrier(&first.front()))
+        return because("{0} cannot go through a shuffle, and {1}", type,
+                       toString(std::move(objection)));
+  return isolatesLanes(first, warp) ? checkIsLaneLocal(op, warp)
+                                    : Error::success();
+}
+
+/// In a body whose lanes cannot exchange values, each needs the whole, from
+/// which it can cut any share.
+static LaneLayout layoutInto(Region &body, Value value, OpenWarp &warp) {
+  return isolatesLanes(body, warp) ? LaneLayout::whole(value.getType())
+                                   : warp.chooseLayout(value);
 }
 
 /// Each result has one layout, from which all that are wanted can be cut.
@@ -67,7 +90,7 @@ static SmallVector<LaneLayout> chooseResultLayouts(Operation *op,
                                                    OpenWarp &warp) {
   SmallVector<LaneLayout> layouts;
   for (Value result : op->getResults()) {
-    LaneLayout chosen = warp.chooseLayout(result);
+    LaneLayout chosen = layoutInto(op->getRegion(0), result, warp);
     bool servesAll =
         llvm::all_of(warp.layoutsWanted(result), [&](const LaneLayout &wanted) {
           return wanted == chosen;
@@ -81,13 +104,14 @@ static SmallVector<LaneLayout> chooseResultLayouts(Operation *op,
 static void moveBody(Region &from, Block &to, OpenWarp &warp) {
   RewriterBase &rewriter = warp.rewriter;
   Block &body = from.front();
+  warp.site.convergence.copyDivergence(&body, &to, warp.size);
   SmallVector<OpOperand *> escapes = escapesInto(from, warp);
   llvm::MapVector<Value, Value> shares;
   for (auto [whole, share] : llvm::zip(body.getArguments(), to.getArguments()))
     shares[whole] = share;
   for (OpOperand *use : escapes)
     if (Value value = use->get(); !shares.contains(value))
-      shares[value] = warp.share(value, warp.chooseLayout(value));
+      shares[value] = warp.share(value, layoutInto(from, value, warp));
 
   // What is distributed becomes an operand. The rest is captured.
   SmallVector<Value> distributed, operands;

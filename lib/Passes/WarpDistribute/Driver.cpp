@@ -19,15 +19,14 @@ public:
   }
 
   void distribute(WarpOp op) {
-    if (llvm::errorToBool(OpenWarp::checkCanOpen(op)))
+    if (llvm::errorToBool(OpenWarp::checkCanOpen(op, callbacks)))
       return explainContents(op);
     OpenWarp warp(op, rewriter, callbacks);
     while (apply(op, /*isWarpOp=*/true)) {
     }
     Operation *firstStaying = op.getTerminator();
     while (Operation *inner = firstStaying->getPrevNode()) {
-      if (isOpTriviallyDead(inner) &&
-          warp.layoutsWanted(inner->getResults()).empty()) {
+      if (warp.isDead(inner)) {
         warp.erase(inner);
       } else if (apply(inner)) {
         // Their needs decide the layouts of what comes before them.
@@ -98,6 +97,7 @@ void lens::distributeWarpOps(Operation *root,
     outermost.push_back(op);
     return WalkResult::skip();
   });
+  warp::Convergence convergence(root);
   // A later one still sees which results of the earlier ones are uniform.
   warp::Driver driver(root->getContext(), patterns, callbacks, explains);
   for (warp::WarpOp op : llvm::reverse(outermost))

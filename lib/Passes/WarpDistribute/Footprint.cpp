@@ -1,4 +1,5 @@
 #include "lib/Passes/WarpDistribute/Footprint.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -16,6 +17,11 @@ bool hasOpaqueEffects(Operation *op) {
 
 static Value originOf(Value memref) {
   for (unsigned views = 0; memref && views < maxViewsFollowed; ++views) {
+    if (auto warp = memref.getDefiningOp<gpu::WarpExecuteOnLane0Op>()) {
+      memref = warp.getTerminator().getOperand(
+          cast<OpResult>(memref).getResultNumber());
+      continue;
+    }
     auto view = memref.getDefiningOp<ViewLikeOpInterface>();
     if (!view || view.getViewDest() != memref)
       break;

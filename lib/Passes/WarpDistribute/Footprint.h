@@ -21,6 +21,7 @@ public:
   void addUnknownEffects(mlir::Operation *op);
   void add(const Footprint &other);
 
+  bool isEmpty() const { return !reads.any() && !writes.any(); }
   /// One of our ops that cannot trade places with those of `other`, or null.
   mlir::Operation *findConflict(const Footprint &other) const;
 

@@ -77,8 +77,8 @@ static Value resizeSplat(OpBuilder &builder, Location loc, Value vector,
   return vector::BroadcastOp::create(builder, loc, type, broadcast.getSource());
 }
 
-static Value reshape(OpBuilder &builder, Location loc, Value vector,
-                     ArrayRef<int64_t> shape) {
+Value reshape(OpBuilder &builder, Location loc, Value vector,
+              ArrayRef<int64_t> shape) {
   auto type = cast<VectorType>(vector.getType());
   if (type.getShape() == shape)
     return vector;

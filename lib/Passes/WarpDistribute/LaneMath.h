@@ -8,6 +8,10 @@ namespace lens::warp {
 
 using WarpOp = mlir::gpu::WarpExecuteOnLane0Op;
 
+/// A `shape_cast`, unless the vector has that shape.
+mlir::Value reshape(mlir::OpBuilder &builder, mlir::Location loc,
+                    mlir::Value vector, ArrayRef<int64_t> shape);
+
 /// Builds the index arithmetic by which a lane finds its share. What depends on
 /// the lane alone is built once, before the warp op. The rest goes where the
 /// builder is.

@@ -1,76 +1,45 @@
 // Lowers a warp op to an `scf.if` that only lane 0 enters.
 
-#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/Rewriting.h"
 #include "lib/Passes/WarpDistribute/Bits.h"
+#include "lib/Passes/WarpDistribute/Buffers.h"
+#include "lib/Passes/WarpDistribute/Callbacks.h"
+#include "lib/Passes/WarpDistribute/Exchange.h"
 #include "lib/Passes/WarpDistribute/OpenWarp.h"
+#include "lib/Passes/WarpDistribute/SplitBranches.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
 namespace lens::warp {
-namespace {
 
-/// A buffer that takes one value from lane 0 to the lanes, or the other way.
-class Mailbox {
-public:
-  Mailbox(Type type, Location loc, OpBuilder &builder, LaneMath &math,
-          const WarpCallbacks &callbacks)
-      : type(type), loc(loc), builder(builder), math(math) {
-    auto vector = dyn_cast<VectorType>(type);
-    Type element = vector ? vector.getElementType() : type;
-    if (vector && isPackedInVectors(element))
-      element = builder.getIntegerType(
-          std::max<unsigned>(8, llvm::PowerOf2Ceil(bitsIn(element))));
-    buffer = cast<TypedValue<MemRefType>>(callbacks.allocate(
-        builder, loc, vector ? vector.getShape() : ArrayRef<int64_t>(),
-        element));
-  }
+/// Workgroup memory is scarce. Several warps get buffers in place of shuffles
+/// only up to the first size, and none above the second, which is all that a
+/// kernel has on NVIDIA's devices.
+constexpr int64_t maxPreferredBytes = 4 << 10;
+constexpr int64_t maxBytes = 48 << 10;
+/// For a memref or a complex number.
+constexpr int64_t guessedElementBytes = 32;
 
-  /// Both take the whole value, or this lane's share, as its type says.
-  void put(Value value) {
-    auto vector = dyn_cast<VectorType>(value.getType());
-    if (!vector) {
-      memref::StoreOp::create(builder, loc, value, buffer, ValueRange());
-      return;
-    }
-    if (element() != vector.getElementType())
-      value = toBits(builder, loc, value, bitsIn(element()));
-    vector::TransferWriteOp::create(builder, loc, value, buffer,
-                                    startOf(vector),
-                                    SmallVector<bool>(vector.getRank(), true));
-  }
+static bool isPassed(Value whole, Value share) {
+  return whole.getType() != share.getType() && !whole.use_empty();
+}
 
-  Value take(Type wanted) {
-    auto vector = dyn_cast<VectorType>(wanted);
-    if (!vector)
-      return memref::LoadOp::create(builder, loc, buffer, ValueRange());
-    Value value = vector::TransferReadOp::create(
-        builder, loc, vector.clone(element()), buffer, startOf(vector),
-        /*padding=*/std::nullopt, SmallVector<bool>(vector.getRank(), true));
-    return value.getType() == wanted ? value
-                                     : fromBits(builder, loc, value, wanted);
-  }
-
-private:
-  Type element() const { return buffer.getType().getElementType(); }
-
-  SmallVector<Value> startOf(Type share) {
-    return llvm::map_to_vector(
-        LaneLayout::between(type, share).dims,
-        [&](const LaneLayout::Dim &dim) { return math.offset(dim); });
-  }
-
-  Type type;
-  Location loc;
-  OpBuilder &builder;
-  LaneMath &math;
-  TypedValue<MemRefType> buffer;
-};
-
-} // namespace
+/// The whole types of the values that go between lane 0 and the others.
+static SmallVector<Type> typesPassed(WarpOp op) {
+  SmallVector<Type> types;
+  for (auto [whole, share] :
+       llvm::zip(op.getBody()->getArguments(), op.getArgs()))
+    if (isPassed(whole, share))
+      types.push_back(whole.getType());
+  for (auto [whole, result] :
+       llvm::zip(op.getTerminator().getOperands(), op.getResults()))
+    if (!result.use_empty())
+      types.push_back(whole.getType());
+  return types;
+}
 
 static Error checkFitsBuffer(Type type) {
   auto vector = dyn_cast<VectorType>(type);
@@ -78,98 +47,239 @@ static Error checkFitsBuffer(Type type) {
     return because("{0} is scalable, so no static buffer can hold it", type);
   if (!MemRefType::isValidElementType(vector ? vector.getElementType() : type))
     return because("no buffer can hold {0}, to pass it between lanes", type);
-  return Error::success();
+  return checkVectorType(type);
 }
 
-static Error checkCanLower(WarpOp op) {
-  if (Error objection = OpenWarp::checkCanOpen(op))
+static Error checkCanLower(WarpOp op, const WarpCallbacks &callbacks) {
+  if (Error objection = OpenWarp::checkCanOpen(op, callbacks))
     return objection;
   if (op.getBody()
           ->walk([](WarpOp) { return WalkResult::interrupt(); })
           .wasInterrupted())
     return because("it holds another warp op, which only lane 0 would reach");
-  for (auto [whole, share] :
-       llvm::zip(op.getBody()->getArguments(), op.getArgs()))
-    if (whole.getType() != share.getType())
-      if (Error objection = checkFitsBuffer(whole.getType()))
-        return objection;
-  for (Value result : op.getResults())
-    if (!result.use_empty())
-      if (Error objection = checkFitsBuffer(result.getType()))
-        return objection;
+  for (Type type : typesPassed(op))
+    if (Error objection = checkFitsBuffer(type))
+      return objection;
   return Error::success();
 }
 
 namespace {
 
-struct LowerWarpOp : OpRewritePattern<WarpOp> {
-  LowerWarpOp(const WarpCallbacks &callbacks, PatternBenefit benefit,
-              MLIRContext *context)
-      : OpRewritePattern(context, benefit), callbacks(callbacks) {}
+/// What only the driver that sees the whole of a root can do.
+struct Root {
+  Operation *op;
+  GlobalBuffers globals = {};
+  BarrierMoves moves = BarrierMoves();
+};
 
-  LogicalResult matchAndRewrite(WarpOp op,
-                                PatternRewriter &rewriter) const override {
-    if (Error objection = checkCanLower(op))
-      return decline(op, std::move(objection), rewriter);
-    Location loc = op.getLoc();
-    LaneMath math(rewriter, op);
+class Lowering {
+public:
+  Lowering(WarpOp op, const WarpCallbacks &callbacks, Root *root,
+           RewriterBase &rewriter)
+      : op(op), loc(op.getLoc()), root(root), rewriter(rewriter),
+        site(op, callbacks), math(rewriter, op), passed(typesPassed(op)),
+        arguments(op.getArgs()), results(op.getNumResults()) {
+    Operation *module = SymbolTable::getNearestSymbolTable(op);
+    if (root && module && root->op->isAncestor(module))
+      site.globals = &root->globals;
+  }
+
+  /// Changes nothing if it fails.
+  Error run() {
+    Block *block = op->getBlock();
+    std::string noBuffers = toString(checkBuffers());
+    if (!passed.empty() && noBuffers.empty() && site.allowsBarrier(block) &&
+        prefersBuffers()) {
+      lowerWithBuffers();
+      return Error::success();
+    }
+    Error noShuffles = lowerWithShuffles();
+    if (!noShuffles || passed.empty())
+      return noShuffles;
+    std::string reason = toString(std::move(noShuffles));
+    if (noBuffers.empty()) {
+      lowerWithBuffers();
+      return Error::success();
+    }
+    if (StringRef(reason).contains(noBuffers))
+      return because("{0}", reason);
+    return because("{0}; and {1}", reason, noBuffers);
+  }
+
+private:
+  Error checkBuffers() {
+    Block *block = op->getBlock();
+    if (!root || !site.barrierBlockAround(block))
+      if (Error objection = site.checkBarrier(block))
+        return objection;
+    if (hasDefaultAllocation(site.callbacks) &&
+        !site.workgroup.isOneWarp(site.size) && bufferBytes() > maxBytes)
+      return because("buffers for the warps of {0} threads would take {1} "
+                     "bytes; state a smaller block size, or pass less",
+                     site.workgroup.maxThreads(), bufferBytes());
+    return site.checkAllocation();
+  }
+
+  int64_t bufferBytes() const {
+    int64_t bytes = 0;
+    for (Type type : passed) {
+      auto vector = dyn_cast<VectorType>(type);
+      bytes += (vector ? vector.getNumElements() : 1) *
+               (fitsShuffles(type) ? llvm::divideCeil(bitsIn(type), 8)
+                                   : guessedElementBytes);
+    }
+    return bytes * llvm::divideCeil(site.workgroup.maxThreads(), site.size);
+  }
+
+  bool prefersBuffers() const {
+    const Workgroup &workgroup = site.workgroup;
+    if (!hasDefaultAllocation(site.callbacks))
+      return true;
+    // A buffer serves on any device, and such a warp is too large for most.
+    if (workgroup.minSubgroupSize == 0 && site.size > commonSubgroupSize)
+      return true;
+    if (!site.globals || !workgroup.blockSize)
+      return false;
+    return workgroup.isOneWarp(site.size) ||
+           (llvm::any_of(passed, llvm::IsaPred<VectorType>) &&
+            bufferBytes() <= maxPreferredBytes);
+  }
+
+  void addBarrier() {
+    Block *block = rewriter.getBlock();
+    site.callbacks.barrier(rewriter, loc);
+    if (!site.allowsBarrier(block))
+      root->moves[&*std::prev(rewriter.getInsertionPoint())] =
+          site.barrierBlockAround(block);
+  }
+
+  void lowerWithBuffers() {
     Block *body = op.getBody();
-    gpu::YieldOp yield = op.getTerminator();
-
-    bool hasMail = !op->use_empty();
-    SmallVector<Value> arguments(op.getArgs());
     for (auto [whole, argument] : llvm::zip(body->getArguments(), arguments)) {
-      if (whole.getType() == argument.getType() || whole.use_empty())
+      if (!isPassed(whole, argument))
         continue;
       rewriter.setInsertionPoint(op);
-      Mailbox box(whole.getType(), loc, rewriter, math, callbacks);
+      Mailbox box(whole.getType(), loc, rewriter, math, site.callbacks);
       box.put(argument);
       rewriter.setInsertionPointToStart(body);
       argument = box.take(whole.getType());
-      hasMail = true;
     }
 
     // The barrier on the far side keeps a buffer from being filled again, on
     // the next trip of a loop, before it has been read.
-    if (!hasMail)
-      placeBarriers(Span(op), op.getLaneid(), loc, rewriter, callbacks);
     rewriter.setInsertionPoint(op);
-    if (hasMail && !isa_and_present<gpu::BarrierOp>(op->getPrevNode()))
-      callbacks.barrier(rewriter, loc);
+    if (!isa_and_present<gpu::BarrierOp>(op->getPrevNode()))
+      addBarrier();
     rewriter.setInsertionPointAfter(op);
-    if (hasMail && isa_and_present<gpu::BarrierOp>(op->getNextNode()))
+    if (isa_and_present<gpu::BarrierOp>(op->getNextNode()))
       rewriter.setInsertionPointAfter(op->getNextNode());
-    else if (hasMail)
-      callbacks.barrier(rewriter, loc);
+    else
+      addBarrier();
     OpBuilder::InsertPoint afterBarrier = rewriter.saveInsertionPoint();
 
-    SmallVector<Value> results(op.getNumResults());
+    gpu::YieldOp yield = op.getTerminator();
     for (auto [whole, old, result] :
          llvm::zip(yield.getOperands(), op.getResults(), results)) {
       if (old.use_empty())
         continue;
       rewriter.setInsertionPoint(op);
-      Mailbox box(whole.getType(), loc, rewriter, math, callbacks);
+      Mailbox box(whole.getType(), loc, rewriter, math, site.callbacks);
       rewriter.setInsertionPoint(yield);
       box.put(whole);
       rewriter.restoreInsertionPoint(afterBarrier);
       result = box.take(old.getType());
     }
+    buildBranch(/*yielded=*/{});
+    rewriter.replaceOp(op, results);
+  }
+
+  Error lowerWithShuffles() {
+    for (Type type : passed)
+      if (!fitsShuffles(type))
+        return because("{0} cannot go through a shuffle", type);
+    if (!passed.empty())
+      if (Error objection = site.checkShuffle(op->getBlock()))
+        return objection;
+    auto points = planBarriers(site, /*maySplitBranches=*/root != nullptr);
+    if (!points)
+      return points.takeError();
+    for (OpBuilder::InsertPoint point : *points) {
+      rewriter.restoreInsertionPoint(point);
+      addBarrier();
+    }
 
     rewriter.setInsertionPoint(op);
-    Value isLaneZero =
-        arith::CmpIOp::create(rewriter, loc, arith::CmpIPredicate::eq,
-                              op.getLaneid(), math.constant(0));
-    auto branch = scf::IfOp::create(rewriter, loc, isLaneZero,
-                                    /*withElseRegion=*/false);
-    branch->setDiscardableAttrs(op->getDiscardableAttrDictionary());
-    rewriter.eraseOp(yield);
-    rewriter.inlineBlockBefore(body, branch.thenYield(), arguments);
+    for (auto [whole, argument] :
+         llvm::zip(op.getBody()->getArguments(), arguments))
+      if (isPassed(whole, argument))
+        argument =
+            gatherByShuffles(argument, whole.getType(), rewriter, math, site);
+    SmallVector<unsigned> used;
+    for (OpResult result : op->getResults())
+      if (!result.use_empty())
+        used.push_back(result.getResultNumber());
+    scf::IfOp branch = buildBranch(used);
+    rewriter.setInsertionPointAfter(op);
+    for (auto [number, whole] : llvm::zip(used, branch.getResults()))
+      results[number] = scatterByShuffles(whole, op.getResult(number).getType(),
+                                          rewriter, math, site);
     rewriter.replaceOp(op, results);
+    return Error::success();
+  }
+
+  /// Moves the region into it. `yielded` numbers the operands that it yields.
+  scf::IfOp buildBranch(ArrayRef<unsigned> yielded) {
+    gpu::YieldOp yield = op.getTerminator();
+    auto operands = [&] {
+      return llvm::map_to_vector(
+          yielded, [&](unsigned number) { return yield.getOperand(number); });
+    };
+    rewriter.setInsertionPoint(op);
+    Value isLaneZero = arith::CmpIOp::create(
+        rewriter, loc, arith::CmpIPredicate::eq, site.laneId, math.constant(0));
+    auto branch = scf::IfOp::create(
+        rewriter, loc, ValueRange(operands()).getTypes(), isLaneZero,
+        /*addThenBlock=*/true, /*addElseBlock=*/!yielded.empty());
+    branch->setDiscardableAttrs(op->getDiscardableAttrDictionary());
+    rewriter.mergeBlocks(op.getBody(), branch.thenBlock(), arguments);
+    rewriter.setInsertionPoint(yield);
+    scf::YieldOp::create(rewriter, loc, operands());
+    rewriter.eraseOp(yield);
+    if (!yielded.empty()) {
+      rewriter.setInsertionPointToEnd(branch.elseBlock());
+      yieldPoison(rewriter, loc, branch.getResultTypes());
+    }
+    return branch;
+  }
+
+  WarpOp op;
+  Location loc;
+  Root *root;
+  RewriterBase &rewriter;
+  WarpSite site;
+  LaneMath math;
+  SmallVector<Type> passed;
+  /// What the region's arguments, and the op's results, are replaced with.
+  SmallVector<Value> arguments;
+  SmallVector<Value> results;
+};
+
+struct LowerWarpOp : OpRewritePattern<WarpOp> {
+  LowerWarpOp(const WarpCallbacks &callbacks, PatternBenefit benefit,
+              MLIRContext *context, Root *root)
+      : OpRewritePattern(context, benefit), callbacks(callbacks), root(root) {}
+
+  LogicalResult matchAndRewrite(WarpOp op,
+                                PatternRewriter &rewriter) const override {
+    if (Error objection = checkCanLower(op, callbacks))
+      return decline(op, std::move(objection), rewriter);
+    if (Error objection = Lowering(op, callbacks, root, rewriter).run())
+      return decline(op, std::move(objection), rewriter);
     return success();
   }
 
   WarpCallbacks callbacks;
+  Root *root;
 };
 
 } // namespace
@@ -178,5 +288,16 @@ struct LowerWarpOp : OpRewritePattern<WarpOp> {
 void lens::populateWarpToSCFPatterns(RewritePatternSet &patterns,
                                      const WarpCallbacks &callbacks,
                                      PatternBenefit benefit) {
-  patterns.add<warp::LowerWarpOp>(callbacks, benefit, patterns.getContext());
+  patterns.add<warp::LowerWarpOp>(callbacks, benefit, patterns.getContext(),
+                                  /*root=*/nullptr);
+}
+
+void lens::lowerWarpOps(Operation *root, const WarpCallbacks &callbacks,
+                        bool explains) {
+  warp::Convergence convergence(root);
+  warp::Root whole{root};
+  RewritePatternSet patterns(root->getContext());
+  patterns.add<warp::LowerWarpOp>(callbacks, 1, root->getContext(), &whole);
+  applyPatternsOnce(root, std::move(patterns), explains);
+  warp::splitBranches(root, whole.moves);
 }

@@ -1,6 +1,7 @@
 #include "lib/Passes/WarpDistribute/OpenWarp.h"
 #include "lib/Passes/Rewriting.h"
 #include "lib/Passes/WarpDistribute/Bits.h"
+#include "lib/Passes/WarpDistribute/LaneLocal.h"
 
 using namespace mlir;
 
@@ -32,7 +33,7 @@ bool isPlainData(Type type) {
          (isa<VectorType>(type) && !llvm::errorToBool(checkVectorType(type)));
 }
 
-Error OpenWarp::checkCanOpen(WarpOp op) {
+Error OpenWarp::checkCanOpen(WarpOp op, const WarpCallbacks &callbacks) {
   if (op->getParentOfType<WarpOp>())
     return because("it is inside another warp op, where only lane 0 runs");
   if (op.getWarpSize() == 0 || op.getWarpSize() > maxVectorElements)
@@ -49,17 +50,22 @@ Error OpenWarp::checkCanOpen(WarpOp op) {
       !std::ranges::equal(llvm::to_vector(op.getBody()->getArgumentTypes()),
                           llvm::to_vector(op.getArgs().getTypes()), isShare))
     return because("a vector is scalable on only one side of the region");
-  return Error::success();
+  return innermostOpen ? Error::success()
+                       : WarpSite(op, callbacks).checkFitsDevice();
 }
 
 OpenWarp *OpenWarp::innermost() { return innermostOpen; }
 
 OpenWarp::OpenWarp(WarpOp op, RewriterBase &rewriter,
                    const WarpCallbacks &callbacks)
-    : op(op), size(op.getWarpSize()), rewriter(rewriter), callbacks(callbacks),
-      outer(std::exchange(innermostOpen, this)), span(op),
-      ownMath(rewriter, op),
-      uniformity(op, outer ? &outer->uniformity : nullptr),
+    : outer(std::exchange(innermostOpen, this)), op(op),
+      site(outer ? outer->site : ownSite.emplace(op, callbacks)),
+      size(op.getWarpSize()), rewriter(rewriter), callbacks(callbacks),
+      span(op), ownMath(rewriter, op),
+      uniformity(site.convergence, op, outer ? &outer->uniformity : nullptr),
+      pinned(outer ? outer->pinned
+                   : std::make_shared<DenseMap<Operation *, std::string>>(
+                         findPinnedAccesses(site))),
       originalYields(op.getTerminator().getOperands()),
       firstStaying(op.getTerminator()) {
   hadVectors = llvm::any_of(*op.getBody(), [](Operation &inner) {
@@ -83,12 +89,27 @@ OpenWarp::~OpenWarp() {
     op.getTerminator()->setOperands(originalYields);
     return;
   }
-  Value laneId = op.getLaneid();
   Location loc = op.getLoc();
   keepPromises();
   tidySpan();
   if (!outer)
-    placeBarriers(span, laneId, loc, rewriter, callbacks);
+    placeBarriers(span, site, loc, rewriter);
+}
+
+Error OpenWarp::checkIsNotPinned(Operation *inner) {
+  auto found = pinned->find(inner);
+  return found == pinned->end() ? Error::success()
+                                : because("{0}", found->second);
+}
+
+Error OpenWarp::checkOpsMayLeave() {
+  // A loop or branch was checked as a whole before it left.
+  if (!objectionToLeaving)
+    objectionToLeaving = !outer && isolatesLanes(op.getWarpRegion(), *this)
+                             ? toString(checkIsLaneLocal(op, *this))
+                             : "";
+  return objectionToLeaving->empty() ? Error::success()
+                                     : because("{0}", *objectionToLeaving);
 }
 
 Value OpenWarp::promise(Value value, const LaneLayout &layout) {
@@ -123,11 +144,13 @@ static bool spend(unsigned &budget) {
 }
 
 bool OpenWarp::canShare(Value value, unsigned &budget) {
-  if (isPlainData(value.getType()))
+  bool hasBuffers = site.allowsBarrier(op->getBlock());
+  if (isPlainData(value.getType()) &&
+      (hasBuffers || fitsShuffles(value.getType())))
     return true;
   if (!isInside(value))
     return canForward(value, budget);
-  if (isWorkgroupMemory(value.getType()))
+  if (hasBuffers && isWorkgroupMemory(value.getType()))
     return true;
   Operation *definer = value.getDefiningOp();
   return spend(budget) && definer && isScalarCode(definer) &&
@@ -136,8 +159,10 @@ bool OpenWarp::canShare(Value value, unsigned &budget) {
 }
 
 bool OpenWarp::canForward(Value captured, unsigned &budget) {
-  if (canShuffle(captured.getType()) || isUniform(captured))
+  if (captured == site.laneId || isUniform(captured))
     return true;
+  if (canShuffle(captured.getType()))
+    return site.allowsShuffle(op->getBlock());
   Operation *definer = captured.getDefiningOp();
   return spend(budget) && definer && isScalarCode(definer) &&
          definer->getNumOperands() > 0 &&
@@ -261,6 +286,8 @@ Operation *OpenWarp::copyOut(Operation *inner, const LaneLayout &layout,
   copy->setOperands(operands);
   for (Value result : copy->getResults())
     result.setType(layout.shareOf(result.getType()));
+  if (auto found = pinned->find(inner); found != pinned->end())
+    pinned->insert_or_assign(copy, std::string(found->second));
   return rewriter.insert(copy);
 }
 
@@ -275,6 +302,7 @@ WarpOp OpenWarp::addWarpOp(TypeRange results, ValueRange operands,
 void OpenWarp::erase(Operation *inner) {
   for (Value result : inner->getResults())
     demands.erase(result);
+  pinned->erase(inner);
   rewriter.eraseOp(inner);
   isChanged = true;
 }

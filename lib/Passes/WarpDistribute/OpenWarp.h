@@ -31,11 +31,19 @@ public:
   OpenWarp &operator=(const OpenWarp &) = delete;
 
   /// Why nothing may be done with `op`, if so.
-  static Error checkCanOpen(WarpOp op);
+  static Error checkCanOpen(WarpOp op, const WarpCallbacks &callbacks);
   /// The one that this thread opened last, or null.
   static OpenWarp *innermost();
 
+private:
+  /// The one from whose region ours has come.
+  OpenWarp *const outer;
+  std::optional<WarpSite> ownSite;
+
+public:
   WarpOp op;
+  /// That of the outermost one.
+  WarpSite &site;
   const int64_t size;
   mlir::RewriterBase &rewriter;
   const WarpCallbacks &callbacks;
@@ -54,6 +62,12 @@ public:
   /// Whether the region had any use for vectors when it was opened.
   bool hasVectorWork() const { return hadVectors; }
 
+  Error checkShuffle() { return site.checkShuffle(op->getBlock()); }
+  /// Why `inner` must stay for want of a safe barrier, if so.
+  Error checkIsNotPinned(mlir::Operation *inner);
+  /// Why all ops must stay for want of a way to exchange values, if so.
+  Error checkOpsMayLeave();
+
   /// Whether all lanes can be given what `value` is in the region.
   bool canShare(mlir::Value value);
   /// This lane's share of it, for use after the warp op.
@@ -67,6 +81,10 @@ public:
 
   /// The layouts in which `values` have stand-ins in use.
   SmallVector<LaneLayout, 1> layoutsWanted(mlir::ValueRange values);
+  bool isDead(mlir::Operation *inner) {
+    return mlir::isOpTriviallyDead(inner) &&
+           layoutsWanted(inner->getResults()).empty();
+  }
   /// Replaces the stand-in, if there is one.
   void provide(mlir::Value value, const LaneLayout &layout, mlir::Value share);
   /// Replaces the stand-ins for a value that does not come from an op in the
@@ -111,12 +129,14 @@ private:
   void keepPromises();
   void tidySpan();
 
-  /// The one from whose region ours has come.
-  OpenWarp *const outer;
   const Span span;
   LaneMath ownMath;
   Uniformity uniformity;
   bool hadVectors = false;
+  /// Shared with the outer one.
+  std::shared_ptr<DenseMap<mlir::Operation *, std::string>> pinned;
+  /// The answer of `checkOpsMayLeave`, once it has been asked.
+  std::optional<std::string> objectionToLeaving;
   SmallVector<mlir::Value> originalYields;
 
   mlir::Block standIns;

@@ -74,6 +74,10 @@ struct SinkExtract : SinkPattern<vector::ExtractOp> {
         !isa<VectorType>(op.getType()) && !warp.isUniform(op.getSource()) &&
         warp.chooseLayout(op.getSource()).shareCount() != warp.size)
       return becauseIndivisible(source, warp);
+    if (canShuffle(op.getType()) && !warp.isUniform(op.getSource()) &&
+        !warp.chooseLayout(op.getSource()).isWhole())
+      if (Error objection = warp.checkShuffle())
+        return objection;
     return checkPosition(op, source, op.getType());
   }
 

@@ -21,7 +21,7 @@ struct SinkReduction : SinkPattern<vector::ReductionOp> {
     if (!canShuffle(op.getType()) ||
         !op.getType().isSignlessIntOrIndexOrFloat())
       return because("lanes cannot combine values of type {0}", op.getType());
-    return Error::success();
+    return warp.checkShuffle();
   }
 
   Value build(vector::ReductionOp op, const LaneLayout &layout,

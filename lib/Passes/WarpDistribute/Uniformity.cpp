@@ -1,5 +1,7 @@
 #include "lib/Passes/WarpDistribute/Uniformity.h"
+#include "lib/Passes/WarpDistribute/Convergence.h"
 #include "lib/Passes/WarpDistribute/Footprint.h"
+#include "lib/Passes/WarpDistribute/ThreadIds.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -10,8 +12,6 @@ namespace lens::warp {
 
 /// Keeps a function with many warp ops from taking quadratic time.
 constexpr size_t maxValuesSearched = 512;
-
-using Sources = llvm::SmallSetVector<Value, 16>;
 
 static bool isInSpace(Type type, gpu::AddressSpace space, int64_t number) {
   auto memref = dyn_cast<BaseMemRefType>(type);
@@ -45,12 +45,15 @@ bool isLaneDependent(Operation *op) {
     return !llvm::all_of(op->getResultTypes(), isWorkgroupMemory);
   if (llvm::any_of(op->getResultTypes(), isPrivateMemory))
     return true;
-  // A function may ask for the thread id, but is trusted to give a shared
-  // buffer.
-  if (isa<CallOpInterface>(op))
-    return !llvm::all_of(op->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
-  return hasEffect<MemoryEffects::Write>(op) ||
-         (op->isRegistered() && hasOpaqueEffects(op));
+  // Where a value comes from nothing, another dialect may be reading an id.
+  if (op->getNumOperands() == 0 && op->getNumRegions() == 0 &&
+      !op->hasTrait<OpTrait::ConstantLike>() &&
+      !llvm::is_contained({"affine", "index", "memref", "tensor", "vector"},
+                          dialect))
+    return true;
+  return isa<CallOpInterface>(op) ||
+         op->getName().getStringRef() == "llvm.inline_asm" ||
+         hasEffect<MemoryEffects::Write>(op) || hasOpaqueEffects(op);
 }
 
 bool isScalarCode(Operation *op) {
@@ -78,22 +81,29 @@ static void addBounds(scf::ForOp loop, Sources &sources) {
   sources.insert_range(loop->getOperands().take_front(3));
 }
 
-/// Lane 0's value is on every lane, but may point to memory that is its own.
-static LogicalResult addSources(WarpOp warp, OpResult result,
-                                Sources &sources) {
+/// Whether it may point to memory that is one thread's own.
+static bool mayBePrivate(Type type) {
+  return isa<BaseMemRefType>(type) && !isWorkgroupMemory(type);
+}
+
+/// Lane 0's value is on every lane of its warp, but may point to memory that is
+/// its own.
+LogicalResult Uniformity::addSources(WarpOp warp, OpResult result,
+                                     Sources &sources) const {
   Value yielded = warp.getTerminator().getOperand(result.getResultNumber());
-  if (!isa<BaseMemRefType>(result.getType()) ||
-      isWorkgroupMemory(result.getType()))
-    return success(yielded.getType() == result.getType());
-  if (yielded.getParentBlock() == warp.getBody())
+  if (yielded.getType() != result.getType())
     return failure();
+  if (mayBePrivate(result.getType())) {
+    if (yielded.getParentBlock() == warp.getBody())
+      return failure();
+  } else if (scope == Scope::Warp && int64_t(warp.getWarpSize()) == warpSize) {
+    return success();
+  }
   sources.insert(yielded);
   return success();
 }
 
-/// These two add the values on which one depends. They fail if it differs
-/// between lanes of itself.
-static LogicalResult addSources(BlockArgument argument, Sources &sources) {
+LogicalResult Uniformity::addSources(BlockArgument argument, Sources &sources) {
   Operation *owner = argument.getOwner()->getParentOp();
   // Only a whole value's stand-in is ever captured.
   if (!owner)
@@ -103,26 +113,33 @@ static LogicalResult addSources(BlockArgument argument, Sources &sources) {
       if (block.getNumSuccessors() > 0)
         sources.insert_range(block.back().getOperands());
   } else if (auto launch = dyn_cast<gpu::LaunchOp>(owner)) {
-    auto [x, y, z] = launch.getThreadIds();
     return failure(
-        llvm::is_contained({x, y, z}, argument) ||
+        threadDimensionOf(argument) ||
         llvm::is_contained(launch.getPrivateAttributions(), argument));
-  } else if (auto kernel = dyn_cast<gpu::GPUFuncOp>(owner)) {
-    return failure(
-        llvm::is_contained(kernel.getPrivateAttributions(), argument));
+  } else if (auto function = dyn_cast<FunctionOpInterface>(owner)) {
+    // A gpu.func's own buffers come after its arguments.
+    if (argument.getArgNumber() >= function.getNumArguments())
+      return failure(mayBePrivate(argument.getType()));
+    return success(isKernel(owner) ||
+                   convergence.isUniformArgument(argument, scope, warpSize));
   } else if (auto loop = dyn_cast<scf::ForOp>(owner)) {
     if (argument == loop.getInductionVar())
       addBounds(loop, sources);
     else
       addCarried(loop, argument.getArgNumber() - 1, sources);
-  } else if (!isa<FunctionOpInterface>(owner)) {
+  } else {
     addAllInputs(owner, sources);
-    return failure(owner->hasAttr("mapping"));
+    return failure(owner->hasAttr("mapping") || isLaneDependent(owner));
   }
   return success();
 }
 
-static LogicalResult addSources(OpResult result, Sources &sources) {
+bool Uniformity::isWithinSubgroup() const {
+  return scope != Scope::Workgroup &&
+         (llvm::isPowerOf2_64(warpSize) || workgroup.isOneWarp(warpSize));
+}
+
+LogicalResult Uniformity::addSources(OpResult result, Sources &sources) {
   Operation *op = result.getOwner();
   unsigned number = result.getResultNumber();
   if (auto warp = dyn_cast<WarpOp>(op))
@@ -135,23 +152,80 @@ static LogicalResult addSources(OpResult result, Sources &sources) {
     sources.insert(branch.thenYield().getOperand(number));
     sources.insert(branch.elseYield().getOperand(number));
   } else if (auto shuffle = dyn_cast<gpu::ShuffleOp>(op)) {
-    sources.insert(shuffle.getOffset());
+    sources.insert(isWithinSubgroup() ? shuffle.getOffset()
+                                      : shuffle.getValue());
     return success(number == 0 && shuffle.getMode() == gpu::ShuffleMode::IDX);
+  } else if (isa<gpu::SubgroupIdOp>(op)) {
+    return success(isWithinSubgroup());
   } else {
     addAllInputs(op, sources);
-    return failure(isLaneDependent(op));
+    return failure(isLaneDependent(op) || (mayBePrivate(result.getType()) &&
+                                           hasEffect<MemoryEffects::Read>(op)));
   }
   return success();
 }
 
-/// What the host computes around a launch is the same for all of its threads.
-static bool isFromHost(Value value, gpu::LaunchOp launch) {
-  Region *region = value.getParentRegion();
-  return launch && region && !launch.getBody().isAncestor(region);
+/// Such as the number of a warp, which is made from ids that differ.
+bool Uniformity::isUniformId(Value value) const {
+  if (areWarpsInRows && threadDimensionOf(value) > 0U)
+    return true;
+  int64_t threads = scope == Scope::Warp ? warpSize
+                    : scope == Scope::Subgroup
+                        ? workgroup.shuffleGroupSize(warpSize)
+                        : workgroup.maxThreads();
+  IdFormula formula(value, workgroup);
+  return formula.isConstantOver(threads) &&
+         (!formula.usesThreadId || workgroup.blockSize || areWarpsInRows);
 }
 
-Uniformity::Uniformity(WarpOp warp, const Uniformity *outer)
-    : outer(outer), launch(warp->getParentOfType<gpu::LaunchOp>()) {
+LogicalResult Uniformity::addSources(Value value, Sources &sources) {
+  // What the host computes around a launch is the same for all of its threads.
+  Region *region = value.getParentRegion();
+  if (isa<gpu::LaunchOp>(body) && region &&
+      !body->getRegion(0).isAncestor(region))
+    return success();
+  if (sources.size() > maxValuesSearched || isPrivateMemory(value.getType()))
+    return failure();
+  // A vector may get distributed. The lowering could then not show it again.
+  if (scope != Scope::Warp && isa<VectorType>(value.getType()))
+    return failure();
+  if (isUniformId(value))
+    return success();
+  auto result = dyn_cast<OpResult>(value);
+  return result ? addSources(result, sources)
+                : addSources(cast<BlockArgument>(value), sources);
+}
+
+Uniformity::Uniformity(Convergence &convergence, Operation *body, Scope scope,
+                       int64_t warpSize, ArrayRef<Value> laneIds)
+    : convergence(convergence), body(body),
+      workgroup(convergence.workgroupOf(body)), scope(scope),
+      warpSize(warpSize) {
+  Sources sources(laneIds.begin(), laneIds.end());
+  for (Value laneId : laneIds) {
+    IdFormula formula(laneId, workgroup);
+    areWarpsInRows |= scope == Scope::Warp && !workgroup.blockSize &&
+                      formula.evaluate(int64_t(0)) && formula.usesThreadId;
+    known[laneId] = matchPattern(laneId, m_Constant());
+  }
+  // In `%lane = %thread mod 32`, the thread differs too, even as an argument.
+  for (size_t next = 0; next < std::min(sources.size(), maxValuesSearched);
+       ++next) {
+    Value value = sources[next];
+    if (!value.getType().isIntOrIndex())
+      continue;
+    if (Operation *definer = value.getDefiningOp())
+      sources.insert_range(definer->getOperands());
+    else if (!isa<gpu::LaunchOp>(body))
+      known[value] = false;
+  }
+}
+
+Uniformity::Uniformity(Convergence &convergence, WarpOp warp,
+                       const Uniformity *outer)
+    : Uniformity(convergence, bodyAround(warp), Scope::Warp, warp.getWarpSize(),
+                 Value(warp.getLaneid())) {
+  this->outer = outer;
   // A loop can bring these back, and an open warp op no longer tells.
   for (OpResult result : warp->getResults()) {
     Sources captured;
@@ -160,19 +234,6 @@ Uniformity::Uniformity(WarpOp warp, const Uniformity *outer)
       known[result] = mayBeUniform;
     else
       passedOn[result] = captured.front();
-  }
-
-  // In `%lane = %thread mod 32`, the thread differs too, whatever defines it.
-  Sources sources;
-  sources.insert(warp.getLaneid());
-  for (size_t next = 0; next < std::min(sources.size(), maxValuesSearched);
-       ++next) {
-    Value value = sources[next];
-    if (!value.getType().isIntOrIndex() || matchPattern(value, m_Constant()))
-      continue;
-    known[value] = false;
-    if (Operation *definer = value.getDefiningOp())
-      sources.insert_range(definer->getOperands());
   }
 }
 
@@ -188,13 +249,7 @@ bool Uniformity::isUniform(Value value) {
         return true;
       }
     }
-    if (isFromHost(source, launch))
-      return true;
-    if (sources.size() > maxValuesSearched || isPrivateMemory(source.getType()))
-      return false;
-    auto result = dyn_cast<OpResult>(source);
-    return succeeded(result ? addSources(result, sources)
-                            : addSources(cast<BlockArgument>(source), sources));
+    return succeeded(addSources(source, sources));
   };
   // The list grows meanwhile.
   for (size_t next = 0; next < sources.size();)

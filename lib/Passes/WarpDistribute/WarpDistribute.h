@@ -10,7 +10,9 @@
 
 namespace lens {
 
-/// What depends on the target. Each starts as a default that works.
+/// What depends on the target. Each starts as a default that works. The default
+/// shuffles and barrier involve other warps, and are used only where those
+/// arrive too. One of your own is used wherever the warp's lanes do.
 struct WarpCallbacks {
   WarpCallbacks();
 
@@ -30,11 +32,12 @@ struct WarpCallbacks {
                             mlir::Value scalar, mlir::vector::CombiningKind,
                             int64_t warpSize)>
       reduce;
-  /// A new buffer that all lanes share, of that static shape and element type.
+  /// A new buffer of that static shape and element type, which the lanes of one
+  /// warp share.
   std::function<mlir::Value(mlir::OpBuilder &, mlir::Location,
                             ArrayRef<int64_t> shape, mlir::Type element)>
       allocate;
-  /// Waits for all lanes, and lets each see what the others have written.
+  /// Waits for the warp's lanes, and lets each see what the others wrote.
   std::function<void(mlir::OpBuilder &, mlir::Location)> barrier;
 };
 
@@ -64,7 +67,8 @@ void populateWarpWritePatterns(mlir::RewritePatternSet &patterns,
                                const WarpCallbacks &callbacks,
                                mlir::PatternBenefit benefit,
                                int64_t maxWholeElements);
-/// The lowering to `scf.if`. Apply it after the others, with any driver.
+/// The lowering to `scf.if`. Apply it after the others, with any driver. It
+/// keeps to the warp op's function, so it may leave more than `lowerWarpOps`.
 PopulateWarpPatterns populateWarpToSCFPatterns;
 
 /// Applies the distribution patterns to each warp op under `root`, in linear
@@ -74,6 +78,13 @@ PopulateWarpPatterns populateWarpToSCFPatterns;
 void distributeWarpOps(mlir::Operation *root,
                        const mlir::FrozenRewritePatternSet &patterns,
                        const WarpCallbacks &callbacks, bool explains = false);
+
+/// Lowers each warp op under `root` to `scf.if`. Where `root` holds them, it
+/// also reads a function's callers, adds globals to its module, and splits
+/// branches around a barrier. If `explains`, each op that is left gets a
+/// remark.
+void lowerWarpOps(mlir::Operation *root, const WarpCallbacks &callbacks,
+                  bool explains = false);
 
 } // namespace lens
 

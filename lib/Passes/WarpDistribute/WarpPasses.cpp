@@ -1,5 +1,4 @@
 #include "lib/Passes/Passes.h"
-#include "lib/Passes/Rewriting.h"
 #include "lib/Passes/WarpDistribute/WarpDistribute.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -46,56 +45,9 @@ struct WarpDistribute : impl::WarpDistributeBase<WarpDistribute> {
   FrozenRewritePatternSet patterns;
 };
 
-/// Allocates buffers as globals, which is what most targets need.
-class GlobalBuffers {
-public:
-  /// `user` is the op before which `builder` is.
-  Value allocate(OpBuilder &builder, Location loc, MemRefType type,
-                 Operation *module, Operation *user) {
-    SymbolTable &symbols = tables.getSymbolTable(module);
-    std::string name;
-    do
-      name = formatv("warp_buffer_{0}", count++);
-    while (symbols.lookup(name));
-    {
-      OpBuilder::InsertionGuard guard(builder);
-      builder.setInsertionPoint(
-          module->getRegion(0).findAncestorOpInRegion(*user));
-      memref::GlobalOp::create(builder, loc, name,
-                               builder.getStringAttr("private"), type,
-                               builder.getUnitAttr(), /*constant=*/false,
-                               /*alignment=*/nullptr);
-    }
-    return memref::GetGlobalOp::create(builder, loc, type, name);
-  }
-
-private:
-  SymbolTableCollection tables;
-  unsigned count = 0;
-};
-
 struct WarpToSCF : impl::WarpToSCFBase<WarpToSCF> {
   void runOnOperation() override {
-    Operation *root = getOperation();
-    GlobalBuffers globals;
-    WarpCallbacks callbacks;
-    callbacks.allocate = [&, allocateLocally = callbacks.allocate](
-                             OpBuilder &builder, Location loc,
-                             ArrayRef<int64_t> shape, Type element) {
-      // A pass on one function may not add to the module.
-      Operation *user = &*builder.getInsertionPoint();
-      Operation *module = SymbolTable::getNearestSymbolTable(user);
-      if (!module || !root->isAncestor(module))
-        return allocateLocally(builder, loc, shape, element);
-      auto space =
-          builder.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Workgroup);
-      return globals.allocate(
-          builder, loc, MemRefType::get(shape, element, AffineMap(), space),
-          module, user);
-    };
-    RewritePatternSet patterns(&getContext());
-    populateWarpToSCFPatterns(patterns, callbacks, 1);
-    applyPatternsOnce(root, std::move(patterns), /*explains=*/true);
+    lowerWarpOps(getOperation(), WarpCallbacks(), /*explains=*/true);
   }
 };
 

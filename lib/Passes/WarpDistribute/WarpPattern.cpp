@@ -6,14 +6,17 @@ namespace lens::warp {
 
 LogicalResult WarpPattern::matchAndRewrite(Operation *op,
                                            PatternRewriter &rewriter) const {
+  bool isOnWarpOp = isa<WarpOp>(op) && getRootKind();
   auto rewriteIn = [&](OpenWarp &warp) {
+    if (!isOnWarpOp)
+      if (Error objection = warp.checkOpsMayLeave())
+        return decline(op, std::move(objection), rewriter);
     rewriter.setInsertionPointAfter(warp.op);
     if (Error objection = rewrite(op, warp))
       return decline(op, std::move(objection), rewriter);
     warp.isChanged = true;
     return success();
   };
-  bool isOnWarpOp = isa<WarpOp>(op) && getRootKind();
   auto owner = isOnWarpOp ? cast<WarpOp>(op) : op->getParentOfType<WarpOp>();
   if (!owner || op->hasTrait<OpTrait::IsTerminator>())
     return failure();
@@ -24,7 +27,7 @@ LogicalResult WarpPattern::matchAndRewrite(Operation *op,
                    rewriter);
   if (OpenWarp *open = OpenWarp::innermost(); open && open->op == owner)
     return rewriteIn(*open);
-  if (Error objection = OpenWarp::checkCanOpen(owner))
+  if (Error objection = OpenWarp::checkCanOpen(owner, callbacks))
     return decline(op, std::move(objection), rewriter);
   OpenWarp warp(owner, rewriter, callbacks);
   return rewriteIn(warp);
@@ -66,6 +69,19 @@ Error checkCanShare(Value value, OpenWarp &warp) {
     return objection;
   if (warp.canShare(value))
     return Error::success();
+  if (isPlainData(value.getType()) ||
+      (warp.isInside(value) && isWorkgroupMemory(value.getType())))
+    return because("{0} cannot go through a shuffle, and {1}", value.getType(),
+                   toString(warp.site.checkBarrier(warp.op->getBlock())));
+  if (auto argument = dyn_cast<BlockArgument>(value);
+      argument &&
+      isa_and_present<FunctionOpInterface>(
+          argument.getOwner()->getParentOp()) &&
+      !isKernel(argument.getOwner()->getParentOp()))
+    return because("the callers may give each lane another {0}; make the "
+                   "function a kernel, or make it private, pass it uniform "
+                   "values and run the pass on the module",
+                   value.getType());
   if (isa<BaseMemRefType>(value.getType()))
     return because("{0} may be lane 0's own memory; take the buffer as an "
                    "argument, or allocate it in workgroup space before the "
@@ -81,7 +97,9 @@ Error checkCanLeave(Operation *op, OpenWarp &warp) {
   for (Value operand : op->getOperands())
     if (Error objection = checkCanShare(operand, warp))
       return objection;
-  return checkCanPass(op, warp);
+  if (Error objection = checkCanPass(op, warp))
+    return objection;
+  return warp.checkIsNotPinned(op);
 }
 
 Error becauseIndivisible(Type vector, OpenWarp &warp) {

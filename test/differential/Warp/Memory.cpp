@@ -7,33 +7,61 @@ using namespace mlir;
 
 namespace lens::differential {
 
-/// Those that the kernel allocates: one for the workgroup, or one for each
-/// lane.
-void WarpWriter::writeOwnBuffers() {
-  ArrayRef<int64_t> shape = shapes.front();
-  if (out.chance(15)) {
-    out.note("workgroup buffer");
-    auto type = MemRefType::get(shape, element, AffineMap(),
-                                out.builder.getAttr<gpu::AddressSpaceAttr>(
-                                    gpu::AddressSpace::Workgroup));
-    std::string name = out.define(formatv("memref.alloc() : {0}", type));
-    openOp(formatv("gpu.warp_execute_on_lane_0({0})[{1}]", lane, warpSize), {});
-    out.fill(name, type);
-    out.closeTo(0);
-    memories.push_back({name, type, memories.size()});
-  }
-  if (out.chance(6)) {
-    out.note("private buffer");
-    auto type = MemRefType::get(shape, element);
-    auto vector = VectorType::get(shape, element);
-    std::string name = out.define(formatv("memref.alloca() : {0}", type));
-    SmallVector<std::string> zeros(shape.size(),
-                                   out.constant(out.builder.getIndexAttr(0)));
-    out.line(formatv("vector.transfer_write {0}, {1}[{2}] : {3}, {4}",
-                     writeLaneValue(vector), name, llvm::join(zeros, ", "),
-                     vector, type));
-    memories.push_back({name, type, memories.size()});
-  }
+MemRefType WarpWriter::forAllWarps(MemRefType own) const {
+  if (warps == 1)
+    return own;
+  return MemRefType::get(warps * own.getNumElements(), own.getElementType(),
+                         AffineMap(), own.getMemorySpace());
+}
+
+/// Warps keep to their own parts, so that no two of them race.
+WarpWriter::Memory WarpWriter::writeWarpsPart(Memory memory) {
+  if (!memory.isForAllWarps || warps == 1)
+    return memory;
+  MemRefType own = memory.type;
+  std::string count =
+      out.constant(out.builder.getIndexAttr(own.getNumElements()));
+  std::string offset =
+      out.define(formatv("arith.muli {0}, {1} : index", ids.warp, count));
+  Indices strides = rowMajorStrides(own.getShape());
+  memory.type = MemRefType::get(
+      own.getShape(), own.getElementType(),
+      out.builder.getAttr<StridedLayoutAttr>(ShapedType::kDynamic, strides),
+      own.getMemorySpace());
+  memory.name = out.define(
+      formatv("memref.reinterpret_cast {0} to offset: [{1}], sizes: {2}, "
+              "strides: {3} : {4} to {5}",
+              memory.name, offset, printIndices(own.getShape()),
+              printIndices(strides), forAllWarps(own), memory.type));
+  return memory;
+}
+
+void WarpWriter::writeWorkgroupBuffer() {
+  out.note("workgroup buffer");
+  auto type = MemRefType::get(
+      shapes.front(), element, AffineMap(),
+      out.builder.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Workgroup));
+  memories.push_back(
+      {.name = out.define(formatv("memref.alloc() : {0}", forAllWarps(type))),
+       .type = type,
+       .original = memories.size(),
+       .isForAllWarps = true});
+  Memory own = writeWarpsPart(memories.back());
+  openOp(formatv("gpu.warp_execute_on_lane_0({0})[{1}]", ids.lane, warpSize),
+         {});
+  out.fill(own.name, own.type);
+  out.closeTo(0);
+}
+
+void WarpWriter::writePrivateBuffer(const Memory &memory) {
+  out.note("private buffer");
+  auto vector = VectorType::get(memory.type.getShape(), element);
+  out.line(formatv("{0} = memref.alloca() : {1}", memory.name, memory.type));
+  SmallVector<std::string> zeros(vector.getRank(),
+                                 out.constant(out.builder.getIndexAttr(0)));
+  out.line(formatv("vector.transfer_write {0}, {1}[{2}] : {3}, {4}",
+                   writeLaneValue(vector), memory.name, llvm::join(zeros, ", "),
+                   vector, memory.type));
 }
 
 /// One of the same rank as `extents`. It is at least as large, if it must fit.
@@ -51,21 +79,26 @@ WarpWriter::pickMemory(Type element, ArrayRef<int64_t> extents, bool mustFit) {
     for (int64_t &size : sizes)
       size += out.between(0, 2);
     auto type = MemRefType::get(sizes, element);
-    return memories.emplace_back(out.bufferArgument(type), type,
-                                 memories.size());
+    memories.push_back({.name = out.bufferArgument(forAllWarps(type)),
+                        .type = type,
+                        .original = memories.size(),
+                        .isForAllWarps = true});
+    return writeWarpsPart(memories.back());
   }
   out.note("buffer used again");
   Memory memory = candidates[out.between(0, candidates.size() - 1)];
-  std::string cast =
-      formatv("memref.cast {0} : {1} to {1}", memory.name, memory.type);
-  if (StringRef(memory.name).starts_with("%a") && out.chance(15)) {
+  MemRefType type =
+      memory.isForAllWarps ? forAllWarps(memory.type) : memory.type;
+  std::string cast = formatv("memref.cast {0} : {1} to {1}", memory.name, type);
+  if (StringRef(memory.name).starts_with("%a") && !hasDistinctBuffers &&
+      out.chance(15)) {
     out.note("aliased argument");
-    memory.name = out.argument(cast, memory.type);
+    memory.name = out.argument(cast, type);
   } else if (out.chance(10)) {
     out.note("view");
     memory.name = out.define(cast);
   }
-  return memory;
+  return writeWarpsPart(memory);
 }
 
 std::string WarpWriter::writePlace(const Memory &memory,
@@ -171,7 +204,7 @@ void WarpWriter::writeOutsideAccess() {
   // The last lane takes the first element, which is seldom its share.
   std::string last = out.constant(out.builder.getIndexAttr(warpSize - 1));
   std::string number =
-      out.define(formatv("arith.subi {0}, {1} : index", last, lane));
+      out.define(formatv("arith.subi {0}, {1} : index", last, ids.lane));
   std::string indices = out.freshName();
   ArrayRef<int64_t> sizes = memory.type.getShape();
   out.line(formatv(

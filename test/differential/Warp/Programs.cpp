@@ -69,10 +69,10 @@ Type WarpWriter::pickShare(Type whole) {
 /// One that differs from lane to lane, and from element to element.
 std::string WarpWriter::writeLaneValue(Type type) {
   Type indices = withElement(type, out.builder.getIndexType());
-  std::string own = lane;
+  std::string own = ids.thread;
   if (isa<VectorType>(type))
     own = out.define(
-        formatv("vector.broadcast {0} : index to {1}", lane, indices));
+        formatv("vector.broadcast {0} : index to {1}", own, indices));
   std::string others = writeConstant(indices);
   return writeCast(
       out.define(formatv("arith.addi {0}, {1} : {2}", own, others, indices)),
@@ -126,7 +126,7 @@ SmallVector<WarpWriter::Named> WarpWriter::writeWarpOp() {
     results.push_back(pickShare(yields.back()));
   }
   std::string header =
-      formatv("gpu.warp_execute_on_lane_0({0})[{1}]", lane, warpSize);
+      formatv("gpu.warp_execute_on_lane_0({0})[{1}]", ids.lane, warpSize);
   if (!operands.empty())
     header += " args(" + list(operands) + " : " + list(operandTypes) + ")";
   SmallVector<Named> named = openOp(header, results);
@@ -137,34 +137,72 @@ SmallVector<WarpWriter::Named> WarpWriter::writeWarpOp() {
   return named;
 }
 
+/// Gives an element of one of its results, or else `carried`.
+std::string WarpWriter::writeWarpOpInFlow(std::string carried) {
+  for (const Named &result : writeWarpOp()) {
+    auto vector = dyn_cast<VectorType>(result.type);
+    if (!vector && result.type == element)
+      carried = result.name;
+    else if (vector && vector.getElementType() == element)
+      carried = out.define(
+          formatv("vector.extract {0}[{1}] : {2} from {3}", result.name,
+                  list(Indices(vector.getRank(), 0)), element, vector));
+    if (out.chance(30))
+      out.observe(result.name, result.type);
+  }
+  return carried;
+}
+
 /// What it carries is uniform at first, and may not be on the next trip.
 void WarpWriter::writeLoopOfWarpOps() {
   out.note("loop around a warp op");
   std::string zero = out.constant(out.builder.getIndexAttr(0));
   std::string one = out.constant(out.builder.getIndexAttr(1));
-  std::string end = out.argument(out.builder.getIndexAttr(out.between(2, 3)));
+  bool differs = warps > 1 && out.chance(50);
+  out.noteIf(differs, "trips that differ by warp");
+  std::string end =
+      differs ? writeWarpIndex(3)
+              : out.argument(out.builder.getIndexAttr(out.between(2, 3)));
   std::string counter = out.freshName(), carried = out.freshName();
-  std::string next = writeConstant(element);
+  std::string first = writeConstant(element);
   observed.append(
       openOp(formatv("scf.for {0} = {1} to {2} step {3} iter_args({4} = {5})",
-                     counter, zero, end, one, carried, next),
+                     counter, zero, end, one, carried, first),
              {element}));
   size_t outerValues = visible.size();
   visible.append({{counter, out.builder.getIndexType()}, {carried, element}});
-  for (const Named &result : writeWarpOp()) {
-    auto vector = dyn_cast<VectorType>(result.type);
-    if (!vector && result.type == element)
-      next = result.name;
-    else if (vector && vector.getElementType() == element)
-      next = out.define(formatv("vector.extract {0}[{1}] : {2} from {3}",
-                                result.name, list(Indices(vector.getRank(), 0)),
-                                element, vector));
-    if (out.chance(30))
-      out.observe(result.name, result.type);
-  }
-  out.line(formatv("scf.yield {0} : {1}", next, element));
+  out.line(formatv("scf.yield {0} : {1}", writeWarpOpInFlow(first), element));
   visible.resize(outerValues);
   out.closeTo(0);
+}
+
+void WarpWriter::writeBranchOfWarpOps() {
+  out.note("branch that differs by warp");
+  std::string first = writeConstant(element);
+  observed.append(openOp("scf.if " + writeWarpCondition(), {element}));
+  for (bool isElse : {false, true}) {
+    if (isElse)
+      out.open("else");
+    size_t outerValues = visible.size();
+    std::string last = first;
+    for (int64_t left = out.between(!isElse, 2 - isElse); left > 0; --left)
+      last = writeWarpOpInFlow(last);
+    out.line(formatv("scf.yield {0} : {1}", last, element));
+    visible.resize(outerValues);
+    out.closeTo(0);
+  }
+}
+
+void WarpWriter::writeWarpOps() {
+  if (out.chance(15))
+    return writeLoopOfWarpOps();
+  if (warps > 1 && out.chance(20))
+    return writeBranchOfWarpOps();
+  if (warps > 1 && out.chance(15))
+    return writeDivergent([&] { writeWarpOpInFlow(""); });
+  for (const Named &result : writeWarpOp())
+    if (out.chance(90))
+      observed.push_back(result);
 }
 
 void WarpWriter::writeStatements(int64_t most) {
@@ -231,9 +269,7 @@ std::string WarpWriter::writeIf(Type wanted) {
 
 Program WarpWriter::writeProgram() {
   Builder &types = out.builder;
-  warpSize = out.pick({4, 4, 4, 8, 8, 8, 16, 16, 32, 64});
-  out.note("warp size " + Twine(warpSize));
-  lane = out.runOnLanes(warpSize, /*isEntryPoint=*/out.chance(80));
+  pickWorkgroup();
   Type i32 = types.getI32Type(), f32 = types.getF32Type();
   element = out.pick<Type>({i32, i32, i32, i32, f32, f32, f32,
                             types.getI8Type(), types.getI64Type(),
@@ -242,28 +278,41 @@ Program WarpWriter::writeProgram() {
   out.note(formatv("{0} elements", element));
   for (int64_t left = out.between(1, 2); left > 0; --left)
     shapes.push_back(pickShape());
-  visible.push_back({lane, types.getIndexType()});
+  bool isDeviceFunction = out.chance(20);
+  ids = {out.freshName(), out.freshName(), out.freshName()};
+  if (out.chance(6))
+    privateBuffer = memories.emplace_back(
+        out.freshName(), MemRefType::get(shapes.front(), element));
+  if (!isDeviceFunction)
+    writeIds();
+  visible.push_back({ids.lane, types.getIndexType()});
   visible.push_back({writeLaneValue(element), element});
-  writeOwnBuffers();
+  if (warps > 1)
+    visible.push_back({ids.warp, types.getIndexType()});
+  if (out.chance(15))
+    writeWorkgroupBuffer();
 
-  for (int64_t left = out.pick({1, 1, 2}); left > 0; --left) {
-    if (out.chance(15)) {
-      writeLoopOfWarpOps();
-      continue;
-    }
-    for (const Named &result : writeWarpOp())
-      if (out.chance(90))
-        observed.push_back(result);
-  }
+  for (int64_t left = out.pick({1, 1, 2}); left > 0; --left)
+    writeWarpOps();
   if (out.chance(25))
     writeOutsideAccess();
   for (const Named &result : observed)
     out.observe(result.name, result.type);
+  if (isDeviceFunction)
+    writeCaller();
+  out.runOnThreads(warps * warpSize, kernelAttributes);
   return out.finish();
 }
 
 ArrayRef<StringLiteral> WarpWriter::promisedFeatures() {
   static constexpr StringLiteral features[] = {
+      // Workgroups.
+      "one warp", "several warps", "block of unknown size", "2-D block",
+      "3-D block", "stated subgroup size", "subgroup that is too small",
+      "warps that share a subgroup", "gpu.lane_id", "device function",
+      "public function", "branch that differs by warp",
+      "trips that differ by warp", "scf.while", "scf.index_switch",
+      "cf.cond_br", "call by some warps", "distinct buffers",
       // Warps and vectors.
       "warp size 4", "warp size 8", "warp size 16", "warp size 32",
       "warp size 64", "rank 0", "rank 1", "rank 2", "rank 3",

@@ -1,94 +1,72 @@
 #include "test/differential/Warp/Simulator.h"
 #include "lib/Passes/WarpDistribute/Uniformity.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include <random>
+#include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 
 using namespace mlir;
 
 namespace lens::differential {
 
-constexpr size_t stackBytes = 1 << 18;
-
 Simulator::Simulator(ArrayRef<Hooks> hooks) {
   for (Hooks own : hooks) {
     own.onOp = std::bind_front(&Simulator::runOp, this);
-    own.onAccess = std::bind_front(&Simulator::recordAccess, this);
-    lanes.emplace_back(std::move(own));
+    own.onAccess = [this](const Buffer &buffer, int64_t address, bool isWrite) {
+      races.record(threads[running].access, buffer, address, isWrite);
+    };
+    size_t number = threads.size();
+    threads.emplace_back(std::move(own)).access.thread = number;
   }
 }
 
-void Simulator::run(Region &kernel, ArrayRef<Datum> arguments,
-                    LaneOrder order) {
-  // A context can start only in a function without captures.
-  static std::function<void()> runLane;
-  runLane = [&] {
-    Data own(arguments);
-    if (!isa<gpu::GPUFuncOp>(kernel.getParentOp()))
-      own.front() = Datum::index(running);
-    runningLane().call(kernel, own);
-    lanes[running].waitsAt = nullptr;
-  };
-  for (Lane &lane : lanes) {
-    lane.stack = std::make_unique_for_overwrite<char[]>(stackBytes);
-    getcontext(&lane.context);
-    lane.context.uc_stack = {.ss_sp = lane.stack.get(), .ss_size = stackBytes};
-    lane.context.uc_link = &scheduler;
-    makecontext(&lane.context, [] { runLane(); }, 0);
+void Simulator::readDevice(Operation *kernel) {
+  block = {std::ssize(threads), 1, 1};
+  if (auto sizes = kernel->getAttrOfType<DenseI32ArrayAttr>("lens.block"))
+    llvm::copy(sizes.asArrayRef().take_front(3), block.begin());
+  subgroupSize = threads.size() > 32 ? 64 : 32;
+  if (auto size = kernel->getAttrOfType<IntegerAttr>("lens.subgroup"))
+    subgroupSize = size.getInt();
+  auto entryPoint = kernel->getAttrOfType<spirv::EntryPointABIAttr>(
+      spirv::getEntryPointABIAttrName());
+  isSubgroupSizeStated = entryPoint && entryPoint.getSubgroupSize();
+  if (isSubgroupSizeStated)
+    subgroupSize = *entryPoint.getSubgroupSize();
+}
+
+std::optional<int64_t> Simulator::idOf(Operation *op) const {
+  if (auto id = dyn_cast<gpu::ThreadIdOp>(op)) {
+    unsigned dim = llvm::to_underlying(id.getDimension());
+    return running / llvm::product_of(ArrayRef(block).take_front(dim)) %
+           block[dim];
   }
-
-  auto turns = llvm::to_vector(llvm::seq(lanes.size()));
-  if (order == LaneOrder::Descending)
-    std::ranges::reverse(turns);
-  std::mt19937 engine(lanes.size());
-  do {
-    if (order == LaneOrder::Shuffled)
-      llvm::shuffle(turns.begin(), turns.end(), engine);
-    for (size_t turn : turns) {
-      running = turn;
-      swapcontext(&scheduler, &lanes[turn].context);
-      if (runningLane().failed()) {
-        firstFault = formatv("lane {0}: {1}", turn, runningLane().fault());
-        return;
-      }
-    }
-    Operation *meeting = lanes.front().waitsAt;
-    if (llvm::any_of(lanes,
-                     [&](Lane &lane) { return lane.waitsAt != meeting; })) {
-      firstFault = "only some lanes reach a barrier, a shuffle or a warp op";
-      return;
-    }
-    // A shuffle does not order memory.
-    if (!isa_and_present<gpu::ShuffleOp>(meeting))
-      visitors.clear();
-  } while (lanes.front().waitsAt);
-}
-
-void Simulator::waitAt(Operation *op) {
-  lanes[running].waitsAt = op;
-  swapcontext(&lanes[running].context, &scheduler);
-}
-
-void Simulator::recordAccess(const Buffer &buffer, int64_t address,
-                             bool isWrite) {
-  uint64_t self = uint64_t(1) << running;
-  Visitors &earlier = visitors[{&buffer, address}];
-  uint64_t rivals = (earlier.writers | (isWrite ? earlier.readers : 0)) & ~self;
-  if (rivals && firstRace.empty())
-    firstRace = formatv("lanes {0} and {1} race for element {2} of the buffer "
-                        "from line {3}",
-                        std::countr_zero(rivals), running, address,
-                        lineOf(buffer.origin));
-  (isWrite ? earlier.writers : earlier.readers) |= self;
+  if (auto size = dyn_cast<gpu::BlockDimOp>(op))
+    return block[llvm::to_underlying(size.getDimension())];
+  if (isa<gpu::LaneIdOp>(op))
+    return running % subgroupSize;
+  if (isa<gpu::SubgroupIdOp>(op))
+    return running / subgroupSize;
+  if (isa<gpu::BlockIdOp>(op))
+    return 0;
+  return std::nullopt;
 }
 
 bool Simulator::runOp(Operation *op) {
+  Thread &self = threads[running];
+  self.access.isAtomic = isa<memref::AtomicRMWOp>(op);
+  // A function that is called from two places has two of each barrier.
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    if (!symbols.lookupNearestSymbolFrom<func::FuncOp>(op, call.getCalleeAttr())
+             .isExternal())
+      self.calls.push_back(op);
+  } else if (isa<func::ReturnOp>(op) && !self.calls.empty()) {
+    self.calls.pop_back();
+  }
+
   auto alloc = dyn_cast<memref::AllocOp>(op);
   if (isa<gpu::BarrierOp>(op))
     waitAt(op);
-  else if (isa<gpu::BlockIdOp>(op))
-    runningLane().set(op->getResult(0), Datum::index(0));
-  else if (isa<gpu::LaneIdOp, gpu::ThreadIdOp>(op))
-    runningLane().set(op->getResult(0), Datum::index(running));
+  else if (std::optional<int64_t> id = idOf(op))
+    runningLane().set(op->getResult(0), Datum::index(*id));
   else if (auto shuffle = dyn_cast<gpu::ShuffleOp>(op))
     runShuffle(shuffle);
   else if (auto region = dyn_cast<gpu::WarpExecuteOnLane0Op>(op))
@@ -115,20 +93,20 @@ void Simulator::runSharedBuffer(Value result, const void *identity) {
 }
 
 void Simulator::runShuffle(gpu::ShuffleOp op) {
-  Interpreter &in = runningLane();
-  int64_t offset = in.integer(op.getOffset()), self = running;
+  Thread &self = threads[running];
+  Interpreter &in = self.interpreter;
+  int64_t offset = in.integer(op.getOffset()), own = running % subgroupSize;
   // In the order of the modes.
-  int64_t source = std::array{self ^ offset, self + offset, self - offset,
-                              offset}[llvm::to_underlying(op.getMode())];
-  bool isValid = source >= 0 && source < std::ssize(lanes) &&
-                 std::max(source, self) < in.integer(op.getWidth());
-  lanes[running].offer = {in.get(op.getValue())};
+  self.lane = std::array{own ^ offset, own + offset, own - offset,
+                         offset}[llvm::to_underlying(op.getMode())];
+  self.shuffleWidth = in.integer(op.getWidth());
+  self.offer = {in.get(op.getValue())};
   waitAt(op);
+  bool isValid = !self.received.empty();
   in.set(op.getShuffleResult(),
-         isValid ? lanes[source].offer.front()
+         isValid ? self.received.front()
                  : Datum{countFrom(-999, op.getValue().getType())});
   in.set(op.getValid(), {{APInt(1, isValid)}});
-  waitAt(op);
 }
 
 /// The numbers of the elements of `whole` that `lane` holds. This is worked out
@@ -148,34 +126,44 @@ static Indices elementsOf(int64_t lane, Type whole, Type share) {
 }
 
 void Simulator::runWarpOp(gpu::WarpExecuteOnLane0Op op) {
-  Interpreter &in = runningLane();
-  lanes[running].offer = in.getAll(op.getArgs());
+  Thread &self = threads[running];
+  Interpreter &in = self.interpreter;
+  int64_t size = op.getWarpSize(), id = in.integer(op.getLaneid());
+  if (id < 0 || id >= size)
+    return in.fail(formatv("a warp has no lane {0}", id));
+  self.lane = id;
+  self.offer = in.getAll(op.getArgs());
   waitAt(op);
-  if (running == 0) {
-    Data arguments = lanes.front().offer;
+  if (id == 0) {
+    auto begin = threads.begin() + (running - running % size);
+    auto warp = llvm::make_range(begin, begin + size);
+    Data arguments = self.offer;
     for (auto [number, argument] : llvm::enumerate(arguments)) {
       Type whole = op.getBody()->getArgument(number).getType();
       Type share = op.getArgs()[number].getType();
       if (whole == share)
         continue;
       argument.lanes.resize(laneCount(whole));
-      for (auto [id, lane] : llvm::enumerate(lanes))
+      for (const Thread &member : warp)
         for (auto [element, value] :
-             llvm::zip(elementsOf(id, whole, share), lane.offer[number].lanes))
+             llvm::zip(elementsOf(member.lane, whole, share),
+                       member.offer[number].lanes))
           argument.lanes[element] = value;
     }
-    yielded = in.run(op.getWarpRegion(), arguments);
+    Data yielded = in.run(op.getWarpRegion(), arguments);
+    for (Thread &member : warp) {
+      member.received = yielded;
+      for (auto [own, result, inner, datum] :
+           llvm::zip(member.received, op.getResults(),
+                     op.getTerminator().getOperands(), yielded))
+        if (result.getType() != inner.getType())
+          own.lanes = llvm::map_to_vector<1>(
+              elementsOf(member.lane, inner.getType(), result.getType()),
+              [&](int64_t element) { return datum.lanes[element]; });
+    }
   }
   waitAt(op);
-  for (auto [result, inner, datum] :
-       llvm::zip(op.getResults(), op.getTerminator().getOperands(), yielded)) {
-    Datum own = datum;
-    if (result.getType() != inner.getType())
-      own.lanes = llvm::map_to_vector<1>(
-          elementsOf(running, inner.getType(), result.getType()),
-          [&](int64_t element) { return datum.lanes[element]; });
-    in.set(result, std::move(own));
-  }
+  in.setAll(op.getResults(), self.received);
 }
 
 } // namespace lens::differential

@@ -22,12 +22,24 @@ static int64_t widthOf(Operation *op) {
   return width;
 }
 
+static bool hasSeveralWarps(ModuleOp module) {
+  int64_t threads = 0, warpSize = 0;
+  module.walk([&](Operation *op) {
+    if (auto count = op->getAttrOfType<IntegerAttr>("lens.lanes"))
+      threads = count.getInt();
+    if (auto warp = dyn_cast<gpu::WarpExecuteOnLane0Op>(op))
+      warpSize = warp.getWarpSize();
+  });
+  return threads > warpSize;
+}
+
 /// A vector op is rewritten if it has left the region, and finished if no lane
 /// runs it at its full width. What was built for it has its line.
 static Shares countLeavers(ModuleOp before, ModuleOp after) {
   std::multimap<unsigned, Operation *> heirs;
   after.walk([&](Operation *op) { heirs.emplace(lineOf(op->getLoc()), op); });
   Shares shares;
+  bool isOneWarp = !hasSeveralWarps(before);
   before.walk([&](Operation *op) {
     // A call is there to stay, and constants never do.
     if (!isOnLaneZero(op) || widthOf(op) == 0 || isa<CallOpInterface>(op) ||
@@ -45,7 +57,8 @@ static Shares countLeavers(ModuleOp before, ModuleOp after) {
       name = "elementwise";
     // An op that was dead earns nothing by going.
     if (!own.empty())
-      shares[name.str()] += {1, hasLeft, hasLeft && isShared};
+      shares[isOneWarp ? "one warp: " + name.str() : "several warps: any op"] +=
+          {1, hasLeft, hasLeft && isShared};
   });
   return shares;
 }

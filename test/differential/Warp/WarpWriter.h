@@ -26,6 +26,8 @@ private:
     /// The place of the first name for the same elements.
     size_t original = 0;
     bool isTouchedOutside = false;
+    /// `name` holds one of this type for each warp.
+    bool isForAllWarps = false;
   };
   /// The operands and attributes that a read and a write have in common.
   struct Transfer {
@@ -36,13 +38,33 @@ private:
   };
   using Yields = SmallVector<mlir::Type>;
 
+  /// The names of the ids that every thread has.
+  struct Ids {
+    std::string thread;
+    std::string lane;
+    std::string warp;
+  };
+
+  // Workgroups.cpp
+  void pickWorkgroup();
+  void writeIds();
+  void writeCaller();
+  /// An index below `end` that differs from warp to warp.
+  std::string writeWarpIndex(int64_t end);
+  std::string writeWarpCondition();
+  /// Lets `write` write into a place that only some warps reach.
+  void writeDivergent(function_ref<void()> write);
+
   // Programs.cpp
   Indices pickShape();
   mlir::Type pickType();
   mlir::Type pickShare(mlir::Type whole);
   std::string writeLaneValue(mlir::Type type);
   SmallVector<Named> writeWarpOp();
+  std::string writeWarpOpInFlow(std::string carried);
   void writeLoopOfWarpOps();
+  void writeBranchOfWarpOps();
+  void writeWarpOps();
   void writeStatements(int64_t most);
   std::string writeFor(mlir::Type wanted);
   std::string writeIf(mlir::Type wanted);
@@ -74,7 +96,11 @@ private:
   std::string define(StringRef op, const Twine &rest);
 
   // Memory.cpp
-  void writeOwnBuffers();
+  void writeWorkgroupBuffer();
+  void writePrivateBuffer(const Memory &memory);
+  /// The type of a buffer that has one of type `own` for each warp.
+  mlir::MemRefType forAllWarps(mlir::MemRefType own) const;
+  Memory writeWarpsPart(Memory memory);
   Memory pickMemory(mlir::Type element, ArrayRef<int64_t> extents,
                     bool mustFit);
   std::string writePlace(const Memory &memory, ArrayRef<int64_t> extents);
@@ -85,7 +111,14 @@ private:
 
   Writer out;
   int64_t warpSize = 0;
-  std::string lane;
+  int64_t warps = 1;
+  int64_t subgroupSize = 0;
+  Indices block;
+  bool hasDistinctBuffers = false;
+  std::string kernelAttributes;
+  Ids ids;
+  /// One that the kernel makes on each thread, if it has a name.
+  Memory privateBuffer;
   mlir::Type element;
   /// Few shapes, so that values and buffers meet again.
   SmallVector<Indices> shapes;

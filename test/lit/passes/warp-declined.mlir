@@ -4,7 +4,8 @@
 // RUN:   --verify-diagnostics -o %t
 // RUN: mlir-lens-opt %s --allow-unregistered-dialect | diff %t -
 
-func.func @write_to_a_tensor(%lane: index, %m: memref<?xi32>, %t: tensor<4xi32>, %i: index) -> tensor<4xi32> {
+func.func @write_to_a_tensor(%lane: index, %m: memref<?xi32>, %t: tensor<4xi32>, %i: index) -> tensor<4xi32>
+    attributes {gpu.kernel} {
   %r = gpu.warp_execute_on_lane_0(%lane)[4] -> (tensor<4xi32>) {
     // expected-remark @below {{its result is used by 'vector.transfer_write', which stays on lane 0}}
     %v = vector.load %m[%i] : memref<?xi32>, vector<4xi32>
@@ -15,7 +16,8 @@ func.func @write_to_a_tensor(%lane: index, %m: memref<?xi32>, %t: tensor<4xi32>,
   return %r : tensor<4xi32>
 }
 
-func.func @indivisible(%lane: index, %v: vector<6xf32>, %m: memref<?xf32>, %i: index) -> (f32, f32) {
+func.func @indivisible(%lane: index, %v: vector<6xf32>, %m: memref<?xf32>, %i: index) -> (f32, f32)
+    attributes {gpu.kernel} {
   %r:2 = gpu.warp_execute_on_lane_0(%lane)[4] -> (f32, f32) {
     // expected-remark @below {{vector<6xf32> does not divide over 4 lanes}}
     %sum = vector.reduction <add>, %v : vector<6xf32> into f32
@@ -44,7 +46,8 @@ func.func @odd_vectors(%lane: index, %x: f32, %bits: memref<?xi1>, %i: index)
   return %r#0, %r#1, %r#2 : vector<[1]xf32>, vector<524288xf32>, vector<1xi1>
 }
 
-func.func @unknown_effects(%lane: index, %m: memref<?xf32>, %i: index, %c: i1) -> vector<1xf32> {
+func.func @unknown_effects(%lane: index, %m: memref<?xf32>, %i: index, %c: i1) -> vector<1xf32>
+    attributes {gpu.kernel} {
   %r = gpu.warp_execute_on_lane_0(%lane)[4] -> (vector<1xf32>) {
     // expected-remark @below {{it cannot pass 'acme.poke', which stays on lane 0 and has unknown effects}}
     %v = vector.load %m[%i] : memref<?xf32>, vector<4xf32>
@@ -90,7 +93,7 @@ func.func @packed_in_vectors(%lane: index, %v: vector<4xi24>, %m: memref<?xi24>,
   return
 }
 
-func.func @affine_symbol(%lane: index, %m: memref<?xi32>, %x: i32, %c: i1) {
+func.func @affine_symbol(%lane: index, %m: memref<?xi32>, %x: i32, %c: i1) attributes {gpu.kernel} {
   affine.for %k = 0 to 2 {
     gpu.warp_execute_on_lane_0(%lane)[4] {
       // expected-remark @below {{its result is used by 'affine.store'}}

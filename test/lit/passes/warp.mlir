@@ -38,7 +38,8 @@ func.func @all_but_the_opaque_ops_leave(%lane: index)
 // CHECK:   vector.load {{.*}} {acme.load, nontemporal = true} : memref<?xf32>, vector<2xf32>
 // CHECK:   arith.addf {{.*}} fastmath<fast> {acme.add} : vector<2xf32>
 // CHECK: } {acme.loop}
-func.func @attributes_are_kept(%lane: index, %m: memref<?xf32>, %n: index) -> vector<2xf32> {
+func.func @attributes_are_kept(%lane: index, %m: memref<?xf32>, %n: index) -> vector<2xf32>
+    attributes {gpu.kernel} {
   %r = gpu.warp_execute_on_lane_0(%lane)[32] -> (vector<2xf32>) {
     %c0 = arith.constant 0 : index
     %c64 = arith.constant 64 : index
@@ -90,7 +91,8 @@ gpu.module @kernels {
 // CHECK:     %[[VIEW:.*]] = memref.subview
 // CHECK-NOT: warp_execute
 // CHECK:     vector.load %[[VIEW]]
-func.func @view_that_differs_by_lane(%lane: index, %m: memref<?xf32>, %i: index) -> vector<1xf32> {
+func.func @view_that_differs_by_lane(%lane: index, %m: memref<?xf32>, %i: index) -> vector<1xf32>
+    attributes {gpu.kernel} {
   %thread = gpu.thread_id y
   %view = memref.subview %m[%thread] [64] [1] : memref<?xf32> to memref<64xf32, strided<[1], offset: ?>>
   %r = gpu.warp_execute_on_lane_0(%lane)[32] -> (vector<1xf32>) {
@@ -127,7 +129,8 @@ func.func @integer_with_a_sign(%lane: index, %own: vector<2xui8>) -> ui8 {
 // CHECK:           gpu.barrier
 // CHECK-NOT:     warp_execute
 // CHECK:         return
-func.func @two_buffers_in_turn_under_a_mask(%lane: index, %a: memref<?xf32>, %b: memref<?xf32>, %n: index, %pad: f32) {
+func.func @two_buffers_in_turn_under_a_mask(%lane: index, %a: memref<?xf32>, %b: memref<?xf32>, %n: index, %pad: f32)
+    attributes {gpu.kernel} {
   gpu.warp_execute_on_lane_0(%lane)[4] {
     %mask = vector.create_mask %n : vector<4xi1>
     %c1 = arith.constant 1 : index
