@@ -38,7 +38,8 @@ def FlattenMemRef : MemRefPass<"lens-flatten-memref"> {
 
     A vector access stays as it is unless its elements are provably contiguous. So does a transfer
     that may pass the end of a dimension, since it would find the next row in place of its padding.
-    The pass takes a memref with offset 0 to have no elements before the start of its buffer.
+    The offsets of a gather or a scatter are multiplied by the stride of the last dimension.
+    No element lies before the start of its buffer, so with offset 0 a dynamic stride is not negative.
   }];
 }
 
@@ -63,6 +64,10 @@ def FoldMemRefAliases : MemRefPass<"lens-fold-memref-aliases"> {
     An access stays on a view if one of the dimensions that it steps along would get another
     stride, or if it would not verify. A transfer also stays if its padding would change, or if it
     might cross a row of a collapsed source, where its `in_bounds` would be false.
+
+    The offsets of a gather or a scatter count along the last dimension, and must stay within it. So
+    they are multiplied by a subview's step, and the op stays on a view that drops or collapses the
+    last dimension of its source.
   }];
 }
 
@@ -160,7 +165,7 @@ def WarpToSCF : WarpPass<"lens-warp-to-scf"> {
 def MemRefToSPIRV : Pass<"lens-memref-to-spirv"> {
   let summary = "Convert memref ops to SPIR-V, for every element type";
   let description = [{
-    It converts allocations, loads, stores, atomics and casts whose memory space is a
+    It converts allocations, globals, loads, stores, atomics and casts whose memory space is a
     `#spirv.storage_class`, for the nearest `spirv.target_env`. Other ops are left, and meet the new
     ones through `unrealized_conversion_cast`. Where the target lacks a narrow type, its elements are
     packed into 32-bit words:
@@ -211,7 +216,8 @@ def GPUToSPIRV : Pass<"lens-gpu-to-spirv", "::mlir::ModuleOp"> {
     ```
 
     Upstream's patterns convert the affine, arith, complex, func, gpu, index, math, scf, ub and vector
-    dialects. If any op is left, the pass fails with the reason.
+    dialects, with our corrections. If any op is left, or Vulkan would reject the shader, the pass fails
+    with the reason.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",
