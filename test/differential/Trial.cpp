@@ -45,14 +45,17 @@ transformWithTool(const Subject &subject, ModuleOp module, StringRef program) {
   }));
   std::string pipeline =
       "--pass-pipeline=builtin.module(" + pipelineFor(subject, module) + ")";
+  // The tool maps a large input, and would die if it truncated that file.
+  std::string output = (path + ".out").str();
   int status = llvm::sys::ExecuteAndWait(
       subject.tool,
-      {subject.tool, path, pipeline, "--mlir-print-debuginfo", "-o", path},
+      {subject.tool, path, pipeline, "--mlir-print-debuginfo", "-o", output},
       {{"LLVM_DISABLE_SYMBOLIZATION=1"}}, {"", "", ""});
   OwningOpRef<ModuleOp> result;
   if (status == 0)
-    result = parseSourceFile<ModuleOp>(path, &subject.context);
+    result = parseSourceFile<ModuleOp>(output, &subject.context);
   std::ignore = llvm::sys::fs::remove(path);
+  std::ignore = llvm::sys::fs::remove(output);
   if (status < 0)
     std::_Exit(1);
   return result;

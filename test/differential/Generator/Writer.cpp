@@ -135,12 +135,6 @@ std::string Writer::bufferArgument(MemRefType type) {
   return name;
 }
 
-std::string Writer::runOnLanes(int64_t size, bool isEntryPoint) {
-  callAttributes = formatv(" {{lens.lanes = {0}}", size);
-  kernelAttributes = isEntryPoint ? " attributes {gpu.kernel}" : "";
-  return argument(builder.getIndexAttr(0));
-}
-
 void Writer::runOnThreads(int64_t count, const Twine &attributes) {
   callAttributes = formatv(" {{lens.lanes = {0}}", count);
   kernelAttributes = (" attributes {" + attributes + "}").str();

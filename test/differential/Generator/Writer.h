@@ -73,10 +73,6 @@ public:
   /// A filled buffer that `@main` allocates, and passes to the kernel.
   std::string bufferArgument(mlir::MemRefType type);
 
-  /// Makes `@main` call the kernel on each of `size` lanes, and returns the
-  /// name of the lane id. It comes before any other argument.
-  std::string runOnLanes(int64_t size, bool isEntryPoint);
-
   /// Makes `@main` call the kernel on each of `count` threads. `attributes` are
   /// the kernel's.
   void runOnThreads(int64_t count, const Twine &attributes);
