@@ -181,7 +181,8 @@ static gpu::GPUFuncOp findKernel(ModuleOp module) {
   return kernel;
 }
 
-/// A kernel counts under the element type of its first argument.
+/// A kernel counts under the element type of its first argument, unless it is
+/// meant to be refused.
 static Shares countKernel(gpu::GPUFuncOp kernel, bool isConverted) {
   Type element =
       bufferTypeOf(kernel.getArgumentTypes().front()).getElementType();
@@ -229,10 +230,10 @@ static Outcome compare(ModuleOp before, ModuleOp after) {
 
 static Outcome judgeRefusal(ModuleOp before, StringRef error) {
   auto words = before->getAttrOfType<StringAttr>("lens.refusal");
-  Shares shares = countKernel(findKernel(before), /*isConverted=*/false);
   if (words && error.contains(words.getValue()))
-    return {Verdict::Same, "", shares};
-  return {Verdict::Refused, error.str(), shares};
+    return {Verdict::Same};
+  return {Verdict::Refused, error.str(),
+          countKernel(findKernel(before), /*isConverted=*/false)};
 }
 
 Family kernelFamily() {

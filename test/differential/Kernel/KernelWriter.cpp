@@ -277,11 +277,12 @@ void KernelWriter::store(const Named &value, const Named &buffer,
 
 Named KernelWriter::writeAtomic(const Named &operand, const Named &buffer,
                                 const std::string &number, bool isContended) {
-  StringRef kind = isa<FloatType>(operand.type)
-                       ? out.pick({"addf", "addf", "mulf", "maximumf",
-                                   "minimumf", "maxnumf", "minnumf", "assign"})
-                       : out.pick({"addi", "muli", "andi", "ori", "xori",
-                                   "maxs", "mins", "maxu", "minu", "assign"});
+  StringRef kind =
+      isa<FloatType>(operand.type)
+          ? out.pick({"addf", "addf", "mulf", "mulf", "maximumf", "minimumf",
+                      "maxnumf", "minnumf", "assign"})
+          : out.pick({"addi", "muli", "andi", "ori", "xori", "xori", "maxs",
+                      "mins", "maxu", "minu", "assign"});
   // These would depend on the order, if only by rounding.
   if (isContended && (kind == "assign" || kind == "mulf" ||
                       (kind == "addf" && operand.type.isBF16())))
