@@ -20,7 +20,7 @@ install(FILES
   ${PROJECT_BINARY_DIR}/MLIRLensConfig.cmake
   ${PROJECT_BINARY_DIR}/MLIRLensConfigVersion.cmake
   DESTINATION lib/cmake/MLIRLens)
-install(FILES LICENSE ${PROJECT_BINARY_DIR}/NOTICE README.md CONTRIBUTING.md
+install(FILES LICENSE ${PROJECT_BINARY_DIR}/NOTICE README.md CHANGELOG.md CONTRIBUTING.md
   DESTINATION share/doc/mlir-lens)
 install(DIRECTORY docs examples DESTINATION share/doc/mlir-lens)
 

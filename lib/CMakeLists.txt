@@ -20,6 +20,7 @@ add_library(LensSyntax STATIC
   Edit/Correspondence.cpp
   Edit/ImplicitModule.cpp
   Edit/LikelyPasses.cpp
+  Edit/Locations.cpp
   Edit/Merge.cpp
   Edit/Naming.cpp
   Edit/Notes.cpp

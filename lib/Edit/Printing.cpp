@@ -1,8 +1,8 @@
 #include "lib/Edit/Printing.h"
 #include "lib/Diff/Align.h"
+#include "lib/Edit/Locations.h"
 #include "lib/Edit/OpTree.h"
 #include "lib/Edit/Resources.h"
-#include "lib/Syntax/Lexer.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/StringSet.h"
@@ -10,24 +10,6 @@
 using namespace mlir;
 
 namespace lens {
-
-/// The places of `loc(`, where it follows an op or an argument.
-static std::vector<Offset> findTrailingLocations(const Text &text) {
-  std::vector<Offset> found;
-  if (!text.str().contains("loc("))
-    return found;
-  Lexer lexer(text, {0, text.size()});
-  for (Token previous, token = lexer.next(); !token.is(TokenKind::End);
-       previous = std::exchange(token, lexer.next()))
-    if (text.str().substr(token.range.begin).starts_with("loc(") &&
-        !StringRef("=,[<(").contains(previous.mark))
-      found.push_back(token.range.begin);
-  return found;
-}
-
-bool hasLocations(const Text &text) {
-  return !findTrailingLocations(text).empty();
-}
 
 static void forgetMadeUpLocations(Operation *op) {
   AttrTypeReplacer replacer;
@@ -38,17 +20,6 @@ static void forgetMadeUpLocations(Operation *op) {
   });
   replacer.recursivelyReplaceElementsIn(op, /*replaceAttrs=*/false,
                                         /*replaceLocs=*/true);
-}
-
-static std::string withoutUnknownLocations(const Text &printed) {
-  constexpr StringLiteral noLocation = " loc(unknown)";
-  std::vector<Edit> removals;
-  for (Offset offset : findTrailingLocations(printed))
-    if (StringRef rest = printed.str().substr(offset - 1);
-        rest.starts_with(noLocation))
-      removals.push_back(
-          {printed.rangeOf(rest.take_front(noLocation.size())), ""});
-  return applyEdits(printed.str(), removals);
 }
 
 /// A bare `vector.print` would take the next line's result for its operand.

@@ -14,9 +14,6 @@ namespace lens {
 /// The name under which the user's text is parsed.
 constexpr StringLiteral bufferName = "<buffer>";
 
-/// Whether the user wrote the location of any op or argument.
-bool hasLocations(const Text &text);
-
 struct PrintStyle {
   /// Those that the parser made up are never printed.
   bool withLocations = false;

@@ -1,6 +1,7 @@
 #include "lib/Edit/Transformer.h"
 #include "lib/Document/Context.h"
 #include "lib/Edit/CheckedMerge.h"
+#include "lib/Edit/Locations.h"
 #include "lib/Edit/Transplant.h"
 #include "lib/Syntax/Functions.h"
 #include "lib/Syntax/Units.h"

@@ -52,7 +52,7 @@ void StepTable::print(size_t number, const TracedStep &step,
     printRow("0", "(input)", "", "", ops, "");
     return;
   }
-  bool hasTime = isTimed && step.outcome.status != StepStatus::Crashed;
+  bool hasTime = isTimed && step.provenance;
   printRow(std::to_string(number), labelOf(step.name),
            nameOf(step.outcome.status),
            hasTime ? formatv("{0:F1} ms", step.outcome.milliseconds).str() : "",

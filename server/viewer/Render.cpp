@@ -86,6 +86,7 @@ Json renderTrace(const Exhibit &exhibit) {
   for (auto [index, step] : llvm::enumerate(trace.steps)) {
     Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
+    rendered["leftNoIR"] = step.hasLeftNoIR();
     rendered["entry"] = step.name.call
                             ? static_cast<int64_t>(entryOfCall[*step.name.call])
                             : -1;

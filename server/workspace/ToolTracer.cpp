@@ -302,11 +302,13 @@ void ToolTracer::takeNextStep() {
   const TracedStep &previous = trace.latest();
   TracedStep &step = trace.at(++trace.ended);
   step.outcome.status = StepStatus::Unchanged;
+  bool hasDumps = true;
   for (ChunkRun &chunk : chunks) {
     if (chunk.taken == chunk.steps.size() ||
         keyOf(chunk.steps[chunk.taken].name) != keyOf(step.name))
       continue;
     StepOutcome own = chunk.steps[chunk.taken++].outcome;
+    hasDumps &= chunk.taken < chunk.log->ended();
     extractDiagnostics(own, &chunk.source.text);
     chunk.source.placeInFile(own.diagnostics);
     llvm::append_range(step.outcome.diagnostics, own.diagnostics);
@@ -316,7 +318,7 @@ void ToolTracer::takeNextStep() {
   }
   if (step.outcome.status == StepStatus::Unchanged)
     return recordInferredStep(step, nullptr, previous);
-  if (step.outcome.status != StepStatus::Crashed)
+  if (hasDumps && step.outcome.status != StepStatus::Crashed)
     recordFromText(step, joinChunks([](const ChunkRun &chunk) {
                      return chunk.log->textAt(
                          std::min(chunk.taken + 1, chunk.log->ended()));

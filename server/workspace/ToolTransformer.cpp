@@ -1,4 +1,5 @@
 #include "server/workspace/ToolTransformer.h"
+#include "lib/Edit/Locations.h"
 #include "lib/Edit/Merge.h"
 #include "lib/Edit/Resources.h"
 #include "lib/Edit/SmallEdits.h"
@@ -9,7 +10,8 @@ namespace lens {
 
 ToolTransformer::ToolTransformer(ToolSession session, std::string chunk,
                                  std::optional<Offset> functionStart)
-    : session(std::move(session)), written(std::move(chunk)) {
+    : session(std::move(session)), written(std::move(chunk)),
+      keepsLocations(hasLocations(written.text)) {
   if (!functionStart)
     return;
   function = written.opAt(*functionStart);
@@ -30,9 +32,10 @@ static bool isOneModule(const Listing &print) {
          });
 }
 
-Expected<std::string> ToolTransformer::print(StringRef text,
+Expected<std::string> ToolTransformer::print(StringRef text, bool withLocations,
                                              Pipeline pipeline) const {
-  pipeline.printsGenericForm = pipeline.printsLocations = false;
+  pipeline.printsGenericForm = false;
+  pipeline.printsLocations = withLocations;
   pipeline.printsLocalScope = true;
   Text whole(text.str());
   Expected<std::string> printed =
@@ -43,12 +46,15 @@ Expected<std::string> ToolTransformer::print(StringRef text,
   if (!isOneModule(Listing(*printed)))
     return createStringError("what " + session.tool().name() +
                              " wrote to -o is not one module of MLIR text");
-  return printed;
+  if (!withLocations)
+    return printed;
+  return withoutUnknownLocations(
+      Text(forgetPlacesIn("<stdin>", Text(std::move(*printed)))));
 }
 
 Error ToolTransformer::printOriginal() {
   Expected<std::string> printed =
-      print(applyEdits(written.text.str(), view->edits()));
+      print(applyEdits(written.text.str(), view->edits()), keepsLocations);
   if (printed) {
     original.emplace(std::move(*printed));
     return Error::success();
@@ -67,8 +73,8 @@ Expected<ToolTransformer::Outcome>
 ToolTransformer::run(const Pipeline &pipeline) {
   if (Error error = original ? Error::success() : printOriginal())
     return error;
-  Expected<std::string> result =
-      print(applyEdits(written.text.str(), view->edits()), pipeline);
+  Expected<std::string> result = print(
+      applyEdits(written.text.str(), view->edits()), keepsLocations, pipeline);
   if (!result)
     return result.takeError();
   if (*result == original->text.str())
@@ -96,7 +102,8 @@ ToolTransformer::keepShareOfFunction(const Listing &result) const {
     return {};
   // The tool refuses this if the function needs new symbols, or new callers.
   std::optional<std::string> spliced = llvm::expectedToOptional(print(
-      applyEdits(original->text.str(), {{*old, result.text[*current].str()}})));
+      applyEdits(original->text.str(), {{*old, result.text[*current].str()}}),
+      keepsLocations));
   return {spliced ? Reach::Function : Reach::Module, spliced.value_or("")};
 }
 
@@ -132,7 +139,8 @@ Expected<Transformed> ToolTransformer::merge(const Outcome &outcome) const {
   std::vector<Id> origins = originsOf(*original, after);
   Aliases aliases = aliasesOf(written);
   // The parser may simplify what the printer wrote.
-  Expected<std::string> expected = print(outcome.printed);
+  Expected<std::string> expected =
+      print(outcome.printed, /*withLocations=*/false);
   if (!expected)
     return createStringError("the result cannot be written as text: " +
                              toString(expected.takeError()));
@@ -144,8 +152,9 @@ Expected<Transformed> ToolTransformer::merge(const Outcome &outcome) const {
     std::vector<Edit> edits = smallEdits(
         written.text, Text(mergeText({written, omitted, aliases, *original,
                                       after, origins, reprint})));
-    if (llvm::expectedToOptional(print(view->hideAlikeIn(
-            applyEdits(written.text.str(), edits)))) == *expected)
+    if (llvm::expectedToOptional(
+            print(view->hideAlikeIn(applyEdits(written.text.str(), edits)),
+                  /*withLocations=*/false)) == *expected)
       return Transformed{outcome.reach, std::move(edits), reprint.describe()};
   }
   return createStringError("the result cannot be written as text: it would "

@@ -26,7 +26,8 @@ private:
     std::string printed;
   };
 
-  Expected<std::string> print(StringRef text, Pipeline pipeline = {}) const;
+  Expected<std::string> print(StringRef text, bool withLocations,
+                              Pipeline pipeline = {}) const;
   Error printOriginal();
   Expected<Outcome> run(const Pipeline &pipeline);
   Outcome keepShareOfFunction(const Listing &result) const;
@@ -34,6 +35,7 @@ private:
 
   ToolSession session;
   Listing written;
+  bool keepsLocations;
   std::optional<PartialView> view{written};
   Id function = noId;
   /// The tool's print of the view.

@@ -70,6 +70,11 @@ struct TracedStep {
   std::shared_ptr<const Checkpoint> checkpoint;
   std::shared_ptr<const StepMemo> memo;
 
+  /// Whether it has crashed or was stopped, or has failed without a result.
+  bool hasLeftNoIR() const {
+    return outcome.status != StepStatus::Pending && !outcome.succeeded() &&
+           (!failedText || failedText->empty());
+  }
   const KeyedListing *listing() const {
     return stage ? &stage->listing() : nullptr;
   }

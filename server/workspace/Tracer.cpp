@@ -24,7 +24,7 @@ std::string hintAbout(const PipelineChoice &pipeline,
   if (pipeline.otherTool.empty() || toolchain.opt)
     return "";
   return formatv(
-      "the RUN line names {0}, which is not run on a file's word. To "
+      "the RUN line names {0}, which a file may not start. To "
       "use it, give --opt with its path",
       pipeline.otherTool);
 }

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { test } from "./fixtures";
+import { ROOT, test } from "./fixtures";
 import { TWICE } from "./inputs";
 
 const BROKEN = TWICE.replace("%a, %b", "%a, %missing");
@@ -59,6 +61,25 @@ for (const [pass, status] of [
 
     await viewer.run("cse,canonicalize");
     await expect(viewer.summary).toContainText("2 steps in");
+  });
+}
+
+for (const opt of [undefined, join(ROOT, "build/bin/mlir-lens-opt")]) {
+  test(`a file's pass is stopped from writing, ${opt ? "in a tool" : "in a worker"}`, async ({
+    view,
+    page,
+  }, { outputDir }) => {
+    const written = join(outputDir, "written.mlir");
+    const pipeline = `--cse --snapshot-op-locations="filename='${written}'"`;
+    const viewer = await view(`// RUN: mlir-opt ${pipeline}\n${TWICE}`, opt ? { opt } : {});
+    await expect(viewer.alert).toContainText("'snapshot-op-locations' tried to write");
+    await expect(viewer.alert).toContainText("It left no IR. Below is its input.");
+    expect(existsSync(written)).toBe(false);
+
+    await page.getByRole("button", { name: "Run unconfined" }).click();
+    await expect(viewer.summary).toContainText("2 steps");
+    await expect(viewer.alert).toHaveCount(0);
+    expect(existsSync(written)).toBe(true);
   });
 }
 

@@ -140,6 +140,21 @@ class ThroughStockTool(ServerTest):
         expected = text.replace("  %second = arith.addi %n, %n : !word\n", "")
         self.assertEqual(buffer.text, expected.replace("%second", "%first"))
 
+    def test_an_op_that_is_printed_anew_keeps_its_location(self):
+        text = """\
+func.func @f(%m: memref<4xi8>, %i: index) -> (i8, i8, i8) {
+  %x = affine.load %m[%i] : memref<4xi8> loc(#there)
+  %y = affine.load %m[%i] : memref<4xi8> loc("y"("model.py":8:1))
+  %z = affine.load %m[%i] : memref<4xi8>
+  return %x, %y, %z : i8, i8, i8 loc( "model.py":9:1 )
+} loc(unknown)
+#there = loc("model.py":7:1)
+"""
+        for place in [{}, {"position": {"line": 1, "character": 2}}]:
+            buffer = self.open(text)
+            self.assertEqual(buffer.apply_pipeline("lower-affine", **place), {"applied": True})
+            self.assertEqual(buffer.text, text.replace("affine.load", "memref.load"))
+
     def test_a_pass_that_changes_callers_takes_the_whole_module(self):
         caller = "func.func @g(%x: i32) {\n  %y = call @square(%x) : (i32) -> i32\n  return\n}\n"
         buffer = self.open(SQUARE + caller)

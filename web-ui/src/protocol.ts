@@ -33,6 +33,8 @@ export interface Step extends OpCounts {
   status: StepStatus;
   /** 0 unless the trace is live. */
   milliseconds: number;
+  /** It has crashed or was stopped, so its input is shown in place of a result. */
+  leftNoIR: boolean;
   /** How much of it was taken from the trace before, whose time it then has. */
   reused: "none" | "functions" | "all";
   /** What the pass printed. */

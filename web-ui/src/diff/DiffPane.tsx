@@ -164,7 +164,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
             </button>
           </>
         ) : (
-          <span>{describeListing(comparison, diff.rows, chosen.status === "crashed")}</span>
+          <span>{describeListing(comparison, diff.rows, chosen.step?.leftNoIR ?? false)}</span>
         )}
         {error !== null && <span class="error">{error}</span>}
       </div>
@@ -238,10 +238,10 @@ function chooseLayout(hasChanges: boolean, isSplit: boolean): Layout {
 function describeListing(
   { step, function: name }: Comparison,
   rows: number,
-  hasCrashed: boolean,
+  leftNoIR: boolean,
 ): string {
   if (rows === 0 && name !== "") return `There is no function ${name} at this step`;
-  return `${step === 0 || hasCrashed ? "" : "No line changed · "}${countOf(rows, "line")}`;
+  return `${step === 0 || leftNoIR ? "" : "No line changed · "}${countOf(rows, "line")}`;
 }
 
 function columnsOf(row: Row | undefined): number {

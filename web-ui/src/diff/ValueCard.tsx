@@ -40,7 +40,7 @@ export function ValueCard({ value, beside }: ValueCardProps): JSX.Element | null
       ))}
       <p class="muted">
         {countOf(facts.uses, "use")}
-        {facts.isComplete ? !facts.type && " · MLIR cannot parse this function" : " · analysing…"}
+        {facts.isComplete ? !facts.type && " · MLIR has given no type" : " · analysing…"}
       </p>
     </div>
   );

@@ -17,12 +17,11 @@ export function GraphView({ kin }: { kin: Answer<Comparison, Kin> }): JSX.Elemen
   const isWide = useSize(frame).width >= NARROWEST_PAIR;
 
   const [wantsBoth, setWantsBoth] = useState<boolean | null>(null);
-  const hasCrashed = chosen.status === "crashed";
-  const hasTwoSides =
-    !hasCrashed && (chosen.step !== null || (pinned !== null && pinned !== chosen));
+  const leftNoIR = chosen.step?.leftNoIR ?? false;
+  const hasTwoSides = !leftNoIR && (chosen.step !== null || (pinned !== null && pinned !== chosen));
   const differs = pinned !== null || chosen.status !== "unchanged";
   const showsBoth = hasTwoSides && (wantsBoth ?? (isWide && differs));
-  const sides: SideName[] = showsBoth ? ["before", "after"] : [hasCrashed ? "before" : "after"];
+  const sides: SideName[] = showsBoth ? ["before", "after"] : [leftNoIR ? "before" : "after"];
 
   // The function of the last selection stays when that is dropped.
   const followed = useRef("");

@@ -74,6 +74,11 @@ function EditableBar({ state }: { state: State }): JSX.Element {
   }
 
   const isEdited = text !== state.pipeline;
+  const isFromFile = state.pipelineSource === "RUN line" || state.pipelineSource === "reproducer";
+  const wasStopped =
+    isFromFile && state.trace?.steps.some((step) => step.status === "failed" && step.leftNoIR);
+  // Running a file's pipeline as it is makes it the reader's own, which may do more.
+  const canRun = isEdited || wasStopped || (isFromFile && state.pipelineError !== null);
   const draft = useSettled(isEdited ? { pipeline: text } : null, MILLISECONDS_BEFORE_A_CHECK);
   const check = useRequest("check", draft);
   const draftError = check.isCurrent ? (check.value ?? null) : null;
@@ -89,6 +94,14 @@ function EditableBar({ state }: { state: State }): JSX.Element {
         ) : (
           <Source state={state} onChoose={(runLine) => run("", runLine)} />
         )}
+        {wasStopped && !isEdited && (
+          <button
+            title="Let this pipeline write files, start programs and open sockets"
+            onClick={() => run(text)}
+          >
+            Run unconfined
+          </button>
+        )}
         {state.trace && state.trace.steps.length > 0 && <CopyCommand trace={state.trace.id} />}
         {!isInEditor() && <ThemeSwitch />}
         <KeyHelp />
@@ -98,7 +111,7 @@ function EditableBar({ state }: { state: State }): JSX.Element {
         error={error}
         message={refusal ?? error?.message ?? null}
         onEdit={edit}
-        onRun={() => isEdited && run(text)}
+        onRun={() => canRun && run(text)}
         onLeave={() => edit(state.pipeline)}
       />
       {state.hint && <p class="pipeline-hint muted">{`Note: ${state.hint}.`}</p>}

@@ -41,7 +41,7 @@ export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Elem
       <Messages step={step} />
       {step.illegalLine !== undefined && <IllegalOp step={stage.number} line={step.illegalLine} />}
       <p class="muted failure-legend">
-        {stage.status === "crashed"
+        {step.leftNoIR
           ? "It left no IR. Below is its input."
           : "Below is the IR as it left it. MLIR prints that in generic form if it is invalid."}
       </p>

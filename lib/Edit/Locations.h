@@ -1,0 +1,22 @@
+// An edit prints the locations that the user wrote, and none that the parser
+// has made up.
+
+#ifndef LENS_EDIT_LOCATIONS_H
+#define LENS_EDIT_LOCATIONS_H
+
+#include "lib/Syntax/Text.h"
+
+namespace lens {
+
+/// Whether the user wrote the location of any op or argument.
+bool hasLocations(const Text &text);
+
+/// Turns each place in `file` into `unknown`, in a print without aliases.
+std::string forgetPlacesIn(StringRef file, const Text &printed);
+
+/// Drops each `loc(unknown)` that follows an op or an argument.
+std::string withoutUnknownLocations(const Text &printed);
+
+} // namespace lens
+
+#endif
