@@ -77,16 +77,14 @@ static Error checkParameter(Type type) {
 }
 
 static bool callsItself(Operation *function, SymbolTableCollection &symbols) {
-  llvm::SetVector<Operation *> reached;
-  auto addCallees = [&](Operation *caller) {
-    caller->walk([&](CallOpInterface call) {
-      if (Operation *callee = call.resolveCallableInTable(&symbols))
-        reached.insert(callee);
+  DenseSet<Operation *> reached;
+  SmallVector<Operation *> worklist = {function};
+  while (!worklist.empty())
+    worklist.pop_back_val()->walk([&](CallOpInterface call) {
+      Operation *callee = call.resolveCallableInTable(&symbols);
+      if (callee && reached.insert(callee).second)
+        worklist.push_back(callee);
     });
-  };
-  addCallees(function);
-  for (size_t done = 0; done < reached.size(); ++done)
-    addCallees(reached[done]);
   return reached.contains(function);
 }
 
