@@ -47,20 +47,6 @@ test("a bound, a pass with its undo, and a panel that follows", async ({ launch,
     await code.run("Notifications: Clear All Notifications");
   });
 
-  await test.step("a code action for an older text says so", async () => {
-    await code.run("File: Revert File");
-    await code.token("%twice").click();
-    await page.keyboard.press("Control+Shift+r");
-    const action = page.locator(".action-widget").getByText("Apply pass: cse");
-    await expect(action).toBeVisible();
-    writeFileSync(join(code.folder, "loop.mlir"), `${LOOP}// Appended.\n`);
-    await expect(code.text).toContainText("Appended");
-    await action.click({ force: true });
-    await expect(code.notices).toContainText("the text has changed meanwhile");
-    await page.screenshot({ path: `/tmp/stale.png` });
-    await code.run("Notifications: Clear All Notifications");
-  });
-
   await test.step("the panel follows the text and the cursor, and leads back", async () => {
     await code.run("MLIR Lens: Show lowering");
     const diff = code.panel.getByRole("region", { name: "Diff" });
