@@ -172,7 +172,7 @@ TEST_F(WarpPatterns, WorkWithEitherDriver) {
                 AllOf(HasSubstr("memref<?xf32>, vector<2xf32>"),
                       HasSubstr("gpu.shuffle  xor"),
                       Not(HasSubstr("vector<8xf32>")),
-                      HasSubstr("f32 from vector<4x1xf32>")));
+                      HasSubstr("[1] : f32 from vector<4xf32>")));
 }
 
 TEST_F(WarpPatterns, UseTheCallbacks) {

@@ -2,6 +2,7 @@
 #include "lib/Passes/Rewriting.h"
 #include "lib/Passes/WarpDistribute/Traffic.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include <set>
 
 using namespace mlir;
 
@@ -67,6 +68,8 @@ struct BarrierPlan {
     if (!callers.areAllKnown)
       return because("{0}, or make it private",
                      toString(becauseUnordered(function, start, site)));
+    if (!functionsDone.insert({function, direction}).second)
+      return Error::success();
     // Our buffers have other names there.
     for (Operation *call : callers.calls)
       if (Error objection =
@@ -79,6 +82,8 @@ struct BarrierPlan {
   WarpSite &site;
   bool maySplitBranches;
   SmallVector<Point, 2> points = {};
+  /// Those whose callers have been seen to, on that side of the calls.
+  std::set<std::pair<Operation *, Direction>> functionsDone = {};
 };
 
 /// What of some code's traffic no barrier divides from its start, and its end.
