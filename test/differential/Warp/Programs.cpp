@@ -21,9 +21,11 @@ Indices WarpWriter::pickShape() {
   int64_t dim = out.between(0, last);
   for (int64_t lanes = 1; lanes < warpSize; lanes *= 2)
     shape[isSpread ? out.between(0, last) : dim] *= 2;
+  // Several warps pass vectors by shuffles, which are slow to simulate.
+  int64_t most = warps > 1 ? std::max<int64_t>(64, warpSize) : maxElements;
   for (int64_t &size : shape)
     if (int64_t factor = out.pick({1, 1, 2, 3, 4});
-        ShapedType::getNumElements(shape) * factor <= maxElements)
+        ShapedType::getNumElements(shape) * factor <= most)
       size *= factor;
   return shape;
 }
@@ -275,6 +277,8 @@ Program WarpWriter::writeProgram() {
                             types.getI8Type(), types.getI64Type(),
                             types.getIntegerType(72), types.getF16Type(),
                             types.getF64Type(), types.getIndexType()});
+  if (element.isInteger(72) && warps > 1 && warpSize > 8)
+    element = types.getI64Type();
   out.note(formatv("{0} elements", element));
   for (int64_t left = out.between(1, 2); left > 0; --left)
     shapes.push_back(pickShape());
