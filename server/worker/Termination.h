@@ -27,12 +27,11 @@ struct Termination {
   }
   /// `action` is as in "write a.txt".
   static Termination refused(StringRef action) {
-    return {
-        Cause::Refusal,
-        formatv("tried to {0}. A pipeline from a file may not write files, "
-                "start programs or open sockets. To run it on purpose, give "
-                "it yourself, with -p or in the viewer's box",
-                action)};
+    return {Cause::Refusal,
+            formatv("tried to {0}. A pipeline from a file may not write files, "
+                    "start programs or open sockets. To run it on purpose, "
+                    "give it with -p, or click Run unconfined in the viewer",
+                    action)};
   }
 
   /// Of the step that was running.
