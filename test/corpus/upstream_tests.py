@@ -20,6 +20,8 @@ class Comparison:
     undone: Callable[[str], Counter[str]]
     # The functions in which upstream does more by doing wrong.
     excused: frozenset[str] = frozenset()
+    # Upstream takes every function's arguments to be uniform, as only a kernel's are.
+    needs_kernels: bool = False
 
 
 def ops_on_lane_zero(generic: str) -> Counter[str]:
@@ -42,6 +44,7 @@ COMPARISONS = [
         ops_on_lane_zero,
         # It moves a read past an op with unknown effects, which may write to the buffer.
         frozenset({"warp_propagate_masked_transfer_read"}),
+        needs_kernels=True,
     ),
     Comparison(
         "upstream/Conversion/MemRefToSPIRV/*.mlir",
@@ -65,10 +68,16 @@ def functions_in(generic: str) -> dict[str, str]:
     return {function[2]: function[0] for function in functions}
 
 
+def as_kernels(text: str) -> str:
+    generic = transform(MLIR_OPT, "--verify-each", text) or text
+    return re.sub(r"^(  }\)) :", r"\1 {gpu.kernel} :", generic, flags=re.M)
+
+
 def compare(comparison: Comparison, file: Path, tally: Counter[str]) -> None:
     for chunk in file.read_text(encoding="utf-8").split("// -----"):
         theirs = transform(MLIR_OPT, comparison.theirs, chunk)
-        ours = transform(MLIR_LENS_OPT, comparison.ours, chunk)
+        our_input = as_kernels(chunk) if comparison.needs_kernels else chunk
+        ours = transform(MLIR_LENS_OPT, comparison.ours, our_input)
         our_functions = functions_in(ours or "")
         for name, function in functions_in(theirs or "").items():
             left = comparison.undone(our_functions.get(name, ""))
