@@ -92,6 +92,13 @@ static void emptyHeader(LoopOp loop) {
   BranchOp::create(builder, loop.getLoc(), rest);
 }
 
+/// The serializer takes one such as `location` for a decoration.
+static void dropPlainAttributes(FuncOp function) {
+  for (NamedAttribute attribute : function->getDiscardableAttrDictionary())
+    if (!attribute.getName().strref().contains('.'))
+      function->removeDiscardableAttr(attribute.getName());
+}
+
 static bool isKernel(FuncOp function) {
   return function->hasAttr(getEntryPointABIAttrName());
 }
@@ -179,6 +186,8 @@ void correct(spirv::ModuleOp module, TargetEnvAttr target) {
     Emitter emit{rewriter, op->getLoc()};
     if (auto barrier = dyn_cast<ControlBarrierOp>(op))
       orderBuffers(barrier, environment);
+    else if (auto function = dyn_cast<FuncOp>(op))
+      dropPlainAttributes(function);
     else if (auto loop = dyn_cast<LoopOp>(op); loop && !loop.getBody().empty())
       emptyHeader(loop);
     else if (auto remainder = dyn_cast<SRemOp>(op); remainder && isShader)

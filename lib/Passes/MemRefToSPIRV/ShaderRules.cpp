@@ -42,10 +42,19 @@ static Error checkBinding(gpu::GPUFuncOp kernel, BlockArgument argument) {
       stringifyEnum(*space), other);
 }
 
-static Error checkKernel(gpu::GPUFuncOp kernel) {
-  for (BlockArgument argument : kernel.getArguments())
+static Error checkKernel(gpu::GPUFuncOp kernel,
+                         SymbolTableCollection &symbols) {
+  for (BlockArgument argument : kernel.getArguments()) {
     if (Error objection = checkBinding(kernel, argument))
       return objection;
+    auto name = StringAttr::get(kernel.getContext(),
+                                kernel.getName() + "_arg_" +
+                                    Twine(argument.getArgNumber()));
+    if (symbols.lookupSymbolIn(kernel->getParentOp(), name))
+      return because("an argument becomes the variable @{0}; rename what has "
+                     "that name now",
+                     name.getValue());
+  }
   if (spirv::EntryPointABIAttr entry = spirv::lookupEntryPointABI(kernel))
     if (DenseI32ArrayAttr size = entry.getWorkgroupSize();
         !size || size.size() != 3 || *llvm::min_element(size.asArrayRef()) < 1)
@@ -91,7 +100,7 @@ static bool callsItself(Operation *function, SymbolTableCollection &symbols) {
 static Error checkFunction(FunctionOpInterface function,
                            SymbolTableCollection &symbols) {
   if (auto kernel = dyn_cast<gpu::GPUFuncOp>(*function))
-    if (Error objection = checkKernel(kernel))
+    if (Error objection = checkKernel(kernel, symbols))
       return objection;
   if (function.isExternal())
     return because("a shader is linked with nothing; give the function a "

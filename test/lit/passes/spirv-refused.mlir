@@ -135,3 +135,13 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader, Int8], []>, #spirv.re
 // expected-error @below {{a shader needs an entry point}}
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
 }
+
+// -----
+
+gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  memref.global @k_arg_0 : memref<f32, #gpu.address_space<workgroup>> = uninitialized
+  // expected-error @below {{an argument becomes the variable @k_arg_0; rename}}
+  gpu.func @k(%x: f32) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+    gpu.return
+  }
+}

@@ -49,7 +49,7 @@ module attributes {spirv.target_env = #spirv.target_env<
       gpu.return
     }
 
-    func.func @subgroup() -> index {
+    func.func @subgroup() -> index attributes {location = 1 : i32} {
       %id = gpu.subgroup_id : index
       return %id : index
     }
