@@ -44,4 +44,5 @@ lens_expect_caught(relation "relation of a value" --reduce=0)
 lens_expect_caught(size "max of a size" --reduce=0)
 lens_expect_caught(use "max of a use" --reduce=0)
 lens_expect_caught(in-bounds "'in bounds'" --reduce=0)
-lens_expect_caught(out-of-bounds "'out of bounds'" --reduce=0)
+# Each false warning costs a whole search.
+lens_expect_caught(out-of-bounds "'out of bounds'" --reduce=0 --seeds=10)
