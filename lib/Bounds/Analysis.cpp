@@ -16,6 +16,7 @@ namespace lens::bounds {
 
 constexpr int64_t visitsPerOp = 20;
 constexpr int64_t spareVisits = 20'000;
+constexpr Wide maxElementsInMemory = Wide{1} << 62;
 
 Analysis::Analysis(Operation *root) { visitOpaqueRegions(root); }
 
@@ -143,9 +144,25 @@ std::optional<VarId> Analysis::find(Value value,
   return found->second;
 }
 
+/// Whether each step along `dim` leads to more memory. It does not in an empty
+/// memref, along a stride of 0, or in a tensor, which may never be stored.
+static bool takesMemory(Type type, int64_t dim) {
+  auto memref = dyn_cast<MemRefType>(type);
+  SmallVector<int64_t> strides;
+  int64_t offset = 0;
+  if (!memref || memref.getNumDynamicDims() > 1 ||
+      llvm::is_contained(memref.getShape(), 0) ||
+      failed(memref.getStridesAndOffset(strides, offset)))
+    return false;
+  return ShapedType::isStatic(strides[dim]) && strides[dim] != 0;
+}
+
 VarId Analysis::define(Value value, std::optional<int64_t> dim) {
-  unsigned width = dim ? indexWidth : widthOf(value.getType());
-  return variableOf[{value, dim.value_or(-1)}] = solver.add(value, dim, width);
+  VarId var =
+      solver.add(value, dim, dim ? indexWidth : widthOf(value.getType()));
+  if (dim && takesMemory(value.getType(), *dim))
+    solver.narrow(var, {0, maxElementsInMemory}, nullptr);
+  return variableOf[{value, dim.value_or(-1)}] = var;
 }
 
 void Analysis::defineUnknown(ValueRange values, Gap::Kind why) {

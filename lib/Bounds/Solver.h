@@ -101,10 +101,9 @@ struct Variable {
     return sum.isValid() && (width >= otherWidth || sum == exact);
   }
   bool isWide() const { return width > 64; }
-  /// No size is taken to be so large that adding a little to it wraps around.
   Interval typeRange() const {
     Interval all = Interval::ofWidth(std::min(width, 64U));
-    return dim ? all.meet({0, Wide{1} << 62}) : all;
+    return dim ? Interval{0, all.max} : all;
   }
 };
 

@@ -60,11 +60,21 @@ static int64_t nearOneOf(Dice &dice, ArrayRef<int64_t> numbers) {
 
 Input Inputs::some(Dice &dice) const {
   int wildPercent = dice.pick({0, 30, 70});
-  return fill([&](unsigned width) {
+  Input input = fill([&](unsigned width) {
     if (dice.chance(wildPercent))
       return dice.chance(70) ? dice.extreme(width) : dice.between(-20, -1);
     return dice.chance(25) ? nearOneOf(dice, constants) : dice.between(0, 12);
   });
+  // An empty memref takes no memory, so its other size may be any index.
+  if (size_t count = slots.size();
+      count > 1 && slots[count - 2].quantity.dim && dice.chance(15)) {
+    input[count - 1] = 0;
+    input[count - 2] =
+        llvm::maxIntN(slots.back().quantity.width()) - dice.between(0, 2);
+    if (dice.chance(50))
+      std::swap(input[count - 1], input[count - 2]);
+  }
+  return input;
 }
 
 Input Inputs::plain(Dice &dice) const {

@@ -12,7 +12,7 @@ using namespace lens::differential;
 
 namespace lens::soundness {
 
-/// The analysis assumes this limit.
+/// No machine has memory for more elements.
 constexpr int64_t largestMemRef = int64_t(1) << 62;
 
 /// Whether a poison operand merely makes the results poison, or is passed on.
@@ -130,13 +130,16 @@ private:
     return linear < 0 || linear >= count;
   }
 
-  /// An index must be able to count the elements.
+  /// An index must be able to hold the strides, even of an empty memref.
   void checkSizes(ArrayRef<int64_t> sizes) {
+    int64_t limit = llvm::maxIntN(in.indexWidth);
+    if (!llvm::is_contained(sizes, 0))
+      limit = std::min(limit, largestMemRef);
     int64_t length = 1;
     for (int64_t size : sizes)
       if (size < 0 ||
           llvm::MulOverflow(length, std::max<int64_t>(size, 1), length) ||
-          length > std::min(largestMemRef, llvm::maxIntN(in.indexWidth)))
+          length > limit)
         in.fail("there is no memref of these sizes");
   }
 

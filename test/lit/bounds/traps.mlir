@@ -95,6 +95,26 @@ func.func @lies(%n: index, %limit: i8, %flag: i1) {
   return
 }
 
+// Only a size that takes memory is sure to be far below the largest index.
+func.func @sizes(%rows: memref<?x4xf32>, %maybe_empty: memref<?x?xf32>,
+                 %repeated: memref<?xf32, strided<[0]>>, %t: tensor<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %a = memref.dim %rows, %c0 : memref<?x4xf32>
+  // CHECK: // %after_rows: [1, ?]
+  %after_rows = arith.addi %a, %c1 : index
+  %b = memref.dim %maybe_empty, %c0 : memref<?x?xf32>
+  // CHECK: // %after_empty: not known
+  %after_empty = arith.addi %b, %c1 : index
+  %c = memref.dim %repeated, %c0 : memref<?xf32, strided<[0]>>
+  // CHECK: // %after_repeated: not known
+  %after_repeated = arith.addi %c, %c1 : index
+  %d = tensor.dim %t, %c0 : tensor<?xf32>
+  // CHECK: // %after_tensor: not known
+  %after_tensor = arith.addi %d, %c1 : index
+  return
+}
+
 // The verifier of this function looks its comdat up.
 llvm.comdat @table { llvm.comdat_selector @any any }
 llvm.func @linked() comdat(@table::@any) {

@@ -267,7 +267,8 @@ void writeShapeQuery(Writer &w) {
   if (w.chance(20))
     return writeMetadataQuery(w, memref);
   if (w.chance(75)) {
-    askSize(w, memref, w.constant(w.index, w.between(0, rank - 1)));
+    Name size = askSize(w, memref, w.constant(w.index, w.between(0, rank - 1)));
+    addConstant(w, size, w.pick({0, 1, 4}));
     return;
   }
   Name dim = someValue(w, w.index);
