@@ -6,6 +6,9 @@ using namespace mlir;
 using namespace mlir::spirv;
 
 namespace lens::storage {
+
+constexpr StringLiteral pointersVariable = "__variable_pointers__";
+
 namespace {
 
 /// Upstream's pattern gives the lowest number a positive remainder.
@@ -153,6 +156,10 @@ static SmallVector<Capability> capabilitiesFor(spirv::ModuleOp module,
         {32U, Capability::AtomicFloat32AddEXT}})
     if (!widths.empty() && !widths.contains(width))
       llvm::erase(kept, capability);
+  // Every device with SPIR-V 1.3 has this, though its target may not say so.
+  if (module.lookupSymbol(pointersVariable) &&
+      !llvm::is_contained(kept, Capability::GroupNonUniform))
+    kept.push_back(Capability::GroupNonUniform);
   return kept;
 }
 
@@ -173,6 +180,33 @@ static void narrowTarget(spirv::ModuleOp module, TargetEnvAttr target) {
         TargetEnvAttr::get(triple, target.getResourceLimits(),
                            target.getClientAPI(), target.getVendorID(),
                            target.getDeviceType(), target.getDeviceID()));
+}
+
+bool canDeclareVariablePointers(TargetEnvAttr target) {
+  TargetEnv environment(target);
+  // `spirv-update-vce` would take the last instead, for an OpPtrAccessChain.
+  return environment.getVersion() >= Version::V_1_3 &&
+         environment.allows(Capability::VariablePointers) &&
+         !environment.allows(Capability::PhysicalStorageBufferAddresses);
+}
+
+void declareVariablePointers(spirv::ModuleOp module) {
+  auto builder = OpBuilder::atBlockBegin(module.getBody());
+  Emitter emit{builder, module.getLoc()};
+  Type word = builder.getI32Type();
+  auto variable = emit.create<GlobalVariableOp>(
+      PointerType::get(ArrayType::get(word, 1), StorageClass::Workgroup),
+      pointersVariable, /*initializer=*/nullptr);
+  for (FuncOp kernel :
+       llvm::make_filter_range(module.getOps<FuncOp>(), isKernel)) {
+    builder.setInsertionPointToStart(&kernel.front());
+    Value zero = emit.constant(word, 0);
+    Value array = emit.create<AddressOfOp>(variable);
+    Value first = emit.create<PtrAccessChainOp>(array, zero, ValueRange(zero));
+    emit.create<LoadOp>(first);
+    // This takes SPIR-V 1.3, where the capability needs no extension.
+    emit.create<GroupNonUniformElectOp>(builder.getI1Type(), Scope::Subgroup);
+  }
 }
 
 void correct(spirv::ModuleOp module, TargetEnvAttr target) {

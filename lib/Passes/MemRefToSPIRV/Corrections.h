@@ -14,6 +14,12 @@ void populateCorrectedPatterns(const mlir::TypeConverter &converter,
 /// what `spirv-update-vce` would make invalid.
 void correct(mlir::spirv::ModuleOp module, mlir::spirv::TargetEnvAttr target);
 
+/// Makes `spirv-update-vce` keep the capability `VariablePointers`, by an
+/// unused load that needs it. Call it before `correct`. It does not work on
+/// every target.
+void declareVariablePointers(mlir::spirv::ModuleOp module);
+bool canDeclareVariablePointers(mlir::spirv::TargetEnvAttr target);
+
 } // namespace lens::storage
 
 #endif

@@ -40,15 +40,47 @@ static Error checkAllTypes(Operation *op,
   return Error::success();
 }
 
-static std::optional<Location> findWideAtomic(gpu::GPUModuleOp module) {
-  std::optional<Location> found;
-  module.walk([&](memref::AtomicRMWOp op) {
-    auto space = storage::classOf(op.getMemRefType());
-    if (op.getType().getIntOrFloatBitWidth() == 64 && space &&
-        !storage::isPrivate(*space))
-      found = op.getLoc();
+static bool isWideAtomic(Operation *op) {
+  auto atomic = dyn_cast<memref::AtomicRMWOp>(op);
+  if (!atomic || atomic.getType().getIntOrFloatBitWidth() != 64)
+    return false;
+  auto space = storage::classOf(atomic.getMemRefType());
+  return space && !storage::isPrivate(*space);
+}
+
+namespace {
+
+/// What a module needs of its target, and `spirv-update-vce` does not find.
+struct HiddenNeeds {
+  /// An unused op can show this one to it.
+  bool variablePointers = false;
+  /// One that no op can show, and where it arises.
+  StringRef other;
+  LocationAttr otherLoc;
+};
+
+} // namespace
+
+static HiddenNeeds findHiddenNeeds(gpu::GPUModuleOp module,
+                                   spirv::TargetEnvAttr target, bool isShader) {
+  HiddenNeeds needs;
+  module.walk([&](Operation *op) {
+    bool hasPointers = isShader && storage::needsVariablePointers(op);
+    if (hasPointers && storage::canDeclareVariablePointers(target)) {
+      needs.variablePointers = true;
+      return;
+    }
+    if (hasPointers)
+      needs.other = "the capability of variable pointers";
+    else if (isWideAtomic(op))
+      needs.other = "the capability of a 64-bit atomic";
+    else if (isa<gpu::RotateOp>(op))
+      needs.other = "the extension of gpu.rotate";
+    else
+      return;
+    needs.otherLoc = op->getLoc();
   });
-  return found;
+  return needs;
 }
 
 /// SPIR-V has one type for unsigned and signless integers. The serializer would
@@ -171,6 +203,11 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
       if (home->hasTrait<OpTrait::SymbolTable>() &&
           symbols.lookupSymbolIn(home, name))
         continue;
+      if (!isOpenCL && module.getOps<gpu::GPUFuncOp>().empty()) {
+        emitWarning(module.getLoc(), "a shader needs a kernel, so this module "
+                                     "is not converted");
+        continue;
+      }
 
       // The host's launches still need the original.
       OpBuilder builder(module);
@@ -179,7 +216,7 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
         builder.setInsertionPointToStart(module.getBody());
       builder.insert(copy);
       storage::mapMemorySpaces(copy, isOpenCL);
-      std::optional<Location> wideAtomic = findWideAtomic(copy);
+      HiddenNeeds needs = findHiddenNeeds(copy, target, !isOpenCL);
       if (failed(convert(copy, target))) {
         copy.erase();
         return signalPassFailure();
@@ -190,15 +227,16 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
         converted.erase();
         return signalPassFailure();
       }
+      if (needs.variablePointers)
+        storage::declareVariablePointers(converted);
       storage::correct(converted, target);
-      if (wideAtomic) {
+      if (needs.variablePointers || needs.otherLoc)
         converted.setVceTripleAttr(
             storage::targetOf(converted).getTripleAttr());
-        emitWarning(*wideAtomic,
-                    "spirv-update-vce does not find the capability of a 64-bit "
-                    "atomic; leave it out, since the module already lists its "
-                    "target's");
-      }
+      if (needs.otherLoc)
+        emitWarning(needs.otherLoc)
+            << "spirv-update-vce does not find " << needs.other
+            << "; leave it out, since the module already lists its target's";
       if (isOpenCL)
         leaveOnlySignatures(module);
     }

@@ -1,4 +1,6 @@
 #include "lib/Passes/MemRefToSPIRV/Prepare.h"
+#include "lib/Passes/ElementTypes.h"
+#include "lib/Passes/MemRefToSPIRV/Emitter.h"
 #include "lib/Passes/MemRefToSPIRV/Storage.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/MemRefToSPIRV/MemRefToSPIRV.h"
@@ -107,18 +109,81 @@ static LogicalResult checkIsFloat(Operation *op) {
   return success();
 }
 
-/// Only OpenCL can round another way than to the nearest, in its own types.
-static LogicalResult dropRoundingMode(arith::TruncFOp op,
-                                      const StorageTypeConverter &converter) {
-  if (op.getRoundingmode() == arith::RoundingMode::to_nearest_even)
-    op.removeRoundingmodeAttr();
+/// Rounds to the nearest, and then steps to the next float if that was the
+/// wrong way. The bits of a float count up with its magnitude.
+static Value truncateInDirection(arith::TruncFOp op, const Emitter &emit) {
+  using namespace arith;
+  auto compare = [&](CmpFPredicate predicate, Value lhs, Value rhs) -> Value {
+    return emit.create<CmpFOp>(predicate, lhs, rhs);
+  };
+  Value exact = op.getIn();
+  Value nearest = emit.create<TruncFOp>(op.getType(), exact);
+  Value back = emit.create<ExtFOp>(exact.getType(), nearest);
+  Value zero =
+      emit.create<ConstantOp>(emit.builder.getZeroAttr(exact.getType()));
+  Value isPositive = compare(CmpFPredicate::OGT, exact, zero);
+  Value isAbove = compare(CmpFPredicate::OGT, back, exact);
+  Value isBelow = compare(CmpFPredicate::OLT, back, exact);
+  Value isWrong = isAbove;
+  if (op.getRoundingmode() == RoundingMode::upward)
+    isWrong = isBelow;
+  else if (op.getRoundingmode() == RoundingMode::toward_zero)
+    isWrong = emit.create<SelectOp>(isPositive, isAbove, isBelow);
+
+  Type type = withIntegers(
+      op.getType(), getElementTypeOrSelf(op.getType()).getIntOrFloatBitWidth());
+  Value bits = emit.create<BitcastOp>(type, nearest);
+  Value one = createScalarOrSplatConstant(emit.builder, emit.loc, type, 1);
+  Value isTooSmall = emit.apply<XOrIOp>(isPositive, isAbove);
+  Value larger = emit.apply<AddIOp>(bits, one);
+  Value smaller = emit.apply<SubIOp>(bits, one);
+  Value next = emit.create<SelectOp>(isTooSmall, larger, smaller);
+  bits = emit.create<SelectOp>(isWrong, next, bits);
+  return emit.create<BitcastOp>(op.getType(), bits);
+}
+
+/// Whether `user` stores its operand to a storage buffer with no conversion.
+static bool storesAsItIs(Operation *user,
+                         const StorageTypeConverter &converter) {
+  auto store = dyn_cast<memref::StoreOp>(user);
+  if (!store || classOf(store.getMemRefType()) != StorageClass::StorageBuffer)
+    return false;
+  std::optional<Storage> storage =
+      llvm::expectedToOptional(Storage::of(store.getMemRefType(), converter));
+  return storage && !storage->isPacked;
+}
+
+/// Whether the instruction can state the rounding mode. Vulkan has two modes,
+/// and only for an `f16` that goes straight into a buffer.
+static bool takesRoundingMode(arith::TruncFOp op,
+                              const StorageTypeConverter &converter) {
   Type lane = getElementTypeOrSelf(op.getType());
-  if (!op.getRoundingmode() || (converter.allows(spirv::Capability::Kernel) &&
-                                converter.convertType(lane) == lane))
+  if (converter.allows(spirv::Capability::Kernel))
+    return converter.convertType(lane) == lane;
+  return (op.getRoundingmode() == arith::RoundingMode::to_nearest_even ||
+          op.getRoundingmode() == arith::RoundingMode::toward_zero) &&
+         lane.isF16() && !op->use_empty() &&
+         llvm::all_of(op->getUsers(), [&](Operation *user) {
+           return storesAsItIs(user, converter);
+         });
+}
+
+static LogicalResult lowerRoundingMode(arith::TruncFOp op,
+                                       const StorageTypeConverter &converter,
+                                       IRRewriter &rewriter) {
+  if (!op.getRoundingmode() || takesRoundingMode(op, converter))
     return success();
-  return emitError(op.getLoc())
-         << "this target rounds " << lane
-         << " only to the nearest; drop the rounding mode";
+  if (op.getRoundingmode() == arith::RoundingMode::to_nearest_even) {
+    op.removeRoundingmodeAttr();
+    return success();
+  }
+  Type lane = getElementTypeOrSelf(op.getType());
+  if (op.getRoundingmode() == arith::RoundingMode::to_nearest_away ||
+      lane.getIntOrFloatBitWidth() < 16)
+    return emitError(op.getLoc()) << "this target cannot round to " << lane
+                                  << " in that way; drop the rounding mode";
+  rewriter.replaceOp(op, truncateInDirection(op, {rewriter, op.getLoc()}));
+  return success();
 }
 
 /// The indices of each element that `op` accesses. Empty if it is to be left.
@@ -274,7 +339,7 @@ LogicalResult lowerToPlainOps(gpu::GPUModuleOp module,
       // Vulkan has only the instructions that do not rely on it.
       reduce.setUniform(reduce.getUniform() && !isShader);
     } else if (auto truncation = dyn_cast<arith::TruncFOp>(op)) {
-      return dropRoundingMode(truncation, converter);
+      return lowerRoundingMode(truncation, converter, rewriter);
     }
     return success();
   });

@@ -107,40 +107,62 @@ static Error checkFunction(FunctionOpInterface function,
                    "body, or erase it");
   if (callsItself(function, symbols))
     return because("a shader cannot recurse; write a loop");
-  if (llvm::any_of(function.getResultTypes(), llvm::IsaPred<MemRefType>))
-    return because("a function cannot return a buffer; run inline first, with "
-                   "the function private");
   for (Type type : function.getArgumentTypes())
     if (Error objection = checkParameter(type))
       return objection;
   return Error::success();
 }
 
-/// Without variable pointers, a pointer must lead back to one variable.
+/// The buffers that `op` passes to a function, but for those that any shader
+/// may pass.
+static SmallVector<Type> passedBuffers(Operation *op) {
+  if (!isa<CallOpInterface>(op))
+    return {};
+  return llvm::filter_to_vector(op->getOperandTypes(), [](Type type) {
+    std::optional<StorageClass> space = classOf(type);
+    return space && !isPrivate(*space) && space != StorageClass::Workgroup;
+  });
+}
+
+/// The buffers that `op` gives, and that need not lead back to one variable.
+static SmallVector<Type> chosenBuffers(Operation *op) {
+  SmallVector<Type> types;
+  if (auto function = dyn_cast<FunctionOpInterface>(op)) {
+    llvm::append_range(types, function.getResultTypes());
+  } else if (isa<RegionBranchOpInterface, arith::SelectOp, ub::PoisonOp>(op)) {
+    llvm::append_range(types, op->getOperandTypes());
+    llvm::append_range(types, op->getResultTypes());
+  }
+  llvm::erase_if(types, [](Type type) { return !classOf(type); });
+  return types;
+}
+
+bool needsVariablePointers(Operation *op) {
+  return !passedBuffers(op).empty() || !chosenBuffers(op).empty();
+}
+
 static Error checkPointers(Operation *op,
                            const StorageTypeConverter &converter) {
-  StringRef note =
-      converter.allows(Capability::VariablePointersStorageBuffer)
-          ? ". The target has them, but spirv-update-vce drops their capability"
-          : "";
-  if (isa<CallOpInterface>(op))
-    for (Type type : op->getOperandTypes())
-      if (std::optional<StorageClass> space = classOf(type);
-          space && !isPrivate(*space) && space != StorageClass::Workgroup)
-        return because("passing {0} to a function needs variable pointers; "
-                       "run inline first{1}",
-                       type, note);
-
-  SmallVector<Type> chosen;
-  if (isa<RegionBranchOpInterface, arith::SelectOp, ub::PoisonOp>(op)) {
-    llvm::append_range(chosen, op->getOperandTypes());
-    llvm::append_range(chosen, op->getResultTypes());
+  for (Type type : passedBuffers(op))
+    if (classOf(type) != StorageClass::StorageBuffer ||
+        !converter.allows(Capability::VariablePointersStorageBuffer))
+      return because("passing {0} to a function needs variable pointers; run "
+                     "inline first",
+                     type);
+  // VariablePointersStorageBuffer keeps each pointer within one buffer.
+  for (Type type : chosenBuffers(op)) {
+    if (converter.allows(Capability::VariablePointers) &&
+        (classOf(type) == StorageClass::StorageBuffer ||
+         classOf(type) == StorageClass::Workgroup))
+      continue;
+    if (isa<FunctionOpInterface>(op))
+      return because("returning a {0} needs variable pointers; run inline "
+                     "first, with the function private",
+                     type);
+    return because("choosing a {0} at run time needs variable pointers; "
+                   "choose between the accesses instead",
+                   type);
   }
-  for (Type type : chosen)
-    if (classOf(type))
-      return because("choosing a {0} at run time needs variable pointers; "
-                     "choose between the accesses instead{1}",
-                     type, note);
   return Error::success();
 }
 
@@ -160,10 +182,8 @@ static Error checkMatrixAccess(Value memref,
 
 static Error checkRules(Operation *op, const StorageTypeConverter &converter,
                         SymbolTableCollection &symbols) {
-  if (auto module = dyn_cast<gpu::GPUModuleOp>(op);
-      module && module.getOps<gpu::GPUFuncOp>().empty())
-    return because("a shader needs an entry point; add a kernel, or erase the "
-                   "module");
+  if (Error objection = checkPointers(op, converter))
+    return objection;
   if (auto function = dyn_cast<FunctionOpInterface>(op))
     return checkFunction(function, symbols);
   if (auto store = dyn_cast<memref::StoreOp>(op);
@@ -177,8 +197,6 @@ static Error checkRules(Operation *op, const StorageTypeConverter &converter,
     return because("a shader reduces only over a subgroup; use "
                    "gpu.subgroup_reduce, and combine the results in workgroup "
                    "memory");
-  if (isa<gpu::RotateOp>(op))
-    return because("spirv-update-vce drops its extension; use gpu.shuffle");
   if (isa<gpu::LaneIdOp, gpu::NumSubgroupsOp, gpu::SubgroupIdOp,
           gpu::SubgroupSizeOp>(op)) {
     if (converter.getTargetEnv().getVersion() < spirv::Version::V_1_3)
@@ -186,7 +204,7 @@ static Error checkRules(Operation *op, const StorageTypeConverter &converter,
                      "spirv.target_env");
     return checkTargetHas(Capability::GroupNonUniform, "it", converter);
   }
-  return checkPointers(op, converter);
+  return Error::success();
 }
 
 LogicalResult checkShaderRules(gpu::GPUModuleOp module,

@@ -10,6 +10,10 @@ namespace lens::storage {
 llvm::LogicalResult checkShaderRules(mlir::gpu::GPUModuleOp module,
                                      const StorageTypeConverter &converter);
 
+/// Whether `op` passes, returns or chooses a buffer in a way that a shader may
+/// only with variable pointers.
+bool needsVariablePointers(mlir::Operation *op);
+
 } // namespace lens::storage
 
 #endif

@@ -70,9 +70,9 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
-gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader, VariablePointers], []>, #spirv.resource_limits<>>] {
+gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader, VariablePointersStorageBuffer], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%m: memref<4xi32>, %n: index) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
-    // expected-error @below {{The target has them, but spirv-update-vce drops their capability}}
+    // expected-error @below {{at run time needs variable pointers; choose between the accesses instead}}
     %last = scf.for %i = %n to %n step %n iter_args(%chosen = %m) -> memref<4xi32> {
       scf.yield %chosen : memref<4xi32>
     }
@@ -104,8 +104,8 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader, GroupNonUniformArithm
 
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%x: f32) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
-    // expected-error @below {{only to the nearest; drop the rounding mode}}
-    %half = arith.truncf %x downward : f32 to f16
+    // expected-error @below {{cannot round to 'f16' in that way; drop the rounding mode}}
+    %half = arith.truncf %x to_nearest_away : f32 to f16
     gpu.return
   }
 }
@@ -132,7 +132,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader, Int8], []>, #spirv.re
 
 // -----
 
-// expected-error @below {{a shader needs an entry point}}
+// expected-warning @below {{a shader needs a kernel, so this module is not converted}}
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
 }
 

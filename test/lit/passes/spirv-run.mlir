@@ -2,7 +2,7 @@
 // gives other values for these, or refuses them. The targets have no narrow types unless they say so.
 
 // RUN: lens-differential --pass=lens-gpu-to-spirv --run=%s | FileCheck %s --match-full-lines
-// CHECK-COUNT-11: same
+// CHECK-COUNT-12: same
 
 // Bytes with and without a sign, a vector of them, and a bool that is neither 0 nor 1.
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
@@ -319,6 +319,28 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
       %difference = arith.subf %sum, %big : f16
       %float = arith.extf %difference : f16 to f32
       memref.store %float, %floats[%i] : memref<4xf32>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// With variable pointers, a buffer is passed, chosen and returned.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, VariablePointers], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    func.func @either(%isFirst: i1, %first: memref<4xi32>, %second: memref<4xi32>) -> memref<4xi32> {
+      %chosen = arith.select %isFirst, %first, %second : memref<4xi32>
+      return %chosen : memref<4xi32>
+    }
+    gpu.func @k(%a: memref<4xi32>, %b: memref<4xi32>, %out: memref<4xi32>) kernel attributes {
+        known_block_size = array<i32: 4, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+      %i = gpu.thread_id x
+      %c2 = arith.constant 2 : index
+      %isLow = arith.cmpi ult, %i, %c2 : index
+      %chosen = func.call @either(%isLow, %a, %b) : (i1, memref<4xi32>, memref<4xi32>) -> memref<4xi32>
+      %x = memref.load %chosen[%i] : memref<4xi32>
+      memref.store %x, %out[%i] : memref<4xi32>
       gpu.return
     }
   }

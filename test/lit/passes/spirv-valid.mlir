@@ -10,7 +10,7 @@
 !image = memref<8x8xui32, #spirv.storage_class<Image>>
 
 module attributes {spirv.target_env = #spirv.target_env<
-    #spirv.vce<v1.5, [Shader, GroupNonUniform, AtomicFloat16AddEXT, AtomicFloat32AddEXT],
+    #spirv.vce<v1.5, [Shader, GroupNonUniform, VariablePointers, AtomicFloat16AddEXT, AtomicFloat32AddEXT],
                [SPV_EXT_shader_atomic_float_add, SPV_KHR_no_integer_wrap_decoration]>, #spirv.resource_limits<>>} {
   gpu.module @m {
     // One lane reads what another has written to a storage buffer.
@@ -46,6 +46,24 @@ module attributes {spirv.target_env = #spirv.target_env<
       %sum = arith.addf %product, %x fastmath<contract> : bf16
       %is = math.isfinite %sum : bf16
       memref.store %is, %out[] : memref<i1>
+      gpu.return
+    }
+
+    // Vulkan has no such mode, so the result steps back if the nearest float is above.
+    // CHECK-LABEL: spirv.func @downward
+    // CHECK-NOT: fp_rounding_mode
+    // CHECK:     spirv.FOrdGreaterThan
+    // CHECK:     spirv.ISub
+    gpu.func @downward(%x: f32, %out: memref<f16>) kernel attributes {spirv.entry_point_abi = #abi} {
+      %half = arith.truncf %x downward : f32 to f16
+      memref.store %half, %out[] : memref<f16>
+      gpu.return
+    }
+
+    gpu.func @chosen(%a: memref<i32>, %b: memref<i32>, %x: i32, %y: i32) kernel attributes {spirv.entry_point_abi = #abi} {
+      %isLess = arith.cmpi slt, %x, %y : i32
+      %out = arith.select %isLess, %a, %b : memref<i32>
+      memref.store %x, %out[] : memref<i32>
       gpu.return
     }
 
