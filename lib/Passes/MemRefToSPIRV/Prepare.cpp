@@ -100,6 +100,21 @@ static void loadArguments(gpu::GPUFuncOp kernel, IRRewriter &rewriter) {
       kernel.front().getArgumentTypes(), kernel.getResultTypes()));
 }
 
+/// A shader's workgroup size is a constant, which upstream's pattern finds only
+/// in a kernel. Another function can have it if all kernels agree.
+static void foldBlockSize(gpu::BlockDimOp op, gpu::GPUModuleOp module,
+                          IRRewriter &rewriter) {
+  if (op->getParentOfType<gpu::GPUFuncOp>())
+    return;
+  SmallVector<int32_t> sizes;
+  for (gpu::GPUFuncOp kernel : module.getOps<gpu::GPUFuncOp>())
+    if (DenseI32ArrayAttr size = spirv::lookupLocalWorkGroupSize(kernel);
+        size && size.size() == 3)
+      sizes.push_back(size[static_cast<unsigned>(op.getDimension())]);
+  if (!sizes.empty() && llvm::all_equal(sizes))
+    rewriter.replaceOpWithNewOp<arith::ConstantIndexOp>(op, sizes.front());
+}
+
 /// Upstream keeps an 8-bit float as an integer, and computes with that.
 static LogicalResult checkIsFloat(Operation *op) {
   for (Type type : op->getOperandTypes())
@@ -333,6 +348,8 @@ LogicalResult lowerToPlainOps(gpu::GPUModuleOp module,
       scalarize(load, converter, rewriter);
     } else if (auto store = dyn_cast<vector::StoreOp>(op)) {
       scalarize(store, converter, rewriter);
+    } else if (auto size = dyn_cast<gpu::BlockDimOp>(op); size && isShader) {
+      foldBlockSize(size, module, rewriter);
     } else if (op->getName().getDialectNamespace() == "math") {
       return checkIsFloat(op);
     } else if (auto reduce = dyn_cast<gpu::SubgroupReduceOp>(op)) {

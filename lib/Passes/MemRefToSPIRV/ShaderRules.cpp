@@ -193,6 +193,9 @@ static Error checkRules(Operation *op, const StorageTypeConverter &converter,
     return checkMatrixAccess(load.getSrcMemref(), converter);
   if (auto store = dyn_cast<gpu::SubgroupMmaStoreMatrixOp>(op))
     return checkMatrixAccess(store.getDstMemref(), converter);
+  if (isa<gpu::BlockDimOp>(op) && !op->getParentOfType<gpu::GPUFuncOp>())
+    return because("the kernels of this module do not have one workgroup_size; "
+                   "run inline first, with the function private");
   if (isa<gpu::AllReduceOp>(op))
     return because("a shader reduces only over a subgroup; use "
                    "gpu.subgroup_reduce, and combine the results in workgroup "

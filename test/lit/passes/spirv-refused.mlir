@@ -145,3 +145,19 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  func.func @width() -> index {
+    // expected-error @below {{the kernels of this module do not have one workgroup_size; run inline first}}
+    %width = gpu.block_dim x
+    return %width : index
+  }
+  gpu.func @narrow() kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+    gpu.return
+  }
+  gpu.func @wide() kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [64, 1, 1]>} {
+    gpu.return
+  }
+}

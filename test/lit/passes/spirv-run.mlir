@@ -2,7 +2,7 @@
 // gives other values for these, or refuses them. The targets have no narrow types unless they say so.
 
 // RUN: lens-differential --pass=lens-gpu-to-spirv --run=%s | FileCheck %s --match-full-lines
-// CHECK-COUNT-12: same
+// CHECK-COUNT-13: same
 
 // Bytes with and without a sign, a vector of them, and a bool that is neither 0 nor 1.
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
@@ -341,6 +341,25 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
       %chosen = func.call @either(%isLow, %a, %b) : (i1, memref<4xi32>, memref<4xi32>) -> memref<4xi32>
       %x = memref.load %chosen[%i] : memref<4xi32>
       memref.store %x, %out[%i] : memref<4xi32>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// A function asks for the size of its kernel's workgroup.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    func.func @width() -> index {
+      %width = gpu.block_dim x
+      return %width : index
+    }
+    gpu.func @k(%out: memref<4xindex>) kernel attributes {
+        known_block_size = array<i32: 4, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+      %i = gpu.thread_id x
+      %width = func.call @width() : () -> index
+      memref.store %width, %out[%i] : memref<4xindex>
       gpu.return
     }
   }
