@@ -118,6 +118,13 @@ void Analysis::recordExit(Operation *op) {
         function, function.getFunctionBody().findAncestorOpInRegion(*op));
 }
 
+/// A limit that is not shown makes no difference to a reader.
+static bool looksNarrower(Interval range, const Variable &variable) {
+  auto [isOpenBelow, isOpenAbove] = variable.openEnds(range);
+  return (!isOpenBelow && range.min != variable.definedRange.min) ||
+         (!isOpenAbove && range.max != variable.definedRange.max);
+}
+
 void Analysis::recordGuardedUses(Operation *op) {
   guardedUses.erase(op);
   if (!solver.hasAssumptions() || solver.isDead())
@@ -128,7 +135,7 @@ void Analysis::recordGuardedUses(Operation *op) {
     if (!var || solver[*var].isWide())
       continue;
     Knowledge known = solver.knowledgeOf(*var);
-    if (known.range != solver[*var].definedRange ||
+    if (looksNarrower(known.range, solver[*var]) ||
         known.relations.size() != solver[*var].definedRelations)
       guardedUses[op].emplace_back(*var, std::move(known));
   }
@@ -144,25 +151,38 @@ std::optional<VarId> Analysis::find(Value value,
   return found->second;
 }
 
-/// Whether each step along `dim` leads to more memory. It does not in an empty
-/// memref, along a stride of 0, or in a tensor, which may never be stored.
+/// Whether each step along `dim` leads to more memory, unless the memref is
+/// empty. A stride of 0 does not, and a tensor may never be stored.
 static bool takesMemory(Type type, int64_t dim) {
   auto memref = dyn_cast<MemRefType>(type);
   SmallVector<int64_t> strides;
   int64_t offset = 0;
-  if (!memref || memref.getNumDynamicDims() > 1 ||
-      llvm::is_contained(memref.getShape(), 0) ||
+  if (!memref || llvm::is_contained(memref.getShape(), 0) ||
       failed(memref.getStridesAndOffset(strides, offset)))
     return false;
-  return ShapedType::isStatic(strides[dim]) && strides[dim] != 0;
+  return memref.getLayout().isIdentity() ||
+         (ShapedType::isStatic(strides[dim]) && strides[dim] != 0);
 }
 
 VarId Analysis::define(Value value, std::optional<int64_t> dim) {
   VarId var =
       solver.add(value, dim, dim ? indexWidth : widthOf(value.getType()));
-  if (dim && takesMemory(value.getType(), *dim))
+  // Another dynamic size may be 0.
+  if (dim && takesMemory(value.getType(), *dim) &&
+      cast<MemRefType>(value.getType()).getNumDynamicDims() == 1)
     solver.narrow(var, {0, maxElementsInMemory}, nullptr);
   return variableOf[{value, dim.value_or(-1)}] = var;
+}
+
+void Analysis::limitSizesIfNotEmpty(Value shaped, Operation *cause) {
+  auto dims = llvm::seq(cast<ShapedType>(shaped.getType()).getRank());
+  for (int64_t dim : dims)
+    if (solver.minimum(formOf(shaped, dim)).value < 1)
+      return;
+  for (int64_t dim : dims)
+    if (takesMemory(shaped.getType(), dim))
+      solver.assumeNonNegative(
+          Linear(maxElementsInMemory) - formOf(shaped, dim), cause);
 }
 
 void Analysis::defineUnknown(ValueRange values, Gap::Kind why) {

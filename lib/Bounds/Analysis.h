@@ -106,6 +106,9 @@ private:
               bool isExact = true);
   /// Ends the definition of the variables from `first` on.
   void seal(VarId first);
+  /// Under conditions that give a memref elements, assumes that it fits in
+  /// memory.
+  void limitSizesIfNotEmpty(mlir::Value shaped, mlir::Operation *cause);
   unsigned widthOf(mlir::Type integerOrIndex) const;
   /// For a number that an op or a type holds. It is invalid unless it fits.
   Linear formOfIndex(int64_t constant) const;

@@ -128,6 +128,13 @@ Interval Analysis::defineCounter(Operation *owner, Value value,
   for (const Linear &lower : counter.lowers)
     for (const Linear &upper : counter.uppers)
       solver.assumeNonNegative(upper - lower - 1, owner);
+  // Loops over all the sizes of a memref run only if it has elements.
+  for (const Linear &upper : counter.uppers) {
+    Linear atoms = solver.expand(upper);
+    for (Linear::Term term : atoms.terms())
+      if (solver[term.var].dim)
+        limitSizesIfNotEmpty(solver[term.var].value, owner);
+  }
 
   VarId var = counter.var =
       value ? define(value) : solver.add(nullptr, std::nullopt, 64);

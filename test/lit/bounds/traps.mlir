@@ -115,6 +115,34 @@ func.func @sizes(%rows: memref<?x4xf32>, %maybe_empty: memref<?x?xf32>,
   return
 }
 
+// Inside a loop over each of its sizes, a memref has elements.
+func.func @not_empty(%m: memref<?x?xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %rows = memref.dim %m, %c0 : memref<?x?xf32>
+  %columns = memref.dim %m, %c1 : memref<?x?xf32>
+  scf.for %i = %c0 to %rows step %c1 {
+    // CHECK: // %no_columns: not known
+    %no_columns = arith.addi %i, %c4 : index
+    scf.for %j = %c0 to %columns step %c4 {
+      // CHECK: // %end: [4, ?]
+      %end = arith.addi %j, %c4 : index
+      %fits = arith.cmpi sle, %end, %columns : index
+      scf.if %fits {
+        // CHECK: // vector.load: in bounds
+        %v = vector.load %m[%i, %j] : memref<?x?xf32>, vector<4xf32>
+      }
+      // CHECK-NOT: // %i here
+      // CHECK: // %below: [4, ?]
+      %below = arith.addi %i, %c4 : index
+    }
+    // CHECK: // %afterwards: not known
+    %afterwards = arith.addi %rows, %c4 : index
+  }
+  return
+}
+
 // The verifier of this function looks its comdat up.
 llvm.comdat @table { llvm.comdat_selector @any any }
 llvm.func @linked() comdat(@table::@any) {
