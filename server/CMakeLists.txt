@@ -50,6 +50,7 @@ add_library(LensFront STATIC
   worker/CapturedOutput.cpp
   worker/Channel.cpp
   worker/Codec.cpp
+  worker/Descendants.cpp
   worker/Graphviz.cpp
   worker/ProgramRun.cpp
   worker/WorkerPool.cpp
@@ -91,6 +92,7 @@ target_precompile_headers(LensFront PRIVATE Precompiled.h)
 add_library(LensWorker STATIC
   OwnServer.cpp
   cli/Commands.cpp
+  worker/Confinement.cpp
   worker/Plugins.cpp
   worker/RunProgram.cpp
   worker/Sandbox.cpp

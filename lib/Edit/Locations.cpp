@@ -1,5 +1,7 @@
 #include "lib/Edit/Locations.h"
 #include "lib/Syntax/Lexer.h"
+#include "llvm/ADT/StringSet.h"
+#include <climits>
 
 namespace lens {
 
@@ -21,22 +23,39 @@ bool hasLocations(const Text &text) {
   return !findTrailingLocations(text).empty();
 }
 
-std::string forgetPlacesIn(StringRef file, const Text &printed) {
-  std::string quoted = ("\"" + file + "\"").str();
-  std::vector<Edit> edits;
-  Lexer lexer(printed, {0, printed.size()});
+/// Visits each string, with any `:line:column` that follows it.
+static void
+forEachString(const Text &text,
+              function_ref<void(const std::string &, StringRef, Range)> visit) {
+  Lexer lexer(text, {0, text.size()});
   for (Token token = lexer.next(); !token.is(TokenKind::End);
        token = lexer.next()) {
-    if (printed[token.range] != quoted)
+    // Weights are strings too.
+    if (!token.is(TokenKind::String) || token.range.size() > 4 * PATH_MAX)
       continue;
-    StringRef lineAndColumn =
-        printed.str().substr(token.range.end).take_while([](char c) {
-          return c == ':' || llvm::isDigit(c);
-        });
-    if (!lineAndColumn.empty())
-      edits.push_back(
-          {{token.range.begin, printed.rangeOf(lineAndColumn).end}, "unknown"});
+    StringRef place = text.str().substr(token.range.end).take_while([](char c) {
+      return c == ':' || llvm::isDigit(c);
+    });
+    visit(unescapeString(text[token.range]), place,
+          {token.range.begin, text.rangeOf(place).end});
   }
+}
+
+std::string forgetMadeUpPlaces(const Text &printed, const Text &written) {
+  // IR that has been through a pipe may itself have places in standard input.
+  auto keyOf = [](const std::string &file, StringRef place) {
+    return file == "<stdin>" ? file + place.str() : file;
+  };
+  llvm::StringSet<> spelled;
+  forEachString(written, [&](const std::string &file, StringRef place, Range) {
+    spelled.insert(keyOf(file, place));
+  });
+  std::vector<Edit> edits;
+  forEachString(printed,
+                [&](const std::string &file, StringRef place, Range range) {
+                  if (place.size() > 1 && !spelled.contains(keyOf(file, place)))
+                    edits.push_back({range, "unknown"});
+                });
   return applyEdits(printed.str(), edits);
 }
 

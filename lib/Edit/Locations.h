@@ -11,8 +11,9 @@ namespace lens {
 /// Whether the user wrote the location of any op or argument.
 bool hasLocations(const Text &text);
 
-/// Turns each place in `file` into `unknown`, in a print without aliases.
-std::string forgetPlacesIn(StringRef file, const Text &printed);
+/// In a tool's print without aliases, turns the places in its own input into
+/// `unknown`, by whatever name it has read `written`.
+std::string forgetMadeUpPlaces(const Text &printed, const Text &written);
 
 /// Drops each `loc(unknown)` that follows an op or an argument.
 std::string withoutUnknownLocations(const Text &printed);

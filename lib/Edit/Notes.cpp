@@ -133,9 +133,12 @@ private:
       } else {
         placeAbove(id, above, pending);
         placeNested(id, pending);
-        if (trailing && successors[id] != noId)
-          placed.trailing[successors[id]] = {*trailing};
-        if (trailing && (successors[id] != noId || !outlives(*trailing, id)))
+        Id successor = trailing && isDirective(text[trailing->range])
+                           ? texts.heirs[id]
+                           : successors[id];
+        if (trailing && successor != noId)
+          placed.trailing[successor] = {*trailing};
+        if (trailing && (successor != noId || !outlives(*trailing, id)))
           trailing.reset();
         // An op that stood between blank lines leaves one.
         if (anchors[id] == noId && !trailing && !pending.empty() &&

@@ -23,22 +23,32 @@ std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
   return {counts.begin(), counts.end()};
 }
 
+/// As in `math.exp`, `"math.exp"(`, `{"math.x"}`, `!llvm.ptr` and `#gpu<dim
+/// x>`.
+static bool startsWithDialect(const Text &text, const Token &token) {
+  bool hasDot = text[token.range].contains('.');
+  StringRef next = text.str().substr(token.range.end);
+  switch (token.kind) {
+  case TokenKind::Word:
+    return hasDot;
+  case TokenKind::String:
+    // Not the file of a location.
+    return hasDot && !next.starts_with(':');
+  case TokenKind::Attribute:
+  case TokenKind::Type:
+    return hasDot || next.starts_with('<');
+  default:
+    return false;
+  }
+}
+
 std::set<StringRef> dialectsNamedIn(const Text &text, Range range) {
-  using enum TokenKind;
   std::set<StringRef> dialects;
   Lexer lexer(text, range);
-  for (Token token = lexer.next(); !token.is(End); token = lexer.next()) {
-    StringRef name = text[token.range].ltrim("\"#!");
-    bool mayLackDot = token.is(Attribute) || token.is(Type);
-    bool isName = token.is(Word) ||
-                  (token.is(String) &&
-                   text.str().substr(token.range.end).ltrim().starts_with("("));
-    if (isName ? name.contains('.')
-               : mayLackDot &&
-                     (name.contains('.') ||
-                      text.str().substr(token.range.end).starts_with("<")))
-      dialects.insert(name.split('.').first);
-  }
+  for (Token token = lexer.next(); !token.is(TokenKind::End);
+       token = lexer.next())
+    if (startsWithDialect(text, token))
+      dialects.insert(text[token.range].ltrim("\"#!").split('.').first);
   return dialects;
 }
 

@@ -321,6 +321,10 @@ Slice Units::slice(ArrayRef<Unit> owned, Symbols symbols) const {
 }
 
 std::vector<Id> Units::functionsUnneededBy(Id function) const {
+  // A barrier is safe only if its callers bring all threads there.
+  if (listing.text[listing.ops[function].range].contains("gpu.") &&
+      listing.isUsedOutside(function))
+    return {};
   Id chunk = listing.chunkAt(listing.ops[function].range.begin);
   DenseSet<Id> needed = {listing.memberAround(function)};
   std::vector<Range> worklist = restOf(chunk);

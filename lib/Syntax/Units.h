@@ -70,7 +70,8 @@ public:
   /// Takes functions of one chunk, or the rest of a chunk alone.
   Slice slice(ArrayRef<Unit> owned, Symbols symbols = Symbols::Included) const;
   /// The units that no pass can need for transforming `function`: those that
-  /// neither it nor the rest of its chunk refer to, however indirectly.
+  /// neither it nor the rest of its chunk refer to, however indirectly. Code
+  /// for a GPU needs its callers too.
   std::vector<Id> functionsUnneededBy(Id function) const;
 
 private:

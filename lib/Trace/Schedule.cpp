@@ -10,11 +10,18 @@ namespace {
 constexpr StringLiteral topModule = "builtin.module";
 constexpr StringLiteral anyOp = "any";
 
-/// These read or leave something that the IR does not show, so an earlier
-/// result cannot stand in for running them.
-constexpr auto passesWithOutsideState =
-    std::to_array<StringRef>({"snapshot-op-locations", "gpu-module-to-binary",
-                              "transform-preload-library"});
+/// Whether a step reads or leaves something beyond the ops that it runs on, so
+/// that an earlier result cannot stand in for running it.
+bool hasOutsideState(const ScheduledStep &step) {
+  constexpr auto passes =
+      std::to_array<StringRef>({"snapshot-op-locations", "gpu-module-to-binary",
+                                "transform-preload-library"});
+  StringRef spelling = step.spelling;
+  // On one function, the warp passes ask whether there are others.
+  return (!step.name.anchor.empty() && spelling.contains("lens-warp-")) ||
+         llvm::any_of(passes,
+                      [&](StringRef pass) { return spelling.contains(pass); });
+}
 
 /// `any(a,b)` runs only on ops that suit both passes. When each runs alone,
 /// this pass stands beside it and asks the others.
@@ -79,9 +86,7 @@ public:
       for (const std::shared_ptr<Guard::Group> &group : guards)
         for (const Pass *pass : *group)
           step.name.key += pass->getName();
-      if (llvm::any_of(passesWithOutsideState, [&](StringRef pass) {
-            return StringRef(step.spelling).contains(pass);
-          }))
+      if (hasOutsideState(step))
         step.name.key.clear();
     }
   }

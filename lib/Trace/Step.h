@@ -58,6 +58,8 @@ struct StepOutcome {
   unsigned chunk = 0;
   /// The pass has loaded a dialect that it had not declared.
   bool hasLoadedDialects = false;
+  /// It has failed for trying what a confined pass may not do.
+  bool wasRefused = false;
 
   bool isQuiet() const { return diagnostics.empty() && output.empty(); }
   bool succeeded() const {

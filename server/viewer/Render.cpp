@@ -87,6 +87,7 @@ Json renderTrace(const Exhibit &exhibit) {
     Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
     rendered["leftNoIR"] = step.hasLeftNoIR();
+    rendered["wasRefused"] = step.outcome.wasRefused;
     rendered["entry"] = step.name.call
                             ? static_cast<int64_t>(entryOfCall[*step.name.call])
                             : -1;

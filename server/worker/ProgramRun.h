@@ -17,6 +17,8 @@ struct ProgramRun {
   std::optional<Termination> fate;
 
   bool succeeded() const { return status == 0; }
+  /// A script may end well after its tool has failed.
+  bool hasResult() const { return !result.empty(); }
 };
 
 /// It runs without a shell, under a worker's limits. `onErrors` gets all of its

@@ -1,5 +1,6 @@
 #include "server/worker/RunProgram.h"
 #include "lib/Log/Banner.h"
+#include "server/worker/Confinement.h"
 #include "server/worker/MemoryFile.h"
 #include "server/worker/Replies.h"
 #include "server/worker/Sandbox.h"
@@ -8,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include <csignal>
 #include <fcntl.h>
 #include <future>
 #include <poll.h>
@@ -151,6 +153,7 @@ private:
   Stream errors{Kind::Errors};
   Clock::time_point lastFlush = Clock::now();
   PassLimits limits;
+  ToolFinder tools;
   std::promise<Termination> refuse;
   std::future<Termination> refusal = refuse.get_future();
 };
@@ -210,6 +213,14 @@ void Program::enforceLimits() {
   awaitEnd(*fate);
 }
 
+/// They would pile up, one for each keystroke. A server that the program has
+/// started for its later runs has left our process group, and stays.
+static void endChildrenLeftBehind() {
+  std::signal(SIGTERM, SIG_IGN);
+  kill(0, SIGTERM);
+  std::signal(SIGTERM, SIG_DFL);
+}
+
 Error Program::run() {
   Expected<llvm::sys::ProcessInfo> process = start();
   if (!process)
@@ -226,6 +237,7 @@ Error Program::run() {
        hasStreams() && Clock::now() < deadline && readStreams(longestSilence);)
     enforceLimits();
   flush();
+  endChildrenLeftBehind();
 
   ProgramJob::Reply last{Kind::End, ended.ReturnCode};
   if (ended.ReturnCode < 0)
@@ -238,24 +250,9 @@ Error Program::run() {
   return Error::success();
 }
 
-/// MLIR's tools hold their result open while passes run, and so does a child
-/// that a pass has forked. A script around such a tool does not.
-static bool runsPasses(pid_t process, StringRef resultPath) {
-  std::error_code failure;
-  for (fs::directory_iterator file(formatv("/proc/{0}/fd", process), failure),
-       end;
-       file != end && !failure; file.increment(failure))
-    if (int descriptor = 0;
-        llvm::to_integer(StringRef(file->path()).rsplit('/').second,
-                         descriptor) &&
-        descriptor > STDERR_FILENO && fs::equivalent(file->path(), resultPath))
-      return true;
-  return false;
-}
-
 bool Program::allows(const OutsideCall &call) {
   // A shell or an interpreter tries sockets and caches that it can do without.
-  if (!runsPasses(call.caller, resultPath))
+  if (!tools.isTool(call.caller))
     return call.kind == OutsideCall::Kind::Start;
   refuse.set_value(Termination::refused(call.describe()));
   while (true)

@@ -6,16 +6,17 @@
 #include "server/worker/Sandbox.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/thread.h"
 #include <climits>
 #include <fcntl.h>
 #include <filesystem>
 #include <future>
 #include <linux/landlock.h>
 #include <poll.h>
+#include <pthread.h>
 #include <seccomp.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -63,8 +64,7 @@ constexpr auto watchedCalls = std::to_array<WatchedCall>({
 
 /// A filter cannot see what these do. Their users fall back on the calls above.
 constexpr std::array hiddenCalls = {"openat2", "io_uring_setup"};
-/// Passes recurse over the IR.
-constexpr unsigned stackBytes = 64 << 20;
+constexpr rlim_t maxStackBytes = 256 << 20;
 
 std::string OutsideCall::describe() const {
   if (kind == Kind::Socket)
@@ -233,10 +233,33 @@ static void supervise(int listener, int finished, const std::string &scratch,
 }
 
 static Error cannotConfine(int code) {
+  bool isUnsupported =
+      llvm::is_contained({ENOSYS, EINVAL, EOPNOTSUPP, EPERM, EBUSY}, code);
   return createStringError(
-      "this system cannot confine passes (" + llvm::sys::StrError(code) +
-      "), which takes seccomp in Linux 5.5 or later. So only a pipeline that "
-      "you give yourself is run");
+      "cannot confine passes: " + llvm::sys::StrError(code) +
+      (isUnsupported ? ". That takes seccomp in Linux 5.5 or later. Without "
+                       "it, give the pipeline with -p"
+                     : ""));
+}
+
+/// Passes recurse over the IR, so it gets as much stack as the main thread.
+/// Returns 0, or an error number.
+static int startThread(pthread_t &thread, function_ref<void()> &body) {
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes,
+                            std::min(stack.rlim_cur, maxStackBytes));
+  int failure = pthread_create(
+      &thread, &attributes,
+      [](void *function) -> void * {
+        (*static_cast<function_ref<void()> *>(function))();
+        return nullptr;
+      },
+      &body);
+  pthread_attr_destroy(&attributes);
+  return failure;
 }
 
 /// Returns what it was.
@@ -264,18 +287,23 @@ Error runInSandbox(StringRef scratch, function_ref<Error()> work,
   std::promise<int> confinement;
   std::future<int> confinedBy = confinement.get_future();
   std::optional<Error> outcome;
-  llvm::thread confined(std::optional(stackBytes), [&] {
+  auto confineAndWork = [&] {
     int status = applyLandlock(folder);
     int listener = status < 0 ? status : applySeccomp();
     confinement.set_value(listener);
     if (listener >= 0)
       outcome.emplace(work());
     eventfd_write(finished, 1);
-  });
-  int listener = confinedBy.get();
-  if (listener >= 0)
-    supervise(listener, finished, folder, allows);
-  confined.join();
+  };
+  function_ref<void()> body = confineAndWork;
+  pthread_t confined{};
+  int listener = -startThread(confined, body);
+  if (listener == 0) {
+    listener = confinedBy.get();
+    if (listener >= 0)
+      supervise(listener, finished, folder, allows);
+    pthread_join(confined, nullptr);
+  }
 
   setTemporaryFolder(usualFolder);
   close(finished);

@@ -1,6 +1,7 @@
 #include "server/worker/ServeTrace.h"
 #include "lib/Trace/Stepper.h"
 #include "server/worker/Codec.h"
+#include "server/worker/Confinement.h"
 #include "server/worker/Replies.h"
 #include "llvm/Support/xxhash.h"
 
@@ -70,7 +71,7 @@ static bool runStep(const TraceJob &job, size_t step, Stepper &stepper) {
          job.knownResults[step] != llvm::xxh3_64bits(stepper.text());
 }
 
-Error serve(const TraceJob &job, std::string &payload) {
+static Error trace(const TraceJob &job, std::string &payload) {
   auto input = decode<TraceInput>(std::exchange(payload, ""));
   Expected<Pipeline> pipeline = job.pipeline.parse();
   // The input is worth showing even if the pipeline is wrong.
@@ -90,11 +91,21 @@ Error serve(const TraceJob &job, std::string &payload) {
   for (size_t step = job.startsAt; step < end; ++step)
     if (!runStep(job, step, stepper))
       return Error::success();
-  for (const std::string &pass : job.trials)
-    tell({.kind = Kind::Trial, .effect = stepper.tryOut(pass)});
   if (job.reproducedChunk)
     tell({Kind::Text}, {stepper.reproducer(end, *job.reproducedChunk)});
-  return Error::success();
+
+  auto tryPasses = [&] {
+    for (const std::string &pass : job.trials)
+      tell({.kind = Kind::Trial, .effect = stepper.tryOut(pass)});
+    return Error::success();
+  };
+  return job.trials.empty() || pipeline->isConfined ? tryPasses()
+                                                    : runConfined(tryPasses);
+}
+
+Error serve(const TraceJob &job, std::string &payload) {
+  auto work = [&] { return trace(job, payload); };
+  return job.pipeline.isFromFile() ? runConfined(work) : work();
 }
 
 } // namespace lens

@@ -34,9 +34,13 @@ struct Termination {
                     action)};
   }
 
-  /// Of the step that was running.
-  StepStatus status() const {
-    return cause == Cause::Refusal ? StepStatus::Failed : StepStatus::Crashed;
+  /// For the step that was running. `subject` begins the sentence.
+  StepOutcome outcomeFor(StringRef subject, std::string output) const {
+    bool isRefusal = cause == Cause::Refusal;
+    return {.status = isRefusal ? StepStatus::Failed : StepStatus::Crashed,
+            .diagnostics = {makeErrorDiagnostic((subject + " " + text).str())},
+            .output = std::move(output),
+            .wasRefused = isRefusal};
   }
 
   Cause cause = Cause::Crash;

@@ -6,13 +6,13 @@
 #include "lib/Document/Expect.h"
 #include "lib/Document/Inspect.h"
 #include "lib/Edit/Transformer.h"
-#include "lib/Trace/RunningPass.h"
 #include "server/worker/Codec.h"
+#include "server/worker/Confinement.h"
+#include "server/worker/Descendants.h"
 #include "server/worker/Graphviz.h"
 #include "server/worker/Plugins.h"
 #include "server/worker/Replies.h"
 #include "server/worker/RunProgram.h"
-#include "server/worker/Sandbox.h"
 #include "server/worker/ScratchFolder.h"
 #include "server/worker/ServeTrace.h"
 #include "llvm/Support/FileSystem.h"
@@ -64,7 +64,7 @@ static Error serve(const InspectJob &job, const std::string &text) {
   return Error::success();
 }
 
-static Error serve(const TransformJob &job, std::string &chunk) {
+static Error transform(const TransformJob &job, std::string &chunk) {
   Transformer transformer(std::move(chunk), job.function, job.firstLine);
   auto announce = [](StringRef pass) {
     reply(TransformJob::Reply{pass.str(), {}, {}});
@@ -81,6 +81,11 @@ static Error serve(const TransformJob &job, std::string &chunk) {
     reply(result);
   }
   return Error::success();
+}
+
+static Error serve(const TransformJob &job, std::string &chunk) {
+  auto work = [&] { return transform(job, chunk); };
+  return job.isTrial ? runConfined(work) : work();
 }
 
 static Error replyWith(Expected<std::string> payload) {
@@ -102,32 +107,10 @@ static Error serve(const LayoutJob &job, const std::string &dot) {
   return replyWith(runGraphviz(dot, job.format));
 }
 
-/// Whether a job runs passes that the user has not asked for.
-static bool isConfined(const TraceJob &job) {
-  return job.pipeline.isFromFile() || !job.trials.empty();
-}
-static bool isConfined(const TransformJob &job) { return job.isTrial; }
-
-static bool refuse(const OutsideCall &call) {
-  Termination fate = Termination::refused(call.describe());
-  if (StringRef inner = runningInnerPass(); !inner.empty())
-    fate.text = formatv("ran '{0}', which {1}", inner, fate.text);
-  awaitEnd(fate);
-}
-
-template <typename Job>
-static Error run(const Job &job, std::string &payload) {
-  if constexpr (llvm::is_one_of<Job, TraceJob, TransformJob>::value)
-    if (isConfined(job))
-      return runInSandbox(
-          ScratchFolder().path, [&] { return serve(job, payload); }, refuse);
-  return serve(job, payload);
-}
-
 template <typename Job, typename... Others>
 static Error dispatch(Message &request) {
   if (request.header["kind"] == Job::kind)
-    return run(request.header["job"].get<Job>(), request.payload);
+    return serve(request.header["job"].get<Job>(), request.payload);
   if constexpr (sizeof...(Others) > 0)
     return dispatch<Others...>(request);
   return createStringError("unknown kind of job");
@@ -140,7 +123,7 @@ static void endGroupWithFrontProcess() {
     while (poll(&hangUp, 1, -1) <= 0)
       continue;
     ScratchFolder::removeCurrent();
-    kill(-getpid(), SIGKILL);
+    killWithDescendants(getpid());
   }).detach();
 }
 

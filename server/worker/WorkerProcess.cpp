@@ -1,6 +1,7 @@
 #include "server/worker/WorkerProcess.h"
 #include "lib/Support/Strings.h"
 #include "server/worker/CapturedOutput.h"
+#include "server/worker/Descendants.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -36,25 +37,21 @@ struct Memory {
 
 } // namespace
 
-/// With that of the programs that it has started.
-static Memory memoryOf(pid_t pid) {
+static Memory memoryOfOne(pid_t pid) {
   size_t total = 0;
   size_t resident = 0;
   size_t shared = 0;
   std::ifstream(formatv("/proc/{0}/statm", pid).str()) >> total >> resident >>
       shared;
   size_t pageSize = llvm::sys::Process::getPageSizeEstimate();
-  Memory memory{resident * pageSize >> 20,
-                (resident - shared) * pageSize >> 20};
-  std::error_code failure;
-  for (llvm::sys::fs::directory_iterator
-           thread(formatv("/proc/{0}/task", pid), failure),
-       end;
-       thread != end && !failure; thread.increment(failure)) {
-    std::ifstream children(thread->path() + "/children");
-    for (pid_t child = 0; children >> child;)
-      memory.residentMegabytes += memoryOf(child).residentMegabytes;
-  }
+  return {resident * pageSize >> 20, (resident - shared) * pageSize >> 20};
+}
+
+/// With that of the programs that it has started.
+static Memory memoryOf(pid_t pid) {
+  Memory memory = memoryOfOne(pid);
+  for (pid_t descendant : descendantsOf(pid))
+    memory.residentMegabytes += memoryOfOne(descendant).residentMegabytes;
   return memory;
 }
 
@@ -122,7 +119,7 @@ WorkerProcess::~WorkerProcess() {
 int WorkerProcess::end() {
   int status = 0;
   if (pid > 0) {
-    kill(-pid, SIGKILL);
+    killWithDescendants(pid);
     llvm::sys::RetryAfterSignal(-1, waitpid, pid, &status, 0);
   }
   pid = -1;

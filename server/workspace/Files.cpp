@@ -2,6 +2,8 @@
 #include "lib/Document/Bytecode.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 #include <filesystem>
 #include <unistd.h>
 
@@ -118,19 +120,29 @@ static std::error_code writeAll(llvm::raw_fd_ostream &os, StringRef contents) {
 }
 
 static std::error_code replaceFile(StringRef path, StringRef contents) {
-  // The copy of a private file must be private from the start.
-  llvm::ErrorOr<fs::perms> old = fs::getPermissions(path);
-  Expected<fs::TempFile> copy = fs::TempFile::create(
-      path + ".%%%%%%%%", old ? *old : fs::all_read | fs::all_write);
-  if (!copy)
-    return llvm::errorToErrorCode(copy.takeError());
-  llvm::raw_fd_ostream os(copy->FD, /*shouldClose=*/false);
+  // The copy is private until it is whole.
+  std::string copy =
+      (llvm::sys::path::parent_path(path) + "/.mlir-lens-XXXXXX").str();
+  int file = mkstemp(copy.data());
+  if (file < 0)
+    return llvm::errnoAsErrorCode();
+  llvm::sys::RemoveFileOnSignal(copy);
+  llvm::raw_fd_ostream os(file, /*shouldClose=*/true);
   std::error_code failure = writeAll(os, contents);
-  if (old && !failure)
-    failure = fs::setPermissions(copy->FD, *old);
+  auto mode =
+      static_cast<fs::perms>((fs::all_read | fs::all_write) & ~fs::getUmask());
+  if (fs::file_status old; !fs::status(path, old)) {
+    mode = old.permissions();
+    // Not every user may give a file away.
+    std::ignore = fs::changeFileOwnership(file, old.getUser(), old.getGroup());
+  }
   if (!failure)
-    return llvm::errorToErrorCode(copy->keep(path));
-  llvm::consumeError(copy->discard());
+    failure = fs::setPermissions(file, mode);
+  if (!failure)
+    failure = fs::rename(copy, path);
+  if (failure)
+    std::ignore = fs::remove(copy);
+  llvm::sys::DontRemoveFileOnSignal(copy);
   return failure;
 }
 

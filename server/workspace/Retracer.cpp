@@ -157,7 +157,12 @@ private:
 
   /// With other dialects loaded, any pass may give another result.
   bool isShared(size_t step) const {
-    return step < shared && trace.dialects == earlier.dialects;
+    return step < shared && trace.dialects == earlier.dialects &&
+           llvm::none_of(
+               trace.steps,
+               [](const TracedStep &ran) {
+                 return ran.outcome.hasLoadedDialects;
+               });
   }
 
   void announceSteps() {

@@ -35,14 +35,28 @@ ToolSession::start(StringRef ir, const Pipeline &pipeline, StringRef flag,
       onErrors);
   if (!run)
     return run;
-  if (run->succeeded() && run->result.empty())
-    return createStringError(tool().name() +
-                             " wrote no IR to the file that -o names. A script "
-                             "around a tool must pass all of its arguments on");
   if (isDisguised)
     for (std::string *printed : {&run->result, &run->errors})
       *printed = replaceAll(*printed, disguise, resource);
   return run;
+}
+
+std::string ToolSession::causeOfFailure(const ProgramRun &run,
+                                        StringRef lastWords,
+                                        const Pipeline &pipeline) {
+  lastWords = lastWords.trim();
+  if (lastWords.empty() && run.succeeded())
+    return "it wrote no IR to the file that -o names. A script around a tool "
+           "must pass all of its arguments on";
+  if (lastWords.empty())
+    lastWords = StringRef(run.output).trim();
+  if (lastWords.empty())
+    return "it gave no reason";
+  std::string cause = abbreviate(lastWords, maxCauseBytes);
+  if (pipeline.isConfined && lastWords.contains("Permission denied"))
+    cause += ". For a pipeline from a file, it may not open sockets or write "
+             "outside of TMPDIR. To allow that, give the pipeline with -p";
+  return cause;
 }
 
 Expected<ToolSession::Result> ToolSession::run(const Text &input,
@@ -50,20 +64,16 @@ Expected<ToolSession::Result> ToolSession::run(const Text &input,
   Expected<ProgramRun> run = start(input.str(), pipeline);
   if (!run)
     return run.takeError();
-  StepOutcome outcome{.status = run->succeeded() ? StepStatus::Changed
-                                : run->fate      ? run->fate->status()
-                                                 : StepStatus::Failed,
-                      .output = std::move(run->errors)};
+  StepOutcome outcome =
+      run->fate ? run->fate->outcomeFor(tool().name(), run->errors)
+                : StepOutcome{.status = run->hasResult() ? StepStatus::Changed
+                                                         : StepStatus::Failed,
+                              .output = run->errors};
   extractDiagnostics(outcome, &input);
-  if (run->fate)
-    outcome.diagnostics.push_back(
-        makeErrorDiagnostic((tool().name() + " " + run->fate->text).str()));
-  else if (!run->succeeded() && !findError(outcome.diagnostics))
-    outcome.diagnostics.push_back(makeErrorDiagnostic(formatv(
-        "{0} failed: {1}", tool().name(),
-        outcome.output.empty()
-            ? "it gave no reason"
-            : abbreviate(StringRef(outcome.output).trim(), maxCauseBytes))));
+  if (!outcome.succeeded() && !findError(outcome.diagnostics))
+    outcome.diagnostics.push_back(makeErrorDiagnostic(
+        formatv("{0} failed: {1}", tool().name(),
+                causeOfFailure(*run, outcome.output, pipeline))));
   return Result{std::move(outcome), std::move(run->result)};
 }
 

@@ -36,6 +36,9 @@ struct ToolSession {
   /// The same, but fails with a `ToolError` that has the tool's first error.
   Expected<std::string> print(const Text &input,
                               const Pipeline &pipeline = {}) const;
+  /// For a run that has failed without a diagnostic.
+  static std::string causeOfFailure(const ProgramRun &run, StringRef lastWords,
+                                    const Pipeline &pipeline);
 
   WorkerPool &workers;
   std::stop_token stop;

@@ -2,7 +2,6 @@
 #include "lib/Catalog/Catalog.h"
 #include "lib/Document/Bytecode.h"
 #include "lib/Log/DumpLog.h"
-#include "lib/Support/Strings.h"
 #include "lib/Tool/ToolMessages.h"
 #include "server/workspace/InferredSteps.h"
 #include "server/workspace/TemporaryFile.h"
@@ -10,8 +9,6 @@
 #include <list>
 
 namespace lens {
-
-constexpr size_t maxCauseBytes = 500;
 
 namespace {
 
@@ -172,15 +169,15 @@ Error ToolTracer::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
   if (!logged)
     return logged.takeError();
   ProgramRun &run = logged->run;
-  chunk.result = std::move(run.result);
   if (Error error = DumpLog::read(logged->log).moveInto(chunk.log))
     return createStringError("cannot read what " + session.tool().name() +
                              " printed: " + toString(std::move(error)));
   chunk.steps = chunk.log->steps().take_front(chunk.log->ended()).drop_front();
-  if (!run.succeeded() &&
+  if (!run.hasResult() &&
       (chunk.steps.empty() || chunk.steps.back().outcome.succeeded()))
     if (Error error = addFailedStep(chunk, pipeline, run))
       return error;
+  chunk.result = std::move(run.result);
   // Nothing tells which pass has printed this.
   if (!run.output.empty() && !chunk.steps.empty())
     chunk.steps.back().outcome.output +=
@@ -198,16 +195,14 @@ Error ToolTracer::addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
   if (chunk.steps.empty() && !run.fate)
     return llvm::make_error<PipelineError>(
         session.tool().name() + " refuses it: " +
-            abbreviate(StringRef(lastWords).trim(), maxCauseBytes),
+            ToolSession::causeOfFailure(run, lastWords, pipeline),
         Range{0, static_cast<Offset>(runner.pipeline.text.size())});
-  LoggedStep last{{findCulprit(chunk, pipeline, run)},
-                  {.status = StepStatus::Failed, .output = lastWords}};
-  if (run.fate) {
-    last.outcome.status = run.fate->status();
-    last.outcome.diagnostics = {
-        makeErrorDiagnostic("'" + last.name.pass + "' " + run.fate->text)};
-  }
-  chunk.steps.push_back(std::move(last));
+  std::string culprit = findCulprit(chunk, pipeline, run);
+  chunk.steps.push_back(
+      {{culprit},
+       run.fate
+           ? run.fate->outcomeFor("'" + culprit + "'", lastWords)
+           : StepOutcome{.status = StepStatus::Failed, .output = lastWords}});
   return Error::success();
 }
 
@@ -313,6 +308,7 @@ void ToolTracer::takeNextStep() {
     chunk.source.placeInFile(own.diagnostics);
     llvm::append_range(step.outcome.diagnostics, own.diagnostics);
     step.outcome.output += own.output;
+    step.outcome.wasRefused |= own.wasRefused;
     if (step.outcome.succeeded() && own.status != StepStatus::Unchanged)
       step.outcome.status = own.status;
   }

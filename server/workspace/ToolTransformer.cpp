@@ -49,7 +49,7 @@ Expected<std::string> ToolTransformer::print(StringRef text, bool withLocations,
   if (!withLocations)
     return printed;
   return withoutUnknownLocations(
-      Text(forgetPlacesIn("<stdin>", Text(std::move(*printed)))));
+      Text(forgetMadeUpPlaces(Text(std::move(*printed)), written.text)));
 }
 
 Error ToolTransformer::printOriginal() {
@@ -119,13 +119,36 @@ static Aliases aliasesOf(const Listing &written) {
   return aliases;
 }
 
+/// What an op without operands and regions says between its name and its type.
+static std::optional<StringRef> valueOfConstant(const Listing &listing, Id op) {
+  const OpSyntax &syntax = listing.ops[op];
+  StringRef rest = listing.text[{syntax.name.end, syntax.range.end}];
+  if (syntax.firstRegion != noId || rest.contains('%'))
+    return std::nullopt;
+  return rest.split(" loc(").first.split(" : ").first;
+}
+
+/// A folded value looks much like the constants that it was computed from.
+static bool isOtherConstant(const Listing &before, Id old, const Listing &after,
+                            Id op) {
+  std::optional<StringRef> value = valueOfConstant(after, op);
+  std::optional<StringRef> oldValue = valueOfConstant(before, old);
+  return before.opName(old) == after.opName(op) && value && oldValue &&
+         value != oldValue;
+}
+
 static std::vector<Id> originsOf(const KeyedListing &before,
                                  const KeyedListing &after) {
   std::vector<OpLink> sources = listPrintedOps(before);
   std::vector<Id> origins(after.ops.size(), noId);
-  for (const OpLink &link : inferLinks(Diff(before, after)))
-    if (link.source != noId)
-      origins[after.owner[link.line]] = before.owner[sources[link.source].line];
+  for (const OpLink &link : inferLinks(Diff(before, after))) {
+    if (link.source == noId)
+      continue;
+    Id op = after.owner[link.line];
+    Id old = before.owner[sources[link.source].line];
+    if (op != noId && old != noId && !isOtherConstant(before, old, after, op))
+      origins[op] = old;
+  }
   return origins;
 }
 

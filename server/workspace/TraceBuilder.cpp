@@ -117,12 +117,9 @@ Error TraceBuilder::explainDeath(const WorkerDeath &death) {
 
   if (trace.latest().outcome.succeeded() && trace.ended < trace.steps.size()) {
     TracedStep &step = trace.steps[trace.ended++];
-    step.outcome = {
-        death.fate.status(),
-        0,
-        {makeErrorDiagnostic("'" + step.name.pass + "' " + death.fate.text)},
-        death.output,
-        chunk};
+    step.outcome =
+        death.fate.outcomeFor("'" + step.name.pass + "'", death.output);
+    step.outcome.chunk = chunk;
   }
   if (!trace.latest().outcome.succeeded() && !trace.latest().failedText)
     onProgress();

@@ -4,6 +4,30 @@ from support.kernels import kernel, kernels
 from support.lsp_client import ErrorCode
 from support.programs import mlir_opt
 
+SHIFT_IN_A_CALLEE = """\
+memref.global "private" @row : memref<64xf32>
+func.func @shift() {
+  %lane = gpu.lane_id
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %row = memref.get_global @row : memref<64xf32>
+  gpu.warp_execute_on_lane_0(%lane)[32] {
+    %v = vector.load %row[%c0] : memref<64xf32>, vector<32xf32>
+    vector.store %v, %row[%c1] : memref<64xf32>, vector<32xf32>
+  }
+  return
+}
+func.func @kernel() attributes {gpu.kernel} {
+  %thread = gpu.thread_id x
+  %c32 = arith.constant 32 : index
+  %first = arith.cmpi ult, %thread, %c32 : index
+  scf.if %first {
+    func.call @shift() : () -> ()
+  }
+  return
+}
+"""
+
 # Also has work for cse, and a layout that printing would not keep.
 UNTIDY = """\
 // Says why.
@@ -232,6 +256,16 @@ class BadPipelines(ServerTest):
 
     def test_an_unclosed_parenthesis(self):
         self.assertIn("never closed", self.message_for("builtin.module(cse"))
+
+
+class DeviceFunctions(ServerTest):
+    def test_a_warp_pass_on_one_function_sees_that_only_some_warps_call_it(self):
+        buffer = self.open(SHIFT_IN_A_CALLEE)
+        buffer.apply_pipeline("lens-warp-distribute", position=buffer.position("%v ="))
+        self.assertNotIn("gpu.barrier", buffer.text)
+        buffer = self.editor.open(SHIFT_IN_A_CALLEE.split("func.func @kernel")[0])
+        buffer.apply_pipeline("lens-warp-distribute", position=buffer.position("%v ="))
+        self.assertIn("gpu.barrier", buffer.text)
 
 
 class Edits(ServerTest):

@@ -49,3 +49,11 @@ class Confinement(ServerTest):
                 self.assertEqual(step["status"], "failed")
                 self.assertIn("tried to write", step["problems"][0]["message"])
                 self.assertFalse(self.written.exists())
+
+    def test_passes_are_offered_after_the_users_own_pass_that_writes(self):
+        buffer = self.open(TWICE)
+        page = PanelPage(self.client, buffer.uri)
+        trace = page.trace_pipeline("snapshot-op-locations{filename=written.txt}")
+        while not (found := page.request("offers", trace=trace["id"], step=1))["isComplete"]:
+            pass
+        self.assertIn("cse", [offer["passes"] for offer in found["offers"]])

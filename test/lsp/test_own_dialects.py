@@ -1,9 +1,12 @@
 """The levels of support for dialects that are not stock, but for logs."""
 
+import contextlib
 import tempfile
 from pathlib import Path
 
 from lsp.server_test import SQUARE, TWICE, ServerTest
+from support.lsp_client import ErrorReply
+from support.processes import ProcessHandle
 from support.programs import MLIR_OPT, ROOT, TALLY
 from support.viewer import BrowserPage, PanelPage
 
@@ -184,11 +187,11 @@ func.func @f(%m: memref<4xi8>, %i: index) -> (i8, i8, i8) {
 
 
 class ThroughAScript(ServerTest):
-    def open_with(self, body):
-        script = Path(self.enterContext(tempfile.TemporaryDirectory()), "script-opt")
+    def open_with(self, body, *flags):
+        self.script = script = Path(self.enterContext(tempfile.TemporaryDirectory()), "script-opt")
         script.write_text(f'#!/bin/bash\n[ "$1" = --help ] && exec {MLIR_OPT} --help\n{body}\n')
         script.chmod(0o755)
-        return self.start_editor(f"--opt={script}").open(TWICE)
+        return self.start_editor(f"--opt={script}", *flags).open(TWICE)
 
     def test_what_it_prints_stays_out_of_the_buffer(self):
         buffer = self.open_with(f'echo "// banner"; {MLIR_OPT} "$@"; echo "done in 1s"')
@@ -204,6 +207,36 @@ class ThroughAScript(ServerTest):
                 self.assertIn("is not one module", error.message)
                 self.assertEqual(buffer.text, TWICE)
                 self.assert_still_serves()
+
+    def test_the_name_of_its_copy_of_the_input_stays_out_of_the_buffer(self):
+        buffer = self.open_with(f'cat > "$0.mlir"; {MLIR_OPT} "$0.mlir" "$@"')
+        text = """\
+func.func @f(%m: memref<4xi8>, %i: index) -> (i8, i8) {
+  %x = affine.load %m[%i] : memref<4xi8> loc("<stdin>":7:8)
+  %y = affine.load %m[%i] : memref<4xi8>
+  return %x, %y : i8, i8
+}
+"""
+        buffer.set_text(text)
+        buffer.apply_pipeline("lower-affine")
+        self.assertEqual(buffer.text, text.replace("affine.load", "memref.load"))
+
+    def assert_child_ends(self, body, *flags):
+        """`body` has its child write its process id to "$0.pid"."""
+        buffer = self.open_with(f'[[ $* = *--sccp* ]] || exec {MLIR_OPT} "$@"\n{body}', *flags)
+        with contextlib.suppress(ErrorReply):
+            buffer.apply_pipeline("sccp")
+        with contextlib.suppress(ProcessLookupError):
+            child = ProcessHandle(int(Path(f"{self.script}.pid").read_text()))
+            self.addCleanup(child.close)
+            self.addCleanup(child.kill)
+            self.assertTrue(child.wait_for_end())
+
+    def test_a_child_that_is_left_behind_is_ended(self):
+        self.assert_child_ends(f'sleep 900 & echo $! > "$0.pid"; {MLIR_OPT} "$@"')
+
+    def test_a_limit_also_ends_a_child_with_a_group_of_its_own(self):
+        self.assert_child_ends('timeout 900 sleep 900 & echo $! > "$0.pid"; wait', "--time-limit=3")
 
     def with_cse(self, text):
         buffer = self.open(text)

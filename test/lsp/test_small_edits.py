@@ -4,6 +4,7 @@ and one that starts with `+` only in the output."""
 import re
 
 from lsp.server_test import ServerTest
+from support.programs import MLIR_OPT
 
 
 def side(diff, dropped):
@@ -11,8 +12,10 @@ def side(diff, dropped):
 
 
 class EditTest(ServerTest):
+    flags = []
+
     def check(self, pipeline, diff):
-        editor = self.start_editor()
+        editor = self.start_editor(*self.flags)
         for name, respell in {
             "as it is": lambda text: text,
             "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -156,38 +159,6 @@ class KeptOps(EditTest):
 
 
 class NewOps(EditTest):
-    def test_a_folded_value_is_hoisted_with_its_name_and_comments(self):
-        self.check(
-            "canonicalize",
-            """
- func.func @f(%n: index, %end: index, %m: memref<?xi32>) {
--  %two = arith.constant 2 : i32
-+  // Twice two.
-+  %four = arith.constant 4 : i32 // Folds.
-   scf.for %i = %n to %end step %n {
--    // Twice two.
--    %four = arith.muli %two, %two : i32 // Folds.
-     memref.store %four, %m[%i] : memref<?xi32> // Stays.
-   }
-   return
- }
-""",
-        )
-
-    def test_so_is_one_that_is_propagated(self):
-        self.check(
-            "sccp",
-            """
- func.func @f(%x: i32) -> (i32, i32) {
-+  %four = arith.constant 4 : i32 // Folds.
-   %two = arith.constant 2 : i32 // Given.
-   %y = arith.muli %x, %two : i32
--  %four = arith.addi %two, %two : i32 // Folds.
-   return %y, %four : i32, i32
- }
-""",
-        )
-
     def test_replacements_take_over_names_comments_and_aliases(self):
         self.check(
             "lower-affine",
@@ -303,6 +274,73 @@ class Fallbacks(ServerTest):
         self.assertIn(other, buffer.text)
         self.assertRegex(buffer.text, r'// Above.\n +"transform.print".*\n.*addi.* // Beside.\n')
         self.assert_clean(buffer)
+
+
+class FoldedValues(EditTest):
+    def test_a_folded_value_is_hoisted_with_its_name_and_comments(self):
+        self.check(
+            "canonicalize",
+            """
+ func.func @f(%n: index, %end: index, %m: memref<?xi32>) {
+-  %two = arith.constant 2 : i32
++  // Twice two.
++  %four = arith.constant 4 : i32 // Folds.
+   scf.for %i = %n to %end step %n {
+-    // Twice two.
+-    %four = arith.muli %two, %two : i32 // Folds.
+     memref.store %four, %m[%i] : memref<?xi32> // Stays.
+   }
+   return
+ }
+""",
+        )
+
+    def test_so_is_one_that_is_propagated(self):
+        self.check(
+            "sccp",
+            """
+ func.func @f(%x: i32) -> (i32, i32) {
++  %four = arith.constant 4 : i32 // Folds.
+   %two = arith.constant 2 : i32 // Given.
+   %y = arith.muli %x, %two : i32
+-  %four = arith.addi %two, %two : i32 // Folds.
+   return %y, %four : i32, i32
+ }
+""",
+        )
+
+    def test_it_does_not_take_the_name_of_its_operand(self):
+        self.check(
+            "canonicalize",
+            """
+ func.func @f() -> i32 {
+-  %one = arith.constant 1 : i32 // One.
+-  %two = arith.addi %one, %one : i32 // Two.
++  %two = arith.constant 2 : i32 // Two.
+   return %two : i32
+ }
+""",
+        )
+
+    def test_its_check_stays_in_order(self):
+        self.check(
+            "sccp",
+            """
+ func.func @f(%x: i32) -> (i32, i32) {
++  %four = arith.constant 4 : i32
+   %two = arith.constant 2 : i32
+   // CHECK: first
+   %y = arith.muli %x, %two : i32
+-  %four = arith.addi %two, %two : i32 // CHECK-NEXT: second
++  // CHECK-NEXT: second
+   return %y, %four : i32, i32
+ }
+""",
+        )
+
+
+class FoldedThroughATool(FoldedValues):
+    flags = [f"--opt={MLIR_OPT}"]
 
 
 class Traps(EditTest):

@@ -181,7 +181,9 @@ TEST_F(TraceCacheTest, ReusesNothingWhenAnEditLoadsOtherDialects) {
   EXPECT_EQ(retrace(pipeline), "--");
   replace("math.powf", "math.atan2");
   EXPECT_EQ(retrace(pipeline), "ff");
-  replace("math.atan2", "arith.addf");
+  replace("math.atan2 %t, %t", "arith.addf %t, %t {\"math.note\"}");
+  retrace(pipeline);
+  replace("math.note", "note");
   EXPECT_EQ(retrace(pipeline), "--");
 }
 

@@ -35,6 +35,8 @@ export interface Step extends OpCounts {
   milliseconds: number;
   /** It has crashed or was stopped, so its input is shown in place of a result. */
   leftNoIR: boolean;
+  /** It has tried what a file's pipeline may not do. */
+  wasRefused: boolean;
   /** How much of it was taken from the trace before, whose time it then has. */
   reused: "none" | "functions" | "all";
   /** What the pass printed. */

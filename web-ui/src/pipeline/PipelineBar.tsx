@@ -75,10 +75,9 @@ function EditableBar({ state }: { state: State }): JSX.Element {
 
   const isEdited = text !== state.pipeline;
   const isFromFile = state.pipelineSource === "RUN line" || state.pipelineSource === "reproducer";
-  const wasStopped =
-    isFromFile && state.trace?.steps.some((step) => step.status === "failed" && step.leftNoIR);
+  const wasRefused = isFromFile && state.trace?.steps.some((step) => step.wasRefused);
   // Running a file's pipeline as it is makes it the reader's own, which may do more.
-  const canRun = isEdited || wasStopped || (isFromFile && state.pipelineError !== null);
+  const canRun = isEdited || wasRefused || (isFromFile && state.pipelineError !== null);
   const draft = useSettled(isEdited ? { pipeline: text } : null, MILLISECONDS_BEFORE_A_CHECK);
   const check = useRequest("check", draft);
   const draftError = check.isCurrent ? (check.value ?? null) : null;
@@ -94,7 +93,7 @@ function EditableBar({ state }: { state: State }): JSX.Element {
         ) : (
           <Source state={state} onChoose={(runLine) => run("", runLine)} />
         )}
-        {wasStopped && !isEdited && (
+        {wasRefused && !isEdited && (
           <button
             title="Let this pipeline write files, start programs and open sockets"
             onClick={() => run(text)}
