@@ -133,9 +133,9 @@ private:
       } else {
         placeAbove(id, above, pending);
         placeNested(id, pending);
-        Id successor = trailing && isDirective(text[trailing->range])
-                           ? texts.heirs[id]
-                           : successors[id];
+        bool staysBehind =
+            trailing && isDirective(text[trailing->range]) && !staysInOrder[id];
+        Id successor = staysBehind ? noId : successors[id];
         if (trailing && successor != noId)
           placed.trailing[successor] = {*trailing};
         if (trailing && (successor != noId || !outlives(*trailing, id)))

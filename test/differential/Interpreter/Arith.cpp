@@ -214,6 +214,25 @@ static void runToFloat(Interpreter &in, Op op) {
   in.set(op, {lanes});
 }
 
+static llvm::RoundingMode roundingOf(Operation *op) {
+  auto truncation = dyn_cast<arith::TruncFOp>(op);
+  switch (truncation && truncation.getRoundingmode()
+              ? *truncation.getRoundingmode()
+              : arith::RoundingMode::to_nearest_even) {
+  case arith::RoundingMode::to_nearest_even:
+    return APFloat::rmNearestTiesToEven;
+  case arith::RoundingMode::to_nearest_away:
+    return APFloat::rmNearestTiesToAway;
+  case arith::RoundingMode::upward:
+    return APFloat::rmTowardPositive;
+  case arith::RoundingMode::downward:
+    return APFloat::rmTowardNegative;
+  case arith::RoundingMode::toward_zero:
+    return APFloat::rmTowardZero;
+  }
+  llvm_unreachable("unknown rounding mode");
+}
+
 static void runResizeFloat(Interpreter &in, Operation *op) {
   auto formatOf = [](Value value) -> const llvm::fltSemantics & {
     return cast<FloatType>(laneType(value.getType())).getFloatSemantics();
@@ -222,8 +241,7 @@ static void runResizeFloat(Interpreter &in, Operation *op) {
   for (Int lane : in.lanes(op->getOperand(0))) {
     APFloat real(formatOf(op->getOperand(0)), lane);
     bool isInexact = false;
-    real.convert(formatOf(op->getResult(0)), APFloat::rmNearestTiesToEven,
-                 &isInexact);
+    real.convert(formatOf(op->getResult(0)), roundingOf(op), &isInexact);
     lanes.push_back(real.bitcastToAPInt());
   }
   in.set(op->getResult(0), {lanes});

@@ -2,7 +2,7 @@
 // gives other values for these, or refuses them. The targets have no narrow types unless they say so.
 
 // RUN: lens-differential --pass=lens-gpu-to-spirv --run=%s | FileCheck %s --match-full-lines
-// CHECK-COUNT-13: same
+// CHECK-COUNT-14: same
 
 // Bytes with and without a sign, a vector of them, and a bool that is neither 0 nor 1.
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
@@ -360,6 +360,28 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
       %i = gpu.thread_id x
       %width = func.call @width() : () -> index
       memref.store %width, %out[%i] : memref<4xindex>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+// Each direction, on numbers between two floats, beyond the largest, below the smallest, and exact.
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Float16], []>, #spirv.resource_limits<>>} {
+  gpu.module @m {
+    memref.global constant @floats : memref<8xf32> = dense<[2051.5, -2049.5, 70000.0, -70000.0, 1.0e-9, -1.0e-9, -0.0, 2048.0]>
+    gpu.func @k(%up: memref<8xf16>, %down: memref<8xf16>, %inward: memref<8xbf16>) kernel attributes {
+        known_block_size = array<i32: 8, 1, 1>, spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+      %i = gpu.thread_id x
+      %floats = memref.get_global @floats : memref<8xf32>
+      %float = memref.load %floats[%i] : memref<8xf32>
+      %above = arith.truncf %float upward : f32 to f16
+      memref.store %above, %up[%i] : memref<8xf16>
+      %below = arith.truncf %float downward : f32 to f16
+      memref.store %below, %down[%i] : memref<8xf16>
+      %smaller = arith.truncf %float toward_zero : f32 to bf16
+      memref.store %smaller, %inward[%i] : memref<8xbf16>
       gpu.return
     }
   }
