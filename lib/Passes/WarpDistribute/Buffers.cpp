@@ -32,15 +32,16 @@ Value GlobalBuffers::allocate(OpBuilder &builder, Location loc,
 
 static Value allocateStatically(OpBuilder &builder, Location loc,
                                 MemRefType type) {
+  Operation *body = builder.getBlock()->getParentOp();
+  body = isBody(body) ? body : bodyAround(body);
+  // Outlining would leave a global behind, where the host cannot lower it.
+  if (auto launch = dyn_cast<gpu::LaunchOp>(body))
+    return launch.addWorkgroupAttribution(type, loc);
   WarpSite *site = WarpSite::innermost();
   if (site && site->globals)
     return site->globals->allocate(builder, loc, type);
-  Operation *body = builder.getBlock()->getParentOp();
-  body = isBody(body) ? body : bodyAround(body);
   if (auto function = dyn_cast<gpu::GPUFuncOp>(body))
     return function.addWorkgroupAttribution(type, loc);
-  if (auto launch = dyn_cast<gpu::LaunchOp>(body))
-    return launch.addWorkgroupAttribution(type, loc);
   // Our patterns decline here. Only a user's own callback gets this far.
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(&body->getRegion(0).front());
