@@ -22,7 +22,7 @@ static Error becauseUnordered(Operation *rival, Block *block, WarpSite &site) {
   std::string divergence = toString(site.checkBarrier(block));
   if (isBody(rival))
     return because("its accesses need a barrier against those of the callers, "
-                   "but {0}; inline the function, or call it from all warps",
+                   "but {0}; inline the function",
                    divergence);
   return because("it needs a barrier against '{0}', but {1}; mark distinct "
                  "buffers llvm.noalias, or let all warps get there",
@@ -66,8 +66,10 @@ struct BarrierPlan {
                      unsigned callersFollowed) {
     const Callers &callers = site.convergence.callSites.callersOf(function);
     if (!callers.areAllKnown)
-      return because("{0}, or make it private",
-                     toString(becauseUnordered(function, start, site)));
+      return because("{0}, or {1}",
+                     toString(becauseUnordered(function, start, site)),
+                     callers.areSomeHidden ? "let the pass see all its calls"
+                                           : "make it private");
     if (!functionsDone.insert({function, direction}).second)
       return Error::success();
     // Our buffers have other names there.

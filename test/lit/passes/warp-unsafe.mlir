@@ -127,3 +127,24 @@ func.func @address_is_taken() attributes {gpu.kernel} {
   %f = func.constant @callers_are_unknown : (index, memref<?xf32>, index) -> ()
   return
 }
+
+// -----
+
+func.func @public_writer(%lane: index, %m: memref<f32>, %x: f32) {
+  // expected-remark @below {{only some warps may call @public_writer; inline the function, or make it private}}
+  gpu.warp_execute_on_lane_0(%lane)[32] {
+    memref.store %x, %m[] : memref<f32>
+  }
+  return
+}
+
+func.func @one_warp_calls(%m: memref<f32>, %x: f32) attributes {gpu.kernel} {
+  %c0 = arith.constant 0 : index
+  %lane = gpu.lane_id
+  %warp = gpu.subgroup_id : index
+  %first = arith.cmpi eq, %warp, %c0 : index
+  scf.if %first {
+    func.call @public_writer(%lane, %m, %x) : (index, memref<f32>, f32) -> ()
+  }
+  return
+}
