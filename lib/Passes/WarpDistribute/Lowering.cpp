@@ -15,9 +15,9 @@ using namespace mlir;
 
 namespace lens::warp {
 
-/// Workgroup memory is scarce. Several warps get buffers in place of shuffles
-/// only up to the first size, and none above the second, which is all that a
-/// kernel has on NVIDIA's devices.
+/// Workgroup memory is scarce. With several warps, a function's buffers take
+/// the place of shuffles only up to the first size. They never pass the second,
+/// which is all that a kernel has on NVIDIA's devices.
 constexpr int64_t maxPreferredBytes = 4 << 10;
 constexpr int64_t maxBytes = 48 << 10;
 /// For a memref or a complex number.
@@ -65,23 +65,26 @@ static Error checkCanLower(WarpOp op, const WarpCallbacks &callbacks) {
 
 namespace {
 
-/// What only the driver that sees the whole of a root can do.
-struct Root {
-  Operation *op;
+/// Lets `lowerWarpOps` add globals and split branches, which a pattern under
+/// another driver must not do.
+struct DriverState {
+  Operation *root;
   GlobalBuffers globals = {};
   BarrierMoves moves = BarrierMoves();
+  /// The size of the buffers that each function has been given.
+  DenseMap<Operation *, int64_t> bufferBytes = DenseMap<Operation *, int64_t>();
 };
 
 class Lowering {
 public:
-  Lowering(WarpOp op, const WarpCallbacks &callbacks, Root *root,
+  Lowering(WarpOp op, const WarpCallbacks &callbacks, DriverState *driver,
            RewriterBase &rewriter)
-      : op(op), loc(op.getLoc()), root(root), rewriter(rewriter),
+      : op(op), loc(op.getLoc()), driver(driver), rewriter(rewriter),
         site(op, callbacks), math(rewriter, op), passed(typesPassed(op)),
         arguments(op.getArgs()), results(op.getNumResults()) {
     Operation *module = SymbolTable::getNearestSymbolTable(op);
-    if (root && module && root->op->isAncestor(module))
-      site.globals = &root->globals;
+    if (driver && module && driver->root->isAncestor(module))
+      site.globals = &driver->globals;
   }
 
   /// Changes nothing if it fails.
@@ -109,7 +112,7 @@ public:
 private:
   Error checkBuffers() {
     Block *block = op->getBlock();
-    if (!root || !site.barrierBlockAround(block))
+    if (!driver || !site.barrierBlockAround(block))
       if (Error objection = site.checkBarrier(block))
         return objection;
     if (hasDefaultAllocation(site.callbacks) &&
@@ -120,6 +123,7 @@ private:
     return site.checkAllocation();
   }
 
+  /// Those of this op, and of the function's earlier ones.
   int64_t bufferBytes() const {
     int64_t bytes = 0;
     for (Type type : passed) {
@@ -128,7 +132,8 @@ private:
                (fitsShuffles(type) ? llvm::divideCeil(bitsIn(type), 8)
                                    : guessedElementBytes);
     }
-    return bytes * llvm::divideCeil(site.workgroup.maxThreads(), site.size);
+    return bytes * llvm::divideCeil(site.workgroup.maxThreads(), site.size) +
+           (driver ? driver->bufferBytes.lookup(bodyAround(op)) : 0);
   }
 
   bool prefersBuffers() const {
@@ -138,22 +143,35 @@ private:
     // A buffer serves on any device, and such a warp is too large for most.
     if (workgroup.minSubgroupSize == 0 && site.size > commonSubgroupSize)
       return true;
-    if (!site.globals || !workgroup.blockSize)
+    bool isOneWarp = workgroup.isOneWarp(site.size);
+    if (!isOneWarp && bufferBytes() > maxPreferredBytes)
       return false;
-    return workgroup.isOneWarp(site.size) ||
-           (llvm::any_of(passed, llvm::IsaPred<VectorType>) &&
-            bufferBytes() <= maxPreferredBytes);
+    if (!shufflesFillSubgroups())
+      return true;
+    return site.globals && workgroup.blockSize &&
+           (isOneWarp || llvm::any_of(passed, llvm::IsaPred<VectorType>));
+  }
+
+  /// SPIR-V has no narrower shuffle. A warp under 32 lanes may be meant for
+  /// subgroups of any size.
+  bool shufflesFillSubgroups() const {
+    const Workgroup &workgroup = site.workgroup;
+    if (!workgroup.hasExactSubgroupSize())
+      return site.size >= commonSubgroupSize;
+    return workgroup.maxThreads() % workgroup.minSubgroupSize == 0;
   }
 
   void addBarrier() {
     Block *block = rewriter.getBlock();
     site.callbacks.barrier(rewriter, loc);
     if (!site.allowsBarrier(block))
-      root->moves[&*std::prev(rewriter.getInsertionPoint())] =
+      driver->moves[&*std::prev(rewriter.getInsertionPoint())] =
           site.barrierBlockAround(block);
   }
 
   void lowerWithBuffers() {
+    if (driver)
+      driver->bufferBytes.insert_or_assign(bodyAround(op), bufferBytes());
     Block *body = op.getBody();
     for (auto [whole, argument] : llvm::zip(body->getArguments(), arguments)) {
       if (!isPassed(whole, argument))
@@ -200,7 +218,7 @@ private:
     if (!passed.empty())
       if (Error objection = site.checkShuffle(op->getBlock()))
         return objection;
-    auto points = planBarriers(site, /*maySplitBranches=*/root != nullptr);
+    auto points = planBarriers(site, /*maySplitBranches=*/driver != nullptr);
     if (!points)
       return points.takeError();
     for (OpBuilder::InsertPoint point : *points) {
@@ -254,7 +272,7 @@ private:
 
   WarpOp op;
   Location loc;
-  Root *root;
+  DriverState *driver;
   RewriterBase &rewriter;
   WarpSite site;
   LaneMath math;
@@ -266,20 +284,21 @@ private:
 
 struct LowerWarpOp : OpRewritePattern<WarpOp> {
   LowerWarpOp(const WarpCallbacks &callbacks, PatternBenefit benefit,
-              MLIRContext *context, Root *root)
-      : OpRewritePattern(context, benefit), callbacks(callbacks), root(root) {}
+              MLIRContext *context, DriverState *driver)
+      : OpRewritePattern(context, benefit), callbacks(callbacks),
+        driver(driver) {}
 
   LogicalResult matchAndRewrite(WarpOp op,
                                 PatternRewriter &rewriter) const override {
     if (Error objection = checkCanLower(op, callbacks))
       return decline(op, std::move(objection), rewriter);
-    if (Error objection = Lowering(op, callbacks, root, rewriter).run())
+    if (Error objection = Lowering(op, callbacks, driver, rewriter).run())
       return decline(op, std::move(objection), rewriter);
     return success();
   }
 
   WarpCallbacks callbacks;
-  Root *root;
+  DriverState *driver;
 };
 
 } // namespace
@@ -289,15 +308,15 @@ void lens::populateWarpToSCFPatterns(RewritePatternSet &patterns,
                                      const WarpCallbacks &callbacks,
                                      PatternBenefit benefit) {
   patterns.add<warp::LowerWarpOp>(callbacks, benefit, patterns.getContext(),
-                                  /*root=*/nullptr);
+                                  /*driver=*/nullptr);
 }
 
 void lens::lowerWarpOps(Operation *root, const WarpCallbacks &callbacks,
                         bool explains) {
   warp::Convergence convergence(root);
-  warp::Root whole{root};
+  warp::DriverState driver{root};
   RewritePatternSet patterns(root->getContext());
-  patterns.add<warp::LowerWarpOp>(callbacks, 1, root->getContext(), &whole);
+  patterns.add<warp::LowerWarpOp>(callbacks, 1, root->getContext(), &driver);
   applyPatternsOnce(root, std::move(patterns), explains);
-  warp::splitBranches(root, whole.moves);
+  warp::splitBranches(root, driver.moves);
 }

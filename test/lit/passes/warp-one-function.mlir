@@ -35,11 +35,27 @@ module attributes {gpu.container_module} {
       gpu.return
     }
 
-    // Neither the block's size nor the subgroup's is stated.
-    // CHECK-LABEL: @small_warps
+    // Neither the block's size nor the subgroup's is stated, so any shuffle's width would be a guess.
+    // CHECK-LABEL: @small_warps(
+    // CHECK:         llvm.mlir.addressof @__wg_small_warps_0
+    // CHECK-NOT:     nvvm.shfl
+    // CHECK:         llvm.return
+    gpu.func @small_warps(%out: memref<64xindex>) kernel {
+      %lane = gpu.thread_id x
+      %row = gpu.warp_execute_on_lane_0(%lane)[16] -> (index) {
+        %y = gpu.thread_id y
+        gpu.yield %y : index
+      }
+      memref.store %row, %out[%lane] : memref<64xindex>
+      gpu.return
+    }
+  }
+
+  gpu.module @nvidia [#nvvm.target] {
+    // CHECK-LABEL: @two_warps_in_a_subgroup
     // CHECK:         nvvm.read.ptx.sreg.laneid
     // CHECK:         nvvm.shfl.sync idx
-    gpu.func @small_warps(%out: memref<64xindex>) kernel {
+    gpu.func @two_warps_in_a_subgroup(%out: memref<64xindex>) kernel {
       %lane = gpu.thread_id x
       %row = gpu.warp_execute_on_lane_0(%lane)[16] -> (index) {
         %y = gpu.thread_id y
