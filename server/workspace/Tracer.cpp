@@ -23,10 +23,9 @@ std::string hintAbout(const PipelineChoice &pipeline,
                       const Toolchain &toolchain) {
   if (pipeline.otherTool.empty() || toolchain.opt)
     return "";
-  return formatv(
-      "the RUN line names {0}, which a file may not start. To "
-      "use it, give --opt with its path",
-      pipeline.otherTool);
+  return formatv("the RUN line names {0}, which a file may not start. To "
+                 "use it, give --opt with its path",
+                 pipeline.otherTool);
 }
 
 Error runTrace(WorkerPool &workers, const Snapshot &snapshot,
