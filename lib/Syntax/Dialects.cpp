@@ -23,8 +23,8 @@ std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
   return {counts.begin(), counts.end()};
 }
 
-/// As in `math.exp`, `"math.exp"(`, `{"math.x"}`, `!llvm.ptr` and `#gpu<dim
-/// x>`.
+/// Examples are `math.exp`, `"math.exp"(`, `{"math.x"}`, `!llvm.ptr` and
+/// `#gpu<dim x>`.
 static bool startsWithDialect(const Text &text, const Token &token) {
   bool hasDot = text[token.range].contains('.');
   StringRef next = text.str().substr(token.range.end);

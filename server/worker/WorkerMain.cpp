@@ -127,7 +127,8 @@ static void endGroupWithFrontProcess() {
   }).detach();
 }
 
-/// Up to a constant.
+/// The folder has a link for each thread, and two of its own. The result is
+/// only compared with an earlier one.
 static uint32_t countThreads() {
   llvm::sys::fs::file_status threads;
   std::ignore = llvm::sys::fs::status("/proc/self/task", threads);

@@ -55,6 +55,12 @@ static Memory memoryOf(pid_t pid) {
   return memory;
 }
 
+std::string WorkerDeath::summary() const {
+  StringRef firstLine = StringRef(output).trim().split('\n').first;
+  return "it " + fate.text + (firstLine.empty() ? "" : ". ") +
+         abbreviate(firstLine, maxCauseBytes);
+}
+
 static Error cannotStart(int code) {
   return llvm::make_error<WorkerStartError>(llvm::sys::StrError(code));
 }
@@ -143,15 +149,12 @@ Error WorkerProcess::awaitStart(const std::stop_token &stop) {
     return llvm::make_error<WorkerStartError>(greeting->payload);
   std::optional<Termination> fate =
       greeting ? passedLimit(Clock::now()) : std::nullopt;
-  return llvm::handleErrors(
-      fate ? endFor(*fate) : greeting.takeError(),
-      [](const WorkerDeath &death) {
-        StringRef lastWords = StringRef(death.output).trim().split('\n').first;
-        return llvm::make_error<WorkerStartError>(
-            "it " + death.fate.text + (lastWords.empty() ? "" : ". ") +
-                abbreviate(lastWords, maxCauseBytes),
-            death.fate.cause == Termination::Cause::Kill);
-      });
+  return llvm::handleErrors(fate ? endFor(*fate) : greeting.takeError(),
+                            [](const WorkerDeath &death) {
+                              return llvm::make_error<WorkerStartError>(
+                                  death.summary(),
+                                  death.fate.cause == Termination::Cause::Kill);
+                            });
 }
 
 void WorkerProcess::send(const Json &header, StringRef payload) {

@@ -29,6 +29,10 @@ public:
     return llvm::inconvertibleErrorCode();
   }
 
+  /// As in "it crashed (Aborted). Out of memory", with its first line of
+  /// output.
+  std::string summary() const;
+
   Termination fate;
   std::string output;
 };

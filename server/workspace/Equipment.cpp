@@ -104,8 +104,7 @@ static Error surveyWorker(const std::vector<Plugin> &plugins, Limits limits) {
       WorkerPool(limits, {.plugins = plugins})
           .run(SurveyJob(), "", {}, addToCatalog),
       [](const WorkerDeath &death) {
-        return createStringError("it " + death.fate.text + ". " +
-                                 firstLineOf(death.output));
+        return createStringError(death.summary());
       },
       [](const WorkerStartError &failure) {
         return createStringError(failure.cause);

@@ -112,7 +112,7 @@ static std::optional<std::string> findReplaceable(StringRef path) {
   return std::nullopt;
 }
 
-static std::error_code writeAll(llvm::raw_fd_ostream &os, StringRef contents) {
+std::error_code writeAll(llvm::raw_fd_ostream &os, StringRef contents) {
   (os << contents).flush();
   std::error_code failure = os.error();
   os.clear_error();

@@ -1,4 +1,5 @@
 #include "server/workspace/TemporaryFile.h"
+#include "server/workspace/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <unistd.h>
@@ -39,9 +40,7 @@ void TemporaryFile::append(StringRef text) {
   if (failure)
     return;
   llvm::raw_fd_ostream os(file, /*shouldClose=*/false, /*unbuffered=*/true);
-  os << text;
-  failure = os.error();
-  os.clear_error();
+  failure = writeAll(os, text);
   written += text.size();
 }
 
