@@ -15,6 +15,13 @@ pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp>=2.5.1)
 find_package(Threads REQUIRED)
 
+# lens_add_library(NAME FOLDER...): a static library of all sources in the folders.
+function(lens_add_library name)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} STATIC ${sources})
+endfunction()
+
 add_library(LensOptions INTERFACE)
 target_include_directories(LensOptions INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(LensOptions SYSTEM INTERFACE

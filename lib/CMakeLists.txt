@@ -1,87 +1,7 @@
 # What needs no MLIR, and so may run in the front process.
-add_library(LensSyntax STATIC
-  Assist/Complete.cpp
-  Assist/ForeignDialects.cpp
-  Assist/OpTopics.cpp
-  Assist/PipelineAssist.cpp
-  Assist/RunLine.cpp
-  Assist/Scope.cpp
-  Assist/Site.cpp
-  Assist/Structure.cpp
-  Bounds/Facts.cpp
-  Catalog/Documentation.cpp
-  Diff/Align.cpp
-  Diff/Diff.cpp
-  Diff/Excerpt.cpp
-  Diff/Highlight.cpp
-  Diff/Identity.cpp
-  Diff/KeyedListing.cpp
-  Edit/Aliases.cpp
-  Edit/Correspondence.cpp
-  Edit/ImplicitModule.cpp
-  Edit/LikelyPasses.cpp
-  Edit/Locations.cpp
-  Edit/Merge.cpp
-  Edit/Naming.cpp
-  Edit/Notes.cpp
-  Edit/OpMatching.cpp
-  Edit/OpTree.cpp
-  Edit/PartialView.cpp
-  Edit/Resources.cpp
-  Edit/SmallEdits.cpp
-  Expectations/Expectations.cpp
-  Graph/ControlFlow.cpp
-  Graph/Cut.cpp
-  Graph/Dataflow.cpp
-  Graph/Dot.cpp
-  Graph/Drawing.cpp
-  Graph/Flow.cpp
-  Graph/Graph.cpp
-  Graph/Labels.cpp
-  Log/AnchorOps.cpp
-  Log/Banner.cpp
-  Log/Chronicle.cpp
-  Log/Collage.cpp
-  Log/DumpLog.cpp
-  Log/Dumps.cpp
-  Log/InlineAliases.cpp
-  Log/StepOrder.cpp
-  Log/Targets.cpp
-  Navigation/Brackets.cpp
-  Navigation/Coloring.cpp
-  Navigation/Folding.cpp
-  Navigation/Origins.cpp
-  Navigation/Outline.cpp
-  Navigation/References.cpp
-  Navigation/Rename.cpp
-  Navigation/Selection.cpp
-  Pipeline/FilePipeline.cpp
-  Pipeline/OptCommand.cpp
-  Pipeline/Pipeline.cpp
-  Pipeline/Spelling.cpp
-  Support/Markdown.cpp
-  Support/Strings.cpp
-  Syntax/Brackets.cpp
-  Syntax/Dialects.cpp
-  Syntax/Functions.cpp
-  Syntax/Identities.cpp
-  Syntax/Indexer.cpp
-  Syntax/Lexer.cpp
-  Syntax/Listing.cpp
-  Syntax/Resolver.cpp
-  Syntax/Reuse.cpp
-  Syntax/Text.cpp
-  Syntax/TokenStream.cpp
-  Syntax/Units.cpp
-  Syntax/WrittenType.cpp
-  Tool/OptTool.cpp
-  Tool/ToolHelp.cpp
-  Tool/ToolMessages.cpp
-  Trace/InferredLinks.cpp
-  Trace/Lineage.cpp
-  Trace/ModuleLayout.cpp
-  Trace/Patchwork.cpp
-  Trace/Verdict.cpp)
+lens_add_library(LensSyntax
+  Support Syntax Expectations Graph Navigation Diff Pipeline Assist Trace Edit Log Tool)
+target_sources(LensSyntax PRIVATE Catalog/Documentation.cpp)
 target_link_libraries(LensSyntax PUBLIC LensCatalog LensOptions)
 target_precompile_headers(LensSyntax PRIVATE Support/LLVM.h)
 
@@ -89,46 +9,6 @@ add_subdirectory(Catalog)
 add_subdirectory(Passes)
 
 # What runs dialect or pass code, and so only in a worker.
-add_library(LensMLIR STATIC
-  Bounds/Accesses.cpp
-  Bounds/Analysis.cpp
-  Bounds/Arithmetic.cpp
-  Bounds/Blocks.cpp
-  Bounds/Branches.cpp
-  Bounds/Conditions.cpp
-  Bounds/Describe.cpp
-  Bounds/Domain.cpp
-  Bounds/Evaluator.cpp
-  Bounds/Kernels.cpp
-  Bounds/Loops.cpp
-  Bounds/Ranges.cpp
-  Bounds/Sizes.cpp
-  Bounds/Solver.cpp
-  Bounds/Types.cpp
-  Bounds/Witness.cpp
-  Document/BoundsModels.cpp
-  Document/Bytecode.cpp
-  Document/Context.cpp
-  Document/Expect.cpp
-  Document/Inspect.cpp
-  Document/ParsedSlice.cpp
-  Document/Source.cpp
-  Document/UnknownDialects.cpp
-  Edit/CheckedMerge.cpp
-  Edit/DistinctNumbers.cpp
-  Edit/Printing.cpp
-  Edit/Transformer.cpp
-  Edit/Transplant.cpp
-  Trace/Ancestry.cpp
-  Trace/Hooks.cpp
-  Trace/PassLookup.cpp
-  Trace/PatternLog.cpp
-  Trace/PrintedIR.cpp
-  Trace/Restore.cpp
-  Trace/RunningPass.cpp
-  Trace/Schedule.cpp
-  Trace/Stepper.cpp
-  Trace/Tracker.cpp
-  Trace/Trial.cpp)
+lens_add_library(LensMLIR Document Bounds Run Transform)
 target_link_libraries(LensMLIR PUBLIC LensSyntax LensPasses ${CMAKE_DL_LIBS})
 target_precompile_headers(LensMLIR REUSE_FROM LensPasses)

@@ -1,7 +1,7 @@
 // The front process's costly headers, compiled once.
 
-#include "server/workspace/Describer.h"
-#include "server/workspace/Tracer.h"
+#include "server/trace/Tracer.h"
+#include "server/workspace/FactsCache.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include <condition_variable>

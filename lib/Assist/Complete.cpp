@@ -59,7 +59,7 @@ public:
 
 private:
   void completeValue() {
-    std::optional<Expectation> parsed = parseUpTo(start + 1);
+    std::optional<NextTokens> parsed = parseUpTo(start + 1);
     if (parsed)
       addValues(parsed->values);
     else if (!mayBeDefinition())
@@ -90,7 +90,7 @@ private:
     StringRef prefix = takeDialectPrefix();
     const auto &topics = sigil == '!' ? catalog().types : catalog().attributes;
     llvm::SetVector<StringRef> names;
-    std::optional<Expectation> parsed = parseUpTo(result.typed.begin);
+    std::optional<NextTokens> parsed = parseUpTo(result.typed.begin);
     if (parsed)
       names.insert_range(parsed->keywords);
     for (const Topic &topic : topicsWithPrefix(topics, prefix))
@@ -111,9 +111,9 @@ private:
     // Only an op can follow its results, which saves parsing a huge function.
     bool followsResults =
         site.startsStatement && site.previous.is('=') && !continuesLineAbove();
-    std::optional<Expectation> parsed =
+    std::optional<NextTokens> parsed =
         followsResults ? std::nullopt : parseUpTo(start);
-    Expectation expected = parsed ? std::move(*parsed) : guess();
+    NextTokens expected = parsed ? std::move(*parsed) : guess();
     if (expected.op)
       addDialects("");
     // The cases of an enumeration may be written in quotes.
@@ -138,7 +138,7 @@ private:
   void completeOpOfDialect() {
     StringRef prefix = takeDialectPrefix();
     auto parserAgrees = [&] {
-      std::optional<Expectation> parsed = parseUpTo(result.typed.begin);
+      std::optional<NextTokens> parsed = parseUpTo(result.typed.begin);
       return parsed && parsed->dialectOfOps + "." == prefix;
     };
     if (site.startsStatement || parserAgrees())
@@ -146,7 +146,7 @@ private:
   }
 
   /// The parser never sees the half-typed word, nor what follows it.
-  std::optional<Expectation> parseUpTo(Offset end) const {
+  std::optional<NextTokens> parseUpTo(Offset end) const {
     Slice slice = units.slice(units.at(lastMarkBefore(listing, end)),
                               Units::Symbols::Omitted);
     slice.text.resize(slice.fromSource(end));
@@ -156,8 +156,8 @@ private:
     return askParser(slice.text);
   }
 
-  Expectation guess() const {
-    Expectation guessed;
+  NextTokens guess() const {
+    NextTokens guessed;
     const Token &previous = site.previous;
     if (site.startsStatement) {
       guessed.op = true;
@@ -175,8 +175,8 @@ private:
     return guessed;
   }
 
-  Expectation::Values guessValues() const {
-    Expectation::Values values;
+  NextTokens::Values guessValues() const {
+    NextTokens::Values values;
     for (Id id : valuesInScope(listing, start)) {
       const Name &name = listing.names[id];
       values.emplace_back(spellingOf(id), listing.isResult(name)
@@ -186,7 +186,7 @@ private:
     return values;
   }
 
-  void addValues(const Expectation::Values &values) {
+  void addValues(const NextTokens::Values &values) {
     if (values.empty())
       return;
     // The parser lists them in no order, and with those not defined yet.

@@ -2,7 +2,7 @@
 #define LENS_ASSIST_COMPLETE_H
 
 #include "lib/Assist/Completions.h"
-#include "lib/Assist/Expectation.h"
+#include "lib/Assist/NextTokens.h"
 #include "lib/Syntax/Units.h"
 
 namespace lens {
@@ -10,8 +10,8 @@ namespace lens {
 /// A list of names is cut to this many: the nearest that match what is typed.
 constexpr size_t maxNamesOffered = 1000;
 
-/// Does what `expectAfter` does, wherever it is safe to run the parser.
-using AskParser = function_ref<std::optional<Expectation>(const std::string &)>;
+/// Does what `findNextTokens` does, wherever it is safe to run the parser.
+using AskParser = function_ref<std::optional<NextTokens>(const std::string &)>;
 
 /// Completes IR. The parser is asked at most once, about the start of one
 /// unit's slice. Where it cannot tell, the syntax index makes a guess.

@@ -185,7 +185,7 @@ private:
   AccessFacts judge(Operation *op, Offset offset,
                     const AccessRecord &record) const {
     AccessFacts facts{offset, op->getName().getStringRef().str(),
-                      Verdict::InBounds};
+                      AccessVerdict::InBounds};
     const NamedValue *shaped = names.lookup(record.shaped);
     facts.definition = shaped ? shaped->offset : offset;
     facts.name = shaped ? shaped->name : "";
@@ -202,7 +202,8 @@ private:
     if (coverage.last != coverage.first)
       subject = index ? "the access from " + index->name : "the access";
 
-    facts.verdict = witness ? Verdict::OutOfBounds : Verdict::NotKnown;
+    facts.verdict =
+        witness ? AccessVerdict::OutOfBounds : AccessVerdict::NotKnown;
     if (witness) {
       facts.explanation =
           formatv("{0} reaches {1}, but {2} has size {3}{4}", subject,

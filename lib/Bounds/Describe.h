@@ -1,7 +1,7 @@
 #ifndef LENS_BOUNDS_DESCRIBE_H
 #define LENS_BOUNDS_DESCRIBE_H
 
-#include "lib/Bounds/Facts.h"
+#include "lib/Assist/Facts.h"
 #include "lib/Document/ParsedSlice.h"
 
 namespace lens {

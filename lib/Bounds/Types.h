@@ -3,7 +3,7 @@
 #ifndef LENS_BOUNDS_TYPES_H
 #define LENS_BOUNDS_TYPES_H
 
-#include "lib/Bounds/Facts.h"
+#include "lib/Assist/Facts.h"
 #include "lib/Document/ParsedSlice.h"
 
 namespace lens {

@@ -5,10 +5,6 @@
 
 namespace lens {
 
-inline bool looksLikeBytecode(StringRef contents) {
-  return contents.starts_with("ML\xefR");
-}
-
 /// The text that `mlir-opt` prints for `bytecode`.
 Expected<std::string> printBytecode(const std::string &bytecode);
 

@@ -46,7 +46,7 @@ private:
 
   StringRef text;
   std::string name;
-  /// Finding a line fills a cache in it.
+  /// StepExplanation a line fills a cache in it.
   mutable llvm::SourceMgr manager;
 };
 

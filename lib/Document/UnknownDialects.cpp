@@ -1,4 +1,5 @@
 #include "lib/Document/UnknownDialects.h"
+#include "lib/Syntax/Dialects.h"
 #include "mlir/IR/MLIRContext.h"
 
 namespace lens {

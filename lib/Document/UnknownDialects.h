@@ -9,14 +9,6 @@ class MLIRContext;
 
 namespace lens {
 
-constexpr llvm::StringLiteral excuseEnding =
-    " is not known, so what uses it is not checked. To load it, give "
-    "--opt with your own tool, or --load-dialect-plugin";
-
-inline std::string excuseFor(StringRef dialect) {
-  return ("the dialect '" + dialect + "'" + excuseEnding).str();
-}
-
 /// If MLIR's `error` in `text` is for want of a dialect or an extension,
 /// the text is most likely right, and this turns it into a warning. All that
 /// have one cause get the same message.

@@ -79,9 +79,9 @@ void Aliases::add(std::string name, StringRef value, Offset definedAt) {
   byValue.try_emplace(value, std::move(alias));
 }
 
-std::vector<Edit> Aliases::abbreviate(const Text &printed, Range range,
-                                      Offset place) const {
-  std::vector<Edit> edits;
+std::vector<TextEdit> Aliases::abbreviate(const Text &printed, Range range,
+                                          Offset place) const {
+  std::vector<TextEdit> edits;
   if (byValue.empty())
     return edits;
   Phrases phrases(printed, range);

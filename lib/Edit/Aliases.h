@@ -16,8 +16,8 @@ public:
 
   /// Edits of a part of one printed op, which will stand at `place` in the
   /// user's text. Only a location may be used before it is defined.
-  std::vector<Edit> abbreviate(const Text &printed, Range range,
-                               Offset place) const;
+  std::vector<TextEdit> abbreviate(const Text &printed, Range range,
+                                   Offset place) const;
 
 private:
   struct Alias {

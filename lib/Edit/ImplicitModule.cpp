@@ -43,7 +43,7 @@ std::string spellOutModule(std::string text, const Listing &printed) {
   Offset begin =
       startWithComments(listing.text, listing.ops[ops[0]].range.begin);
   Offset end = endWithComment(listing.text, listing.ops[ops.back()].range.end);
-  std::vector<Edit> edits;
+  std::vector<TextEdit> edits;
   // Aliases can only be defined outside of it.
   for (Id op : top) {
     Range range = listing.ops[op].range;

@@ -50,7 +50,7 @@ std::string forgetMadeUpPlaces(const Text &printed, const Text &written) {
   forEachString(written, [&](const std::string &file, StringRef place, Range) {
     spelled.insert(keyOf(file, place));
   });
-  std::vector<Edit> edits;
+  std::vector<TextEdit> edits;
   forEachString(printed,
                 [&](const std::string &file, StringRef place, Range range) {
                   if (place.size() > 1 && !spelled.contains(keyOf(file, place)))
@@ -61,7 +61,7 @@ std::string forgetMadeUpPlaces(const Text &printed, const Text &written) {
 
 std::string withoutUnknownLocations(const Text &printed) {
   constexpr StringLiteral noLocation = " loc(unknown)";
-  std::vector<Edit> removals;
+  std::vector<TextEdit> removals;
   for (Offset offset : findTrailingLocations(printed))
     if (StringRef rest = printed.str().substr(offset - 1);
         rest.starts_with(noLocation))

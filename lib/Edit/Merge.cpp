@@ -91,11 +91,11 @@ private:
 
   /// Writes `item` of `tree` with `edits`, around the bodies of `id`.
   void writePieces(Id id, const OpTree &tree, const Item &item,
-                   std::vector<Edit> edits) {
+                   std::vector<TextEdit> edits) {
     const Text &from = tree.listing.text;
     Shift shift{from.indentationAt(item.range.begin).str(), lineIndentation};
-    std::ranges::sort(edits, {}, &Edit::range);
-    ArrayRef<Edit> rest = edits;
+    std::ranges::sort(edits, {}, &TextEdit::range);
+    ArrayRef<TextEdit> rest = edits;
     for (unsigned index = 0;; ++index) {
       Range piece = item.piece(index);
       for (; !rest.empty() && rest[0].range.begin < piece.end;
@@ -113,10 +113,10 @@ private:
     }
   }
 
-  std::vector<Edit> editsOfWritten(Id id) const {
+  std::vector<TextEdit> editsOfWritten(Id id) const {
     Id sourceId = texts.heritage[id].source;
     const Item &item = after[id], &source = written[sourceId];
-    std::vector<Edit> edits;
+    std::vector<TextEdit> edits;
     if (item.resultCount == source.resultCount)
       for (const Mention &group : source.results)
         edits.push_back(
@@ -141,10 +141,10 @@ private:
     return edits;
   }
 
-  std::vector<Edit> editsOfPrinted(Id id) const {
+  std::vector<TextEdit> editsOfPrinted(Id id) const {
     const Item &item = after[id];
     const Text &printed = after.listing.text;
-    std::vector<Edit> edits;
+    std::vector<TextEdit> edits;
     if (!item.results.empty())
       edits.push_back(editOfResults(item));
     for (const Mention &mention :
@@ -164,7 +164,7 @@ private:
     return edits;
   }
 
-  Edit editOfResults(const Item &item) const {
+  TextEdit editOfResults(const Item &item) const {
     SmallVector<std::string> groups;
     for (const Spelling &result :
          ArrayRef(names).slice(item.result(0), item.resultCount))

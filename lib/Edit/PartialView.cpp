@@ -56,8 +56,8 @@ Offset PartialView::toListing(Offset offset) const {
   return offset;
 }
 
-std::vector<Edit> PartialView::edits() const {
-  std::vector<Edit> all;
+std::vector<TextEdit> PartialView::edits() const {
+  std::vector<TextEdit> all;
   for (const Hidden &member : llvm::make_second_range(hidden))
     all.push_back(member.edit);
   return all;
@@ -84,7 +84,7 @@ std::string PartialView::hideAlikeIn(std::string edited) const {
     replacements[keyOf(listing, id)] = member.edit.replacement;
 
   Listing later(std::move(edited));
-  std::vector<Edit> edits;
+  std::vector<TextEdit> edits;
   for (Id member : membersOfModules(later))
     if (auto found = replacements.find(keyOf(later, member));
         found != replacements.end())

@@ -17,7 +17,7 @@ public:
   bool hideFaultAt(Offset offset, Id kept);
 
   /// These turn the listing's text into the view's.
-  std::vector<Edit> edits() const;
+  std::vector<TextEdit> edits() const;
   /// The members that are gone altogether, in order.
   std::vector<Id> omitted() const;
   /// Maps an offset in the view's text to the listing.
@@ -30,7 +30,7 @@ private:
   void replace(Id member, std::string replacement, bool isOmitted);
 
   struct Hidden {
-    Edit edit;
+    TextEdit edit;
     bool isOmitted = false;
   };
 

@@ -18,7 +18,8 @@ static std::vector<Key> keysOfLines(const Text &text, bool withIndentation) {
 }
 
 /// Replaces the words between the first and the last that differ.
-static Edit editWithinLine(const Text &from, StringRef old, StringRef current) {
+static TextEdit editWithinLine(const Text &from, StringRef old,
+                               StringRef current) {
   auto isInWord = [](char c) {
     return !llvm::isASCII(c) || llvm::isAlnum(c) || c == '_';
   };
@@ -43,13 +44,13 @@ static Range rangeOfLines(const Text &text, unsigned first, unsigned end) {
   return {first == 0 ? 0 : text.line(first - 1).end, text.size()};
 }
 
-std::vector<Edit> smallEdits(const Text &from, const Text &to) {
+std::vector<TextEdit> smallEdits(const Text &from, const Text &to) {
   std::vector<Match> matches =
       align({{keysOfLines(from, true), keysOfLines(to, true)},
              {keysOfLines(from, false), keysOfLines(to, false)}});
   matches.push_back({from.lineCount(), to.lineCount()});
 
-  std::vector<Edit> edits;
+  std::vector<TextEdit> edits;
   Match next{0, 0};
   for (Match match : matches) {
     if (match.before - next.before != match.after - next.after) {

@@ -7,7 +7,7 @@ namespace lens {
 
 /// Edits, in order, that turn `from` into `to`, except that a line which stays
 /// keeps its ending and the blanks before that.
-std::vector<Edit> smallEdits(const Text &from, const Text &to);
+std::vector<TextEdit> smallEdits(const Text &from, const Text &to);
 
 } // namespace lens
 

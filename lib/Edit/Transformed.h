@@ -20,7 +20,7 @@ enum class Reach : uint8_t {
 struct Transformed {
   Reach reach = Reach::Nothing;
   /// In order. The edited text parses to the pipeline's result.
-  std::vector<Edit> edits;
+  std::vector<TextEdit> edits;
   /// What could not be edited op by op, in words: "@f", or "the module".
   std::vector<std::string> reprinted;
 };

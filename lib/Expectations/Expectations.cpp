@@ -188,8 +188,8 @@ static unsigned lineForComment(const Text &text, Offset place) {
   return line;
 }
 
-static Edit insertComment(const Text &text, ArrayRef<NewComment> comments,
-                          size_t index) {
+static TextEdit insertComment(const Text &text, ArrayRef<NewComment> comments,
+                              size_t index) {
   auto [kind, place, message] = comments[index];
   unsigned line = lineForComment(text, place);
   unsigned target = text.lineOf(place);
@@ -218,7 +218,7 @@ static bool isAboutAnotherFile(StringRef message) {
   return llvm::Regex(R"( \(at .*:[0-9]+:[0-9]+\)$)").match(message);
 }
 
-std::vector<Edit> announce(const Text &text, const Diagnostic &diagnostic) {
+std::vector<TextEdit> announce(const Text &text, const Diagnostic &diagnostic) {
   if (!diagnostic.range || isAboutAnotherFile(diagnostic.message))
     return {};
   std::vector<NewComment> comments = {{nameOf(diagnostic.severity),
@@ -229,7 +229,7 @@ std::vector<Edit> announce(const Text &text, const Diagnostic &diagnostic) {
     if (note.range && !isAboutAnotherFile(note.message) &&
         !note.message.starts_with("see current operation"))
       comments.push_back({"note", note.range->begin, note.message});
-  std::vector<Edit> edits;
+  std::vector<TextEdit> edits;
   for (size_t index : llvm::seq(comments.size()))
     edits.push_back(insertComment(text, comments, index));
   return edits;

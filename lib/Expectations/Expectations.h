@@ -13,7 +13,7 @@ std::vector<Diagnostic> markExpected(const Text &text,
 
 /// The comments that would announce `diagnostic` and its notes. Empty if no
 /// comment in `text` can.
-std::vector<Edit> announce(const Text &text, const Diagnostic &diagnostic);
+std::vector<TextEdit> announce(const Text &text, const Diagnostic &diagnostic);
 
 } // namespace lens
 

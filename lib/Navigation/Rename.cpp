@@ -161,7 +161,7 @@ static Id findClash(const Listing &listing, ArrayRef<Id> occurrences,
 
 /// Indexes the edited text, where each name must mean what it did before.
 static Error checkMeaning(const Listing &before, ArrayRef<Id> occurrences,
-                          const std::vector<Edit> &edits) {
+                          const std::vector<TextEdit> &edits) {
   Listing after(applyEdits(before.text.str(), edits));
   for (auto [id, edit] : llvm::zip_equal(occurrences, edits))
     if (id >= after.names.size() ||
@@ -176,8 +176,8 @@ static Error checkMeaning(const Listing &before, ArrayRef<Id> occurrences,
   return Error::success();
 }
 
-Expected<std::vector<Edit>> renameEverywhere(const Listing &listing, Id name,
-                                             StringRef newName) {
+Expected<std::vector<TextEdit>> renameEverywhere(const Listing &listing,
+                                                 Id name, StringRef newName) {
   bool isSymbol = listing.names[name].kind == NameKind::Symbol;
   StringRef old = isSymbol ? listing.symbolSpelling(name)
                            : listing.text[listing.names[name].range];
@@ -186,7 +186,7 @@ Expected<std::vector<Edit>> renameEverywhere(const Listing &listing, Id name,
                : readIdentifier(newName.trim(), old.front());
   if (!spelling)
     return spelling.takeError();
-  std::vector<Edit> edits;
+  std::vector<TextEdit> edits;
   if (*spelling == old)
     return edits;
 

@@ -11,8 +11,8 @@ Expected<Id> findRenamable(const Listing &listing, Offset cursor);
 /// The edits that give `name`, which comes from `findRenamable`, a new spelling
 /// everywhere. `newName` may lack its sigil, and a symbol its quotes. Fails if
 /// the text would not mean the same afterwards.
-Expected<std::vector<Edit>> renameEverywhere(const Listing &listing, Id name,
-                                             StringRef newName);
+Expected<std::vector<TextEdit>> renameEverywhere(const Listing &listing,
+                                                 Id name, StringRef newName);
 
 } // namespace lens
 

@@ -21,6 +21,10 @@ inline unsigned unitsOf(char byte, Encoding encoding) {
   return continuesCharacter(byte) ? 0 : 1;
 }
 
+inline bool looksLikeBytecode(StringRef contents) {
+  return contents.starts_with("ML\xefR");
+}
+
 /// Like `StringRef::find`, but several times faster over a whole file.
 size_t findFast(StringRef text, StringRef word, size_t from = 0);
 

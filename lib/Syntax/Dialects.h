@@ -14,6 +14,14 @@ std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
 /// spells them out. It may have other words too.
 std::set<StringRef> dialectsNamedIn(const Text &text, Range range);
 
+constexpr StringLiteral excuseEnding =
+    " is not known, so what uses it is not checked. To load it, give "
+    "--opt with your own tool, or --load-dialect-plugin";
+
+inline std::string excuseFor(StringRef dialect) {
+  return ("the dialect '" + dialect + "'" + excuseEnding).str();
+}
+
 } // namespace lens
 
 #endif

@@ -3,12 +3,12 @@
 
 namespace lens {
 
-std::string applyEdits(StringRef text, std::vector<Edit> edits) {
-  std::ranges::stable_sort(edits, {}, &Edit::range);
+std::string applyEdits(StringRef text, std::vector<TextEdit> edits) {
+  std::ranges::stable_sort(edits, {}, &TextEdit::range);
   std::string result;
   result.reserve(text.size());
   Offset copied = 0;
-  for (const Edit &edit : edits) {
+  for (const TextEdit &edit : edits) {
     result += text.slice(copied, edit.range.begin);
     result += edit.replacement;
     copied = edit.range.end;

@@ -25,13 +25,13 @@ struct Range {
   auto operator<=>(const Range &) const = default;
 };
 
-struct Edit {
+struct TextEdit {
   Range range;
   std::string replacement;
 };
 
 /// Applies edits that do not overlap. Insertions at one place keep their order.
-std::string applyEdits(StringRef text, std::vector<Edit> edits);
+std::string applyEdits(StringRef text, std::vector<TextEdit> edits);
 
 /// Immutable text with a table of its lines, which are counted from 0.
 class Text {

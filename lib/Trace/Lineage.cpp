@@ -52,7 +52,7 @@ std::vector<OpIndex> descendantsOf(TraceLinks links, size_t from,
   return ops;
 }
 
-std::vector<OpIndex> kinOf(TraceLinks links, OpAt op, size_t step) {
+std::vector<OpIndex> relativesOf(TraceLinks links, OpAt op, size_t step) {
   if (step >= op.step)
     return descendantsOf(links, op.step, {op.op}, step);
   OpIndex ancestor = rootOf(links.drop_front(step), {op.step - step, op.op}).op;

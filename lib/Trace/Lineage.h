@@ -39,7 +39,7 @@ std::vector<OpIndex> descendantsOf(TraceLinks links, size_t from,
                                    std::vector<OpIndex> ops, size_t to);
 
 /// Its ancestor at an earlier step, or its descendants at a later one.
-std::vector<OpIndex> kinOf(TraceLinks links, OpAt op, size_t step);
+std::vector<OpIndex> relativesOf(TraceLinks links, OpAt op, size_t step);
 /// The op that best stands for it at another step. Where it has no kin, that is
 /// the kin of a neighbour.
 OpIndex counterpartOf(TraceLinks links, OpAt op, size_t step);

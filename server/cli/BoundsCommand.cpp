@@ -2,7 +2,7 @@
 #include "server/cli/Console.h"
 #include "server/cli/Flags.h"
 #include "server/workspace/Checker.h"
-#include "server/workspace/Describer.h"
+#include "server/workspace/FactsCache.h"
 #include "server/workspace/Files.h"
 
 namespace lens {
@@ -33,22 +33,22 @@ int runBoundsCommand(Arguments arguments) {
   Expected<std::vector<Diagnostic>> problems = Checker(workers).check(file, {});
   if (!problems)
     return fail(problems.takeError());
-  Describer describer(workers);
-  describer.sweep(file, {}, [&](size_t left, bool) {
-    showProgress(formatv("Finding bounds: {0}%",
+  FactsCache factsCache(workers);
+  factsCache.sweep(file, {}, [&](size_t left, bool) {
+    showProgress(formatv("StepExplanation bounds: {0}%",
                          100 - (100 * left / file.units().all().size())));
   });
   clearProgress();
 
   // The functions that are valid are still worth their answers.
-  Facts facts = describer.awaitSweep(file, {0, file.text().size()}, {}, {});
+  Facts facts = factsCache.awaitSweep(file, {0, file.text().size()}, {}, {});
   if (asJson)
     printBoundsAsJson(file.text(), facts, llvm::outs());
   else if (!facts.values.empty() || problems->empty())
     printAnnotatedListing(file.listing(), facts, llvm::outs());
   llvm::outs().flush();
-  llvm::append_range(*problems, describer.failures(file));
-  llvm::append_range(*problems, describer.warnings(file));
+  llvm::append_range(*problems, factsCache.failures(file));
+  llvm::append_range(*problems, factsCache.warnings(file));
   printDiagnostics(file, *problems);
   return llvm::any_of(*problems, std::mem_fn(&Diagnostic::isError)) ? exitFailed
                                                                     : exitDone;

@@ -1,6 +1,6 @@
 #include "server/cli/BoundsReport.h"
 #include "lib/Support/Strings.h"
-#include "server/Json.h"
+#include "server/support/Json.h"
 #include "llvm/Support/WithColor.h"
 
 namespace lens {
@@ -56,13 +56,13 @@ void printAnnotatedListing(const Listing &listing, const Facts &facts,
     }
   }
 
-  auto count = [&](Verdict verdict) {
+  auto count = [&](AccessVerdict verdict) {
     return std::ranges::count(facts.accesses, verdict, &AccessFacts::verdict);
   };
   os << formatv(
       "\nAccesses: {0:N} in bounds, {1:N} out of bounds, {2:N} not known\n",
-      count(Verdict::InBounds), count(Verdict::OutOfBounds),
-      count(Verdict::NotKnown));
+      count(AccessVerdict::InBounds), count(AccessVerdict::OutOfBounds),
+      count(AccessVerdict::NotKnown));
 }
 
 static Json toJson(ArrayRef<Cause> causes, const Text &text) {

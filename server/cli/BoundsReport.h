@@ -3,7 +3,7 @@
 #ifndef LENS_SERVER_CLI_BOUNDSREPORT_H
 #define LENS_SERVER_CLI_BOUNDSREPORT_H
 
-#include "lib/Bounds/Facts.h"
+#include "lib/Assist/Facts.h"
 #include "lib/Syntax/Listing.h"
 
 namespace lens {

@@ -14,9 +14,6 @@ constexpr int exitDone = 0;
 constexpr int exitFailed = 1;
 constexpr int exitWrongUsage = 2;
 
-/// The whole program.
-int runCommand(Arguments arguments);
-
 int runServeCommand(Arguments arguments);
 int runTraceCommand(Arguments arguments);
 int runBoundsCommand(Arguments arguments);

@@ -1,6 +1,6 @@
 #include "server/cli/FailureReport.h"
 #include "lib/Support/Strings.h"
-#include "lib/Trace/Verdict.h"
+#include "lib/Trace/RewriteVerdict.h"
 #include "server/cli/PatternReport.h"
 
 namespace lens {

@@ -37,24 +37,24 @@ bool Flags::parse(StringRef program, Arguments arguments, StringRef overview) {
   return true;
 }
 
-Equipment Flags::tryOut(StringRef opt) const {
+LoadedToolchain Flags::tryOut(StringRef opt) const {
   std::vector<Plugin> plugins;
   for (const std::string &path : dialectPlugins)
     plugins.push_back({Plugin::Kind::Dialect, path});
   for (const std::string &path : passPlugins)
     plugins.push_back({Plugin::Kind::Pass, path});
-  return equip(opt, plugins, limits());
+  return loadToolchain(opt, plugins, limits());
 }
 
-Equipment Flags::equipment(StringRef opt) const {
-  Equipment found = tryOut(opt);
+LoadedToolchain Flags::tryToolchain(StringRef opt) const {
+  LoadedToolchain found = tryOut(opt);
   for (const std::string &problem : found.problems)
     printWarning(problem + ". Going on without it");
   return found;
 }
 
 Expected<Toolchain> Flags::toolchain(StringRef opt) const {
-  Equipment found = tryOut(opt);
+  LoadedToolchain found = tryOut(opt);
   if (!found.problems.empty())
     return createStringError(found.problems.front());
   return std::move(found.toolchain);

@@ -2,7 +2,7 @@
 #define LENS_SERVER_CLI_FLAGS_H
 
 #include "server/cli/Commands.h"
-#include "server/workspace/Equipment.h"
+#include "server/pool/LoadToolchain.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace lens {
@@ -34,12 +34,12 @@ struct Flags {
   bool parse(StringRef program, Arguments arguments, StringRef overview);
   Limits limits() const { return {seconds, megabytes}; }
   /// For a server, which goes on without what it cannot have. It says what.
-  Equipment equipment(StringRef opt) const;
+  LoadedToolchain tryToolchain(StringRef opt) const;
   /// For a command, which does not.
   Expected<Toolchain> toolchain(StringRef opt = "") const;
 
 private:
-  Equipment tryOut(StringRef opt) const;
+  LoadedToolchain tryOut(StringRef opt) const;
 };
 
 struct ToolOption : cl::opt<std::string> {

@@ -30,7 +30,7 @@ Expected<OpAt> FollowedLine::find(const SourceMap &sources,
     return createStringError(
         formatv("there is no result of step {0}. The last is that of step {1}",
                 found.step, sources.lastStep()));
-  const Stage &stage = *sources.trace.at(found.step).stage;
+  const StepIR &stage = *sources.trace.at(found.step).stage;
   if (step || sources.lacksSourceText())
     found.op = findPrinted(stage.listing(), line - 1, stage.ops());
   else
@@ -50,7 +50,7 @@ static std::string describe(const SourceMap &sources, OpAt op) {
                  sources.textOf(op));
 }
 
-static void printEpisode(const SourceMap &sources, const Episode &episode,
+static void printEpisode(const SourceMap &sources, const HistoryEntry &episode,
                          raw_ostream &os) {
   auto printDetail = [&](const Twine &detail) {
     os.indent(26) << detail << '\n';
@@ -75,22 +75,22 @@ static void printMore(size_t count, raw_ostream &os) {
     os << formatv("      and {0:N} more\n", count - maxOpsShown);
 }
 
-static void printEpisodes(const SourceMap &sources, ArrayRef<Episode> episodes,
-                          raw_ostream &os) {
+static void printEpisodes(const SourceMap &sources,
+                          ArrayRef<HistoryEntry> episodes, raw_ostream &os) {
   while (!episodes.empty()) {
     size_t step = episodes.front().step;
-    ArrayRef<Episode> ofStep = episodes.take_while(
-        [&](const Episode &episode) { return episode.step == step; });
+    ArrayRef<HistoryEntry> ofStep = episodes.take_while(
+        [&](const HistoryEntry &episode) { return episode.step == step; });
     episodes = episodes.drop_front(ofStep.size());
     os << formatv("{0,4}  {1}\n", step, labelOf(sources.trace.at(step).name));
-    for (const Episode &episode : ofStep.take_front(maxOpsShown))
+    for (const HistoryEntry &episode : ofStep.take_front(maxOpsShown))
       printEpisode(sources, episode, os);
     printMore(ofStep.size(), os);
   }
 }
 
-void printBiography(const SourceMap &sources, const Biography &life,
-                    raw_ostream &os) {
+void printHistory(const SourceMap &sources, const OpHistory &life,
+                  raw_ostream &os) {
   auto printHeading = [&](const Twine &heading) {
     llvm::WithColor(os << '\n', raw_ostream::SAVEDCOLOR, /*Bold=*/true)
         << heading;

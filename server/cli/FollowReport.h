@@ -3,8 +3,8 @@
 #ifndef LENS_SERVER_CLI_FOLLOWREPORT_H
 #define LENS_SERVER_CLI_FOLLOWREPORT_H
 
-#include "server/Json.h"
-#include "server/workspace/Biography.h"
+#include "lib/Trace/OpHistory.h"
+#include "server/support/Json.h"
 #include "server/workspace/Snapshot.h"
 
 namespace lens {
@@ -20,8 +20,8 @@ struct FollowedLine {
   Expected<OpAt> find(const SourceMap &sources, const Snapshot &file) const;
 };
 
-void printBiography(const SourceMap &sources, const Biography &life,
-                    raw_ostream &os);
+void printHistory(const SourceMap &sources, const OpHistory &life,
+                  raw_ostream &os);
 
 /// How many ops of the last result lead back to the input, and how surely.
 Json countTracedBack(const SourceMap &sources);

@@ -3,7 +3,7 @@
 #include "lib/Trace/Lineage.h"
 #include "server/cli/Console.h"
 #include "server/cli/Flags.h"
-#include "server/workspace/Describer.h"
+#include "server/workspace/FactsCache.h"
 #include "server/workspace/Files.h"
 #include "server/workspace/ValueTypes.h"
 #include "llvm/Support/Path.h"

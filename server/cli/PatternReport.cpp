@@ -1,6 +1,6 @@
 #include "server/cli/PatternReport.h"
 #include "lib/Support/Strings.h"
-#include "lib/Trace/Verdict.h"
+#include "lib/Trace/RewriteVerdict.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/WithColor.h"

@@ -3,8 +3,8 @@
 #ifndef LENS_SERVER_CLI_PATTERNREPORT_H
 #define LENS_SERVER_CLI_PATTERNREPORT_H
 
-#include "server/Json.h"
-#include "server/workspace/SourceMap.h"
+#include "lib/Trace/SourceMap.h"
+#include "server/support/Json.h"
 
 namespace lens {
 

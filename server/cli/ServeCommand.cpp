@@ -58,7 +58,7 @@ int runServeCommand(Arguments arguments) {
   return runLanguageServer(
       {{litTest || inputStyle == InputStyle::Delimited, litTest || pretty},
        flags.limits(),
-       flags.equipment(tool),
+       flags.tryToolchain(tool),
        litTest});
 }
 

@@ -5,11 +5,11 @@
 #include "server/cli/FollowReport.h"
 #include "server/cli/PatternReport.h"
 #include "server/cli/TraceReport.h"
+#include "server/trace/LogFiles.h"
+#include "server/trace/ShellCommands.h"
+#include "server/trace/Tracer.h"
 #include "server/viewer/RenderOps.h"
 #include "server/workspace/Files.h"
-#include "server/workspace/LogFiles.h"
-#include "server/workspace/ShellCommands.h"
-#include "server/workspace/Tracer.h"
 
 namespace lens {
 
@@ -218,7 +218,7 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
 }
 
 void TraceCommand::explainIllegalOp(const SourceMap &sources) {
-  showProgress("Finding out why the patterns declined");
+  showProgress("StepExplanation out why the patterns declined");
   Expected<Provenance> failed =
       flags.withPatterns
           ? Expected<Provenance>(*trace.latest().provenance)
@@ -250,11 +250,11 @@ Error TraceCommand::follow(const SourceMap &sources,
   Expected<OpAt> op = followed.find(sources, file);
   if (!op)
     return op.takeError();
-  Biography life = followOp(sources, *op);
+  OpHistory life = followOp(sources, *op);
   if (flags.asJson)
-    json.ofTrace["followed"] = renderBiography(sources, life);
+    json.ofTrace["followed"] = renderHistory(sources, life);
   else
-    printBiography(sources, life, report);
+    printHistory(sources, life, report);
   return Error::success();
 }
 

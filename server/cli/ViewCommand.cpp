@@ -1,7 +1,7 @@
 #include "server/cli/Console.h"
 #include "server/cli/Flags.h"
 #include "server/http/HttpServer.h"
-#include "server/workspace/LogFiles.h"
+#include "server/trace/LogFiles.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
@@ -48,7 +48,7 @@ int runViewCommand(Arguments arguments) {
     return fail(input.takeError());
 
   std::signal(SIGPIPE, SIG_IGN);
-  WorkerPool workers(flags.limits(), flags.equipment(flags.tool).toolchain);
+  WorkerPool workers(flags.limits(), flags.tryToolchain(flags.tool).toolchain);
   workers.warmUp(1);
   Viewers viewers(workers);
   // The id is shown in the address, and is never used as a path.

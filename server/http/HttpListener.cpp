@@ -1,5 +1,5 @@
 #include "server/http/HttpListener.h"
-#include "server/Json.h"
+#include "server/support/Json.h"
 #include <microhttpd.h>
 #include <netinet/in.h>
 

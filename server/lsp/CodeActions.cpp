@@ -30,7 +30,7 @@ static std::optional<Diagnostic> readDiagnostic(const Query &query,
   // `mlir-opt` would not give our warnings about bounds.
   if (!diagnostic.isError() &&
       llvm::is_contained(llvm::map_to_vector(
-                             query.describer->warnings(*query.snapshot),
+                             query.factsCache->warnings(*query.snapshot),
                              [](const Diagnostic &own) { return own.message; }),
                          diagnostic.message))
     return std::nullopt;
@@ -48,7 +48,7 @@ static void appendQuickFixes(const Query &query, Json &actions) {
     std::optional<Diagnostic> diagnostic = readDiagnostic(query, sent);
     if (!diagnostic)
       continue;
-    std::vector<Edit> edits = announce(query.snapshot->text(), *diagnostic);
+    std::vector<TextEdit> edits = announce(query.snapshot->text(), *diagnostic);
     if (!edits.empty())
       actions.push_back({{"title", "Add expected-* diagnostic checks"},
                          {"kind", quickFixKind},

@@ -117,9 +117,9 @@ static Completions findCompletions(const Query &query) {
   return completeAt(query.listing(), query.snapshot->units(), cursor,
                     [&](const std::string &text) {
                       // After a crash, the syntax index answers.
-                      std::optional<Expectation> expected;
+                      std::optional<NextTokens> expected;
                       llvm::consumeError(query.session.workers.run(
-                          ExpectJob(), text, query.stop,
+                          NextTokensJob(), text, query.stop,
                           [&](auto reply, const std::string &) {
                             expected = std::move(reply);
                           }));

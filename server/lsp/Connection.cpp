@@ -1,5 +1,5 @@
 #include "server/lsp/Connection.h"
-#include "server/worker/WorkerProcess.h"
+#include "server/pool/WorkerProcess.h"
 #include "llvm/Support/LSP/Logging.h"
 #include "llvm/Support/LSP/Transport.h"
 

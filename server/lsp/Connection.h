@@ -3,7 +3,7 @@
 #ifndef LENS_SERVER_LSP_CONNECTION_H
 #define LENS_SERVER_LSP_CONNECTION_H
 
-#include "server/Json.h"
+#include "server/support/Json.h"
 #include <condition_variable>
 
 namespace lens {

@@ -63,9 +63,9 @@ Json Converter::diagnostic(const Diagnostic &diagnostic) const {
   return converted;
 }
 
-Json Converter::edits(ArrayRef<Edit> edits) const {
+Json Converter::edits(ArrayRef<TextEdit> edits) const {
   Json converted = Json::array();
-  for (const Edit &edit : edits)
+  for (const TextEdit &edit : edits)
     converted.push_back(
         {{"range", range(edit.range)}, {"newText", edit.replacement}});
   return converted;

@@ -6,7 +6,7 @@
 
 #include "lib/Support/Strings.h"
 #include "lib/Syntax/Diagnostic.h"
-#include "server/Json.h"
+#include "server/support/Json.h"
 
 namespace lens {
 
@@ -32,7 +32,7 @@ public:
   Json range(Range range) const;
   Json location(Range range) const;
   Json diagnostic(const Diagnostic &diagnostic) const;
-  Json edits(ArrayRef<Edit> edits) const;
+  Json edits(ArrayRef<TextEdit> edits) const;
 
 private:
   std::string uri;

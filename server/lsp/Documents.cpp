@@ -1,7 +1,7 @@
 #include "server/lsp/Documents.h"
 #include "lib/Expectations/Expectations.h"
 #include "server/lsp/Progress.h"
-#include "server/workspace/Pause.h"
+#include "server/support/Pause.h"
 #include "llvm/Support/Path.h"
 
 using namespace std::chrono_literals;
@@ -33,7 +33,7 @@ static std::shared_ptr<const Text>
 applyChanges(const Text &original, const Json &changes, Encoding encoding) {
   std::shared_ptr<const Text> changed;
   const Text *text = &original;
-  std::vector<Edit> pending;
+  std::vector<TextEdit> pending;
   auto flush = [&] {
     std::ranges::reverse(pending);
     changed = std::make_shared<Text>(
@@ -65,7 +65,7 @@ void Documents::change(const Json &params) {
                        ? Json()
                        : changes[0].value("/range/start"_json_pointer, Json());
       !start.is_null())
-    found->second.describer->prefer(
+    found->second.factsCache->prefer(
         Converter("", old.text(), client.encoding).offsetOf(start));
   update(found->first, applyChanges(old.text(), changes, client.encoding),
          item.value("version", old.version + 1));
@@ -92,7 +92,8 @@ Expected<Documents::Current> Documents::find(const std::string &uri) {
   auto found = findDocument(byUri, uri);
   if (found == byUri.end())
     return rpcError(ErrorCode::InvalidParams, uri + " is not open");
-  return Current{found->first, found->second.snapshot, found->second.describer};
+  return Current{found->first, found->second.snapshot,
+                 found->second.factsCache};
 }
 
 void Documents::waitForDiagnostics() {
@@ -138,7 +139,7 @@ void Documents::check(const std::string &uri, Document &document,
     return;
   // The warnings of untouched functions come along, so that they do not
   // flicker.
-  std::vector<Diagnostic> warnings = document.describer->warnings(*snapshot);
+  std::vector<Diagnostic> warnings = document.factsCache->warnings(*snapshot);
   publish(uri, snapshot, errors, warnings);
 
   // The dearer a version is, the longer the next keystroke is waited for.
@@ -147,27 +148,27 @@ void Documents::check(const std::string &uri, Document &document,
   std::scoped_lock lock(mutex);
   if (document.snapshot != snapshot)
     return;
-  document.analysing.run([=, this, &describer = *document.describer](
+  document.analysing.run([=, this, &factsCache = *document.factsCache](
                              const std::stop_token &stopSweep) {
     if (pauseFor(pause, stopSweep))
-      analyze(uri, describer, snapshot, errors, warnings, stopSweep);
+      analyze(uri, factsCache, snapshot, errors, warnings, stopSweep);
   });
 }
 
-void Documents::analyze(const std::string &uri, Describer &describer,
+void Documents::analyze(const std::string &uri, FactsCache &factsCache,
                         const SnapshotPtr &snapshot,
                         ArrayRef<Diagnostic> errors,
                         std::vector<Diagnostic> shown,
                         const std::stop_token &stop) {
   auto showChanges = [&] {
-    if (std::vector<Diagnostic> warnings = describer.warnings(*snapshot);
+    if (std::vector<Diagnostic> warnings = factsCache.warnings(*snapshot);
         warnings != shown)
       publish(uri, snapshot, errors, shown = std::move(warnings));
   };
   Progress progress(connection, client,
-                    titleOf("Finding bounds in", *snapshot));
+                    titleOf("StepExplanation bounds in", *snapshot));
   size_t total = snapshot->units().all().size();
-  describer.sweep(*snapshot, stop, [&](size_t left, bool hasNewWarnings) {
+  factsCache.sweep(*snapshot, stop, [&](size_t left, bool hasNewWarnings) {
     progress.report(total - left, total);
     if (hasNewWarnings)
       showChanges();

@@ -5,7 +5,7 @@
 #include "server/lsp/Connection.h"
 #include "server/viewer/Viewer.h"
 #include "server/workspace/Checker.h"
-#include "server/workspace/Describer.h"
+#include "server/workspace/FactsCache.h"
 
 namespace lens {
 
@@ -27,7 +27,7 @@ public:
     /// As it was opened, which is also the id of its viewer.
     std::string uri;
     SnapshotPtr snapshot;
-    std::shared_ptr<Describer> describer;
+    std::shared_ptr<FactsCache> factsCache;
   };
   /// The document as it is now. Fails if it is not open.
   Expected<Current> find(const std::string &uri);
@@ -37,11 +37,11 @@ private:
   /// The tasks end first, and `checking`, which starts the other, before all.
   struct Document {
     explicit Document(WorkerPool &workers)
-        : checker(workers), describer(std::make_shared<Describer>(workers)) {}
+        : checker(workers), factsCache(std::make_shared<FactsCache>(workers)) {}
 
     SnapshotPtr snapshot;
     Checker checker;
-    std::shared_ptr<Describer> describer;
+    std::shared_ptr<FactsCache> factsCache;
     LatestTask analysing;
     LatestTask checking;
   };
@@ -51,7 +51,7 @@ private:
   void check(const std::string &uri, Document &document,
              const SnapshotPtr &snapshot, const std::stop_token &stop);
   /// Publishes again whenever the warnings are no longer those `shown`.
-  void analyze(const std::string &uri, Describer &describer,
+  void analyze(const std::string &uri, FactsCache &factsCache,
                const SnapshotPtr &snapshot, ArrayRef<Diagnostic> errors,
                std::vector<Diagnostic> shown, const std::stop_token &stop);
   /// Does nothing if `snapshot` is no longer the document's.

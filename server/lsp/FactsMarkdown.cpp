@@ -37,7 +37,7 @@ std::string FactsMarkdown::value(const ValueFacts &value,
 std::string FactsMarkdown::access(const AccessFacts &access) const {
   std::string words =
       formatv("This {0} is **{1}**", plain(access.op), nameOf(access.verdict));
-  if (access.verdict == Verdict::NotKnown)
+  if (access.verdict == AccessVerdict::NotKnown)
     words = formatv("Whether this {0} stays in range is **{1}**",
                     plain(access.op), nameOf(access.verdict));
   words += access.explanation.empty() ? "." : ": " + access.explanation + ".";

@@ -3,7 +3,7 @@
 #ifndef LENS_SERVER_LSP_FACTSMARKDOWN_H
 #define LENS_SERVER_LSP_FACTSMARKDOWN_H
 
-#include "lib/Bounds/Facts.h"
+#include "lib/Assist/Facts.h"
 
 namespace lens {
 

@@ -241,8 +241,8 @@ private:
   }
 
   Facts factsIn(ArrayRef<Range> ranges) const {
-    return query.describer->describe(query.snapshot, ranges, query.deadline,
-                                     query.stop);
+    return query.factsCache->describe(query.snapshot, ranges, query.deadline,
+                                      query.stop);
   }
 
   Inspection inspect(Id op) const {

@@ -16,8 +16,8 @@ Expected<Json> onHover(const Query &query) {
 
 Expected<Json> onInlayHint(const Query &query) {
   const Listing &listing = query.listing();
-  Facts facts = query.describer->awaitSweep(*query.snapshot, query.selection(),
-                                            query.deadline, query.stop);
+  Facts facts = query.factsCache->awaitSweep(*query.snapshot, query.selection(),
+                                             query.deadline, query.stop);
   Json hints = Json::array();
   for (const ValueFacts &value : facts.values) {
     std::string label = hintFor(value);

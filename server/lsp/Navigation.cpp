@@ -120,7 +120,7 @@ Expected<Json> onRename(const Query &query) {
   Expected<Id> name = findRenamable(query.listing(), query.cursor());
   if (!name)
     return name.takeError();
-  Expected<std::vector<Edit>> edits =
+  Expected<std::vector<TextEdit>> edits =
       renameEverywhere(query.listing(), *name, newName);
   if (!edits)
     return edits.takeError();

@@ -1,8 +1,8 @@
 // The `mlir-lens/*` requests, which an editor relays for the page in its panel.
 
 #include "server/lsp/Handlers.h"
+#include "server/trace/LogFiles.h"
 #include "server/workspace/Files.h"
-#include "server/workspace/LogFiles.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace lens {

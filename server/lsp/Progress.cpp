@@ -1,5 +1,5 @@
 #include "server/lsp/Progress.h"
-#include "server/workspace/Pause.h"
+#include "server/support/Pause.h"
 
 using namespace std::chrono_literals;
 

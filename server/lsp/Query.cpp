@@ -4,7 +4,7 @@ using namespace std::chrono_literals;
 
 namespace lens {
 
-Json Query::workspaceEdit(ArrayRef<Edit> edits) const {
+Json Query::workspaceEdit(ArrayRef<TextEdit> edits) const {
   if (!session.client.has("/workspace/workspaceEdit/documentChanges"))
     return {{"changes", {{uri, convert.edits(edits)}}}};
   Json change = {
@@ -24,7 +24,7 @@ Expected<Work> prepareQuery(Session &session, const std::string &uri,
               params,
               uri,
               document->snapshot,
-              document->describer,
+              document->factsCache,
               {uri, document->snapshot->text(), session.client.encoding},
               std::chrono::steady_clock::now() + patience};
   return

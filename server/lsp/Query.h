@@ -13,7 +13,7 @@ struct Query {
   Json params;
   std::string uri;
   SnapshotPtr snapshot;
-  std::shared_ptr<Describer> describer;
+  std::shared_ptr<FactsCache> factsCache;
   Converter convert;
   /// A client cannot be told later that there is more to show, so a request
   /// waits for slow answers until then.
@@ -24,7 +24,7 @@ struct Query {
   Offset cursor() const { return convert.offsetOf(params.at("position")); }
   Range selection() const { return convert.rangeOf(params.at("range")); }
   /// Edits of this version, in the form that the client takes.
-  Json workspaceEdit(ArrayRef<Edit> edits) const;
+  Json workspaceEdit(ArrayRef<TextEdit> edits) const;
 };
 
 /// Runs on the request's own thread, and may throw `Json::exception`.

@@ -59,7 +59,7 @@ private:
     if (phase != Phase::Serving)
       return Error::success();
     if (method == "initialized")
-      tellOfMissingEquipment();
+      showToolchainProblems();
     else if (method == "textDocument/didOpen")
       session.documents.open(params);
     else if (method == "textDocument/didChange")
@@ -73,8 +73,8 @@ private:
     return Error::success();
   }
 
-  void tellOfMissingEquipment() {
-    for (const std::string &problem : session.options.equipment.problems)
+  void showToolchainProblems() {
+    for (const std::string &problem : session.options.loaded.problems)
       session.connection.showMessage(MessageType::Warning,
                                      "MLIR Lens " + problem +
                                          ". It goes on without.");

@@ -3,18 +3,18 @@
 #ifndef LENS_SERVER_LSP_SESSION_H
 #define LENS_SERVER_LSP_SESSION_H
 
+#include "server/edit/Transforms.h"
 #include "server/http/HttpServer.h"
 #include "server/lsp/Documents.h"
-#include "server/workspace/Equipment.h"
+#include "server/pool/LoadToolchain.h"
 #include "server/workspace/Inspector.h"
-#include "server/workspace/Transforms.h"
 
 namespace lens {
 
 struct ServerOptions {
   Connection::Options connection;
   Limits limits;
-  Equipment equipment;
+  LoadedToolchain loaded;
   /// Finishes each message before it reads the next, for tests.
   bool isSynchronous = false;
 };
@@ -23,7 +23,7 @@ struct ServerOptions {
 struct Session {
   explicit Session(const ServerOptions &options)
       : options(options), connection(stdin, llvm::outs(), options.connection),
-        workers(options.limits, options.equipment.toolchain) {}
+        workers(options.limits, options.loaded.toolchain) {}
 
   const ServerOptions options;
   /// Set once, before any other request is handled.

@@ -13,19 +13,19 @@ constexpr size_t maxErrorBytes = 500;
 
 namespace {
 
-/// Tells an inquiry in Markdown, or as plain text for a message.
+/// Tells an explanation in Markdown, or as plain text for a message.
 class Narrator {
 public:
-  Narrator(const Inquiry &inquiry, bool isMarkdown)
-      : inquiry(inquiry), isMarkdown(isMarkdown) {}
+  Narrator(const OpExplanation &explanation, bool isMarkdown)
+      : explanation(explanation), isMarkdown(isMarkdown) {}
 
   std::string tell() const;
 
 private:
-  std::string headline(const Finding &finding) const;
-  std::string describeRewrite(const Finding &finding) const;
-  std::string describeFailure(const Finding &finding) const;
-  std::string listTries(const Finding &finding) const;
+  std::string headline(const StepExplanation &finding) const;
+  std::string describeRewrite(const StepExplanation &finding) const;
+  std::string describeFailure(const StepExplanation &finding) const;
+  std::string listTries(const StepExplanation &finding) const;
   std::string listCode(ArrayRef<std::string> names) const;
   std::string code(StringRef text) const {
     return isMarkdown ? markdown::code(text) : "'" + text.str() + "'";
@@ -34,7 +34,7 @@ private:
     return isMarkdown ? markdown::plain(text) : text.str();
   }
 
-  const Inquiry &inquiry;
+  const OpExplanation &explanation;
   bool isMarkdown;
 };
 
@@ -43,11 +43,11 @@ private:
 std::string Narrator::tell() const {
   std::vector<std::string> parts;
   if (isMarkdown)
-    parts.push_back(markdown::codeBlock(inquiry.text));
+    parts.push_back(markdown::codeBlock(explanation.text));
   // Most passes of a long pipeline are about other ops.
   std::vector<std::string> idle;
-  for (const Finding &finding : inquiry.findings) {
-    if (inquiry.findings.size() > 1 &&
+  for (const StepExplanation &finding : explanation.findings) {
+    if (explanation.findings.size() > 1 &&
         finding.verdict == RewriteVerdict::NoPattern &&
         finding.fate == Fate::Kept && finding.tries.empty()) {
       idle.push_back(finding.step.pass);
@@ -59,14 +59,14 @@ std::string Narrator::tell() const {
   }
   if (!idle.empty())
     parts.push_back("No pattern was tried on it by " + listCode(idle) + ".");
-  if (inquiry.findings.empty())
+  if (explanation.findings.empty())
     parts.emplace_back("The pipeline has no passes.");
   return llvm::join(parts, isMarkdown ? "\n\n" : "\n");
 }
 
-std::string Narrator::headline(const Finding &finding) const {
+std::string Narrator::headline(const StepExplanation &finding) const {
   std::string pass = code(finding.step.pass);
-  std::string op = code(inquiry.name);
+  std::string op = code(explanation.name);
   bool isWithoutPattern = finding.verdict == RewriteVerdict::NoPattern ||
                           finding.verdict == RewriteVerdict::Declined;
   if (isWithoutPattern && finding.fate == Fate::Moved)
@@ -101,14 +101,14 @@ std::string Narrator::headline(const Finding &finding) const {
   llvm_unreachable("every verdict is handled");
 }
 
-std::string Narrator::describeRewrite(const Finding &finding) const {
+std::string Narrator::describeRewrite(const StepExplanation &finding) const {
   std::string text = code(finding.step.pass);
   if (finding.fate != Fate::Erased)
-    text += " did rewrite this " + code(inquiry.name) + ", in place";
+    text += " did rewrite this " + code(explanation.name) + ", in place";
   else if (finding.heirs.empty())
-    text += " erased this " + code(inquiry.name);
+    text += " erased this " + code(explanation.name);
   else
-    text += " did rewrite this " + code(inquiry.name) + ", to " +
+    text += " did rewrite this " + code(explanation.name) + ", to " +
             listCode(finding.heirs);
   if (llvm::none_of(finding.tries, std::mem_fn(&PatternTry::hasApplied)))
     text += ". No pattern applied to it: it was folded, unused, or rewritten "
@@ -116,16 +116,16 @@ std::string Narrator::describeRewrite(const Finding &finding) const {
   return text + ".";
 }
 
-std::string Narrator::describeFailure(const Finding &finding) const {
+std::string Narrator::describeFailure(const StepExplanation &finding) const {
   std::string pass = code(finding.step.pass);
   if (!finding.isIllegal)
     return pass + " failed: " + prose(abbreviate(finding.error, maxErrorBytes));
   return formatv("{0} failed to legalize this {1}{2}.", pass,
-                 code(inquiry.name),
+                 code(explanation.name),
                  finding.tries.empty() ? ", and has no pattern for it" : "");
 }
 
-std::string Narrator::listTries(const Finding &finding) const {
+std::string Narrator::listTries(const StepExplanation &finding) const {
   std::vector<std::string> items;
   std::vector<std::string> silent;
   for (const PatternTry &tried : finding.tries) {
@@ -180,21 +180,21 @@ Expected<Json> onWhyNotRewritten(const Query &query) {
   Expected<PipelineChoice> pipeline = pipelineOf(query);
   if (!pipeline)
     return pipeline.takeError();
-  Expected<Inquiry> inquiry = inquireAbout(
+  Expected<OpExplanation> explanation = explainOp(
       query.session.workers, *query.snapshot, op, *pipeline, query.stop);
-  if (!inquiry)
-    return inquiry.takeError();
+  if (!explanation)
+    return explanation.takeError();
 
   if (query.params.value("showMessage", false))
     query.session.connection.showMessage(
         MessageType::Information,
-        Narrator(*inquiry, /*isMarkdown=*/false).tell());
+        Narrator(*explanation, /*isMarkdown=*/false).tell());
   Json steps = Json::array();
-  for (const Finding &finding : inquiry->findings)
+  for (const StepExplanation &finding : explanation->findings)
     steps.push_back(renderFinding(finding));
-  return Json{{"op", inquiry->name},
+  return Json{{"op", explanation->name},
               {"steps", std::move(steps)},
-              {"markdown", Narrator(*inquiry, /*isMarkdown=*/true).tell()}};
+              {"markdown", Narrator(*explanation, /*isMarkdown=*/true).tell()}};
 }
 
 static std::vector<std::string> likelyRewriters(const Listing &listing, Id op) {

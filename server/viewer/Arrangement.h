@@ -4,7 +4,7 @@
 #define LENS_SERVER_VIEWER_ARRANGEMENT_H
 
 #include "lib/Pipeline/FilePipeline.h"
-#include "server/Json.h"
+#include "server/support/Json.h"
 
 namespace lens {
 

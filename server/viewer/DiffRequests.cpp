@@ -73,7 +73,7 @@ static Json locateKin(const SourceMap &sources, const ComparedSteps &compared,
     if (!op || step > sources.lastStep())
       continue;
     std::vector<unsigned> lines;
-    for (OpIndex kin : kinOf(sources.links(), *op, step))
+    for (OpIndex kin : relativesOf(sources.links(), *op, step))
       if (lines.size() < maxKin) {
         lines.push_back(sources.printedLineOf({step, kin}));
         result[name].push_back(lines.back() + 1);

@@ -1,9 +1,9 @@
 // Requests about one op.
 
+#include "lib/Trace/OpMark.h"
+#include "server/trace/Tracer.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/RenderOps.h"
-#include "server/workspace/OpMark.h"
-#include "server/workspace/Tracer.h"
 
 namespace lens {
 
@@ -26,15 +26,15 @@ static Expected<OpAt> findSelected(const PageQuery &query) {
 }
 
 /// Adds to `omitted`, by step, how many it drops.
-static void shorten(std::vector<Episode> &episodes, Json &omitted) {
+static void shorten(std::vector<HistoryEntry> &episodes, Json &omitted) {
   std::map<size_t, size_t> counts;
-  std::erase_if(episodes, [&](const Episode &episode) {
+  std::erase_if(episodes, [&](const HistoryEntry &episode) {
     return ++counts[episode.step] > maxEpisodesPerStep;
   });
   for (auto [step, count] : counts)
     if (count > maxEpisodesPerStep)
       omitted[std::to_string(step)] = count - maxEpisodesPerStep;
-  for (Episode &episode : episodes)
+  for (HistoryEntry &episode : episodes)
     episode.merged.resize(std::min(episode.merged.size(), maxOpsListed));
 }
 
@@ -44,14 +44,14 @@ Expected<Json> onFollow(const PageQuery &query) {
   if (!op)
     return op.takeError();
 
-  Biography life = followOp(sources, *op);
+  OpHistory life = followOp(sources, *op);
   Json omitted = Json::object();
   shorten(life.future, omitted);
   shorten(life.past, omitted);
   size_t descendants = life.descendants.size();
   life.descendants.resize(std::min(descendants, maxOpsListed));
 
-  Json result = renderBiography(sources, life);
+  Json result = renderHistory(sources, life);
   result["mark"] = markOf(sources, *op);
   result["omitted"] = std::move(omitted);
   result["descendantCount"] = descendants;
@@ -95,7 +95,7 @@ Expected<Json> onPatterns(const PageQuery &query) {
       std::min(query.params.at("last").get<size_t>(), query.trace.ended);
   std::vector<OpAt> inputs;
   for (size_t step = first; step <= last; ++step) {
-    std::vector<OpIndex> kin = kinOf(sources.links(), *op, step - 1);
+    std::vector<OpIndex> kin = relativesOf(sources.links(), *op, step - 1);
     for (OpIndex input : ArrayRef(kin).take_front(maxOpsListed))
       inputs.push_back({step - 1, input});
   }
@@ -109,8 +109,8 @@ Expected<Json> onPatterns(const PageQuery &query) {
     return error;
   for (OpAt input : inputs) {
     auto replay = query.notes.replays.find(input.step + 1);
-    Finding finding =
-        examineStep(sources, input,
+    StepExplanation finding =
+        explainStep(sources, input,
                     replay == query.notes.replays.end()
                         ? query.trace.at(input.step + 1).provenance.get()
                         : &replay->second);

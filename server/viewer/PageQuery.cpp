@@ -14,19 +14,19 @@ Expected<size_t> PageQuery::step() const {
   return stepWithResult(sources, params.at("step"));
 }
 
-static std::shared_ptr<const Comparison> compare(const SourceMap &sources,
-                                                 size_t base, size_t number) {
-  const std::shared_ptr<const Stage> &before = sources.trace.at(base).stage;
+static std::shared_ptr<const LazyDiff> compare(const SourceMap &sources,
+                                               size_t base, size_t number) {
+  const std::shared_ptr<const StepIR> &before = sources.trace.at(base).stage;
   const TracedStep &step = sources.trace.at(number);
   if (step.stage)
-    return std::make_shared<Comparison>(before, step.stage,
-                                        std::make_shared<Provenance>(linkAcross(
-                                            sources.links(), base, number)));
+    return std::make_shared<LazyDiff>(before, step.stage,
+                                      std::make_shared<Provenance>(linkAcross(
+                                          sources.links(), base, number)));
   auto noLinks = std::make_shared<Provenance>(Provenance{.isObserved = false});
-  return std::make_shared<Comparison>(
+  return std::make_shared<LazyDiff>(
       before,
       step.failedText && !step.failedText->empty()
-          ? std::make_shared<Stage>(*step.failedText, noLinks)
+          ? std::make_shared<StepIR>(*step.failedText, noLinks)
           : sources.trace.at(number - 1).stage,
       noLinks);
 }
@@ -38,7 +38,7 @@ Expected<std::shared_ptr<const ComparedSteps>> PageQuery::compared() const {
       return error;
   size_t previous = std::max<size_t>(number, 1) - 1;
   size_t base = std::min(params.value("base", previous), previous);
-  std::shared_ptr<const Comparison> comparison = trace.at(number).comparison;
+  std::shared_ptr<const LazyDiff> comparison = trace.at(number).comparison;
   if (base != previous || !comparison)
     comparison = notes.comparisons.get(
         {base, number}, [&] { return compare(sources, base, number); });
@@ -58,7 +58,7 @@ Expected<OpAt> PageQuery::op(const Json &place) const {
   Expected<size_t> number = stepWithResult(sources, place.at("step"));
   if (!number)
     return number.takeError();
-  const Stage &stage = *trace.at(*number).stage;
+  const StepIR &stage = *trace.at(*number).stage;
   unsigned line = place.at("line").get<unsigned>() - 1;
   OpAt found{*number, findPrinted(stage.listing(), line, stage.ops())};
   if (found.op == noId)
@@ -66,16 +66,17 @@ Expected<OpAt> PageQuery::op(const Json &place) const {
   return found;
 }
 
-std::shared_ptr<StageDocument> PageQuery::documentOf(size_t step) const {
-  const Stage &stage = *trace.at(step).stage;
+std::shared_ptr<StepDocument> PageQuery::documentOf(size_t step) const {
+  const StepIR &stage = *trace.at(step).stage;
   return notes.documents.get(&stage.text(), [&] {
-    return std::make_shared<StageDocument>(
+    return std::make_shared<StepDocument>(
         std::make_shared<Snapshot>(exhibit.file->name, stage.shareText()),
         workers);
   });
 }
 
-Exhibit withStepsFor(Exhibit exhibit, StringRef method, const Json &params) {
+ShownTrace withStepsFor(ShownTrace exhibit, StringRef method,
+                        const Json &params) {
   std::vector<size_t> steps;
   for (const char *place : {"/step", "/base", "/op/step", "/anchor/step"})
     if (Json::json_pointer pointer(place); params.contains(pointer))

@@ -3,19 +3,19 @@
 #ifndef LENS_SERVER_VIEWER_PAGEQUERY_H
 #define LENS_SERVER_VIEWER_PAGEQUERY_H
 
-#include "server/viewer/Exhibit.h"
-#include "server/workspace/SourceMap.h"
+#include "lib/Trace/SourceMap.h"
+#include "server/viewer/ShownTrace.h"
 
 namespace lens {
 
 /// A request about a trace. Reading its parameters may throw `Json::exception`.
 struct PageQuery {
   WorkerPool &workers;
-  const Exhibit &exhibit;
+  const ShownTrace &exhibit;
   const Json &params;
   std::stop_token stop;
   const Trace &trace = exhibit.trace;
-  TraceNotes &notes = *exhibit.notes;
+  ViewCaches &notes = *exhibit.notes;
   SourceMap sources{trace, exhibit.file->text()};
 
   /// The parameter `step`, which must have a result.
@@ -25,14 +25,15 @@ struct PageQuery {
   Expected<std::shared_ptr<const ComparedSteps>> compared() const;
   /// The op on the line of a `LineRef`.
   Expected<OpAt> op(const Json &place) const;
-  std::shared_ptr<StageDocument> documentOf(size_t step) const;
+  std::shared_ptr<StepDocument> documentOf(size_t step) const;
   StepRunner runner() const {
     return {workers, *exhibit.file, exhibit.pipeline.choice, stop};
   }
 };
 
 /// For a large log: with the IR of the steps that a request is about.
-Exhibit withStepsFor(Exhibit exhibit, StringRef method, const Json &params);
+ShownTrace withStepsFor(ShownTrace exhibit, StringRef method,
+                        const Json &params);
 
 using PageAnswer = Expected<Json>(const PageQuery &);
 

@@ -3,9 +3,9 @@
 #include "lib/Assist/PipelineAssist.h"
 #include "lib/Catalog/Catalog.h"
 #include "lib/Pipeline/Spelling.h"
+#include "server/trace/ShellCommands.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/Render.h"
-#include "server/workspace/ShellCommands.h"
 
 using namespace std::chrono_literals;
 

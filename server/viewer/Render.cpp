@@ -1,7 +1,7 @@
 #include "server/viewer/Render.h"
 #include "lib/Diff/Highlight.h"
 #include "lib/Support/Strings.h"
-#include "server/viewer/Exhibit.h"
+#include "server/viewer/ShownTrace.h"
 
 namespace lens {
 
@@ -70,7 +70,7 @@ Json renderStep(const TracedStep &step, const Text &file) {
   return rendered;
 }
 
-Json renderTrace(const Exhibit &exhibit) {
+Json renderTrace(const ShownTrace &exhibit) {
   constexpr auto reuses =
       std::to_array<std::string_view>({"none", "functions", "all"});
   Json entries = Json::array();

@@ -4,11 +4,11 @@
 #define LENS_SERVER_VIEWER_RENDER_H
 
 #include "lib/Diff/Excerpt.h"
-#include "server/workspace/Tracer.h"
+#include "server/trace/Tracer.h"
 
 namespace lens {
 
-struct Exhibit;
+struct ShownTrace;
 
 /// `file` is the text that the diagnostics have offsets into.
 Json renderProblems(ArrayRef<Diagnostic> diagnostics, const Text &file);
@@ -17,7 +17,7 @@ Json renderPipelineError(const PipelineError &error, StringRef pipeline);
 Json renderStep(const TracedStep &step, const Text &file);
 Json renderCounts(const OpCounts &counts);
 Json renderRunLines(const Text &file);
-Json renderTrace(const Exhibit &exhibit);
+Json renderTrace(const ShownTrace &exhibit);
 Json renderDiff(const Excerpt &excerpt);
 Json renderRow(const Diff &diff, const Row &row);
 

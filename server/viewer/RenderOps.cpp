@@ -18,9 +18,9 @@ static Json renderOps(const SourceMap &sources, ArrayRef<OpAt> ops) {
 }
 
 static Json renderEpisodes(const SourceMap &sources,
-                           ArrayRef<Episode> episodes) {
+                           ArrayRef<HistoryEntry> episodes) {
   Json array = Json::array();
-  for (const Episode &episode : episodes)
+  for (const HistoryEntry &episode : episodes)
     array.push_back(
         {{"step", episode.step},
          {"pass", sources.trace.at(episode.step).name.pass},
@@ -33,7 +33,7 @@ static Json renderEpisodes(const SourceMap &sources,
   return array;
 }
 
-Json renderBiography(const SourceMap &sources, const Biography &life) {
+Json renderHistory(const SourceMap &sources, const OpHistory &life) {
   return {{"op", renderOp(sources, life.op)},
           {"link", nameOf(life.root.certainty)},
           {"past", renderEpisodes(sources, life.past)},
@@ -41,7 +41,7 @@ Json renderBiography(const SourceMap &sources, const Biography &life) {
           {"descendants", renderOps(sources, life.descendants)}};
 }
 
-Json renderFinding(const Finding &finding) {
+Json renderFinding(const StepExplanation &finding) {
   Json patterns = Json::array();
   for (const PatternTry &tried : finding.tries)
     patterns.push_back({{"name", tried.pattern},

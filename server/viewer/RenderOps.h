@@ -3,14 +3,14 @@
 #ifndef LENS_SERVER_VIEWER_RENDEROPS_H
 #define LENS_SERVER_VIEWER_RENDEROPS_H
 
-#include "server/workspace/Biography.h"
-#include "server/workspace/Inquiry.h"
+#include "lib/Trace/OpHistory.h"
+#include "server/trace/WhyNotRewritten.h"
 
 namespace lens {
 
 Json renderOp(const SourceMap &sources, OpAt op);
-Json renderBiography(const SourceMap &sources, const Biography &life);
-Json renderFinding(const Finding &finding);
+Json renderHistory(const SourceMap &sources, const OpHistory &life);
+Json renderFinding(const StepExplanation &finding);
 
 } // namespace lens
 

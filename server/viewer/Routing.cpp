@@ -60,7 +60,7 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   }
 
   std::unique_lock lock(mutex);
-  std::shared_ptr<const Exhibit> shown = exhibit;
+  std::shared_ptr<const ShownTrace> shown = exhibit;
   lock.unlock();
   if (!shown || params.at("trace") != shown->id)
     return createStringError("that trace has been replaced");

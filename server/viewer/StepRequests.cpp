@@ -2,10 +2,10 @@
 
 #include "lib/Syntax/Dialects.h"
 #include "lib/Syntax/Functions.h"
+#include "server/trace/ShellCommands.h"
+#include "server/trace/Tracer.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/Render.h"
-#include "server/workspace/ShellCommands.h"
-#include "server/workspace/Tracer.h"
 
 namespace lens {
 

@@ -45,12 +45,12 @@ Expected<Json> onValue(const PageQuery &query) {
   const Name &name = listing.names[id];
   Range definition = listing.names[name.definition].range;
 
-  std::shared_ptr<StageDocument> document = query.documentOf(*step);
+  std::shared_ptr<StepDocument> document = query.documentOf(*step);
   // Its first use indexes it, which must not use up the time.
   document->snapshot->units();
   Deadline deadline = std::chrono::steady_clock::now() + patience;
   Range user = placeOfOp(listing, name.op);
-  Facts facts = document->describer.describe(
+  Facts facts = document->factsCache.describe(
       document->snapshot, {definition, user}, deadline, query.stop);
 
   const ValueFacts *value =

@@ -1,9 +1,9 @@
 #include "server/viewer/Viewer.h"
-#include "lib/Document/Bytecode.h"
-#include "server/viewer/Exhibit.h"
+#include "lib/Support/Strings.h"
+#include "lib/Trace/InferredSteps.h"
+#include "server/trace/Tracer.h"
 #include "server/viewer/Render.h"
-#include "server/workspace/InferredSteps.h"
-#include "server/workspace/Tracer.h"
+#include "server/viewer/ShownTrace.h"
 #include "llvm/Support/Path.h"
 
 namespace lens {
@@ -51,7 +51,7 @@ void Viewer::reportUnreadable(const std::string &reason) {
 
 void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
   std::scoped_lock lock(mutex);
-  Wish earlier = std::exchange(wish, {std::move(text), runLine});
+  PipelineRequest earlier = std::exchange(wish, {std::move(text), runLine});
   earlierWishes.clear();
   if (!StringRef(wish.text).trim().empty()) {
     if (earlier.arranged && !runLine)
@@ -64,7 +64,7 @@ void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
   invalidate();
 }
 
-Expected<Json> Viewer::arrange(const Exhibit &shown, const Json &edit) {
+Expected<Json> Viewer::arrange(const ShownTrace &shown, const Json &edit) {
   std::scoped_lock lock(mutex);
   if (!state["problems"].empty())
     return createStringError(
@@ -144,12 +144,12 @@ void Viewer::exhibitLog(const SnapshotPtr &snapshot,
   Trace trace = log->outline();
   if (!isLarge)
     log->traceAll(trace, [] {}, stop);
-  std::shared_ptr<const Exhibit> replaced;
+  std::shared_ptr<const ShownTrace> replaced;
   update(stop, [&] {
     replaced = std::exchange(
-        exhibit, std::make_shared<Exhibit>(
+        exhibit, std::make_shared<ShownTrace>(
                      ++traces, snapshot, Arrangement({}), std::move(trace),
-                     std::make_shared<TraceNotes>(), isLarge ? log : nullptr));
+                     std::make_shared<ViewCaches>(), isLarge ? log : nullptr));
     isBusy = false;
     state.update({{"pipeline", ""},
                   {"pipelineSource", nameOf(PipelineSource::None)},
@@ -186,7 +186,7 @@ bool Viewer::hasTraced() const {
   return exhibit && exhibit->trace.kind != TraceKind::Text;
 }
 
-void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
+void Viewer::retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
                      const std::stop_token &stop) {
   Arrangement arrangement =
       wanted.arranged
@@ -199,9 +199,9 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
       return exhibitLog(snapshot, log, stop);
   Json runLines = renderRunLines(snapshot->text());
   Trace current;
-  auto notes = std::make_shared<TraceNotes>();
+  auto notes = std::make_shared<ViewCaches>();
   // It may have work to stop, and so is let go of outside of the lock.
-  std::shared_ptr<const Exhibit> replaced;
+  std::shared_ptr<const ShownTrace> replaced;
   auto setVerdict = [&](Json pipelineError, ArrayRef<Diagnostic> problems) {
     state["pipeline"] = pipeline.text;
     state["pipelineSource"] = nameOf(pipeline.source);
@@ -216,8 +216,8 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const Wish &wanted,
       ++traces;
       replaced = exhibit;
     }
-    exhibit = std::make_shared<Exhibit>(traces, snapshot, arrangement, current,
-                                        notes);
+    exhibit = std::make_shared<ShownTrace>(traces, snapshot, arrangement,
+                                           current, notes);
     state["trace"] = renderTrace(*exhibit);
   };
   auto onProgress = [&] {

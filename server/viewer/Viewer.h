@@ -3,14 +3,14 @@
 #ifndef LENS_SERVER_VIEWER_VIEWER_H
 #define LENS_SERVER_VIEWER_VIEWER_H
 
+#include "server/support/LatestTask.h"
+#include "server/trace/LogTracer.h"
+#include "server/trace/TraceCache.h"
 #include "server/viewer/Arrangement.h"
-#include "server/workspace/LatestTask.h"
-#include "server/workspace/LogTracer.h"
-#include "server/workspace/TraceCache.h"
 
 namespace lens {
 
-struct Exhibit;
+struct ShownTrace;
 
 /// One document's pipeline and trace. It traces only while somebody listens.
 /// Safe on any thread.
@@ -51,15 +51,15 @@ public:
 
 private:
   /// What the user has asked to be run.
-  struct Wish {
+  struct PipelineRequest {
     std::string text;
     std::optional<size_t> runLine;
     /// Overrides the two above.
     std::optional<Arrangement> arranged;
   };
 
-  Expected<Json> arrange(const Exhibit &shown, const Json &edit);
-  void retrace(const SnapshotPtr &snapshot, const Wish &wanted,
+  Expected<Json> arrange(const ShownTrace &shown, const Json &edit);
+  void retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
                const std::stop_token &stop);
   void exhibitLog(const SnapshotPtr &snapshot,
                   const std::shared_ptr<const LogTracer> &log,
@@ -78,13 +78,13 @@ private:
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
   std::shared_ptr<const LogTracer> inputLog;
-  Wish wish;
+  PipelineRequest wish;
   /// What it was before each rearrangement, for undo.
-  std::vector<Wish> earlierWishes;
+  std::vector<PipelineRequest> earlierWishes;
   /// Whether the state is for another input or pipeline, or is unfinished.
   bool isBusy = false;
   Json state;
-  std::shared_ptr<const Exhibit> exhibit;
+  std::shared_ptr<const ShownTrace> exhibit;
   unsigned traces = 0;
   unsigned cursorMoves = 0;
   /// Only the task below touches it.

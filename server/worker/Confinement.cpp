@@ -1,6 +1,6 @@
 #include "server/worker/Confinement.h"
+#include "lib/Run/RunningPass.h"
 #include "lib/Support/Strings.h"
-#include "lib/Trace/RunningPass.h"
 #include "server/worker/Replies.h"
 #include "server/worker/Sandbox.h"
 #include "server/worker/ScratchFolder.h"

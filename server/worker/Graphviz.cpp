@@ -1,6 +1,6 @@
 #include "server/worker/Graphviz.h"
-#include "server/worker/CapturedOutput.h"
-#include "server/worker/MemoryFile.h"
+#include "server/pool/CapturedOutput.h"
+#include "server/pool/MemoryFile.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 

@@ -5,8 +5,8 @@
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
+#include "server/pool/Toolchain.h"
 #include "server/worker/Replies.h"
-#include "server/worker/Toolchain.h"
 #include "llvm/Config/llvm-config.h"
 #include <dlfcn.h>
 

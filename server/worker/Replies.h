@@ -4,9 +4,9 @@
 #define LENS_SERVER_WORKER_REPLIES_H
 
 #include "lib/Pipeline/Pipeline.h"
-#include "server/worker/CapturedOutput.h"
-#include "server/worker/Channel.h"
-#include "server/worker/Termination.h"
+#include "server/pool/CapturedOutput.h"
+#include "server/pool/Channel.h"
+#include "server/pool/Termination.h"
 #include <unistd.h>
 
 namespace lens {

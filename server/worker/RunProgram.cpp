@@ -1,7 +1,7 @@
 #include "server/worker/RunProgram.h"
 #include "lib/Log/Banner.h"
+#include "server/pool/MemoryFile.h"
 #include "server/worker/Confinement.h"
-#include "server/worker/MemoryFile.h"
 #include "server/worker/Replies.h"
 #include "server/worker/Sandbox.h"
 #include "server/worker/ScratchFolder.h"

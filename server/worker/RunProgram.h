@@ -3,7 +3,7 @@
 #ifndef LENS_SERVER_WORKER_RUNPROGRAM_H
 #define LENS_SERVER_WORKER_RUNPROGRAM_H
 
-#include "server/worker/Jobs.h"
+#include "server/pool/Jobs.h"
 
 namespace lens {
 

@@ -1,6 +1,6 @@
 #include "server/worker/ServeTrace.h"
-#include "lib/Trace/Stepper.h"
-#include "server/worker/Codec.h"
+#include "lib/Run/Stepper.h"
+#include "server/pool/Codec.h"
 #include "server/worker/Confinement.h"
 #include "server/worker/Replies.h"
 #include "llvm/Support/xxhash.h"

@@ -1,7 +1,7 @@
 #ifndef LENS_SERVER_WORKER_SERVETRACE_H
 #define LENS_SERVER_WORKER_SERVETRACE_H
 
-#include "server/worker/Jobs.h"
+#include "server/pool/Jobs.h"
 
 namespace lens {
 

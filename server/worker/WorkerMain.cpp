@@ -3,12 +3,12 @@
 #include "lib/Bounds/Types.h"
 #include "lib/Document/Bytecode.h"
 #include "lib/Document/Context.h"
-#include "lib/Document/Expect.h"
+#include "lib/Document/FindNextTokens.h"
 #include "lib/Document/Inspect.h"
-#include "lib/Edit/Transformer.h"
-#include "server/worker/Codec.h"
+#include "lib/Transform/Transformer.h"
+#include "server/pool/Codec.h"
+#include "server/pool/Descendants.h"
 #include "server/worker/Confinement.h"
-#include "server/worker/Descendants.h"
 #include "server/worker/Graphviz.h"
 #include "server/worker/Plugins.h"
 #include "server/worker/Replies.h"
@@ -40,7 +40,7 @@ static Error serve(const CheckJob &job, const std::string &text) {
   return Error::success();
 }
 
-static Error serve(const DescribeJob &job, const std::string &text) {
+static Error serve(const FactsJob &job, const std::string &text) {
   ParsedSlice slice(text, job.owned);
   if (!slice.module())
     return createStringError("the text does not parse");
@@ -54,8 +54,8 @@ static Error serve(const DescribeJob &job, const std::string &text) {
   return Error::success();
 }
 
-static Error serve(const ExpectJob &, const std::string &text) {
-  reply(expectAfter(text));
+static Error serve(const NextTokensJob &, const std::string &text) {
+  reply(findNextTokens(text));
   return Error::success();
 }
 
@@ -159,9 +159,9 @@ int runWorker(ArrayRef<const char *> arguments) {
       kill(getpid(), SIGKILL);
     Ending ending;
     llvm::handleAllErrors(
-        dispatch<CheckJob, DescribeJob, TraceJob, TransformJob,
-                 PrintBytecodeJob, LayoutJob, ExpectJob, InspectJob, ConvertJob,
-                 ProgramJob, SurveyJob>(*request),
+        dispatch<CheckJob, FactsJob, TraceJob, TransformJob, PrintBytecodeJob,
+                 LayoutJob, NextTokensJob, InspectJob, ConvertJob, ProgramJob,
+                 SurveyJob>(*request),
         [&](const PipelineError &error) {
           ending = {error.cause, error.range};
         },

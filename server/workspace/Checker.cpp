@@ -1,6 +1,6 @@
 #include "server/workspace/Checker.h"
 #include "lib/Assist/ForeignDialects.h"
-#include "lib/Document/UnknownDialects.h"
+#include "lib/Syntax/Dialects.h"
 #include "server/workspace/Batches.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringSet.h"
@@ -66,26 +66,26 @@ Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
   llvm::scope_exit onEnd(giveUpHeadStart);
 
   ArrayRef<Unit> units = snapshot.units().all();
-  pruneOutdated(verdicts, units);
+  pruneOutdated(results, units);
   auto unseen = llvm::filter_to_vector(
-      units, [&](const Unit &unit) { return !verdicts.contains(unit.key); });
-  if (Error error = judgeAll(snapshot, unseen, stop, onProgress))
+      units, [&](const Unit &unit) { return !results.contains(unit.key); });
+  if (Error error = checkAll(snapshot, unseen, stop, onProgress))
     return error;
 
   std::vector<Diagnostic> diagnostics;
   llvm::StringSet<> excuses;
   bool surroundingsParse = true;
   for (const Unit &unit : units) {
-    const Verdict &verdict = verdicts.at(unit.key);
+    const Result &result = results.at(unit.key);
     bool isRest = unit.function == noId;
     // An unknown dialect is told of once.
-    bool isRepeat = verdict.diagnostics.size() == 1 &&
-                    verdict.diagnostics[0].message.ends_with(excuseEnding) &&
-                    !excuses.insert(verdict.diagnostics[0].message).second;
-    if (!verdict.isClean() && !isRepeat)
-      report(snapshot, unit, verdict, isRest || surroundingsParse, diagnostics);
+    bool isRepeat = result.diagnostics.size() == 1 &&
+                    result.diagnostics[0].message.ends_with(excuseEnding) &&
+                    !excuses.insert(result.diagnostics[0].message).second;
+    if (!result.isClean() && !isRepeat)
+      report(snapshot, unit, result, isRest || surroundingsParse, diagnostics);
     if (isRest)
-      surroundingsParse = verdict.parsed;
+      surroundingsParse = result.parsed;
   }
   excuseOtherDialects(snapshot.listing(), excuses, diagnostics);
   std::ranges::stable_sort(diagnostics, {}, &Diagnostic::range);
@@ -109,13 +109,13 @@ void Checker::startAhead(const Text &text) {
   headStart.emplace(std::move(slice));
   std::packaged_task task([this](const std::stop_token &stop) {
     return llvm::expectedToOptional(
-        judge(headStart->slice, Units::Symbols::Included, stop));
+        checkSlice(headStart->slice, Units::Symbols::Included, stop));
   });
-  headStart->verdict = task.get_future();
+  headStart->result = task.get_future();
   headStart->thread = std::jthread(std::move(task));
 }
 
-Error Checker::judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,
+Error Checker::checkAll(const Snapshot &snapshot, ArrayRef<Unit> units,
                         const std::stop_token &stop, OnProgress onProgress) {
   std::vector<ArrayRef<Unit>> batches = batchUnits(snapshot.listing(), units);
   std::atomic<size_t> started = 0;
@@ -124,7 +124,7 @@ Error Checker::judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,
   auto work = [&] {
     for (size_t next = started++; next < batches.size(); next = started++) {
       if (Error error = settleByHalves(batches[next], [&](ArrayRef<Unit> part) {
-            return judgeBatch(snapshot, part, stop);
+            return checkBatch(snapshot, part, stop);
           })) {
         started = batches.size();
         std::scoped_lock lock(mutex);
@@ -148,84 +148,84 @@ Error Checker::judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,
   return failure;
 }
 
-Expected<bool> Checker::judgeBatch(const Snapshot &snapshot,
+Expected<bool> Checker::checkBatch(const Snapshot &snapshot,
                                    ArrayRef<Unit> batch,
                                    const std::stop_token &stop) {
   using enum Units::Symbols;
   Slice slice = snapshot.units().slice(batch);
-  std::optional<Verdict> early;
+  std::optional<Result> early;
   if (headStart && headStart->slice.text == slice.text &&
       headStart->slice.owned == slice.owned)
-    early = headStart->verdict.get();
-  Expected<Verdict> verdict = early ? *early : judge(slice, Included, stop);
-  if (!verdict)
-    return verdict.takeError();
+    early = headStart->result.get();
+  Expected<Result> result = early ? *early : checkSlice(slice, Included, stop);
+  if (!result)
+    return result.takeError();
 
-  if (!verdict->isClean() && batch.size() > 1)
+  if (!result->isClean() && batch.size() > 1)
     return false;
   // The fault may be in a function that this one calls, which reports it.
-  if (!verdict->parsed &&
-      llvm::none_of(verdict->diagnostics, [&](const Diagnostic &diagnostic) {
+  if (!result->parsed &&
+      llvm::none_of(result->diagnostics, [&](const Diagnostic &diagnostic) {
         return isOwned(slice, diagnostic);
       })) {
     if (Slice alone = snapshot.units().slice(batch, Omitted);
         alone.text != slice.text)
-      verdict = judge(alone, Omitted, stop);
-    if (!verdict)
-      return verdict.takeError();
+      result = checkSlice(alone, Omitted, stop);
+    if (!result)
+      return result.takeError();
   }
   std::scoped_lock lock(mutex);
   for (const Unit &unit : batch)
-    verdicts[unit.key] = *verdict;
+    results[unit.key] = *result;
   if (slice.owned.size() == 1 && slice.owned[0].size() > minLargeBytes &&
       slice.text.size() < maxLargeBytes)
     lastLarge = {snapshot.shareText(), std::move(slice)};
   return true;
 }
 
-Expected<Checker::Verdict> Checker::judge(const Slice &slice,
-                                          Units::Symbols symbols,
-                                          const std::stop_token &stop) {
-  Verdict verdict;
-  verdict.symbols = symbols;
+Expected<Checker::Result> Checker::checkSlice(const Slice &slice,
+                                              Units::Symbols symbols,
+                                              const std::stop_token &stop) {
+  Result result;
+  result.symbols = symbols;
   Error error = workers.checks.run(stop, [&] {
     return workers.run(CheckJob{slice.owned, symbols}, slice.text, stop,
                        [&](CheckJob::Reply reply, const std::string &) {
-                         verdict.parsed = reply.parsed;
-                         verdict.diagnostics = std::move(reply.diagnostics);
+                         result.parsed = reply.parsed;
+                         result.diagnostics = std::move(reply.diagnostics);
                        });
   });
   if (Error other =
           llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
-            verdict.fate = death.fate.text;
+            result.fate = death.fate.text;
           }))
     return other;
-  return verdict;
+  return result;
 }
 
 void Checker::report(const Snapshot &snapshot, const Unit &unit,
-                     const Verdict &verdict, bool surroundingsParse,
+                     const Result &result, bool surroundingsParse,
                      std::vector<Diagnostic> &diagnostics) {
   const Listing &listing = snapshot.listing();
   Range place = placeOfUnit(listing, unit);
-  if (!verdict.fate.empty()) {
+  if (!result.fate.empty()) {
     diagnostics.push_back(
         makeErrorDiagnostic(formatv("MLIR's parser or verifier {0} on {1}",
-                                    verdict.fate, nameOfUnit(listing, unit)),
+                                    result.fate, nameOfUnit(listing, unit)),
                             place));
     return;
   }
-  if (verdict.diagnostics.empty())
+  if (result.diagnostics.empty())
     diagnostics.push_back(makeErrorDiagnostic("MLIR cannot parse " +
                                                   nameOfUnit(listing, unit) +
                                                   ", and gives no reason",
                                               place));
 
-  Slice slice = snapshot.units().slice(unit, verdict.symbols);
+  Slice slice = snapshot.units().slice(unit, result.symbols);
   auto toSource = [&](Range range) {
     return Range{slice.toSource(range.begin), slice.toSource(range.end)};
   };
-  for (Diagnostic diagnostic : verdict.diagnostics) {
+  for (Diagnostic diagnostic : result.diagnostics) {
     if (isOwned(slice, diagnostic) || unit.function == noId) {
       diagnostic.range = diagnostic.range ? toSource(*diagnostic.range) : place;
     } else if (surroundingsParse) {

@@ -1,7 +1,7 @@
 #ifndef LENS_SERVER_WORKSPACE_CHECKER_H
 #define LENS_SERVER_WORKSPACE_CHECKER_H
 
-#include "server/worker/WorkerPool.h"
+#include "server/pool/WorkerPool.h"
 #include "server/workspace/Snapshot.h"
 #include "server/workspace/ToolChecker.h"
 #include <future>
@@ -26,7 +26,7 @@ public:
 
 private:
   /// Offsets are into the unit's own slice, so that it holds when text moves.
-  struct Verdict {
+  struct Result {
     Units::Symbols symbols = Units::Symbols::Included;
     bool parsed = false;
     std::vector<Diagnostic> diagnostics;
@@ -46,28 +46,28 @@ private:
   /// version is being indexed, and counts only if that gives the same slice.
   struct HeadStart {
     Slice slice;
-    std::shared_future<std::optional<Verdict>> verdict;
+    std::shared_future<std::optional<Result>> result;
     /// Last, so that it ends before the rest is destroyed.
     std::jthread thread;
   };
 
   void startAhead(const Text &text);
-  Error judgeAll(const Snapshot &snapshot, ArrayRef<Unit> units,
+  Error checkAll(const Snapshot &snapshot, ArrayRef<Unit> units,
                  const std::stop_token &stop, OnProgress onProgress);
   /// Returns false if there is trouble that may be any of the units'.
-  Expected<bool> judgeBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
+  Expected<bool> checkBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
                             const std::stop_token &stop);
-  Expected<Verdict> judge(const Slice &slice, Units::Symbols symbols,
-                          const std::stop_token &stop);
+  Expected<Result> checkSlice(const Slice &slice, Units::Symbols symbols,
+                              const std::stop_token &stop);
   static void report(const Snapshot &snapshot, const Unit &unit,
-                     const Verdict &verdict, bool surroundingsParse,
+                     const Result &result, bool surroundingsParse,
                      std::vector<Diagnostic> &diagnostics);
 
   WorkerPool &workers;
   ToolChecker toolChecker;
-  /// Guards the verdicts while several batches are judged.
+  /// Guards the results while several batches are checked.
   std::mutex mutex;
-  std::unordered_map<uint64_t, Verdict> verdicts;
+  std::unordered_map<uint64_t, Result> results;
   std::optional<LargeSlice> lastLarge;
   std::optional<HeadStart> headStart;
 };

@@ -1,5 +1,5 @@
 #include "server/workspace/Files.h"
-#include "lib/Document/Bytecode.h"
+#include "lib/Support/Strings.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

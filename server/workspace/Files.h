@@ -1,7 +1,7 @@
 #ifndef LENS_SERVER_WORKSPACE_FILES_H
 #define LENS_SERVER_WORKSPACE_FILES_H
 
-#include "server/worker/WorkerPool.h"
+#include "server/pool/WorkerPool.h"
 #include "server/workspace/Snapshot.h"
 
 namespace lens {

@@ -1,8 +1,8 @@
 #ifndef LENS_SERVER_WORKSPACE_INSPECTOR_H
 #define LENS_SERVER_WORKSPACE_INSPECTOR_H
 
-#include "server/worker/WorkerPool.h"
-#include "server/workspace/BackgroundAnswers.h"
+#include "server/pool/WorkerPool.h"
+#include "server/support/BackgroundAnswers.h"
 #include "server/workspace/Snapshot.h"
 
 namespace lens {

@@ -13,16 +13,16 @@ Expected<std::vector<Diagnostic>> ToolChecker::check(const ToolSession &session,
     ChunkText chunk(file, range);
     uint64_t key = llvm::xxh3_64bits(chunk.text.str());
     current.insert(key);
-    if (!verdicts.contains(key))
+    if (!results.contains(key))
       if (Error error = session.workers.checks.run(session.stop, [&] {
             Expected<ToolSession::Result> result = session.run(chunk.text);
             if (result)
-              verdicts[key] = std::move(result->outcome.diagnostics);
+              results[key] = std::move(result->outcome.diagnostics);
             return result.takeError();
           }))
         return error;
 
-    std::vector<Diagnostic> found = verdicts[key];
+    std::vector<Diagnostic> found = results[key];
     for (Diagnostic &diagnostic : found)
       if (!diagnostic.range)
         diagnostic.range =
@@ -30,7 +30,7 @@ Expected<std::vector<Diagnostic>> ToolChecker::check(const ToolSession &session,
     chunk.placeInFile(found);
     llvm::append_range(all, found);
   }
-  std::erase_if(verdicts, [&](const auto &entry) {
+  std::erase_if(results, [&](const auto &entry) {
     return !current.contains(entry.first);
   });
   return all;

@@ -1,7 +1,7 @@
 #ifndef LENS_SERVER_WORKSPACE_TOOLCHECKER_H
 #define LENS_SERVER_WORKSPACE_TOOLCHECKER_H
 
-#include "server/workspace/ToolSession.h"
+#include "server/pool/ToolSession.h"
 
 namespace lens {
 
@@ -14,7 +14,7 @@ public:
 
 private:
   /// By the hash of a chunk, with places in that.
-  std::unordered_map<uint64_t, std::vector<Diagnostic>> verdicts;
+  std::unordered_map<uint64_t, std::vector<Diagnostic>> results;
 };
 
 } // namespace lens

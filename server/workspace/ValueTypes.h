@@ -1,7 +1,7 @@
 #ifndef LENS_SERVER_WORKSPACE_VALUETYPES_H
 #define LENS_SERVER_WORKSPACE_VALUETYPES_H
 
-#include "lib/Bounds/Facts.h"
+#include "lib/Assist/Facts.h"
 #include "lib/Syntax/Listing.h"
 
 namespace lens {

@@ -20,7 +20,7 @@ add_fuzzer(fuzz-log test/fuzz/LogFuzzer.cpp lib/Diff/Align.cpp lib/Diff/Diff.cpp
   lib/Diff/Identity.cpp lib/Diff/KeyedListing.cpp lib/Support/Strings.cpp lib/Tool/ToolHelp.cpp
   lib/Tool/ToolMessages.cpp lib/Trace/InferredLinks.cpp ${log} ${syntax})
 add_fuzzer(fuzz-messages test/fuzz/MessageFuzzer.cpp lib/Support/Strings.cpp
-  lib/Syntax/Text.cpp server/Json.cpp server/lsp/Connection.cpp server/lsp/Convert.cpp)
+  lib/Syntax/Text.cpp server/support/Json.cpp server/lsp/Connection.cpp server/lsp/Convert.cpp)
 
 # Keeps the fuzzers' own sources compiling.
 add_library(LensFuzzEntries OBJECT IndexFuzzer.cpp LogFuzzer.cpp MessageFuzzer.cpp)

@@ -1,10 +1,10 @@
 // Compares the steps and the inferred links of dump logs with a live trace.
 
+#include "lib/Trace/SourceMap.h"
+#include "server/trace/LogFiles.h"
+#include "server/trace/Tracer.h"
 #include "server/worker/WorkerMain.h"
 #include "server/workspace/Files.h"
-#include "server/workspace/LogFiles.h"
-#include "server/workspace/SourceMap.h"
-#include "server/workspace/Tracer.h"
 
 using namespace lens;
 

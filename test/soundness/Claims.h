@@ -3,7 +3,7 @@
 #ifndef LENS_TEST_SOUNDNESS_CLAIMS_H
 #define LENS_TEST_SOUNDNESS_CLAIMS_H
 
-#include "lib/Bounds/Facts.h"
+#include "lib/Assist/Facts.h"
 #include "lib/Document/ParsedSlice.h"
 #include "test/soundness/Sum.h"
 #include "llvm/ADT/MapVector.h"

@@ -32,8 +32,8 @@ void falsify(Facts &facts, Lie lie) {
       narrow(use.bound);
   if (lie == Lie::InBounds || lie == Lie::OutOfBounds)
     for (AccessFacts &access : facts.accesses)
-      access.verdict =
-          lie == Lie::InBounds ? Verdict::InBounds : Verdict::OutOfBounds;
+      access.verdict = lie == Lie::InBounds ? AccessVerdict::InBounds
+                                            : AccessVerdict::OutOfBounds;
 }
 
 } // namespace lens::soundness

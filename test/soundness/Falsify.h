@@ -3,7 +3,7 @@
 #ifndef LENS_TEST_SOUNDNESS_FALSIFY_H
 #define LENS_TEST_SOUNDNESS_FALSIFY_H
 
-#include "lib/Bounds/Facts.h"
+#include "lib/Assist/Facts.h"
 
 namespace lens::soundness {
 

@@ -129,13 +129,14 @@ private:
   }
 
   void checkFirstBadAccess(Operation *op) {
-    if (claims.accesses.lookup(op).verdict == Verdict::InBounds)
+    if (claims.accesses.lookup(op).verdict == AccessVerdict::InBounds)
       seen.failure = {"wrong 'in bounds'", describe(op) + " is out of bounds"};
   }
 
   Operation *findUnconfirmedWarning() const {
     for (const auto &[op, facts] : claims.accesses)
-      if (facts.verdict == Verdict::OutOfBounds && !badAccesses.contains(op))
+      if (facts.verdict == AccessVerdict::OutOfBounds &&
+          !badAccesses.contains(op))
         return op;
     return nullptr;
   }
@@ -191,7 +192,7 @@ private:
   void record(Operation *op, const AccessFacts &facts) {
     // An access that is in bounds need not be so after a bad one.
     bool wasBad =
-        facts.verdict != Verdict::InBounds && badAccesses.contains(op);
+        facts.verdict != AccessVerdict::InBounds && badAccesses.contains(op);
     if (!wasBad && !seen.accessesReached.contains(op))
       return;
     StringRef fate = wasBad ? "seen bad" : "never bad";

@@ -1,7 +1,7 @@
 #include "lib/Assist/Complete.h"
 #include "lib/Assist/PipelineAssist.h"
 #include "lib/Assist/RunLine.h"
-#include "lib/Document/Expect.h"
+#include "lib/Document/FindNextTokens.h"
 #include "test/unit/Testing.h"
 
 namespace lens {
@@ -23,7 +23,7 @@ Labels labelsOf(const Completions &found, const Marked &marked) {
 
 Completions completions(const Marked &marked) {
   Listing listing(marked.text);
-  return completeAt(listing, Units(listing), *marked.cursor, expectAfter);
+  return completeAt(listing, Units(listing), *marked.cursor, findNextTokens);
 }
 
 Labels complete(StringRef text) {

@@ -9,7 +9,8 @@ static std::string renamed(const Marked &marked, StringRef newName) {
   Expected<Id> name = findRenamable(listing, *marked.cursor);
   if (!name)
     return toString(name.takeError());
-  Expected<std::vector<Edit>> edits = renameEverywhere(listing, *name, newName);
+  Expected<std::vector<TextEdit>> edits =
+      renameEverywhere(listing, *name, newName);
   return edits ? applyEdits(marked.text, *edits) : toString(edits.takeError());
 }
 
@@ -21,7 +22,7 @@ static std::string renamed(StringRef source, StringRef newName) {
 static void checkRename(StringRef source, StringRef newName,
                         StringRef written) {
   Marked marked(source);
-  std::vector<Edit> edits;
+  std::vector<TextEdit> edits;
   for (Range range : marked.ranges)
     edits.push_back({range, written.str()});
   EXPECT_EQ(renamed(marked, newName), applyEdits(marked.text, edits));

@@ -1,9 +1,9 @@
 #ifndef LENS_TEST_UNIT_TRACED_H
 #define LENS_TEST_UNIT_TRACED_H
 
+#include "lib/Run/Stepper.h"
 #include "lib/Trace/Lineage.h"
-#include "lib/Trace/Stage.h"
-#include "lib/Trace/Stepper.h"
+#include "lib/Trace/StepIR.h"
 #include "test/unit/Testing.h"
 
 namespace lens {
@@ -20,7 +20,7 @@ struct Traced {
       stages.push_back(
           outcome.status == StepStatus::Unchanged
               ? stages.back()
-              : std::make_shared<Stage>(stepper.text(), owned.back()));
+              : std::make_shared<StepIR>(stepper.text(), owned.back()));
     };
     Provenance provenance;
     record(stepper.parse(provenance), provenance);
@@ -35,7 +35,7 @@ struct Traced {
 
   /// The op on the first line of a step's result that has `quote`.
   OpAt find(size_t step, StringRef quote) const {
-    const Stage &stage = *stages[step];
+    const StepIR &stage = *stages[step];
     size_t offset = stage.text().str().find(quote);
     EXPECT_NE(offset, StringRef::npos) << stage.text().str().str();
     return {step, findPrinted(stage.listing(), stage.text().lineOf(offset),
@@ -44,7 +44,7 @@ struct Traced {
 
   std::vector<std::shared_ptr<const Provenance>> owned;
   std::vector<const Provenance *> links;
-  std::vector<std::shared_ptr<const Stage>> stages;
+  std::vector<std::shared_ptr<const StepIR>> stages;
 };
 
 } // namespace lens

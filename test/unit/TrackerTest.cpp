@@ -1,6 +1,6 @@
-#include "lib/Trace/Tracker.h"
+#include "lib/Run/Tracker.h"
 #include "lib/Document/Context.h"
-#include "lib/Trace/Stepper.h"
+#include "lib/Run/Stepper.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "test/unit/Testing.h"

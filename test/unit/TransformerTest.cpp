@@ -1,4 +1,4 @@
-#include "lib/Edit/Transformer.h"
+#include "lib/Transform/Transformer.h"
 #include "lib/Edit/LikelyPasses.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "test/unit/Testing.h"

@@ -1,5 +1,5 @@
-#include "server/workspace/TraceCache.h"
-#include "server/workspace/Tracer.h"
+#include "server/trace/TraceCache.h"
+#include "server/trace/Tracer.h"
 #include "test/unit/Testing.h"
 
 using namespace lens;

@@ -1,0 +1,165 @@
+#include "lib/Run/PatternLog.h"
+#include "lib/Support/Strings.h"
+
+using namespace mlir;
+
+namespace lens {
+
+/// A reason can hold a whole printed op.
+constexpr size_t maxReasonBytes = 500;
+
+PatternLog::ReasonListener::ReasonListener(PatternRewriter &rewriter)
+    : ForwardingListener(rewriter.getListener()), rewriter(rewriter),
+      replaced(rewriter.getListener()) {
+  rewriter.setListener(this);
+}
+
+void PatternLog::ReasonListener::notifyMatchFailure(
+    Location location, function_ref<void(Diagnostic &)> explain) {
+  Diagnostic diagnostic(location, DiagnosticSeverity::Remark);
+  explain(diagnostic);
+  std::string text = StringRef(diagnostic.str()).trim().str();
+  if (reason.size() < maxReasonBytes && !StringRef(reason).contains(text))
+    reason += (reason.empty() ? "" : "; ") + text;
+  ForwardingListener::notifyMatchFailure(location, explain);
+}
+
+void PatternLog::beginSearch(Id op, StringRef opName, Id cause,
+                             PatternRewriter &rewriter) {
+  Search &search = searches.emplace_back();
+  search.event = {.opName = wordFor(opName), .root = op, .cause = cause};
+  if (recordsDeclined)
+    search.listener.emplace(rewriter);
+}
+
+void PatternLog::beginPattern(const Pattern &pattern) {
+  Search &search = searches.back();
+  search.pattern = &pattern;
+  search.id = noId;
+  search.hasMatched = false;
+  if (search.listener)
+    search.listener->reason.clear();
+}
+
+Id PatternLog::currentEvent() {
+  Search &search = searches.back();
+  if (search.id == noId && search.pattern) {
+    search.id = events.size();
+    search.event.pattern = nameOf(*search.pattern);
+    events.push_back(search.event);
+  }
+  return search.id;
+}
+
+void PatternLog::matchPattern() {
+  currentEvent();
+  searches.back().hasMatched = true;
+  unmatched.reset();
+}
+
+void PatternLog::failPattern() {
+  Search &search = searches.back();
+  if (search.hasMatched) {
+    rollBackFrom(search.id, unmatched
+                                ? "the '" + words[unmatched->second] +
+                                      "' that came of it could not be legalized"
+                                : "what came of it could not be legalized");
+  } else if (search.listener) {
+    Id reason = wordFor(abbreviate(search.listener->reason, maxReasonBytes));
+    if (!declines.insert({search.event.root, nameOf(*search.pattern), reason})
+             .second &&
+        search.id == noId)
+      return;
+    PatternEvent &event = events[currentEvent()];
+    event.outcome = PatternOutcome::Declined;
+    event.reason = reason;
+  } else if (search.id != noId) {
+    events[search.id].outcome = PatternOutcome::Declined;
+  }
+}
+
+void PatternLog::endSearch(bool hasApplied) {
+  const PatternEvent &event = searches.back().event;
+  unmatched = hasApplied ? std::nullopt
+                         : std::optional(std::pair(event.root, event.opName));
+  searches.pop_back();
+}
+
+void PatternLog::beginConversion() {
+  conversions.push_back(events.size());
+  unmatched.reset();
+}
+
+void PatternLog::endConversion(bool hasFailed, bool isUndone) {
+  Id first = conversions.pop_back_val();
+  if (hasFailed)
+    illegal = unmatched;
+  if (isUndone)
+    rollBackFrom(first, unmatched ? "the conversion failed later, at a '" +
+                                        words[unmatched->second] + "'"
+                                  : "the conversion failed later");
+}
+
+void PatternLog::rollBackFrom(Id first, const Twine &reason) {
+  Id word = wordFor(reason.str());
+  for (PatternEvent &event : llvm::drop_begin(events, first)) {
+    if (event.outcome == PatternOutcome::Applied) {
+      event.outcome = PatternOutcome::RolledBack;
+      event.reason = word;
+    }
+  }
+}
+
+Id PatternLog::wordFor(StringRef text) {
+  auto [entry, isNew] = wordIds.try_emplace(text, words.size());
+  if (isNew)
+    words.push_back(text.str());
+  return entry->second;
+}
+
+/// A pattern is named after its C++ type, of which most is noise.
+static std::string shorten(StringRef name) {
+  // MLIR wraps an op's `canonicalize` method, or any function, in this class.
+  if (name.empty() || name.ends_with("FnPattern"))
+    return "(unnamed)";
+  std::string text = name.str();
+  for (StringRef noise : {"(anonymous namespace)::", "{anonymous}::", "mlir::"})
+    for (size_t at = 0; (at = text.find(noise, at)) != std::string::npos;)
+      text.erase(at, noise.size());
+  return text;
+}
+
+Id PatternLog::nameOf(const Pattern &pattern) {
+  auto [entry, isNew] = patternNames.try_emplace(pattern.getDebugName());
+  if (isNew)
+    entry->second = wordFor(shorten(pattern.getDebugName()));
+  return entry->second;
+}
+
+void PatternLog::finish(Provenance &provenance,
+                        function_ref<OpIndex(Id)> indexOfOp) && {
+  std::vector<Id> order;
+  for (auto [id, event] : llvm::enumerate(events)) {
+    if (recordsDeclined || event.outcome == PatternOutcome::Applied) {
+      event.root = indexOfOp(event.root);
+      order.push_back(id);
+    }
+  }
+  std::ranges::stable_sort(order, {}, [&](Id id) { return events[id].root; });
+  std::vector<Id> places(events.size(), noId);
+  for (auto [place, id] : llvm::enumerate(order))
+    places[id] = place;
+  auto renumber = [&](Id &id) { id = id == noId ? noId : places[id]; };
+
+  for (Id id : order)
+    renumber(provenance.events.emplace_back(events[id]).cause);
+  for (OpLink &link : provenance.ops)
+    renumber(link.event);
+  if (illegal) {
+    provenance.illegalOp = indexOfOp(illegal->first);
+    provenance.illegalOpName = illegal->second;
+  }
+  provenance.words = std::move(words);
+}
+
+} // namespace lens

@@ -1,0 +1,76 @@
+// Runs a pipeline over a file, one step at a time.
+
+#ifndef LENS_RUN_STEPPER_H
+#define LENS_RUN_STEPPER_H
+
+#include "lib/Diff/Provenance.h"
+#include "lib/Pipeline/Pipeline.h"
+#include "lib/Run/PrintedIR.h"
+#include "lib/Trace/Checkpoint.h"
+#include "lib/Trace/Step.h"
+
+namespace lens {
+
+class Stepper {
+public:
+  /// `contents` is text or bytecode, and `name` is the file's in locations.
+  Stepper(std::string contents, std::string name, Pipeline pipeline);
+  ~Stepper();
+
+  /// Parses and verifies the input. The provenance leads to places in it.
+  StepOutcome parse(Provenance &provenance);
+  /// Starts from the checkpoints of an earlier run, one for each chunk.
+  bool restore(ArrayRef<Assembly> chunks, Provenance &provenance);
+  /// Before either: keeps only these members of a file with one chunk.
+  void narrowTo(std::vector<std::string> symbols) { only = std::move(symbols); }
+  /// Loads those that parsing the whole file would have.
+  void loadDialects(const LoadedDialects &dialects);
+  LoadedDialects loadedDialects() const;
+
+  /// Needs IR, as all below do. Fails with a `PipelineError`.
+  Expected<std::vector<StepName>> schedule();
+  /// Steps must run in order, and none may follow a failure. `onChunk` hears of
+  /// each after the first, as it begins.
+  StepOutcome run(size_t step, bool recordsDeclined, Provenance &provenance,
+                  function_ref<void(unsigned)> onChunk);
+
+  /// Leaves the IR as it is. See `tryPipeline`.
+  std::optional<PassEffect> tryOut(StringRef passes);
+
+  /// The IR as it is now, as `mlir-opt` would print it.
+  const std::string &text() const { return printed.text; }
+  /// The same after a failure, when it may be invalid.
+  std::string printBroken() const;
+  /// Whether the last step changed anything at all, printed or not.
+  bool hasTouchedIR() const { return isTouched; }
+  /// Where in the file each printed op's location is, or else line 0.
+  std::vector<Place> places() const;
+  /// The bytecode of each chunk; or nothing, if any cannot be written.
+  std::vector<std::string> checkpoint() const;
+  /// A file with which `mlir-opt --run-reproducer` runs `step` on a chunk.
+  std::string reproducer(size_t step, unsigned chunk) const;
+
+private:
+  struct Part;
+
+  void addParts();
+  void prepareForPasses();
+  /// Returns whether the text has changed.
+  bool print();
+
+  Text input;
+  Offset bomSize;
+  std::string name;
+  Pipeline pipeline;
+  std::vector<std::string> only;
+  /// One for each chunk.
+  std::vector<std::unique_ptr<Part>> parts;
+  PrintedIR printed;
+  /// Of the parts, when they were printed.
+  std::vector<mlir::OperationFingerPrint> fingerprints;
+  bool isTouched = false;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,72 @@
+// Follows ops through one step, without touching them.
+
+#ifndef LENS_RUN_TRACKER_H
+#define LENS_RUN_TRACKER_H
+
+#include "lib/Run/Hooks.h"
+#include "lib/Run/PatternLog.h"
+#include "lib/Run/SourceFinder.h"
+
+namespace lens {
+
+/// Observes this thread from its construction until it is finished, so the
+/// passes must run in a context without threads.
+class Tracker final : RewriteObserver {
+public:
+  enum class Mode : uint8_t {
+    /// For an MLIR that cannot be observed: all links are guessed afterwards.
+    Blind,
+    Applied,
+    AppliedAndDeclined,
+  };
+
+  /// `input` is all that is printed of some top-level ops.
+  /// A pass that `isNested` runs on each of their members by itself.
+  Tracker(ArrayRef<PrintedOp> input, Mode mode, bool isNested);
+  ~Tracker() override { observeRewrites(nullptr); }
+
+  /// Without a `result`, there are only the events.
+  Provenance finish(ArrayRef<PrintedOp> result) &&;
+
+private:
+  void onCreated(mlir::Operation *op, mlir::Operation *original) override;
+  void onDestroyed(mlir::Operation *op) override;
+  void onReplaced(mlir::Operation *op, mlir::ValueRange values) override;
+  void onSearchBegin(mlir::Operation *op,
+                     mlir::PatternRewriter &rewriter) override;
+  void onPatternBegin(const mlir::Pattern &pattern) override {
+    log.beginPattern(pattern);
+  }
+  void onPatternMatched() override { log.matchPattern(); }
+  void onPatternFailed() override { log.failPattern(); }
+  void onSearchEnd(bool hasApplied) override;
+  void onConversionBegin() override { log.beginConversion(); }
+  void onConversionEnd(ConversionEnd end) override {
+    log.endConversion(end != ConversionEnd::Done,
+                      end == ConversionEnd::FailedAndUndone);
+  }
+
+  /// Begins one if the op is new to us.
+  Id lifeOf(mlir::Operation *op);
+  Id memberOf(mlir::Operation *op);
+  void attribute(Id life, Id source);
+  /// For each life, the op of the result that it is or that has replaced it.
+  std::vector<OpIndex> findHeirs(ArrayRef<PrintedOp> result,
+                                 ArrayRef<Id> resultLives);
+
+  Mode mode;
+  bool isNested;
+  PatternLog log;
+  std::vector<TrackedOp> lives;
+  /// An op leaves this as it is destroyed, before its address can be used
+  /// again.
+  DenseMap<mlir::Operation *, Id> living;
+  Id printedInputs;
+  Id inputs;
+  /// The first life that began after the last rewrite had ended.
+  Id firstRecent;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,79 @@
+#include "lib/Trace/OpHistory.h"
+#include "lib/Trace/RewriteVerdict.h"
+
+namespace lens {
+
+/// The patterns that applied to an op of a step's input.
+static std::vector<StringRef> patternsOn(const SourceMap &sources, OpAt op) {
+  const Provenance &step = *sources.links()[op.step + 1];
+  std::vector<StringRef> patterns;
+  for (const PatternEvent &event : eventsOn(step, op.op))
+    if (event.outcome == PatternOutcome::Applied &&
+        isDirect(step, event, sources.nameOf(op)))
+      patterns.emplace_back(step.words[event.pattern]);
+  return patterns;
+}
+
+/// `op` is in the result of a step that changed something.
+static void addEpisode(const SourceMap &sources, OpAt op,
+                       std::vector<HistoryEntry> &episodes) {
+  const Provenance &step = *sources.links()[op.step];
+  const OpLink &link = step.ops[op.op];
+  HistoryEntry episode{
+      op, op.step,
+      fateOfResult(step, *sources.trace.at(op.step).diff(), op.op)};
+  if (link.origin == Origin::Unknown)
+    episode.certainty = Certainty::Lost;
+  else if (link.origin == Origin::Inferred || !step.isObserved)
+    episode.certainty = Certainty::Inferred;
+  episode.patterns = link.origin == Origin::Kept
+                         ? patternsOn(sources, {op.step - 1, link.source})
+                         : patternsBehind(step, op.op);
+  for (OpIndex source : mergedInto(step, op.op))
+    episode.merged.push_back({op.step - 1, source});
+  if (episode.fate != Fate::Kept || !episode.merged.empty())
+    episodes.push_back(std::move(episode));
+}
+
+/// Takes `ops` through a step, and gives their descendants.
+static std::vector<OpIndex> advance(const SourceMap &sources, size_t step,
+                                    const std::vector<OpIndex> &ops,
+                                    std::vector<HistoryEntry> &episodes) {
+  ArrayRef<OpLink> links = sources.links()[step]->ops;
+  if (links.empty())
+    return ops;
+  std::vector<OpIndex> heirs =
+      descendantsOf(sources.links(), step - 1, ops, step);
+  DenseSet<OpIndex> survivors;
+  for (OpIndex heir : heirs)
+    if (links[heir].origin == Origin::Kept)
+      survivors.insert(links[heir].source);
+  for (OpIndex op : ops)
+    if (!survivors.contains(op))
+      episodes.push_back({{step - 1, op},
+                          step,
+                          Fate::Erased,
+                          sources.links()[step]->isObserved
+                              ? Certainty::Exact
+                              : Certainty::Inferred,
+                          patternsOn(sources, {step - 1, op})});
+  for (OpIndex heir : heirs)
+    addEpisode(sources, {step, heir}, episodes);
+  return heirs;
+}
+
+OpHistory followOp(const SourceMap &sources, OpAt op) {
+  OpHistory life{op, rootOf(sources.links(), op)};
+  for (OpAt ancestor : ancestorsOf(sources.links(), op))
+    if (ancestor.step > 0)
+      addEpisode(sources, ancestor, life.past);
+
+  std::vector<OpIndex> living = {op.op};
+  for (size_t step : llvm::seq(op.step, sources.lastStep()))
+    living = advance(sources, step + 1, living, life.future);
+  for (OpIndex descendant : living)
+    life.descendants.push_back({sources.lastStep(), descendant});
+  return life;
+}
+
+} // namespace lens

@@ -1,0 +1,40 @@
+// The life of one op over a trace, as plain data.
+
+#ifndef LENS_TRACE_OPHISTORY_H
+#define LENS_TRACE_OPHISTORY_H
+
+#include "lib/Trace/SourceMap.h"
+
+namespace lens {
+
+/// What a step did to an op.
+struct HistoryEntry {
+  /// In the step's result; or if it was erased, in the step's input.
+  OpAt op;
+  size_t step = 0;
+  Fate fate = Fate::Kept;
+  /// That of the link to the step before.
+  Certainty certainty = Certainty::Exact;
+  /// Those that led to it, or that changed or erased it.
+  std::vector<StringRef> patterns;
+  /// Other ops of the step's input that live on in it.
+  std::vector<OpAt> merged;
+};
+
+/// Steps that left an op alone have no episode. Refers to the trace.
+struct OpHistory {
+  OpAt op;
+  Root root;
+  /// Of the op and its ancestors, from the oldest.
+  std::vector<HistoryEntry> past;
+  /// Of the op and its descendants.
+  std::vector<HistoryEntry> future;
+  /// At the last step that succeeded.
+  std::vector<OpAt> descendants;
+};
+
+OpHistory followOp(const SourceMap &sources, OpAt op);
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,215 @@
+#include "lib/Trace/Splice.h"
+#include "llvm/Support/xxhash.h"
+
+namespace lens {
+
+using Member = ModuleLayout::Member;
+
+static ArrayRef<Place> placesOf(PlacedModule module, const Member &member) {
+  return module.places.slice(member.firstOp, member.endOp - member.firstOp);
+}
+
+std::vector<Id> matchMembers(PlacedModule earlier, PlacedModule current) {
+  llvm::StringMap<Id> unmatched;
+  for (auto [position, member] : llvm::enumerate(earlier.layout.members))
+    unmatched[member.symbol] = position;
+
+  std::vector<Id> matches;
+  DenseSet<uint64_t> changedInterfaces;
+  auto keyOf = [](uint64_t hash) { return hash >> 1; };
+  for (const Member &member : current.layout.members) {
+    auto found = unmatched.find(member.symbol);
+    const Member *old = found == unmatched.end()
+                            ? nullptr
+                            : &earlier.layout.members[found->second];
+    if (!old || old->interface != member.interface)
+      changedInterfaces.insert(keyOf(llvm::xxh3_64bits(member.symbol)));
+    bool isSame = old && old->text == member.text &&
+                  placesOf(earlier, *old) == placesOf(current, member);
+    matches.push_back(isSame ? found->second : noId);
+    unmatched.erase(member.symbol);
+  }
+  for (StringRef gone : unmatched.keys())
+    changedInterfaces.insert(keyOf(llvm::xxh3_64bits(gone)));
+
+  for (auto [member, match] : llvm::zip_equal(current.layout.members, matches))
+    if (llvm::any_of(member.references, [&](uint64_t symbol) {
+          return changedInterfaces.contains(keyOf(symbol));
+        }))
+      match = noId;
+  return matches;
+}
+
+namespace {
+
+class Patcher {
+public:
+  Patcher(const StepRun &earlier, const StepRun &fresh, ArrayRef<Pick> picks)
+      : sides{Side{earlier}, Side{fresh}}, picks(picks) {}
+
+  std::optional<SplicedResult> run(const ModuleLayout *input) && {
+    const StepRun &earlier = sides[0].run;
+    work.text.reserve(earlier.text.size() + sides[1].run.text.size());
+    work.provenance.ops.reserve(earlier.ops.size() + sides[1].run.ops.size());
+    work.places.reserve(work.provenance.ops.capacity());
+    work.provenance.isObserved = earlier.provenance.isObserved;
+    work.layout.members.reserve(picks.size());
+    mergeWords();
+    addHead();
+    for (auto [position, pick] : llvm::enumerate(picks)) {
+      Side &side = sides[pick.isFresh];
+      Member &member = work.layout.members.emplace_back(
+          side.run.result.layout.members[pick.member]);
+      if (!addOps(side, pick.member,
+                  input ? &input->members[position] : nullptr))
+        return std::nullopt;
+      addText(side, member);
+    }
+    work.text += work.layout.tail = earlier.result.layout.tail;
+    work.layout.aliasValues = std::move(aliases.values);
+    return std::move(work);
+  }
+
+private:
+  /// A run, and the new ids of its aliases and words.
+  struct Side {
+    const StepRun &run;
+    std::vector<Id> aliasIds =
+        std::vector<Id>(run.result.layout.aliasValues.size(), noId);
+    std::vector<Id> wordIds;
+  };
+
+  void mergeWords() {
+    llvm::StringMap<Id> ids;
+    work.provenance.words.clear();
+    for (Side &side : sides) {
+      for (const std::string &word : side.run.provenance.words) {
+        auto [entry, isNew] = ids.try_emplace(word, ids.size());
+        if (isNew)
+          work.provenance.words.push_back(word);
+        side.wordIds.push_back(entry->second);
+      }
+    }
+  }
+
+  void addHead() {
+    for (Pick pick : picks) {
+      Side &side = sides[pick.isFresh];
+      const ModuleLayout &layout = side.run.result.layout;
+      const Member &member = layout.members[pick.member];
+      for (Id use : llvm::seq(member.firstAliasUse, member.endAliasUse))
+        if (Id value = layout.aliasUses[use].value;
+            side.aliasIds[value] == noId)
+          side.aliasIds[value] = aliases.idOf(layout.aliasValues[value]);
+    }
+    const StepRun &earlier = sides[0].run;
+    work.text += aliases.definitions();
+    work.text += work.layout.head = earlier.result.layout.head;
+    line = aliases.values.size();
+    work.provenance.ops.emplace_back(linkOf(earlier, 0)).line = line++;
+    work.places.push_back(earlier.result.places[0]);
+  }
+
+  static OpLink linkOf(const StepRun &run, OpIndex op) {
+    return run.provenance.ops.empty() ? OpLink{0, op, noId, Origin::Kept}
+                                      : run.provenance.ops[op];
+  }
+
+  bool addOps(const Side &side, Id position, const Member *newInput) {
+    const StepRun &run = side.run;
+    const Member &member = run.result.layout.members[position];
+    Provenance &whole = work.provenance;
+    // Ids move by sums that may wrap around.
+    Id opShift = whole.ops.size() - member.firstOp;
+    Id sourceShift = 0;
+    Id eventShift = 0;
+    const Member *input = newInput ? &run.input->members[position] : nullptr;
+    if (input) {
+      sourceShift = newInput->firstOp - input->firstOp;
+      eventShift = addEvents(side, *input, sourceShift);
+      for (auto merge = std::ranges::lower_bound(
+               run.provenance.merges, input->firstOp, {}, &Merge::source);
+           merge != run.provenance.merges.end() && merge->source < input->endOp;
+           ++merge)
+        whole.merges.push_back(
+            {merge->source + sourceShift, merge->op + opShift});
+    }
+
+    unsigned lineShift = line - run.ops[member.firstOp].line;
+    for (OpIndex op : llvm::seq(member.firstOp, member.endOp)) {
+      OpLink link = linkOf(run, op);
+      if (input && link.source != noId &&
+          (link.source < input->firstOp || link.source >= input->endOp))
+        return false;
+      whole.ops.push_back({run.ops[op].line + lineShift,
+                           shifted(link.source, sourceShift),
+                           shifted(link.event, eventShift), link.origin});
+    }
+    llvm::append_range(work.places, placesOf(run.result, member));
+    line += member.lineCount;
+    work.layout.members.back().firstOp += opShift;
+    work.layout.members.back().endOp += opShift;
+    return true;
+  }
+
+  /// Returns how far their ids have moved.
+  Id addEvents(const Side &side, const Member &input, Id rootShift) {
+    const std::vector<PatternEvent> &events = side.run.provenance.events;
+    auto next = std::ranges::lower_bound(events, input.firstOp, {},
+                                         &PatternEvent::root);
+    Id shift = work.provenance.events.size() - (next - events.begin());
+    for (; next != events.end() && next->root < input.endOp; ++next)
+      work.provenance.events.push_back(
+          {side.wordIds[next->pattern], side.wordIds[next->opName],
+           side.wordIds[next->reason], next->root + rootShift,
+           shifted(next->cause, shift), next->outcome});
+    return shift;
+  }
+
+  static Id shifted(Id id, Id shift) { return id == noId ? noId : id + shift; }
+
+  void addText(const Side &side, Member &member) {
+    auto here = [&] { return static_cast<Offset>(work.text.size()); };
+    Range rest = std::exchange(member.range, {here(), here()});
+    ArrayRef<AliasUse> uses =
+        ArrayRef(side.run.result.layout.aliasUses)
+            .slice(member.firstAliasUse,
+                   member.endAliasUse - member.firstAliasUse);
+    member.firstAliasUse = work.layout.aliasUses.size();
+    for (const AliasUse &use : uses) {
+      work.text += side.run.text.slice(rest.begin, use.range.begin);
+      rest.begin = use.range.end;
+      Offset begin = here();
+      work.text += aliases.nameOf(side.aliasIds[use.value]);
+      work.layout.aliasUses.push_back(
+          {{begin, here()}, side.aliasIds[use.value]});
+    }
+    work.text += side.run.text.slice(rest.begin, rest.end);
+    member.range.end = here();
+    member.endAliasUse = work.layout.aliasUses.size();
+  }
+
+  std::array<Side, 2> sides;
+  ArrayRef<Pick> picks;
+  SplicedResult work;
+  AliasTable aliases;
+  /// Where the next member starts.
+  unsigned line = 0;
+};
+
+} // namespace
+
+std::optional<SplicedResult> spliceRuns(const StepRun &earlier,
+                                        const StepRun &fresh,
+                                        ArrayRef<Pick> picks,
+                                        const ModuleLayout *input) {
+  for (const StepRun *run : {&earlier, &fresh}) {
+    const std::vector<PatternEvent> &events = run->provenance.events;
+    if (!events.empty() &&
+        (events.front().root == 0 || events.back().root == noId))
+      return std::nullopt;
+  }
+  return Patcher(earlier, fresh, picks).run(input);
+}
+
+} // namespace lens

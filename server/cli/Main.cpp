@@ -1,5 +1,0 @@
-#include "server/cli/Commands.h"
-
-int main(int argc, const char **argv) {
-  return lens::runCommand(lens::Arguments(argv, argc));
-}

@@ -1,0 +1,27 @@
+// Tries out the tool and the plugins that the user names, once, at the start.
+
+#ifndef LENS_SERVER_POOL_LOADTOOLCHAIN_H
+#define LENS_SERVER_POOL_LOADTOOLCHAIN_H
+
+#include "server/pool/WorkerPool.h"
+
+namespace lens {
+
+struct LoadedToolchain {
+  /// What works.
+  Toolchain toolchain;
+  /// A sentence for each that does not.
+  std::vector<std::string> problems;
+};
+
+/// `opt` is a path, a name on the PATH, or empty. This adds what they bring to
+/// the catalog, and so must come before other threads start.
+LoadedToolchain loadToolchain(StringRef opt, ArrayRef<Plugin> plugins,
+                              Limits limits);
+
+/// Tells `loadToolchain` that dialects or passes are linked into the workers.
+void expectLinkedDialects();
+
+} // namespace lens
+
+#endif

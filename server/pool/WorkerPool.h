@@ -1,0 +1,71 @@
+#ifndef LENS_SERVER_POOL_WORKERPOOL_H
+#define LENS_SERVER_POOL_WORKERPOOL_H
+
+#include "server/pool/Jobs.h"
+#include "server/pool/Slots.h"
+
+namespace lens {
+
+/// Runs each job in a process of its own, so that a crash costs one answer.
+/// Safe on any thread.
+class WorkerPool {
+public:
+  explicit WorkerPool(Limits limits, Toolchain toolchain = {})
+      : limits(limits), toolchain(std::move(toolchain)) {}
+
+  /// Blocks, and calls `onReply(Job::Reply, std::string payload)` for each
+  /// reply. Fails with `WorkerStartError`, `WorkerDeath`, `Cancelled`, or the
+  /// job's own error. A job whose worker is killed from outside goes on in
+  /// another, unless it is a program that has begun to print.
+  template <typename Job, typename OnReply>
+  Error run(const Job &job, StringRef payload, const std::stop_token &stop,
+            OnReply onReply) {
+    return exchange({{"kind", Job::kind}, {"job", job}}, payload,
+                    /*canResume=*/!std::is_same_v<Job, ProgramJob>, stop,
+                    [&](Message &message) {
+                      onReply(
+                          message.header["reply"].get<typename Job::Reply>(),
+                          std::move(message.payload));
+                    });
+  }
+
+  /// For a job whose answer is one payload.
+  template <typename Job>
+  Expected<std::string> convert(const Job &job, StringRef payload,
+                                const std::stop_token &stop) {
+    std::string result;
+    if (Error error = run(job, payload, stop, [&](auto, std::string reply) {
+          result = std::move(reply);
+        }))
+      return error;
+    return result;
+  }
+
+  /// Starts workers ahead of need.
+  void warmUp(unsigned count);
+
+  const Limits limits;
+  const Toolchain toolchain;
+  /// For the work that follows an edit, since an editor that restores its tabs
+  /// opens them all at once. What a user asks for never waits.
+  static constexpr unsigned maxChecks = 3;
+  Slots checks{maxChecks};
+  Slots sweeps{2};
+
+private:
+  Error exchange(const Json &request, StringRef payload, bool canResume,
+                 const std::stop_token &stop,
+                 function_ref<void(Message &)> onReply);
+  Error attemptJob(const Json &request, StringRef payload,
+                   const std::stop_token &stop,
+                   function_ref<void(Message &)> onReply);
+  Expected<std::unique_ptr<WorkerProcess>> acquire();
+  void release(std::unique_ptr<WorkerProcess> worker);
+
+  std::mutex mutex;
+  std::vector<std::unique_ptr<WorkerProcess>> idle;
+};
+
+} // namespace lens
+
+#endif

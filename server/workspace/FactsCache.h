@@ -1,0 +1,69 @@
+#ifndef LENS_SERVER_WORKSPACE_FACTSCACHE_H
+#define LENS_SERVER_WORKSPACE_FACTSCACHE_H
+
+#include "lib/Assist/Facts.h"
+#include "server/pool/WorkerPool.h"
+#include "server/support/BackgroundAnswers.h"
+#include "server/workspace/Snapshot.h"
+
+namespace lens {
+
+/// Keeps the types and bounds of one document's units, across its versions. All
+/// offsets are into the snapshot that is given. Safe on any thread.
+class FactsCache {
+public:
+  explicit FactsCache(WorkerPool &workers) : workers(workers) {}
+
+  /// Analyses every unit that is not known yet. After each batch, `onProgress`
+  /// hears how many are left, and whether the warnings are due to be shown.
+  void sweep(const Snapshot &snapshot, const std::stop_token &stop,
+             function_ref<void(size_t, bool)> onProgress);
+  /// Has a sweep go on from here.
+  void prefer(Offset offset) { preferred = offset; }
+  /// The facts in `range`, as far as a sweep has come by the deadline.
+  Facts awaitSweep(const Snapshot &snapshot, Range range, Deadline deadline,
+                   const std::stop_token &stop);
+  /// The facts in some ranges of one unit, without waiting for its turn. At the
+  /// deadline there may be only types, or nothing.
+  Facts describe(const SnapshotPtr &snapshot, ArrayRef<Range> ranges,
+                 Deadline deadline, const std::stop_token &stop);
+
+  /// For the accesses that are known to be out of range.
+  std::vector<Diagnostic> warnings(const Snapshot &snapshot);
+  /// For the units on which the analysis itself crashed.
+  std::vector<Diagnostic> failures(const Snapshot &snapshot);
+
+private:
+  /// Its offsets are within the unit, and so hold for as long as its key does.
+  struct Entry {
+    Facts facts;
+    bool hasWarnings = false;
+    /// What became of the worker, if it did not live to answer.
+    std::string fate;
+  };
+
+  /// Stores what a worker finds, and returns true; unless there is trouble that
+  /// may be any of the units'. For one unit, `onFacts` hears the types and then
+  /// all, with offsets within it.
+  Expected<bool> analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
+                         const std::stop_token &stop,
+                         function_ref<void(Facts)> onFacts = nullptr);
+  std::shared_ptr<const Entry> find(const Unit &unit);
+
+  WorkerPool &workers;
+  std::atomic<Offset> preferred = 0;
+  std::mutex mutex;
+  std::condition_variable_any stored;
+  std::unordered_map<uint64_t, std::shared_ptr<const Entry>> entries;
+  /// Whether any entry has ever had one, as few files do.
+  std::atomic<bool> mayHaveWarnings = false;
+  BackgroundAnswers<Facts> urgent;
+};
+
+/// Without bounds, and not kept. Empty if the unit does not parse.
+Facts findTypes(WorkerPool &workers, const Snapshot &snapshot, const Unit &unit,
+                const std::stop_token &stop);
+
+} // namespace lens
+
+#endif
