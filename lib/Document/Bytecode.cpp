@@ -1,6 +1,7 @@
 #include "lib/Document/Bytecode.h"
 #include "lib/Document/Context.h"
 #include "lib/Document/Source.h"
+#include "lib/Support/Strings.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Parser/Parser.h"
