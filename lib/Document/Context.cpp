@@ -2,7 +2,7 @@
 #include "lib/Document/BoundsModels.h"
 #include "lib/Passes/MemoryAccess/Interfaces.h"
 #include "lib/Passes/Passes.h"
-#include "lib/Support/Strings.h"
+#include "lib/Syntax/Dependencies.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/IR/MLIRContext.h"
 #include "mlir/InitAllDialects.h"
@@ -53,10 +53,8 @@ static std::unique_ptr<mlir::MLIRContext> createContextForQuestions() {
 }
 
 std::shared_ptr<mlir::MLIRContext> contextFor(StringRef text) {
-  // A context remembers the body of a named struct, and the names of resources.
-  for (StringRef stateful : {"struct<", "dense_resource", "{-#"})
-    if (findFast(text, stateful) != StringRef::npos)
-      return createContextForQuestions();
+  if (hasDependency(text, Dependency::Context))
+    return createContextForQuestions();
   static const std::shared_ptr<mlir::MLIRContext> shared =
       createContextForQuestions();
   return shared;

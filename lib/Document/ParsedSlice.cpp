@@ -20,7 +20,7 @@ ParsedSlice::ParsedSlice(const std::string &text, ArrayRef<Range> owned,
   if (root)
     erasePlaceholders(*root);
   else if (!diagnostics.empty())
-    excuseUnknownDialect(diagnostics.front(), text, *context);
+    downgradeUnknownDialect(diagnostics.front(), text, *context);
 }
 
 static bool isContainer(Operation *op) {
@@ -67,7 +67,7 @@ bool ParsedSlice::verify(Units::Symbols symbols) {
   }
   for (Diagnostic &diagnostic : found) {
     if (diagnostic.isError())
-      excuseUnknownDialect(diagnostic, text, *context);
+      downgradeUnknownDialect(diagnostic, text, *context);
     if (!diagnostic.range || owns(diagnostic.range->begin))
       diagnostics.push_back(std::move(diagnostic));
   }

@@ -1,5 +1,6 @@
 #include "lib/Document/UnknownDialects.h"
 #include "lib/Syntax/Dialects.h"
+#include "lib/Syntax/MLIRMessages.h"
 #include "mlir/IR/MLIRContext.h"
 
 namespace lens {
@@ -19,16 +20,14 @@ static StringRef unknownTypeIn(StringRef text, ArrayRef<StringRef> known) {
 static StringRef missingDialectIn(const Diagnostic &error, StringRef text,
                                   ArrayRef<StringRef> known) {
   StringRef message = error.message;
-  if (message.consume_front("Dialect `") &&
-      message.contains("' not found for custom op"))
-    return message.split('\'').first;
+  if (StringRef dialect = messages::unknownDialect(message); !dialect.empty())
+    return dialect;
 
   // Only a type's own dialect can say which other spellings are the same type,
   // which ops take it, and whether it may be an element.
   if (StringRef dialect = unknownTypeIn(message, known); !dialect.empty())
     return dialect;
-  if (!error.range || (message != "invalid memref element type" &&
-                       !message.contains("VectorElementTypeInterface")))
+  if (!error.range || !messages::isInvalidElementType(message))
     return "";
   StringRef element = text.substr(error.range->begin).split('>').first;
   bool isAlias = element.contains('!') && !element.contains('.');
@@ -36,7 +35,7 @@ static StringRef missingDialectIn(const Diagnostic &error, StringRef text,
 }
 
 static StringRef dialectMistypedAs(StringRef name, ArrayRef<StringRef> known) {
-  // That is a dialect of CIRCT's, and no slip for `emitc`.
+  // This is a CIRCT dialect, not a typo for `emitc`.
   if (name == "emit")
     return "";
   const auto *meant = llvm::find_if(known, [&](StringRef dialect) {
@@ -45,15 +44,15 @@ static StringRef dialectMistypedAs(StringRef name, ArrayRef<StringRef> known) {
   return meant == known.end() ? "" : *meant;
 }
 
-void excuseUnknownDialect(Diagnostic &error, StringRef text,
-                          mlir::MLIRContext &context) {
+void downgradeUnknownDialect(Diagnostic &error, StringRef text,
+                             mlir::MLIRContext &context) {
   auto warn = [&](std::string message) {
     error = {Severity::Warning, std::move(message), error.range};
   };
   // Other projects add their own ops to this dialect.
-  if (StringRef op = error.message; op.consume_front("custom op 'transform.") &&
-                                    op.consume_back("' is unknown"))
-    return warn(("the op 'transform." + op + "'" + excuseEnding).str());
+  if (StringRef op = messages::unknownOp(error.message);
+      op.starts_with("transform."))
+    return warn(("the op '" + op + "'" + notLoadedWarning).str());
 
   std::vector<StringRef> known = context.getAvailableDialects();
   StringRef dialect = missingDialectIn(error, text, known);
@@ -64,7 +63,7 @@ void excuseUnknownDialect(Diagnostic &error, StringRef text,
                                         StringRef(error.message).trim(), meant),
                                 error.range);
   else
-    warn(excuseFor(dialect));
+    warn(unknownDialectWarning(dialect));
 }
 
 } // namespace lens

@@ -9,11 +9,11 @@ class MLIRContext;
 
 namespace lens {
 
-/// If MLIR's `error` in `text` is for want of a dialect or an extension,
-/// the text is most likely right, and this turns it into a warning. All that
-/// have one cause get the same message.
-void excuseUnknownDialect(Diagnostic &error, StringRef text,
-                          mlir::MLIRContext &context);
+/// If MLIR's `error` in `text` is caused by a missing dialect or extension,
+/// the text is most likely right, and this turns it into a warning. Errors with
+/// the same cause get the same message.
+void downgradeUnknownDialect(Diagnostic &error, StringRef text,
+                             mlir::MLIRContext &context);
 
 } // namespace lens
 

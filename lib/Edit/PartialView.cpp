@@ -4,7 +4,7 @@
 namespace lens {
 
 void PartialView::omit(Id member) {
-  replace(member, standInFor(listing, member).str(), /*isOmitted=*/true);
+  replace(member, placeholderFor(listing, member).str(), /*isOmitted=*/true);
 }
 
 /// The header of a function in custom form, as that of an external one.

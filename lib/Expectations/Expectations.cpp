@@ -1,4 +1,5 @@
 #include "lib/Expectations/Expectations.h"
+#include "lib/Syntax/MLIRMessages.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Regex.h"
 #include <map>
@@ -227,7 +228,7 @@ std::vector<TextEdit> announce(const Text &text, const Diagnostic &diagnostic) {
   // `--verify-diagnostics` turns the note that prints the op off.
   for (const Note &note : diagnostic.notes)
     if (note.range && !isAboutAnotherFile(note.message) &&
-        !note.message.starts_with("see current operation"))
+        !messages::isCurrentOpNote(note.message))
       comments.push_back({"note", note.range->begin, note.message});
   std::vector<TextEdit> edits;
   for (size_t index : llvm::seq(comments.size()))

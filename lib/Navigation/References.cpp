@@ -28,15 +28,14 @@ Id opNamedAt(const Listing &listing, Offset cursor) {
 }
 
 Id findDefinition(const Listing &listing, Id name) {
-  // This op names its region's argument after its operand. The two are one name
-  // to rename, but two values.
-  constexpr StringLiteral shadowingOp = "test.isolated_region";
   const Name &use = listing.names[name];
   if (use.op == noId || use.definition == noId)
     return use.definition;
+  // An operand and the argument that shadows it are one name to rename, but two
+  // values.
   for (Id op = listing.ops[use.op].parent; op != noId;
        op = listing.ops[op].parent)
-    if (listing.opName(op) == shadowingOp)
+    if (shadowsOperand(listing.opName(op)))
       if (Id operand = *listing.namesIn(listing.ops[op].range).begin();
           listing.names[operand].definition == use.definition)
         return operand;

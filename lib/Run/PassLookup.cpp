@@ -1,5 +1,6 @@
 #include "lib/Run/PassLookup.h"
 #include "lib/Support/Strings.h"
+#include "lib/Syntax/MLIRMessages.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
@@ -47,7 +48,7 @@ static std::string suggestOption(StringRef passName, StringRef option) {
 }
 
 static std::string explainRejection(const PassCall &call, StringRef reason) {
-  StringRef option = reason.split("no such option ").second.trim();
+  StringRef option = messages::unknownPassOption(reason);
   if (!option.empty())
     return formatv("'{0}' has no option '{1}'.{2}", call.name, option,
                    suggestOption(call.name, option));

@@ -7,6 +7,7 @@
 #include "lib/Run/Tracker.h"
 #include "lib/Run/Trial.h"
 #include "lib/Support/Strings.h"
+#include "lib/Syntax/MLIRMessages.h"
 #include "mlir/AsmParser/AsmParserState.h"
 
 using namespace mlir;
@@ -196,8 +197,7 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
   // A conversion also fails for a value that it cannot cast, with no op at
   // fault.
   if (llvm::none_of(outcome.diagnostics, [](const Diagnostic &diagnostic) {
-        return StringRef(diagnostic.message)
-            .starts_with("failed to legalize operation");
+        return messages::isIllegalOp(diagnostic.message);
       })) {
     provenance.illegalOp = noId;
     provenance.illegalOpName = 0;

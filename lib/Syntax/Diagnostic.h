@@ -35,6 +35,21 @@ inline Diagnostic makeErrorDiagnostic(std::string message,
   return {Severity::Error, std::move(message), range, {}};
 }
 
+/// Moves the places of diagnostics in a text that starts at `offset` in
+/// another.
+inline void shiftDiagnostics(std::vector<Diagnostic> &diagnostics,
+                             Offset offset) {
+  auto shift = [&](std::optional<Range> &range) {
+    if (range)
+      range = {range->begin + offset, range->end + offset};
+  };
+  for (Diagnostic &diagnostic : diagnostics) {
+    shift(diagnostic.range);
+    for (Note &note : diagnostic.notes)
+      shift(note.range);
+  }
+}
+
 /// Null if there is none.
 inline const Diagnostic *findError(ArrayRef<Diagnostic> diagnostics) {
   const auto *found =

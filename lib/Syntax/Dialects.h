@@ -14,12 +14,13 @@ std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
 /// spells them out. It may have other words too.
 std::set<StringRef> dialectsNamedIn(const Text &text, Range range);
 
-constexpr StringLiteral excuseEnding =
+/// The end of each warning about an unknown dialect or op.
+constexpr StringLiteral notLoadedWarning =
     " is not known, so what uses it is not checked. To load it, give "
     "--opt with your own tool, or --load-dialect-plugin";
 
-inline std::string excuseFor(StringRef dialect) {
-  return ("the dialect '" + dialect + "'" + excuseEnding).str();
+inline std::string unknownDialectWarning(StringRef dialect) {
+  return ("the dialect '" + dialect + "'" + notLoadedWarning).str();
 }
 
 } // namespace lens

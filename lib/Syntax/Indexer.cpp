@@ -35,7 +35,7 @@ private:
           Offset begin = tokens.peek().range.begin;
           block = addBlock({begin, begin}, region);
         }
-        tokens.forgetPast();
+        tokens.discardOldTokens();
         if (tokens.startsFunction() && !tokens.isLimited())
           parseFunction(block);
         else
@@ -62,7 +62,7 @@ private:
     if (isMember || !trustsBraces)
       extent = tokens.measureFunction();
     // A brace too many, further down, may have made up for the one it lacks.
-    trustsBraces &= !extent.swallowsNext;
+    trustsBraces &= !extent.containsNext;
     if (!extent.bracesMatch && !trustsBraces)
       return parseBrokenFunction(block, extent.length);
 
@@ -74,7 +74,7 @@ private:
       index.reusableFunctions.push_back(
           {start,
            index.endPlace(),
-           {text.line(text.lineOf(begin)).begin, tokens.horizon()},
+           {text.line(text.lineOf(begin)).begin, tokens.readLimit()},
            tokens.peek(-1).range.begin,
            depth});
   }

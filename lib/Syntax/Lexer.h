@@ -51,7 +51,7 @@ public:
   /// The same, into a new token, which is quicker where that is in an array.
   void read(Token &token);
   /// The tokens so far depend on no byte from here on.
-  Offset horizon() const { return cursor + 2; }
+  Offset readLimit() const { return cursor + 2; }
 
 private:
   TokenKind skipToken();

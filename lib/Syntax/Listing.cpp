@@ -19,6 +19,8 @@ OpKind classifyOp(StringRef name) {
   return OpKind::Plain;
 }
 
+bool shadowsOperand(StringRef name) { return name == "test.isolated_region"; }
+
 IndexPlace SyntaxIndex::endPlace() const {
   return {static_cast<Id>(ops.size()), static_cast<Id>(regions.size()),
           static_cast<Id>(blocks.size()), static_cast<Id>(names.size())};

@@ -28,6 +28,9 @@ enum class OpKind : uint8_t {
 
 /// The kind of an op, as far as its name tells.
 OpKind classifyOp(StringRef name);
+/// Whether an op names its region's argument after its first operand, as
+/// `OpAsmPrinter::shadowRegionArgs` does. Nothing in the text shows that.
+bool shadowsOperand(StringRef name);
 
 struct OpSyntax {
   Range range;

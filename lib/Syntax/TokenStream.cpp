@@ -48,7 +48,7 @@ void TokenStream::skipPast(Offset offset) {
   position = lookBehind;
 }
 
-void TokenStream::forgetPast() {
+void TokenStream::discardOldTokens() {
   if (isLimited() || position < std::max<size_t>(tokens.size() / 2, 1024))
     return;
   tokens.erase(tokens.begin(), tokens.begin() + position - lookBehind);

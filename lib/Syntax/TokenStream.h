@@ -1,5 +1,5 @@
-// The guesses that find structure in custom syntax without knowing its dialect.
-// Each looks at a few tokens around the cursor, and none moves it.
+// The heuristics that find structure in custom syntax without knowing its
+// dialect. Each looks at a few tokens around the cursor, and none moves it.
 
 #ifndef LENS_SYNTAX_TOKENSTREAM_H
 #define LENS_SYNTAX_TOKENSTREAM_H
@@ -34,9 +34,9 @@ public:
   /// Goes on after the token that starts at `offset`.
   void skipPast(Offset offset);
   /// Frees the tokens that are too far behind to be looked at.
-  void forgetPast();
+  void discardOldTokens();
   /// No answer so far depends on a byte from here on.
-  Offset horizon() const { return lexer.horizon(); }
+  Offset readLimit() const { return lexer.readLimit(); }
 
   /// Hides all but the next `count` tokens, until the limit is lifted.
   void limitTo(size_t count) { limit = position + count; }
@@ -52,8 +52,8 @@ public:
   bool startsOpAfter(const Token &op, bool insideBrackets) const;
   /// Whether the `{` at the cursor opens a region, and not a dictionary.
   bool opensRegion() const;
-  /// Whether an op follows the `{` at the cursor so plainly that this opens a
-  /// region, whatever is wrong before it.
+  /// Whether the `{` at the cursor is clearly followed by an op, and so opens a
+  /// region even if the text before it is broken.
   bool surelyOpensRegion() const;
   /// Whether the `(` at the cursor opens a list such as `(%i, %j) in`.
   bool opensBindingList() const;
@@ -63,8 +63,9 @@ public:
   struct FunctionExtent {
     size_t length = 0;
     bool bracesMatch = true;
-    /// Whether the next function would lie right in its body, where none may.
-    bool swallowsNext = false;
+    /// Whether the next function would be a direct child of this one, which is
+    /// never valid.
+    bool containsNext = false;
   };
   FunctionExtent measureFunction() const;
 

@@ -1,5 +1,5 @@
 #include "lib/Syntax/Units.h"
-#include "lib/Syntax/Identities.h"
+#include "lib/Syntax/Dependencies.h"
 #include "lib/Syntax/Lexer.h"
 #include "llvm/Support/xxhash.h"
 
@@ -42,9 +42,9 @@ public:
         parts.push_back({range, /*isOwned=*/true});
       for (const Unit &unit : units.functionsOf(owned[0].chunk)) {
         Offset begin = listing.ops[unit.function].range.begin;
-        if (StringRef standIn = standInFor(listing, unit.function);
-            !standIn.empty())
-          parts.push_back({{begin, begin}, /*isOwned=*/false, standIn});
+        if (StringRef placeholder = placeholderFor(listing, unit.function);
+            !placeholder.empty())
+          parts.push_back({{begin, begin}, /*isOwned=*/false, placeholder});
       }
     } else {
       for (const Unit &unit : owned) {
@@ -55,10 +55,10 @@ public:
       home = listing.regionOf(owned[0].function);
     }
     for (const Unit &unit : owned)
-      if (auto found = units.rivals.find({unit.chunk, unit.function});
-          found != units.rivals.end() && symbols == Symbols::Included)
-        for (Id rival : found->second)
-          addWhole(rival);
+      if (auto found = units.redefined.find({unit.chunk, unit.function});
+          found != units.redefined.end() && symbols == Symbols::Included)
+        for (Id other : found->second)
+          addWhole(other);
     // Following the names of a part may add parts.
     for (size_t next = 0; next < parts.size();)
       followNames(parts[next++]);
@@ -128,7 +128,7 @@ private:
     addTail(syntax);
   }
 
-  /// A global's users are checked against its type, and not its megabytes.
+  /// A global's users are checked against its type, so large data is left out.
   void addWithoutWeights(Range range) {
     constexpr size_t largeBytes = 1 << 14;
     constexpr StringLiteral opener = "dense<";
@@ -170,7 +170,7 @@ private:
   llvm::SmallDenseSet<Id, 8> selected;
 };
 
-StringRef standInFor(const Listing &listing, Id function) {
+StringRef placeholderFor(const Listing &listing, Id function) {
   const OpSyntax &syntax = listing.ops[function];
   bool isFirstInGenericOp =
       syntax.parent != noId && syntax.parent + 1 == function &&
@@ -186,7 +186,7 @@ static bool standsAlone(const Listing &listing, Id op) {
   if (syntax.kind != OpKind::Function)
     return false;
   // The custom form hides outer values. The generic form, which may be that of
-  // an op that only sounds like a function, does not.
+  // an op that is only named like a function, does not.
   return !listing.text[syntax.range].starts_with("\"") ||
          llvm::none_of(listing.namesIn(syntax.range), [&](Id id) {
            const Name &name = listing.names[id];
@@ -196,7 +196,7 @@ static bool standsAlone(const Listing &listing, Id op) {
          });
 }
 
-Units::Units(const Listing &listing, const KeyMemo *earlier)
+Units::Units(const Listing &listing, const KeyCache *earlier)
     : listing(listing) {
   findUnits();
   findHiddenDependencies();
@@ -221,21 +221,20 @@ void Units::findUnits() {
 }
 
 void Units::findHiddenDependencies() {
-  // `llvm.blockaddress` is verified against the tags in a function's body.
   for (Id op : llvm::seq<Id>(listing.ops.size()))
-    if (listing.opName(op) == "llvm.blocktag")
+    if (listing.opName(op) == blockTagOp)
       neededWhole.insert(listing.memberAround(op));
 
   for (const Chunk &chunk : listing.chunks) {
-    for (auto [first, later] : findRivalSpellings(listing.text, chunk.range)) {
+    for (auto [first, later] : findRedefinitions(listing.text, chunk.range)) {
       const Unit &unit = at(later);
       if (Id op = listing.opAt(first); op != noId)
-        rivals[{unit.chunk, unit.function}].insert(listing.memberAround(op));
+        redefined[{unit.chunk, unit.function}].insert(listing.memberAround(op));
     }
   }
 }
 
-uint64_t Units::hashOutline() const {
+uint64_t Units::hashDeclarations() const {
   auto isInModule = [&](const auto &symbol) {
     Id holder = listing.regions[symbol.first.first].op;
     return holder == noId || listing.ops[holder].kind == OpKind::Container;
@@ -246,7 +245,7 @@ uint64_t Units::hashOutline() const {
         return isUnit(function.begin.op);
       });
   if (wellFormed < unitFunctions.size() || !neededWhole.empty() ||
-      !rivals.empty() || !llvm::all_of(listing.symbols, isInModule))
+      !redefined.empty() || !llvm::all_of(listing.symbols, isInModule))
     return 0;
   uint64_t hash = units.size();
   Offset begin = 0;
@@ -267,19 +266,19 @@ uint64_t Units::hashOutline() const {
   return hash;
 }
 
-void Units::computeKeys(const KeyMemo *earlier) {
-  keyMemo.outline = hashOutline();
-  bool hasSameOutline =
-      earlier && keyMemo.outline != 0 && earlier->outline == keyMemo.outline;
+void Units::computeKeys(const KeyCache *earlier) {
+  keyCache.declarations = hashDeclarations();
+  bool hasSameDeclarations = earlier && keyCache.declarations != 0 &&
+                             earlier->declarations == keyCache.declarations;
   // Many units may share one huge alias or global.
   DenseMap<std::pair<Offset, Offset>, uint64_t> hashes;
   for (auto [index, unit] : llvm::enumerate(units)) {
     uint64_t own = 0;
     if (unit.function != noId)
       own = llvm::xxh3_64bits(listing.text[listing.ops[unit.function].range]);
-    if (hasSameOutline && earlier->keys[index].first == own) {
+    if (hasSameDeclarations && earlier->keys[index].first == own) {
       unit.key = earlier->keys[index].second;
-      keyMemo.keys.emplace_back(own, unit.key);
+      keyCache.keys.emplace_back(own, unit.key);
       continue;
     }
     for (const Selection::Part &part :
@@ -291,7 +290,7 @@ void Units::computeKeys(const KeyMemo *earlier) {
       unit.key = llvm::hash_combine(unit.key, hash->second, part.isOwned,
                                     part.suffix.size());
     }
-    keyMemo.keys.emplace_back(own, unit.key);
+    keyCache.keys.emplace_back(own, unit.key);
   }
 }
 
@@ -321,8 +320,8 @@ Slice Units::slice(ArrayRef<Unit> owned, Symbols symbols) const {
 }
 
 std::vector<Id> Units::functionsUnneededBy(Id function) const {
-  // A barrier is safe only if its callers bring all threads there.
-  if (listing.text[listing.ops[function].range].contains("gpu.") &&
+  if (hasDependency(listing.text[listing.ops[function].range],
+                    Dependency::Callers) &&
       listing.isUsedOutside(function))
     return {};
   Id chunk = listing.chunkAt(listing.ops[function].range.begin);

@@ -1,5 +1,5 @@
-// Cuts a listing into parts that MLIR can parse on their own, so that work
-// follows the edit, and an error in one function spares the others.
+// Cuts a listing into parts that MLIR can parse on their own, so that an edit
+// rechecks only its part, and an error in one function does not affect others.
 
 #ifndef LENS_SYNTAX_UNITS_H
 #define LENS_SYNTAX_UNITS_H
@@ -18,7 +18,7 @@ struct Unit {
   uint64_t key = 0;
 };
 
-/// A file in miniature: some units, inside the modules around them, with the
+/// A small file that holds some units, inside the modules around them, with the
 /// aliases that they use and the symbols that they name.
 struct Slice {
   /// Stands for the body of a function that is there only to be referred to.
@@ -42,27 +42,28 @@ struct Slice {
   Offset fromSource(Offset offset) const;
 };
 
-/// What must stay where `function` is left out. In generic form, a module that
+/// The text that replaces an omitted `function`. In generic form, a module that
 /// has lost all of its ops would also lose its block.
-StringRef standInFor(const Listing &listing, Id function);
+StringRef placeholderFor(const Listing &listing, Id function);
 
 class Units {
 public:
   enum class Symbols : uint8_t { Omitted, Included };
 
   /// What the keys of one version were made of.
-  struct KeyMemo {
-    /// Of all that a function can see of the others. 0 where that is unclear.
-    uint64_t outline = 0;
+  struct KeyCache {
+    /// The hash of all text outside of function bodies, or 0 if that cannot be
+    /// told apart from the bodies.
+    uint64_t declarations = 0;
     /// By unit: the hash of its function's text, and its key.
     std::vector<std::pair<uint64_t, uint64_t>> keys;
   };
 
-  /// The memo of an `earlier` version makes this quicker, and changes nothing
+  /// The keys of an `earlier` version make this quicker, and change nothing
   /// else.
-  explicit Units(const Listing &listing, const KeyMemo *earlier = nullptr);
+  explicit Units(const Listing &listing, const KeyCache *earlier = nullptr);
 
-  const KeyMemo &memo() const { return keyMemo; }
+  const KeyCache &cachedKeys() const { return keyCache; }
 
   /// In textual order, with the rest of each chunk before its functions.
   ArrayRef<Unit> all() const { return units; }
@@ -79,8 +80,8 @@ private:
 
   void findUnits();
   void findHiddenDependencies();
-  uint64_t hashOutline() const;
-  void computeKeys(const KeyMemo *earlier);
+  uint64_t hashDeclarations() const;
+  void computeKeys(const KeyCache *earlier);
   /// The units of the functions in `chunk`.
   ArrayRef<Unit> functionsOf(Id chunk) const;
   std::vector<Range> restOf(Id chunk) const;
@@ -88,7 +89,7 @@ private:
 
   const Listing &listing;
   std::vector<Unit> units;
-  KeyMemo keyMemo;
+  KeyCache keyCache;
   DenseSet<Id> unitFunctions;
   /// Functions that are verified against more than their header.
   DenseSet<Id> neededWhole;
@@ -96,7 +97,7 @@ private:
   DenseMap<Id, Id> duplicates;
   /// From a unit's chunk and function, to the earlier ops that spell one of its
   /// named structs or `distinct` attributes in another way.
-  DenseMap<std::pair<Id, Id>, llvm::SmallSetVector<Id, 2>> rivals;
+  DenseMap<std::pair<Id, Id>, llvm::SmallSetVector<Id, 2>> redefined;
 };
 
 } // namespace lens

@@ -1,6 +1,7 @@
 #include "lib/Tool/ToolMessages.h"
 #include "lib/Support/Strings.h"
 #include "lib/Syntax/Lexer.h"
+#include "lib/Syntax/MLIRMessages.h"
 
 namespace lens {
 
@@ -71,12 +72,6 @@ static std::optional<Range> findOpLocatedAt(StringRef place,
   return std::nullopt;
 }
 
-/// MLIR 22's tools say this even when they are not asked to verify.
-static bool isAboutExpectation(StringRef message) {
-  return message.starts_with("expected ") &&
-         message.ends_with("\" was not produced");
-}
-
 void extractDiagnostics(StepOutcome &outcome, const Text *input) {
   SmallVector<StringRef> all;
   StringRef(outcome.output).split(all, '\n', -1, /*KeepEmpty=*/false);
@@ -105,7 +100,8 @@ void extractDiagnostics(StepOutcome &outcome, const Text *input) {
                       [](StringRef next) { return next.trim(" \t~") == "^"; });
     if (caret != lines.take_front(2).end())
       lines = lines.drop_front(caret - lines.begin() + 1);
-    if (isAboutExpectation(message->text))
+    // MLIR 22's tools say this even when they are not asked to verify.
+    if (messages::isUnmetExpectation(message->text))
       continue;
     if (message->severity)
       outcome.diagnostics.push_back({*message->severity, text, range});

@@ -1,5 +1,5 @@
 #include "lib/Trace/InferredSteps.h"
-#include "lib/Trace/InferredLinks.h"
+#include "lib/Diff/InferredLinks.h"
 
 namespace lens {
 

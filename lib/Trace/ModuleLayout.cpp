@@ -1,5 +1,5 @@
 #include "lib/Trace/ModuleLayout.h"
-#include "lib/Support/Strings.h"
+#include "lib/Syntax/Dependencies.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/xxhash.h"
 
@@ -82,7 +82,7 @@ std::optional<ModuleLayout> layOutModule(const Listing &listing,
   std::vector<Id> top = listing.siblings(0, listing.ops.size());
   if (listing.chunks.size() != 1 || top.empty() ||
       listing.opName(top.back()) != "module" ||
-      findFast(text.str(), "distinct[") != StringRef::npos)
+      hasDependency(text.str(), Dependency::Numbering))
     return std::nullopt;
 
   ModuleLayout layout;

@@ -1,10 +1,10 @@
 #include "server/edit/ToolTransformer.h"
+#include "lib/Diff/InferredLinks.h"
 #include "lib/Edit/Locations.h"
 #include "lib/Edit/Merge.h"
 #include "lib/Edit/Resources.h"
 #include "lib/Edit/SmallEdits.h"
 #include "lib/Syntax/Functions.h"
-#include "lib/Trace/InferredLinks.h"
 
 namespace lens {
 

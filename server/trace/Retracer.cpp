@@ -1,5 +1,6 @@
 #include "server/trace/Retracer.h"
 #include "lib/Edit/PartialView.h"
+#include "lib/Syntax/Dependencies.h"
 #include "lib/Syntax/Dialects.h"
 #include "server/trace/StepMemo.h"
 #include "llvm/Support/xxhash.h"
@@ -63,8 +64,8 @@ static Id functionAround(const Listing &listing, Range range) {
   bool startsLine = listing.text.columnOf(syntax.range.begin) ==
                     listing.text.indentationAt(syntax.range.begin).size();
   return startsLine && !text.starts_with("\"") && body.begin < range.begin &&
-                 range.end < body.end && !text.contains("struct<\"") &&
-                 !text.contains("llvm.blocktag")
+                 range.end < body.end &&
+                 !hasDependency(text, Dependency::Verification)
              ? op
              : noId;
 }

@@ -1,6 +1,7 @@
 #include "server/workspace/Checker.h"
 #include "lib/Assist/ForeignDialects.h"
 #include "lib/Syntax/Dialects.h"
+#include "lib/Syntax/MLIRMessages.h"
 #include "server/workspace/Batches.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringSet.h"
@@ -36,20 +37,21 @@ static bool isOwned(const Slice &slice, const Diagnostic &diagnostic) {
 
 /// The parser stops at a function's first unknown op, and takes unknown types
 /// and attributes without a word.
-static void excuseOtherDialects(const Listing &listing,
-                                const llvm::StringSet<> &excuses,
+static void warnOfOtherDialects(const Listing &listing,
+                                const llvm::StringSet<> &warnings,
                                 std::vector<Diagnostic> &diagnostics) {
   DialectMentions mentions = findForeignTypesAndAttributes(listing.text);
-  if (!excuses.empty())
+  if (!warnings.empty())
     mentions.merge(findForeignOps(listing));
   DenseSet<unsigned> linesInError;
   for (const Diagnostic &diagnostic : diagnostics)
     if (diagnostic.isError() && diagnostic.range)
       linesInError.insert(listing.text.lineOf(diagnostic.range->begin));
   for (auto [dialect, range] : mentions)
-    if (!excuses.contains(excuseFor(dialect)) &&
+    if (!warnings.contains(unknownDialectWarning(dialect)) &&
         !linesInError.contains(listing.text.lineOf(range.begin)))
-      diagnostics.push_back({Severity::Warning, excuseFor(dialect), range});
+      diagnostics.push_back(
+          {Severity::Warning, unknownDialectWarning(dialect), range});
 }
 
 Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
@@ -73,21 +75,21 @@ Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
     return error;
 
   std::vector<Diagnostic> diagnostics;
-  llvm::StringSet<> excuses;
+  llvm::StringSet<> warnings;
   bool surroundingsParse = true;
   for (const Unit &unit : units) {
     const Result &result = results.at(unit.key);
     bool isRest = unit.function == noId;
     // An unknown dialect is told of once.
     bool isRepeat = result.diagnostics.size() == 1 &&
-                    result.diagnostics[0].message.ends_with(excuseEnding) &&
-                    !excuses.insert(result.diagnostics[0].message).second;
+                    result.diagnostics[0].message.ends_with(notLoadedWarning) &&
+                    !warnings.insert(result.diagnostics[0].message).second;
     if (!result.isClean() && !isRepeat)
       report(snapshot, unit, result, isRest || surroundingsParse, diagnostics);
     if (isRest)
       surroundingsParse = result.parsed;
   }
-  excuseOtherDialects(snapshot.listing(), excuses, diagnostics);
+  warnOfOtherDialects(snapshot.listing(), warnings, diagnostics);
   std::ranges::stable_sort(diagnostics, {}, &Diagnostic::range);
   return diagnostics;
 }
@@ -236,7 +238,7 @@ void Checker::report(const Snapshot &snapshot, const Unit &unit,
       continue;
     }
     if (unit.function != noId &&
-        diagnostic.message == "expected operation name in quotes" &&
+        messages::isMissingOpName(diagnostic.message) &&
         diagnostic.range->begin >= listing.ops[unit.function].range.end)
       diagnostic.message = "expected '}' to close " + nameOfUnit(listing, unit);
     for (Note &note : diagnostic.notes)

@@ -39,7 +39,7 @@ public:
   const Units &units() const {
     std::call_once(divided, [&] {
       lazyUnits.emplace(listing(), newestKeys.load().get());
-      newestKeys = std::make_shared<Units::KeyMemo>(lazyUnits->memo());
+      newestKeys = std::make_shared<Units::KeyCache>(lazyUnits->cachedKeys());
     });
     return *lazyUnits;
   }
@@ -51,7 +51,7 @@ private:
   mutable std::shared_ptr<const Listing> lazyListing;
   /// Those of this version, or else of the last one before it that has them.
   mutable std::atomic<std::shared_ptr<const Listing>> newestListing;
-  mutable std::atomic<std::shared_ptr<const Units::KeyMemo>> newestKeys;
+  mutable std::atomic<std::shared_ptr<const Units::KeyCache>> newestKeys;
   mutable std::optional<Units> lazyUnits;
 };
 

@@ -59,8 +59,8 @@ private:
                 [&](const Buffer &buffer, ArrayRef<int64_t> addresses) {
                   events.push_back("touch " + describe(buffer, addresses));
                 },
-            .onExternalCall =
-                std::bind_front(&Recorder::standIn, this, std::ref(numbers))};
+            .onExternalCall = std::bind_front(&Recorder::placeholder, this,
+                                              std::ref(numbers))};
   }
 
   bool launch(Operation *op) {
@@ -103,8 +103,8 @@ private:
     }
   }
 
-  Data standIn(Numbers &numbers, Operation *call, StringRef callee,
-               ArrayRef<Datum> arguments) {
+  Data placeholder(Numbers &numbers, Operation *call, StringRef callee,
+                   ArrayRef<Datum> arguments) {
     if (callee.starts_with("fresh") && call->getNumResults() == 1) {
       Type type = call->getResult(0).getType();
       numbers.lowest -= laneCount(type);

@@ -1,9 +1,9 @@
 // The log reader, and the links that it leads to, on any bytes.
 
+#include "lib/Diff/InferredLinks.h"
 #include "lib/Log/DumpLog.h"
 #include "lib/Tool/ToolHelp.h"
 #include "lib/Tool/ToolMessages.h"
-#include "lib/Trace/InferredLinks.h"
 #include "llvm/Support/ErrorHandling.h"
 
 using namespace lens;

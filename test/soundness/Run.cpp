@@ -55,7 +55,7 @@ public:
   }
 
 private:
-  bool standIn(Operation *op) {
+  bool placeholder(Operation *op) {
     if (++run.steps > stepLimit) {
       run.wasCutShort = true;
       in.fail("the run is too long");
@@ -202,7 +202,7 @@ private:
   Run run;
   bool wasForgiven = false;
   int64_t vscale = dice.pick({1, 2, 4});
-  Interpreter in{{.onOp = std::bind_front(&Runner::standIn, this),
+  Interpreter in{{.onOp = std::bind_front(&Runner::placeholder, this),
                   .allowsPoison = true,
                   .forgives = std::bind_front(&Runner::forgive, this)},
                  indexWidthIn(body)};

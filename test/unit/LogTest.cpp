@@ -1,6 +1,6 @@
+#include "lib/Diff/InferredLinks.h"
 #include "lib/Log/DumpLog.h"
 #include "lib/Log/InlineAliases.h"
-#include "lib/Trace/InferredLinks.h"
 #include "test/unit/Testing.h"
 
 using namespace lens;

@@ -84,7 +84,7 @@ TEST(Reuse, NeverChangesTheIndexOrTheKeys) {
                                          "\r",
                                          "="};
   size_t reused = 0;
-  size_t sameOutlines = 0;
+  size_t sameDeclarations = 0;
   for (unsigned seed = 0; seed < 1500; ++seed) {
     std::mt19937 random = seededRandom(seed);
     auto listing = std::make_unique<Listing>(file.str());
@@ -101,18 +101,19 @@ TEST(Reuse, NeverChangesTheIndexOrTheKeys) {
           << listing->text.str().str() << "to:\n"
           << text;
       Units earlier(*listing);
-      ASSERT_EQ(Units(*next, &earlier.memo()).memo().keys,
-                Units(*next).memo().keys)
+      ASSERT_EQ(Units(*next, &earlier.cachedKeys()).cachedKeys().keys,
+                Units(*next).cachedKeys().keys)
           << "from:\n"
           << listing->text.str().str() << "to:\n"
           << text;
-      sameOutlines += earlier.memo().outline != 0 &&
-                      earlier.memo().outline == Units(*next).memo().outline;
+      sameDeclarations += earlier.cachedKeys().declarations != 0 &&
+                          earlier.cachedKeys().declarations ==
+                              Units(*next).cachedKeys().declarations;
       reused += llvm::count_if(next->reusableFunctions,
                                std::mem_fn(&ReusableFunction::isReused));
       listing = std::move(next);
     }
   }
   EXPECT_GT(reused, 10'000U);
-  EXPECT_GT(sameOutlines, 50U);
+  EXPECT_GT(sameDeclarations, 50U);
 }

@@ -116,11 +116,11 @@ Value OpenWarp::promise(Value value, const LaneLayout &layout) {
   for (const Demand &demand : demands[value])
     if (demand.layout == layout)
       return demand.share;
-  Value standIn =
+  Value placeholder =
       standIns.addArgument(layout.shareOf(value.getType()), value.getLoc());
   promises.push_back({value, layout});
-  demands[value].push_back({layout, standIn});
-  return standIn;
+  demands[value].push_back({layout, placeholder});
+  return placeholder;
 }
 
 Value OpenWarp::share(Value value, const LaneLayout &layout) {
@@ -196,13 +196,13 @@ Value OpenWarp::findShare(Value value, const LaneLayout &layout) {
 }
 
 // What escapes into a loop need not keep the layout that it was first given.
-Value OpenWarp::askOuter(Value standIn, const LaneLayout &layout) {
+Value OpenWarp::askOuter(Value placeholder, const LaneLayout &layout) {
   OpenWarp *owner = outer;
-  while (owner && !owner->isStandIn(standIn))
+  while (owner && !owner->isStandIn(placeholder))
     owner = owner->outer;
   if (!owner)
     return {};
-  unsigned number = cast<BlockArgument>(standIn).getArgNumber();
+  unsigned number = cast<BlockArgument>(placeholder).getArgNumber();
   return owner->share(Value(owner->promises[number].value), layout);
 }
 
@@ -335,14 +335,15 @@ WarpOp OpenWarp::rebuild(TypeRange results) {
 
 void OpenWarp::keepPromises() {
   struct Kept {
-    BlockArgument standIn;
+    BlockArgument placeholder;
     size_t result;
     LaneLayout yielded;
   };
   SmallVector<Kept> inUse;
   llvm::MapVector<std::pair<Value, Type>, size_t> numbers;
-  for (auto [standIn, made] : llvm::zip(standIns.getArguments(), promises)) {
-    if (standIn.use_empty())
+  for (auto [placeholder, made] :
+       llvm::zip(standIns.getArguments(), promises)) {
+    if (placeholder.use_empty())
       continue;
     // Any other layout is cut from the whole, by each lane for itself.
     Type type = made.value.getType();
@@ -350,7 +351,7 @@ void OpenWarp::keepPromises() {
         made.layout.suitsWarpOp(size) ? made.layout : LaneLayout::whole(type);
     auto [entry, isNew] =
         numbers.insert({{made.value, yielded.shareOf(type)}, numbers.size()});
-    inUse.push_back({standIn, entry->second, yielded});
+    inUse.push_back({placeholder, entry->second, yielded});
   }
   auto results = llvm::make_first_range(numbers);
 
@@ -363,10 +364,10 @@ void OpenWarp::keepPromises() {
   OpBuilder::InsertionGuard guard(rewriter);
   rewriter.setInsertionPointAfter(op);
   WarpOp rebuilt = rebuild(llvm::to_vector(llvm::make_second_range(results)));
-  for (auto &[standIn, result, yielded] : inUse)
-    standIn.replaceAllUsesWith(
+  for (auto &[placeholder, result, yielded] : inUse)
+    placeholder.replaceAllUsesWith(
         math().narrow(op.getLoc(), rebuilt.getResult(result), yielded,
-                      promises[standIn.getArgNumber()].layout));
+                      promises[placeholder.getArgNumber()].layout));
 
   SmallVector<Value> replacements;
   for (auto [result, held] : llvm::zip(op.getResults(), yield.getOperands()))

@@ -122,7 +122,7 @@ private:
   bool canForward(mlir::Value captured, unsigned &budget);
   /// These give null if the value has to come out of the region.
   mlir::Value findShare(mlir::Value value, const LaneLayout &layout);
-  mlir::Value askOuter(mlir::Value standIn, const LaneLayout &layout);
+  mlir::Value askOuter(mlir::Value placeholder, const LaneLayout &layout);
   mlir::Value broadcastFromLaneZero(mlir::Value captured);
 
   WarpOp rebuild(mlir::TypeRange results);

@@ -1,7 +1,7 @@
 // Links between the ops of steps that nobody watched, from their text alone.
 
-#ifndef LENS_TRACE_INFERREDLINKS_H
-#define LENS_TRACE_INFERREDLINKS_H
+#ifndef LENS_DIFF_INFERREDLINKS_H
+#define LENS_DIFF_INFERREDLINKS_H
 
 #include "lib/Diff/Diff.h"
 

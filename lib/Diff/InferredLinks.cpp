@@ -1,4 +1,4 @@
-#include "lib/Trace/InferredLinks.h"
+#include "lib/Diff/InferredLinks.h"
 #include "llvm/Support/xxhash.h"
 
 namespace lens {
