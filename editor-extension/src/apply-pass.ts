@@ -113,7 +113,7 @@ function choose(
     .then((names) => {
       effective = names;
       picker.busy = false;
-      // A list that is being searched must hold still.
+      // The list must not change while the user is searching it.
       if (picker.value === "") showItems();
     });
   picker.show();

@@ -26,8 +26,8 @@ export class BytecodeFiles
         if (uri.scheme === BYTECODE_SCHEME) this.changed.fire(uri);
       }
     });
-    // Its edit would stick, and the text would then not be the file's.
-    server.takeOver("mlir-lens.applyPipeline", (argument: { uri: string }) => {
+    // VS Code would apply the edit to the read-only text, which would then differ from the file.
+    server.overrideCommand("mlir-lens.applyPipeline", (argument: { uri: string }) => {
       refuseBytecode(vscode.Uri.parse(argument.uri));
       return server.execute("mlir-lens.applyPipeline", argument);
     });
@@ -44,7 +44,7 @@ export class BytecodeFiles
     return { uri, dispose: () => undefined };
   }
 
-  /** A custom editor is the only way to hear of a binary file. It gives way to a text editor. */
+  /** Only a custom editor is told of a binary file. This one opens a text editor, and closes. */
   resolveCustomEditor({ uri }: vscode.CustomDocument, panel: vscode.WebviewPanel): void {
     // A document that was closed is kept for a while, and only files in the workspace are watched.
     this.changed.fire(textOf(uri));

@@ -3,7 +3,7 @@ import { applyPass } from "./apply-pass";
 import { BytecodeFiles } from "./bytecode";
 import { EditPreview } from "./edit-preview";
 import { LoweringPanels } from "./lowering-panel";
-import { tellOfOfficialExtension } from "./official-extension";
+import { warnOfOfficialExtension } from "./official-extension";
 import { isServed, messageOf, Server } from "./server";
 import { showStatus } from "./status";
 import { WhyNotRewritten } from "./why-not-rewritten";
@@ -39,7 +39,7 @@ export function activate({
     command("restart", () => started.restart()),
     command("showLog", () => started.log.show()),
   );
-  void tellOfOfficialExtension(globalState);
+  void warnOfOfficialExtension(globalState);
 }
 
 export async function deactivate(): Promise<void> {

@@ -24,7 +24,9 @@ export class LoweringPanels implements vscode.Disposable {
   });
 
   constructor(private readonly server: Server) {
-    server.takeOver("mlir-lens.openViewer", (choice: RunLineChoice) => this.showRunLine(choice));
+    server.overrideCommand("mlir-lens.openViewer", (choice: RunLineChoice) =>
+      this.showRunLine(choice),
+    );
   }
 
   async showAtCursor(editor: vscode.TextEditor, view: "diff" | "dataflow"): Promise<void> {

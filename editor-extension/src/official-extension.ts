@@ -3,8 +3,8 @@ import * as vscode from "vscode";
 const OFFICIAL_EXTENSION = "llvm-vs-code-extensions.vscode-mlir";
 const HAS_TOLD = "hasToldOfOfficialExtension";
 
-/** Says once that two servers will answer. */
-export async function tellOfOfficialExtension(memory: vscode.Memento): Promise<void> {
+/** Warns once that both extensions run a server. */
+export async function warnOfOfficialExtension(memory: vscode.Memento): Promise<void> {
   if (!vscode.extensions.getExtension(OFFICIAL_EXTENSION) || memory.get(HAS_TOLD)) return;
   await memory.update(HAS_TOLD, true);
   const choice = await vscode.window.showInformationMessage(

@@ -39,12 +39,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The language server. Its process is replaced when a setting changes; its events carry on. */
+/** The language server. Its process is replaced when a setting changes, and listeners stay. */
 export class Server implements vscode.Disposable {
   private readonly viewerEvent = new vscode.EventEmitter<ViewerEvent>();
   private readonly opened = new vscode.EventEmitter<vscode.TextDocument>();
   private readonly stateChanged = new vscode.EventEmitter<ServerState>();
-  private readonly takenOver = new Map<string, (argument: never) => unknown>();
+  private readonly commandOverrides = new Map<string, (argument: never) => unknown>();
 
   readonly onViewerEvent = this.viewerEvent.event;
   /** Fires once the server has a document's text, and again after each restart. */
@@ -74,9 +74,9 @@ export class Server implements vscode.Disposable {
     return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
   }
 
-  /** For the command of a lens or an action, whose result VS Code can show in a better way. */
-  takeOver(command: string, handler: (argument: never) => unknown): void {
-    this.takenOver.set(command, handler);
+  /** Handles a server's command in the extension, where VS Code can show its result better. */
+  overrideCommand(command: string, handler: (argument: never) => unknown): void {
+    this.commandOverrides.set(command, handler);
   }
 
   async printBytecode(file: vscode.Uri): Promise<string> {
@@ -145,7 +145,7 @@ export class Server implements vscode.Disposable {
               : (show as (params: ShowDocumentParams) => Promise<ShowDocumentResult>)(params),
         },
         executeCommand: (command, args, send): unknown => {
-          const handler = this.takenOver.get(command);
+          const handler = this.commandOverrides.get(command);
           return handler ? handler(args[0] as never) : send(command, args);
         },
       },

@@ -7,7 +7,7 @@ export interface Launch {
   options: { cwd: string };
 }
 
-/** The manifest has VS Code leave out the programs that an untrusted workspace names. */
+/** In an untrusted workspace, package.json makes VS Code ignore the settings that name programs. */
 export function configuredLaunch(): Launch {
   const settings = vscode.workspace.getConfiguration("mlirLens");
   // A relative path must not lead into a workspace that is not trusted.

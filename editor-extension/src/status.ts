@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { isServed, type Server, type ServerState } from "./server";
 
-const LOOKS: Record<ServerState, { text: string; tooltip: string }> = {
+const APPEARANCE: Record<ServerState, { text: string; tooltip: string }> = {
   starting: { text: "$(loading~spin) MLIR Lens", tooltip: "The server is starting" },
   running: { text: "$(check) MLIR Lens", tooltip: "The server is running" },
   stopped: { text: "$(error) MLIR Lens: stopped", tooltip: "The server has stopped" },
@@ -15,7 +15,7 @@ export function showStatus(server: Server): vscode.Disposable {
   item.command = "mlirLens.showMenu";
 
   function update(): void {
-    Object.assign(item, LOOKS[server.state]);
+    Object.assign(item, APPEARANCE[server.state]);
     const isDown = server.state === "stopped" || server.state === "missing";
     item.backgroundColor = isDown
       ? new vscode.ThemeColor("statusBarItem.errorBackground")

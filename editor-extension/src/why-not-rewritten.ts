@@ -17,7 +17,7 @@ export class WhyNotRewritten implements vscode.TextDocumentContentProvider, vsco
     private readonly server: Server,
     private readonly memory: vscode.Memento,
   ) {
-    server.takeOver(COMMAND, (question: object) => this.answer(question));
+    server.overrideCommand(COMMAND, (question: object) => this.answer(question));
   }
 
   async ask(editor: vscode.TextEditor): Promise<void> {

@@ -158,7 +158,7 @@ test("a hover gives a value's type and bounds at that step, and lights its uses"
     .first();
   await variable.hover();
   await expect(page.getByRole("tooltip")).toContainText(/: index.*\[0, 7\]/);
-  await expect(viewer.diff.locator(".lit")).toHaveCount(2);
+  await expect(viewer.diff.locator(".highlighted")).toHaveCount(2);
 
   await viewer.choose("cse");
   await expect(viewer.lines("before", "removed")).not.toHaveCount(0);

@@ -11,7 +11,7 @@ test("a dump log has steps, diffs, graphs and inferred histories", async ({ view
   });
   const viewer = await view(log, { fileName: "build.log" });
   await expect(viewer.summary).toHaveText("3 steps");
-  await expect(page.getByText("which op is which is inferred")).toBeVisible();
+  await expect(page.getByText("the links between ops are inferred")).toBeVisible();
   await expect(viewer.pipeline).toHaveCount(0);
   await expect(page.getByRole("button", { name: "Add pass" })).toHaveCount(0);
 

@@ -42,7 +42,7 @@ export function App(): JSX.Element {
       ) : (
         <WithoutTrace state={state} />
       )}
-      {/* Notices come and go as the user types. At the bottom, they move nothing else. */}
+      {/* Notices come and go as the user types. At the bottom they shift nothing. */}
       {state.trace && state.problems.length > 0 && (
         <Notice title={`${state.name} cannot be traced.`}>
           {state.trace.kind === "text"

@@ -17,14 +17,14 @@ const KEYS: Record<string, Record<string, string>> = {
     x: "Switch this step off or on",
     Delete: "Remove this step",
     "Alt+↑ Alt+↓": "Move this step",
-    "Ctrl+Z": "Undo one of those",
+    "Ctrl+Z": "Undo a change to the steps",
     y: "Copy it as an mlir-opt command",
   },
   Ops: {
     "[ ]": "Select the previous or next op",
     s: "Show its source in the editor",
-    w: "Ask every step about its patterns",
-    Esc: "Drop the selection",
+    w: "Show the patterns that every step tried on it",
+    Esc: "Clear the selection",
     "/ Ctrl+F": "Search. Enter goes on, Shift+Enter back",
   },
   Diff: {

@@ -1,27 +1,27 @@
-// What the reader has chosen. A browser keeps it in the address, so that reload and Back work.
+// What the user has chosen. A browser keeps it in the address, so that reload and Back work.
 
 import { useEffect, useState } from "preact/hooks";
 import { isInEditor } from "./connection/panel";
 
-/** An op, by the key of a stage and its line there. Its mark finds it again after an edit. */
+/** An op, by its step and its line there. The server finds it by its mark after an edit. */
 export interface Selection {
-  stage: string;
+  stepKey: string;
   line: number;
   mark: string;
 }
 
 export interface Address {
-  /** The key of a stage; or empty, for the one that the page picks. */
+  /** The key of the chosen step. If it is empty, the page picks one. */
   step: string;
-  /** That of the stage to compare it with; or empty, for the one before it. */
+  /** The key of the step to compare it with. If it is empty, that is the step before. */
   base: string;
-  /** Empty for all. */
+  /** Empty for all functions. */
   function: string;
   view: "diff" | "dataflow" | "control-flow";
   op: Selection | null;
 }
 
-/** A correction replaces the address, and so is no stop for Back. */
+/** A correction replaces the current entry of the browser's history, so Back skips it. */
 export type Navigate = (change: Partial<Address>, isCorrection?: boolean) => void;
 
 export function useAddress(onHistoryMove: () => void): [Address, Navigate] {
@@ -39,9 +39,9 @@ export function useAddress(onHistoryMove: () => void): [Address, Navigate] {
   const navigate: Navigate = (change, isCorrection = false) =>
     setAddress((current) => {
       const next = { ...current, ...change };
-      if (spell(next) === spell(current)) return current;
+      if (toHash(next) === toHash(current)) return current;
       if (!isInEditor())
-        history[isCorrection ? "replaceState" : "pushState"](null, "", spell(next));
+        history[isCorrection ? "replaceState" : "pushState"](null, "", toHash(next));
       return next;
     });
   return [address, navigate];
@@ -50,21 +50,21 @@ export function useAddress(onHistoryMove: () => void): [Address, Navigate] {
 function parse(hash: string): Address {
   const fields = new URLSearchParams(hash.slice(1));
   const view = fields.get("view");
-  const [, stage, line, mark] = /^(.+?):(\d+):(.*)$/.exec(fields.get("op") ?? "") ?? [];
+  const [, stepKey, line, mark] = /^(.+?):(\d+):(.*)$/.exec(fields.get("op") ?? "") ?? [];
   return {
     step: fields.get("step") ?? "",
     base: fields.get("base") ?? "",
     function: fields.get("function") ?? "",
     view: view === "dataflow" || view === "control-flow" ? view : "diff",
-    op: stage === undefined ? null : { stage, line: Number(line), mark: mark ?? "" },
+    op: stepKey === undefined ? null : { stepKey, line: Number(line), mark: mark ?? "" },
   };
 }
 
-function spell({ op, view, ...rest }: Address): string {
+function toHash({ op, view, ...rest }: Address): string {
   const fields = Object.entries({
     ...rest,
     view: view === "diff" ? "" : view,
-    op: op ? `${op.stage}:${op.line}:${op.mark}` : "",
+    op: op ? `${op.stepKey}:${op.line}:${op.mark}` : "",
   });
   return `#${new URLSearchParams(fields.filter(([, value]) => value !== "")).toString()}`;
 }

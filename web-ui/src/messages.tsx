@@ -1,11 +1,11 @@
-// The ways in which the page says that something is missing or wrong.
+// Placeholders, notices and lists of diagnostics.
 
 import "./messages.css";
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Problem } from "./protocol";
 
-const LONGEST_OPEN_NOTES = 240;
+const MAX_UNFOLDED_NOTES_LENGTH = 240;
 
 interface MessageProps {
   title: string;
@@ -50,10 +50,10 @@ export function ProblemList({ problems }: { problems: Problem[] }): JSX.Element 
   );
 }
 
-/** MLIR's notes may hold a whole module. */
+/** Long notes are folded, since a diagnostic's note may hold a whole module. */
 function Message({ text }: { text: string }): JSX.Element {
   const notes = text.indexOf("\nnote: ");
-  if (notes < 0 || text.length - notes < LONGEST_OPEN_NOTES) return <>{text}</>;
+  if (notes < 0 || text.length - notes < MAX_UNFOLDED_NOTES_LENGTH) return <>{text}</>;
   return (
     <>
       {text.slice(0, notes)}

@@ -47,7 +47,7 @@ export interface Step extends OpCounts {
 }
 
 /** A pass or a registered pipeline, as the pipeline names it. One that is off has no steps. */
-export interface Entry {
+export interface PipelineEntry {
   name: string;
   isOff: boolean;
 }
@@ -64,7 +64,7 @@ export interface Trace {
   id: number;
   kind: TraceKind;
   inputOps: number;
-  entries: Entry[];
+  entries: PipelineEntry[];
   steps: Step[];
 }
 
@@ -98,7 +98,7 @@ export interface State {
   cursor: { line: number; move: number; view: "diff" | "dataflow" | null } | null;
 }
 
-export type Edit =
+export type PipelineEdit =
   | { action: "insert"; index: number; passes: string }
   | { action: "remove" | "switch"; index: number }
   | { action: "move"; index: number; to: number }
@@ -119,7 +119,7 @@ export interface Offer {
   effect: Record<string, number>;
 }
 
-export interface Census extends OpCounts {
+export interface StepStatistics extends OpCounts {
   dialects: Record<string, number>;
 }
 
@@ -168,10 +168,10 @@ export interface Diff {
   hunks: [begin: number, end: number][];
 }
 
-/** Where an op's ancestors or descendants are in a comparison. */
-export interface Kin extends Record<SideName, number[]> {
+/** Where an op's ancestors or descendants are in a diffRef. */
+export interface RelatedLines extends Record<SideName, number[]> {
   rows: number[];
-  /** The line that best stands for it on each side, even without kin there. */
+  /** The line that best stands for it on each side, even without related there. */
   nearest: Partial<Record<SideName, number>>;
   /** The function around it, or empty. */
   function: string;
@@ -200,29 +200,29 @@ export interface Op {
   line: number | null;
 }
 
-export type Link = "exact" | "inferred" | "lost";
+export type Certainty = "exact" | "inferred" | "lost";
 export type Fate = "kept" | "changed" | "moved" | "erased" | "created";
 
 /** What a step did to an op. An erased one is in the step's input. */
-export interface Episode {
+export interface HistoryEntry {
   step: number;
   pass: string;
   fate: Fate;
-  link: Link;
+  link: Certainty;
   patterns: string[];
   op: Op;
   merged: Op[];
 }
 
-export interface Biography {
+export interface OpHistory {
   op: Op;
-  link: Link;
+  link: Certainty;
   sourceText: string;
   /** Finds the op again after an edit. */
   mark: string;
-  past: Episode[];
-  future: Episode[];
-  /** By step, how many more episodes it has. */
+  past: HistoryEntry[];
+  future: HistoryEntry[];
+  /** By step, how many more entries it has. */
   omitted: Record<string, number>;
   /** The first few, at the last step that succeeded. */
   descendants: Op[];
@@ -237,7 +237,7 @@ export interface PatternTry {
 }
 
 /** What one step did to an op of its input. */
-export interface Finding {
+export interface StepExplanation {
   step: number;
   pass: string;
   op: Op;
@@ -260,7 +260,7 @@ export interface GraphNode {
   opens: boolean;
 }
 
-export interface GraphParams extends Comparison {
+export interface GraphParams extends DiffRef {
   side: SideName;
   /** The function to draw; or empty, for the largest. */
   subject: string;
@@ -292,7 +292,7 @@ export interface StepRef {
 }
 
 /** A step that failed is compared as the pass left it. */
-export interface Comparison extends StepRef {
+export interface DiffRef extends StepRef {
   /** An earlier step; or 0, for step 0. */
   base: number;
   /** Empty for all. */
@@ -306,7 +306,7 @@ export interface LineRef {
 }
 
 /** What is known so far. Asking again gives more. */
-export type Unfinished<T> = T & { isComplete: boolean };
+export type PartialResult<T> = T & { isComplete: boolean };
 
 interface Request<Params, Result> {
   params: Params;
@@ -320,39 +320,39 @@ interface OfTrace {
 export interface Requests {
   /** An empty pipeline goes back to the file's own, or to one of its RUN lines. */
   setPipeline: Request<{ pipeline: string; runLine?: number }, null>;
-  arrange: Request<OfTrace & { edit: Edit }, null>;
+  arrange: Request<OfTrace & { edit: PipelineEdit }, null>;
   /** All that may follow the text, unfiltered. */
   complete: Request<{ before: string }, Completion[]>;
   check: Request<{ pipeline: string }, PipelineError | null>;
-  offers: Request<StepRef, Unfinished<{ offers: Offer[] }>>;
+  offers: Request<StepRef, PartialResult<{ offers: Offer[] }>>;
   command: Request<OfTrace, string>;
 
   /** For the input, and for each step that has succeeded so far. */
-  census: Request<OfTrace & { function: string }, Census[]>;
+  census: Request<OfTrace & { function: string }, StepStatistics[]>;
   functions: Request<StepRef, FunctionSummary[]>;
   /** `command` runs it, once the file's name is added. */
   reproducer: Request<StepRef, { text: string; command: string }>;
 
-  diff: Request<Comparison, Diff>;
+  diff: Request<DiffRef, Diff>;
   /** At most 1,000 rows at a time. */
-  rows: Request<Comparison & { rows: number[] }, Row[]>;
-  locate: Request<Comparison & { op: LineRef | null; anchor: LineRef | null }, Kin>;
-  search: Request<Comparison & { text: string }, { matches: Match[]; total: number }>;
+  rows: Request<DiffRef & { rows: number[] }, Row[]>;
+  locate: Request<DiffRef & { op: LineRef | null; anchor: LineRef | null }, RelatedLines>;
+  search: Request<DiffRef & { text: string }, { matches: Match[]; total: number }>;
   /** A piece of a long line, from a byte offset. */
   line: Request<
-    Comparison & { side: SideName; line: number; offset: number },
+    DiffRef & { side: SideName; line: number; offset: number },
     { text: string; end: number; size: number }
   >;
-  value: Request<StepRef & { name: number }, Unfinished<ValueFacts>>;
+  value: Request<StepRef & { name: number }, PartialResult<ValueFacts>>;
   /** Null if there is no such function. */
   graph: Request<GraphParams, Graph | null>;
   /** Waits a moment for the types of a function's graphs. */
-  types: Request<StepRef & { function: string }, Unfinished<object>>;
+  types: Request<StepRef & { function: string }, PartialResult<object>>;
 
   /** The mark of an earlier answer, unless it is empty, counts for more than the line. */
-  follow: Request<OfTrace & { op: LineRef; mark: string }, Biography>;
+  follow: Request<OfTrace & { op: LineRef; mark: string }, OpHistory>;
   /** Runs the steps again, for the patterns that declined. */
-  patterns: Request<OfTrace & { op: LineRef; first: number; last: number }, Finding[]>;
+  patterns: Request<OfTrace & { op: LineRef; first: number; last: number }, StepExplanation[]>;
   opOfSource: Request<OfTrace & { line: number }, Op | null>;
   /** Shows a line of the file in the editor. */
   reveal: Request<{ line: number }, null>;

@@ -1,15 +1,15 @@
-// Buttons that hand something to the reader, and say whether that worked.
+// Buttons that copy or save something, and say whether that worked.
 
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "./format";
 
-const MILLISECONDS_OF_A_REMARK = 2500;
+const OUTCOME_MILLISECONDS = 2500;
 
 interface TaskButtonProps {
   children: ComponentChildren;
   title: string;
-  /** Gives a word on what it did. */
+  /** Resolves to a word for the user, such as "Copied". */
   run: () => Promise<string>;
 }
 
@@ -17,7 +17,7 @@ export function TaskButton({ children, title, run }: TaskButtonProps): JSX.Eleme
   const [outcome, setOutcome] = useState<{ text: string; isError: boolean } | "busy" | null>(null);
   useEffect(() => {
     if (outcome === null || outcome === "busy" || outcome.isError) return undefined;
-    const timer = setTimeout(() => setOutcome(null), MILLISECONDS_OF_A_REMARK);
+    const timer = setTimeout(() => setOutcome(null), OUTCOME_MILLISECONDS);
     return () => clearTimeout(timer);
   }, [outcome]);
 

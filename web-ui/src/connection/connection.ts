@@ -8,7 +8,7 @@ export type Result<M extends Method> = Requests[M]["result"];
 
 export interface Listener {
   onState(state: State): void;
-  /** The server is out of reach. A later state means that it is back. */
+  /** The server cannot be reached. A later event means that it is back. */
   onLost(): void;
 }
 
@@ -18,7 +18,7 @@ export interface Connection {
   request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
   /** Returns a function that stops listening. */
   listen(listener: Listener): () => void;
-  /** What the reader can do about a lost connection. */
+  /** What the user can do about a lost connection. */
   readonly adviceWhenLost: string;
 }
 

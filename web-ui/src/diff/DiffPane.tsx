@@ -2,31 +2,32 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { countOf } from "../format";
 import { useKeys } from "../hooks/useKeys";
-import type { Comparison, Kin, Row, SideName } from "../protocol";
-import { useReading } from "../steps/reading";
+import type { DiffRef, RelatedLines, Row, SideName } from "../protocol";
+import { useViewState } from "../steps/viewState";
 import { ChangeNavigator } from "./ChangeNavigator";
 import { DiffRow, FoldRow, lineCountOf, type Layout } from "./DiffRow";
 import { around, Folding, type RowRange } from "./folding";
-import type { Place } from "./place";
+import type { DiffPosition } from "./position";
 import type { RowCache } from "./RowCache";
-import { usePointing } from "./usePointing";
+import { usePointer } from "./usePointer";
 import { useRows } from "./useRows";
 import { LINE_HEIGHT, useScrolling, useScrollKeys } from "./useScrolling";
 import type { Search } from "./useSearch";
 
 const NARROWEST_SPLIT = 760;
-/** In pixels, in any font of ours. */
+/** The least width of a character in any of our fonts, in pixels. */
 const NARROWEST_COLUMN = 6.5;
 
 export interface OpenDiff {
-  comparison: Comparison;
-  /** Those of the two stages. */
+  diffRef: DiffRef;
+  /** The keys of the two steps. */
   keys: Record<SideName, string>;
   cache: RowCache;
-  /** That of the selection, when the diff was opened. */
-  kin: Kin;
-  /** What the reader has unfolded, and what had to be for their place to be seen. */
+  /** For the selection at the time when the diff was opened. */
+  related: RelatedLines;
+  /** The rows that the user has unfolded. */
   unfolded: RowRange[];
+  /** The rows that were unfolded to show the selection and the anchor. */
   needed: RowRange[];
   folding: Folding;
   topSlot: number;
@@ -34,28 +35,34 @@ export interface OpenDiff {
 
 interface DiffPaneProps {
   open: OpenDiff;
-  place: Place;
-  /** Null while it is on its way. */
-  kin: Kin | null;
+  position: DiffPosition;
+  /** Null while it is loading. */
+  related: RelatedLines | null;
   search: Search;
-  /** False if another diff is on its way. */
+  /** False if another diff is loading. */
   isCurrent: boolean;
 }
 
 /**
- * Holds only the rows on screen. An empty extent gives the scroll bars their range, one line per
- * slot, and a sheet that sticks to the corner draws from the top slot down. So a row may be two
- * lines high without our knowing that of the rows that were never fetched.
+ * A virtual list, with elements only for the rows on screen. The empty `.diff-extent` gives the
+ * scroll bars their range, at one line per slot. The sticky `.diff-sheet` draws from the top slot
+ * down. So a row may be two lines high, and we need not know the height of rows not yet fetched.
  */
-export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps): JSX.Element {
-  const { cache, comparison } = open;
+export function DiffPane({
+  open,
+  position,
+  related,
+  search,
+  isCurrent,
+}: DiffPaneProps): JSX.Element {
+  const { cache, diffRef } = open;
   const { diff } = cache;
-  const { reveals, selection, chosen } = useReading();
+  const { revealCount, selection, chosen } = useViewState();
   const fold = (): Folding =>
-    new Folding(diff, place.showsAllRows ? null : [...open.unfolded, ...open.needed]);
+    new Folding(diff, position.showsAllRows ? null : [...open.unfolded, ...open.needed]);
   const [folding, setFolding] = useState(open.folding);
-  const [isSplit, setSplit] = useState(place.isSplit);
-  const scrolling = useScrolling(open.topSlot, place.scrollLeft);
+  const [isSplit, setSplit] = useState(position.isSplit);
+  const scrolling = useScrolling(open.topSlot, position.scrollLeft);
   const { topSlot, slotsOnScreen } = scrolling;
 
   const items = folding.items(topSlot, slotsOnScreen);
@@ -72,12 +79,12 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
   const slotsPerPage = Math.max(1, Math.floor((slotsOnScreen - 3) / (linesPerRow || 1)));
   useScrollKeys(scrolling, slotsPerPage, folding.slots);
 
-  const lastKin = useRef(open.kin);
-  lastKin.current = kin ?? lastKin.current;
-  const isKin = (row: Row | undefined, side: SideName): boolean =>
-    lastKin.current[side].includes(row?.[side]?.line ?? 0);
+  const lastRelated = useRef(open.related);
+  lastRelated.current = related ?? lastRelated.current;
+  const isRelated = (row: Row | undefined, side: SideName): boolean =>
+    lastRelated.current[side].includes(row?.[side]?.line ?? 0);
 
-  /** Keeps the top row where it is, or else brings a row into view that is not. */
+  /** Applies the folds. The top row stays in place, unless `wanted` must be scrolled into view. */
   function refold(wanted?: number): void {
     const next = fold();
     const top = next.slotOf(items[0]?.begin ?? 0);
@@ -91,38 +98,39 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
     refold(row);
   }
 
-  // The place is that of the opening until the reader scrolls or selects.
-  const opening = useRef({ topSlot, reveals });
+  // The saved position is not updated until the user scrolls or selects.
+  const opening = useRef({ topSlot, revealCount });
   const hasMoved = useRef(false);
-  hasMoved.current ||= topSlot !== opening.current.topSlot || reveals !== opening.current.reveals;
+  hasMoved.current ||=
+    topSlot !== opening.current.topSlot || revealCount !== opening.current.revealCount;
   useLayoutEffect(() => {
     if (!isCurrent || slotsOnScreen <= 1) return;
-    place.scrollLeft = scrolling.left;
-    if (search.match && place.jumps !== search.jumps) {
-      place.jumps = search.jumps;
+    position.scrollLeft = scrolling.left;
+    if (search.match && position.jumpCount !== search.jumpCount) {
+      position.jumpCount = search.jumpCount;
       reveal(search.match[0]);
       scrolling.showSideways(".match.current");
-    } else if (kin && selection && place.reveals !== reveals) {
-      place.reveals = reveals;
+    } else if (related && selection && position.revealCount !== revealCount) {
+      position.revealCount = revealCount;
       hasMoved.current = true;
       const isShown = (row: number): boolean =>
         items.slice(0, slotsPerPage + 1).some((item) => !item.isFold && item.begin === row);
-      const row = kin.rows.find(isShown) ?? kin.rows.at(-1);
+      const row = related.rows.find(isShown) ?? related.rows.at(-1);
       if (row !== undefined) reveal(row);
     } else if (hasMoved.current) {
-      Object.assign(place, anchorAmong(rows, topSlot, open.keys, isKin));
+      Object.assign(position, anchorAmong(rows, topSlot, open.keys, isRelated));
     }
   });
 
   function toggleSplit(): void {
-    setSplit((place.isSplit = layout !== "split"));
+    setSplit((position.isSplit = layout !== "split"));
   }
   function toggleFolds(): void {
-    place.showsAllRows = !place.showsAllRows;
+    position.showsAllRows = !position.showsAllRows;
     refold();
   }
   useKeys({ u: toggleSplit, z: toggleFolds });
-  const pointing = usePointing(open, lastKin.current, items[0]?.begin ?? 0, scrolling.top);
+  const pointer = usePointer(open, lastRelated.current, items[0]?.begin ?? 0, scrolling.top);
 
   const pixelsInSight = scrolling.left + scrolling.width / (layout === "split" ? 2 : 1);
   const lastColumn = Math.ceil(pixelsInSight / NARROWEST_COLUMN / 8) * 8;
@@ -150,7 +158,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
             <span class="spacer" />
             <button
               title="Show unchanged lines (z)"
-              aria-pressed={place.showsAllRows}
+              aria-pressed={position.showsAllRows}
               onClick={toggleFolds}
             >
               All lines
@@ -164,7 +172,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
             </button>
           </>
         ) : (
-          <span>{describeListing(comparison, diff.rows, chosen.step?.leftNoIR ?? false)}</span>
+          <span>{describeListing(diffRef, diff.rows, chosen.record?.leftNoIR ?? false)}</span>
         )}
         {error !== null && <span class="error">{error}</span>}
       </div>
@@ -176,7 +184,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
         aria-label="Diff"
         tabIndex={0}
         onScroll={scrolling.onScroll}
-        {...pointing.attributes}
+        {...pointer.attributes}
       >
         <div class="diff-extent">
           <div class="diff-sheet">
@@ -196,10 +204,10 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
                   key={begin}
                   row={rows[index]}
                   layout={layout}
-                  isKinBefore={isKin(rows[index], "before")}
-                  isKinAfter={isKin(rows[index], "after")}
+                  isRelatedBefore={isRelated(rows[index], "before")}
+                  isRelatedAfter={isRelated(rows[index], "after")}
                   lastColumn={lastColumn}
-                  lit={pointing.lit}
+                  highlighted={pointer.highlighted}
                   searched={search.printed}
                   isCurrentMatch={isCurrent && search.match?.[0] === begin}
                 />
@@ -208,7 +216,7 @@ export function DiffPane({ open, place, kin, search, isCurrent }: DiffPaneProps)
           </div>
         </div>
       </div>
-      {pointing.overlay}
+      {pointer.overlay}
     </>
   );
 }
@@ -218,13 +226,14 @@ function anchorAmong(
   rows: (Row | undefined)[],
   topSlot: number,
   keys: OpenDiff["keys"],
-  isKin: (row: Row | undefined, side: SideName) => boolean,
-): Partial<Place> {
-  const tests = [isKin, (row: Row | undefined, side: SideName) => topSlot > 0 && !!row?.[side]];
+  isRelated: (row: Row | undefined, side: SideName) => boolean,
+): Partial<DiffPosition> {
+  const tests = [isRelated, (row: Row | undefined, side: SideName) => topSlot > 0 && !!row?.[side]];
   for (const fits of tests) {
     for (const [slotsAbove, row] of rows.entries()) {
       const side = (["after", "before"] as const).find((name) => fits(row, name));
-      if (side) return { anchor: { stage: keys[side], line: row?.[side]?.line ?? 1 }, slotsAbove };
+      if (side)
+        return { anchor: { stepKey: keys[side], line: row?.[side]?.line ?? 1 }, slotsAbove };
     }
   }
   return topSlot === 0 ? { anchor: null } : {};
@@ -236,7 +245,7 @@ function chooseLayout(hasChanges: boolean, isSplit: boolean): Layout {
 }
 
 function describeListing(
-  { step, function: name }: Comparison,
+  { step, function: name }: DiffRef,
   rows: number,
   leftNoIR: boolean,
 ): string {

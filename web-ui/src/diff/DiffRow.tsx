@@ -11,8 +11,8 @@ import { drawSpans, plainBeyond } from "./spans";
 /** Side by side, one side above the other, or plain text where there is nothing to compare. */
 export type Layout = "split" | "unified" | "listing";
 
-/** The value or the block whose occurrences on one side are lit up. */
-export interface Lit {
+/** The value or the block whose occurrences on one side are highlighted. */
+export interface HighlightedName {
   side: SideName;
   definition: number;
 }
@@ -24,31 +24,42 @@ interface DiffRowProps {
   row: Row | undefined;
   layout: Layout;
   /** Whether each side is the selected op, or an ancestor or a descendant of it. */
-  isKinBefore: boolean;
-  isKinAfter: boolean;
+  isRelatedBefore: boolean;
+  isRelatedAfter: boolean;
   /** Beyond this column a line is out of sight, and is drawn as plain text. */
   lastColumn: number;
-  lit: Lit | null;
+  highlighted: HighlightedName | null;
   searched: string;
   isCurrentMatch: boolean;
 }
 
 export function DiffRow(props: DiffRowProps): JSX.Element {
-  const { row, layout, isKinBefore, isKinAfter, lastColumn, lit, searched, isCurrentMatch } = props;
+  const {
+    row,
+    layout,
+    isRelatedBefore,
+    isRelatedAfter,
+    lastColumn,
+    highlighted,
+    searched,
+    isCurrentMatch,
+  } = props;
   // Preact skips an element that it has seen before, which keeps scrolling cheap.
   return useMemo(() => {
     const names = row ? sidesOf(row, layout) : [];
-    const isKin = { before: isKinBefore, after: isKinAfter };
+    const isRelated = { before: isRelatedBefore, after: isRelatedAfter };
     return (
       <div class="row" data-kind={row?.kind ?? "loading"}>
         {names.map((name) => {
           const side = row?.[name];
           if (!side) return <div class="line absent" data-side={name} />;
-          const definition = lit?.side === name ? lit.definition : null;
+          const definition = highlighted?.side === name ? highlighted.definition : null;
           return (
             <div
               class="line"
-              aria-current={names.length === 1 ? isKinBefore || isKinAfter : isKin[name]}
+              aria-current={
+                names.length === 1 ? isRelatedBefore || isRelatedAfter : isRelated[name]
+              }
               data-side={name}
               data-line={side.line}
               data-line-before={row.before?.line ?? 0}
@@ -67,7 +78,16 @@ export function DiffRow(props: DiffRowProps): JSX.Element {
         })}
       </div>
     );
-  }, [row, layout, isKinBefore, isKinAfter, lastColumn, lit, searched, isCurrentMatch]);
+  }, [
+    row,
+    layout,
+    isRelatedBefore,
+    isRelatedAfter,
+    lastColumn,
+    highlighted,
+    searched,
+    isCurrentMatch,
+  ]);
 }
 
 export function lineCountOf(row: Row | undefined, layout: Layout): number {

@@ -5,45 +5,45 @@ import { useState } from "preact/hooks";
 import { useServer, type Connection } from "../connection/connection";
 import { useAnswer, type Answer } from "../hooks/useAnswer";
 import { Placeholder } from "../messages";
-import type { Comparison, Kin } from "../protocol";
-import { useReading, type Reading } from "../steps/reading";
-import { hasIR, stageNumbered } from "../steps/stages";
+import type { DiffRef, RelatedLines } from "../protocol";
+import { useViewState, type ViewState } from "../steps/viewState";
+import { hasIR, stepNumbered } from "../steps/listedSteps";
 import { DiffPane, type OpenDiff } from "./DiffPane";
 import { around, Folding } from "./folding";
 import { locate } from "./locate";
-import type { Place } from "./place";
+import type { DiffPosition } from "./position";
 import { DiffCache } from "./RowCache";
 import { LINE_HEIGHT } from "./useScrolling";
 import type { Search } from "./useSearch";
 
-const KIN_UNFOLDED = 50;
+const RELATED_ROWS_UNFOLDED = 50;
 
 interface DiffViewProps {
-  place: Place;
-  kin: Answer<Comparison, Kin>;
+  position: DiffPosition;
+  related: Answer<DiffRef, RelatedLines>;
   search: Search;
 }
 
-export function DiffView({ place, kin, search }: DiffViewProps): JSX.Element {
+export function DiffView({ position, related, search }: DiffViewProps): JSX.Element {
   const server = useServer();
-  const reading = useReading();
+  const view = useViewState();
   const [diffs] = useState(() => new DiffCache(server));
-  const answer = useAnswer(reading.comparison, (comparison) =>
-    openDiff(server, diffs, comparison, reading, place),
+  const answer = useAnswer(view.diffRef, (diffRef) =>
+    openDiff(server, diffs, diffRef, view, position),
   );
 
   if (answer.error !== null) {
     return <Placeholder title="Cannot show this step">{answer.error}</Placeholder>;
   }
   if (!answer.value) return <Placeholder title="Comparing…" busy />;
-  const isSettled = answer.isCurrent && kin.isCurrent;
+  const isSettled = answer.isCurrent && related.isCurrent;
   return (
     <div class="view" aria-busy={!answer.isCurrent}>
       <DiffPane
         key={answer.value}
         open={answer.value}
-        place={place}
-        kin={isSettled ? (kin.value ?? null) : null}
+        position={position}
+        related={isSettled ? (related.value ?? null) : null}
         search={search}
         isCurrent={answer.isCurrent}
       />
@@ -55,33 +55,36 @@ export function DiffView({ place, kin, search }: DiffViewProps): JSX.Element {
 async function openDiff(
   server: Connection,
   diffs: DiffCache,
-  comparison: Comparison,
-  { stages, selection }: Reading,
-  place: Place,
+  diffRef: DiffRef,
+  { steps, selection }: ViewState,
+  position: DiffPosition,
 ): Promise<OpenDiff> {
-  const home = stages.find((stage) => stage.key === place.anchor?.stage && hasIR(stage));
-  const anchor = home && place.anchor ? { step: home.number, line: place.anchor.line } : null;
-  const [cache, kin] = await Promise.all([
-    diffs.open(comparison),
-    locate(server, { ...comparison, op: selection, anchor }),
+  const anchorStep = steps.find((step) => step.key === position.anchor?.stepKey && hasIR(step));
+  const anchor =
+    anchorStep && position.anchor ? { step: anchorStep.number, line: position.anchor.line } : null;
+  const [cache, related] = await Promise.all([
+    diffs.open(diffRef),
+    locate(server, { ...diffRef, op: selection, anchor }),
   ]);
 
   const keys = {
-    before: stageNumbered(stages, comparison.base).key,
-    after: stageNumbered(stages, comparison.step).key,
+    before: stepNumbered(steps, diffRef.base).key,
+    after: stepNumbered(steps, diffRef.step).key,
   };
-  const unfolded = place.unfoldedIn(JSON.stringify([keys, comparison.function]));
+  const unfolded = position.unfoldedIn(JSON.stringify([keys, diffRef.function]));
   const usual = new Folding(cache.diff, unfolded);
-  const needed = [...kin.rows.slice(0, KIN_UNFOLDED), kin.anchorRow ?? []]
+  const needed = [...related.rows.slice(0, RELATED_ROWS_UNFOLDED), related.anchorRow ?? []]
     .flat()
     .filter((row) => usual.hides(row))
     .map(around);
   const folding =
-    place.showsAllRows || needed.length > 0
-      ? new Folding(cache.diff, place.showsAllRows ? null : [...unfolded, ...needed])
+    position.showsAllRows || needed.length > 0
+      ? new Folding(cache.diff, position.showsAllRows ? null : [...unfolded, ...needed])
       : usual;
   const topSlot =
-    kin.anchorRow === null ? 0 : Math.max(folding.slotOf(kin.anchorRow) - place.slotsAbove, 0);
+    related.anchorRow === null
+      ? 0
+      : Math.max(folding.slotOf(related.anchorRow) - position.slotsAbove, 0);
   await cache.load(folding.rows(topSlot, Math.ceil(innerHeight / LINE_HEIGHT)));
-  return { comparison, keys, cache, kin, unfolded, needed, folding, topSlot };
+  return { diffRef, keys, cache, related, unfolded, needed, folding, topSlot };
 }

@@ -1,21 +1,21 @@
 import type { Connection } from "../connection/connection";
-import type { Comparison, Diff, Row } from "../protocol";
+import type { DiffRef, Diff, Row } from "../protocol";
 
 const ROWS_PER_REQUEST = 1000;
 const ROWS_KEPT = 500;
 const DIFFS_KEPT = 32;
 
-/** The diffs that the reader has last seen. */
+/** The diffs that the user has last seen. */
 export class DiffCache {
   private readonly diffs = new Map<string, RowCache>();
 
   constructor(private readonly connection: Connection) {}
 
-  async open(comparison: Comparison): Promise<RowCache> {
-    const key = JSON.stringify(comparison);
+  async open(diffRef: DiffRef): Promise<RowCache> {
+    const key = JSON.stringify(diffRef);
     const rows =
       this.diffs.get(key) ??
-      new RowCache(this.connection, comparison, await this.connection.request("diff", comparison));
+      new RowCache(this.connection, diffRef, await this.connection.request("diff", diffRef));
     this.diffs.delete(key);
     this.diffs.set(key, rows);
     for (const old of [...this.diffs.keys()].slice(0, -DIFFS_KEPT)) this.diffs.delete(old);
@@ -29,7 +29,7 @@ export class RowCache {
 
   constructor(
     private readonly connection: Connection,
-    private readonly comparison: Comparison,
+    private readonly diffRef: DiffRef,
     readonly diff: Diff,
   ) {}
 
@@ -44,7 +44,7 @@ export class RowCache {
   async load(wanted: number[]): Promise<void> {
     const missing = wanted.filter((row) => !this.rows.has(row)).slice(0, ROWS_PER_REQUEST);
     if (missing.length === 0) return;
-    const rows = await this.connection.request("rows", { ...this.comparison, rows: missing });
+    const rows = await this.connection.request("rows", { ...this.diffRef, rows: missing });
     // A Map iterates in order of insertion, so the oldest rows go first.
     for (const row of this.rows.keys()) {
       if (this.rows.size > ROWS_KEPT && !wanted.includes(row)) this.rows.delete(row);

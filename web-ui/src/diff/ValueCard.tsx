@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import type { Params } from "../connection/connection";
 import { countOf } from "../format";
 import { useRequest } from "../hooks/useAnswer";
-import { useSettled } from "../hooks/useSettled";
+import { useDebounced } from "../hooks/useDebounced";
 
-const MILLISECONDS_OF_A_HOVER = 150;
+const HOVER_DELAY_MILLISECONDS = 150;
 const WIDTH = 480;
 const HEIGHT = 170;
 
@@ -14,7 +14,7 @@ interface ValueCardProps {
 }
 
 export function ValueCard({ value, beside }: ValueCardProps): JSX.Element | null {
-  const answer = useRequest("value", useSettled(value, MILLISECONDS_OF_A_HOVER));
+  const answer = useRequest("value", useDebounced(value, HOVER_DELAY_MILLISECONDS));
   const facts = answer.isCurrent ? answer.value : undefined;
   if (!facts) return null;
 

@@ -3,24 +3,20 @@ import { useState } from "preact/hooks";
 import { Dialog } from "../Dialog";
 import { formatCount } from "../format";
 import { useRequest } from "../hooks/useAnswer";
-import type { Comparison, SideName } from "../protocol";
+import type { DiffRef, SideName } from "../protocol";
 
 interface WholeLineProps {
-  comparison: Comparison;
+  diffRef: DiffRef;
   side: SideName;
   line: number;
   onClose: () => void;
 }
 
 /** A line with nothing elided. It may have megabytes, and so comes in pages. */
-export function WholeLine({ comparison, side, line, onClose }: WholeLineProps): JSX.Element {
+export function WholeLine({ diffRef, side, line, onClose }: WholeLineProps): JSX.Element {
   const [offsets, setOffsets] = useState([0]);
   const offset = offsets.at(-1) ?? 0;
-  const {
-    value: piece,
-    isCurrent,
-    error,
-  } = useRequest("line", { ...comparison, side, line, offset });
+  const { value: piece, isCurrent, error } = useRequest("line", { ...diffRef, side, line, offset });
   return (
     <Dialog title={`Line ${line}`} onClose={onClose}>
       <pre class="whole-line">{error ?? piece?.text}</pre>

@@ -23,7 +23,7 @@ export function around(row: number): RowRange {
   return [row - CONTEXT_ROWS, row + 1 + CONTEXT_ROWS];
 }
 
-/** Maps a diff's rows to slots on the screen and back, in space that grows with its hunks alone. */
+/** Maps a diff's rows to slots on the screen and back, in memory that is linear in its hunks. */
 export class Folding {
   slots = 0;
   private readonly runs: Run[] = [];
@@ -73,7 +73,7 @@ export class Folding {
   }
 }
 
-/** Where nothing changed, the reader came for the IR itself, so nothing is folded. */
+/** If nothing has changed, nothing is folded. */
 function foldsOf({ rows, hunks }: Diff, unfolded: RowRange[]): RowRange[] {
   if (hunks.length === 0) return [];
   const shown = hunks

@@ -1,9 +1,16 @@
 import type { Connection, Params } from "../connection/connection";
-import type { Kin } from "../protocol";
+import type { RelatedLines } from "../protocol";
 
-const NO_KIN: Kin = { before: [], after: [], rows: [], nearest: {}, function: "", anchorRow: null };
+const NONE_RELATED: RelatedLines = {
+  before: [],
+  after: [],
+  rows: [],
+  nearest: {},
+  function: "",
+  anchorRow: null,
+};
 
-/** Spares the request where there is nothing to look for. */
-export async function locate(server: Connection, params: Params<"locate">): Promise<Kin> {
-  return params.op || params.anchor ? server.request("locate", params) : NO_KIN;
+/** Skips the request if there is nothing to look for. */
+export async function locate(server: Connection, params: Params<"locate">): Promise<RelatedLines> {
+  return params.op || params.anchor ? server.request("locate", params) : NONE_RELATED;
 }

@@ -1,10 +1,10 @@
 import type { ComponentChild } from "preact";
 import type { Span } from "../protocol";
 
-/** Draws a line, with the occurrences of one name lit up, and those of the searched text. */
+/** Draws a line, and highlights the occurrences of one name and of the searched text. */
 export function drawSpans(
   spans: Span[],
-  litDefinition: number | null,
+  highlightedDefinition: number | null,
   searched: string,
   isCurrentMatch: boolean,
 ): ComponentChild[] {
@@ -28,7 +28,7 @@ export function drawSpans(
     const Tag = isMarked ? "mark" : "span";
     return (
       <Tag
-        class={`token-${style}${name && name[1] === litDefinition ? " lit" : ""}`}
+        class={`token-${style}${name && name[1] === highlightedDefinition ? " highlighted" : ""}`}
         title={style === "elided" ? "Show the whole line" : undefined}
         data-name={name?.[0]}
         data-definition={name?.[1]}

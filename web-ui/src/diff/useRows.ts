@@ -3,7 +3,7 @@ import { messageOf } from "../format";
 import type { RowCache } from "./RowCache";
 
 /**
- * Brings the rows into the cache and draws again; returns why that failed, if it did. One batch is
+ * Loads the rows into the cache and draws again. Returns the error, if there was one. One batch is
  * in flight at a time, so dragging the scroll bar skips the rows on the way.
  */
 export function useRows(cache: RowCache, rows: number[]): string | null {

@@ -27,12 +27,12 @@ export function useScrolling(openingSlot: number, openingLeft: number): Scrollin
   const scroller = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(scroller);
   const [scroll, setScroll] = useState({ top: openingSlot * LINE_HEIGHT, left: openingLeft });
-  const isAhead = useRef(true);
+  const isScrollPending = useRef(true);
   const wanted = useRef<string | null>(null);
 
   useLayoutEffect(() => {
-    if (isAhead.current) scroller.current?.scrollTo(scroll);
-    isAhead.current = false;
+    if (isScrollPending.current) scroller.current?.scrollTo(scroll);
+    isScrollPending.current = false;
     const element =
       wanted.current === null ? null : scroller.current?.querySelector(wanted.current);
     const line = element?.closest("code")?.getBoundingClientRect();
@@ -52,12 +52,12 @@ export function useScrolling(openingSlot: number, openingLeft: number): Scrollin
     slotsOnScreen: Math.ceil(height / LINE_HEIGHT) + 1,
     onScroll() {
       const element = scroller.current;
-      if (element && !isAhead.current)
+      if (element && !isScrollPending.current)
         setScroll({ top: element.scrollTop, left: element.scrollLeft });
     },
     scrollToSlot(slot) {
       if (slot === topSlot) return;
-      isAhead.current = true;
+      isScrollPending.current = true;
       setScroll({ ...scroll, top: slot * LINE_HEIGHT });
     },
     showSideways: (selector) => (wanted.current = selector),

@@ -1,39 +1,39 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { countOf } from "../format";
-import type { Biography, Episode, Op } from "../protocol";
-import { useReading } from "../steps/reading";
-import { hasIR } from "../steps/stages";
+import type { OpHistory, HistoryEntry, Op } from "../protocol";
+import { useViewState } from "../steps/viewState";
+import { hasIR } from "../steps/listedSteps";
 
 interface HistoryProps {
-  life: Biography;
+  history: OpHistory;
   fileName: string;
   /** Null where there is no editor to show it in. */
   showSource: (() => void) | null;
 }
 
-export function History({ life, fileName, showSource }: HistoryProps): JSX.Element {
-  const { kind, stages, chosen, navigate } = useReading();
-  const episodes = [...life.past, ...life.future];
-  const steps = [...new Set(episodes.map(({ step }) => step))];
-  const lastStep = stages.findLast(hasIR)?.number ?? 0;
-  const source = `${kind === "log" ? "Input" : fileName}:${life.op.line ?? ""}`;
+export function History({ history, fileName, showSource }: HistoryProps): JSX.Element {
+  const { kind, steps, chosen, navigate } = useViewState();
+  const entries = [...history.past, ...history.future];
+  const numbers = [...new Set(entries.map(({ step }) => step))];
+  const lastStep = steps.findLast(hasIR)?.number ?? 0;
+  const source = `${kind === "log" ? "Input" : fileName}:${history.op.line ?? ""}`;
   const isPartial = kind === "large log";
 
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
-  }, [life, chosen.number]);
+  }, [history, chosen.number]);
 
   return (
     <ol ref={list} class="history" aria-label="History">
-      <Moment
+      <TimelineItem
         title={
-          life.op.line === null ? (
+          history.op.line === null ? (
             isPartial ? (
-              "In so large a log, only the steps nearby are followed"
+              "The log is large, so only nearby steps are followed"
             ) : (
-              "It stems from no line of the file"
+              "It has no source line in the file"
             )
           ) : showSource ? (
             <button class="link" title="Show it in the editor (s)" onClick={showSource}>
@@ -44,58 +44,58 @@ export function History({ life, fileName, showSource }: HistoryProps): JSX.Eleme
           )
         }
       >
-        {life.sourceText && (
+        {history.sourceText && (
           <p>
-            <span class="fate">{life.link === "inferred" ? "inferred" : "source"}</span>
-            <code title={life.sourceText}>{life.sourceText}</code>
+            <span class="fate">{history.link === "inferred" ? "inferred" : "source"}</span>
+            <code title={history.sourceText}>{history.sourceText}</code>
           </p>
         )}
-      </Moment>
-      {steps.map((number) => {
-        const stage = stages.find((other) => other.number === number);
-        const omitted = life.omitted[number];
+      </TimelineItem>
+      {numbers.map((number) => {
+        const step = steps.find((other) => other.number === number);
+        const omitted = history.omitted[number];
         return (
-          <Moment
+          <TimelineItem
             isCurrent={number === chosen.number}
             title={
-              <button class="link" onClick={() => navigate({ step: stage?.key ?? "" })}>
-                {`${number} ${stage?.name ?? ""}`}
+              <button class="link" onClick={() => navigate({ step: step?.key ?? "" })}>
+                {`${number} ${step?.name ?? ""}`}
               </button>
             }
           >
-            {episodes.filter(({ step }) => step === number).map(drawEpisode)}
+            {entries.filter(({ step }) => step === number).map(drawEntry)}
             {omitted !== undefined && <p class="detail">{`and ${countOf(omitted, "more op")}`}</p>}
-          </Moment>
+          </TimelineItem>
         );
       })}
-      {life.op.step < lastStep && !isPartial && (
-        <Moment title={describeEnd(life)}>
-          {life.future.length > 0 &&
-            life.descendants.map((op) => (
+      {history.op.step < lastStep && !isPartial && (
+        <TimelineItem title={describeResult(history)}>
+          {history.future.length > 0 &&
+            history.descendants.map((op) => (
               <p>
                 <span class="fate" />
                 <OpLink op={op} step={op.step} />
               </p>
             ))}
-        </Moment>
+        </TimelineItem>
       )}
     </ol>
   );
 }
 
-function describeEnd({ future, descendantCount }: Biography): string {
+function describeResult({ future, descendantCount }: OpHistory): string {
   if (future.length === 0) return "No later step touches it";
   if (descendantCount === 0) return "In the end nothing is left of it";
   return `In the end it is ${countOf(descendantCount, "op")}`;
 }
 
-interface MomentProps {
+interface TimelineItemProps {
   title: ComponentChildren;
   isCurrent?: boolean;
   children: ComponentChildren;
 }
 
-function Moment({ title, isCurrent = false, children }: MomentProps): JSX.Element {
+function TimelineItem({ title, isCurrent = false, children }: TimelineItemProps): JSX.Element {
   return (
     <li aria-current={isCurrent}>
       <h3>{title}</h3>
@@ -104,7 +104,7 @@ function Moment({ title, isCurrent = false, children }: MomentProps): JSX.Elemen
   );
 }
 
-function detailOf({ patterns, link }: Episode): string {
+function detailOf({ patterns, link }: HistoryEntry): string {
   const details = [
     patterns.length > 0 && `by ${patterns.join(", then ")}`,
     link === "inferred" && "its source is inferred",
@@ -113,11 +113,11 @@ function detailOf({ patterns, link }: Episode): string {
   return details.filter(Boolean).join("; ");
 }
 
-/** Episodes that follow one another share their detail. */
-function drawEpisode(episode: Episode, index: number, ofStep: Episode[]): JSX.Element {
-  const { step, fate, op, merged } = episode;
+/** Consecutive entries with the same detail show it only once. */
+function drawEntry(entry: HistoryEntry, index: number, ofStep: HistoryEntry[]): JSX.Element {
+  const { step, fate, op, merged } = entry;
   const next = ofStep[index + 1];
-  const detail = next && detailOf(next) === detailOf(episode) ? "" : detailOf(episode);
+  const detail = next && detailOf(next) === detailOf(entry) ? "" : detailOf(entry);
   return (
     <>
       <p>
@@ -139,7 +139,7 @@ function drawEpisode(episode: Episode, index: number, ofStep: Episode[]): JSX.El
 
 /** Selects the op, and shows it in the diff of `step`. */
 export function OpLink({ op, step }: { op: Op; step: number }): JSX.Element {
-  const { select } = useReading();
+  const { select } = useViewState();
   const onClick = (): void => select({ step: op.step, line: op.printedLine }, step);
   return (
     <button class="link op-link" title={op.text} onClick={onClick}>

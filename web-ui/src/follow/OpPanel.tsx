@@ -5,78 +5,78 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
-import { useSettled } from "../hooks/useSettled";
+import { useDebounced } from "../hooks/useDebounced";
 import { IconButton } from "../Icon";
-import type { Biography, LineRef, TraceKind } from "../protocol";
-import { useReading } from "../steps/reading";
-import { hasFailed, hasIR, isAwaited, isLog, stageNumbered } from "../steps/stages";
-import { Findings } from "./Findings";
+import type { OpHistory, LineRef, TraceKind } from "../protocol";
+import { useViewState } from "../steps/viewState";
+import { hasFailed, hasIR, isPending, isLog, stepNumbered } from "../steps/listedSteps";
+import { Explanations } from "./Explanations";
 import { History } from "./History";
 
-/** A step that the reader only passes through is not run again. */
-const MILLISECONDS_BEFORE_A_REPLAY = 150;
+/** A step that the user only passes through is not run again. */
+const REPLAY_DELAY_MILLISECONDS = 150;
 
 interface OpPanelProps {
   fileName: string;
   hasEditor: boolean;
-  /** Is kept at the line of the file that the selected op stems from. */
+  /** Is set to the line of the user's file that the selected op comes from. */
   sourceLine: { current: number | null };
 }
 
 /** The history of the selected op, and the patterns that were tried on it. */
 export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.Element {
   const server = useServer();
-  const { trace, kind, stages, address, navigate, selection } = useReading();
+  const { trace, kind, steps, address, navigate, selection } = useViewState();
   const { op: selected } = address;
   const answer = useRequest(
     "follow",
     selection && { trace, op: selection, mark: selected?.mark ?? "" },
-    stages.filter(hasIR).length,
+    steps.filter(hasIR).length,
   );
-  const life = answer.error === null ? answer.value : undefined;
+  const history = answer.error === null ? answer.value : undefined;
 
   // The address gets the op's first line and its mark, by which it is found again after an edit.
   useLayoutEffect(() => {
-    sourceLine.current = life?.op.line ?? null;
-    // Whatever has come to stand on its line must not look selected.
+    sourceLine.current = history?.op.line ?? null;
+    // Another op that is now on its line must not look selected.
     if (selected && selected.line > 0 && answer.error?.includes("is gone")) {
       navigate({ op: { ...selected, line: 0 } }, true);
     }
-    if (life && selected && answer.isCurrent) {
-      const stage = stageNumbered(stages, life.op.step).key;
-      navigate({ op: { stage, line: life.op.printedLine, mark: life.mark } }, true);
+    if (history && selected && answer.isCurrent) {
+      const stepKey = stepNumbered(steps, history.op.step).key;
+      navigate({ op: { stepKey, line: history.op.printedLine, mark: history.mark } }, true);
     }
     return () => void (sourceLine.current = null);
   });
 
   const close = (): void => navigate({ op: null });
-  const line = life?.op.line ?? null;
+  const line = history?.op.line ?? null;
   const showSource =
     hasEditor && line !== null && !isLog(kind)
       ? () => void server.request("reveal", { line }).catch(() => undefined)
       : null;
-  const [asksAll, setAsksAll] = useState(false);
-  const toggleAll = (): void => setAsksAll(!asksAll);
+  const [showsAll, setShowsAll] = useState(false);
+  const toggleAll = (): void => setShowsAll(!showsAll);
   useKeys({ Escape: close, s: () => showSource?.(), w: toggleAll });
 
   const problem = answer.error;
   return (
     <aside class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
       <header>
-        <h2>{life?.op.op ?? "Selected op"}</h2>
-        <span>{life && describeOrigin(life, kind)}</span>
-        <IconButton icon="close" label="Drop the selection" shortcut="Esc" onClick={close} />
+        <h2>{history?.op.op ?? "Selected op"}</h2>
+        <span>{history && describeOrigin(history, kind)}</span>
+        <IconButton icon="close" label="Clear the selection" shortcut="Esc" onClick={close} />
       </header>
       {problem !== null && <p class="muted">Cannot follow it: {problem}. Click another line.</p>}
-      {problem === null && life && (
+      {problem === null && history && (
         <div class="op-columns">
-          <History life={life} fileName={fileName} showSource={showSource} />
+          <History history={history} fileName={fileName} showSource={showSource} />
           {kind !== "live" ? (
             <NoPatterns />
           ) : (
             <Patterns
               op={answer.isCurrent ? selection : null}
-              asksAll={asksAll}
+              showsAll={showsAll}
               onToggle={toggleAll}
             />
           )}
@@ -86,11 +86,11 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
   );
 }
 
-function describeOrigin({ past }: Biography, kind: TraceKind): string {
-  const birth = past.findLast(({ fate }) => fate === "created");
-  if (!birth) return kind === "large log" ? "" : "is in the input";
-  const pattern = birth.patterns.at(-1);
-  return `was made in step ${birth.step}, ${birth.pass}${pattern ? `, by ${pattern}` : ""}`;
+function describeOrigin({ past }: OpHistory, kind: TraceKind): string {
+  const creation = past.findLast(({ fate }) => fate === "created");
+  if (!creation) return kind === "large log" ? "" : "is in the input";
+  const pattern = creation.patterns.at(-1);
+  return `was made in step ${creation.step}, ${creation.pass}${pattern ? `, by ${pattern}` : ""}`;
 }
 
 function NoPatterns(): JSX.Element {
@@ -109,36 +109,36 @@ function NoPatterns(): JSX.Element {
 
 interface PatternsProps {
   op: LineRef | null;
-  asksAll: boolean;
+  showsAll: boolean;
   onToggle: () => void;
 }
 
-function Patterns({ op, asksAll, onToggle }: PatternsProps): JSX.Element {
-  const { trace, stages, chosen } = useReading();
-  const hasRun = chosen.step !== null && (hasIR(chosen) || hasFailed(chosen));
-  const last = stages.at(-1)?.number ?? 0;
-  const steps = asksAll ? { first: 1, last } : { first: chosen.number, last: chosen.number };
-  const canAsk = asksAll ? !stages.some(isAwaited) : hasRun;
-  const findings = useRequest(
+function Patterns({ op, showsAll, onToggle }: PatternsProps): JSX.Element {
+  const { trace, steps, chosen } = useViewState();
+  const hasRun = chosen.record !== null && (hasIR(chosen) || hasFailed(chosen));
+  const last = steps.at(-1)?.number ?? 0;
+  const range = showsAll ? { first: 1, last } : { first: chosen.number, last: chosen.number };
+  const canAsk = showsAll ? !steps.some(isPending) : hasRun;
+  const explanations = useRequest(
     "patterns",
-    useSettled(op && canAsk ? { trace, op, ...steps } : null, MILLISECONDS_BEFORE_A_REPLAY),
+    useDebounced(op && canAsk ? { trace, op, ...range } : null, REPLAY_DELAY_MILLISECONDS),
   );
   return (
     <section class="patterns" aria-label="Patterns">
       <div class="op-heading">
-        <h3>{asksAll || !hasRun ? "Patterns" : `Patterns of ${chosen.name}`}</h3>
+        <h3>{showsAll || !hasRun ? "Patterns" : `Patterns of ${chosen.name}`}</h3>
         <button
-          title="Ask every step why it left this op (w)"
-          aria-pressed={asksAll}
+          title="Show the patterns that every step tried on this op (w)"
+          aria-pressed={showsAll}
           onClick={onToggle}
         >
           All steps
         </button>
       </div>
-      {asksAll || hasRun ? (
-        <Findings answer={findings} spansSteps={asksAll} />
+      {showsAll || hasRun ? (
+        <Explanations answer={explanations} spansSteps={showsAll} />
       ) : (
-        <p class="muted">Choose a pass to see what it tried on this op, or ask all steps.</p>
+        <p class="muted">Choose a pass to see what it tried on this op, or press All steps.</p>
       )}
     </section>
   );

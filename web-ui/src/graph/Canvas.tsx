@@ -7,22 +7,22 @@ import { useSize } from "../hooks/useSize";
 import { IconButton } from "../Icon";
 import type { Graph } from "../protocol";
 import { centredOn, fitted, isInView, panned, toScreen, zoomed, type Point } from "./camera";
-import { useCamera, type Shot } from "./useCamera";
+import { useCamera, type CameraTarget } from "./useCamera";
 
 const ZOOM_PER_CLICK = 1.3;
 const PAN_PER_KEY = 80;
 /** A press that moves farther is a drag. */
-const PIXELS_OF_A_CLICK = 4;
+const MAX_CLICK_PIXELS = 4;
 
-interface CanvasProps extends Shot {
+interface CanvasProps extends CameraTarget {
   nodes: Graph["nodes"];
   selected: string[];
   onActivate: (id: string) => void;
 }
 
 /** Shows a drawing to pan and zoom. */
-export function Canvas({ nodes, selected, onActivate, ...shot }: CanvasProps): JSX.Element {
-  const { drawing } = shot;
+export function Canvas({ nodes, selected, onActivate, ...target }: CanvasProps): JSX.Element {
+  const { drawing } = target;
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<SVGGElement>(null);
   const screen = useSize(frame);
@@ -35,7 +35,7 @@ export function Canvas({ nodes, selected, onActivate, ...shot }: CanvasProps): J
     }
   }, [nodes, selected]);
 
-  const [camera, move] = useCamera(shot, screen);
+  const [camera, move] = useCamera(target, screen);
   const pan = (x: number, y: number): void => move((now) => panned(now, { x, y }));
   const zoom = (factor: number, pivot = { x: screen.width / 2, y: screen.height / 2 }): void =>
     move((now) => zoomed(now, factor, pivot));
@@ -69,22 +69,22 @@ export function Canvas({ nodes, selected, onActivate, ...shot }: CanvasProps): J
     }
   }
 
-  const grip = useRef<Point>({ x: 0, y: 0 });
+  const lastPointer = useRef<Point>({ x: 0, y: 0 });
   const press = useRef<Point & { id: string | null }>({ x: 0, y: 0, id: null });
   function onPointerDown(event: TargetedPointerEvent<SVGSVGElement>): void {
     if (event.button !== 0) return;
     event.currentTarget.setPointerCapture(event.pointerId);
-    grip.current = { x: event.clientX, y: event.clientY };
-    press.current = { ...grip.current, id: idOf(event.target) };
+    lastPointer.current = { x: event.clientX, y: event.clientY };
+    press.current = { ...lastPointer.current, id: idOf(event.target) };
   }
   function onPointerMove(event: TargetedPointerEvent<SVGSVGElement>): void {
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    pan(event.clientX - grip.current.x, event.clientY - grip.current.y);
-    grip.current = { x: event.clientX, y: event.clientY };
+    pan(event.clientX - lastPointer.current.x, event.clientY - lastPointer.current.y);
+    lastPointer.current = { x: event.clientX, y: event.clientY };
   }
   function onClick({ clientX, clientY }: MouseEvent): void {
     const { x, y, id } = press.current;
-    if (id !== null && Math.hypot(clientX - x, clientY - y) < PIXELS_OF_A_CLICK) onActivate(id);
+    if (id !== null && Math.hypot(clientX - x, clientY - y) < MAX_CLICK_PIXELS) onActivate(id);
   }
 
   function onKeyUp({ key, target }: KeyboardEvent): void {

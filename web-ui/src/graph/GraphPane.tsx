@@ -4,99 +4,103 @@ import { useServer } from "../connection/connection";
 import { useAnswer, useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { Placeholder } from "../messages";
-import type { Comparison, Graph, GraphParams, Kin, SideName } from "../protocol";
+import type { DiffRef, Graph, GraphParams, RelatedLines, SideName } from "../protocol";
 import { download, TaskButton } from "../saving";
-import { useReading } from "../steps/reading";
-import { hasIR, stageNumbered } from "../steps/stages";
+import { useViewState } from "../steps/viewState";
+import { hasIR, stepNumbered } from "../steps/listedSteps";
 import { Canvas } from "./Canvas";
 import { readDrawing } from "./drawing";
 import { nodesOnLines, opensInto, selectableLines } from "./nodes";
 
-const CENTRES = 16;
+const MAX_CENTRES = 16;
 
 interface GraphPaneProps {
   side: SideName;
   title: string;
   /** While null, the last graph stays. */
-  comparison: Comparison | null;
+  diffRef: DiffRef | null;
   subject: string;
   controlFlow: boolean;
-  kin: Kin | null;
+  related: RelatedLines | null;
 }
 
-/** Which part of a large function is drawn. It holds for one scene. */
-interface Framing {
-  scene: string;
+/** Which part of a large function is drawn. It is reset when `identity` changes. */
+interface GraphScope {
+  identity: string;
   subject: string;
-  /** The selection's lines when it was last drawn round them, or was asked not to be. */
+  /** The selection's lines when the scope was set. */
   lines: number[];
   isOverview: boolean;
   opened: string[];
 }
 
 export function GraphPane(props: GraphPaneProps): JSX.Element {
-  const { side, title, comparison, subject, controlFlow, kin } = props;
+  const { side, title, diffRef, subject, controlFlow, related } = props;
   const server = useServer();
-  const { stages, select } = useReading();
+  const { steps, select } = useViewState();
   const [, redraw] = useState({});
 
-  const nearest = kin?.nearest[side];
-  const selected = kin?.[side] ?? [];
-  const lines = selected.length > 0 ? selected.slice(-CENTRES) : nearest ? [nearest] : [];
-  const framing = useRef<Framing>({ scene: "", subject, lines, isOverview: false, opened: [] });
+  const nearest = related?.nearest[side];
+  const selected = related?.[side] ?? [];
+  const lines = selected.length > 0 ? selected.slice(-MAX_CENTRES) : nearest ? [nearest] : [];
+  const scope = useRef<GraphScope>({ identity: "", subject, lines, isOverview: false, opened: [] });
   const drawn = useRef<Graph | null>(null);
-  if (comparison) {
-    const wanted = { scene: JSON.stringify([comparison, controlFlow]), subject, lines };
-    framing.current = reframed(framing.current, wanted, drawn.current);
+  if (diffRef) {
+    const wanted = { identity: JSON.stringify([diffRef, controlFlow]), subject, lines };
+    scope.current = updatedScope(scope.current, wanted, drawn.current);
   }
-  function reframe(change: Partial<Framing>): void {
-    framing.current = { ...framing.current, ...change };
+  function changeScope(change: Partial<GraphScope>): void {
+    scope.current = { ...scope.current, ...change };
     redraw({});
   }
 
-  const { isOverview, opened } = framing.current;
-  const centres = isOverview ? [] : framing.current.lines;
-  const params: GraphParams | null = comparison && {
-    ...comparison,
-    ...{ side, subject: framing.current.subject, controlFlow, centres, opened, format: "svg" },
+  const { isOverview, opened } = scope.current;
+  const centres = isOverview ? [] : scope.current.lines;
+  const params: GraphParams | null = diffRef && {
+    ...diffRef,
+    ...{ side, subject: scope.current.subject, controlFlow, centres, opened, format: "svg" },
   };
-  const [typings, setTypings] = useState(0);
-  const answer = useAnswer(params && { ...params, typings }, async (asked) => {
-    const graph = await server.request("graph", asked);
-    return graph && { ...graph, shapes: readDrawing(graph.drawing) };
-  });
+  const [typesVersion, setTypesVersion] = useState(0);
+  const answer = useAnswer(
+    params,
+    async (asked) => {
+      const graph = await server.request("graph", asked);
+      return graph && { ...graph, shapes: readDrawing(graph.drawing) };
+    },
+    typesVersion,
+  );
   const graph = answer.value;
   drawn.current = graph ?? null;
 
   const step = (side === "before" ? answer.asked?.base : answer.asked?.step) ?? 0;
   const types = useRequest(
     "types",
-    comparison && answer.isCurrent && graph?.hasTypes === false
-      ? { trace: comparison.trace, step, function: graph.function }
+    diffRef && answer.isCurrent && graph?.hasTypes === false
+      ? { trace: diffRef.trace, step, function: graph.function }
       : null,
-    typings,
+    typesVersion,
   );
-  const haveTypesCome = types.isCurrent && types.value?.isComplete === true;
+  const areTypesReady = types.isCurrent && types.value?.isComplete === true;
   useLayoutEffect(() => {
-    if (haveTypesCome) setTypings((count) => count + 1);
-  }, [haveTypesCome]);
+    if (areTypesReady) setTypesVersion((count) => count + 1);
+  }, [areTypesReady]);
 
-  // While another step's graph is on its way, the selection's lines are not those of this one.
+  // While another step's graph is loading, the selection's lines do not fit this one.
   const focus = useRef<string | undefined>(undefined);
-  if (graph && comparison && isSameStep(answer.asked, comparison)) {
+  if (graph && diffRef && isSameStep(answer.asked, diffRef)) {
     focus.current = nodesOnLines(graph, lines).findLast((id) => !graph.nodes[id]?.opens);
   }
 
   function selectLine(line: number | undefined): void {
-    if (line !== undefined && hasIR(stageNumbered(stages, step))) select({ step, line });
+    if (line !== undefined && hasIR(stepNumbered(steps, step))) select({ step, line });
   }
   function activate(id: string): void {
     const node = graph?.nodes[id];
-    if (node?.opens) reframe({ opened: [...opened, id] });
+    if (node?.opens) changeScope({ opened: [...opened, id] });
     else selectLine(node?.lines?.[0]);
   }
   const toggleOverview = (): void =>
-    reframe({ isOverview: graph?.isNeighbourhood ?? false, lines, opened: [] });
+    changeScope({ isOverview: graph?.isNeighbourhood ?? false, lines, opened: [] });
   const all = graph ? selectableLines(graph) : [];
   useKeys({
     o: toggleOverview,
@@ -140,13 +144,13 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
       <Canvas
         drawing={graph.shapes}
         nodes={graph.nodes}
-        scene={JSON.stringify([
-          stageNumbered(stages, step).key,
+        identity={JSON.stringify([
+          stepNumbered(steps, step).key,
           graph.function,
           asked.controlFlow,
           asked.centres,
         ])}
-        selected={comparison && isSameStep(asked, comparison) ? nodesOnLines(graph, selected) : []}
+        selected={diffRef && isSameStep(asked, diffRef) ? nodesOnLines(graph, selected) : []}
         focus={focus.current}
         pivot={lastOpened === undefined ? undefined : opensInto(graph, lastOpened)}
         onActivate={activate}
@@ -154,7 +158,7 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
       {(graph.hidden !== "" || !graph.hasTypes) && (
         <footer class="graph-hidden">
           {graph.hidden} {graph.hidden && "Click a ▸ to see more. "}
-          {!graph.hasTypes && "Types are on their way. "}
+          {!graph.hasTypes && "Loading the types… "}
           {graph.hidden && lines.length > 0 && (
             <button class="link" title="(o)" onClick={toggleOverview}>
               {graph.isNeighbourhood
@@ -168,21 +172,21 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   );
 }
 
-function isSameStep(one: Comparison | undefined, other: Comparison): boolean {
+function isSameStep(one: DiffRef | undefined, other: DiffRef): boolean {
   return one?.trace === other.trace && one.base === other.base && one.step === other.step;
 }
 
-/** A graph holds still while the selection is in it. */
-function reframed(
-  framing: Framing,
-  wanted: Pick<Framing, "scene" | "subject" | "lines">,
+/** The scope stays as long as the selection is among the nodes that are drawn. */
+function updatedScope(
+  scope: GraphScope,
+  wanted: Pick<GraphScope, "identity" | "subject" | "lines">,
   drawn: Graph | null,
-): Framing {
-  const { scene, subject, lines } = wanted;
+): GraphScope {
+  const { identity, subject, lines } = wanted;
   const isDrawn = drawn && nodesOnLines(drawn, lines).some((id) => !drawn.nodes[id]?.opens);
-  const holds = lines.length === 0 || isDrawn || String(lines) === String(framing.lines);
+  const showsSelection = lines.length === 0 || isDrawn || String(lines) === String(scope.lines);
   // The first selection names the function that is drawn already.
-  const isDrawnFunction = framing.subject === "" && subject === drawn?.function;
-  const isSame = scene === framing.scene && (subject === framing.subject || isDrawnFunction);
-  return isSame && holds ? framing : { ...wanted, isOverview: false, opened: [] };
+  const isDrawnFunction = scope.subject === "" && subject === drawn?.function;
+  const isSame = identity === scope.identity && (subject === scope.subject || isDrawnFunction);
+  return isSame && showsSelection ? scope : { ...wanted, isOverview: false, opened: [] };
 }

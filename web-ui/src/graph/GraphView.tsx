@@ -5,34 +5,35 @@ import { useRef, useState } from "preact/hooks";
 import type { Answer } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { useSize } from "../hooks/useSize";
-import type { Comparison, Kin, SideName } from "../protocol";
-import { useReading } from "../steps/reading";
+import type { DiffRef, RelatedLines, SideName } from "../protocol";
+import { useViewState } from "../steps/viewState";
 import { GraphPane } from "./GraphPane";
 
 const NARROWEST_PAIR = 760;
 
-export function GraphView({ kin }: { kin: Answer<Comparison, Kin> }): JSX.Element {
-  const { address, navigate, comparison, chosen, pinned } = useReading();
+export function GraphView({ related }: { related: Answer<DiffRef, RelatedLines> }): JSX.Element {
+  const { address, navigate, diffRef, chosen, pinned } = useViewState();
   const frame = useRef<HTMLDivElement>(null);
   const isWide = useSize(frame).width >= NARROWEST_PAIR;
 
   const [wantsBoth, setWantsBoth] = useState<boolean | null>(null);
-  const leftNoIR = chosen.step?.leftNoIR ?? false;
-  const hasTwoSides = !leftNoIR && (chosen.step !== null || (pinned !== null && pinned !== chosen));
+  const leftNoIR = chosen.record?.leftNoIR ?? false;
+  const hasTwoSides =
+    !leftNoIR && (chosen.record !== null || (pinned !== null && pinned !== chosen));
   const differs = pinned !== null || chosen.status !== "unchanged";
   const showsBoth = hasTwoSides && (wantsBoth ?? (isWide && differs));
   const sides: SideName[] = showsBoth ? ["before", "after"] : [leftNoIR ? "before" : "after"];
 
-  // The function of the last selection stays when that is dropped.
+  // The graph stays on the function of the last selection after that is cleared.
   const followed = useRef("");
-  if (kin.isCurrent && kin.value?.function) followed.current = kin.value.function;
+  if (related.isCurrent && related.value?.function) followed.current = related.value.function;
 
   const controlFlow = address.view === "control-flow";
   const toggleKind = (): void => navigate({ view: controlFlow ? "dataflow" : "control-flow" });
   const toggleBoth = (): void => setWantsBoth(!showsBoth);
   useKeys({ c: toggleKind, u: toggleBoth });
 
-  const isReady = comparison !== null && kin.isCurrent && frame.current !== null;
+  const isReady = diffRef !== null && related.isCurrent && frame.current !== null;
   return (
     <div ref={frame} class="view">
       <div class="toolbar">
@@ -63,10 +64,10 @@ export function GraphView({ kin }: { kin: Answer<Comparison, Kin> }): JSX.Elemen
             key={side}
             side={side}
             title={showsBoth ? { before: "Before", after: "After" }[side] : ""}
-            comparison={isReady ? comparison : null}
+            diffRef={isReady ? diffRef : null}
             subject={address.function || followed.current}
             controlFlow={controlFlow}
-            kin={kin.value ?? null}
+            related={related.value ?? null}
           />
         ))}
       </div>

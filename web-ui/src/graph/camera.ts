@@ -34,7 +34,7 @@ export function fitted(drawing: Size, screen: Size): Camera {
 }
 
 /** Shows the whole drawing if its text can then be read, and otherwise the part around `start`. */
-export function opening(drawing: Size, screen: Size, start: Point): Camera {
+export function initialCamera(drawing: Size, screen: Size, start: Point): Camera {
   const whole = fitted(drawing, screen);
   if (whole.scale >= SMALLEST_READABLE_SCALE) return whole;
   return {

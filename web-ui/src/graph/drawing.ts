@@ -6,8 +6,9 @@ export interface Drawing {
   width: number;
   height: number;
   shapes: ComponentChild[];
-  /** Those of the nodes, by id; and that of the topmost. */
+  /** By node id. */
   centres: Map<string, Point>;
+  /** The centre of the topmost node. */
   start: Point;
 }
 

@@ -11,7 +11,7 @@ export function nodesOnLines({ nodes }: Graph, wanted: number[]): string[] {
     .map(([id]) => id);
 }
 
-/** Those of the ops that are drawn, in order. */
+/** The first lines of the ops that are drawn, in order. */
 export function selectableLines({ nodes }: Graph): number[] {
   return Object.values(nodes)
     .flatMap(({ lines, opens }) => (lines && !opens ? [lines[0]] : []))

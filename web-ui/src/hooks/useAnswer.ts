@@ -7,29 +7,30 @@ export interface Answer<Question, Value> {
   value: Value | undefined;
   /** The question that `value` answers. */
   asked: Question | undefined;
-  /** Whether that is the present one. */
+  /** Whether `asked` is the current question. */
   isCurrent: boolean;
-  /** Why the present question has no answer. */
+  /** Why the current question has no answer. */
   error: string | null;
 }
 
 /**
- * Loads the answer to a question of plain data; null asks nothing. One load runs at a time, since a
- * browser has few connections, so questions that are overtaken meanwhile are skipped. An answer
- * with `isComplete: false` is loaded again.
+ * Loads the answer to a question, which is plain data; null asks nothing. One load runs at a time,
+ * since a browser has few connections, and only the newest question is asked next. An answer is
+ * loaded again if it has `isComplete: false`, or if `version` has changed.
  */
 export function useAnswer<Question, Value>(
   question: Question | null,
   load: (question: Question) => Promise<Value>,
+  version?: number,
 ): Answer<Question, Value> {
-  const key = question === null ? null : JSON.stringify(question);
+  const key = question === null ? null : JSON.stringify([question, version]);
   const [success, setSuccess] = useState<{ key: string; asked: Question; value: Value }>();
   const [failure, setFailure] = useState<{ key: string; message: string }>();
   const isLoading = useRef(false);
 
   useLayoutEffect(() => {
     if (question === null || key === null || isLoading.current || failure?.key === key) return;
-    if (success?.key === key && !isUnfinished(success.value)) return;
+    if (success?.key === key && !isPartial(success.value)) return;
     isLoading.current = true;
     load(question).then(
       (value) => {
@@ -52,18 +53,15 @@ export function useAnswer<Question, Value>(
   };
 }
 
-/** `version` is for an answer that changes while its parameters do not. */
 export function useRequest<M extends Method>(
   method: M,
   params: Params<M> | null,
   version?: number,
 ): Answer<Params<M>, Result<M>> {
   const server = useServer();
-  return useAnswer<Params<M>, Result<M>>(params && { ...params, version }, (asked) =>
-    server.request(method, asked),
-  );
+  return useAnswer(params, (asked) => server.request(method, asked), version);
 }
 
-function isUnfinished(value: unknown): boolean {
+function isPartial(value: unknown): boolean {
   return value instanceof Object && "isComplete" in value && value.isComplete === false;
 }

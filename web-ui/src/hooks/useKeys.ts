@@ -5,7 +5,7 @@ export type KeyBindings = Partial<Record<string, (event: KeyboardEvent) => void>
 
 const FIELDS = "textarea, select, input:not([type=checkbox]), dialog, dialog *";
 
-/** Binds keys for the whole page, except while the reader is typing or in a dialog. */
+/** Binds keys for the whole page, except while the user is typing or in a dialog. */
 export function useKeys(bindings: KeyBindings): void {
   useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {

@@ -17,16 +17,16 @@ interface AddPassProps {
   onClose: () => void;
 }
 
-/** Lists the passes that would change the IR, and once the reader types, all others too. */
+/** Lists the passes that would change the IR, and once the user types, all others too. */
 export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX.Element {
   const [filter, setFilter] = useState("");
   const trials = useRequest("offers", after);
   const catalog = useRequest("complete", { before: "" });
 
-  // Many passes hoist constants on their way, and do nothing else.
-  const isSlight = ({ effect }: Offer): number => Number(Object.keys(effect).length === 0);
+  // These come last, since many passes only hoist constants as a side effect.
+  const keepsOpCounts = ({ effect }: Offer): number => Number(Object.keys(effect).length === 0);
   const offers = (trials.value?.offers ?? []).toSorted(
-    (one, other) => isSlight(one) - isSlight(other),
+    (one, other) => keepsOpCounts(one) - keepsOpCounts(other),
   );
   const isTrying = after !== null && !trials.error && !trials.value?.isComplete;
   const others = (catalog.value ?? [])

@@ -1,20 +1,20 @@
-// A list that is filtered by typing elsewhere, and walked with the arrow keys.
+// A list that is filtered by typing in another field, and navigated with the arrow keys.
 
 import "./Choices.css";
 
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-export interface Cursor {
+export interface ListCursor {
   index: number;
-  /** Whether the reader has moved it since they last typed. */
+  /** Whether the user has moved it since they last typed. */
   isMoved: boolean;
   /** Returns whether the key was for the list. */
   onKeyDown: (event: KeyboardEvent) => boolean;
 }
 
 /** It goes back to the top when the filter changes. */
-export function useCursorIn(count: number, filter: string): Cursor {
+export function useCursorIn(count: number, filter: string): ListCursor {
   const [moved, setMoved] = useState<{ filter: string; index: number } | null>(null);
   const isMoved = moved?.filter === filter && moved.index < count;
   const index = isMoved ? moved.index : 0;
@@ -28,7 +28,7 @@ export function useCursorIn(count: number, filter: string): Cursor {
   return { index, isMoved, onKeyDown };
 }
 
-/** Those whose name has every word of the filter: an exact match, then those that start with it. */
+/** The items whose name has every word of the filter. Exact matches lead, and then prefixes. */
 export function rank<T>(items: T[], filter: string, nameOf: (item: T) => string): T[] {
   const wanted = filter.trim().toLowerCase();
   const lowerNameOf = (item: T): string => nameOf(item).toLowerCase();
@@ -42,7 +42,7 @@ export function rank<T>(items: T[], filter: string, nameOf: (item: T) => string)
 interface ChoicesProps<T> {
   label: string;
   items: T[];
-  cursor: Cursor;
+  cursor: ListCursor;
   onChoose: (item: T) => void;
   children: (item: T) => ComponentChildren;
 }

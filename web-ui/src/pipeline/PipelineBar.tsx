@@ -7,16 +7,16 @@ import { isInEditor } from "../connection/panel";
 import { messageOf } from "../format";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
-import { useSettled } from "../hooks/useSettled";
+import { useDebounced } from "../hooks/useDebounced";
 import { Icon } from "../Icon";
 import { KeyHelp } from "../KeyHelp";
 import type { State } from "../protocol";
 import { copy, TaskButton } from "../saving";
-import { isLog } from "../steps/stages";
+import { isLog } from "../steps/listedSteps";
 import { ThemeSwitch } from "../ThemeSwitch";
 import { PipelineField } from "./PipelineField";
 
-const MILLISECONDS_BEFORE_A_CHECK = 350;
+const CHECK_DELAY_MILLISECONDS = 350;
 
 export function PipelineBar({ state }: { state: State }): JSX.Element {
   if (!isLog(state.trace?.kind)) return <EditableBar state={state} />;
@@ -24,7 +24,7 @@ export function PipelineBar({ state }: { state: State }): JSX.Element {
     <header class="pipeline">
       <Title name={state.name} />
       <div class="pipeline-actions">
-        <span class="muted">A dump log: which op is which is inferred</span>
+        <span class="muted">A dump log: the links between ops are inferred</span>
         {!isInEditor() && <ThemeSwitch />}
         <KeyHelp />
       </div>
@@ -45,7 +45,7 @@ function EditableBar({ state }: { state: State }): JSX.Element {
   const server = useServer();
   const [text, setText] = useState(state.pipeline);
   const [refusal, setRefusal] = useState<string | null>(null);
-  // What the reader has typed and not yet run is not overwritten by a change to the RUN line.
+  // What the user has typed and not yet run is not overwritten by a change to the RUN line.
   const hasDraft = useRef(false);
 
   useLayoutEffect(() => {
@@ -76,9 +76,9 @@ function EditableBar({ state }: { state: State }): JSX.Element {
   const isEdited = text !== state.pipeline;
   const isFromFile = state.pipelineSource === "RUN line" || state.pipelineSource === "reproducer";
   const wasRefused = isFromFile && state.trace?.steps.some((step) => step.wasRefused);
-  // Running a file's pipeline as it is makes it the reader's own, which may do more.
+  // Running a file's pipeline from the box makes it the user's own, which is not confined.
   const canRun = isEdited || wasRefused || (isFromFile && state.pipelineError !== null);
-  const draft = useSettled(isEdited ? { pipeline: text } : null, MILLISECONDS_BEFORE_A_CHECK);
+  const draft = useDebounced(isEdited ? { pipeline: text } : null, CHECK_DELAY_MILLISECONDS);
   const check = useRequest("check", draft);
   const draftError = check.isCurrent ? (check.value ?? null) : null;
   const error = isEdited ? draftError : state.pipelineError;
@@ -120,7 +120,7 @@ function EditableBar({ state }: { state: State }): JSX.Element {
 
 interface SourceProps {
   state: State;
-  /** Without a RUN line, it is the file's first choice. */
+  /** Without `runLine`, goes back to the file's default pipeline. */
   onChoose: (runLine?: number) => void;
 }
 

@@ -3,39 +3,40 @@ import "./DialectChart.css";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { formatCount } from "../format";
-import type { Census } from "../protocol";
-import { useReading } from "./reading";
-import { labelOf, stageNumbered, type Stage, type Stages } from "./stages";
+import type { StepStatistics } from "../protocol";
+import { useViewState } from "./viewState";
+import { labelOf, type ListedStep, type ListedSteps } from "./listedSteps";
 
 const COLOURS = 9;
 
 interface DialectChartProps {
-  stages: Stages;
-  censuses: Census[];
-  onChoose: (stage: Stage) => void;
+  steps: ListedSteps;
+  statistics: StepStatistics[];
+  onChoose: (step: ListedStep) => void;
 }
 
-/** A column for each step, cut by the dialects' shares of its ops. */
-export function DialectChart({ stages, censuses, onChoose }: DialectChartProps): JSX.Element {
-  const { chosen } = useReading();
-  const dialects = useMemo(() => orderDialects(censuses), [censuses]);
-  const columns = Array.from({ length: (stages.at(-1)?.number ?? 0) + 1 }, (_, number) =>
-    stageNumbered(stages, number),
-  );
+/** A column for each step, divided by the dialects' shares of its ops. */
+export function DialectChart({ steps, statistics, onChoose }: DialectChartProps): JSX.Element {
+  const { chosen } = useViewState();
+  const dialects = useMemo(() => orderDialects(statistics), [statistics]);
+  const columns = steps.filter(({ status }) => status !== "off");
   const countsAt = (number: number): [Dialect, number][] =>
     dialects
-      .map((dialect): [Dialect, number] => [dialect, censuses[number]?.dialects[dialect.name] ?? 0])
+      .map((dialect): [Dialect, number] => [
+        dialect,
+        statistics[number]?.dialects[dialect.name] ?? 0,
+      ])
       .filter(([, ops]) => ops > 0);
 
   return (
     <figure class="dialects" aria-label="Dialects">
       <div class="dialect-columns">
-        {columns.map((stage) => (
+        {columns.map((step) => (
           <div
-            title={labelOf(stage)}
-            aria-current={stage.number === chosen.number}
-            style={{ backgroundImage: stackOf(countsAt(stage.number)) }}
-            onClick={() => onChoose(stage)}
+            title={labelOf(step)}
+            aria-current={step.number === chosen.number}
+            style={{ backgroundImage: stackOf(countsAt(step.number)) }}
+            onClick={() => onChoose(step)}
           />
         ))}
       </div>
@@ -63,10 +64,10 @@ function stackOf(counts: [Dialect, number][]): string {
   return bands.length === 0 ? "none" : `linear-gradient(${bands.join()})`;
 }
 
-/** Those that go first are on top. The ones that ever have the largest shares get a colour. */
-function orderDialects(censuses: Census[]): Dialect[] {
+/** Dialects that vanish first are on top. Those with the largest peak shares get a colour. */
+function orderDialects(statistics: StepStatistics[]): Dialect[] {
   const found = new Map<string, { share: number; lastStep: number }>();
-  for (const [step, { dialects, ops }] of censuses.entries()) {
+  for (const [step, { dialects, ops }] of statistics.entries()) {
     for (const [name, count] of Object.entries(dialects)) {
       const share = Math.max(found.get(name)?.share ?? 0, count / ops);
       found.set(name, { share, lastStep: step });

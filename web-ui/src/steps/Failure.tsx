@@ -1,23 +1,23 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
-import { Findings } from "../follow/Findings";
+import { Explanations } from "../follow/Explanations";
 import { useRequest } from "../hooks/useAnswer";
 import { ProblemList } from "../messages";
 import type { Step } from "../protocol";
 import { download, TaskButton } from "../saving";
-import { useReading } from "./reading";
-import type { Stage } from "./stages";
+import { useViewState } from "./viewState";
+import type { ListedStep } from "./listedSteps";
 
 const REPRODUCER = "reproducer.mlir";
 
-export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Element {
+export function Failure({ step, record }: { step: ListedStep; record: Step }): JSX.Element {
   const server = useServer();
-  const { trace, kind } = useReading();
+  const { trace, kind } = useViewState();
   const [command, setCommand] = useState("");
 
   async function saveReproducer(): Promise<string> {
-    const reproducer = await server.request("reproducer", { trace, step: stage.number });
+    const reproducer = await server.request("reproducer", { trace, step: step.number });
     setCommand(reproducer.command);
     return download(REPRODUCER, reproducer.text);
   }
@@ -25,7 +25,7 @@ export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Elem
   return (
     <div class="step-failure" role="alert">
       <div class="step-failure-heading">
-        <h3 class="error">{`This pass ${stage.status}`}</h3>
+        <h3 class="error">{`This pass ${step.status}`}</h3>
         {kind === "live" && (
           <>
             {command && <code class="muted">{`${command} ${REPRODUCER}`}</code>}
@@ -38,10 +38,12 @@ export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Elem
           </>
         )}
       </div>
-      <Messages step={step} />
-      {step.illegalLine !== undefined && <IllegalOp step={stage.number} line={step.illegalLine} />}
+      <Messages record={record} />
+      {record.illegalLine !== undefined && (
+        <IllegalOp step={step.number} line={record.illegalLine} />
+      )}
       <p class="muted failure-legend">
-        {step.leftNoIR
+        {record.leftNoIR
           ? "It left no IR. Below is its input."
           : "Below is the IR as it left it. MLIR prints that in generic form if it is invalid."}
       </p>
@@ -49,25 +51,25 @@ export function Failure({ stage, step }: { stage: Stage; step: Step }): JSX.Elem
   );
 }
 
-export function Messages({ step }: { step: Step }): JSX.Element {
+export function Messages({ record }: { record: Step }): JSX.Element {
   return (
     <>
-      <ProblemList problems={step.problems} />
-      {step.output && <pre aria-label="What the pass printed">{step.output}</pre>}
+      <ProblemList problems={record.problems} />
+      {record.output && <pre aria-label="What the pass printed">{record.output}</pre>}
     </>
   );
 }
 
 function IllegalOp({ step, line }: { step: number; line: number }): JSX.Element {
-  const { trace, select } = useReading();
+  const { trace, select } = useViewState();
   const op = { step: step - 1, line };
-  const findings = useRequest("patterns", { trace, op, first: step, last: step });
+  const explanations = useRequest("patterns", { trace, op, first: step, last: step });
   return (
     <div class="illegal-op">
       <button class="link" onClick={() => select(op)}>
         Show the op on which it gave up
       </button>
-      <Findings answer={findings} />
+      <Explanations answer={explanations} />
     </div>
   );
 }

@@ -3,22 +3,22 @@ import { useMemo, useRef } from "preact/hooks";
 import { countOf } from "../format";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
-import { useSettled } from "../hooks/useSettled";
-import { useReading } from "./reading";
-import { hasIR } from "./stages";
+import { useDebounced } from "../hooks/useDebounced";
+import { useViewState } from "./viewState";
+import { hasIR } from "./listedSteps";
 
-/** The diff comes first. */
-const MILLISECONDS_BEFORE_A_LIST = 150;
+/** So that the diff is loaded first. */
+const LIST_DELAY_MILLISECONDS = 150;
 
-/** Narrows the diff, the graph, the search and the steps' figures to one function. */
+/** Narrows the diff, the graph, the search and the steps' op counts to one function. */
 export function FunctionFilter(): JSX.Element | null {
-  const { trace, chosen, comparison, address, navigate } = useReading();
+  const { trace, chosen, diffRef, address, navigate } = useViewState();
   const wanted = address.function;
   const functions = useRequest(
     "functions",
-    useSettled(
-      comparison && hasIR(chosen) ? { trace, step: chosen.number } : null,
-      MILLISECONDS_BEFORE_A_LIST,
+    useDebounced(
+      diffRef && hasIR(chosen) ? { trace, step: chosen.number } : null,
+      LIST_DELAY_MILLISECONDS,
     ),
   ).value;
 

@@ -3,11 +3,11 @@ import { useState } from "preact/hooks";
 import { countOf, formatCount, formatDuration } from "../format";
 import { IconButton } from "../Icon";
 import type { OpCounts, TraceKind } from "../protocol";
-import { hasIR, hasMessages, isLog, type Stage } from "./stages";
+import { hasIR, hasMessages, isLog, type ListedStep } from "./listedSteps";
 
 interface StepItemProps {
   id: string;
-  stage: Stage;
+  step: ListedStep;
   /** The registered pipeline that it is a part of. */
   group: string | undefined;
   kind: TraceKind;
@@ -21,8 +21,8 @@ interface StepItemProps {
 }
 
 export function StepItem(props: StepItemProps): JSX.Element {
-  const { stage, kind, isChosen, isPinned } = props;
-  const { step, status } = stage;
+  const { step, kind, isChosen, isPinned } = props;
+  const { record, status } = step;
   const [isDropTarget, setDropTarget] = useState(false);
   const [isHovered, setHovered] = useState(false);
   return (
@@ -32,12 +32,12 @@ export function StepItem(props: StepItemProps): JSX.Element {
       role="option"
       aria-selected={isChosen}
       data-status={status}
-      draggable={stage.entry >= 0}
+      draggable={step.entry >= 0}
       onClick={props.onChoose}
       onPointerMove={() => setHovered(true)}
       onPointerLeave={() => setHovered(false)}
       onDragStart={({ dataTransfer }) => {
-        dataTransfer?.setData("application/x-step", stage.key);
+        dataTransfer?.setData("application/x-step", step.key);
         props.onDragStart();
       }}
       onDragOver={(event) => {
@@ -52,33 +52,33 @@ export function StepItem(props: StepItemProps): JSX.Element {
       }}
     >
       <span class="step-number">
-        {status === "running" ? <span class="spinner" /> : step && stage.number}
+        {status === "running" ? <span class="spinner" /> : record && step.number}
       </span>
-      <span class="step-name" title={stage.name}>
-        {stage.name}
+      <span class="step-name" title={step.name}>
+        {step.name}
         {props.group && <span class="step-group">{` in ${props.group}`}</span>}
       </span>
       <span class="step-outcome">
         {isPinned && <span class="badge pinned">base</span>}
         <Outcome {...props} />
-        {hasIR(stage) && hasMessages(stage) && <span class="badge">output</span>}
+        {hasIR(step) && hasMessages(step) && <span class="badge">output</span>}
       </span>
       <span class="step-ops">
-        {hasIR(stage) && kind !== "large log" && countOf(stage.counts.ops, "op")}
+        {hasIR(step) && kind !== "large log" && countOf(step.counts.ops, "op")}
       </span>
       <span class="step-time">
-        {step && hasIR(stage) && kind === "live" && formatDuration(step.milliseconds)}
+        {record && hasIR(step) && kind === "live" && formatDuration(record.milliseconds)}
       </span>
       {isHovered && <Actions {...props} />}
     </li>
   );
 }
 
-/** Each has a key, so none is a stop for Tab. */
-function Actions({ stage, isPinned, onPin, onEdit }: StepItemProps): JSX.Element {
+/** Each has a shortcut, so Tab skips them. */
+function Actions({ step, isPinned, onPin, onEdit }: StepItemProps): JSX.Element {
   return (
     <span class="step-actions" onClick={(event) => event.stopPropagation()}>
-      {hasIR(stage) && (
+      {hasIR(step) && (
         <IconButton
           icon="compare"
           label={isPinned ? "Stop comparing with this step" : "Compare other steps with this one"}
@@ -87,11 +87,11 @@ function Actions({ stage, isPinned, onPin, onEdit }: StepItemProps): JSX.Element
           onClick={onPin}
         />
       )}
-      {stage.entry >= 0 && (
+      {step.entry >= 0 && (
         <>
           <IconButton
             icon="power"
-            label={stage.status === "off" ? "Switch on" : "Switch off"}
+            label={step.status === "off" ? "Switch on" : "Switch off"}
             shortcut="x"
             tabIndex={-1}
             onClick={() => onEdit("switch")}
@@ -109,9 +109,9 @@ function Actions({ stage, isPinned, onPin, onEdit }: StepItemProps): JSX.Element
   );
 }
 
-function Outcome({ stage: { status, counts }, kind }: StepItemProps): JSX.Element {
+function Outcome({ step: { status, counts }, kind }: StepItemProps): JSX.Element {
   if (status === "changed") return <Counts counts={counts} />;
-  const words: Partial<Record<Stage["status"], string>> = {
+  const words: Partial<Record<ListedStep["status"], string>> = {
     input: isLog(kind) ? "the earliest IR" : kind === "text" ? "as written" : "as parsed",
     skipped: "not run",
     off: "switched off",

@@ -6,61 +6,69 @@ import { countOf, formatDuration } from "../format";
 import { useKeys } from "../hooks/useKeys";
 import { Icon } from "../Icon";
 import { AddPass } from "../pipeline/AddPass";
-import type { Census, Edit, Entry } from "../protocol";
+import type { StepStatistics, PipelineEdit, PipelineEntry } from "../protocol";
 import { DialectChart } from "./DialectChart";
-import { useReading } from "./reading";
-import { hasFailed, hasIR, isLog, isWorthAStop, labelOf, type Stage, type Stages } from "./stages";
+import { useViewState } from "./viewState";
+import {
+  hasFailed,
+  hasIR,
+  isLog,
+  hasSomethingToShow,
+  labelOf,
+  type ListedStep,
+  type ListedSteps,
+} from "./listedSteps";
 import { StepItem } from "./StepItem";
-import { useArranging } from "./useArranging";
+import { usePipelineEdits } from "./usePipelineEdits";
 
 interface StepListProps {
-  /** With the figures of the function that is filtered for. */
-  stages: Stages;
-  censuses: Census[];
-  entries: Entry[];
+  /** If a function is filtered for, they have its op counts. */
+  steps: ListedSteps;
+  statistics: StepStatistics[];
+  entries: PipelineEntry[];
   isBusy: boolean;
   isStale: boolean;
 }
 
 export function StepList(props: StepListProps): JSX.Element {
-  const { stages, censuses, entries, isBusy, isStale } = props;
-  const { trace, kind, chosen, pinned, navigate } = useReading();
-  const canArrange = !isLog(kind) && kind !== "text";
-  const { arrange, error } = useArranging(isStale && !isBusy);
+  const { steps, statistics, entries, isBusy, isStale } = props;
+  const { trace, kind, chosen, pinned, navigate } = useViewState();
+  const canEdit = !isLog(kind) && kind !== "text";
+  const { queueEdit, error } = usePipelineEdits(isStale && !isBusy);
   const [isAdding, setAdding] = useState(false);
-  const place = stages.findIndex(({ key }) => key === chosen.key);
+  const chosenIndex = steps.findIndex(({ key }) => key === chosen.key);
 
   const list = useRef<HTMLOListElement>(null);
   // After the frame, so that the old diff is not laid out once more for it.
   useEffect(() => {
-    list.current?.children[place]?.scrollIntoView({ block: "nearest" });
-  }, [place]);
+    list.current?.children[chosenIndex]?.scrollIntoView({ block: "nearest" });
+  }, [chosenIndex]);
 
-  const choose = ({ key }: Stage): void => navigate({ step: key });
-  const pin = (stage: Stage): void => {
-    if (hasIR(stage)) navigate({ base: stage.key === pinned?.key ? "" : stage.key });
+  const choose = ({ key }: ListedStep): void => navigate({ step: key });
+  const pin = (step: ListedStep): void => {
+    if (hasIR(step)) navigate({ base: step.key === pinned?.key ? "" : step.key });
   };
-  function chooseNearest(candidates: Stage[], event: KeyboardEvent): void {
-    const nearest = event.shiftKey ? candidates[0] : candidates.find(isWorthAStop);
+  function chooseNearest(candidates: ListedStep[], event: KeyboardEvent): void {
+    const nearest = event.shiftKey ? candidates[0] : candidates.find(hasSomethingToShow);
     if (nearest) choose(nearest);
   }
-  const move = (index: number, to: number): Edit | null =>
+  const move = (index: number, to: number): PipelineEdit | null =>
     Math.min(index, to) >= 0 && to < entries.length && to !== index
       ? { action: "move", index, to }
       : null;
-  const edit = (action: "remove" | "switch", { entry }: Stage): Edit | null =>
+  const edit = (action: "remove" | "switch", { entry }: ListedStep): PipelineEdit | null =>
     entry >= 0 ? { action, index: entry } : null;
   // The steps of a registered pipeline stay together.
-  const beforeNew = stages.findLast(({ entry }) => entry === chosen.entry) ?? chosen;
+  const beforeNew = steps.findLast(({ entry }) => entry === chosen.entry) ?? chosen;
   useKeys({
-    ArrowUp: (event) => chooseNearest(stages.slice(0, place).reverse(), event),
-    ArrowDown: (event) => chooseNearest(stages.slice(place + 1), event),
-    "Alt+ArrowUp": () => arrange(({ entry }) => move(entry, entry - 1)),
-    "Alt+ArrowDown": () => arrange(({ entry }) => move(entry, entry + 1)),
-    Delete: () => arrange((stage) => edit("remove", stage)),
-    x: () => arrange((stage) => edit("switch", stage)),
-    "Ctrl+z": () => canArrange && arrange(() => ({ action: "undo" })),
-    a: () => setAdding(canArrange),
+    ArrowUp: (event) => chooseNearest(steps.slice(0, chosenIndex).reverse(), event),
+    ArrowDown: (event) => chooseNearest(steps.slice(chosenIndex + 1), event),
+    "Alt+ArrowUp": () => queueEdit(({ entry }) => move(entry, entry - 1)),
+    "Alt+ArrowDown": () => queueEdit(({ entry }) => move(entry, entry + 1)),
+    Delete: () => queueEdit((step) => edit("remove", step)),
+    x: () => queueEdit((step) => edit("switch", step)),
+    "Ctrl+z": () => canEdit && queueEdit(() => ({ action: "undo" })),
+    a: () => setAdding(canEdit),
     b: () => pin(pinned ?? chosen),
   });
 
@@ -69,10 +77,9 @@ export function StepList(props: StepListProps): JSX.Element {
     <nav class="steps">
       <div class="steps-summary">
         <span role="status">
-          <Summary stages={stages} onChoose={choose} />{" "}
-          {isStale && <span class="badge">stale</span>}
+          <Summary steps={steps} onChoose={choose} /> {isStale && <span class="badge">stale</span>}
         </span>
-        {canArrange && (
+        {canEdit && (
           <button title="Add a pass after the chosen step (a)" onClick={() => setAdding(true)}>
             <Icon name="plus" /> Add pass
           </button>
@@ -88,30 +95,30 @@ export function StepList(props: StepListProps): JSX.Element {
         role="listbox"
         tabIndex={0}
         aria-label="Steps"
-        aria-activedescendant={`step-${place}`}
+        aria-activedescendant={`step-${chosenIndex}`}
       >
-        {stages.map((stage, index) => (
+        {steps.map((step, index) => (
           <StepItem
-            key={stage.key}
+            key={step.key}
             id={`step-${index}`}
-            stage={stage}
-            group={groupOf(stage, entries)}
+            step={step}
+            group={groupOf(step, entries)}
             kind={kind}
-            isChosen={index === place}
-            isPinned={stage.key === pinned?.key}
+            isChosen={index === chosenIndex}
+            isPinned={step.key === pinned?.key}
             onChoose={({ shiftKey }) =>
-              navigate({ step: stage.key, ...(shiftKey && hasIR(chosen) && { base: chosen.key }) })
+              navigate({ step: step.key, ...(shiftKey && hasIR(chosen) && { base: chosen.key }) })
             }
-            onPin={() => pin(stage)}
-            onEdit={(action) => arrange(() => edit(action, stage))}
-            onDragStart={() => (dragged.current = stage.entry)}
-            onDrop={() => arrange(() => move(dragged.current, Math.max(stage.entry, 0)))}
+            onPin={() => pin(step)}
+            onEdit={(action) => queueEdit(() => edit(action, step))}
+            onDragStart={() => (dragged.current = step.entry)}
+            onDrop={() => queueEdit(() => move(dragged.current, Math.max(step.entry, 0)))}
           />
         ))}
       </ol>
-      {stages.length === 1 && canArrange && <PipelineHelp />}
-      {stages.length > 1 && kind !== "large log" && (
-        <DialectChart stages={stages} censuses={censuses} onChoose={choose} />
+      {steps.length === 1 && canEdit && <PipelineHelp />}
+      {steps.length > 1 && kind !== "large log" && (
+        <DialectChart steps={steps} statistics={statistics} onChoose={choose} />
       )}
       {isAdding && (
         <AddPass
@@ -119,7 +126,7 @@ export function StepList(props: StepListProps): JSX.Element {
           afterName={labelOf(beforeNew)}
           onAdd={(passes) => {
             setAdding(false);
-            arrange(({ entry }) => ({ action: "insert", index: entry + 1, passes }));
+            queueEdit(({ entry }) => ({ action: "insert", index: entry + 1, passes }));
           }}
           onClose={() => setAdding(false)}
         />
@@ -128,27 +135,27 @@ export function StepList(props: StepListProps): JSX.Element {
   );
 }
 
-/** The registered pipeline that a stage is a part of, or nothing. */
-function groupOf({ entry, name }: Stage, entries: Entry[]): string | undefined {
+/** The registered pipeline that a step is a part of, or nothing. */
+function groupOf({ entry, name }: ListedStep, entries: PipelineEntry[]): string | undefined {
   const group = entries[entry]?.name;
   return group === name ? undefined : group;
 }
 
 interface SummaryProps {
-  stages: Stages;
-  onChoose: (stage: Stage) => void;
+  steps: ListedSteps;
+  onChoose: (step: ListedStep) => void;
 }
 
-function Summary({ stages, onChoose }: SummaryProps): JSX.Element {
-  const { kind } = useReading();
-  const passes = stages.at(-1)?.number ?? 0;
+function Summary({ steps, onChoose }: SummaryProps): JSX.Element {
+  const { kind } = useViewState();
+  const passes = steps.at(-1)?.number ?? 0;
   if (kind === "text") return <span>Not traced</span>;
-  if (passes === 0) return <span>{stages.length > 1 ? "All steps are off" : "No pipeline"}</span>;
+  if (passes === 0) return <span>{steps.length > 1 ? "All steps are off" : "No pipeline"}</span>;
 
-  const running = stages.find(({ status }) => status === "running");
+  const running = steps.find(({ status }) => status === "running");
   if (running) return <span>{`Running step ${running.number} of ${passes}…`}</span>;
 
-  const failure = stages.find(hasFailed);
+  const failure = steps.find(hasFailed);
   if (failure) {
     return (
       <button class="link error" onClick={() => onChoose(failure)}>
@@ -158,7 +165,7 @@ function Summary({ stages, onChoose }: SummaryProps): JSX.Element {
   }
 
   if (kind !== "live") return <span>{countOf(passes, "step")}</span>;
-  const milliseconds = stages.reduce((sum, { step }) => sum + (step?.milliseconds ?? 0), 0);
+  const milliseconds = steps.reduce((sum, { record }) => sum + (record?.milliseconds ?? 0), 0);
   return <span>{`${countOf(passes, "step")} in ${formatDuration(milliseconds)}`}</span>;
 }
 

@@ -5,7 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
 import { DiffView } from "../diff/DiffView";
 import { locate } from "../diff/locate";
-import { Place } from "../diff/place";
+import { DiffPosition } from "../diff/position";
 import { useSearch } from "../diff/useSearch";
 import { GraphView } from "../graph/GraphView";
 import { useAnswer } from "../hooks/useAnswer";
@@ -13,31 +13,31 @@ import { useKeys } from "../hooks/useKeys";
 import { Placeholder } from "../messages";
 import { Failure, Messages } from "./Failure";
 import { FunctionFilter } from "./FunctionFilter";
-import { useReading } from "./reading";
+import { useViewState } from "./viewState";
 import { SearchBox } from "./SearchBox";
-import { hasFailed, hasMessages, isAwaited, labelOf, type Stage } from "./stages";
+import { hasFailed, hasMessages, isPending, labelOf, type ListedStep } from "./listedSteps";
 
 export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
   const server = useServer();
-  const { address, navigate, chosen, comparison, selection } = useReading();
+  const { address, navigate, chosen, diffRef, selection } = useViewState();
   const showsGraph = address.view !== "diff";
   const show = (graph: boolean): void => navigate({ view: graph ? "dataflow" : "diff" });
   useKeys({ g: () => show(!showsGraph) });
 
   // These live here so that they outlast the views that use them.
-  const [place] = useState(() => new Place());
+  const [position] = useState(() => new DiffPosition());
   const search = useSearch(showsGraph);
-  const kin = useAnswer(comparison && { ...comparison, op: selection, anchor: null }, (params) =>
+  const related = useAnswer(diffRef && { ...diffRef, op: selection, anchor: null }, (params) =>
     locate(server, params),
   );
 
-  // While a stage is traced again, or the server is away, what it last showed stays on screen.
+  // While a step is traced again, or the server is lost, what it last showed stays on screen.
   const shownKey = useRef<string | null>(null);
-  const keepsView = shownKey.current === chosen.key && (isAwaited(chosen) || isLost);
-  const hasView = comparison !== null || keepsView;
+  const keepsView = shownKey.current === chosen.key && (isPending(chosen) || isLost);
+  const hasView = diffRef !== null || keepsView;
   shownKey.current = hasView ? chosen.key : null;
 
-  const { step } = chosen;
+  const { record } = chosen;
   return (
     <>
       <header>
@@ -54,26 +54,26 @@ export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
           </button>
         </div>
       </header>
-      {step && hasFailed(chosen) && <Failure stage={chosen} step={step} />}
-      {step && !hasFailed(chosen) && hasMessages(chosen) && (
+      {record && hasFailed(chosen) && <Failure step={chosen} record={record} />}
+      {record && !hasFailed(chosen) && hasMessages(chosen) && (
         <details class="step-messages" open>
           <summary>Output</summary>
-          <Messages step={step} />
+          <Messages record={record} />
         </details>
       )}
       {!hasView ? (
-        <WithoutIR stage={chosen} />
+        <WithoutIR step={chosen} />
       ) : showsGraph ? (
-        <GraphView kin={kin} />
+        <GraphView related={related} />
       ) : (
-        <DiffView place={place} kin={kin} search={search} />
+        <DiffView position={position} related={related} search={search} />
       )}
     </>
   );
 }
 
 function Subtitle(): JSX.Element {
-  const { chosen, pinned, navigate } = useReading();
+  const { chosen, pinned, navigate } = useViewState();
   if (pinned) {
     return (
       <span class="step-configuration">
@@ -87,7 +87,7 @@ function Subtitle(): JSX.Element {
       </span>
     );
   }
-  const { anchor = "", options = "" } = chosen.step ?? {};
+  const { anchor = "", options = "" } = chosen.record ?? {};
   const text = [anchor && `on ${anchor}`, options].filter(Boolean).join(" · ");
   return (
     <span class="step-configuration" title={text}>
@@ -96,7 +96,7 @@ function Subtitle(): JSX.Element {
   );
 }
 
-function WithoutIR({ stage: { status, name } }: { stage: Stage }): JSX.Element {
+function WithoutIR({ step: { status, name } }: { step: ListedStep }): JSX.Element {
   if (status === "running") return <Placeholder title={`Running ${name}…`} busy />;
   if (status === "waiting") return <Placeholder title="Waiting for earlier steps…" busy />;
   if (status === "off") {
@@ -109,9 +109,11 @@ function WithoutIR({ stage: { status, name } }: { stage: Stage }): JSX.Element {
   if (status === "skipped") {
     return (
       <Placeholder title="Not run">
-        An earlier step failed. Mend or switch off that one to get here.
+        An earlier step failed. Fix it or switch it off, and this one will run.
       </Placeholder>
     );
   }
-  return <Placeholder title="Not loaded">Showing this step takes the server.</Placeholder>;
+  return (
+    <Placeholder title="Not loaded">This step cannot be shown without the server.</Placeholder>
+  );
 }

@@ -4,8 +4,8 @@ import { useServer } from "../connection/connection";
 import { OpPanel } from "../follow/OpPanel";
 import { useRequest } from "../hooks/useAnswer";
 import type { State, Trace } from "../protocol";
-import { ReadingContext, useReadingOf, type Reading } from "./reading";
-import { hasFailed, hasIR, narrowed, stagesOf } from "./stages";
+import { ViewStateContext, useViewStateOf, type ViewState } from "./viewState";
+import { hasFailed, hasIR, withFunctionCounts, listSteps } from "./listedSteps";
 import { StepList } from "./StepList";
 import { StepView } from "./StepView";
 
@@ -16,28 +16,28 @@ interface TraceViewProps {
 }
 
 export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element {
-  const stages = stagesOf(trace, state.busy && !isLost);
-  const reading = useReadingOf(trace, stages, isLost);
-  const wanted = reading.address.function;
+  const steps = listSteps(trace, state.busy && !isLost);
+  const view = useViewStateOf(trace, steps, isLost);
+  const wanted = view.address.function;
 
-  const finished = stages.filter(hasIR).length;
+  const finished = steps.filter(hasIR).length;
   const census = useRequest(
     "census",
     isLost ? null : { trace: trace.id, function: wanted },
     finished,
   );
-  const censuses = census.value ?? [];
-  const isNarrowed = wanted !== "" && census.asked?.function === wanted;
+  const statistics = census.value ?? [];
+  const isFiltered = wanted !== "" && census.asked?.function === wanted;
 
   const followedLine = useRef<number | null>(null);
-  useEditorCursor(state, reading, followedLine);
-  useOpeningOnFailure(state, reading);
+  useEditorCursor(state, view, followedLine);
+  useJumpToFailure(state, view);
   return (
-    <ReadingContext.Provider value={reading}>
+    <ViewStateContext.Provider value={view}>
       <main class="trace">
         <StepList
-          stages={isNarrowed ? narrowed(stages, censuses) : stages}
-          censuses={censuses}
+          steps={isFiltered ? withFunctionCounts(steps, statistics) : steps}
+          statistics={statistics}
           entries={trace.entries}
           isBusy={state.busy}
           isStale={
@@ -46,37 +46,37 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
         />
         <section class="step-view" aria-label="Chosen step">
           <StepView isLost={isLost} />
-          {reading.address.op && (
+          {view.address.op && (
             <OpPanel fileName={state.name} hasEditor={state.hasEditor} sourceLine={followedLine} />
           )}
         </section>
       </main>
-    </ReadingContext.Provider>
+    </ViewStateContext.Provider>
   );
 }
 
-/** Goes to the step at which a new pipeline fails. An edit of the file leaves the reader alone. */
-function useOpeningOnFailure({ pipeline, busy }: State, { stages, navigate }: Reading): void {
+/** Goes to the step at which a new pipeline fails. An edit of the file does not navigate. */
+function useJumpToFailure({ pipeline, busy }: State, { steps, navigate }: ViewState): void {
   const lastPipeline = useRef(pipeline);
   useEffect(() => {
     if (busy || pipeline === lastPipeline.current) return;
     lastPipeline.current = pipeline;
-    const failure = stages.find(hasFailed);
+    const failure = steps.find(hasFailed);
     if (failure) navigate({ step: failure.key });
   });
 }
 
-/** Selects the op that the editor's cursor goes to, once the trace is of the editor's text. */
+/** Selects the op that the editor's cursor goes to, once the trace is up to date. */
 function useEditorCursor(
   { cursor, busy, problems }: State,
-  { trace, kind, select, navigate }: Reading,
+  { trace, kind, select, navigate }: ViewState,
   followedLine: { current: number | null },
 ): void {
   const server = useServer();
   const lastMove = useRef(cursor?.view ? undefined : cursor?.move);
   useEffect(() => {
     if (!cursor || cursor.move === lastMove.current || busy) return;
-    // The lines of a stale trace are not the editor's.
+    // A stale trace has other line numbers than the editor.
     const isStale = problems.length > 0 && kind !== "text";
     if (isStale && !cursor.view) return;
     lastMove.current = cursor.move;

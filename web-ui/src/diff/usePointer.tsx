@@ -3,47 +3,51 @@
 import type { ComponentChildren, HTMLAttributes } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useKeys } from "../hooks/useKeys";
-import type { Kin, LineRef, Row, SideName } from "../protocol";
-import { useReading } from "../steps/reading";
-import { hasIR, stageNumbered } from "../steps/stages";
+import type { RelatedLines, LineRef, Row, SideName } from "../protocol";
+import { useViewState } from "../steps/viewState";
+import { hasIR, stepNumbered } from "../steps/listedSteps";
 import type { OpenDiff } from "./DiffPane";
-import type { Lit } from "./DiffRow";
+import type { HighlightedName } from "./DiffRow";
 import { ValueCard } from "./ValueCard";
 import { WholeLine } from "./WholeLine";
 
 /** How many rows the keys look through for the next op. */
 const ROWS_SEARCHED = 200;
 
-interface Pointing {
+interface PointerState {
   attributes: HTMLAttributes<HTMLDivElement> & { "data-selected-side": string | undefined };
-  lit: Lit | null;
+  highlighted: HighlightedName | null;
   overlay: ComponentChildren;
 }
 
-interface Hovered extends Lit {
+interface Hovered extends HighlightedName {
   name: number;
   element: HTMLElement;
 }
 
-export function usePointing(open: OpenDiff, kin: Kin, topRow: number, scrollTop: number): Pointing {
-  const { comparison, cache } = open;
-  const { stages, selection, select } = useReading();
+export function usePointer(
+  open: OpenDiff,
+  related: RelatedLines,
+  topRow: number,
+  scrollTop: number,
+): PointerState {
+  const { diffRef, cache } = open;
+  const { steps, selection, select } = useViewState();
   const [selectedSide, setSelectedSide] = useState<SideName | undefined>();
   const [hovered, setHovered] = useState<Hovered | null>(null);
   const [opened, setOpened] = useState<{ side: SideName; line: number } | null>(null);
   useLayoutEffect(() => setHovered(null), [scrollTop]);
 
-  const stepOn = (side: SideName): number =>
-    side === "before" ? comparison.base : comparison.step;
-  // The ops that a failed pass has left are not followed.
-  const hasOps = (side: SideName): boolean => hasIR(stageNumbered(stages, stepOn(side)));
+  const stepOn = (side: SideName): number => (side === "before" ? diffRef.base : diffRef.step);
+  // The IR that a failed pass has left has no links, so its ops cannot be selected.
+  const hasOps = (side: SideName): boolean => hasIR(stepNumbered(steps, stepOn(side)));
 
   function onClick({ target }: MouseEvent): void {
     const line = lineAt(target);
     if (!line || getSelection()?.isCollapsed === false) return;
     if (target instanceof Element && target.matches(".token-elided")) setOpened(line);
     else if (hasOps(line.side)) select({ step: stepOn(line.side), line: line.line });
-    else if (line.lineBefore > 0) select({ step: comparison.base, line: line.lineBefore });
+    else if (line.lineBefore > 0) select({ step: diffRef.base, line: line.lineBefore });
   }
 
   function onPointerOver({ target }: PointerEvent): void {
@@ -67,7 +71,7 @@ export function usePointing(open: OpenDiff, kin: Kin, topRow: number, scrollTop:
   function selectNext(direction: number): void {
     const isSelected = (row: number): boolean =>
       JSON.stringify(opOf(cache.get(row))) === JSON.stringify(selection);
-    const from = kin.rows.find(isSelected) ?? kin.rows[0] ?? topRow - direction;
+    const from = related.rows.find(isSelected) ?? related.rows[0] ?? topRow - direction;
     const rows = Array.from(
       { length: ROWS_SEARCHED },
       (_, index) => from + direction * (index + 1),
@@ -90,18 +94,16 @@ export function usePointing(open: OpenDiff, kin: Kin, topRow: number, scrollTop:
       onPointerOver,
       onPointerLeave: () => setHovered(null),
     },
-    lit: hovered,
+    highlighted: hovered,
     overlay: (
       <>
         {hovered?.element.matches(".token-value") && hasOps(hovered.side) && (
           <ValueCard
-            value={{ trace: comparison.trace, step: stepOn(hovered.side), name: hovered.name }}
+            value={{ trace: diffRef.trace, step: stepOn(hovered.side), name: hovered.name }}
             beside={hovered.element}
           />
         )}
-        {opened && (
-          <WholeLine {...opened} comparison={comparison} onClose={() => setOpened(null)} />
-        )}
+        {opened && <WholeLine {...opened} diffRef={diffRef} onClose={() => setOpened(null)} />}
       </>
     ),
   };

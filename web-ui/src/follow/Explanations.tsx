@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
 import { countOf } from "../format";
 import type { Answer } from "../hooks/useAnswer";
-import type { Finding, PatternTry } from "../protocol";
-import { useReading } from "../steps/reading";
-import { stageNumbered } from "../steps/stages";
+import type { StepExplanation, PatternTry } from "../protocol";
+import { useViewState } from "../steps/viewState";
+import { stepNumbered } from "../steps/listedSteps";
 import { OpLink } from "./History";
 
-interface FindingsProps {
-  answer: Answer<unknown, Finding[]>;
-  /** Whether several steps were asked, most of which will have nothing to say. */
+interface ExplanationsProps {
+  answer: Answer<unknown, StepExplanation[]>;
+  /** Whether it covers several steps. Those that tried no pattern are then only counted. */
   spansSteps?: boolean;
 }
 
-export function Findings({ answer, spansSteps = false }: FindingsProps): JSX.Element {
-  const { stages, navigate } = useReading();
+export function Explanations({ answer, spansSteps = false }: ExplanationsProps): JSX.Element {
+  const { steps, navigate } = useViewState();
   if (answer.error !== null) return <p class="error">{`Cannot tell: ${answer.error}`}</p>;
   if (!answer.isCurrent || !answer.value) {
     return (
@@ -26,32 +26,32 @@ export function Findings({ answer, spansSteps = false }: FindingsProps): JSX.Ele
   const all = answer.value;
   if (all.length === 0) return <p class="muted">The op is not in the input of this step.</p>;
 
-  const isTelling = ({ patterns, verdict }: Finding): boolean =>
+  const isRelevant = ({ patterns, verdict }: StepExplanation): boolean =>
     patterns.length > 0 || verdict === "rewritten" || verdict === "failed";
-  const isIdle = ({ patterns }: Finding): number =>
+  const appliedNothing = ({ patterns }: StepExplanation): number =>
     Number(!patterns.some(({ applied }) => applied));
-  const shown = (spansSteps ? all.filter(isTelling) : all).toSorted(
-    (one, other) => one.step - other.step || isIdle(one) - isIdle(other),
+  const shown = (spansSteps ? all.filter(isRelevant) : all).toSorted(
+    (one, other) => one.step - other.step || appliedNothing(one) - appliedNothing(other),
   );
   const silentSteps = new Set(all.map(({ step }) => step));
   for (const { step } of shown) silentSteps.delete(step);
   return (
-    <ul class="findings">
-      {shown.map((finding) => (
+    <ul class="explanations">
+      {shown.map((explanation) => (
         <li>
           {spansSteps && (
             <button
-              class="link finding-step"
-              onClick={() => navigate({ step: stageNumbered(stages, finding.step).key })}
+              class="link explanation-step"
+              onClick={() => navigate({ step: stepNumbered(steps, explanation.step).key })}
             >
-              {`${finding.step} ${finding.pass}`}
+              {`${explanation.step} ${explanation.pass}`}
             </button>
           )}
-          {all.filter(({ step }) => step === finding.step).length > 1 && (
-            <OpLink op={finding.op} step={finding.step} />
+          {all.filter(({ step }) => step === explanation.step).length > 1 && (
+            <OpLink op={explanation.op} step={explanation.step} />
           )}
-          <p>{verdictOn(finding)}</p>
-          <Tries tries={finding.patterns} op={finding.op.op} />
+          <p>{verdictOn(explanation)}</p>
+          <Tries tries={explanation.patterns} op={explanation.op.op} />
         </li>
       ))}
       {silentSteps.size > 0 && (
@@ -61,7 +61,7 @@ export function Findings({ answer, spansSteps = false }: FindingsProps): JSX.Ele
   );
 }
 
-function verdictOn({ verdict, fate, isIllegal, patterns, pass, op }: Finding): string {
+function verdictOn({ verdict, fate, isIllegal, patterns, pass, op }: StepExplanation): string {
   const didApply = patterns.some(({ applied }) => applied);
   if (verdict === "notRun") return "The pass does not run on the op that this one is in.";
   if (verdict === "unavailable") return "This build of MLIR does not let its patterns be watched.";

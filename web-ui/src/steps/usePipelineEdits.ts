@@ -1,36 +1,36 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
 import { messageOf } from "../format";
-import type { Edit } from "../protocol";
-import { useReading } from "./reading";
-import type { Stage } from "./stages";
+import type { PipelineEdit } from "../protocol";
+import { useViewState } from "./viewState";
+import type { ListedStep } from "./listedSteps";
 
-/** Makes an edit, given the stage that is chosen when its turn has come. */
-export type Intent = (chosen: Stage) => Edit | null;
+/** Makes an edit from the step that is chosen when the edit leaves the queue. */
+export type MakeEdit = (chosen: ListedStep) => PipelineEdit | null;
 
-export interface Arranging {
-  arrange: (intent: Intent) => void;
+export interface PipelineEdits {
+  queueEdit: (makeEdit: MakeEdit) => void;
   /** Why the last edit was refused. */
   error: string | null;
 }
 
 /**
- * Edits the pipeline's entries, each in the trace that the edit before it has led to. When that
- * comes, the entry that was edited is chosen. `isStuck` says that none will come.
+ * Queues edits of the pipeline. Each waits for the trace that results from the one before, in which
+ * the edited entry is then chosen. `isStuck` says that an error keeps that trace from coming.
  */
-export function useArranging(isStuck: boolean): Arranging {
+export function usePipelineEdits(isStuck: boolean): PipelineEdits {
   const server = useServer();
-  const { trace, stages, chosen, navigate } = useReading();
+  const { trace, steps, chosen, navigate } = useViewState();
   const [failure, setFailure] = useState<{ trace: number; message: string } | null>(null);
   const [turn, setTurn] = useState(0);
-  const queue = useRef<Intent[]>([]);
+  const queue = useRef<MakeEdit[]>([]);
   const awaited = useRef<{ after: number; entry: number } | null>(null);
 
   useLayoutEffect(() => {
     if (awaited.current && awaited.current.after !== trace) {
       const { entry } = awaited.current;
       awaited.current = null;
-      navigate({ step: (stages.findLast((stage) => stage.entry <= entry) ?? stages[0]).key });
+      navigate({ step: (steps.findLast((step) => step.entry <= entry) ?? steps[0]).key });
       setTurn(turn + 1);
       return;
     }
@@ -45,18 +45,18 @@ export function useArranging(isStuck: boolean): Arranging {
         setFailure({ trace, message: messageOf(error) });
       });
     }
-  }, [turn, trace, isStuck, navigate, stages, chosen, server]);
+  }, [turn, trace, isStuck, navigate, steps, chosen, server]);
 
   return {
-    arrange(intent) {
-      queue.current.push(intent);
+    queueEdit(makeEdit) {
+      queue.current.push(makeEdit);
       setTurn((count) => count + 1);
     },
     error: failure?.trace === trace ? failure.message : null,
   };
 }
 
-function entryToChoose(edit: Edit, chosen: number): number {
+function entryToChoose(edit: PipelineEdit, chosen: number): number {
   if (edit.action === "move") return edit.to;
   if (edit.action === "insert") return edit.index;
   return edit.action === "remove" && edit.index <= chosen ? chosen - 1 : chosen;

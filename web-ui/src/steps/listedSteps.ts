@@ -1,0 +1,114 @@
+import type { StepStatistics, OpCounts, Step, StepStatus, Trace, TraceKind } from "../protocol";
+
+/** An item of the step list: the input, a step of the trace, or a pass that is switched off. */
+export interface ListedStep {
+  /** 0 is the input. A pass that is off has the number of the step before it. */
+  number: number;
+  /** Names "the second cse" in any trace, so it outlives edits of the file and the pipeline. */
+  key: string;
+  name: string;
+  status: "input" | "off" | "running" | "waiting" | "skipped" | Exclude<StepStatus, "pending">;
+  /** Its index in the pipeline's entries; -1 for the input, and in a log. */
+  entry: number;
+  counts: OpCounts;
+  /** Null for the input, and for a pass that is off. */
+  record: Step | null;
+}
+
+export type ListedSteps = [input: ListedStep, ...passes: ListedStep[]];
+
+const NO_COUNTS: OpCounts = { ops: 0, added: 0, removed: 0, changed: 0, moved: 0 };
+
+export function listSteps(trace: Trace, isBusy: boolean): ListedSteps {
+  const counts = { ...NO_COUNTS, ops: trace.inputOps };
+  const steps: ListedSteps = [
+    { number: 0, key: "input", name: "Input", status: "input", entry: -1, counts, record: null },
+  ];
+  const occurrences = new Map<string, number>();
+  function add(step: Omit<ListedStep, "key">): void {
+    const occurrence = (occurrences.get(step.name) ?? 0) + 1;
+    occurrences.set(step.name, occurrence);
+    steps.push({ ...step, key: occurrence === 1 ? step.name : `${step.name}.${occurrence}` });
+  }
+
+  let number = 0;
+  let statusIfPending: ListedStep["status"] = isBusy ? "running" : "skipped";
+  let nextEntry = 0;
+  // A tool may take its passes in another order than the entries have.
+  function addSwitchedOffBefore(end: number): void {
+    for (let entry; nextEntry < end && (entry = trace.entries[nextEntry]); ++nextEntry)
+      if (entry.isOff)
+        add({
+          number,
+          name: entry.name,
+          status: "off",
+          entry: nextEntry,
+          counts: NO_COUNTS,
+          record: null,
+        });
+  }
+  for (const record of trace.steps) {
+    addSwitchedOffBefore(record.entry);
+    const status: ListedStep["status"] =
+      record.status === "pending" ? statusIfPending : record.status;
+    add({
+      number: ++number,
+      name: record.pass,
+      status,
+      entry: record.entry,
+      counts: record,
+      record,
+    });
+    if (status === "running") statusIfPending = "waiting";
+    if (status === "failed" || status === "crashed") statusIfPending = "skipped";
+  }
+  addSwitchedOffBefore(trace.entries.length);
+  return steps;
+}
+
+export function isLog(kind: TraceKind | undefined): boolean {
+  return kind === "log" || kind === "large log";
+}
+
+/** Gives the steps the op counts of one function. */
+export function withFunctionCounts(steps: ListedSteps, statistics: StepStatistics[]): ListedSteps {
+  return steps.map((step) => {
+    const counts = hasIR(step) ? statistics[step.number] : undefined;
+    if (!counts) return step;
+    const isUntouched = counts.added + counts.removed + counts.changed + counts.moved === 0;
+    const status = step.status === "changed" && isUntouched ? "unchanged" : step.status;
+    return { ...step, counts, status };
+  }) as ListedSteps;
+}
+
+export function stepNumbered(steps: ListedSteps, number: number): ListedStep {
+  return steps.find((step) => step.number === number) ?? steps[0];
+}
+
+/** As in `step 3, cse`. */
+export function labelOf({ status, number, name }: ListedStep): string {
+  if (status === "off") return name;
+  return status === "input" ? "the input" : `step ${number}, ${name}`;
+}
+
+export function hasIR({ status }: ListedStep): boolean {
+  return status === "input" || status === "changed" || status === "unchanged";
+}
+
+export function hasFailed({ status }: ListedStep): boolean {
+  return status === "failed" || status === "crashed";
+}
+
+export function isPending({ status }: ListedStep): boolean {
+  return status === "running" || status === "waiting";
+}
+
+export function hasMessages({ record }: ListedStep): boolean {
+  return record !== null && (record.output !== "" || record.problems.length > 0);
+}
+
+/** The arrow keys skip the other steps. */
+export function hasSomethingToShow(step: ListedStep): boolean {
+  if (step.status === "unchanged") return hasMessages(step);
+  return step.status !== "skipped" && step.status !== "off";
+}
