@@ -23,6 +23,7 @@ need_build_tools() {
   need ninja-build has ninja
   need pkg-config has pkg-config
   need nlohmann-json3-dev has_library nlohmann_json
+  need libcereal-dev test -f /usr/include/cereal/cereal.hpp
   need libmicrohttpd-dev has_library libmicrohttpd
   need libseccomp-dev has_library libseccomp
   need graphviz has dot

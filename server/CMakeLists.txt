@@ -1,9 +1,11 @@
 # The front process. It does not link MLIR, so it cannot call into it.
 lens_add_library(LensFront support pool workspace edit trace viewer http lsp cli)
 target_link_libraries(LensFront
-  PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::microhttpd)
+  PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::microhttpd cereal::cereal)
 target_compile_definitions(LensFront PRIVATE LENS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(LensFront PRIVATE Precompiled.h)
+# cereal needs RTTI, which LLVM may be built without.
+set_source_files_properties(pool/Codec.cpp PROPERTIES COMPILE_OPTIONS -frtti SKIP_PRECOMPILE_HEADERS ON)
 
 lens_add_library(LensWorker worker)
 target_sources(LensWorker PRIVATE main/OwnServer.cpp main/RunCommand.cpp)

@@ -1,10 +1,13 @@
-// The front process's costly headers, compiled once.
+// The costly headers of the front process, compiled once.
 
-#include "server/trace/Tracer.h"
-#include "server/workspace/FactsCache.h"
+#include "lib/Support/LLVM.h"
+#include "server/support/Json.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include <condition_variable>
 #include <future>
 #include <list>
+#include <map>
+#include <set>
 #include <thread>
+#include <variant>

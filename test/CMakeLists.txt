@@ -39,6 +39,7 @@ add_executable(lens-unit-tests
   unit/ReuseTest.cpp
   unit/TextTest.cpp
   unit/ToolTest.cpp
+  unit/TraceTest.cpp
   unit/TrackerTest.cpp
   unit/TransformerTest.cpp
   unit/UnitsTest.cpp
@@ -47,7 +48,7 @@ target_link_libraries(lens-unit-tests PRIVATE LensMLIR GTest::gmock_main)
 target_precompile_headers(lens-unit-tests PRIVATE unit/Testing.h)
 add_test(NAME unit COMMAND lens-unit-tests --gtest_brief=1)
 
-add_executable(lens-workspace-tests workspace/Main.cpp workspace/TraceCacheTest.cpp)
+add_executable(lens-workspace-tests workspace/Main.cpp workspace/RerunTest.cpp)
 target_link_libraries(lens-workspace-tests PRIVATE LensFaultyPasses LensWorker GTest::gmock)
 add_test(NAME workspace COMMAND lens-workspace-tests --gtest_brief=1)
 

@@ -16,7 +16,7 @@ private:
   struct OpenOp {
     size_t indentation = 0;
     StringRef line;
-    /// The innermost anchor op that it is, or is in.
+    /// The innermost anchor op around it, which may be the op itself.
     Id anchor = noId;
     bool isAnchor = false;
   };

@@ -6,7 +6,8 @@ static bool hasFailed(const LoggedStep &step) {
   return step.outcome.status == StepStatus::Failed;
 }
 
-static void tell(LoggedStep &step, Severity severity, const Twine &message) {
+static void addMessage(LoggedStep &step, Severity severity,
+                       const Twine &message) {
   step.outcome.diagnostics.push_back({severity, message.str()});
 }
 
@@ -16,73 +17,77 @@ static void markHalfKnown(std::vector<LoggedStep> &steps,
     if (!step.lacksInput || hasFailed(step))
       continue;
     step.outcome.status = StepStatus::Changed;
-    tell(step, Severity::Remark,
-         "the log does not have all of the IR " + missingSide + " '" +
-             step.name.pass + "', so that may have changed more than is shown");
+    addMessage(step, Severity::Remark,
+               "the log does not have all of the IR " + missingSide + " '" +
+                   step.name.pass +
+                   "', so that may have changed more than is shown");
   }
 }
 
 void DumpLog::readForwards() {
-  chronicle = writeChronicle(
-      shelf, llvm::to_vector(llvm::seq<Id>(shelf.dumps.size())), false);
-  markHalfKnown(chronicle.steps, "before");
+  found = findSteps(store, llvm::to_vector(llvm::seq<Id>(store.dumps.size())),
+                    false);
+  markHalfKnown(found.steps, "before");
 }
 
 void DumpLog::readBackwards() {
-  chronicle = writeChronicle(
-      shelf, llvm::to_vector(llvm::reverse(llvm::seq<Id>(shelf.dumps.size()))),
+  found = findSteps(
+      store, llvm::to_vector(llvm::reverse(llvm::seq<Id>(store.dumps.size()))),
       true);
-  for (LoggedStep &step : chronicle.steps)
-    std::swap(step.result, chronicle.input);
-  std::ranges::reverse(chronicle.steps);
-  markHalfKnown(chronicle.steps, "after");
+  for (LoggedStep &step : found.steps)
+    std::swap(step.result, found.input);
+  std::ranges::reverse(found.steps);
+  markHalfKnown(found.steps, "after");
 }
 
 /// For a log with inputs and results, whose last dump is an input.
 void DumpLog::addUnfinishedStep(bool hasCrashed) {
-  const Dump &dump = shelf.dumps.back();
+  const Dump &dump = store.dumps.back();
   std::string anchor = dump.banner.subject.value_or(dump.top).name;
   LoggedStep step{
       {dump.banner.pass, dump.banner.options,
        anchor == moduleOpName ? "" : anchor},
       {.status = hasCrashed ? StepStatus::Crashed : StepStatus::Unchanged},
-      planAt(chronicle.steps.size())};
+      found.steps.back().result};
   if (hasCrashed)
-    tell(step, Severity::Error,
-         "the compiler crashed in '" + step.name.pass + "'");
+    addMessage(step, Severity::Error,
+               "the compiler crashed in '" + step.name.pass + "'");
   else
-    tell(step, Severity::Warning,
-         "the log ends without the result of '" + step.name.pass + "'");
-  chronicle.steps.push_back(std::move(step));
+    addMessage(step, Severity::Warning,
+               "the log ends without the result of '" + step.name.pass + "'");
+  found.steps.push_back(std::move(step));
 }
 
 /// A trace ends at a failure, but a compiler may try again in another way.
 void DumpLog::settleFailures() {
   bool hasEnded = false;
-  for (LoggedStep &step : chronicle.steps) {
+  for (LoggedStep &step : found.steps) {
     if (hasEnded) {
       step.outcome = {};
     } else if (hasFailed(step) &&
-               step.result.base != chronicle.steps.back().result.base) {
+               step.result.base != found.steps.back().result.base) {
       step.outcome.status = StepStatus::Changed;
-      tell(step, Severity::Error,
-           "'" + step.name.pass + "' failed, and the log goes on");
+      addMessage(step, Severity::Error,
+                 "'" + step.name.pass + "' failed, and the log goes on");
     }
     hasEnded |= hasFailed(step);
   }
 }
 
 size_t DumpLog::ended() const {
-  return llvm::count_if(chronicle.steps, [](const LoggedStep &step) {
-    return step.outcome.status != StepStatus::Pending;
-  });
+  return llvm::count_if(found.steps,
+                        [](const LoggedStep &step) {
+                          return step.outcome.status != StepStatus::Pending;
+                        }) -
+         1;
 }
 
 std::string DumpLog::textAt(size_t number) const {
-  const CollagePlan &plan = planAt(number);
-  return shelf.collage(
-      plan.base, ArrayRef(chronicle.pastes)
-                     .slice(plan.firstPaste, plan.endPaste - plan.firstPaste));
+  const ModuleParts &parts = steps()[number].result;
+  return store.assemble(
+      parts.base, ArrayRef(found.replacements)
+                      .slice(parts.firstReplacement,
+                             parts.endReplacement - parts.firstReplacement));
 }
 
 /// Half a dump would look as if the pass had erased the rest. Gives a warning.
@@ -138,15 +143,17 @@ Expected<std::shared_ptr<const DumpLog>> DumpLog::read(const ReadBytes &log) {
     result->readBackwards();
   else
     result->readForwards();
-  if (!hasOnlyInputs && result->shelf.dumps.back().banner.isBefore)
+  result->found.steps.insert(result->found.steps.begin(),
+                             {{}, {StepStatus::Changed}, result->found.input});
+  if (!hasOnlyInputs && result->store.dumps.back().banner.isBefore)
     result->addUnfinishedStep(
         StringRef(scanned->lastOutput).contains("Stack dump"));
   result->settleFailures();
   if (size_t ended = result->ended(); ended > 0) {
-    LoggedStep &last = result->chronicle.steps[ended - 1];
+    LoggedStep &last = result->found.steps[ended];
     last.outcome.output += scanned->lastOutput;
     if (!warning.empty())
-      tell(last, Severity::Warning, warning);
+      addMessage(last, Severity::Warning, warning);
   }
   return result;
 }

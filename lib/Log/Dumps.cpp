@@ -55,7 +55,7 @@ static bool leavesOpOpen(StringRef line) { return line.ends_with('{'); }
 
 namespace {
 
-/// Goes by indentation, as the printer keeps it for any dialect.
+/// Relies on indentation, which the printer keeps the same for any dialect.
 class DumpScanner {
 public:
   /// `raw` has its line ending.
@@ -111,7 +111,7 @@ void DumpScanner::addLine(StringRef raw) {
 
 void DumpScanner::classify(StringRef line) {
   if (std::optional<Banner> banner = parseBanner(line)) {
-    // What has a banner and no op is a dump of LLVM's.
+    // A banner without an op belongs to a dump of LLVM IR.
     if (state == State::Heading) {
       output = std::move(dumps.back().output);
       dumps.pop_back();

@@ -46,7 +46,7 @@ static bool isDefinition(StringRef line) {
 
 std::string inlineAliases(std::string ir) {
   Meanings meanings;
-  // Each names only those above it, though some come after the ops.
+  // An alias uses only aliases above it, even if it is defined after the ops.
   for (StringRef line : llvm::split(ir, '\n')) {
     if (!isDefinition(line))
       continue;

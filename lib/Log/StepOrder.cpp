@@ -2,7 +2,8 @@
 
 namespace lens {
 
-/// No run joins a step that is further back, which keeps the work linear.
+/// A dump is never added to a step further back than this, so that reading a
+/// log takes linear time.
 constexpr size_t maxStepsBack = 2000;
 
 const DraftStep *laterOf(const DraftStep *left, const DraftStep *right) {

@@ -12,7 +12,7 @@ namespace lens {
 struct DraftStep {
   StepName name;
   StepOutcome outcome;
-  std::vector<Paste> pastes;
+  std::vector<Replacement> replacements;
   bool lacksInput = false;
   size_t position = 0;
 };

@@ -69,15 +69,15 @@ void PassTargets::assign(PassTarget &target, DumpedOp from,
   }
 }
 
-PassTarget &PassTargets::addStray(const OpKey &key) {
-  PassTarget &stray = *top.children.emplace_back(std::make_unique<PassTarget>(
-      PassTarget{{noId, strays++}, {key}, key.name, &top}));
-  byKey[key].push_back(&stray);
-  return stray;
+PassTarget &PassTargets::addOrphan(const OpKey &key) {
+  PassTarget &orphan = *top.children.emplace_back(std::make_unique<PassTarget>(
+      PassTarget{{noId, orphans++}, {key}, key.name, &top}));
+  byKey[key].push_back(&orphan);
+  return orphan;
 }
 
 std::vector<std::unique_ptr<PassTarget>>
-PassTargets::takeStrays(ArrayRef<AnchorOp> ops) {
+PassTargets::takeOrphans(ArrayRef<AnchorOp> ops) {
   DenseSet<const PassTarget *> found;
   for (const AnchorOp &op : ops)
     for (const PassTarget *target : find(op))

@@ -4,7 +4,7 @@
 #ifndef LENS_LOG_TARGETS_H
 #define LENS_LOG_TARGETS_H
 
-#include "lib/Log/Collage.h"
+#include "lib/Log/DumpStore.h"
 
 namespace lens {
 
@@ -30,15 +30,16 @@ class PassTargets {
 public:
   PassTarget &root() { return top; }
 
-  /// Those of that key, other than the root. Of modules without a name, it
-  /// prefers those that start like `dumped`. Valid until the next call.
+  /// The targets with the key of `dumped`, other than the root. Among unnamed
+  /// modules, it prefers those with the same first symbol. Valid until the next
+  /// call.
   ArrayRef<PassTarget *> find(const AnchorOp &dumped) const;
 
   /// Gives `target` the contents of `ops[from.op]`, which are a dump's.
   void assign(PassTarget &target, DumpedOp from, ArrayRef<AnchorOp> ops);
-  PassTarget &addStray(const OpKey &key);
-  /// Takes out the strays that are among `ops`, and gives them.
-  std::vector<std::unique_ptr<PassTarget>> takeStrays(ArrayRef<AnchorOp> ops);
+  PassTarget &addOrphan(const OpKey &key);
+  /// Takes out the orphans that are among `ops`, and gives them.
+  std::vector<std::unique_ptr<PassTarget>> takeOrphans(ArrayRef<AnchorOp> ops);
 
 private:
   void forget(const PassTarget &target);
@@ -46,7 +47,7 @@ private:
   PassTarget top;
   std::map<OpKey, std::vector<PassTarget *>> byKey;
   mutable std::vector<PassTarget *> alike;
-  Id strays = 0;
+  Id orphans = 0;
 };
 
 } // namespace lens

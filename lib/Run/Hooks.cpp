@@ -55,7 +55,8 @@ Operation *Operation::clone(IRMapping &mapper, CloneOptions options) {
       this);
 }
 
-// These two end in the hook above, where the library's own might inline it.
+// The library's versions of these two may inline the function above, and so
+// would miss its hook.
 Operation *Operation::clone(CloneOptions options) {
   IRMapping mapper;
   return clone(mapper, options);

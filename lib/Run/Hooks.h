@@ -8,7 +8,7 @@
 
 namespace lens {
 
-/// Hears what MLIR does on one thread. It must change nothing.
+/// Observes what MLIR does on one thread. It must change nothing.
 class RewriteObserver {
 public:
   virtual ~RewriteObserver() = default;

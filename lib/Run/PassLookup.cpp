@@ -57,8 +57,8 @@ static std::string explainRejection(const PassCall &call, StringRef reason) {
                  reason.trim());
 }
 
-/// The registry makes passes only inside a manager, which has no way to give
-/// them up, other than the pointers that its iterator wraps.
+/// The registry creates passes only inside a manager. The only way to take them
+/// out is through the owning pointers that its iterator wraps.
 static std::vector<std::unique_ptr<Pass>> takePasses(OpPassManager &manager) {
   struct Iterator : OpPassManager::pass_iterator {
     using OpPassManager::pass_iterator::wrapped;

@@ -35,7 +35,7 @@ public:
   void finish(Provenance &provenance, function_ref<OpIndex(Id)> indexOfOp) &&;
 
 private:
-  /// Hears why patterns decline, and passes everything on.
+  /// Records why patterns decline, and forwards all notifications.
   struct ReasonListener : mlir::RewriterBase::ForwardingListener {
     explicit ReasonListener(mlir::PatternRewriter &rewriter);
     ~ReasonListener() override { rewriter.setListener(replaced); }
@@ -70,7 +70,7 @@ private:
   /// The root and the name of the op of the last search, if nothing applied.
   std::optional<std::pair<Id, Id>> unmatched;
   std::optional<std::pair<Id, Id>> illegal;
-  /// A driver comes back to an op many times, and hears the same.
+  /// A driver tries a pattern on an op many times, with the same reason.
   DenseSet<std::tuple<Id, Id, Id>> declines;
   std::vector<std::string> words = {""};
   llvm::StringMap<Id> wordIds = {{"", 0}};

@@ -35,18 +35,19 @@ static void moveLocations(ModuleOp module, StringRef file,
                                         /*replaceLocs=*/true);
 }
 
-static OwningOpRef<ModuleOp> read(const Assembly::Supply &supply,
+static OwningOpRef<ModuleOp> read(const Assembly::Module &stored,
                                   StringRef file, const ParserConfig &config) {
-  // The reader wants the data of resources aligned as in a mapped file.
+  // The bytecode reader needs the data of resources aligned as in a mapped
+  // file.
   auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
-      supply.bytecode.size(), "", llvm::Align(4096));
-  llvm::copy(supply.bytecode, buffer->getBufferStart());
+      stored.bytecode.size(), "", llvm::Align(4096));
+  llvm::copy(stored.bytecode, buffer->getBufferStart());
   Block block;
   if (failed(readBytecodeFile(*buffer, &block, config)))
     return nullptr;
   auto module = cast<ModuleOp>(block.front());
   module->remove();
-  moveLocations(module, file, supply.moves);
+  moveLocations(module, file, stored.moves);
   return module;
 }
 
@@ -54,8 +55,8 @@ OwningOpRef<ModuleOp> assemble(const Assembly &assembly, StringRef file,
                                const ParserConfig &config) {
   std::vector<OwningOpRef<ModuleOp>> modules;
   std::vector<SmallVector<Operation *>> members;
-  for (const Assembly::Supply &supply : assembly.supplies) {
-    if (!modules.emplace_back(read(supply, file, config)))
+  for (const Assembly::Module &stored : assembly.modules) {
+    if (!modules.emplace_back(read(stored, file, config)))
       return nullptr;
     members.emplace_back(llvm::make_pointer_range(modules.back()->getOps()));
   }
@@ -64,8 +65,8 @@ OwningOpRef<ModuleOp> assemble(const Assembly &assembly, StringRef file,
 
   OwningOpRef<ModuleOp> whole = modules.front()->cloneWithoutRegions();
   Block &body = whole->getBodyRegion().emplaceBlock();
-  for (auto [supply, position] : assembly.members)
-    members[supply][position]->moveBefore(&body, body.end());
+  for (auto [module, position] : assembly.members)
+    members[module][position]->moveBefore(&body, body.end());
   return whole;
 }
 

@@ -11,7 +11,8 @@ void watchRunningPasses(MLIRContext &context) {
   context.registerActionHandler(
       [](function_ref<void()> proceed, const tracing::Action &action) {
         const auto *run = dyn_cast<PassExecutionAction>(&action);
-        // What runs the passes under an anchor is itself a pass without a name.
+        // An adaptor, which runs nested passes, is itself a pass without a
+        // name.
         if (!run || run->getPass().getArgument().empty())
           return proceed();
         running.push_back(run->getPass().getArgument());

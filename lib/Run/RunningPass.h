@@ -15,7 +15,7 @@ namespace lens {
 void watchRunningPasses(mlir::MLIRContext &context);
 
 /// The innermost running pass, if another pass has started it; or else empty.
-/// Safe on another thread while that pass stands still.
+/// Safe on another thread while that pass is blocked.
 StringRef runningInnerPass();
 
 } // namespace lens

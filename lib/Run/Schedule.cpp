@@ -17,14 +17,15 @@ bool hasOutsideState(const ScheduledStep &step) {
       std::to_array<StringRef>({"snapshot-op-locations", "gpu-module-to-binary",
                                 "transform-preload-library"});
   StringRef spelling = step.spelling;
-  // On one function, the warp passes ask whether there are others.
+  // Nested on one function, the warp passes still look at the other functions.
   return (!step.name.anchor.empty() && spelling.contains("lens-warp-")) ||
          llvm::any_of(passes,
                       [&](StringRef pass) { return spelling.contains(pass); });
 }
 
-/// `any(a,b)` runs only on ops that suit both passes. When each runs alone,
-/// this pass stands beside it and asks the others.
+/// `any(a,b)` runs only on ops that suit both passes. To keep that when each
+/// runs alone, this empty pass is added to each, and can be scheduled only
+/// where all of them can.
 class Guard : public Pass {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Guard)
@@ -33,7 +34,7 @@ public:
   explicit Guard(std::shared_ptr<const Group> group)
       : Pass(TypeID::get<Guard>()), group(std::move(group)) {}
 
-  /// Only a subclass may name the method that tells.
+  /// `canScheduleOn` is protected, so only a subclass may take its address.
   static bool suits(const Pass &pass, RegisteredOperationName op) {
     bool (Pass::*ask)(RegisteredOperationName) const = &Access::canScheduleOn;
     return (pass.*ask)(op);
@@ -138,7 +139,8 @@ private:
                           call.anchors.end());
       leaf.range = call.range;
     }
-    // Text loses options that are set only in C++, so it is the last resort.
+    // Parsing a pass from its text loses options that are set only in C++, so
+    // that is the last resort.
     if (inner->passes.size() == 1) {
       const PassCall &leaf = inner->passes.front();
       addStep({leaf.name, leaf.options, spellAnchors(leaf.anchors)},

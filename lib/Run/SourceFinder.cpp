@@ -8,31 +8,31 @@ OpLink SourceFinder::trace(Id id, Id member) {
   if (id < printedInputs)
     return {.source = cursor = id, .origin = Origin::Kept};
 
-  if (lives[cursor].member != member)
+  if (tracked[cursor].member != member)
     cursor = member < printedInputs ? member : 0;
   SmallVector<Id> chain = {id};
   while (chain.back() != noId && chain.back() >= printedInputs) {
-    TrackedOp &life = lives[chain.back()];
-    if (life.source == noId &&
-        (life.source = guessSource(life, member)) != noId)
-      life.origin = Origin::Inferred;
-    chain.push_back(life.source);
+    TrackedOp &entry = tracked[chain.back()];
+    if (entry.source == noId &&
+        (entry.source = guessSource(entry, member)) != noId)
+      entry.origin = Origin::Inferred;
+    chain.push_back(entry.source);
   }
-  // Each is pointed straight at the input, or long chains would take square
-  // time.
+  // Point each op of the chain at the input, so that long chains do not take
+  // quadratic time.
   OpIndex source = chain.pop_back_val();
   Origin origin = source == noId ? Origin::Unknown : Origin::Created;
   for (Id link : llvm::reverse(chain)) {
-    origin = std::max(origin, lives[link].origin);
-    lives[link].source = source;
-    lives[link].origin = origin;
+    origin = std::max(origin, tracked[link].origin);
+    tracked[link].source = source;
+    tracked[link].origin = origin;
   }
   if (source != noId)
     cursor = source;
-  return {.source = source, .event = lives[id].event, .origin = origin};
+  return {.source = source, .event = tracked[id].event, .origin = origin};
 }
 
-Id SourceFinder::guessSource(const TrackedOp &life, Id member) {
+Id SourceFinder::guessSource(const TrackedOp &entry, Id member) {
   if (byLocation.empty())
     listCandidates();
   auto nearest = [&](ArrayRef<OpIndex> ops) {
@@ -40,22 +40,22 @@ Id SourceFinder::guessSource(const TrackedOp &life, Id member) {
   };
   Id source = noId;
   // A fused location, or that of a call site, holds those of several ops.
-  life.location->walk([&](Location part) {
+  entry.location->walk([&](Location part) {
     auto found = byLocation.find({member, part});
     if (found == byLocation.end())
       return WalkResult::advance();
     const auto &[ended, living] = found->second;
-    source = claimNamesake(member, part, life.name);
-    // Where all have no location, an op that lives on is no likelier than any.
+    source = claimByName(member, part, entry.name);
+    // An unknown location is no evidence for an op that still exists.
     if (source == noId && (!ended.empty() || !isa<UnknownLoc>(part)))
       source = nearest(ended.empty() ? living : ended);
     return source == noId ? WalkResult::advance() : WalkResult::interrupt();
   });
-  return source == noId ? claimNamesake(member, nullptr, life.name) : source;
+  return source == noId ? claimByName(member, nullptr, entry.name) : source;
 }
 
-Id SourceFinder::claimNamesake(Id member, Attribute location,
-                               OperationName name) {
+Id SourceFinder::claimByName(Id member, Attribute location,
+                             OperationName name) {
   auto found = unclaimed.find({member, location, name});
   return found == unclaimed.end() || found->second.empty()
              ? noId
@@ -63,19 +63,19 @@ Id SourceFinder::claimNamesake(Id member, Attribute location,
 }
 
 void SourceFinder::listCandidates() {
-  for (auto [id, life] : llvm::enumerate(lives.take_front(inputs))) {
-    Candidates &candidates = byLocation[{life.member, life.location}];
-    (life.hasEnded ? candidates.ended : candidates.living)
-        .push_back(id < printedInputs ? id : life.source);
+  for (auto [id, entry] : llvm::enumerate(tracked.take_front(inputs))) {
+    Candidates &candidates = byLocation[{entry.member, entry.location}];
+    (entry.hasEnded ? candidates.ended : candidates.living)
+        .push_back(id < printedInputs ? id : entry.source);
   }
   for (Candidates &candidates : llvm::make_second_range(byLocation)) {
     llvm::sort(candidates.ended);
     llvm::sort(candidates.living);
   }
   for (Id id : llvm::reverse(llvm::seq(printedInputs))) {
-    if (const TrackedOp &life = lives[id]; life.hasEnded) {
-      unclaimed[{life.member, life.location, life.name}].push_back(id);
-      unclaimed[{life.member, nullptr, life.name}].push_back(id);
+    if (const TrackedOp &entry = tracked[id]; entry.hasEnded) {
+      unclaimed[{entry.member, entry.location, entry.name}].push_back(id);
+      unclaimed[{entry.member, nullptr, entry.name}].push_back(id);
     }
   }
 }

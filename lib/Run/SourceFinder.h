@@ -6,42 +6,42 @@
 
 namespace lens {
 
-/// One op's life during a step. It outlasts the op, and so its address.
+/// What is known of one op during a step. It outlives the op, whose address may
+/// be used again. Its id is its index in the tracker's list.
 struct TrackedOp {
   mlir::Location location;
   mlir::OperationName name;
-  /// The life that this one was made for or copied from.
+  /// The op that this one was made for or copied from.
   Id source = noId;
-  /// The life that took over its uses.
+  /// The op that took over its uses.
   Id successor = noId;
-  /// For an op of the input, one use: the user's life, and which operand it is.
+  /// For an op of the input, one use: the user, and which operand it is.
   Id user = noId;
   unsigned operand = 0;
   Id event = noId;
-  /// In a step that runs on each function by itself, the life of its function.
+  /// In a step that runs on each function by itself, its function.
   Id member = noId;
   Origin origin = Origin::Unknown;
   bool hasEnded = false;
 };
 
-/// Leads each life back to an op of the step's input, and guesses where nothing
-/// was seen.
+/// Finds the op of the step's input that each op stems from, and guesses where
+/// nothing was observed.
 class SourceFinder {
 public:
-  /// The first `inputs` lives are those of the input, of which the first
-  /// `printedInputs` have their `OpIndex` for an id.
-  SourceFinder(llvm::MutableArrayRef<TrackedOp> lives, Id inputs,
+  /// The first `inputs` ops are those of the input. The first `printedInputs`
+  /// of them are printed, and their id is their `OpIndex`.
+  SourceFinder(llvm::MutableArrayRef<TrackedOp> tracked, Id inputs,
                Id printedInputs)
-      : lives(lives), inputs(inputs), printedInputs(printedInputs) {}
+      : tracked(tracked), inputs(inputs), printedInputs(printedInputs) {}
 
   /// Guesses are made near the last answer, so ask in the order of the result.
   /// They stay within `member`, so that no function's depend on another.
   OpLink trace(Id id, Id member);
 
 private:
-  Id guessSource(const TrackedOp &life, Id member);
-  Id claimNamesake(Id member, mlir::Attribute location,
-                   mlir::OperationName name);
+  Id guessSource(const TrackedOp &entry, Id member);
+  Id claimByName(Id member, mlir::Attribute location, mlir::OperationName name);
   void listCandidates();
 
   struct Candidates {
@@ -49,7 +49,7 @@ private:
     SmallVector<OpIndex, 1> living;
   };
 
-  llvm::MutableArrayRef<TrackedOp> lives;
+  llvm::MutableArrayRef<TrackedOp> tracked;
   Id inputs;
   Id printedInputs;
   OpIndex cursor = 0;

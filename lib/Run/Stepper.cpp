@@ -35,16 +35,8 @@ Stepper::~Stepper() = default;
 
 static void appendShifted(std::vector<Diagnostic> found, Offset shift,
                           std::vector<Diagnostic> &diagnostics) {
-  auto move = [&](std::optional<Range> &range) {
-    if (range)
-      range = {range->begin + shift, range->end + shift};
-  };
-  for (Diagnostic &diagnostic : found) {
-    move(diagnostic.range);
-    for (Note &note : diagnostic.notes)
-      move(note.range);
-    diagnostics.push_back(std::move(diagnostic));
-  }
+  shiftDiagnostics(found, shift);
+  llvm::append_range(diagnostics, found);
 }
 
 void Stepper::addParts() {
@@ -81,7 +73,7 @@ StepOutcome Stepper::parse(Provenance &provenance) {
 
   prepareForPasses();
   for (auto [op, line] : printed.ops) {
-    // What a custom parser has built by itself stands where its parent does.
+    // An op that a custom parser has built implicitly gets its parent's place.
     Operation *written = op;
     while (written && !places.contains(written))
       written = written->getParentOp();
@@ -159,7 +151,7 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
                          function_ref<void(unsigned)> onChunk) {
   Tracker tracker(printed.ops,
                   trackingMode(*parts.front()->context, recordsDeclined),
-                  !parts.front()->schedule[step].name.anchor.empty());
+                  !parts.front()->schedule[step - 1].name.anchor.empty());
   StepOutcome outcome;
   bool hasFailed = false;
   auto start = std::chrono::steady_clock::now();
@@ -169,7 +161,7 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
     if (!hasFailed)
       outcome.chunk = chunk;
     size_t dialects = part->context->getLoadedDialects().size();
-    hasFailed |= failed(part->schedule[step].manager->run(*part->module));
+    hasFailed |= failed(part->schedule[step - 1].manager->run(*part->module));
     outcome.hasLoadedDialects |=
         part->context->getLoadedDialects().size() != dialects;
     appendShifted(part->collector.take(), bomSize, outcome.diagnostics);
@@ -177,7 +169,7 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
   outcome.milliseconds = std::chrono::duration<double, std::milli>(
                              std::chrono::steady_clock::now() - start)
                              .count();
-  if (StringRef anchor = parts.front()->schedule[step].unknownAnchor;
+  if (StringRef anchor = parts.front()->schedule[step - 1].unknownAnchor;
       !anchor.empty())
     outcome.diagnostics.push_back(
         {Severity::Warning,
@@ -284,7 +276,7 @@ std::string Stepper::reproducer(size_t step, unsigned chunk) const {
                  nullptr, &part.resources);
   state.attachResourcePrinter(
       "mlir_reproducer", [&](Operation *, AsmResourceBuilder &builder) {
-        builder.buildString("pipeline", part.schedule[step].spelling);
+        builder.buildString("pipeline", part.schedule[step - 1].spelling);
         builder.buildBool("disable_threading", true);
         builder.buildBool("verify_each", pipeline.verifiesEachPass);
       });

@@ -29,8 +29,8 @@ public:
 
   /// Needs IR, as all below do. Fails with a `PipelineError`.
   Expected<std::vector<StepName>> schedule();
-  /// Steps must run in order, and none may follow a failure. `onChunk` hears of
-  /// each after the first, as it begins.
+  /// Steps count from 1. They must run in order, and none may follow a failure.
+  /// `onChunk` is called as each chunk after the first begins.
   StepOutcome run(size_t step, bool recordsDeclined, Provenance &provenance,
                   function_ref<void(unsigned)> onChunk);
 

@@ -9,39 +9,39 @@ Tracker::Tracker(ArrayRef<PrintedOp> input, Mode mode, bool isNested)
       log(mode == Mode::AppliedAndDeclined), printedInputs(input.size()) {
   living.reserve(input.size());
   for (const PrintedOp &printed : input)
-    lifeOf(printed.op);
+    idOf(printed.op);
   for (const PrintedOp &printed : input) {
     if (printed.op->getParentOp())
       continue;
     printed.op->walk<WalkOrder::PreOrder>([&](Operation *op) {
-      Id life = lifeOf(op);
-      lives[life].member = memberOf(op);
+      Id id = idOf(op);
+      tracked[id].member = memberOf(op);
       if (!op->use_empty()) {
-        lives[life].user = living.lookup_or(op->use_begin()->getOwner(), noId);
-        lives[life].operand = op->use_begin()->getOperandNumber();
+        tracked[id].user = living.lookup_or(op->use_begin()->getOwner(), noId);
+        tracked[id].operand = op->use_begin()->getOperandNumber();
       }
-      if (life >= printedInputs) {
-        Id parent = lifeOf(op->getParentOp());
-        attribute(life, parent < printedInputs ? parent : lives[parent].source);
+      if (id >= printedInputs) {
+        Id parent = idOf(op->getParentOp());
+        attribute(id, parent < printedInputs ? parent : tracked[parent].source);
       }
     });
   }
-  firstRecent = inputs = lives.size();
+  firstRecent = inputs = tracked.size();
 
   if (mode != Mode::Blind) {
     observeRewrites(this);
     return;
   }
   living.clear();
-  for (TrackedOp &life : lives)
-    life.hasEnded = true;
+  for (TrackedOp &entry : tracked)
+    entry.hasEnded = true;
 }
 
-Id Tracker::lifeOf(Operation *op) {
-  auto [entry, isNew] = living.try_emplace(op, lives.size());
+Id Tracker::idOf(Operation *op) {
+  auto [known, isNew] = living.try_emplace(op, tracked.size());
   if (isNew)
-    lives.push_back({op->getLoc(), op->getName()});
-  return entry->second;
+    tracked.push_back({op->getLoc(), op->getName()});
+  return known->second;
 }
 
 Id Tracker::memberOf(Operation *op) {
@@ -49,70 +49,71 @@ Id Tracker::memberOf(Operation *op) {
     return noId;
   while (op->getParentOp()->getParentOp())
     op = op->getParentOp();
-  return lifeOf(op);
+  return idOf(op);
 }
 
-void Tracker::attribute(Id life, Id source) {
-  lives[life].source = source;
-  lives[life].origin = Origin::Created;
+void Tracker::attribute(Id id, Id source) {
+  tracked[id].source = source;
+  tracked[id].origin = Origin::Created;
 }
 
 void Tracker::onCreated(Operation *op, Operation *original) {
-  // A source always has the lower id, so no chain of them is a circle.
-  Id source = original ? lifeOf(original) : noId;
-  Id life = lifeOf(op);
+  // A source always has the lower id, so sources never form a cycle.
+  Id source = original ? idOf(original) : noId;
+  Id id = idOf(op);
   if (log.isInPattern()) {
-    lives[life].event = log.currentEvent();
+    tracked[id].event = log.currentEvent();
     source = original ? source : log.currentOp();
   }
-  if (source < life)
-    attribute(life, source);
+  if (source < id)
+    attribute(id, source);
 }
 
 void Tracker::onDestroyed(Operation *op) {
   auto found = living.find(op);
   if (found == living.end())
     return;
-  TrackedOp &life = lives[found->second];
-  life.hasEnded = true;
+  TrackedOp &entry = tracked[found->second];
+  entry.hasEnded = true;
   living.erase(found);
   // A pattern that erases other ops beside its root has fused them.
-  if (log.isInPattern() && life.successor == noId &&
-      lives.back().event != noId && lives.back().source == log.currentOp() &&
-      !lives.back().hasEnded)
-    life.successor = lives.size() - 1;
+  if (log.isInPattern() && entry.successor == noId &&
+      tracked.back().event != noId &&
+      tracked.back().source == log.currentOp() && !tracked.back().hasEnded)
+    entry.successor = tracked.size() - 1;
 }
 
 void Tracker::onReplaced(Operation *op, ValueRange values) {
-  Id replaced = lifeOf(op);
+  Id replaced = idOf(op);
   for (Value value : llvm::reverse(values))
     if (Operation *definer = value ? value.getDefiningOp() : nullptr;
         definer && definer != op) {
-      Id successor = lifeOf(definer);
-      lives[replaced].successor = successor;
+      Id successor = idOf(definer);
+      tracked[replaced].successor = successor;
     }
-  // A conversion tidies up its casts in the order of their addresses.
+  // A conversion erases its casts in the order of their addresses, which would
+  // make the links differ from run to run.
   if (log.isInPattern() || log.isInConversion())
     return;
   // A rewriter without a pattern has just built the replacement.
-  for (Id id = std::max(firstRecent, replaced + 1); id < lives.size(); ++id)
-    if (lives[id].source == noId &&
-        (lives[id].location == op->getLoc() || lives[replaced].successor == id))
+  for (Id id = std::max(firstRecent, replaced + 1); id < tracked.size(); ++id)
+    if (tracked[id].source == noId && (tracked[id].location == op->getLoc() ||
+                                       tracked[replaced].successor == id))
       attribute(id, replaced);
-  firstRecent = lives.size();
+  firstRecent = tracked.size();
 }
 
 void Tracker::onSearchBegin(Operation *op, PatternRewriter &rewriter) {
   Id member = memberOf(op);
-  Id life = lifeOf(op);
-  lives[life].member = member;
-  log.beginSearch(life, op->getName().getStringRef(), lives[life].event,
+  Id id = idOf(op);
+  tracked[id].member = member;
+  log.beginSearch(id, op->getName().getStringRef(), tracked[id].event,
                   rewriter);
 }
 
 void Tracker::onSearchEnd(bool hasApplied) {
   log.endSearch(hasApplied);
-  firstRecent = lives.size();
+  firstRecent = tracked.size();
 }
 
 /// An op of which nothing is known, such as a hoisted constant, was most likely
@@ -138,64 +139,65 @@ static void inferFromUsers(ArrayRef<PrintedOp> result,
 
 Provenance Tracker::finish(ArrayRef<PrintedOp> result) && {
   observeRewrites(nullptr);
-  std::vector<Id> resultLives;
-  resultLives.reserve(result.size());
+  std::vector<Id> resultIds;
+  resultIds.reserve(result.size());
   for (const PrintedOp &printed : result) {
     Id member = memberOf(printed.op);
-    resultLives.push_back(lifeOf(printed.op));
-    lives[resultLives.back()].member = member;
+    resultIds.push_back(idOf(printed.op));
+    tracked[resultIds.back()].member = member;
   }
 
   Provenance provenance;
   provenance.isObserved = mode != Mode::Blind;
   provenance.ops.reserve(result.size());
-  SourceFinder ancestry(lives, inputs, printedInputs);
-  for (auto [printed, life] : llvm::zip_equal(result, resultLives))
-    provenance.ops.emplace_back(ancestry.trace(life, lives[life].member)).line =
+  SourceFinder finder(tracked, inputs, printedInputs);
+  for (auto [printed, id] : llvm::zip_equal(result, resultIds))
+    provenance.ops.emplace_back(finder.trace(id, tracked[id].member)).line =
         printed.line;
   inferFromUsers(result, provenance.ops);
-  std::vector<OpIndex> heirs = findHeirs(result, resultLives);
+  std::vector<OpIndex> replacements = findReplacements(result, resultIds);
   for (OpIndex source : llvm::seq(printedInputs))
-    if (OpIndex heir = heirs[source];
-        heir != noId && provenance.ops[heir].source != source)
-      provenance.merges.push_back({source, heir});
-  std::move(log).finish(provenance, [&](Id life) {
-    return ancestry.trace(life, lives[life].member).source;
+    if (OpIndex replacement = replacements[source];
+        replacement != noId && provenance.ops[replacement].source != source)
+      provenance.merges.push_back({source, replacement});
+  std::move(log).finish(provenance, [&](Id id) {
+    return finder.trace(id, tracked[id].member).source;
   });
   return provenance;
 }
 
-std::vector<OpIndex> Tracker::findHeirs(ArrayRef<PrintedOp> result,
-                                        ArrayRef<Id> resultLives) {
-  std::vector<OpIndex> heirs(lives.size(), noId);
-  for (auto [index, life] : llvm::enumerate(resultLives))
-    heirs[life] = index;
+std::vector<OpIndex> Tracker::findReplacements(ArrayRef<PrintedOp> result,
+                                               ArrayRef<Id> resultIds) {
+  std::vector<OpIndex> replacements(tracked.size(), noId);
+  for (auto [index, id] : llvm::enumerate(resultIds))
+    replacements[id] = index;
 
   SmallVector<Id> chain;
   for (OpIndex source : llvm::reverse(llvm::seq(printedInputs))) {
-    // Each successor is followed once, which also ends any circle.
+    // Each successor is followed once, which also ends any cycle.
     chain = {source};
-    while (lives[chain.back()].hasEnded &&
-           lives[chain.back()].successor != noId)
-      chain.push_back(std::exchange(lives[chain.back()].successor, noId));
-    OpIndex heir = heirs[chain.back()];
-    for (Id life : chain)
-      heirs[life] = heir;
+    while (tracked[chain.back()].hasEnded &&
+           tracked[chain.back()].successor != noId)
+      chain.push_back(std::exchange(tracked[chain.back()].successor, noId));
+    OpIndex replacement = replacements[chain.back()];
+    for (Id id : chain)
+      replacements[id] = replacement;
 
-    // CSE tells nobody, but the op's user now uses one like it.
-    const TrackedOp &life = lives[source];
-    if (heir != noId || life.user == noId || heirs[life.user] == noId)
+    // CSE notifies no listener, but the op's user now uses an equal op.
+    const TrackedOp &entry = tracked[source];
+    if (replacement != noId || entry.user == noId ||
+        replacements[entry.user] == noId)
       continue;
-    Operation *user = result[heirs[life.user]].op;
-    Operation *twin = life.operand < user->getNumOperands()
-                          ? user->getOperand(life.operand).getDefiningOp()
+    Operation *user = result[replacements[entry.user]].op;
+    Operation *twin = entry.operand < user->getNumOperands()
+                          ? user->getOperand(entry.operand).getDefiningOp()
                           : nullptr;
-    if (twin && twin->getName() == life.name &&
-        user->getName() == lives[life.user].name)
-      if (Id twinLife = living.lookup_or(twin, noId); twinLife < printedInputs)
-        heirs[source] = heirs[twinLife];
+    if (twin && twin->getName() == entry.name &&
+        user->getName() == tracked[entry.user].name)
+      if (Id twinId = living.lookup_or(twin, noId); twinId < printedInputs)
+        replacements[source] = replacements[twinId];
   }
-  return heirs;
+  return replacements;
 }
 
 } // namespace lens

@@ -46,24 +46,25 @@ private:
                       end == ConversionEnd::FailedAndUndone);
   }
 
-  /// Begins one if the op is new to us.
-  Id lifeOf(mlir::Operation *op);
+  /// Starts to track the op if it is new.
+  Id idOf(mlir::Operation *op);
   Id memberOf(mlir::Operation *op);
-  void attribute(Id life, Id source);
-  /// For each life, the op of the result that it is or that has replaced it.
-  std::vector<OpIndex> findHeirs(ArrayRef<PrintedOp> result,
-                                 ArrayRef<Id> resultLives);
+  void attribute(Id id, Id source);
+  /// For each tracked op, its own index in the result or that of its
+  /// replacement.
+  std::vector<OpIndex> findReplacements(ArrayRef<PrintedOp> result,
+                                        ArrayRef<Id> resultIds);
 
   Mode mode;
   bool isNested;
   PatternLog log;
-  std::vector<TrackedOp> lives;
+  std::vector<TrackedOp> tracked;
   /// An op leaves this as it is destroyed, before its address can be used
   /// again.
   DenseMap<mlir::Operation *, Id> living;
   Id printedInputs;
   Id inputs;
-  /// The first life that began after the last rewrite had ended.
+  /// The first op that was created after the last rewrite had ended.
   Id firstRecent;
 };
 

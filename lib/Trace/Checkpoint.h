@@ -15,7 +15,7 @@ struct Place {
   auto operator<=>(const Place &) const = default;
 };
 
-/// An edit of the file, as what it does to the places behind it.
+/// How an edit of the file moves the places after it.
 struct Move {
   Place oldEnd;
   Place newEnd;
@@ -32,20 +32,20 @@ struct Move {
 
 /// How to put a module together from the bytecode of others.
 struct Assembly {
-  struct Supply {
+  struct Module {
     std::string bytecode;
     /// The edits that the file has had since this was written.
     std::vector<Move> moves;
   };
-  /// An op at the top of a supply's module, by its position.
+  /// An op at the top of one of those modules, by its position.
   struct Member {
-    Id supply = 0;
+    Id module = 0;
     Id position = 0;
   };
 
   /// The first also gives the module itself.
-  std::vector<Supply> supplies;
-  /// If there are none, the first supply is taken whole.
+  std::vector<Module> modules;
+  /// If there are none, the first module is taken whole.
   std::vector<Member> members;
 };
 

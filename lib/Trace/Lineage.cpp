@@ -66,8 +66,8 @@ static OpIndex counterpartBefore(ArrayRef<OpLink> links, OpIndex op) {
   return 0;
 }
 
-/// Constants that come of an op are hoisted, so its last stretch of heirs is
-/// the one that stands where it did.
+/// Constants that are made for an op are hoisted, so it is the last run of its
+/// descendants that is in its old place.
 static OpIndex counterpartAfter(ArrayRef<OpLink> links, OpIndex source) {
   OpIndex best = links.size() - 1;
   auto distance = [&](OpIndex op) { return links[op].source - source; };
@@ -181,10 +181,11 @@ OpIndex findWritten(const Listing &file, Id op, ArrayRef<OpLink> input) {
   return noId;
 }
 
-OpIndex findPrinted(const Listing &stage, unsigned line, ArrayRef<OpLink> ops) {
-  for (Id op = opAtLineNumber(stage, line); op != noId;
-       op = stage.ops[op].parent) {
-    unsigned first = stage.text.lineOf(stage.ops[op].range.begin);
+OpIndex findPrinted(const Listing &printed, unsigned line,
+                    ArrayRef<OpLink> ops) {
+  for (Id op = opAtLineNumber(printed, line); op != noId;
+       op = printed.ops[op].parent) {
+    unsigned first = printed.text.lineOf(printed.ops[op].range.begin);
     const OpLink *found =
         std::ranges::lower_bound(ops, first, {}, &OpLink::line);
     if (found != ops.end() && found->line == first)

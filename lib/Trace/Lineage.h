@@ -40,15 +40,15 @@ std::vector<OpIndex> descendantsOf(TraceLinks links, size_t from,
 
 /// Its ancestor at an earlier step, or its descendants at a later one.
 std::vector<OpIndex> relativesOf(TraceLinks links, OpAt op, size_t step);
-/// The op that best stands for it at another step. Where it has no kin, that is
-/// the kin of a neighbour.
+/// The op that best stands for it at another step. If it has no ancestor or
+/// descendant there, this is one of a neighbouring op.
 OpIndex counterpartOf(TraceLinks links, OpAt op, size_t step);
 /// Links from step `to` straight back to the earlier `from`, without events.
 Provenance linkAcross(TraceLinks links, size_t from, size_t to);
 
 /// The patterns that led from its source to an op of the result, in order.
 std::vector<StringRef> patternsBehind(const Provenance &step, OpIndex op);
-/// The ops of the input that live on in `op`, beside its source.
+/// The ops of the input that were merged into `op`, other than its source.
 std::vector<OpIndex> mergedInto(const Provenance &step, OpIndex op);
 /// Where an op of the input is in the result, or `noId` if it was erased.
 OpIndex survivorOf(const Provenance &step, OpIndex source);
@@ -63,8 +63,9 @@ Fate fateOfInput(const Provenance &step, const Diff &diff, OpIndex source);
 /// Which of the trace's `input` ops is `op` of the user's file, or else the
 /// nearest around it.
 OpIndex findWritten(const Listing &file, Id op, ArrayRef<OpLink> input);
-/// Which of a stage's `ops` a line of its listing belongs to.
-OpIndex findPrinted(const Listing &stage, unsigned line, ArrayRef<OpLink> ops);
+/// Which of a step's `ops` a line of its listing belongs to.
+OpIndex findPrinted(const Listing &printed, unsigned line,
+                    ArrayRef<OpLink> ops);
 
 } // namespace lens
 

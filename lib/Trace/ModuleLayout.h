@@ -43,7 +43,7 @@ struct ModuleLayout {
   std::vector<AliasUse> aliasUses;
   std::vector<std::string> aliasValues;
 
-  /// Whether a pass could have made one of the other without leaving a member.
+  /// Whether the two differ only inside their members.
   bool hasSameFrame(const ModuleLayout &other) const;
 };
 

@@ -15,65 +15,65 @@ static std::vector<StringRef> patternsOn(const SourceMap &sources, OpAt op) {
 }
 
 /// `op` is in the result of a step that changed something.
-static void addEpisode(const SourceMap &sources, OpAt op,
-                       std::vector<HistoryEntry> &episodes) {
+static void addEntry(const SourceMap &sources, OpAt op,
+                     std::vector<HistoryEntry> &entries) {
   const Provenance &step = *sources.links()[op.step];
   const OpLink &link = step.ops[op.op];
-  HistoryEntry episode{
+  HistoryEntry entry{
       op, op.step,
-      fateOfResult(step, *sources.trace.at(op.step).diff(), op.op)};
+      fateOfResult(step, *sources.trace.steps[op.step].diff(), op.op)};
   if (link.origin == Origin::Unknown)
-    episode.certainty = Certainty::Lost;
+    entry.certainty = Certainty::Lost;
   else if (link.origin == Origin::Inferred || !step.isObserved)
-    episode.certainty = Certainty::Inferred;
-  episode.patterns = link.origin == Origin::Kept
-                         ? patternsOn(sources, {op.step - 1, link.source})
-                         : patternsBehind(step, op.op);
+    entry.certainty = Certainty::Inferred;
+  entry.patterns = link.origin == Origin::Kept
+                       ? patternsOn(sources, {op.step - 1, link.source})
+                       : patternsBehind(step, op.op);
   for (OpIndex source : mergedInto(step, op.op))
-    episode.merged.push_back({op.step - 1, source});
-  if (episode.fate != Fate::Kept || !episode.merged.empty())
-    episodes.push_back(std::move(episode));
+    entry.merged.push_back({op.step - 1, source});
+  if (entry.fate != Fate::Kept || !entry.merged.empty())
+    entries.push_back(std::move(entry));
 }
 
 /// Takes `ops` through a step, and gives their descendants.
 static std::vector<OpIndex> advance(const SourceMap &sources, size_t step,
                                     const std::vector<OpIndex> &ops,
-                                    std::vector<HistoryEntry> &episodes) {
+                                    std::vector<HistoryEntry> &entries) {
   ArrayRef<OpLink> links = sources.links()[step]->ops;
   if (links.empty())
     return ops;
-  std::vector<OpIndex> heirs =
+  std::vector<OpIndex> descendants =
       descendantsOf(sources.links(), step - 1, ops, step);
   DenseSet<OpIndex> survivors;
-  for (OpIndex heir : heirs)
-    if (links[heir].origin == Origin::Kept)
-      survivors.insert(links[heir].source);
+  for (OpIndex descendant : descendants)
+    if (links[descendant].origin == Origin::Kept)
+      survivors.insert(links[descendant].source);
   for (OpIndex op : ops)
     if (!survivors.contains(op))
-      episodes.push_back({{step - 1, op},
-                          step,
-                          Fate::Erased,
-                          sources.links()[step]->isObserved
-                              ? Certainty::Exact
-                              : Certainty::Inferred,
-                          patternsOn(sources, {step - 1, op})});
-  for (OpIndex heir : heirs)
-    addEpisode(sources, {step, heir}, episodes);
-  return heirs;
+      entries.push_back({{step - 1, op},
+                         step,
+                         Fate::Erased,
+                         sources.links()[step]->isObserved
+                             ? Certainty::Exact
+                             : Certainty::Inferred,
+                         patternsOn(sources, {step - 1, op})});
+  for (OpIndex descendant : descendants)
+    addEntry(sources, {step, descendant}, entries);
+  return descendants;
 }
 
 OpHistory followOp(const SourceMap &sources, OpAt op) {
-  OpHistory life{op, rootOf(sources.links(), op)};
+  OpHistory history{op, rootOf(sources.links(), op)};
   for (OpAt ancestor : ancestorsOf(sources.links(), op))
     if (ancestor.step > 0)
-      addEpisode(sources, ancestor, life.past);
+      addEntry(sources, ancestor, history.past);
 
   std::vector<OpIndex> living = {op.op};
   for (size_t step : llvm::seq(op.step, sources.lastStep()))
-    living = advance(sources, step + 1, living, life.future);
+    living = advance(sources, step + 1, living, history.future);
   for (OpIndex descendant : living)
-    life.descendants.push_back({sources.lastStep(), descendant});
-  return life;
+    history.descendants.push_back({sources.lastStep(), descendant});
+  return history;
 }
 
 } // namespace lens

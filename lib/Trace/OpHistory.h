@@ -1,4 +1,4 @@
-// The life of one op over a trace, as plain data.
+// What happened to one op over a trace, as plain data.
 
 #ifndef LENS_TRACE_OPHISTORY_H
 #define LENS_TRACE_OPHISTORY_H
@@ -15,13 +15,13 @@ struct HistoryEntry {
   Fate fate = Fate::Kept;
   /// That of the link to the step before.
   Certainty certainty = Certainty::Exact;
-  /// Those that led to it, or that changed or erased it.
+  /// The patterns that created, changed or erased it.
   std::vector<StringRef> patterns;
-  /// Other ops of the step's input that live on in it.
+  /// Other ops of the step's input that were merged into it.
   std::vector<OpAt> merged;
 };
 
-/// Steps that left an op alone have no episode. Refers to the trace.
+/// Steps that left the op alone have no entry. Refers to the trace.
 struct OpHistory {
   OpAt op;
   Root root;

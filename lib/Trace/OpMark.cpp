@@ -14,7 +14,7 @@ struct Written {
 } // namespace
 
 static Written writtenAs(const SourceMap &sources, OpIndex root) {
-  const Listing &input = *sources.trace.input.listing();
+  const Listing &input = *sources.trace.input().listing();
   Id op = opAtLineNumber(input, sources.printedLineOf({0, root}));
   unsigned line = sources.sourceLineOf({0, root}).value_or(0);
   auto hash = [](StringRef text) {
@@ -26,8 +26,9 @@ static Written writtenAs(const SourceMap &sources, OpIndex root) {
 }
 
 /// The descendants of that name; or if there are none, all.
-static std::vector<OpIndex> namesakes(const SourceMap &sources, OpIndex root,
-                                      size_t step, StringRef name) {
+static std::vector<OpIndex> descendantsNamed(const SourceMap &sources,
+                                             OpIndex root, size_t step,
+                                             StringRef name) {
   std::vector<OpIndex> all = descendantsOf(sources.links(), 0, {root}, step);
   std::vector<OpIndex> named;
   llvm::copy_if(all, std::back_inserter(named),
@@ -37,11 +38,11 @@ static std::vector<OpIndex> namesakes(const SourceMap &sources, OpIndex root,
 
 std::string markOf(const SourceMap &sources, OpAt op) {
   OpIndex root = rootOf(sources.links(), op).op;
-  if (root == noId || sources.trace.isOfLog())
+  if (root == noId || !sources.trace.capabilities.hasPipeline)
     return "";
   auto [line, function, text] = writtenAs(sources, root);
   StringRef name = sources.nameOf(op);
-  std::vector<OpIndex> alike = namesakes(sources, root, op.step, name);
+  std::vector<OpIndex> alike = descendantsNamed(sources, root, op.step, name);
   return formatv("{0:x-}.{1:x-}.{2:x-}.{3:x-}.{4}", line, function, text,
                  llvm::find(alike, op.op) - alike.begin(), name);
 }
@@ -59,7 +60,7 @@ std::optional<OpAt> findMarked(const SourceMap &sources, size_t step,
   OpIndex root = noId;
   std::tuple best(true, true, ~0U);
   for (OpIndex op :
-       llvm::seq<OpIndex>(sources.trace.input.stage->ops().size())) {
+       llvm::seq<OpIndex>(sources.trace.input().ir->ops().size())) {
     Written written = writtenAs(sources, op);
     std::tuple distance(written.text != wanted.text,
                         written.function != wanted.function,
@@ -72,7 +73,7 @@ std::optional<OpAt> findMarked(const SourceMap &sources, size_t step,
   }
   if (root == noId)
     return std::nullopt;
-  std::vector<OpIndex> alike = namesakes(sources, root, step, mark);
+  std::vector<OpIndex> alike = descendantsNamed(sources, root, step, mark);
   if (alike.empty())
     return std::nullopt;
   return OpAt{step, alike[std::min<size_t>(ordinal, alike.size() - 1)]};

@@ -1,4 +1,4 @@
-// Names an op in a way that outlasts edits of the file and of the pipeline.
+// Identifies an op across edits of the file and of the pipeline.
 
 #ifndef LENS_TRACE_OPMARK_H
 #define LENS_TRACE_OPMARK_H
@@ -7,8 +7,8 @@
 
 namespace lens {
 
-/// Tells its line in the file, a hash of that line and its function, and which
-/// of the ops of its name that stem from there it is.
+/// The mark holds the op's source line, hashes of that line and of its
+/// function, and the op's position among the ops of its name from that line.
 std::string markOf(const SourceMap &sources, OpAt op);
 
 /// The op of `step` that is most like the marked one. Nothing if its line of

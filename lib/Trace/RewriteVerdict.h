@@ -29,10 +29,10 @@ RewriteVerdict judgeStep(const StepName &name, const StepOutcome &outcome,
                          const Provenance *provenance, const Listing &input,
                          unsigned line, OpIndex op);
 
-/// The tries on an op of the input, and on what came of it.
+/// The patterns tried on an op of the input, and on the ops made from it.
 ArrayRef<PatternEvent> eventsOn(const Provenance &step, OpIndex op);
 /// Whether a try was on an op that the input prints as `printedName`, and not
-/// on one that is hidden in it or came of it.
+/// on an implicit op inside it or on an op made from it.
 bool isDirect(const Provenance &step, const PatternEvent &event,
               StringRef printedName);
 /// Empty if the pattern applied, or gave none.

@@ -6,17 +6,17 @@ namespace lens {
 SourceMap::SourceMap(const Trace &trace, const Text &file)
     : trace(trace), file(file) {
   for (size_t step : llvm::seq(trace.ended + 1))
-    if (trace.at(step).outcome.succeeded())
-      provenances.push_back(trace.at(step).provenance.get());
+    if (trace.steps[step].outcome.succeeded())
+      provenances.push_back(trace.steps[step].provenance.get());
 }
 
 bool SourceMap::lacksSourceText() const {
-  return trace.isOfLog() || looksLikeBytecode(file.str());
+  return !trace.capabilities.hasPipeline || looksLikeBytecode(file.str());
 }
 
 std::optional<unsigned> SourceMap::sourceLineOf(OpAt op) const {
   OpIndex root = rootOf(links(), op).op;
-  if (root == noId || trace.kind == TraceKind::LargeLog)
+  if (root == noId || !trace.capabilities.holdsAllIR)
     return std::nullopt;
   const OpLink &link = provenances.front()->ops[root];
   if (lacksSourceText())
@@ -32,22 +32,21 @@ static std::string excerpt(const Text &text, unsigned line) {
 }
 
 std::string SourceMap::sourceText(unsigned line) const {
-  return excerpt(lacksSourceText() ? trace.input.stage->text() : file,
-                 line - 1);
+  return excerpt(lacksSourceText() ? trace.input().ir->text() : file, line - 1);
 }
 
 unsigned SourceMap::printedLineOf(OpAt op) const {
-  return trace.at(op.step).stage->ops()[op.op].line;
+  return trace.steps[op.step].ir->ops()[op.op].line;
 }
 
 StringRef SourceMap::nameOf(OpAt op) const {
-  const Listing &listing = *trace.at(op.step).listing();
+  const Listing &listing = *trace.steps[op.step].listing();
   Id syntax = opAtLineNumber(listing, printedLineOf(op));
   return syntax == noId ? "" : listing.opName(syntax);
 }
 
 std::string SourceMap::textOf(OpAt op) const {
-  return excerpt(trace.at(op.step).stage->text(), printedLineOf(op));
+  return excerpt(trace.steps[op.step].ir->text(), printedLineOf(op));
 }
 
 } // namespace lens

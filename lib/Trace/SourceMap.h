@@ -1,4 +1,4 @@
-// Leads from the ops of a trace to the lines of the user's file.
+// Maps the ops of a trace to the lines of the user's file.
 
 #ifndef LENS_TRACE_SOURCEMAP_H
 #define LENS_TRACE_SOURCEMAP_H

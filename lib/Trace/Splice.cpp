@@ -42,32 +42,33 @@ std::vector<Id> matchMembers(PlacedModule earlier, PlacedModule current) {
 
 namespace {
 
-class Patcher {
+class Splicer {
 public:
-  Patcher(const StepRun &earlier, const StepRun &fresh, ArrayRef<Pick> picks)
+  Splicer(const StepRun &earlier, const StepRun &fresh, ArrayRef<Pick> picks)
       : sides{Side{earlier}, Side{fresh}}, picks(picks) {}
 
   std::optional<SplicedResult> run(const ModuleLayout *input) && {
     const StepRun &earlier = sides[0].run;
-    work.text.reserve(earlier.text.size() + sides[1].run.text.size());
-    work.provenance.ops.reserve(earlier.ops.size() + sides[1].run.ops.size());
-    work.places.reserve(work.provenance.ops.capacity());
-    work.provenance.isObserved = earlier.provenance.isObserved;
-    work.layout.members.reserve(picks.size());
+    spliced.text.reserve(earlier.text.size() + sides[1].run.text.size());
+    spliced.provenance.ops.reserve(earlier.ops.size() +
+                                   sides[1].run.ops.size());
+    spliced.places.reserve(spliced.provenance.ops.capacity());
+    spliced.provenance.isObserved = earlier.provenance.isObserved;
+    spliced.layout.members.reserve(picks.size());
     mergeWords();
     addHead();
     for (auto [position, pick] : llvm::enumerate(picks)) {
       Side &side = sides[pick.isFresh];
-      Member &member = work.layout.members.emplace_back(
+      Member &member = spliced.layout.members.emplace_back(
           side.run.result.layout.members[pick.member]);
       if (!addOps(side, pick.member,
                   input ? &input->members[position] : nullptr))
         return std::nullopt;
       addText(side, member);
     }
-    work.text += work.layout.tail = earlier.result.layout.tail;
-    work.layout.aliasValues = std::move(aliases.values);
-    return std::move(work);
+    spliced.text += spliced.layout.tail = earlier.result.layout.tail;
+    spliced.layout.aliasValues = std::move(aliases.values);
+    return std::move(spliced);
   }
 
 private:
@@ -81,12 +82,12 @@ private:
 
   void mergeWords() {
     llvm::StringMap<Id> ids;
-    work.provenance.words.clear();
+    spliced.provenance.words.clear();
     for (Side &side : sides) {
       for (const std::string &word : side.run.provenance.words) {
         auto [entry, isNew] = ids.try_emplace(word, ids.size());
         if (isNew)
-          work.provenance.words.push_back(word);
+          spliced.provenance.words.push_back(word);
         side.wordIds.push_back(entry->second);
       }
     }
@@ -103,11 +104,11 @@ private:
           side.aliasIds[value] = aliases.idOf(layout.aliasValues[value]);
     }
     const StepRun &earlier = sides[0].run;
-    work.text += aliases.definitions();
-    work.text += work.layout.head = earlier.result.layout.head;
+    spliced.text += aliases.definitions();
+    spliced.text += spliced.layout.head = earlier.result.layout.head;
     line = aliases.values.size();
-    work.provenance.ops.emplace_back(linkOf(earlier, 0)).line = line++;
-    work.places.push_back(earlier.result.places[0]);
+    spliced.provenance.ops.emplace_back(linkOf(earlier, 0)).line = line++;
+    spliced.places.push_back(earlier.result.places[0]);
   }
 
   static OpLink linkOf(const StepRun &run, OpIndex op) {
@@ -118,8 +119,8 @@ private:
   bool addOps(const Side &side, Id position, const Member *newInput) {
     const StepRun &run = side.run;
     const Member &member = run.result.layout.members[position];
-    Provenance &whole = work.provenance;
-    // Ids move by sums that may wrap around.
+    Provenance &whole = spliced.provenance;
+    // These shifts are unsigned, and wrap around to move an id down.
     Id opShift = whole.ops.size() - member.firstOp;
     Id sourceShift = 0;
     Id eventShift = 0;
@@ -145,10 +146,10 @@ private:
                            shifted(link.source, sourceShift),
                            shifted(link.event, eventShift), link.origin});
     }
-    llvm::append_range(work.places, placesOf(run.result, member));
+    llvm::append_range(spliced.places, placesOf(run.result, member));
     line += member.lineCount;
-    work.layout.members.back().firstOp += opShift;
-    work.layout.members.back().endOp += opShift;
+    spliced.layout.members.back().firstOp += opShift;
+    spliced.layout.members.back().endOp += opShift;
     return true;
   }
 
@@ -157,9 +158,9 @@ private:
     const std::vector<PatternEvent> &events = side.run.provenance.events;
     auto next = std::ranges::lower_bound(events, input.firstOp, {},
                                          &PatternEvent::root);
-    Id shift = work.provenance.events.size() - (next - events.begin());
+    Id shift = spliced.provenance.events.size() - (next - events.begin());
     for (; next != events.end() && next->root < input.endOp; ++next)
-      work.provenance.events.push_back(
+      spliced.provenance.events.push_back(
           {side.wordIds[next->pattern], side.wordIds[next->opName],
            side.wordIds[next->reason], next->root + rootShift,
            shifted(next->cause, shift), next->outcome});
@@ -169,29 +170,29 @@ private:
   static Id shifted(Id id, Id shift) { return id == noId ? noId : id + shift; }
 
   void addText(const Side &side, Member &member) {
-    auto here = [&] { return static_cast<Offset>(work.text.size()); };
+    auto here = [&] { return static_cast<Offset>(spliced.text.size()); };
     Range rest = std::exchange(member.range, {here(), here()});
     ArrayRef<AliasUse> uses =
         ArrayRef(side.run.result.layout.aliasUses)
             .slice(member.firstAliasUse,
                    member.endAliasUse - member.firstAliasUse);
-    member.firstAliasUse = work.layout.aliasUses.size();
+    member.firstAliasUse = spliced.layout.aliasUses.size();
     for (const AliasUse &use : uses) {
-      work.text += side.run.text.slice(rest.begin, use.range.begin);
+      spliced.text += side.run.text.slice(rest.begin, use.range.begin);
       rest.begin = use.range.end;
       Offset begin = here();
-      work.text += aliases.nameOf(side.aliasIds[use.value]);
-      work.layout.aliasUses.push_back(
+      spliced.text += aliases.nameOf(side.aliasIds[use.value]);
+      spliced.layout.aliasUses.push_back(
           {{begin, here()}, side.aliasIds[use.value]});
     }
-    work.text += side.run.text.slice(rest.begin, rest.end);
+    spliced.text += side.run.text.slice(rest.begin, rest.end);
     member.range.end = here();
-    member.endAliasUse = work.layout.aliasUses.size();
+    member.endAliasUse = spliced.layout.aliasUses.size();
   }
 
   std::array<Side, 2> sides;
   ArrayRef<Pick> picks;
-  SplicedResult work;
+  SplicedResult spliced;
   AliasTable aliases;
   /// Where the next member starts.
   unsigned line = 0;
@@ -209,7 +210,7 @@ std::optional<SplicedResult> spliceRuns(const StepRun &earlier,
         (events.front().root == 0 || events.back().root == noId))
       return std::nullopt;
   }
-  return Patcher(earlier, fresh, picks).run(input);
+  return Splicer(earlier, fresh, picks).run(input);
 }
 
 } // namespace lens

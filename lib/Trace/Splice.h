@@ -1,5 +1,5 @@
-// Puts a step together from two runs of it: an earlier one on the whole module,
-// and a fresh one on the members that have changed since.
+// Splices the result of a step from two runs of it: an earlier one on the whole
+// module, and a fresh one on the members that have changed since.
 
 #ifndef LENS_TRACE_SPLICE_H
 #define LENS_TRACE_SPLICE_H

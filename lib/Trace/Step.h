@@ -54,7 +54,7 @@ struct StepOutcome {
   std::vector<Diagnostic> diagnostics;
   /// What the pass printed.
   std::string output;
-  /// The first on which it failed, if it did.
+  /// The first chunk on which it failed, if it did.
   unsigned chunk = 0;
   /// The pass has loaded a dialect that it had not declared.
   bool hasLoadedDialects = false;

@@ -1,131 +1,117 @@
-// What a pipeline did, step by step.
+// What a pipeline did, as a tree of steps. Sources give records, and `makeStep`
+// alone turns those into steps. Step 0 is the input, here and everywhere.
 
 #ifndef LENS_TRACE_TRACE_H
 #define LENS_TRACE_TRACE_H
 
-#include "lib/Diff/Diff.h"
-#include "lib/Trace/Checkpoint.h"
 #include "lib/Trace/Step.h"
 #include "lib/Trace/StepIR.h"
 
 namespace lens {
 
-/// A step's input and result, which are compared when first asked.
-class LazyDiff {
-public:
-  LazyDiff(std::shared_ptr<const StepIR> before,
-           std::shared_ptr<const StepIR> after,
-           std::shared_ptr<const Provenance> provenance)
-      : before(std::move(before)), after(std::move(after)),
-        provenance(std::move(provenance)) {}
-
-  const Diff &diff() const;
-
-private:
-  std::shared_ptr<const StepIR> before;
-  std::shared_ptr<const StepIR> after;
-  std::shared_ptr<const Provenance> provenance;
-  mutable std::once_flag compared;
-  mutable std::optional<Diff> lazyDiff;
+/// What the source of a trace can tell and do.
+struct Capabilities {
+  /// The input is the user's file, and another pipeline can be run on it.
+  bool hasPipeline = false;
+  bool hasTimes = false;
+  bool hasPatterns = false;
+  /// A step can be run again, for its declined patterns or for a reproducer.
+  bool canReplay = false;
+  /// If not, steps have no IR, links or counts until the source loads them.
+  bool holdsAllIR = true;
+  /// If not, the input is shown as it is written, and no pass has run.
+  bool isParsed = true;
 };
 
-/// A stage as bytecode, from which a worker can go on.
-struct Checkpoint {
-  struct Bytecode {
-    std::vector<std::string> chunks;
-    /// How many of the trace's moves its locations have had.
-    size_t moves = 0;
-  };
-  struct Member {
-    std::shared_ptr<const Bytecode> bytecode;
-    Id position = 0;
-  };
-
-  /// One of the two is set.
-  std::shared_ptr<const Bytecode> whole;
-  std::vector<Member> members;
+struct StepCounts {
+  /// In the step's result.
+  size_t ops = 0;
+  OpCounts changes;
 };
 
-struct StepMemo;
+/// How much of a step was taken from an earlier trace instead of being run.
+enum class StepReuse : uint8_t { None, Functions, All };
+
+/// All that a source knows of a step that has ended.
+struct StepRecord {
+  StepName name;
+  StepOutcome outcome;
+  /// The result, or what a failed pass has left. Absent if the step has changed
+  /// nothing, or has left nothing.
+  std::optional<std::string> ir;
+  /// The links that were observed. Without it, they are inferred.
+  std::optional<Provenance> provenance;
+  /// If the source has these, the IR need not be indexed until it is shown.
+  std::optional<StepCounts> counts;
+  StepReuse reuse = StepReuse::None;
+  /// The steps inside this one. The first starts from this step's input.
+  std::vector<StepRecord> inner;
+};
+
+struct Trace;
 
 struct TracedStep {
   StepName name;
   StepOutcome outcome;
-  /// Null until the step has ended, and if its worker did not live to tell.
+  StepReuse reuse = StepReuse::None;
+  /// Null for a step that is pending, or that failed without being observed.
   std::shared_ptr<const Provenance> provenance;
   /// The IR as a failed pass left it, if that can be printed.
   std::shared_ptr<const std::string> failedText;
-
-  /// These are set once the step has succeeded. One that changed nothing shares
-  /// the stage of the step before.
-  std::shared_ptr<const StepIR> stage;
-  std::shared_ptr<const LazyDiff> comparison;
-  size_t ops = 0;
-  OpCounts counts;
-
-  /// How much of it was taken from an earlier trace, and not run.
-  enum class Reuse : uint8_t { None, Functions, All };
-  Reuse reuse = Reuse::None;
-  /// For later traces, if a cache is kept and has room.
-  std::shared_ptr<const Checkpoint> checkpoint;
-  std::shared_ptr<const StepMemo> memo;
+  /// These three are set if the step succeeded. One that changed nothing shares
+  /// the IR of the step before. The input is compared with itself.
+  std::shared_ptr<const StepIR> ir;
+  std::shared_ptr<const LazyDiff> lazyDiff;
+  StepCounts counts;
+  /// The inner steps, as a trace whose input is this step's; or null.
+  std::shared_ptr<const Trace> inner;
 
   /// Whether it has crashed or was stopped, or has failed without a result.
   bool hasLeftNoIR() const {
     return outcome.status != StepStatus::Pending && !outcome.succeeded() &&
            (!failedText || failedText->empty());
   }
-  const KeyedListing *listing() const {
-    return stage ? &stage->listing() : nullptr;
-  }
-  const Diff *diff() const {
-    return comparison ? &comparison->diff() : nullptr;
-  }
+  const KeyedListing *listing() const { return ir ? &ir->listing() : nullptr; }
+  const Diff *diff() const { return lazyDiff ? &lazyDiff->diff() : nullptr; }
 };
 
-/// Only live steps are watched and timed, and can be run again.
-enum class TraceKind : uint8_t {
-  Live,
-  /// The user's own `*-opt` ran it.
-  Tool,
-  /// It has only the input, as it is written, since that does not parse.
-  Text,
-  Log,
-  /// It has the IR of a few steps at most. See `LogTracer`.
-  LargeLog,
-};
+/// `previous` is null for the input. A caller that already holds the step's IR
+/// gives it as `ir`, in place of the record's, so that it is indexed only once.
+TracedStep makeStep(StepRecord record, const TracedStep *previous,
+                    std::shared_ptr<const StepIR> ir = nullptr);
 
-/// The rest of a sentence on why a step tells nothing of its patterns.
-StringRef whyUnobserved(TraceKind kind);
-
-/// Cheap to copy. Diagnostics have offsets into the traced snapshot.
+/// One compilation. Copies share their IR and links. Diagnostics have offsets
+/// into the file that was traced.
 struct Trace {
-  TraceKind kind = TraceKind::Live;
-  /// The parser's work, told as a step that is compared with itself.
-  TracedStep input;
-  std::vector<TracedStep> steps;
-  /// How many steps have ended, well or not.
+  Capabilities capabilities;
+  /// The input, and then each step. Those after `ended` are pending.
+  std::vector<TracedStep> steps = std::vector<TracedStep>(1);
+  /// The last step that has ended, well or not; or else 0.
   size_t ended = 0;
 
-  /// What a tool gave in the end. Its dumps may spell aliases out.
-  std::shared_ptr<const std::string> printedResult;
-
-  /// The edits of the file since the oldest checkpoint.
-  std::vector<Move> moves;
-  /// Those that parsing the file loads, and all that the first step finds.
-  LoadedDialects inputDialects;
-  LoadedDialects dialects;
-
-  /// Counts from 1, with the input as 0.
-  const TracedStep &at(size_t number) const {
-    return number == 0 ? input : steps[number - 1];
+  const TracedStep &input() const { return steps.front(); }
+  const TracedStep &latest() const { return steps[ended]; }
+  /// The number of the first pending step.
+  size_t next() const {
+    return input().outcome.status == StepStatus::Pending ? 0 : ended + 1;
   }
-  TracedStep &at(size_t number) {
-    return number == 0 ? input : steps[number - 1];
+  /// Whether there is a pending step, and no failure has come before it.
+  bool canGoOn() const {
+    return latest().outcome.succeeded() && next() < steps.size();
   }
-  bool isOfLog() const { return kind >= TraceKind::Log; }
-  /// The last step that ran, or else the input.
-  const TracedStep &latest() const { return at(ended); }
+  bool hasPatternsOf(const TracedStep &step) const {
+    return capabilities.hasPatterns &&
+           (!step.provenance || step.provenance->isObserved);
+  }
+
+  /// Adds pending steps.
+  void announce(ArrayRef<StepName> names);
+  /// Ends the next step, which need not have been announced.
+  void append(StepRecord record);
+  /// Sets the input to `printed`, whose ops are then matched with those of the
+  /// file that it was printed from.
+  void setUnobservedInput(StepOutcome outcome, std::string printed,
+                          const Listing &written);
 };
 
 } // namespace lens

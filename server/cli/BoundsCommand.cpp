@@ -35,7 +35,7 @@ int runBoundsCommand(Arguments arguments) {
     return fail(problems.takeError());
   FactsCache factsCache(workers);
   factsCache.sweep(file, {}, [&](size_t left, bool) {
-    showProgress(formatv("StepExplanation bounds: {0}%",
+    showProgress(formatv("Finding bounds: {0}%",
                          100 - (100 * left / file.units().all().size())));
   });
   clearProgress();

@@ -8,8 +8,8 @@
 
 namespace lens {
 
-/// The text, with comments under its lines. It is silent on what the line
-/// itself says, such as a constant or a static size.
+/// The text, with comments under its lines. It leaves out what the line itself
+/// says, such as a constant or a static size.
 void printAnnotatedListing(const Listing &listing, const Facts &facts,
                            raw_ostream &os);
 

@@ -19,7 +19,7 @@ static PatternReport triesOnIllegalOp(const SourceMap &sources,
 /// op did, or else that has its name.
 static std::optional<unsigned> findAgain(const SourceMap &sources, OpAt op,
                                          const Text &text) {
-  const Text &input = sources.trace.at(op.step).stage->text();
+  const Text &input = sources.trace.steps[op.step].ir->text();
   unsigned oldLine = sources.printedLineOf(op);
   StringRef oldText = input[input.line(oldLine)];
   StringRef name = sources.nameOf(op);

@@ -33,9 +33,9 @@ struct Flags {
   /// `--help`.
   bool parse(StringRef program, Arguments arguments, StringRef overview);
   Limits limits() const { return {seconds, megabytes}; }
-  /// For a server, which goes on without what it cannot have. It says what.
+  /// For a server: prints what could not be loaded, and leaves it out.
   LoadedToolchain tryToolchain(StringRef opt) const;
-  /// For a command, which does not.
+  /// For a command: fails if anything could not be loaded.
   Expected<Toolchain> toolchain(StringRef opt = "") const;
 
 private:

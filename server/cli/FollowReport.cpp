@@ -30,12 +30,13 @@ Expected<OpAt> FollowedLine::find(const SourceMap &sources,
     return createStringError(
         formatv("there is no result of step {0}. The last is that of step {1}",
                 found.step, sources.lastStep()));
-  const StepIR &stage = *sources.trace.at(found.step).stage;
+  const StepIR &ir = *sources.trace.steps[found.step].ir;
   if (step || sources.lacksSourceText())
-    found.op = findPrinted(stage.listing(), line - 1, stage.ops());
+    found.op = findPrinted(ir.listing(), line - 1, ir.ops());
   else
-    found.op = findWritten(
-        file.listing(), opAtLineNumber(file.listing(), line - 1), stage.ops());
+    found.op =
+        findWritten(file.listing(), opAtLineNumber(file.listing(), line - 1),
+                    sources.trace.input().provenance->ops);
   if (found.op != noId)
     return found;
   return createStringError(
@@ -50,24 +51,24 @@ static std::string describe(const SourceMap &sources, OpAt op) {
                  sources.textOf(op));
 }
 
-static void printEpisode(const SourceMap &sources, const HistoryEntry &episode,
-                         raw_ostream &os) {
+static void printEntry(const SourceMap &sources, const HistoryEntry &entry,
+                       raw_ostream &os) {
   auto printDetail = [&](const Twine &detail) {
     os.indent(26) << detail << '\n';
   };
-  os << formatv("      {0,-9} {1}\n", nameOf(episode.fate),
-                describe(sources, episode.op));
-  if (!episode.patterns.empty())
-    printDetail("by " + llvm::join(episode.patterns, ", then "));
-  if (episode.certainty == Certainty::Inferred)
+  os << formatv("      {0,-9} {1}\n", nameOf(entry.fate),
+                describe(sources, entry.op));
+  if (!entry.patterns.empty())
+    printDetail("by " + llvm::join(entry.patterns, ", then "));
+  if (entry.certainty == Certainty::Inferred)
     printDetail("its source is inferred");
-  else if (episode.certainty == Certainty::Lost)
+  else if (entry.certainty == Certainty::Lost)
     printDetail("its source is unknown");
-  for (OpAt merged : ArrayRef(episode.merged).take_front(maxMergesShown))
+  for (OpAt merged : ArrayRef(entry.merged).take_front(maxMergesShown))
     printDetail("takes the place of " + describe(sources, merged));
-  if (episode.merged.size() > maxMergesShown)
+  if (entry.merged.size() > maxMergesShown)
     printDetail(
-        formatv("and of {0:N} more", episode.merged.size() - maxMergesShown));
+        formatv("and of {0:N} more", entry.merged.size() - maxMergesShown));
 }
 
 static void printMore(size_t count, raw_ostream &os) {
@@ -75,57 +76,58 @@ static void printMore(size_t count, raw_ostream &os) {
     os << formatv("      and {0:N} more\n", count - maxOpsShown);
 }
 
-static void printEpisodes(const SourceMap &sources,
-                          ArrayRef<HistoryEntry> episodes, raw_ostream &os) {
-  while (!episodes.empty()) {
-    size_t step = episodes.front().step;
-    ArrayRef<HistoryEntry> ofStep = episodes.take_while(
-        [&](const HistoryEntry &episode) { return episode.step == step; });
-    episodes = episodes.drop_front(ofStep.size());
-    os << formatv("{0,4}  {1}\n", step, labelOf(sources.trace.at(step).name));
-    for (const HistoryEntry &episode : ofStep.take_front(maxOpsShown))
-      printEpisode(sources, episode, os);
+static void printEntries(const SourceMap &sources,
+                         ArrayRef<HistoryEntry> entries, raw_ostream &os) {
+  while (!entries.empty()) {
+    size_t step = entries.front().step;
+    ArrayRef<HistoryEntry> ofStep = entries.take_while(
+        [&](const HistoryEntry &entry) { return entry.step == step; });
+    entries = entries.drop_front(ofStep.size());
+    os << formatv("{0,4}  {1}\n", step,
+                  labelOf(sources.trace.steps[step].name));
+    for (const HistoryEntry &entry : ofStep.take_front(maxOpsShown))
+      printEntry(sources, entry, os);
     printMore(ofStep.size(), os);
   }
 }
 
-void printHistory(const SourceMap &sources, const OpHistory &life,
+void printHistory(const SourceMap &sources, const OpHistory &history,
                   raw_ostream &os) {
   auto printHeading = [&](const Twine &heading) {
     llvm::WithColor(os << '\n', raw_ostream::SAVEDCOLOR, /*Bold=*/true)
         << heading;
     os << '\n';
   };
-  printHeading("Following " + describe(sources, life.op));
-  if (std::optional<unsigned> line = sources.sourceLineOf(life.op)) {
+  printHeading("Following " + describe(sources, history.op));
+  if (std::optional<unsigned> line = sources.sourceLineOf(history.op)) {
     printHeading(formatv(
         "It comes from line {0}{1}{2}:", *line,
-        sources.trace.isOfLog() ? " of step 0" : "",
-        life.root.certainty == Certainty::Exact ? "" : ", by inference"));
+        !sources.trace.capabilities.hasPipeline ? " of step 0" : "",
+        history.root.certainty == Certainty::Exact ? "" : ", by inference"));
     os << "      " << sources.sourceText(*line) << '\n';
   } else {
     printHeading("It comes from no line of the file.");
   }
-  printEpisodes(sources, life.past, os);
-  if (life.op.step == sources.lastStep())
+  printEntries(sources, history.past, os);
+  if (history.op.step == sources.lastStep())
     return;
 
-  printHeading(life.future.empty() ? "No later step touches it."
-                                   : "In later steps:");
-  printEpisodes(sources, life.future, os);
-  printHeading(life.descendants.empty()
+  printHeading(history.future.empty() ? "No later step touches it."
+                                      : "In later steps:");
+  printEntries(sources, history.future, os);
+  printHeading(history.descendants.empty()
                    ? "In the end nothing is left of it."
                    : "In the end it is " +
-                         countOf(life.descendants.size(), "op") + ":");
-  for (OpAt op : ArrayRef(life.descendants).take_front(maxOpsShown))
+                         countOf(history.descendants.size(), "op") + ":");
+  for (OpAt op : ArrayRef(history.descendants).take_front(maxOpsShown))
     os << "      " << describe(sources, op) << '\n';
-  printMore(life.descendants.size(), os);
+  printMore(history.descendants.size(), os);
 }
 
 Json countTracedBack(const SourceMap &sources) {
   std::array<size_t, 3> counts = {};
   size_t step = sources.lastStep();
-  for (OpIndex op : llvm::seq(sources.trace.at(step).stage->ops().size())) {
+  for (OpIndex op : llvm::seq(sources.trace.steps[step].ir->ops().size())) {
     Certainty certainty = rootOf(sources.links(), {step, op}).certainty;
     // A guess that ends at the implicit module tells nothing.
     if (certainty == Certainty::Inferred && !sources.sourceLineOf({step, op}))

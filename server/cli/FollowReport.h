@@ -20,7 +20,7 @@ struct FollowedLine {
   Expected<OpAt> find(const SourceMap &sources, const Snapshot &file) const;
 };
 
-void printHistory(const SourceMap &sources, const OpHistory &life,
+void printHistory(const SourceMap &sources, const OpHistory &history,
                   raw_ostream &os);
 
 /// How many ops of the last result lead back to the input, and how surely.

@@ -5,9 +5,10 @@
 #include "server/cli/FollowReport.h"
 #include "server/cli/PatternReport.h"
 #include "server/cli/TraceReport.h"
-#include "server/trace/LogFiles.h"
+#include "server/trace/ChoosePipeline.h"
 #include "server/trace/ShellCommands.h"
-#include "server/trace/Tracer.h"
+#include "server/trace/Sources.h"
+#include "server/trace/TraceInput.h"
 #include "server/viewer/RenderOps.h"
 #include "server/workspace/Files.h"
 
@@ -49,22 +50,18 @@ struct TraceFlags : PipelineFlags {
 
 class TraceCommand {
 public:
-  TraceCommand(const TraceFlags &flags, WorkerPool &workers,
-               const TraceSubject &subject, PipelineChoice pipeline)
-      : flags(flags), workers(workers), file(*subject.file),
-        log(subject.log.get()), pipeline(std::move(pipeline)),
+  TraceCommand(const TraceFlags &flags, const Toolchain &toolchain,
+               const Snapshot &file, PipelineChoice pipeline,
+               TraceSource &source)
+      : flags(flags), toolchain(toolchain), file(file),
+        pipeline(std::move(pipeline)), source(source), trace(source.trace()),
         report(flags.output == "-" || flags.reproducer == "-" ? llvm::errs()
                                                               : llvm::outs()),
-        json{flags.withDiffs, flags.withPatterns} {
-    json.stepAt = std::bind_front(&TraceCommand::stepAt, this);
-  }
+        json{source, flags.withDiffs, flags.withPatterns} {}
 
   int run(std::optional<FollowedLine> followed);
 
 private:
-  Error takeSteps(bool needsAllIR);
-  TracedStep stepAt(size_t number) const;
-  std::string finalIR() const;
   void onProgress();
   void explainFailure(const SourceMap &sources);
   void explainIllegalOp(const SourceMap &sources);
@@ -72,59 +69,26 @@ private:
   Error follow(const SourceMap &sources, const FollowedLine &followed);
 
   const TraceFlags &flags;
-  WorkerPool &workers;
+  const Toolchain &toolchain;
   const Snapshot &file;
-  const LogTracer *log;
   PipelineChoice pipeline;
+  TraceSource &source;
+  const Trace &trace;
   raw_ostream &report;
   TraceJson json;
-  Trace trace;
   std::optional<StepTable> table;
   bool hasSaidUnobserved = false;
 };
 
 } // namespace
 
-Error TraceCommand::takeSteps(bool needsAllIR) {
-  auto tell = [&] { onProgress(); };
-  if (!log)
-    return runTrace(workers, file, pipeline, trace, tell, {},
-                    {.recordsDeclined = flags.withPatterns});
-  if (needsAllIR || !log->isLarge()) {
-    log->traceAll(trace, tell, {});
-    return Error::success();
-  }
-  trace = log->outline();
-  for (size_t number : llvm::seq(trace.ended + 1)) {
-    trace.ended = number;
-    onProgress();
-  }
-  return Error::success();
-}
-
-TracedStep TraceCommand::stepAt(size_t number) const {
-  const TracedStep &listed = trace.at(number);
-  if (trace.kind != TraceKind::LargeLog || !flags.withDiffs || number == 0 ||
-      !listed.outcome.succeeded())
-    return listed;
-  TracedStep step = log->stepAt(number);
-  step.name = listed.name;
-  step.outcome = listed.outcome;
-  return step;
-}
-
-std::string TraceCommand::finalIR() const {
-  if (trace.printedResult)
-    return *trace.printedResult;
-  return log ? log->textAt(trace.ended)
-             : trace.latest().stage->text().str().str();
-}
-
 int TraceCommand::run(std::optional<FollowedLine> followed) {
   showProgress("Parsing " + file.name);
-  Error error = takeSteps(followed.has_value());
-  if (!trace.input.outcome.succeeded())
-    printDiagnostics(file, trace.input.outcome.diagnostics);
+  Error error = source.read(
+      {.wantsDeclined = flags.withPatterns, .wantsAllIR = followed.has_value()},
+      [&] { onProgress(); }, {});
+  if (!trace.input().outcome.succeeded())
+    printDiagnostics(file, trace.input().outcome.diagnostics);
   if (error) {
     int status = exitFailed;
     if (Error other = llvm::handleErrors(
@@ -141,11 +105,11 @@ int TraceCommand::run(std::optional<FollowedLine> followed) {
     explainFailure(sources);
     status = exitFailed;
   } else if (!flags.output.empty()) {
-    if (Error failure = writeOutput(flags.output, finalIR()))
+    if (Error failure = writeOutput(flags.output, source.finalIR()))
       status = fail(std::move(failure));
   }
-  if (trace.input.outcome.succeeded()) {
-    if (flags.asJson && trace.kind != TraceKind::LargeLog)
+  if (trace.input().outcome.succeeded()) {
+    if (flags.asJson && trace.capabilities.holdsAllIR)
       json.ofTrace["tracedBack"] = countTracedBack(sources);
     if (Error failure =
             followed ? follow(sources, *followed) : Error::success())
@@ -159,10 +123,11 @@ int TraceCommand::run(std::optional<FollowedLine> followed) {
 
 void TraceCommand::onProgress() {
   clearProgress();
-  TracedStep step = flags.asJson ? trace.latest() : stepAt(trace.ended);
+  TracedStep step = flags.withDiffs && !flags.asJson
+                        ? source.loadStep(trace.ended)
+                        : trace.latest();
   const Provenance *provenance = step.provenance.get();
-  bool isObserved =
-      trace.kind == TraceKind::Live && (!provenance || provenance->isObserved);
+  bool isObserved = trace.hasPatternsOf(step);
   if (!flags.asJson) {
     if (!table)
       table.emplace(trace);
@@ -178,12 +143,15 @@ void TraceCommand::onProgress() {
   printDiagnostics(file, step.outcome.diagnostics);
   if (flags.withPatterns && !isObserved &&
       !std::exchange(hasSaidUnobserved, true))
-    printNote("patterns and their reasons are unavailable, since " +
-              whyUnobserved(trace.kind));
-  if (step.outcome.succeeded() && trace.ended < trace.steps.size())
-    showProgress(formatv("Running step {0} of {1}: {2}", trace.ended + 1,
-                         trace.steps.size(),
-                         labelOf(trace.steps[trace.ended].name)));
+    printNote(Twine("patterns and their reasons are unavailable, since ") +
+              (trace.capabilities.hasPatterns
+                   ? "this build of MLIR does not let them be watched"
+                   : "the passes ran in another program. They must be loaded "
+                     "as a plugin for that"));
+  if (trace.canGoOn())
+    showProgress(formatv("Running step {0} of {1}: {2}", trace.next(),
+                         trace.steps.size() - 1,
+                         labelOf(trace.steps[trace.next()].name)));
 }
 
 void TraceCommand::explainFailure(const SourceMap &sources) {
@@ -193,7 +161,7 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
   if (!findError(step.outcome.diagnostics))
     fail(createStringError(culprit + " failed, and gave no reason"));
   if (trace.ended == 0) {
-    if (StringRef advice = adviceOnInput(trace, file); !advice.empty())
+    if (StringRef advice = adviceOnInput(file, toolchain); !advice.empty())
       printNote(advice);
     return;
   }
@@ -202,7 +170,7 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
     json.ofLastStep["failedIR"] = *step.failedText;
   if (step.provenance && step.provenance->illegalOp != noId)
     explainIllegalOp(sources);
-  if (flags.reproducer.empty() && trace.kind != TraceKind::Live)
+  if (flags.reproducer.empty() && !trace.capabilities.canReplay)
     return;
   if (flags.reproducer.empty())
     printNote(formatv("for a file that runs {0} alone, on the input of step "
@@ -211,34 +179,37 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
   else if (Error error = writeReproducer())
     fail(std::move(error));
   else if (flags.reproducer != "-")
-    printNote(
-        formatv("to run {0} alone: {1} {2}", culprit,
-                spellReproducerCommand(workers.toolchain, trace, trace.ended),
-                quoteForShell(flags.reproducer)));
+    printNote(formatv("to run {0} alone: {1} {2}", culprit,
+                      spellReproducerCommand(toolchain, trace, trace.ended),
+                      quoteForShell(flags.reproducer)));
 }
 
 void TraceCommand::explainIllegalOp(const SourceMap &sources) {
-  showProgress("StepExplanation out why the patterns declined");
-  Expected<Provenance> failed =
-      flags.withPatterns
-          ? Expected<Provenance>(*trace.latest().provenance)
-          : replayStep(workers, file, pipeline, trace, trace.ended - 1, {});
+  showProgress("Finding out why the patterns declined");
+  Provenance failed = *trace.latest().provenance;
+  Error error = flags.withPatterns
+                    ? Error::success()
+                    : source.replay(trace, trace.ended, trace.ended,
+                                    [&](size_t, Provenance replayed) {
+                                      failed = std::move(replayed);
+                                    },
+                                    {});
   clearProgress();
-  if (!failed)
+  if (error)
     return printNote("the patterns' reasons are unavailable: " +
-                     toString(failed.takeError()));
-  if (failed->illegalOp == noId)
-    return printNote("the pass did not fail alike when it was run again");
+                     toString(std::move(error)));
+  if (failed.illegalOp == noId)
+    return printNote(
+        "the pass did not fail in the same way when it was run again");
   if (flags.asJson)
-    json.ofLastStep["illegalOp"] = illegalOpToJson(sources, *failed);
+    json.ofLastStep["illegalOp"] = illegalOpToJson(sources, failed);
   else
-    printIllegalOp(sources, *failed, llvm::errs());
+    printIllegalOp(sources, failed, llvm::errs());
 }
 
 Error TraceCommand::writeReproducer() {
   showProgress("Making a reproducer");
-  Expected<std::string> text =
-      makeReproducer(workers, file, pipeline, trace, trace.ended - 1, {});
+  Expected<std::string> text = source.makeReproducer(trace, trace.ended, {});
   if (!text)
     return createStringError("cannot make a reproducer: " +
                              toString(text.takeError()));
@@ -250,11 +221,11 @@ Error TraceCommand::follow(const SourceMap &sources,
   Expected<OpAt> op = followed.find(sources, file);
   if (!op)
     return op.takeError();
-  OpHistory life = followOp(sources, *op);
+  OpHistory history = followOp(sources, *op);
   if (flags.asJson)
-    json.ofTrace["followed"] = renderHistory(sources, life);
+    json.ofTrace["followed"] = renderHistory(sources, history);
   else
-    printHistory(sources, life, report);
+    printHistory(sources, history, report);
   return Error::success();
 }
 
@@ -270,18 +241,22 @@ int runTraceCommand(Arguments arguments) {
   if (!toolchain)
     return fail(toolchain.takeError());
   WorkerPool workers(flags.limits(), std::move(*toolchain));
-  Expected<TraceSubject> subject =
-      openSubject(flags.file, !StringRef(flags.pipeline).trim().empty());
-  if (!subject)
-    return fail(subject.takeError());
-  const Snapshot &file = *subject->file;
+  Expected<TraceInput> input =
+      openTraceInput(flags.file, !StringRef(flags.pipeline).trim().empty());
+  if (!input)
+    return fail(input.takeError());
+  const Snapshot &file = *input->file;
   PipelineChoice pipeline = choosePipeline(workers, file, flags.pipeline, {});
-  if (pipeline.source == PipelineSource::None && !subject->log)
+  if (pipeline.source == PipelineSource::None && !input->stored)
     return wrongUsage(file.name + " has neither a RUN line with passes nor a "
                                   "reproducer. Give a pipeline with -p");
   if (std::string hint = hintAbout(pipeline, workers.toolchain); !hint.empty())
     printNote(hint);
-  return TraceCommand(flags, workers, *subject, std::move(pipeline))
+  std::shared_ptr<TraceSource> source =
+      input->stored ? input->stored
+                    : makePipelineSource(workers, input->file, pipeline);
+  return TraceCommand(flags, workers.toolchain, file, std::move(pipeline),
+                      *source)
       .run(followed);
 }
 

@@ -30,9 +30,8 @@ static std::string summarize(const OpCounts &counts) {
 }
 
 StepTable::StepTable(const Trace &trace)
-    : width(StringRef("(input)").size()),
-      isTimed(trace.kind == TraceKind::Live) {
-  for (const TracedStep &step : trace.steps)
+    : width(StringRef("(input)").size()), isTimed(trace.capabilities.hasTimes) {
+  for (const TracedStep &step : llvm::drop_begin(trace.steps))
     width = std::max(width, labelOf(step.name).size());
 }
 
@@ -46,7 +45,7 @@ void StepTable::print(size_t number, const TracedStep &step,
     os << StringRef(row).rtrim() << '\n';
   };
 
-  std::string ops = step.stage ? formatv("{0:N}", step.ops).str() : "";
+  std::string ops = step.ir ? formatv("{0:N}", step.counts.ops).str() : "";
   if (number == 0) {
     printRow("step", "pass", "status", isTimed ? "time" : "", "ops", "");
     printRow("0", "(input)", "", "", ops, "");
@@ -56,7 +55,7 @@ void StepTable::print(size_t number, const TracedStep &step,
   printRow(std::to_string(number), labelOf(step.name),
            nameOf(step.outcome.status),
            hasTime ? formatv("{0:F1} ms", step.outcome.milliseconds).str() : "",
-           ops, summarize(step.counts));
+           ops, summarize(step.counts.changes));
   if (StringRef output = StringRef(step.outcome.output).rtrim();
       !output.empty())
     for (StringRef line : llvm::split(output, '\n'))
@@ -133,9 +132,9 @@ void TraceJson::print(const SourceMap &sources, raw_ostream &os) const {
   }
   os << "\n  \"steps\": [";
   for (size_t number : llvm::seq<size_t>(1, trace.ended + 1)) {
-    TracedStep step = stepAt(number);
+    TracedStep step = withDiffs ? source.loadStep(number) : trace.steps[number];
     Json entry = renderStep(step, sources.file);
-    if (trace.kind == TraceKind::LargeLog && !step.stage)
+    if (!trace.capabilities.holdsAllIR && !step.ir)
       for (const char *count : {"ops", "added", "removed", "changed", "moved"})
         entry[count] = nullptr;
     entry["output"] = step.outcome.output;
@@ -145,8 +144,7 @@ void TraceJson::print(const SourceMap &sources, raw_ostream &os) const {
       printDiff(*step.diff(), diffStream);
       entry["diff"] = std::move(diff);
     }
-    if (trace.kind != TraceKind::Live ||
-        (step.provenance && !step.provenance->isObserved))
+    if (!trace.hasPatternsOf(step))
       entry["observed"] = false;
     if (number == trace.ended)
       entry.update(ofLastStep);

@@ -5,6 +5,7 @@
 
 #include "lib/Trace/SourceMap.h"
 #include "server/support/Json.h"
+#include "server/trace/TraceSource.h"
 
 namespace lens {
 
@@ -28,13 +29,12 @@ private:
 void printDiff(const Diff &diff, raw_ostream &os);
 
 struct TraceJson {
+  const TraceSource &source;
   bool withDiffs = false;
   bool withPatterns = false;
   /// More fields, for the whole and for the last step.
   Json ofTrace = Json::object();
   Json ofLastStep = Json::object();
-  /// Gives a step with as much of its IR as is to be shown.
-  std::function<TracedStep(size_t)> stepAt;
 
   /// Writes piece by piece, since a model has millions of tries of patterns.
   void print(const SourceMap &sources, raw_ostream &os) const;

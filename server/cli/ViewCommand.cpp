@@ -1,7 +1,7 @@
 #include "server/cli/Console.h"
 #include "server/cli/Flags.h"
 #include "server/http/HttpServer.h"
-#include "server/trace/LogFiles.h"
+#include "server/trace/TraceInput.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
@@ -43,7 +43,7 @@ int runViewCommand(Arguments arguments) {
   bool isFollowed = path != "-" && llvm::sys::fs::is_regular_file(path);
   auto shown = stampOf(path);
   bool hasPipeline = !StringRef(flags.pipeline).trim().empty();
-  Expected<TraceSubject> input = openSubject(path, hasPipeline);
+  Expected<TraceInput> input = openTraceInput(path, hasPipeline);
   if (!input)
     return fail(input.takeError());
 
@@ -54,7 +54,7 @@ int runViewCommand(Arguments arguments) {
   // The id is shown in the address, and is never used as a path.
   std::string id = "file";
   std::shared_ptr<Viewer> viewer =
-      viewers.show(id, input->file, std::move(input->log));
+      viewers.show(id, input->file, std::move(input->stored));
   viewer->setPipeline(flags.pipeline);
   Expected<std::unique_ptr<HttpServer>> http = HttpServer::start(viewers, port);
   if (!http)
@@ -70,15 +70,16 @@ int runViewCommand(Arguments arguments) {
       llvm::errs() << "mlir-lens: " << toString(std::move(error)) << '\n';
   }
 
-  // A file is read once it has held still for a moment, and so is saved whole.
+  // A file is read only once it has stopped changing, so that it is not half
+  // saved.
   for (auto previous = shown;; std::this_thread::sleep_for(50ms)) {
     auto stamp = stampOf(path);
     if (std::exchange(previous, stamp) != stamp || stamp == shown ||
         !isFollowed)
       continue;
     shown = stamp;
-    if (Expected<TraceSubject> saved = openSubject(path, hasPipeline))
-      viewer->show(saved->file, saved->log);
+    if (Expected<TraceInput> saved = openTraceInput(path, hasPipeline))
+      viewer->show(saved->file, saved->stored);
     else
       viewer->reportUnreadable(toString(saved.takeError()));
   }

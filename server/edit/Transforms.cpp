@@ -51,7 +51,7 @@ static Error transform(WorkerPool &workers, const Listing &listing,
   return llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
     return createStringError((lastPass.empty() ? "MLIR's parser or verifier"
                                                : "'" + lastPass + "'") +
-                             " " + death.fate.text);
+                             " " + death.termination.text);
   });
 }
 
@@ -121,8 +121,7 @@ std::vector<OfferedPass> PassTrials::passesAt(const SnapshotPtr &snapshot,
     std::vector<OfferedPass> effective;
     TransformJob job;
     job.isTrial = true;
-    for (ArrayRef<std::string> untried = likely;
-         !untried.empty() && !stopWork.stop_requested();) {
+    skipCrashingPasses(likely, stopWork, [&](ArrayRef<std::string> &untried) {
       std::string lastPass;
       job.pipelines = untried.vec();
       Error error =
@@ -135,13 +134,9 @@ std::vector<OfferedPass> PassTrials::passesAt(const SnapshotPtr &snapshot,
                       effective.push_back({pass, reach > Reach::Function});
                       publish(effective);
                     });
-      // A pass that crashes or is refused is skipped. If the parser crashes,
-      // all are.
-      if (!llvm::errorToBool(std::move(error)) || lastPass.empty() ||
-          untried.empty())
-        return;
-      untried = untried.drop_front();
-    }
+      // If the parser crashes, no pass can be tried.
+      return llvm::errorToBool(std::move(error)) && !lastPass.empty();
+    });
   };
   auto effective =
       answers.get(keyOfTrials(*snapshot, function), work, deadline, stop);

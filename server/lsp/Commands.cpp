@@ -101,8 +101,7 @@ static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
     if (Error error =
             HttpServer::start(session.viewers, 0).moveInto(session.http))
       return error;
-  // A RUN line is read from the file again, and so never becomes the user's
-  // own.
+  // A RUN line is read from the file again, so that its passes stay confined.
   if (Json runLine = argument.value("runLine", Json()); !runLine.is_null())
     session.viewers.find(uri)->setPipeline("", runLine.get<size_t>());
   else if (Json pipeline = argument.value("pipeline", Json());

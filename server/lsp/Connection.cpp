@@ -61,7 +61,7 @@ void Connection::notify(StringRef method, Json params) {
 }
 
 std::optional<Json> Connection::call(StringRef method, Json params,
-                                     std::chrono::seconds patience,
+                                     std::chrono::seconds timeout,
                                      const std::stop_token &stop) {
   std::unique_lock lock(mutex);
   Json id = nextCall++;
@@ -69,7 +69,7 @@ std::optional<Json> Connection::call(StringRef method, Json params,
   lock.unlock();
   write({{"id", id}, {"method", method}, {"params", std::move(params)}});
   lock.lock();
-  responded.wait_for(lock, stop, patience, [&] { return !awaited.is_null(); });
+  responded.wait_for(lock, stop, timeout, [&] { return !awaited.is_null(); });
   Json response = std::move(responses.extract(id).mapped());
   if (!response.contains("result"))
     return std::nullopt;

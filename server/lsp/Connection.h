@@ -63,9 +63,9 @@ public:
            {{"type", llvm::to_underlying(type)}, {"message", message}});
   }
   /// Sends a request, and gives its result. Gives nothing if the client
-  /// refuses, or has not answered after `patience`.
+  /// refuses, or has not answered after `timeout`.
   std::optional<Json> call(StringRef method, Json params,
-                           std::chrono::seconds patience,
+                           std::chrono::seconds timeout,
                            const std::stop_token &stop);
 
 private:

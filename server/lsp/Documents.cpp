@@ -137,12 +137,12 @@ void Documents::check(const std::string &uri, Document &document,
     errors = {makeErrorDiagnostic(toString(std::move(error)))};
   if (stop.stop_requested())
     return;
-  // The warnings of untouched functions come along, so that they do not
+  // The warnings of untouched functions are sent too, so that they do not
   // flicker.
   std::vector<Diagnostic> warnings = document.factsCache->warnings(*snapshot);
   publish(uri, snapshot, errors, warnings);
 
-  // The dearer a version is, the longer the next keystroke is waited for.
+  // The longer the check took, the longer we wait for the next keystroke.
   auto pause = std::min<std::chrono::nanoseconds>(
       4 * (std::chrono::steady_clock::now() - start), 250ms);
   std::scoped_lock lock(mutex);
@@ -166,7 +166,7 @@ void Documents::analyze(const std::string &uri, FactsCache &factsCache,
       publish(uri, snapshot, errors, shown = std::move(warnings));
   };
   Progress progress(connection, client,
-                    titleOf("StepExplanation bounds in", *snapshot));
+                    titleOf("Finding bounds in", *snapshot));
   size_t total = snapshot->units().all().size();
   factsCache.sweep(*snapshot, stop, [&](size_t left, bool hasNewWarnings) {
     progress.report(total - left, total);

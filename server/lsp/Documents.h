@@ -34,7 +34,8 @@ public:
   void waitForDiagnostics();
 
 private:
-  /// The tasks end first, and `checking`, which starts the other, before all.
+  /// Members are destroyed in reverse, so the tasks end first. `checking`
+  /// starts the other task, and so must end before it.
   struct Document {
     explicit Document(WorkerPool &workers)
         : checker(workers), factsCache(std::make_shared<FactsCache>(workers)) {}

@@ -28,7 +28,7 @@ Answer onSemanticTokens;
 Answer onSemanticTokensInRange;
 Json semanticTokensLegend();
 
-// In Insight.cpp.
+// In HoverAndHints.cpp.
 Answer onHover;
 Answer onInlayHint;
 

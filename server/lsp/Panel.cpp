@@ -1,7 +1,7 @@
 // The `mlir-lens/*` requests, which an editor relays for the page in its panel.
 
 #include "server/lsp/Handlers.h"
-#include "server/trace/LogFiles.h"
+#include "server/trace/TraceInput.h"
 #include "server/workspace/Files.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -41,14 +41,14 @@ Expected<Work> onOpenLog(Session &session, const Json &params) {
     if (!path.starts_with('/') ||
         !(fs::is_regular_file(path) || fs::is_directory(path)))
       return cannotRead(path, "no such file or folder");
-    Expected<TraceSubject> subject = openSubject(path, /*hasPipeline=*/false);
+    Expected<TraceInput> subject = openTraceInput(path, /*hasPipeline=*/false);
     if (!subject)
       return subject.takeError();
-    if (!subject->log)
+    if (!subject->stored)
       return createStringError(
           path + " is no dump log. Run your compiler with "
                  "--mlir-print-ir-after-all, and save its standard error");
-    session.viewers.show(document, subject->file, subject->log);
+    session.viewers.show(document, subject->file, subject->stored);
     return nullptr;
   };
 }

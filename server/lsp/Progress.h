@@ -11,8 +11,8 @@ namespace lens {
 /// long enough to be noticed.
 class Progress {
 public:
-  /// A `token` is one that the client has made for a request. It hears of the
-  /// work however short that is.
+  /// A `token` is one that the client has made for a request. It gets progress
+  /// however short the work is.
   Progress(Connection &connection, const Client &client, std::string title,
            const Json &token = Json());
 

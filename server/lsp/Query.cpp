@@ -19,14 +19,14 @@ Expected<Work> prepareQuery(Session &session, const std::string &uri,
   if (!document)
     return document.takeError();
   // A little under two seconds, which leaves time to write the answer.
-  auto patience = session.options.isSynchronous ? 24h : 1900ms;
+  auto timeout = session.options.isSynchronous ? 24h : 1900ms;
   Query query{session,
               params,
               uri,
               document->snapshot,
               document->factsCache,
               {uri, document->snapshot->text(), session.client.encoding},
-              std::chrono::steady_clock::now() + patience};
+              std::chrono::steady_clock::now() + timeout};
   return
       [query = std::move(query), answer](const std::stop_token &stop) mutable {
         query.stop = stop;

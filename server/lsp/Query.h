@@ -1,4 +1,4 @@
-// The frame of a request about one open document.
+// What all requests about one open document have in common.
 
 #ifndef LENS_SERVER_LSP_QUERY_H
 #define LENS_SERVER_LSP_QUERY_H

@@ -1,4 +1,4 @@
-// The protocol's life cycle, and the way from a message to its handler.
+// The protocol's life cycle, and the dispatch of messages to their handlers.
 
 #include "server/lsp/Server.h"
 #include "server/lsp/Handlers.h"
@@ -110,7 +110,7 @@ private:
                        progressToken);
     Expected<Json> result = catchingBadParams([&] { return work(stop); });
     progress.reset();
-    // What a query found before it was stopped is not all there is.
+    // A query that was stopped may have an incomplete result.
     if (result && request.isQuery && stop.stop_requested())
       result = llvm::make_error<Cancelled>();
     session.connection.reply(request.id, std::move(result));
@@ -168,7 +168,7 @@ private:
 
 int runLanguageServer(const ServerOptions &options) {
   int status = Server(options).run();
-  // A client that is gone has shown as the end of the input.
+  // If the client is gone, the end of the input tells us.
   llvm::outs().clear_error();
   return status;
 }

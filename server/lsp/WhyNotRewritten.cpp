@@ -13,19 +13,19 @@ constexpr size_t maxErrorBytes = 500;
 
 namespace {
 
-/// Tells an explanation in Markdown, or as plain text for a message.
-class Narrator {
+/// Writes an explanation in Markdown, or as plain text for a message.
+class ExplanationWriter {
 public:
-  Narrator(const OpExplanation &explanation, bool isMarkdown)
+  ExplanationWriter(const OpExplanation &explanation, bool isMarkdown)
       : explanation(explanation), isMarkdown(isMarkdown) {}
 
   std::string tell() const;
 
 private:
-  std::string headline(const StepExplanation &finding) const;
-  std::string describeRewrite(const StepExplanation &finding) const;
-  std::string describeFailure(const StepExplanation &finding) const;
-  std::string listTries(const StepExplanation &finding) const;
+  std::string headline(const StepExplanation &step) const;
+  std::string describeRewrite(const StepExplanation &step) const;
+  std::string describeFailure(const StepExplanation &step) const;
+  std::string listTries(const StepExplanation &step) const;
   std::string listCode(ArrayRef<std::string> names) const;
   std::string code(StringRef text) const {
     return isMarkdown ? markdown::code(text) : "'" + text.str() + "'";
@@ -40,59 +40,59 @@ private:
 
 } // namespace
 
-std::string Narrator::tell() const {
+std::string ExplanationWriter::tell() const {
   std::vector<std::string> parts;
   if (isMarkdown)
     parts.push_back(markdown::codeBlock(explanation.text));
   // Most passes of a long pipeline are about other ops.
   std::vector<std::string> idle;
-  for (const StepExplanation &finding : explanation.findings) {
-    if (explanation.findings.size() > 1 &&
-        finding.verdict == RewriteVerdict::NoPattern &&
-        finding.fate == Fate::Kept && finding.tries.empty()) {
-      idle.push_back(finding.step.pass);
+  for (const StepExplanation &step : explanation.steps) {
+    if (explanation.steps.size() > 1 &&
+        step.verdict == RewriteVerdict::NoPattern && step.fate == Fate::Kept &&
+        step.tries.empty()) {
+      idle.push_back(step.step.pass);
       continue;
     }
-    parts.push_back(headline(finding));
-    if (!finding.tries.empty())
-      parts.push_back(listTries(finding));
+    parts.push_back(headline(step));
+    if (!step.tries.empty())
+      parts.push_back(listTries(step));
   }
   if (!idle.empty())
     parts.push_back("No pattern was tried on it by " + listCode(idle) + ".");
-  if (explanation.findings.empty())
+  if (explanation.steps.empty())
     parts.emplace_back("The pipeline has no passes.");
   return llvm::join(parts, isMarkdown ? "\n\n" : "\n");
 }
 
-std::string Narrator::headline(const StepExplanation &finding) const {
-  std::string pass = code(finding.step.pass);
+std::string ExplanationWriter::headline(const StepExplanation &step) const {
+  std::string pass = code(step.step.pass);
   std::string op = code(explanation.name);
-  bool isWithoutPattern = finding.verdict == RewriteVerdict::NoPattern ||
-                          finding.verdict == RewriteVerdict::Declined;
-  if (isWithoutPattern && finding.fate == Fate::Moved)
+  bool isWithoutPattern = step.verdict == RewriteVerdict::NoPattern ||
+                          step.verdict == RewriteVerdict::Declined;
+  if (isWithoutPattern && step.fate == Fate::Moved)
     return formatv("{0} moved this {1}. No pattern applied to it.", pass, op);
-  if (isWithoutPattern && finding.fate == Fate::Changed)
+  if (isWithoutPattern && step.fate == Fate::Changed)
     return formatv(
         "{0} changed the operands, attributes or types of this {1}, "
         "by a fold or along with other ops. No pattern applied to it.",
         pass, op);
-  switch (finding.verdict) {
+  switch (step.verdict) {
   case RewriteVerdict::NotRun:
     return formatv("{0} does not run here. It runs on each {1} directly under "
                    "the top module.",
-                   pass, code(finding.step.anchor));
+                   pass, code(step.step.anchor));
   case RewriteVerdict::NoPattern:
     return formatv("{0} tried no pattern on this {1}. It has none for it{2}.",
                    pass, op,
-                   StringRef(finding.step.pass).contains("-to-")
+                   StringRef(step.step.pass).contains("-to-")
                        ? ", or holds it to be legal as it is"
                        : "");
   case RewriteVerdict::Declined:
     return formatv("{0} left this {1}, since no pattern applied.", pass, op);
   case RewriteVerdict::Rewritten:
-    return describeRewrite(finding);
+    return describeRewrite(step);
   case RewriteVerdict::Failed:
-    return describeFailure(finding);
+    return describeFailure(step);
   case RewriteVerdict::Unavailable:
     return formatv("The reasons of {0} are unavailable: its patterns cannot be "
                    "watched with --opt, nor in some builds of MLIR.",
@@ -101,34 +101,36 @@ std::string Narrator::headline(const StepExplanation &finding) const {
   llvm_unreachable("every verdict is handled");
 }
 
-std::string Narrator::describeRewrite(const StepExplanation &finding) const {
-  std::string text = code(finding.step.pass);
-  if (finding.fate != Fate::Erased)
+std::string
+ExplanationWriter::describeRewrite(const StepExplanation &step) const {
+  std::string text = code(step.step.pass);
+  if (step.fate != Fate::Erased)
     text += " did rewrite this " + code(explanation.name) + ", in place";
-  else if (finding.heirs.empty())
+  else if (step.replacements.empty())
     text += " erased this " + code(explanation.name);
   else
     text += " did rewrite this " + code(explanation.name) + ", to " +
-            listCode(finding.heirs);
-  if (llvm::none_of(finding.tries, std::mem_fn(&PatternTry::hasApplied)))
+            listCode(step.replacements);
+  if (llvm::none_of(step.tries, std::mem_fn(&PatternTry::hasApplied)))
     text += ". No pattern applied to it: it was folded, unused, or rewritten "
             "by the pass itself or along with another op";
   return text + ".";
 }
 
-std::string Narrator::describeFailure(const StepExplanation &finding) const {
-  std::string pass = code(finding.step.pass);
-  if (!finding.isIllegal)
-    return pass + " failed: " + prose(abbreviate(finding.error, maxErrorBytes));
+std::string
+ExplanationWriter::describeFailure(const StepExplanation &step) const {
+  std::string pass = code(step.step.pass);
+  if (!step.isIllegal)
+    return pass + " failed: " + prose(abbreviate(step.error, maxErrorBytes));
   return formatv("{0} failed to legalize this {1}{2}.", pass,
                  code(explanation.name),
-                 finding.tries.empty() ? ", and has no pattern for it" : "");
+                 step.tries.empty() ? ", and has no pattern for it" : "");
 }
 
-std::string Narrator::listTries(const StepExplanation &finding) const {
+std::string ExplanationWriter::listTries(const StepExplanation &step) const {
   std::vector<std::string> items;
   std::vector<std::string> silent;
-  for (const PatternTry &tried : finding.tries) {
+  for (const PatternTry &tried : step.tries) {
     if (!tried.hasApplied && tried.reason.empty()) {
       if (tried.isDirect && !llvm::is_contained(silent, tried.pattern))
         silent.push_back(tried.pattern);
@@ -152,7 +154,7 @@ std::string Narrator::listTries(const StepExplanation &finding) const {
   return llvm::join(items, "\n");
 }
 
-std::string Narrator::listCode(ArrayRef<std::string> names) const {
+std::string ExplanationWriter::listCode(ArrayRef<std::string> names) const {
   std::string list = llvm::join(
       llvm::map_range(names.take_front(maxTriesShown),
                       [&](const std::string &name) { return code(name); }),
@@ -162,7 +164,7 @@ std::string Narrator::listCode(ArrayRef<std::string> names) const {
   return list;
 }
 
-/// A RUN line is read from the file again, and so never becomes the user's own.
+/// A RUN line is read from the file again, so that its passes stay confined.
 static Expected<PipelineChoice> pipelineOf(const Query &query) {
   Json runLine = query.params.value("runLine", Json());
   if (runLine.is_null())
@@ -188,13 +190,14 @@ Expected<Json> onWhyNotRewritten(const Query &query) {
   if (query.params.value("showMessage", false))
     query.session.connection.showMessage(
         MessageType::Information,
-        Narrator(*explanation, /*isMarkdown=*/false).tell());
+        ExplanationWriter(*explanation, /*isMarkdown=*/false).tell());
   Json steps = Json::array();
-  for (const StepExplanation &finding : explanation->findings)
-    steps.push_back(renderFinding(finding));
+  for (const StepExplanation &step : explanation->steps)
+    steps.push_back(renderFinding(step));
   return Json{{"op", explanation->name},
               {"steps", std::move(steps)},
-              {"markdown", Narrator(*explanation, /*isMarkdown=*/true).tell()}};
+              {"markdown",
+               ExplanationWriter(*explanation, /*isMarkdown=*/true).tell()}};
 }
 
 static std::vector<std::string> likelyRewriters(const Listing &listing, Id op) {
@@ -220,7 +223,8 @@ static std::string labelOf(const PipelineChoice &choice) {
 }
 
 void appendQuestions(const Query &query, Json &actions) {
-  // They fit every op, so they must not light the editor's bulb on each line.
+  // These actions fit every op, so they are given only when asked for.
+  // Otherwise the editor would show its light bulb on each line.
   constexpr int automatic = 2;
   if (query.params.value("/context/triggerKind"_json_pointer, Json()) ==
           automatic ||

@@ -4,8 +4,15 @@
 
 namespace lens {
 
-/// The sizes of the header, in MessagePack, and of the payload.
-using Frame = std::array<uint64_t, 2>;
+namespace {
+
+struct Frame {
+  Message::Kind kind;
+  uint64_t headerSize;
+  uint64_t payloadSize;
+};
+
+} // namespace
 
 static bool sendAll(int socket, StringRef bytes) {
   while (!bytes.empty()) {
@@ -18,12 +25,11 @@ static bool sendAll(int socket, StringRef bytes) {
   return true;
 }
 
-bool sendMessage(int socket, const Json &header, StringRef payload) {
-  std::string head(sizeof(Frame), '\0');
-  Json::to_msgpack(header, head);
-  Frame frame = {head.size() - sizeof(Frame), payload.size()};
-  std::memcpy(head.data(), frame.data(), sizeof(Frame));
-  return sendAll(socket, head) && sendAll(socket, payload);
+bool sendMessage(int socket, Message::Kind kind, StringRef header,
+                 StringRef payload) {
+  Frame frame{kind, header.size(), payload.size()};
+  return sendAll(socket, {reinterpret_cast<char *>(&frame), sizeof(Frame)}) &&
+         sendAll(socket, header) && sendAll(socket, payload);
 }
 
 std::optional<Message> receiveMessage(int socket,
@@ -45,12 +51,12 @@ std::optional<Message> receiveMessage(int socket,
   std::string head;
   if (!receive(head, sizeof(Frame)))
     return std::nullopt;
-  Frame frame;
-  std::memcpy(frame.data(), head.data(), sizeof(Frame));
-  Message message;
-  if (!receive(head, frame[0]) || !receive(message.payload, frame[1]))
+  Frame frame{};
+  std::memcpy(&frame, head.data(), sizeof(Frame));
+  Message message{frame.kind};
+  if (!receive(message.header, frame.headerSize) ||
+      !receive(message.payload, frame.payloadSize))
     return std::nullopt;
-  message.header = Json::from_msgpack(head);
   return message;
 }
 

@@ -1,136 +1,128 @@
+// cereal is slow to compile and needs RTTI, so only this file includes it.
+
 #include "server/pool/Codec.h"
+#include "server/pool/Jobs.h"
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
 
 namespace lens {
 
 // A structured binding must name every member, so none can be forgotten.
-template <typename Visit>
-static void visitMembers(Cause &cause, Visit &visit) {
-  auto &[text, offset] = cause;
-  visit(text, offset);
-}
-template <typename Visit>
-static void visitMembers(Bound &bound, Visit &visit) {
-  auto &[min, max, equals, relations, stride, remainder, minCauses, maxCauses,
-         gap] = bound;
-  visit(min, max, equals, relations, stride, remainder, minCauses, maxCauses,
-        gap);
-}
-template <typename Visit>
-static void visitMembers(Size &size, Visit &visit) {
-  auto &[bound, isDynamic] = size;
-  visit(bound, isDynamic);
-}
-template <typename Visit>
-static void visitMembers(ValueFacts &value, Visit &visit) {
-  auto &[offset, number, name, type, bound, sizes, isLoopVariable, lanes] =
-      value;
-  visit(offset, number, name, type, bound, sizes, isLoopVariable, lanes);
-}
-template <typename Visit>
-static void visitMembers(UseFacts &use, Visit &visit) {
-  auto &[offset, definition, name, bound] = use;
-  visit(offset, definition, name, bound);
-}
-template <typename Visit>
-static void visitMembers(AccessFacts &access, Visit &visit) {
-  auto &[offset, op, verdict, explanation, causes, definition, name, dim] =
-      access;
-  visit(offset, op, verdict, explanation, causes, definition, name, dim);
-}
-template <typename Visit>
-static void visitMembers(Facts &facts, Visit &visit) {
-  auto &[values, uses, accesses] = facts;
-  visit(values, uses, accesses);
-}
-template <typename Visit>
-static void visitMembers(Provenance &provenance, Visit &visit) {
-  auto &[ops, merges, events, words, illegalOp, illegalOpName, isObserved] =
-      provenance;
-  visit(ops, merges, events, words, illegalOp, illegalOpName, isObserved);
-}
-template <typename Visit>
-static void visitMembers(StepProduct &product, Visit &visit) {
-  auto &[text, provenance, bytecode, places] = product;
-  visit(text, provenance, bytecode, places);
-}
-template <typename Visit>
-static void visitMembers(Assembly::Supply &supply, Visit &visit) {
-  auto &[bytecode, moves] = supply;
-  visit(bytecode, moves);
-}
-template <typename Visit>
-static void visitMembers(Assembly &assembly, Visit &visit) {
-  auto &[supplies, members] = assembly;
-  visit(supplies, members);
-}
-template <typename Visit>
-static void visitMembers(TraceInput &input, Visit &visit) {
-  auto &[file, checkpoint] = input;
-  visit(file, checkpoint);
-}
-
-namespace {
-
-/// Walks the same way in both directions. `copy` moves the bytes of one object.
-template <typename Copy>
-struct Codec {
-  template <typename... Members>
-  void operator()(Members &...members) {
-    (transfer(members), ...);
+#define MEMBERS(Type, ...)                                                     \
+  template <typename Archive>                                                  \
+  void serialize(Archive &archive, Type &object) {                             \
+    auto &[__VA_ARGS__] = object;                                              \
+    archive(__VA_ARGS__);                                                      \
   }
 
-  template <typename T>
-  void transfer(T &object) {
-    if constexpr (std::is_scalar_v<T>) {
-      copy(reinterpret_cast<char *>(&object), sizeof(T));
-    } else if constexpr (requires { object.has_value(); }) {
-      bool isPresent = object.has_value();
-      transfer(isPresent);
-      if (isPresent)
-        transfer(object ? *object : object.emplace());
-    } else if constexpr (requires { object.resize(0); }) {
-      auto size = static_cast<uint32_t>(object.size());
-      transfer(size);
-      object.resize(size);
-      if constexpr (std::is_trivially_copyable_v<typename T::value_type>)
-        copy(reinterpret_cast<char *>(object.data()),
-             size * sizeof(typename T::value_type));
-      else
-        for (auto &element : object)
-          transfer(element);
-    } else {
-      visitMembers(object, *this);
-    }
-  }
+/// Such types are copied whole.
+template <typename T>
+constexpr bool isFlat =
+    llvm::is_one_of<T, Range, Place, Move, Assembly::Member, OpLink, Merge,
+                    PatternEvent, ChunkStarted, TextPrinted, NextTokensJob,
+                    InspectJob, PrintBytecodeJob, SurveyJob>::value;
 
-  Copy copy;
-};
+template <typename Archive, typename T>
+  requires isFlat<T> && std::is_trivially_copyable_v<T>
+void serialize(Archive &archive, T &object) {
+  archive(cereal::binary_data(&object, sizeof(T)));
+}
 
-} // namespace
+MEMBERS(TextEdit, range, replacement)
+MEMBERS(Note, message, range)
+MEMBERS(Diagnostic, severity, message, range, notes)
+MEMBERS(Termination, cause, text)
+MEMBERS(Ending, error, range)
+
+MEMBERS(CheckJob, owned, symbols)
+MEMBERS(CheckJob::Reply, parsed, diagnostics)
+MEMBERS(NextTokens, keywords, optionalKeywords, values, dialectOfOps, op, block,
+        type, attribute)
+MEMBERS(Inspection, printed, op, visibility)
+
+MEMBERS(FactsJob, owned, wantsTypesFirst, wantsBounds)
+MEMBERS(Facts, values, uses, accesses)
+MEMBERS(Cause, text, offset)
+MEMBERS(Bound, min, max, equals, relations, stride, remainder, minCauses,
+        maxCauses, gap)
+MEMBERS(Size, bound, isDynamic)
+MEMBERS(ValueFacts, offset, number, name, type, bound, sizes, isLoopVariable,
+        lanes)
+MEMBERS(UseFacts, offset, definition, name, bound)
+MEMBERS(AccessFacts, offset, op, verdict, explanation, causes, definition, name,
+        dim)
+
+MEMBERS(PipelineChoice, text, source, splitsChunks, otherTool)
+MEMBERS(Assembly, modules, members)
+MEMBERS(Assembly::Module, bytecode, moves)
+MEMBERS(RunStart, fileName, pipeline, step, checkpoint, expectedHash, dialects,
+        symbols)
+MEMBERS(ScheduleJob, pipeline, dialects)
+MEMBERS(StepsJob, start, first, last, recordsDeclined, keepsCheckpoints,
+        knownResults)
+MEMBERS(ReproducerJob, start, step, chunk)
+MEMBERS(TrialsJob, start, step, passes)
+MEMBERS(ScheduledSteps, steps, dialects)
+MEMBERS(StepName, pass, options, anchor, key, call)
+MEMBERS(StepEnded, outcome, provenance, bytecode, places, dialects)
+MEMBERS(StepOutcome, status, milliseconds, diagnostics, output, chunk,
+        hasLoadedDialects, wasRefused)
+MEMBERS(Provenance, ops, merges, events, words, illegalOp, illegalOpName,
+        isObserved)
+MEMBERS(TrialEnded, effect)
+MEMBERS(PassEffect, opsByDialect)
+
+MEMBERS(TransformJob, function, pipelines, firstLine, isTrial)
+MEMBERS(TransformJob::Reply, startingPass, transformed, error)
+MEMBERS(Transformed, reach, edits, reprinted)
+MEMBERS(ConvertJob, fileName, toBytecode)
+MEMBERS(LayoutJob, format)
+MEMBERS(ProgramJob, program, arguments, wantsResult, isConfined, passes,
+        seconds)
+MEMBERS(ProgramJob::Reply, kind, status, termination)
+MEMBERS(SurveyJob::Op, name, defaultDialect, isIsolated)
+MEMBERS(SurveyJob::Reply, dialects, ops)
 
 template <typename T>
-std::string encode(T value) {
-  std::string bytes;
-  Codec{[&](const char *data, size_t size) { bytes.append(data, size); }}(
-      value);
-  return bytes;
+std::string encode(const T &value) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive archive(stream);
+  archive(value);
+  return std::move(stream).str();
 }
 
 template <typename T>
-T decode(StringRef bytes) {
+T decode(std::string bytes) {
+  std::istringstream stream(std::move(bytes));
+  cereal::BinaryInputArchive archive(stream);
   T value;
-  Codec{[&](char *data, size_t size) {
-    llvm::copy(bytes.take_front(size), data);
-    bytes = bytes.substr(size);
-  }}(value);
+  archive(value);
   return value;
 }
 
-template std::string encode(Facts);
-template std::string encode(StepProduct);
-template std::string encode(TraceInput);
-template Facts decode(StringRef);
-template StepProduct decode(StringRef);
-template TraceInput decode(StringRef);
+#define MESSAGE(Type)                                                          \
+  template std::string encode(const Type &);                                   \
+  template Type decode(std::string);
+
+MESSAGE(AnyJob)
+MESSAGE(Termination)
+MESSAGE(Ending)
+MESSAGE(std::monostate)
+MESSAGE(CheckJob::Reply)
+MESSAGE(FactsJob::Reply)
+MESSAGE(NextTokensJob::Reply)
+MESSAGE(InspectJob::Reply)
+MESSAGE(ScheduleJob::Reply)
+MESSAGE(RunEvent)
+MESSAGE(TransformJob::Reply)
+MESSAGE(ProgramJob::Reply)
+MESSAGE(SurveyJob::Reply)
 
 } // namespace lens

@@ -56,9 +56,10 @@ static Expected<OptTool> surveyTool(StringRef name, Limits limits) {
   if (!run)
     return run.takeError();
   if (!run->succeeded())
-    return createStringError("with --help it " +
-                             (run->fate ? run->fate->text : "failed") + ". " +
-                             firstLineOf(run->errors));
+    return createStringError(
+        "with --help it " +
+        (run->termination ? run->termination->text : "failed") + ". " +
+        firstLineOf(run->errors));
   ToolHelp help = readToolHelp(keepForever(run->output));
   for (StringRef flag : help.flags)
     tool.flags.emplace(flag);

@@ -1,4 +1,4 @@
-// Tries out the tool and the plugins that the user names, once, at the start.
+// Checks that the user's tool and plugins work, once, at start-up.
 
 #ifndef LENS_SERVER_POOL_LOADTOOLCHAIN_H
 #define LENS_SERVER_POOL_LOADTOOLCHAIN_H
@@ -10,7 +10,7 @@ namespace lens {
 struct LoadedToolchain {
   /// What works.
   Toolchain toolchain;
-  /// A sentence for each that does not.
+  /// A message for each tool or plugin that does not.
   std::vector<std::string> problems;
 };
 

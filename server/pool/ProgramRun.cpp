@@ -27,12 +27,12 @@ Expected<ProgramRun> runProgram(WorkerPool &workers, ProgramJob job,
                               case End:
                                 run.result = std::move(text);
                                 run.status = reply.status;
-                                run.fate = std::move(reply.fate);
+                                run.termination = std::move(reply.termination);
                               }
                             });
   if (Error other =
           llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
-            run.fate = death.fate;
+            run.termination = death.termination;
           }))
     return other;
   for (std::string *kept : {&run.output, &run.errors})

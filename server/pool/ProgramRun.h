@@ -14,7 +14,7 @@ struct ProgramRun {
   std::string result;
   int status = -1;
   /// Set if it did not end by itself.
-  std::optional<Termination> fate;
+  std::optional<Termination> termination;
 
   bool succeeded() const { return status == 0; }
   /// A script may end well after its tool has failed.

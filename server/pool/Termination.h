@@ -2,7 +2,6 @@
 #define LENS_SERVER_POOL_TERMINATION_H
 
 #include "lib/Trace/Step.h"
-#include "server/support/Json.h"
 
 namespace lens {
 
@@ -47,8 +46,6 @@ struct Termination {
   /// The rest of a sentence, as in "crashed (Segmentation fault)".
   std::string text;
 };
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Termination, cause, text)
 
 /// What one pass may print.
 constexpr uint64_t maxOutputMegabytes = 512;

@@ -65,10 +65,11 @@ Expected<ToolSession::Result> ToolSession::run(const Text &input,
   if (!run)
     return run.takeError();
   StepOutcome outcome =
-      run->fate ? run->fate->outcomeFor(tool().name(), run->errors)
-                : StepOutcome{.status = run->hasResult() ? StepStatus::Changed
-                                                         : StepStatus::Failed,
-                              .output = run->errors};
+      run->termination
+          ? run->termination->outcomeFor(tool().name(), run->errors)
+          : StepOutcome{.status = run->hasResult() ? StepStatus::Changed
+                                                   : StepStatus::Failed,
+                        .output = run->errors};
   extractDiagnostics(outcome, &input);
   if (!outcome.succeeded() && !findError(outcome.diagnostics))
     outcome.diagnostics.push_back(makeErrorDiagnostic(
@@ -93,15 +94,7 @@ ChunkText::ChunkText(const Text &file, Range chunk)
       text(file[{begin, chunk.end}].str()) {}
 
 void ChunkText::placeInFile(std::vector<Diagnostic> &diagnostics) const {
-  auto shift = [&](std::optional<Range> &range) {
-    if (range)
-      range = {range->begin + begin, range->end + begin};
-  };
-  for (Diagnostic &diagnostic : diagnostics) {
-    shift(diagnostic.range);
-    for (Note &note : diagnostic.notes)
-      shift(note.range);
-  }
+  shiftDiagnostics(diagnostics, begin);
 }
 
 } // namespace lens

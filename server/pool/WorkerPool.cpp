@@ -5,8 +5,8 @@ namespace lens {
 constexpr size_t maxIdleWorkers = 3;
 constexpr unsigned maxAttempts = 5;
 
-Error WorkerPool::exchange(const Json &request, StringRef payload,
-                           bool canResume, const std::stop_token &stop,
+Error WorkerPool::exchange(StringRef job, StringRef payload, bool canResume,
+                           const std::stop_token &stop,
                            function_ref<void(Message &)> onReply) {
   // Where a job gives the same replies each time, a second worker can go on
   // where the first was killed.
@@ -15,15 +15,15 @@ Error WorkerPool::exchange(const Json &request, StringRef payload,
     size_t received = 0;
     bool isWorthRetrying = false;
     Error error = llvm::handleErrors(
-        attemptJob(request, payload, stop,
+        attemptJob(job, payload, stop,
                    [&](Message &message) {
                      if (++received > delivered)
                        onReply(message);
                    }),
         [&](std::unique_ptr<WorkerDeath> death) -> Error {
-          isWorthRetrying = death->fate.cause == Termination::Cause::Kill &&
-                            attempt < maxAttempts &&
-                            (canResume || received == 0);
+          isWorthRetrying =
+              death->termination.cause == Termination::Cause::Kill &&
+              attempt < maxAttempts && (canResume || received == 0);
           return isWorthRetrying ? Error::success() : Error(std::move(death));
         },
         [&](std::unique_ptr<WorkerStartError> failure) -> Error {
@@ -36,7 +36,7 @@ Error WorkerPool::exchange(const Json &request, StringRef payload,
   }
 }
 
-Error WorkerPool::attemptJob(const Json &request, StringRef payload,
+Error WorkerPool::attemptJob(StringRef job, StringRef payload,
                              const std::stop_token &stop,
                              function_ref<void(Message &)> onReply) {
   if (stop.stop_requested())
@@ -47,17 +47,17 @@ Error WorkerPool::attemptJob(const Json &request, StringRef payload,
   if (Error error = (*worker)->awaitStart(stop))
     return error;
 
-  (*worker)->send(request, payload);
+  (*worker)->send(job, payload);
   while (true) {
     Expected<Message> message = (*worker)->receive(stop);
     if (!message)
       return message.takeError();
-    if (!message->header.contains("ending")) {
+    if (message->kind == Message::Kind::Reply) {
       onReply(*message);
       continue;
     }
     release(std::move(*worker));
-    auto [error, range] = message->header["ending"].get<Ending>();
+    auto [error, range] = decode<Ending>(message->header);
     if (!error)
       return Error::success();
     return range ? llvm::make_error<PipelineError>(*error, *range)

@@ -1,6 +1,7 @@
 #ifndef LENS_SERVER_POOL_WORKERPOOL_H
 #define LENS_SERVER_POOL_WORKERPOOL_H
 
+#include "server/pool/Codec.h"
 #include "server/pool/Jobs.h"
 #include "server/pool/Slots.h"
 
@@ -18,15 +19,15 @@ public:
   /// job's own error. A job whose worker is killed from outside goes on in
   /// another, unless it is a program that has begun to print.
   template <typename Job, typename OnReply>
-  Error run(const Job &job, StringRef payload, const std::stop_token &stop,
+  Error run(Job job, StringRef payload, const std::stop_token &stop,
             OnReply onReply) {
-    return exchange({{"kind", Job::kind}, {"job", job}}, payload,
-                    /*canResume=*/!std::is_same_v<Job, ProgramJob>, stop,
-                    [&](Message &message) {
-                      onReply(
-                          message.header["reply"].get<typename Job::Reply>(),
-                          std::move(message.payload));
-                    });
+    return exchange(
+        encode<AnyJob>(std::move(job)), payload,
+        /*canResume=*/!std::is_same_v<Job, ProgramJob>, stop,
+        [&](Message &message) {
+          onReply(decode<typename Job::Reply>(std::move(message.header)),
+                  std::move(message.payload));
+        });
   }
 
   /// For a job whose answer is one payload.
@@ -53,10 +54,10 @@ public:
   Slots sweeps{2};
 
 private:
-  Error exchange(const Json &request, StringRef payload, bool canResume,
+  Error exchange(StringRef job, StringRef payload, bool canResume,
                  const std::stop_token &stop,
                  function_ref<void(Message &)> onReply);
-  Error attemptJob(const Json &request, StringRef payload,
+  Error attemptJob(StringRef job, StringRef payload,
                    const std::stop_token &stop,
                    function_ref<void(Message &)> onReply);
   Expected<std::unique_ptr<WorkerProcess>> acquire();
@@ -65,6 +66,17 @@ private:
   std::mutex mutex;
   std::vector<std::unique_ptr<WorkerProcess>> idle;
 };
+
+/// Has `tryPasses` work through the passes, which it takes off its argument one
+/// by one. It returns true if a pass has crashed or was refused, and is then
+/// called again with the passes after that one.
+inline void
+skipCrashingPasses(ArrayRef<std::string> passes, const std::stop_token &stop,
+                   function_ref<bool(ArrayRef<std::string> &)> tryPasses) {
+  while (!passes.empty() && !stop.stop_requested() && tryPasses(passes) &&
+         !passes.empty())
+    passes.consume_front();
+}
 
 } // namespace lens
 

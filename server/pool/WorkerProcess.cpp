@@ -1,6 +1,7 @@
 #include "server/pool/WorkerProcess.h"
 #include "lib/Support/Strings.h"
 #include "server/pool/CapturedOutput.h"
+#include "server/pool/Codec.h"
 #include "server/pool/Descendants.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
@@ -57,7 +58,7 @@ static Memory memoryOf(pid_t pid) {
 
 std::string WorkerDeath::summary() const {
   StringRef firstLine = StringRef(output).trim().split('\n').first;
-  return "it " + fate.text + (firstLine.empty() ? "" : ". ") +
+  return "it " + termination.text + (firstLine.empty() ? "" : ". ") +
          abbreviate(firstLine, maxCauseBytes);
 }
 
@@ -135,9 +136,9 @@ int WorkerProcess::end() {
   return status;
 }
 
-Error WorkerProcess::endFor(Termination fate) {
+Error WorkerProcess::endFor(Termination termination) {
   end();
-  return llvm::make_error<WorkerDeath>(std::move(fate),
+  return llvm::make_error<WorkerDeath>(std::move(termination),
                                        takeCapturedOutput(output));
 }
 
@@ -147,27 +148,28 @@ Error WorkerProcess::awaitStart(const std::stop_token &stop) {
   Expected<Message> greeting = receive(stop);
   if (greeting && !greeting->payload.empty())
     return llvm::make_error<WorkerStartError>(greeting->payload);
-  std::optional<Termination> fate =
+  std::optional<Termination> termination =
       greeting ? passedLimit(Clock::now()) : std::nullopt;
-  return llvm::handleErrors(fate ? endFor(*fate) : greeting.takeError(),
-                            [](const WorkerDeath &death) {
-                              return llvm::make_error<WorkerStartError>(
-                                  death.summary(),
-                                  death.fate.cause == Termination::Cause::Kill);
-                            });
+  return llvm::handleErrors(
+      termination ? endFor(*termination) : greeting.takeError(),
+      [](const WorkerDeath &death) {
+        return llvm::make_error<WorkerStartError>(death.summary(),
+                                                  death.termination.cause ==
+                                                      Termination::Cause::Kill);
+      });
 }
 
-void WorkerProcess::send(const Json &header, StringRef payload) {
+void WorkerProcess::send(StringRef job, StringRef payload) {
   stopSeenAt.reset();
-  sendMessage(socket, header, payload);
+  sendMessage(socket, Message::Kind::Job, job, payload);
 }
 
 Expected<Message> WorkerProcess::receive(const std::stop_token &stop) {
   while (true) {
     Expected<Message> message = receiveAny(stop);
-    if (message && message->header.contains("fate"))
-      return endFor(message->header["fate"].get<Termination>());
-    if (!message || !message->header.contains("scratch"))
+    if (message && message->kind == Message::Kind::Termination)
+      return endFor(decode<Termination>(message->header));
+    if (!message || message->kind != Message::Kind::ScratchFolder)
       return message;
     scratchFolder = std::move(message->payload);
   }
@@ -175,7 +177,7 @@ Expected<Message> WorkerProcess::receive(const std::stop_token &stop) {
 
 Expected<Message> WorkerProcess::receiveAny(const std::stop_token &stop) {
   Clock::time_point since = Clock::now();
-  std::optional<Termination> fate;
+  std::optional<Termination> termination;
   bool isCancelled = false;
   std::optional<Message> message = receiveMessage(socket, [&] {
     for (pollfd input{socket, POLLIN, 0};;) {
@@ -186,8 +188,8 @@ Expected<Message> WorkerProcess::receiveAny(const std::stop_token &stop) {
         return false;
       if (poll(&input, 1, pollMilliseconds) > 0)
         return true;
-      fate = passedLimit(since);
-      if (fate)
+      termination = passedLimit(since);
+      if (termination)
         return false;
     }
   });
@@ -197,8 +199,8 @@ Expected<Message> WorkerProcess::receiveAny(const std::stop_token &stop) {
   int status = end();
   if (isCancelled)
     return llvm::make_error<Cancelled>();
-  if (fate)
-    return endFor(*fate);
+  if (termination)
+    return endFor(*termination);
   if (!WIFSIGNALED(status))
     return endFor({Termination::Cause::Crash,
                    formatv("crashed (exit status {0})", WEXITSTATUS(status))});

@@ -22,9 +22,11 @@ class WorkerDeath : public llvm::ErrorInfo<WorkerDeath> {
 public:
   static inline char ID = 0;
 
-  WorkerDeath(Termination fate, std::string output)
-      : fate(std::move(fate)), output(std::move(output)) {}
-  void log(raw_ostream &os) const override { os << "the worker " << fate.text; }
+  WorkerDeath(Termination termination, std::string output)
+      : termination(std::move(termination)), output(std::move(output)) {}
+  void log(raw_ostream &os) const override {
+    os << "the worker " << termination.text;
+  }
   std::error_code convertToErrorCode() const override {
     return llvm::inconvertibleErrorCode();
   }
@@ -33,7 +35,7 @@ public:
   /// output.
   std::string summary() const;
 
-  Termination fate;
+  Termination termination;
   std::string output;
 };
 
@@ -80,7 +82,7 @@ public:
   /// gone.
   Error awaitStart(const std::stop_token &stop);
   /// A failure shows in the next `receive`.
-  void send(const Json &header, StringRef payload);
+  void send(StringRef job, StringRef payload);
   /// Fails with `WorkerDeath` or `Cancelled`, after which the worker is gone.
   Expected<Message> receive(const std::stop_token &stop);
   bool isAlive() const;
@@ -92,7 +94,7 @@ private:
 
   explicit WorkerProcess(Limits limits) : limits(limits) {}
   Expected<Message> receiveAny(const std::stop_token &stop);
-  Error endFor(Termination fate);
+  Error endFor(Termination termination);
   std::optional<Termination> passedLimit(Clock::time_point since) const;
   /// Returns the status from `waitpid`.
   int end();

@@ -1,4 +1,4 @@
-// Answers that take a while, come in parts, and are worth keeping.
+// Caches answers that are computed in the background, and come in parts.
 
 #ifndef LENS_SERVER_SUPPORT_BACKGROUNDANSWERS_H
 #define LENS_SERVER_SUPPORT_BACKGROUNDANSWERS_H
@@ -12,8 +12,8 @@ namespace lens {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
-/// Work goes on after its caller has stopped waiting, so the next caller gets
-/// more. Safe on any thread.
+/// Work goes on after its caller has stopped waiting, so the next caller gets a
+/// fuller answer. Safe on any thread.
 template <typename Answer>
 class BackgroundAnswers {
 public:

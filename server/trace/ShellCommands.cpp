@@ -15,8 +15,8 @@ std::string spellProgram(const Toolchain &toolchain, bool needsOurPasses) {
 
 std::string spellReproducerCommand(const Toolchain &toolchain,
                                    const Trace &trace, size_t step) {
-  return spellProgram(toolchain, isOurPass(trace.at(step).name.pass)) +
-         flagForDialectsOf(*trace.at(step - 1).listing()).str() +
+  return spellProgram(toolchain, isOurPass(trace.steps[step].name.pass)) +
+         flagForDialectsOf(*trace.steps[step - 1].listing()).str() +
          "--run-reproducer";
 }
 

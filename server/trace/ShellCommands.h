@@ -13,7 +13,7 @@ inline bool isOurPass(StringRef pass) { return pass.starts_with("lens-"); }
 /// An `*-opt` with the flags that load its plugins, and a space.
 std::string spellProgram(const Toolchain &toolchain, bool needsOurPasses);
 
-/// What runs the reproducer of `step`, counted from 1, but for the file's name.
+/// What runs the reproducer of `step`, but for the file's name.
 std::string spellReproducerCommand(const Toolchain &toolchain,
                                    const Trace &trace, size_t step);
 

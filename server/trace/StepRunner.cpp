@@ -1,87 +1,149 @@
 #include "server/trace/StepRunner.h"
+#include "lib/Support/Strings.h"
+#include "server/workspace/Checker.h"
 #include "llvm/Support/xxhash.h"
 
 namespace lens {
 
-static Error run(const StepRunner &runner, TraceJob job, TraceInput input,
-                 StepRunner::OnReply onReply) {
-  job.fileName = runner.snapshot.name;
-  job.pipeline = runner.pipeline;
-  Error error = runner.workers.run(
-      job, encode(std::move(input)), runner.stop,
-      [&](TraceJob::Reply reply, const std::string &bytes) {
-        if (!runner.stop.stop_requested())
-          onReply(std::move(reply), decode<StepProduct>(bytes));
-      });
-  if (!runner.stop.stop_requested())
-    return error;
-  llvm::consumeError(std::move(error));
-  return llvm::make_error<Cancelled>();
-}
-
-Error StepRunner::runFromText(TraceJob job, StringRef text,
-                              OnReply onReply) const {
-  job.startsAt = 0;
-  return run(*this, std::move(job), {text.str(), {}}, onReply);
-}
-
-static std::vector<Assembly> assembliesOf(const Checkpoint &checkpoint,
-                                          ArrayRef<Move> moves) {
-  std::vector<Assembly> chunks;
+RunStart startAt(size_t step, const Checkpoints &checkpoints) {
+  RunStart start{.step = step, .dialects = checkpoints.inputDialects};
+  const Checkpoint &checkpoint = *checkpoints.find(step);
+  ArrayRef<Move> moves = checkpoints.moves;
   if (checkpoint.whole) {
     for (const std::string &chunk : checkpoint.whole->chunks)
-      chunks.push_back({{{chunk, moves.drop_front(checkpoint.whole->moves)}}});
-    return chunks;
+      start.checkpoint.push_back(
+          {{{chunk, moves.drop_front(checkpoint.whole->moves)}}});
+    return start;
   }
-  Assembly &assembly = chunks.emplace_back();
-  DenseMap<const Checkpoint::Bytecode *, Id> supplies;
+  Assembly &assembly = start.checkpoint.emplace_back();
+  DenseMap<const Checkpoint::Bytecode *, Id> indices;
   for (const auto &[bytecode, position] : checkpoint.members) {
-    auto [supply, isNew] =
-        supplies.try_emplace(bytecode.get(), supplies.size());
+    auto [module, isNew] = indices.try_emplace(bytecode.get(), indices.size());
     if (isNew)
-      assembly.supplies.push_back(
+      assembly.modules.push_back(
           {bytecode->chunks.front(), moves.drop_front(bytecode->moves)});
-    assembly.members.push_back({supply->second, position});
+    assembly.members.push_back({module->second, position});
   }
-  return chunks;
+  return start;
 }
 
-static Error restoreAndRun(const StepRunner &runner, TraceJob job,
-                           const Trace &trace, StepRunner::OnReply onReply) {
-  job.dialects = trace.inputDialects;
-  TraceInput input{
-      runner.snapshot.text().str().str(),
-      assembliesOf(*trace.at(job.startsAt).checkpoint, trace.moves)};
-  return run(runner, std::move(job), std::move(input), onReply);
-}
-
-Error StepRunner::runFromCheckpoint(TraceJob job, const Trace &trace,
-                                    OnReply onReply) const {
-  job.startsAt = job.firstStep;
-  return restoreAndRun(*this, std::move(job), trace, onReply);
-}
-
-Error StepRunner::resume(TraceJob job, const Trace &trace,
-                         OnReply onReply) const {
-  job.tellsOfStart = false;
-  job.startsAt = job.firstStep;
-  while (job.startsAt > 0 && !trace.at(job.startsAt).checkpoint)
-    --job.startsAt;
-  if (const TracedStep &start = trace.at(job.startsAt); start.checkpoint) {
+Error StepRunner::tryStarts(
+    size_t step, const Trace &trace, const Checkpoints &checkpoints,
+    OnEvent onEvent, function_ref<Error(RunStart, OnEvent)> runFrom) const {
+  while (step > 0 && !checkpoints.find(step))
+    --step;
+  if (checkpoints.find(step)) {
+    RunStart start = startAt(step, checkpoints);
     // Not all IR comes back from bytecode as it was.
-    job.expectedStart = llvm::xxh3_64bits(start.stage->text().str());
+    start.expectedHash = llvm::xxh3_64bits(trace.steps[step].ir->text().str());
     bool hasStarted = false;
-    Error error = restoreAndRun(
-        *this, job, trace, [&](TraceJob::Reply reply, StepProduct product) {
+    Error error =
+        runFrom(std::move(start), [&](RunEvent &event, std::string &payload) {
           hasStarted = true;
-          onReply(std::move(reply), std::move(product));
+          onEvent(event, payload);
         });
     if (hasStarted || error.isA<Cancelled>())
       return error;
     llvm::consumeError(std::move(error));
-    job.expectedStart.reset();
   }
-  return runFromText(std::move(job), snapshot.text().str(), onReply);
+  return runFrom({}, onEvent);
+}
+
+namespace {
+
+/// Adds the events of one job to a run.
+struct EventHandler {
+  void operator()(RunEvent &event, std::string &payload) {
+    if (auto *scheduled = std::get_if<ScheduledSteps>(&event)) {
+      if (std::exchange(knowsSteps, true))
+        return;
+      run.dialects = std::move(scheduled->dialects);
+      run.trace.announce(scheduled->steps);
+      onProgress();
+    } else if (auto *started = std::get_if<ChunkStarted>(&event)) {
+      chunk = started->chunk;
+    } else if (auto *ended = std::get_if<StepEnded>(&event)) {
+      endStep(std::move(*ended), payload);
+    } else {
+      failedText = std::move(payload);
+    }
+  }
+
+  void endStep(StepEnded ended, std::string &text) {
+    bool isInput = run.trace.next() == 0;
+    chunk = 0;
+    if (!isInput && !ended.outcome.succeeded()) {
+      failed = std::move(ended);
+      return;
+    }
+    run.append(std::move(ended), std::move(text));
+    if (!isInput)
+      onProgress();
+  }
+
+  Error finish(Error error) {
+    if (failed) {
+      run.append(std::move(*failed), std::move(failedText));
+      onProgress();
+    }
+    return llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
+      return explainDeath(death);
+    });
+  }
+
+  /// Checking unit by unit finds the function that the parser dies on.
+  std::vector<Diagnostic> explainParserDeath(const WorkerDeath &death) const {
+    if (death.termination.cause == Termination::Cause::Crash &&
+        !looksLikeBytecode(runner.file.text().str()))
+      if (auto found = llvm::expectedToOptional(
+              Checker(runner.workers).check(runner.file, runner.stop));
+          found && findError(*found))
+        return *found;
+    return {makeErrorDiagnostic("MLIR's parser or verifier " +
+                                death.termination.text)};
+  }
+
+  Error explainDeath(const WorkerDeath &death) {
+    Trace &trace = run.trace;
+    if (trace.next() == 0) {
+      trace.append({.outcome = {StepStatus::Crashed, 0,
+                                explainParserDeath(death), death.output}});
+    } else if (trace.canGoOn()) {
+      const StepName &name = trace.steps[trace.next()].name;
+      StepOutcome outcome =
+          death.termination.outcomeFor("'" + name.pass + "'", death.output);
+      outcome.chunk = chunk;
+      trace.append({name, std::move(outcome)});
+      onProgress();
+    } else if (!knowsSteps && trace.input().outcome.succeeded()) {
+      return llvm::make_error<PipelineError>(
+          "building the pipeline " + death.termination.text + ". " +
+              StringRef(death.output).trim().take_front(500),
+          Range{0, static_cast<Offset>(runner.pipeline.text.size())});
+    }
+    return Error::success();
+  }
+
+  const StepRunner &runner;
+  LiveRun &run;
+  function_ref<void()> onProgress;
+  bool knowsSteps = run.trace.next() > 0;
+  /// The one that the running step has come to.
+  unsigned chunk = 0;
+  /// A failed step is added when the job ends, since its IR comes after it.
+  std::optional<StepEnded> failed;
+  std::optional<std::string> failedText;
+};
+
+} // namespace
+
+Error StepRunner::extend(LiveRun &run, StepsJob job,
+                         function_ref<void()> onProgress) const {
+  job.first = run.trace.next();
+  job.keepsCheckpoints = run.isReusable;
+  EventHandler handler{*this, run, onProgress};
+  return handler.finish(resume(std::move(job), run.trace.ended, run.trace,
+                               run.checkpoints, handler));
 }
 
 } // namespace lens

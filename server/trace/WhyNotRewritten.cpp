@@ -1,49 +1,50 @@
 #include "server/trace/WhyNotRewritten.h"
 #include "lib/Edit/PartialView.h"
-#include "server/trace/Tracer.h"
+#include "server/trace/Sources.h"
 
 namespace lens {
 
 StepExplanation explainStep(const SourceMap &sources, OpAt op,
                             const Provenance *provenance) {
-  const TracedStep &step = sources.trace.at(op.step + 1);
-  StepExplanation finding{step.name,
-                          judgeStep(step.name, step.outcome, provenance,
-                                    *sources.trace.at(op.step).listing(),
-                                    sources.printedLineOf(op), op.op)};
+  const TracedStep &step = sources.trace.steps[op.step + 1];
+  StepExplanation explanation{step.name,
+                              judgeStep(step.name, step.outcome, provenance,
+                                        *sources.trace.steps[op.step].listing(),
+                                        sources.printedLineOf(op), op.op)};
   if (!step.outcome.succeeded())
-    finding.error = firstError(step.outcome.diagnostics).message;
+    explanation.error = firstError(step.outcome.diagnostics).message;
   if (!provenance)
-    return finding;
+    return explanation;
 
-  finding.isIllegal = provenance->illegalOp == op.op;
+  explanation.isIllegal = provenance->illegalOp == op.op;
   for (const PatternEvent &event : eventsOn(*provenance, op.op))
-    finding.tries.push_back({provenance->words[event.pattern],
-                             provenance->words[event.opName],
-                             isDirect(*provenance, event, sources.nameOf(op)),
-                             event.outcome == PatternOutcome::Applied,
-                             reasonOf(*provenance, event)});
+    explanation.tries.push_back(
+        {provenance->words[event.pattern], provenance->words[event.opName],
+         isDirect(*provenance, event, sources.nameOf(op)),
+         event.outcome == PatternOutcome::Applied,
+         reasonOf(*provenance, event)});
   if (step.outcome.succeeded())
-    finding.fate = fateOfInput(*step.provenance, *step.diff(), op.op);
-  if (finding.fate == Fate::Erased)
-    for (OpIndex heir :
+    explanation.fate = fateOfInput(*step.provenance, *step.diff(), op.op);
+  if (explanation.fate == Fate::Erased)
+    for (OpIndex replacement :
          descendantsOf(sources.links(), op.step, {op.op}, op.step + 1))
-      if (StringRef name = sources.nameOf({op.step + 1, heir});
-          !llvm::is_contained(finding.heirs, name))
-        finding.heirs.push_back(name.str());
-  return finding;
+      if (StringRef name = sources.nameOf({op.step + 1, replacement});
+          !llvm::is_contained(explanation.replacements, name))
+        explanation.replacements.push_back(name.str());
+  return explanation;
 }
 
 static Expected<OpExplanation> explainSteps(const Trace &trace,
                                             const Listing &file, Offset start) {
   SourceMap sources(trace, file.text);
-  OpAt op{0, findWritten(file, file.opAt(start), trace.input.stage->ops())};
+  OpAt op{0,
+          findWritten(file, file.opAt(start), trace.input().provenance->ops)};
   if (op.op == noId)
     return createStringError("there is no op at the cursor");
   OpExplanation explanation{sources.nameOf(op).str(), sources.textOf(op)};
   for (; op.step < trace.ended && op.op != noId; ++op.step) {
-    explanation.findings.push_back(
-        explainStep(sources, op, trace.at(op.step + 1).provenance.get()));
+    explanation.steps.push_back(
+        explainStep(sources, op, trace.steps[op.step + 1].provenance.get()));
     if (op.step < sources.lastStep())
       op.op = survivorOf(*sources.links()[op.step + 1], op.op);
   }
@@ -66,16 +67,17 @@ Expected<OpExplanation> explainOp(WorkerPool &workers, const Snapshot &snapshot,
     for (const TextEdit &edit : edits)
       if (edit.range.end <= start)
         shifted += edit.replacement.size() - edit.range.size();
-    Snapshot visible(snapshot.name, std::make_shared<Text>(applyEdits(
-                                        written.text.str(), std::move(edits))));
-
-    Trace trace;
-    if (Error error = runTrace(workers, visible, pipeline, trace, [] {}, stop,
-                               {.recordsDeclined = true}))
+    auto visible = std::make_shared<Snapshot>(
+        snapshot.name, std::make_shared<Text>(
+                           applyEdits(written.text.str(), std::move(edits))));
+    std::shared_ptr<TraceSource> source =
+        makePipelineSource(workers, visible, pipeline);
+    if (Error error = source->read({.wantsDeclined = true}, [] {}, stop))
       return error;
-    if (trace.input.outcome.succeeded())
-      return explainSteps(trace, visible.listing(), shifted);
-    Diagnostic error = firstError(trace.input.outcome.diagnostics);
+    const Trace &trace = source->trace();
+    if (trace.input().outcome.succeeded())
+      return explainSteps(trace, visible->listing(), shifted);
+    Diagnostic error = firstError(trace.input().outcome.diagnostics);
     if (!error.range ||
         !view.hideFaultAt(error.range->begin, written.opAt(start)))
       return createStringError("the IR around this op is not valid: " +

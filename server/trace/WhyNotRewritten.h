@@ -12,7 +12,7 @@ namespace lens {
 
 struct PatternTry {
   std::string pattern;
-  /// The op itself, or one that is hidden in it or came of it.
+  /// The op itself, an implicit op inside it, or an op made from it.
   std::string op;
   bool isDirect = true;
   bool hasApplied = false;
@@ -26,7 +26,7 @@ struct StepExplanation {
   Fate fate = Fate::Kept;
   std::vector<PatternTry> tries;
   /// The names of the ops that take its place, once each.
-  std::vector<std::string> heirs;
+  std::vector<std::string> replacements;
   /// Why the pass failed, and whether it was for this op.
   std::string error;
   bool isIllegal = false;
@@ -43,7 +43,7 @@ struct OpExplanation {
   std::string name;
   std::string text;
   /// They end where the op is gone, or a pass has failed.
-  std::vector<StepExplanation> findings;
+  std::vector<StepExplanation> steps;
 };
 
 /// Runs the pipeline on the chunk of `op`, without any other functions that are

@@ -44,7 +44,7 @@ static size_t rowLike(const SourceMap &sources, const ComparedSteps &compared,
                       ? DiffSide::Before
                       : DiffSide::After;
   if (size_t wanted = compared.stepOn(side); step != wanted) {
-    ArrayRef<OpLink> ops = sources.trace.at(step).stage->ops();
+    ArrayRef<OpLink> ops = sources.trace.steps[step].ir->ops();
     size_t next =
         std::ranges::lower_bound(ops, line, {}, &OpLink::line) - ops.begin();
     OpAt op{step, static_cast<OpIndex>(std::min(next, ops.size() - 1))};
@@ -84,7 +84,7 @@ static Json locateKin(const SourceMap &sources, const ComparedSteps &compared,
     result["nearest"][name] = nearest + 1;
     if (!lines.empty() || result["function"].get<std::string>().empty())
       result["function"] =
-          functionOnLine(*sources.trace.at(step).listing(), nearest);
+          functionOnLine(*sources.trace.steps[step].listing(), nearest);
   }
   llvm::sort(rows);
   rows.erase(llvm::unique(rows), rows.end());

@@ -30,17 +30,17 @@ static Change changeOf(const Diff &diff, DiffSide side, Id op) {
 
 static auto awaitTypes(const PageQuery &query, size_t step, Id function) {
   SnapshotPtr snapshot = query.documentOf(step)->snapshot;
-  Offset offset = query.trace.at(step).listing()->ops[function].range.begin;
+  Offset offset = query.trace.steps[step].listing()->ops[function].range.begin;
   auto work = [&workers = query.workers, snapshot,
                offset](auto publish, const std::stop_token &stop) {
     publish({findTypes(workers, *snapshot, snapshot->units().at(offset), stop),
              true});
   };
   return query.notes.types.get(
-      llvm::hash_combine(
-          &snapshot->text(), offset,
-          // There, a text is soon freed, and another may get its address.
-          query.exhibit.log ? step : 0),
+      llvm::hash_combine(&snapshot->text(), offset,
+                         // A text that was loaded on demand is soon freed, and
+                         // another may get its address.
+                         query.trace.capabilities.holdsAllIR ? 0 : step),
       work, std::chrono::steady_clock::now() + patienceForTypes, query.stop);
 }
 
@@ -69,7 +69,7 @@ Expected<Json> onTypes(const PageQuery &query) {
   if (!step)
     return step.takeError();
   std::optional<FunctionSummary> function =
-      chooseFunction(*query.trace.at(*step).listing(),
+      chooseFunction(*query.trace.steps[*step].listing(),
                      query.params.at("function").get<std::string>());
   return Json{
       {"isComplete",

@@ -1,7 +1,6 @@
 // Requests about one op.
 
 #include "lib/Trace/OpMark.h"
-#include "server/trace/Tracer.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/RenderOps.h"
 
@@ -64,8 +63,8 @@ Expected<Json> onFollow(const PageQuery &query) {
 static Error replayMissing(const PageQuery &query, size_t first, size_t last) {
   std::map<size_t, Provenance> &replays = query.notes.replays;
   auto needsReplay = [&](size_t step) {
-    return query.trace.kind == TraceKind::Live &&
-           query.trace.at(step).provenance && !replays.contains(step);
+    return query.trace.capabilities.canReplay &&
+           query.trace.steps[step].provenance && !replays.contains(step);
   };
   while (first <= last && !needsReplay(first))
     ++first;
@@ -73,16 +72,12 @@ static Error replayMissing(const PageQuery &query, size_t first, size_t last) {
     --last;
   if (first > last)
     return Error::success();
-  Error error = replaySteps(query.runner(), query.trace, first - 1, last,
-                            [&](size_t index, Provenance provenance) {
-                              replays[index + 1] = std::move(provenance);
-                            });
-  if (needsReplay(last))
-    return error ? std::move(error)
-                 : createStringError("a step has failed on its second run");
-  // Printing what a failed pass has left may crash.
-  llvm::consumeError(std::move(error));
-  return Error::success();
+  return query.exhibit.source->replay(
+      query.trace, first, last,
+      [&](size_t step, Provenance provenance) {
+        replays[step] = std::move(provenance);
+      },
+      query.stop);
 }
 
 Expected<Json> onPatterns(const PageQuery &query) {
@@ -112,7 +107,7 @@ Expected<Json> onPatterns(const PageQuery &query) {
     StepExplanation finding =
         explainStep(sources, input,
                     replay == query.notes.replays.end()
-                        ? query.trace.at(input.step + 1).provenance.get()
+                        ? query.trace.steps[input.step + 1].provenance.get()
                         : &replay->second);
     findings.push_back(renderFinding(finding));
     findings.back().update({{"step", input.step + 1},
@@ -128,7 +123,7 @@ Expected<Json> onOpOfSource(const PageQuery &query) {
   if (query.sources.lacksSourceText())
     return nullptr;
   OpIndex op = findWritten(file, opAtLineNumber(file, line),
-                           query.trace.input.provenance->ops);
+                           query.trace.input().provenance->ops);
   return op == noId ? Json() : renderOp(query.sources, {0, op});
 }
 

@@ -26,12 +26,9 @@ struct PageQuery {
   /// The op on the line of a `LineRef`.
   Expected<OpAt> op(const Json &place) const;
   std::shared_ptr<StepDocument> documentOf(size_t step) const;
-  StepRunner runner() const {
-    return {workers, *exhibit.file, exhibit.pipeline.choice, stop};
-  }
 };
 
-/// For a large log: with the IR of the steps that a request is about.
+/// With the IR of the steps that a request is about.
 ShownTrace withStepsFor(ShownTrace exhibit, StringRef method,
                         const Json &params);
 

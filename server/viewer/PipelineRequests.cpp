@@ -2,7 +2,9 @@
 
 #include "lib/Assist/PipelineAssist.h"
 #include "lib/Catalog/Catalog.h"
+#include "lib/Edit/LikelyPasses.h"
 #include "lib/Pipeline/Spelling.h"
+#include "server/trace/ChoosePipeline.h"
 #include "server/trace/ShellCommands.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/Render.h"
@@ -29,24 +31,12 @@ Json completeInPipeline(const Json &params) {
   return items;
 }
 
-/// Runs no pass.
-static Error findMistake(const StepRunner &runner) {
-  const std::optional<OptTool> &tool = runner.workers.toolchain.opt;
-  if (!tool)
-    return runner.runFromText({.endStep = 0, .tellsOfStart = false}, "",
-                              [](const auto &, const auto &) {});
-  Expected<Pipeline> pipeline = runner.pipeline.parse();
-  return pipeline ? tool->argumentsFor(*pipeline).takeError()
-                  : pipeline.takeError();
-}
-
 Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,
                              const std::stop_token &stop) {
   PipelineChoice pipeline{params.at("pipeline"), PipelineSource::User};
-  Snapshot empty("", std::make_shared<Text>(""));
   Json verdict;
   if (Error error =
-          llvm::handleErrors(findMistake({workers, empty, pipeline, stop}),
+          llvm::handleErrors(validatePipeline(workers, pipeline, stop),
                              [&](const PipelineError &mistake) {
                                verdict =
                                    renderPipelineError(mistake, pipeline.text);
@@ -69,14 +59,16 @@ Expected<Json> onOffers(const PageQuery &query) {
   if (!step)
     return step.takeError();
   // It holds no notes, which would then own themselves.
-  auto work = [&workers = query.workers, file = query.exhibit.file,
-               pipeline = query.exhibit.pipeline.choice, trace = query.trace,
+  auto work = [source = query.exhibit.source, trace = query.trace,
                step = *step](auto publish, const std::stop_token &stop) {
     std::vector<Offer> known;
-    findOffers({workers, *file, pipeline, stop}, trace, step,
-               [&](const std::vector<Offer> &offers) {
-                 publish({known = offers, false});
-               });
+    source->tryPasses(
+        trace, step, likelyPasses(*trace.steps[step].listing()),
+        [&](Offer offer) {
+          known.push_back(std::move(offer));
+          publish({known, false});
+        },
+        stop);
     publish({known, true});
   };
   auto offers = query.notes.offers.get(
@@ -108,7 +100,7 @@ Expected<Json> onCommand(const PageQuery &query) {
       call.anchors.push_back({op.str(), call.range.begin});
   }
 
-  const Listing &input = *query.trace.input.listing();
+  const Listing &input = *query.trace.input().listing();
   std::string command = spellProgram(query.workers.toolchain, needsOurPasses);
   StringRef file = query.exhibit.file->name;
   command += quoteForShell((file.starts_with("-") ? "./" : "") + file.str());

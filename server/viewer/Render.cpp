@@ -63,10 +63,10 @@ Json renderStep(const TracedStep &step, const Text &file) {
       {"anchor", step.name.anchor},
       {"status", nameOf(step.outcome.status)},
       {"milliseconds", std::round(step.outcome.milliseconds * 1000) / 1000},
-      {"ops", step.ops},
+      {"ops", step.counts.ops},
       {"output", abbreviate(step.outcome.output, maxOutputBytes)},
       {"problems", renderProblems(step.outcome.diagnostics, file)}};
-  rendered.update(renderCounts(step.counts));
+  rendered.update(renderCounts(step.counts.changes));
   return rendered;
 }
 
@@ -83,7 +83,7 @@ Json renderTrace(const ShownTrace &exhibit) {
 
   const Trace &trace = exhibit.trace;
   Json steps = Json::array();
-  for (auto [index, step] : llvm::enumerate(trace.steps)) {
+  for (auto [index, step] : llvm::enumerate(llvm::drop_begin(trace.steps))) {
     Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
     rendered["leftNoIR"] = step.hasLeftNoIR();
@@ -93,13 +93,18 @@ Json renderTrace(const ShownTrace &exhibit) {
                             : -1;
     if (step.provenance && step.provenance->illegalOp != noId)
       rendered["illegalLine"] =
-          trace.at(index).stage->ops()[step.provenance->illegalOp].line + 1;
+          trace.steps[index].ir->ops()[step.provenance->illegalOp].line + 1;
   }
-  constexpr auto kinds = std::to_array<std::string_view>(
-      {"live", "tool", "text", "log", "large log"});
+  const Capabilities &can = trace.capabilities;
   return {{"id", exhibit.id},
-          {"kind", kinds[llvm::to_underlying(trace.kind)]},
-          {"inputOps", trace.input.ops},
+          {"capabilities",
+           {{"hasPipeline", can.hasPipeline},
+            {"hasTimes", can.hasTimes},
+            {"hasPatterns", can.hasPatterns},
+            {"canReplay", can.canReplay},
+            {"holdsAllIR", can.holdsAllIR},
+            {"isParsed", can.isParsed}}},
+          {"inputOps", trace.input().counts.ops},
           {"entries", std::move(entries)},
           {"steps", std::move(steps)}};
 }

@@ -4,7 +4,9 @@
 #define LENS_SERVER_VIEWER_RENDER_H
 
 #include "lib/Diff/Excerpt.h"
-#include "server/trace/Tracer.h"
+#include "lib/Pipeline/Pipeline.h"
+#include "lib/Trace/Trace.h"
+#include "server/support/Json.h"
 
 namespace lens {
 

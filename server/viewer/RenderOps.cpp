@@ -23,7 +23,7 @@ static Json renderEpisodes(const SourceMap &sources,
   for (const HistoryEntry &episode : episodes)
     array.push_back(
         {{"step", episode.step},
-         {"pass", sources.trace.at(episode.step).name.pass},
+         {"pass", sources.trace.steps[episode.step].name.pass},
          {"fate", nameOf(episode.fate)},
          {"link", nameOf(episode.certainty)},
          {"patterns", std::vector<std::string>(episode.patterns.begin(),

@@ -4,6 +4,7 @@
 #define LENS_SERVER_VIEWER_RENDEROPS_H
 
 #include "lib/Trace/OpHistory.h"
+#include "server/support/Json.h"
 #include "server/trace/WhyNotRewritten.h"
 
 namespace lens {

@@ -64,14 +64,14 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   lock.unlock();
   if (!shown || params.at("trace") != shown->id)
     return createStringError("that trace has been replaced");
-  if (shown->trace.isOfLog() &&
+  if (!shown->trace.capabilities.hasPipeline &&
       llvm::is_contained({"arrange", "offers", "command"}, method))
     return createStringError("a log has no pipeline");
   if (method == "arrange")
     return arrange(*shown, params.at("edit"));
-  if (shown->log && method == "census")
+  if (!shown->trace.capabilities.holdsAllIR && method == "census")
     return Json::array();
-  if (shown->log)
+  if (!shown->trace.capabilities.holdsAllIR)
     return findAnswer(method)(
         {workers, withStepsFor(*shown, method, params), params, stop});
   return findAnswer(method)({workers, *shown, params, stop});

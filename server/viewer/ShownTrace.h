@@ -5,8 +5,7 @@
 
 #include "lib/Diff/Excerpt.h"
 #include "server/support/RecentCache.h"
-#include "server/trace/LogTracer.h"
-#include "server/trace/Offers.h"
+#include "server/trace/TraceSource.h"
 #include "server/viewer/Arrangement.h"
 #include "server/workspace/FactsCache.h"
 
@@ -63,8 +62,7 @@ struct ShownTrace {
   Arrangement pipeline;
   Trace trace;
   std::shared_ptr<ViewCaches> notes;
-  /// Gives the IR that the trace of a large log lacks.
-  std::shared_ptr<const LogTracer> log;
+  std::shared_ptr<const TraceSource> source;
 };
 
 } // namespace lens

@@ -3,7 +3,6 @@
 #include "lib/Syntax/Dialects.h"
 #include "lib/Syntax/Functions.h"
 #include "server/trace/ShellCommands.h"
-#include "server/trace/Tracer.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/Render.h"
 
@@ -15,7 +14,7 @@ Expected<Json> onFunctions(const PageQuery &query) {
     return step.takeError();
   Json functions = Json::array();
   for (const FunctionSummary &function :
-       listFunctions(*query.trace.at(*step).listing()))
+       listFunctions(*query.trace.steps[*step].listing()))
     functions.push_back({{"name", function.name}, {"ops", function.ops}});
   return functions;
 }
@@ -28,9 +27,9 @@ static Json takeCensus(const TracedStep &step, StringRef function) {
   else if (auto found = functionNamed(listing, function))
     ops = {found->op, listing.ops[found->op].nestedEnd};
   Json census =
-      renderCounts(function.empty() ? step.counts
+      renderCounts(function.empty() ? step.counts.changes
                                     : Excerpt(*step.diff(), function).counts());
-  census["ops"] = function.empty() ? step.ops : ops.size();
+  census["ops"] = function.empty() ? step.counts.ops : ops.size();
   census["dialects"] = countDialects(listing, ops.begin, ops.end);
   return census;
 }
@@ -40,7 +39,8 @@ Expected<Json> onCensus(const PageQuery &query) {
   Json all = Json::array();
   for (size_t step : llvm::seq(query.sources.lastStep() + 1))
     all.push_back(*query.notes.censuses.get({step, function}, [&] {
-      return std::make_shared<Json>(takeCensus(query.trace.at(step), function));
+      return std::make_shared<Json>(
+          takeCensus(query.trace.steps[step], function));
     }));
   return all;
 }
@@ -49,9 +49,8 @@ Expected<Json> onReproducer(const PageQuery &query) {
   auto step = query.params.at("step").get<size_t>();
   if (step == 0 || step > query.trace.ended)
     return createStringError("that step has not run");
-  Expected<std::string> text = makeReproducer(
-      query.workers, *query.exhibit.file, query.exhibit.pipeline.choice,
-      query.trace, step - 1, query.stop);
+  Expected<std::string> text =
+      query.exhibit.source->makeReproducer(query.trace, step, query.stop);
   if (!text)
     return text.takeError();
   return Json{{"text", std::move(*text)},

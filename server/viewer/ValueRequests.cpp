@@ -37,7 +37,7 @@ Expected<Json> onValue(const PageQuery &query) {
   Expected<size_t> step = query.step();
   if (!step)
     return step.takeError();
-  const Listing &listing = *query.trace.at(*step).listing();
+  const Listing &listing = *query.trace.steps[*step].listing();
   auto id = query.params.at("name").get<Id>();
   if (id >= listing.names.size() || listing.names[id].definition == noId ||
       listing.names[id].op == noId)

@@ -1,7 +1,7 @@
 #include "server/viewer/Viewer.h"
 #include "lib/Support/Strings.h"
-#include "lib/Trace/InferredSteps.h"
-#include "server/trace/Tracer.h"
+#include "server/trace/ChoosePipeline.h"
+#include "server/trace/TraceInput.h"
 #include "server/viewer/Render.h"
 #include "server/viewer/ShownTrace.h"
 #include "llvm/Support/Path.h"
@@ -22,7 +22,7 @@ Viewer::Viewer(WorkerPool &workers, Reveal reveal)
              {"hasEditor", this->reveal != nullptr},
              {"cursor", nullptr}}) {}
 
-void Viewer::show(SnapshotPtr snapshot, std::shared_ptr<const LogTracer> log) {
+void Viewer::show(SnapshotPtr snapshot, std::shared_ptr<TraceSource> log) {
   std::scoped_lock lock(mutex);
   inputLog = std::move(log);
   input = std::move(snapshot);
@@ -33,7 +33,7 @@ void Viewer::show(SnapshotPtr snapshot, std::shared_ptr<const LogTracer> log) {
 void Viewer::withdraw(const std::string &reason) {
   reportUnreadable(reason);
   std::scoped_lock lock(mutex);
-  tracing.run([this](const std::stop_token &) { cache.clear(); });
+  tracing.run([this](const std::stop_token &) { cache.reset(); });
   exhibit = nullptr;
   state["trace"] = nullptr;
   publish();
@@ -138,18 +138,15 @@ void Viewer::update(const std::stop_token &stop, function_ref<void()> change) {
 }
 
 void Viewer::exhibitLog(const SnapshotPtr &snapshot,
-                        const std::shared_ptr<const LogTracer> &log,
+                        const std::shared_ptr<TraceSource> &log,
                         const std::stop_token &stop) {
-  bool isLarge = log->isLarge();
-  Trace trace = log->outline();
-  if (!isLarge)
-    log->traceAll(trace, [] {}, stop);
+  llvm::cantFail(log->read({}, [] {}, stop));
   std::shared_ptr<const ShownTrace> replaced;
   update(stop, [&] {
-    replaced = std::exchange(
-        exhibit, std::make_shared<ShownTrace>(
-                     ++traces, snapshot, Arrangement({}), std::move(trace),
-                     std::make_shared<ViewCaches>(), isLarge ? log : nullptr));
+    replaced = std::exchange(exhibit, std::make_shared<ShownTrace>(
+                                          ++traces, snapshot, Arrangement({}),
+                                          log->trace(),
+                                          std::make_shared<ViewCaches>(), log));
     isBusy = false;
     state.update({{"pipeline", ""},
                   {"pipelineSource", nameOf(PipelineSource::None)},
@@ -159,31 +156,19 @@ void Viewer::exhibitLog(const SnapshotPtr &snapshot,
   });
 }
 
-/// One dump with its banner is a file like any other.
-static std::shared_ptr<const LogTracer> readAsLog(const SnapshotPtr &snapshot) {
-  ReadBytes bytes = [text = snapshot->shareText()](uint64_t offset,
-                                                   size_t size) {
-    return bytesOf(text->str())(offset, size);
-  };
-  if (!startsLikeLog(bytes))
-    return nullptr;
-  auto log = llvm::expectedToOptional(DumpLog::read(bytes));
-  return log && (*log)->steps().size() > 1 ? std::make_shared<LogTracer>(*log)
-                                           : nullptr;
-}
-
 static std::vector<Diagnostic> problemsOfInput(const Trace &trace,
-                                               const Snapshot &file) {
-  std::vector<Diagnostic> problems = trace.input.outcome.diagnostics;
-  if (trace.input.outcome.succeeded() || problems.empty())
+                                               const Snapshot &file,
+                                               const Toolchain &toolchain) {
+  std::vector<Diagnostic> problems = trace.input().outcome.diagnostics;
+  if (trace.input().outcome.succeeded() || problems.empty())
     return {};
-  if (StringRef advice = adviceOnInput(trace, file); !advice.empty())
+  if (StringRef advice = adviceOnInput(file, toolchain); !advice.empty())
     problems.push_back({Severity::Remark, advice.str()});
   return problems;
 }
 
 bool Viewer::hasTraced() const {
-  return exhibit && exhibit->trace.kind != TraceKind::Text;
+  return exhibit && exhibit->trace.capabilities.isParsed;
 }
 
 void Viewer::retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
@@ -195,10 +180,11 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
                                        wanted.runLine));
   const PipelineChoice &pipeline = arrangement.choice;
   if (pipeline.source == PipelineSource::None && !arrangement.isEdited)
-    if (std::shared_ptr<const LogTracer> log = readAsLog(snapshot))
+    if (std::shared_ptr<TraceSource> log = findStoredTrace(*snapshot))
       return exhibitLog(snapshot, log, stop);
   Json runLines = renderRunLines(snapshot->text());
-  Trace current;
+  std::shared_ptr<TraceSource> source =
+      makePipelineSource(workers, snapshot, pipeline, &cache);
   auto notes = std::make_shared<ViewCaches>();
   // It may have work to stop, and so is let go of outside of the lock.
   std::shared_ptr<const ShownTrace> replaced;
@@ -217,7 +203,7 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
       replaced = exhibit;
     }
     exhibit = std::make_shared<ShownTrace>(traces, snapshot, arrangement,
-                                           current, notes);
+                                           source->trace(), notes, source);
     state["trace"] = renderTrace(*exhibit);
   };
   auto onProgress = [&] {
@@ -226,16 +212,19 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
       setTrace();
     });
   };
-  Error error = cache.run(snapshot, pipeline, current, onProgress, stop);
+  Error error = source->read({}, onProgress, stop);
 
   Json pipelineError;
-  std::vector<Diagnostic> problems = problemsOfInput(current, *snapshot);
+  std::vector<Diagnostic> problems =
+      problemsOfInput(source->trace(), *snapshot, workers.toolchain);
   std::unique_lock lock(mutex);
   bool showsText = !problems.empty() && !hasTraced() &&
                    !looksLikeBytecode(snapshot->text().str());
   lock.unlock();
-  if (showsText)
-    current = traceOfText(snapshot->listing());
+  if (showsText) {
+    source = makeTextSource(snapshot);
+    llvm::cantFail(source->read({}, [] {}, stop));
+  }
   llvm::handleAllErrors(
       std::move(error),
       [&](const PipelineError &mistake) {
@@ -248,14 +237,14 @@ void Viewer::retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
     isBusy = false;
     setVerdict(pipelineError, problems);
     // With a wrong pipeline, the input alone is better than an empty page.
-    if (!hasTraced() && current.input.stage)
+    if (!hasTraced() && source->trace().input().ir)
       setTrace();
   });
 }
 
 std::shared_ptr<Viewer> Viewers::show(const std::string &id,
                                       SnapshotPtr snapshot,
-                                      std::shared_ptr<const LogTracer> log) {
+                                      std::shared_ptr<TraceSource> log) {
   std::scoped_lock lock(mutex);
   std::shared_ptr<Viewer> &viewer = byId[id];
   if (!viewer)

@@ -3,9 +3,9 @@
 #ifndef LENS_SERVER_VIEWER_VIEWER_H
 #define LENS_SERVER_VIEWER_VIEWER_H
 
+#include "server/pool/WorkerPool.h"
 #include "server/support/LatestTask.h"
-#include "server/trace/LogTracer.h"
-#include "server/trace/TraceCache.h"
+#include "server/trace/Sources.h"
 #include "server/viewer/Arrangement.h"
 
 namespace lens {
@@ -25,8 +25,7 @@ public:
   Viewer(WorkerPool &workers, Reveal reveal);
 
   /// With a log, the snapshot gives only its name.
-  void show(SnapshotPtr snapshot,
-            std::shared_ptr<const LogTracer> log = nullptr);
+  void show(SnapshotPtr snapshot, std::shared_ptr<TraceSource> log = nullptr);
   /// Drops the document, and tells the page why.
   void withdraw(const std::string &reason);
   /// Tells the page why the document cannot be read for now. Its trace stays.
@@ -62,7 +61,7 @@ private:
   void retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
                const std::stop_token &stop);
   void exhibitLog(const SnapshotPtr &snapshot,
-                  const std::shared_ptr<const LogTracer> &log,
+                  const std::shared_ptr<TraceSource> &log,
                   const std::stop_token &stop);
   /// Makes a change and publishes it, unless `stop` says that it is outdated.
   void update(const std::stop_token &stop, function_ref<void()> change);
@@ -77,7 +76,7 @@ private:
   std::mutex mutex;
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
-  std::shared_ptr<const LogTracer> inputLog;
+  std::shared_ptr<TraceSource> inputLog;
   PipelineRequest wish;
   /// What it was before each rearrangement, for undo.
   std::vector<PipelineRequest> earlierWishes;
@@ -88,7 +87,7 @@ private:
   unsigned traces = 0;
   unsigned cursorMoves = 0;
   /// Only the task below touches it.
-  TraceCache cache{workers};
+  RerunCache cache;
   /// Last, so that it ends before the rest is destroyed.
   LatestTask tracing;
 };
@@ -103,7 +102,7 @@ public:
 
   /// Opens a document, or gives it new text.
   std::shared_ptr<Viewer> show(const std::string &id, SnapshotPtr snapshot,
-                               std::shared_ptr<const LogTracer> log = nullptr);
+                               std::shared_ptr<TraceSource> log = nullptr);
   /// A page that is still open picks the document up again if it is reopened.
   void close(const std::string &id);
   /// Null unless it is open, or was closed while a page showed it.

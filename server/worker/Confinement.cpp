@@ -11,10 +11,10 @@
 namespace lens {
 
 static bool refuse(const OutsideCall &call) {
-  Termination fate = Termination::refused(call.describe());
+  Termination termination = Termination::refused(call.describe());
   if (StringRef inner = runningInnerPass(); !inner.empty())
-    fate.text = formatv("ran '{0}', which {1}", inner, fate.text);
-  awaitEnd(fate);
+    termination.text = formatv("ran '{0}', which {1}", inner, termination.text);
+  awaitEnd(termination);
 }
 
 Error runConfined(function_ref<Error()> passes) {

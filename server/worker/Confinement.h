@@ -1,4 +1,4 @@
-// What passes may do that the user has not asked for.
+// Limits the passes that the user has not asked to run.
 
 #ifndef LENS_SERVER_WORKER_CONFINEMENT_H
 #define LENS_SERVER_WORKER_CONFINEMENT_H

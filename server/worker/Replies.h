@@ -6,19 +6,21 @@
 #include "lib/Pipeline/Pipeline.h"
 #include "server/pool/CapturedOutput.h"
 #include "server/pool/Channel.h"
+#include "server/pool/Codec.h"
 #include "server/pool/Termination.h"
 #include <unistd.h>
 
 namespace lens {
 
+/// `value` must have the very type that the job names as its `Reply`.
 template <typename Reply>
 void reply(const Reply &value, StringRef payload = "") {
-  sendMessage(workerSocket, {{"reply", value}}, payload);
+  sendMessage(workerSocket, Message::Kind::Reply, encode(value), payload);
 }
 
 /// Has the front process end this worker, and all that it has started.
-[[noreturn]] inline void awaitEnd(const Termination &fate) {
-  sendMessage(workerSocket, {{"fate", fate}}, "");
+[[noreturn]] inline void awaitEnd(const Termination &termination) {
+  sendMessage(workerSocket, Message::Kind::Termination, encode(termination));
   while (true)
     pause();
 }

@@ -22,8 +22,9 @@ namespace lens {
 /// MLIR writes a dump word by word.
 constexpr size_t bytesPerReply = 1 << 20;
 constexpr auto longestSilence = 50ms;
-/// A child that the program has left behind may hold its streams for ever. One
-/// that only passes them on needs a moment.
+/// How long to read on after the program has exited. A child that it has left
+/// behind may hold its streams open for ever, but one like `tee` needs a
+/// moment.
 constexpr auto longestWaitForChildren = 1s;
 constexpr size_t maxBannerBytes = 4096;
 
@@ -142,7 +143,7 @@ public:
 private:
   Expected<llvm::sys::ProcessInfo> start();
   /// Returns whether anything came, or a stream has closed.
-  bool readStreams(std::chrono::milliseconds patience);
+  bool readStreams(std::chrono::milliseconds timeout);
   void flush();
   void enforceLimits();
 
@@ -180,9 +181,9 @@ Expected<llvm::sys::ProcessInfo> Program::start() {
   return process;
 }
 
-bool Program::readStreams(std::chrono::milliseconds patience) {
+bool Program::readStreams(std::chrono::milliseconds timeout) {
   std::array inputs = {output.input(), errors.input()};
-  int ready = poll(inputs.data(), inputs.size(), patience.count());
+  int ready = poll(inputs.data(), inputs.size(), timeout.count());
   if (inputs[0].revents != 0)
     limits.count(output.read(), /*mayHaveBanners=*/false);
   if (inputs[1].revents != 0)
@@ -199,22 +200,24 @@ void Program::flush() {
 }
 
 void Program::enforceLimits() {
-  std::optional<Termination> fate = limits.passed();
+  std::optional<Termination> termination = limits.passed();
   if (uint64_t size = 0; !fs::file_size(resultPath, size) && size > maxTextSize)
-    fate = {Termination::Cause::Limit, "wrote a result of more than 2 GB"};
+    termination = {Termination::Cause::Limit,
+                   "wrote a result of more than 2 GB"};
   if (refusal.wait_for(0s) == std::future_status::ready) {
-    fate = refusal.get();
-    // The dumps so far tell which pass it was.
+    termination = refusal.get();
+    // Send the dumps so far, since they show which pass was running.
     readStreams(0ms);
   }
-  if (!fate)
+  if (!termination)
     return;
   flush();
-  awaitEnd(*fate);
+  awaitEnd(*termination);
 }
 
-/// They would pile up, one for each keystroke. A server that the program has
-/// started for its later runs has left our process group, and stays.
+/// Processes that it leaves behind would pile up, one for each keystroke. A
+/// server that the program has started for its later runs has left our process
+/// group, and stays.
 static void endChildrenLeftBehind() {
   std::signal(SIGTERM, SIG_IGN);
   kill(0, SIGTERM);
@@ -241,7 +244,7 @@ Error Program::run() {
 
   ProgramJob::Reply last{Kind::End, ended.ReturnCode};
   if (ended.ReturnCode < 0)
-    last.fate = {Termination::Cause::Crash, "crashed (" + signal + ")"};
+    last.termination = {Termination::Cause::Crash, "crashed (" + signal + ")"};
   std::unique_ptr<llvm::MemoryBuffer> result;
   if (ended.ReturnCode == 0 && fs::is_regular_file(resultPath))
     if (auto file = llvm::MemoryBuffer::getFile(resultPath))

@@ -1,4 +1,4 @@
-// How a worker starts another program, which so comes under its limits.
+// Runs another program from a worker, so that the worker's limits apply to it.
 
 #ifndef LENS_SERVER_WORKER_RUNPROGRAM_H
 #define LENS_SERVER_WORKER_RUNPROGRAM_H

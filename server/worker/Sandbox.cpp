@@ -172,7 +172,7 @@ static std::optional<fs::path> pathOf(const seccomp_notif &request,
   return path->empty() ? start : start / *path;
 }
 
-/// Whether opening it gives the caller nothing that it does not have.
+/// Whether opening it gives the caller no access that it does not have already.
 static bool namesOwnStream(StringRef path) {
   return llvm::is_contained({"/dev/null", "/dev/stdout", "/dev/stderr"},
                             path) ||
@@ -262,7 +262,7 @@ static int startThread(pthread_t &thread, function_ref<void()> &body) {
   return failure;
 }
 
-/// Returns what it was.
+/// Returns the previous value.
 static std::optional<std::string>
 setTemporaryFolder(const std::optional<std::string> &folder) {
   std::optional<std::string> old;

@@ -23,7 +23,7 @@ ScratchFolder::ScratchFolder() {
     return;
   }
   path = current = name;
-  sendMessage(workerSocket, {{"scratch", nullptr}}, path);
+  sendMessage(workerSocket, Message::Kind::ScratchFolder, "", path);
 }
 
 void ScratchFolder::removeCurrent() {

@@ -19,7 +19,7 @@ public:
 
   /// Empty if it could not be made.
   std::string path;
-  /// Then this says why.
+  /// Why it could not be made.
   std::string problem;
 };
 

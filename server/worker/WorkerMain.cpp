@@ -6,7 +6,6 @@
 #include "lib/Document/FindNextTokens.h"
 #include "lib/Document/Inspect.h"
 #include "lib/Transform/Transformer.h"
-#include "server/pool/Codec.h"
 #include "server/pool/Descendants.h"
 #include "server/worker/Confinement.h"
 #include "server/worker/Graphviz.h"
@@ -14,7 +13,7 @@
 #include "server/worker/Replies.h"
 #include "server/worker/RunProgram.h"
 #include "server/worker/ScratchFolder.h"
-#include "server/worker/ServeTrace.h"
+#include "server/worker/ServeRuns.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -45,12 +44,12 @@ static Error serve(const FactsJob &job, const std::string &text) {
   if (!slice.module())
     return createStringError("the text does not parse");
   if (job.wantsTypesFirst)
-    reply(nullptr, encode(describeTypes(slice.ownedValues())));
+    reply(describeTypes(slice.ownedValues()));
   if (!job.wantsBounds)
     return Error::success();
   if (!slice.verify(Units::Symbols::Omitted))
     return createStringError("the IR is not valid");
-  reply(nullptr, encode(analyzeBounds(slice)));
+  reply(analyzeBounds(slice));
   return Error::success();
 }
 
@@ -90,7 +89,7 @@ static Error serve(const TransformJob &job, std::string &chunk) {
 
 static Error replyWith(Expected<std::string> payload) {
   if (payload)
-    reply(nullptr, *payload);
+    reply(std::monostate(), *payload);
   return payload.takeError();
 }
 
@@ -105,15 +104,6 @@ static Error serve(const ConvertJob &job, const std::string &contents) {
 
 static Error serve(const LayoutJob &job, const std::string &dot) {
   return replyWith(runGraphviz(dot, job.format));
-}
-
-template <typename Job, typename... Others>
-static Error dispatch(Message &request) {
-  if (request.header["kind"] == Job::kind)
-    return serve(request.header["job"].get<Job>(), request.payload);
-  if constexpr (sizeof...(Others) > 0)
-    return dispatch<Others...>(request);
-  return createStringError("unknown kind of job");
 }
 
 /// A pass that hangs never comes back to see that the socket has closed.
@@ -149,7 +139,7 @@ int runWorker(ArrayRef<const char *> arguments) {
   fcntl(workerSocket, F_SETFD, FD_CLOEXEC);
   std::string problem = toString(loadPlugins(arguments));
   contextFor("");
-  sendMessage(workerSocket, {{"started", nullptr}}, problem);
+  sendMessage(workerSocket, Message::Kind::Started, "", problem);
 
   uint32_t threads = countThreads();
   while (auto request = receiveMessage(workerSocket, [] { return true; })) {
@@ -157,11 +147,11 @@ int runWorker(ArrayRef<const char *> arguments) {
     // pool gives this one to a new worker.
     if (countThreads() > threads)
       kill(getpid(), SIGKILL);
+    auto job = decode<AnyJob>(std::move(request->header));
     Ending ending;
     llvm::handleAllErrors(
-        dispatch<CheckJob, FactsJob, TraceJob, TransformJob, PrintBytecodeJob,
-                 LayoutJob, NextTokensJob, InspectJob, ConvertJob, ProgramJob,
-                 SurveyJob>(*request),
+        std::visit([&](auto &job) { return serve(job, request->payload); },
+                   job),
         [&](const PipelineError &error) {
           ending = {error.cause, error.range};
         },
@@ -169,7 +159,7 @@ int runWorker(ArrayRef<const char *> arguments) {
           ending.error = error.message();
         });
     takeOutput();
-    sendMessage(workerSocket, {{"ending", ending}}, "");
+    sendMessage(workerSocket, Message::Kind::Ending, encode(ending));
     leftover.reset();
   }
   // Static destructors would only race with the thread above.

@@ -28,7 +28,7 @@ inline std::vector<ArrayRef<Unit>> batchUnits(const Listing &listing,
   return batches;
 }
 
-/// Splits a batch that meets any trouble down to the units at fault, so that no
+/// Splits a batch that fails until the units at fault are alone, so that no
 /// answer depends on the grouping. `attempt` returns whether it has settled its
 /// units, as it must for a single one.
 inline Error

@@ -9,7 +9,8 @@
 
 namespace lens {
 
-/// Below these, indexing takes no time to speak of. Above, a copy is dear.
+/// A head start pays only between these sizes. Smaller functions are indexed
+/// quickly, and larger ones are costly to copy.
 constexpr size_t minLargeBytes = 128 << 10;
 constexpr size_t maxLargeBytes = 16 << 20;
 
@@ -35,8 +36,8 @@ static bool isOwned(const Slice &slice, const Diagnostic &diagnostic) {
   });
 }
 
-/// The parser stops at a function's first unknown op, and takes unknown types
-/// and attributes without a word.
+/// The parser stops at a function's first unknown op, and accepts unknown types
+/// and attributes silently.
 static void warnOfOtherDialects(const Listing &listing,
                                 const llvm::StringSet<> &warnings,
                                 std::vector<Diagnostic> &diagnostics) {
@@ -80,7 +81,7 @@ Expected<std::vector<Diagnostic>> Checker::check(const Snapshot &snapshot,
   for (const Unit &unit : units) {
     const Result &result = results.at(unit.key);
     bool isRest = unit.function == noId;
-    // An unknown dialect is told of once.
+    // An unknown dialect is reported once.
     bool isRepeat = result.diagnostics.size() == 1 &&
                     result.diagnostics[0].message.ends_with(notLoadedWarning) &&
                     !warnings.insert(result.diagnostics[0].message).second;
@@ -137,7 +138,8 @@ Error Checker::checkAll(const Snapshot &snapshot, ArrayRef<Unit> units,
     }
   };
 
-  // Another worker has to load its dialects first, so little work stays in one.
+  // A second worker has to load its dialects first, so a small job uses only
+  // one.
   constexpr size_t batchesPerThread = 8;
   auto threads = std::min<size_t>(
       {batches.size() / batchesPerThread, WorkerPool::maxChecks,
@@ -199,7 +201,7 @@ Expected<Checker::Result> Checker::checkSlice(const Slice &slice,
   });
   if (Error other =
           llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
-            result.fate = death.fate.text;
+            result.termination = death.termination.text;
           }))
     return other;
   return result;
@@ -210,11 +212,11 @@ void Checker::report(const Snapshot &snapshot, const Unit &unit,
                      std::vector<Diagnostic> &diagnostics) {
   const Listing &listing = snapshot.listing();
   Range place = placeOfUnit(listing, unit);
-  if (!result.fate.empty()) {
-    diagnostics.push_back(
-        makeErrorDiagnostic(formatv("MLIR's parser or verifier {0} on {1}",
-                                    result.fate, nameOfUnit(listing, unit)),
-                            place));
+  if (!result.termination.empty()) {
+    diagnostics.push_back(makeErrorDiagnostic(
+        formatv("MLIR's parser or verifier {0} on {1}", result.termination,
+                nameOfUnit(listing, unit)),
+        place));
     return;
   }
   if (result.diagnostics.empty())

@@ -16,7 +16,7 @@ class Checker {
 public:
   explicit Checker(WorkerPool &workers) : workers(workers) {}
 
-  /// Hears, on any thread, how many of how many batches are done.
+  /// Gets the number of finished batches and the total, on any thread.
   using OnProgress = function_ref<void(size_t, size_t)>;
 
   /// All of the diagnostics have a range.
@@ -30,8 +30,8 @@ private:
     Units::Symbols symbols = Units::Symbols::Included;
     bool parsed = false;
     std::vector<Diagnostic> diagnostics;
-    /// What became of the worker, if it did not live to answer.
-    std::string fate;
+    /// How the worker ended, if it died before it answered.
+    std::string termination;
 
     bool isClean() const { return parsed && diagnostics.empty(); }
   };
@@ -54,7 +54,7 @@ private:
   void startAhead(const Text &text);
   Error checkAll(const Snapshot &snapshot, ArrayRef<Unit> units,
                  const std::stop_token &stop, OnProgress onProgress);
-  /// Returns false if there is trouble that may be any of the units'.
+  /// Returns false if there is an error that could be in any of the units.
   Expected<bool> checkBatch(const Snapshot &snapshot, ArrayRef<Unit> batch,
                             const std::stop_token &stop);
   Expected<Result> checkSlice(const Slice &slice, Units::Symbols symbols,
@@ -72,7 +72,7 @@ private:
   std::optional<HeadStart> headStart;
 };
 
-/// Where to show, and what to call, trouble with a unit as a whole.
+/// The range and the name for a message about a whole unit.
 Range placeOfUnit(const Listing &listing, const Unit &unit);
 std::string nameOfUnit(const Listing &listing, const Unit &unit);
 

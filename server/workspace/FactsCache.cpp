@@ -1,5 +1,4 @@
 #include "server/workspace/FactsCache.h"
-#include "server/pool/Codec.h"
 #include "server/workspace/Batches.h"
 #include "server/workspace/Checker.h"
 
@@ -7,7 +6,7 @@ using namespace std::chrono_literals;
 
 namespace lens {
 
-/// Each showing sends all the warnings of the file.
+/// Each update sends all the warnings of the file.
 constexpr auto pauseBetweenWarnings = 500ms;
 
 namespace {
@@ -48,16 +47,14 @@ static bool isWarning(const AccessFacts &access) {
   return access.verdict == AccessVerdict::OutOfBounds;
 }
 
-/// For one unit, `onFacts` first hears the types alone.
+/// For one unit, `onFacts` first gets the types alone.
 static Error askWorker(WorkerPool &workers, const Snapshot &snapshot,
                        ArrayRef<Unit> units, const std::stop_token &stop,
                        function_ref<void(Facts)> onFacts,
                        bool wantsBounds = true) {
   auto attempt = [&](const Slice &slice) {
     return workers.run(FactsJob{slice.owned, units.size() == 1, wantsBounds},
-                       slice.text, stop,
-                       [&](std::nullptr_t, const std::string &bytes) {
-                         Facts facts = decode<Facts>(bytes);
+                       slice.text, stop, [&](Facts facts, const std::string &) {
                          facts.mapOffsets([&](Offset offset) {
                            return slice.toSource(offset);
                          });
@@ -130,7 +127,7 @@ Expected<bool> FactsCache::analyze(const Snapshot &snapshot,
                                    const std::stop_token &stop,
                                    function_ref<void(Facts)> onFacts) {
   Facts facts;
-  std::string fate;
+  std::string termination;
   Error error = askWorker(workers, snapshot, batch, stop, [&](Facts reply) {
     facts = std::move(reply);
     if (onFacts)
@@ -141,9 +138,8 @@ Expected<bool> FactsCache::analyze(const Snapshot &snapshot,
   bool hasFailed = static_cast<bool>(error);
   llvm::consumeError(
       llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
-        // With no types, it was the parser, and that has its diagnostic
-        // already.
-        fate = facts.values.empty() ? "" : death.fate.text;
+        // If no types came, the parser crashed, and the checker reports that.
+        termination = facts.values.empty() ? "" : death.termination.text;
       }));
   if (hasFailed && batch.size() > 1)
     return false;
@@ -156,7 +152,7 @@ Expected<bool> FactsCache::analyze(const Snapshot &snapshot,
       mayHaveWarnings = true;
     std::scoped_lock lock(mutex);
     entries[unit.key] =
-        std::make_shared<Entry>(std::move(own), hasWarnings, fate);
+        std::make_shared<Entry>(std::move(own), hasWarnings, termination);
   }
   stored.notify_all();
   return true;
@@ -245,9 +241,9 @@ std::vector<Diagnostic> FactsCache::failures(const Snapshot &snapshot) {
   std::vector<Diagnostic> diagnostics;
   for (const Unit &unit : snapshot.units().all())
     if (std::shared_ptr<const Entry> entry = find(unit);
-        entry && !entry->fate.empty())
+        entry && !entry->termination.empty())
       diagnostics.push_back(makeErrorDiagnostic(
-          formatv("the analysis of bounds {0} on {1}", entry->fate,
+          formatv("the analysis of bounds {0} on {1}", entry->termination,
                   nameOfUnit(snapshot.listing(), unit)),
           placeOfUnit(snapshot.listing(), unit)));
   return diagnostics;

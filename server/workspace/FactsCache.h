@@ -15,10 +15,10 @@ public:
   explicit FactsCache(WorkerPool &workers) : workers(workers) {}
 
   /// Analyses every unit that is not known yet. After each batch, `onProgress`
-  /// hears how many are left, and whether the warnings are due to be shown.
+  /// gets how many are left, and whether the warnings are due to be shown.
   void sweep(const Snapshot &snapshot, const std::stop_token &stop,
              function_ref<void(size_t, bool)> onProgress);
-  /// Has a sweep go on from here.
+  /// Makes the sweep analyse the units from this offset on first.
   void prefer(Offset offset) { preferred = offset; }
   /// The facts in `range`, as far as a sweep has come by the deadline.
   Facts awaitSweep(const Snapshot &snapshot, Range range, Deadline deadline,
@@ -38,13 +38,13 @@ private:
   struct Entry {
     Facts facts;
     bool hasWarnings = false;
-    /// What became of the worker, if it did not live to answer.
-    std::string fate;
+    /// How the worker ended, if it died before it answered.
+    std::string termination;
   };
 
-  /// Stores what a worker finds, and returns true; unless there is trouble that
-  /// may be any of the units'. For one unit, `onFacts` hears the types and then
-  /// all, with offsets within it.
+  /// Stores what a worker finds. Returns false if there is an error that could
+  /// be in any of the units. For a single unit, `onFacts` gets the types and
+  /// then all facts, with offsets within the unit.
   Expected<bool> analyze(const Snapshot &snapshot, ArrayRef<Unit> batch,
                          const std::stop_token &stop,
                          function_ref<void(Facts)> onFacts = nullptr);
@@ -55,7 +55,7 @@ private:
   std::mutex mutex;
   std::condition_variable_any stored;
   std::unordered_map<uint64_t, std::shared_ptr<const Entry>> entries;
-  /// Whether any entry has ever had one, as few files do.
+  /// Whether any entry has ever had a warning. Few files have any.
   std::atomic<bool> mayHaveWarnings = false;
   BackgroundAnswers<Facts> urgent;
 };

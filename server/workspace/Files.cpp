@@ -91,8 +91,8 @@ Expected<SnapshotPtr> readInputAsText(StringRef path, WorkerPool &workers) {
                                     std::make_shared<Text>(std::move(*text)));
 }
 
-/// The name to replace, so that the links on the way there stay. Nothing for a
-/// pipe or a device, or for a file that is named by a descriptor, as
+/// The path to replace, with symbolic links resolved so that they stay. Nothing
+/// for a pipe or a device, or for a file that is named by a descriptor, as
 /// `/dev/stdout` is: others hold those open.
 static std::optional<std::string> findReplaceable(StringRef path) {
   constexpr unsigned maxLinks = 40;
@@ -133,7 +133,7 @@ static std::error_code replaceFile(StringRef path, StringRef contents) {
       static_cast<fs::perms>((fs::all_read | fs::all_write) & ~fs::getUmask());
   if (fs::file_status old; !fs::status(path, old)) {
     mode = old.permissions();
-    // Not every user may give a file away.
+    // Only some users may change a file's owner.
     std::ignore = fs::changeFileOwnership(file, old.getUser(), old.getGroup());
   }
   if (!failure)

@@ -8,8 +8,8 @@ Inspection Inspector::inspect(const SnapshotPtr &snapshot, Id op,
   const Listing &listing = snapshot->listing();
   const OpSyntax &syntax = listing.ops[op];
   const Unit &unit = snapshot->units().at(syntax.range.begin);
-  // The functions that lie between the parts of a chunk's rest are not in its
-  // key, so there a place means the same only within one version.
+  // The key of the unit outside of functions does not cover the functions. So
+  // an offset in that unit means the same only within one version.
   uint64_t key = unit.function == noId
                      ? llvm::hash_combine(unit.key, op, syntax.range.begin,
                                           snapshot->version)

@@ -14,6 +14,12 @@ public:
   Snapshot(std::string name, std::shared_ptr<const Text> text,
            int64_t version = 0)
       : name(std::move(name)), version(version), sharedText(std::move(text)) {}
+  /// For text that is indexed already.
+  Snapshot(std::string name, std::shared_ptr<const Text> text,
+           std::shared_ptr<const Listing> listing)
+      : Snapshot(std::move(name), std::move(text)) {
+    std::call_once(indexed, [&] { lazyListing = std::move(listing); });
+  }
   /// A version that follows `earlier`, and whose index starts from its.
   Snapshot(const Snapshot &earlier, std::shared_ptr<const Text> text,
            int64_t version)

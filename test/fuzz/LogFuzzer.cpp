@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   if (!log)
     return 0;
   auto before = std::make_unique<KeyedListing>((*log)->textAt(0));
-  for (auto [index, step] : llvm::enumerate((*log)->steps())) {
+  for (auto [index, step] : llvm::enumerate((*log)->steps().drop_front())) {
     StepOutcome outcome = step.outcome;
     extractDiagnostics(outcome, &before->text);
     auto after = std::make_unique<KeyedListing>((*log)->textAt(index + 1));

@@ -1,8 +1,9 @@
 // Compares the steps and the inferred links of dump logs with a live trace.
 
 #include "lib/Trace/SourceMap.h"
-#include "server/trace/LogFiles.h"
-#include "server/trace/Tracer.h"
+#include "server/support/Json.h"
+#include "server/trace/Sources.h"
+#include "server/trace/TraceInput.h"
 #include "server/worker/WorkerMain.h"
 #include "server/workspace/Files.h"
 
@@ -15,22 +16,23 @@ static const llvm::ExitOnError orExit("lens-log-check: ", 2);
 static Expected<std::vector<size_t>> pairSteps(const Trace &live,
                                                const Trace &log) {
   std::vector<size_t> numbers = {0};
-  for (const TracedStep &step : live.steps) {
+  for (const TracedStep &step : llvm::drop_begin(live.steps)) {
     size_t next = numbers.back() + 1;
-    bool isNext = next <= log.ended && log.at(next).name.pass == step.name.pass;
+    bool isNext =
+        next <= log.ended && log.steps[next].name.pass == step.name.pass;
     if (!isNext && step.outcome.status != StepStatus::Unchanged)
       return createStringError("the log lacks '" + step.name.pass + "'");
     numbers.push_back(isNext ? next : numbers.back());
   }
   if (numbers.back() != log.ended)
     return createStringError("the log has a step too many: " +
-                             log.at(numbers.back() + 1).name.pass);
+                             log.steps[numbers.back() + 1].name.pass);
   return numbers;
 }
 
 /// The order of globals may differ from run to run, so this counts ops.
 static bool areAlike(const TracedStep &live, const TracedStep &logged) {
-  return live.stage->ops().size() == logged.stage->ops().size();
+  return live.ir->ops().size() == logged.ir->ops().size();
 }
 
 static Json compare(const Trace &live, const Trace &log, const Text &file) {
@@ -44,14 +46,14 @@ static Json compare(const Trace &live, const Trace &log, const Text &file) {
   };
   // A log may lack the input, or the last result.
   auto isKnown = [&](size_t step) {
-    return llvm::none_of(log.at((*numbers)[step]).outcome.diagnostics,
+    return llvm::none_of(log.steps[(*numbers)[step]].outcome.diagnostics,
                          [](const Diagnostic &diagnostic) {
                            return diagnostic.message.starts_with("the log");
                          });
   };
   for (size_t step : llvm::seq<size_t>(1, live.ended + 1)) {
-    const TracedStep &exact = live.at(step);
-    const TracedStep &logged = log.at((*numbers)[step]);
+    const TracedStep &exact = live.steps[step];
+    const TracedStep &logged = log.steps[(*numbers)[step]];
     if (!isKnown(step) || (*numbers)[step] == (*numbers)[step - 1])
       continue;
     if (!areAlike(exact, logged) ||
@@ -61,7 +63,7 @@ static Json compare(const Trace &live, const Trace &log, const Text &file) {
                             .str()}};
     count("steps", true);
     if (exact.outcome.status != StepStatus::Changed ||
-        !areAlike(live.at(step - 1), log.at((*numbers)[step] - 1)))
+        !areAlike(live.steps[step - 1], log.steps[(*numbers)[step] - 1]))
       continue;
     for (auto [link, guess] :
          llvm::zip(exact.provenance->ops, logged.provenance->ops))
@@ -73,7 +75,7 @@ static Json compare(const Trace &live, const Trace &log, const Text &file) {
   if (size_t last = live.ended; last > 1 && isKnown(last)) {
     SourceMap exact(live, file);
     SourceMap guessed(log, file);
-    for (OpIndex op : llvm::seq<OpIndex>(live.latest().stage->ops().size())) {
+    for (OpIndex op : llvm::seq<OpIndex>(live.latest().ir->ops().size())) {
       Root root = rootOf(exact.links().drop_front(), {last - 1, op});
       size_t first = (*numbers)[1];
       if (root.certainty == Certainty::Exact)
@@ -95,17 +97,18 @@ int main(int argc, const char **argv) {
   }
   WorkerPool workers{Limits()};
   SnapshotPtr file = orExit(readInput(argv[1]));
-  Trace live;
-  orExit(runTrace(workers, *file, {argv[2], PipelineSource::User}, live, [] {},
-                  {}));
+  auto source = makeLiveSource(workers, file, {argv[2], PipelineSource::User});
+  orExit(source->read({}, [] {}, {}));
+  const Trace &live = source->trace();
   if (!live.latest().outcome.succeeded())
     orExit(createStringError("the live trace fails"));
   for (const char *path : arguments.drop_front(3)) {
-    TraceSubject subject = orExit(openSubject(path, /*hasPipeline=*/false));
-    if (!subject.log)
+    TraceInput subject = orExit(openTraceInput(path, /*hasPipeline=*/false));
+    if (!subject.stored)
       orExit(createStringError(Twine(path) + " is not a log"));
-    Trace logged;
-    subject.log->traceAll(logged, [] {}, {});
-    llvm::outs() << printJson(compare(live, logged, file->text())) << '\n';
+    orExit(subject.stored->read({.wantsAllIR = true}, [] {}, {}));
+    llvm::outs() << printJson(
+                        compare(live, subject.stored->trace(), file->text()))
+                 << '\n';
   }
 }

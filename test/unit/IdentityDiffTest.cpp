@@ -12,7 +12,7 @@ static std::string describe(const OpCounts &counts) {
 /// marks in brackets. Of a changed or moved line, this is the new side.
 static std::vector<std::string> compare(StringRef text, StringRef pipeline) {
   Traced traced(text, pipeline);
-  Diff diff = traced.diff(traced.links.size() - 1);
+  const Diff &diff = traced.diff(traced.links.size() - 1);
   std::vector<std::string> rows = {describe(diff.counts)};
   for (const Row &row : diff.rows) {
     if (row.kind == RowKind::Same ||

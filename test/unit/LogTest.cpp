@@ -77,7 +77,7 @@ struct ReadLog {
 
   std::vector<std::string> steps() const {
     std::vector<std::string> all;
-    for (const LoggedStep &step : log->steps())
+    for (const LoggedStep &step : log->steps().drop_front())
       all.push_back(
           StringRef(formatv("{0} {1} {2}", step.name.anchor, step.name.pass,
                             nameOf(step.outcome.status))
@@ -108,7 +108,7 @@ TEST(DumpLog, JoinsFunctionsIntoSteps) {
                           "t.func two unchanged", "end unchanged"));
   EXPECT_EQ(read.log->textAt(2),
             module(function("f", "b") + function("g", "c")));
-  EXPECT_THAT(read.log->steps()[0].outcome.diagnostics[0].message,
+  EXPECT_THAT(read.log->steps()[1].outcome.diagnostics[0].message,
               HasSubstr("does not have all of the IR before 'start'"));
 }
 
@@ -203,7 +203,7 @@ TEST(DumpLog, WorksOutResultsFromInputsAlone) {
   EXPECT_EQ(read.log->textAt(0), module(function("f", "a")));
   EXPECT_EQ(read.log->textAt(1), module(function("f", "b")));
   EXPECT_EQ(read.log->textAt(3), module(function("f", "c")));
-  EXPECT_EQ(read.log->steps()[1].outcome.output, "a remark\n");
+  EXPECT_EQ(read.log->steps()[2].outcome.output, "a remark\n");
 }
 
 TEST(DumpLog, HasAStepForWhatHappenedBetweenChosenPasses) {
@@ -287,16 +287,16 @@ TEST(DumpLog, KeepsOtherOutputOutOfTheIR) {
                dump("After two", "module {\nin between\n  t.op\n}\n\n") +
                module(function("result", "a")) + "done\n");
   EXPECT_THAT(read.steps(), ElementsAre("one changed", "two changed"));
-  EXPECT_EQ(read.log->steps()[0].outcome.output, "compiling model.py\n");
+  EXPECT_EQ(read.log->steps()[1].outcome.output, "compiling model.py\n");
   EXPECT_EQ(read.log->textAt(2), "module {\n  t.op\n}\n");
-  EXPECT_EQ(read.log->steps()[1].outcome.output, "in between\ndone\n");
+  EXPECT_EQ(read.log->steps()[2].outcome.output, "in between\ndone\n");
 }
 
 TEST(DumpLog, LeavesOutADumpThatIsCutShortAnywhere) {
   size_t lastBanner = mixedLog.rfind("module {");
   for (size_t size : llvm::seq(lastBanner, mixedLog.rfind('}'))) {
     ReadLog read(mixedLog.substr(0, size));
-    ASSERT_EQ(read.log->steps().size(), 3U) << size;
+    ASSERT_EQ(read.log->ended(), 3U) << size;
     EXPECT_THAT(read.log->steps().back().outcome.diagnostics.at(0).message,
                 HasSubstr("after 'end' is cut short"));
   }

@@ -1,8 +1,8 @@
-// The IR at one moment of a log: the last dump of the whole module, with later
-// dumps of single ops pasted over it.
+// Puts together the IR at one moment of a log: the last dump of the whole
+// module, in which later dumps of single ops replace those ops.
 
-#ifndef LENS_LOG_COLLAGE_H
-#define LENS_LOG_COLLAGE_H
+#ifndef LENS_LOG_DUMPSTORE_H
+#define LENS_LOG_DUMPSTORE_H
 
 #include "lib/Log/AnchorOps.h"
 #include "lib/Log/Dumps.h"
@@ -17,24 +17,25 @@ struct DumpedOp {
   auto operator<=>(const DumpedOp &) const = default;
 };
 
-struct Paste {
-  /// Without a dump, this is the place of a stray: an op that the module lacks,
-  /// and that is shown at its end.
+struct Replacement {
+  /// The op to replace. Without a dump, this numbers an orphan: an op that the
+  /// module dump lacks, and that is shown at the module's end.
   DumpedOp place;
-  /// Without a dump, this takes a stray away.
+  /// Without a dump, this removes an orphan.
   DumpedOp content;
 };
 
 /// The dumps of a log, which are read when they are needed.
-class DumpShelf {
+class DumpStore {
 public:
-  DumpShelf(ReadBytes log, std::vector<Dump> dumps);
+  DumpStore(ReadBytes log, std::vector<Dump> dumps);
 
   const std::vector<Dump> dumps;
 
   std::vector<AnchorOp> anchorOpsOf(Id dump) const;
-  /// `base` is `noId` for an empty module. Later pastes cover earlier ones.
-  std::string collage(Id base, ArrayRef<Paste> pastes) const;
+  /// `base` is `noId` for an empty module. Later replacements override earlier
+  /// ones.
+  std::string assemble(Id base, ArrayRef<Replacement> replacements) const;
 
 private:
   class Writer;

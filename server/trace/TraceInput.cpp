@@ -1,6 +1,8 @@
-#include "server/trace/LogFiles.h"
+#include "server/trace/TraceInput.h"
+#include "lib/Log/DumpLog.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "server/support/TemporaryFile.h"
+#include "server/trace/Sources.h"
 #include "server/workspace/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -106,31 +108,41 @@ static Expected<ReadBytes> openBytes(StringRef path) {
   return copyStream(*file);
 }
 
-static Expected<TraceSubject> subjectOf(Expected<SnapshotPtr> file) {
+static Expected<TraceInput> inputOf(Expected<SnapshotPtr> file) {
   if (!file)
     return file.takeError();
-  return TraceSubject{std::move(*file), nullptr};
+  return TraceInput{std::move(*file), nullptr};
 }
 
-Expected<TraceSubject> openSubject(StringRef path, bool hasPipeline) {
+Expected<TraceInput> openTraceInput(StringRef path, bool hasPipeline) {
   if (hasPipeline)
-    return subjectOf(readInput(path));
+    return inputOf(readInput(path));
   std::string name = nameOfInput(path);
   Expected<ReadBytes> bytes = openBytes(path);
   if (!bytes)
     return cannotRead(name, toString(bytes.takeError()));
   if (!isLog(*bytes))
-    return subjectOf(
-        path != "-" && fs::is_regular_file(path)
-            ? readInput(path)
-            : makeInput(name, (*bytes)(0, maxTextSize + size_t{1})));
+    return inputOf(path != "-" && fs::is_regular_file(path)
+                       ? readInput(path)
+                       : makeInput(name, (*bytes)(0, maxTextSize + size_t{1})));
 
   Expected<std::shared_ptr<const DumpLog>> log = DumpLog::read(*bytes);
   if (!log)
     return cannotRead(name, toString(log.takeError()));
-  return TraceSubject{
+  return TraceInput{
       std::make_shared<Snapshot>(name, std::make_shared<Text>("")),
-      std::make_shared<LogTracer>(std::move(*log))};
+      makeLogSource(std::move(*log))};
+}
+
+std::shared_ptr<TraceSource> findStoredTrace(const Snapshot &buffer) {
+  ReadBytes bytes = [text = buffer.shareText()](uint64_t offset, size_t size) {
+    return bytesOf(text->str())(offset, size);
+  };
+  if (!startsLikeLog(bytes))
+    return nullptr;
+  auto log = llvm::expectedToOptional(DumpLog::read(bytes));
+  // One dump with its banner is a file like any other.
+  return log && (*log)->steps().size() > 1 ? makeLogSource(*log) : nullptr;
 }
 
 } // namespace lens

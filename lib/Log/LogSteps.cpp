@@ -1,4 +1,4 @@
-#include "lib/Log/Chronicle.h"
+#include "lib/Log/LogSteps.h"
 #include "lib/Log/StepOrder.h"
 
 namespace lens {
@@ -9,15 +9,15 @@ constexpr size_t maxOutputPerStep = 256 << 10;
 
 namespace {
 
-class Chronicler {
+class StepFinder {
 public:
-  Chronicler(const DumpShelf &shelf, ArrayRef<Id> order, bool isBackwards)
-      : shelf(shelf), unread(order), isBackwards(isBackwards),
+  StepFinder(const DumpStore &store, ArrayRef<Id> order, bool isBackwards)
+      : store(store), unread(order), isBackwards(isBackwards),
         marksOutermost(llvm::any_of(order, [&](Id dump) {
-          return shelf.dumps[dump].looksOutermost;
+          return store.dumps[dump].looksOutermost;
         })) {}
 
-  Chronicle write();
+  LogSteps run();
 
 private:
   void read(Id id);
@@ -27,27 +27,27 @@ private:
   /// Null if the dump tells nothing new.
   DraftStep *readNested(DumpedOp dumped, ArrayRef<AnchorOp> ops,
                         size_t namesake);
-  void readStray(DumpedOp dumped, ArrayRef<AnchorOp> ops);
+  void readOrphan(DumpedOp dumped, ArrayRef<AnchorOp> ops);
   size_t pickNamesake(const OpKey &key, size_t count);
   bool isResult(const Dump &dump) const {
     return dump.banner.isBefore == isBackwards;
   }
   StepName nameFor(const Dump &dump, StringRef anchor) const;
   void addRun(StepOutcome &outcome, const Dump &dump, bool hasChanged);
-  /// Gives whether `nextPass` has changed the IR in steps of its own.
+  /// Returns whether passes that `nextPass` has run itself have changed the IR.
   bool endNestedSteps(StringRef nextPass);
 
-  const DumpShelf &shelf;
+  const DumpStore &store;
   ArrayRef<Id> unread;
   const bool isBackwards;
   const bool marksOutermost;
-  Chronicle chronicle;
+  LogSteps found;
   PassTargets targets;
   StepOrder nested;
-  CollagePlan current;
+  ModuleParts current;
   bool hasBegun = false;
-  /// By their places, those that came before any module.
-  std::vector<AnchorOp> earlyStrays;
+  /// The orphans that came before any module dump, by their numbers.
+  std::vector<AnchorOp> earlyOrphans;
   /// A pass whose input was dumped, and whose result has not been.
   const Banner *running = nullptr;
   std::string output;
@@ -57,27 +57,27 @@ private:
 
 } // namespace
 
-Chronicle Chronicler::write() {
+LogSteps StepFinder::run() {
   for (; !unread.empty(); unread = unread.drop_front()) {
-    const Dump &dump = shelf.dumps[unread.front()];
+    const Dump &dump = store.dumps[unread.front()];
     output += dump.output;
     read(unread.front());
     running = isResult(dump) ? nullptr : &dump.banner;
   }
   endNestedSteps("");
-  return std::move(chronicle);
+  return std::move(found);
 }
 
-void Chronicler::read(Id id) {
-  const Dump &dump = shelf.dumps[id];
-  std::vector<AnchorOp> ops = shelf.anchorOpsOf(id);
+void StepFinder::read(Id id) {
+  const Dump &dump = store.dumps[id];
+  std::vector<AnchorOp> ops = store.anchorOpsOf(id);
   if (!dump.banner.subject) {
     if (isWholeModule(dump, ops.front()))
       return readModule(id, ops);
     if (size_t count = targets.find(ops.front()).size())
       readNested({id, 0}, ops, pickNamesake(dump.top, count));
     else
-      readStray({id, 0}, ops);
+      readOrphan({id, 0}, ops);
     return;
   }
 
@@ -88,7 +88,7 @@ void Chronicler::read(Id id) {
     return readModule(id, ops);
   size_t namesake = pickNamesake(*dump.banner.subject, subjects.size());
   DumpedOp dumped{id, subjects[namesake]};
-  bool isFirst = current.base == noId && earlyStrays.empty();
+  bool isFirst = current.base == noId && earlyOrphans.empty();
   if (isFirst) {
     current = {id, 0, 0, dump.size()};
     targets.assign(targets.root(), {id, 0}, ops);
@@ -99,23 +99,24 @@ void Chronicler::read(Id id) {
     step->lacksInput |= isFirst;
 }
 
-bool Chronicler::isWholeModule(const Dump &dump, const AnchorOp &top) const {
+bool StepFinder::isWholeModule(const Dump &dump, const AnchorOp &top) const {
   if (top.key.name != moduleOpName)
     return false;
   if (dump.looksOutermost)
     return true;
-  bool isLast = &dump == &shelf.dumps.back();
+  bool isLast = &dump == &store.dumps.back();
   return targets.find(top).empty() &&
          (current.base != noId || !marksOutermost || isLast);
 }
 
-/// Ops of one name take their turns in order, and have as many dumps each.
-size_t Chronicler::pickNamesake(const OpKey &key, size_t count) {
+/// Which of `count` ops with the same key a dump is of. It assumes that they
+/// are dumped in order, and equally often.
+size_t StepFinder::pickNamesake(const OpKey &key, size_t count) {
   if (count == 1)
     return 0;
   if (namesakes.empty())
     for (Id id : unread) {
-      const Dump &dump = shelf.dumps[id];
+      const Dump &dump = store.dumps[id];
       if (id != unread.front() && dump.looksOutermost &&
           dump.banner.subject.value_or(dump.top) == dump.top)
         break;
@@ -125,14 +126,14 @@ size_t Chronicler::pickNamesake(const OpKey &key, size_t count) {
   return std::min(seen++ * count / std::max<size_t>(total, 1), count - 1);
 }
 
-StepName Chronicler::nameFor(const Dump &dump, StringRef anchor) const {
+StepName StepFinder::nameFor(const Dump &dump, StringRef anchor) const {
   const Banner *banner = isResult(dump) ? &dump.banner : running;
   if (!banner)
     return {unloggedPass.str(), "", anchor.str()};
   return {banner->pass, banner->options, anchor.str()};
 }
 
-void Chronicler::addRun(StepOutcome &outcome, const Dump &dump,
+void StepFinder::addRun(StepOutcome &outcome, const Dump &dump,
                         bool hasChanged) {
   if (dump.banner.hasFailed)
     outcome.status = StepStatus::Failed;
@@ -143,50 +144,51 @@ void Chronicler::addRun(StepOutcome &outcome, const Dump &dump,
   output.clear();
 }
 
-void Chronicler::readModule(Id id, ArrayRef<AnchorOp> ops) {
-  const Dump &dump = shelf.dumps[id];
+void StepFinder::readModule(Id id, ArrayRef<AnchorOp> ops) {
+  const Dump &dump = store.dumps[id];
   bool isFirst = current.base == noId;
   uint64_t hashBefore = targets.root().hash();
   bool hasChanged = endNestedSteps(isResult(dump) ? dump.banner.pass : "");
   targets.assign(targets.root(), {id, 0}, ops);
-  current = {id, chronicle.pastes.size(), chronicle.pastes.size(), dump.size()};
+  current = {id, found.replacements.size(), found.replacements.size(),
+             dump.size()};
   if (isFirst)
     adoptEarlierSteps();
   hasChanged |= !isFirst && targets.root().hash() != hashBefore;
   if (!isResult(dump) && !hasChanged)
     return;
-  chronicle.steps.push_back(
+  found.steps.push_back(
       {nameFor(dump, ""), {.status = StepStatus::Unchanged}, current});
-  chronicle.steps.back().lacksInput = isFirst;
-  addRun(chronicle.steps.back().outcome, dump, hasChanged);
+  found.steps.back().lacksInput = isFirst;
+  addRun(found.steps.back().outcome, dump, hasChanged);
 }
 
-/// The first module that is dumped stands in for the one that was around the
-/// ops dumped before it.
-void Chronicler::adoptEarlierSteps() {
+/// Ops that were dumped before any module are shown inside the first module
+/// that is dumped.
+void StepFinder::adoptEarlierSteps() {
   std::map<OpKey, size_t> placed;
   std::vector<DumpedOp> places;
-  for (const AnchorOp &stray : earlyStrays) {
-    ArrayRef<PassTarget *> candidates = targets.find(stray);
-    size_t namesake = placed[stray.key]++;
+  for (const AnchorOp &orphan : earlyOrphans) {
+    ArrayRef<PassTarget *> candidates = targets.find(orphan);
+    size_t namesake = placed[orphan.key]++;
     places.push_back(namesake < candidates.size()
                          ? candidates[namesake]->place
                          : DumpedOp{noId, static_cast<Id>(places.size())});
   }
-  for (Paste &paste : chronicle.pastes)
-    if (paste.place.dump == noId)
-      paste.place = places[paste.place.op];
-  chronicle.input.base = current.base;
-  chronicle.input.size = current.size;
-  for (LoggedStep &step : chronicle.steps) {
+  for (Replacement &replacement : found.replacements)
+    if (replacement.place.dump == noId)
+      replacement.place = places[replacement.place.op];
+  found.input.base = current.base;
+  found.input.size = current.size;
+  for (LoggedStep &step : found.steps) {
     step.result.base = current.base;
     step.result.size = current.size;
   }
 }
 
-DraftStep *Chronicler::readNested(DumpedOp dumped, ArrayRef<AnchorOp> ops,
+DraftStep *StepFinder::readNested(DumpedOp dumped, ArrayRef<AnchorOp> ops,
                                   size_t namesake) {
-  const Dump &dump = shelf.dumps[dumped.dump];
+  const Dump &dump = store.dumps[dumped.dump];
   ArrayRef<PassTarget *> candidates = targets.find(ops[dumped.op]);
   PassTarget &target = *candidates[std::min(namesake, candidates.size() - 1)];
   PassTargets fresh;
@@ -197,36 +199,36 @@ DraftStep *Chronicler::readNested(DumpedOp dumped, ArrayRef<AnchorOp> ops,
   DraftStep &step = nested.place(nameFor(dump, target.anchor), target);
   addRun(step.outcome, dump, hasChanged);
   if (hasChanged) {
-    step.pastes.push_back({target.place, dumped});
+    step.replacements.push_back({target.place, dumped});
     targets.assign(target, dumped, ops);
   }
   return &step;
 }
 
-void Chronicler::readStray(DumpedOp dumped, ArrayRef<AnchorOp> ops) {
-  const Dump &dump = shelf.dumps[dumped.dump];
+void StepFinder::readOrphan(DumpedOp dumped, ArrayRef<AnchorOp> ops) {
+  const Dump &dump = store.dumps[dumped.dump];
   std::vector<std::unique_ptr<PassTarget>> inner =
-      targets.takeStrays(ops.drop_front());
-  PassTarget &stray = targets.addStray(ops.front().key);
-  targets.assign(stray, dumped, ops);
+      targets.takeOrphans(ops.drop_front());
+  PassTarget &orphan = targets.addOrphan(ops.front().key);
+  targets.assign(orphan, dumped, ops);
   current.size += dump.size();
   if (current.base == noId)
-    earlyStrays.push_back(ops.front());
+    earlyOrphans.push_back(ops.front());
   // Before any module is known, this is the best that there is of the input.
   bool isInput = current.base == noId && inner.empty();
   if (isInput)
-    chronicle.pastes.push_back({stray.place, dumped});
+    found.replacements.push_back({orphan.place, dumped});
   if (isInput && !isResult(dump))
     return;
 
   for (const std::unique_ptr<PassTarget> &old : inner)
-    stray.lastStepWithin = laterOf(stray.lastStepWithin, old->lastStepWithin);
-  DraftStep &step = nested.place(nameFor(dump, stray.anchor), stray);
+    orphan.lastStepWithin = laterOf(orphan.lastStepWithin, old->lastStepWithin);
+  DraftStep &step = nested.place(nameFor(dump, orphan.anchor), orphan);
   addRun(step.outcome, dump, !isInput);
   step.lacksInput |= isInput;
-  step.pastes.push_back({stray.place, dumped});
+  step.replacements.push_back({orphan.place, dumped});
   for (const std::unique_ptr<PassTarget> &old : inner)
-    step.pastes.push_back({old->place, {}});
+    step.replacements.push_back({old->place, {}});
 }
 
 /// The inliner canonicalizes each function, and inlines between those runs.
@@ -236,10 +238,10 @@ static bool mayBePartOfInliner(const DraftStep &step) {
                                        step.name.pass);
 }
 
-bool Chronicler::endNestedSteps(StringRef nextPass) {
-  current.endPaste = chronicle.pastes.size();
+bool StepFinder::endNestedSteps(StringRef nextPass) {
+  current.endReplacement = found.replacements.size();
   if (!std::exchange(hasBegun, true))
-    chronicle.input = current;
+    found.input = current;
   std::vector<std::unique_ptr<DraftStep>> steps = nested.take();
   bool hasChanged = false;
   while (nextPass == "inline" && !steps.empty() &&
@@ -248,18 +250,18 @@ bool Chronicler::endNestedSteps(StringRef nextPass) {
     steps.pop_back();
   }
   for (const std::unique_ptr<DraftStep> &step : steps) {
-    llvm::append_range(chronicle.pastes, step->pastes);
-    current.endPaste = chronicle.pastes.size();
-    chronicle.steps.push_back({std::move(step->name), std::move(step->outcome),
-                               current, step->lacksInput});
+    llvm::append_range(found.replacements, step->replacements);
+    current.endReplacement = found.replacements.size();
+    found.steps.push_back({std::move(step->name), std::move(step->outcome),
+                           current, step->lacksInput});
   }
   namesakes.clear();
   return hasChanged;
 }
 
-Chronicle writeChronicle(const DumpShelf &shelf, ArrayRef<Id> order,
-                         bool isBackwards) {
-  return Chronicler(shelf, order, isBackwards).write();
+LogSteps findSteps(const DumpStore &store, ArrayRef<Id> order,
+                   bool isBackwards) {
+  return StepFinder(store, order, isBackwards).run();
 }
 
 } // namespace lens

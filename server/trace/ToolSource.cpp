@@ -1,11 +1,13 @@
-#include "server/trace/ToolTracer.h"
+// Traces a pipeline through the user's own tool, by reading its dumps.
+
 #include "lib/Catalog/Catalog.h"
 #include "lib/Log/DumpLog.h"
 #include "lib/Support/Strings.h"
+#include "lib/Syntax/Dialects.h"
 #include "lib/Tool/ToolMessages.h"
-#include "lib/Trace/InferredSteps.h"
 #include "server/pool/ToolSession.h"
 #include "server/support/TemporaryFile.h"
+#include "server/trace/Sources.h"
 #include <list>
 
 namespace lens {
@@ -16,7 +18,8 @@ namespace {
 struct ChunkRun {
   ChunkText source;
   std::string input;
-  /// Starts with the input, as if that were the result of a step.
+  /// Its step 1 is the parser's, whose result is the input.
+
   std::shared_ptr<const DumpLog> log;
   std::vector<LoggedStep> steps;
   std::string result;
@@ -29,15 +32,37 @@ struct LoggedRun {
   ReadBytes log;
 };
 
-class ToolTracer {
+class ToolSource final : public TraceSource {
 public:
-  ToolTracer(const StepRunner &runner, Trace &trace)
-      : runner(runner), session{runner.workers, runner.stop}, trace(trace) {}
+  ToolSource(WorkerPool &workers, SnapshotPtr file, PipelineChoice choice)
+      : file(std::move(file)), choice(std::move(choice)), workers(workers) {}
+
+  Error read(ReadOptions, function_ref<void()> onProgress,
+             const std::stop_token &stop) override;
+  const Trace &trace() const override { return current; }
+  std::string finalIR() const override { return result; }
+  void tryPasses(const Trace &trace, size_t step, ArrayRef<std::string> passes,
+                 function_ref<void(Offer)> onOffer,
+                 const std::stop_token &stop) const override;
+
+  const SnapshotPtr file;
+  const PipelineChoice choice;
+  WorkerPool &workers;
+  Trace current{{.hasPipeline = true}};
+  /// What the tool gave in the end. Its dumps may spell aliases out.
+  std::string result;
+};
+
+/// Holds the tool's dumps for as long as they are being read.
+class ToolRun {
+public:
+  ToolRun(ToolSource &source, const std::stop_token &stop)
+      : source(source), session{source.workers, stop}, trace(source.current) {}
 
   Error run(function_ref<void()> onProgress);
 
 private:
-  Error readInput(Pipeline settings);
+  Expected<StepOutcome> readInput(Pipeline settings);
   Error runPasses(ChunkRun &chunk, const Pipeline &pipeline);
   Error addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
                       const ProgramRun &run);
@@ -49,7 +74,7 @@ private:
   void takeNextStep();
   std::string joinChunks(function_ref<std::string(const ChunkRun &)> textOf);
 
-  const StepRunner &runner;
+  ToolSource &source;
   ToolSession session;
   Trace &trace;
   std::list<ChunkRun> chunks;
@@ -59,31 +84,30 @@ private:
 
 } // namespace
 
-Error ToolTracer::run(function_ref<void()> onProgress) {
-  trace.kind = TraceKind::Tool;
-  Expected<Pipeline> pipeline = runner.pipeline.parse();
-  Error error = readInput(pipeline ? *pipeline : Pipeline());
-  if (error || !trace.input.outcome.succeeded()) {
+Error ToolRun::run(function_ref<void()> onProgress) {
+  Expected<Pipeline> pipeline = source.choice.parse();
+  Expected<StepOutcome> input = readInput(pipeline ? *pipeline : Pipeline());
+  if (!input || !input->succeeded()) {
     llvm::consumeError(pipeline.takeError());
-    return error;
+    if (input)
+      trace.append({.outcome = std::move(*input)});
+    return input.takeError();
   }
   // With a wrong pipeline, the input is still shown.
-  recordInferredInput(trace.input,
-                      makeStage(joinChunks(std::mem_fn(&ChunkRun::input)),
-                                &runner.snapshot.listing()));
+  const Listing &written = source.file->listing();
+  trace.setUnobservedInput(*input, joinChunks(std::mem_fn(&ChunkRun::input)),
+                           written);
   if (!pipeline)
     return pipeline.takeError();
   for (ChunkRun &chunk : chunks)
     if (Error failure = runPasses(chunk, *pipeline))
       return failure;
 
-  recordInferredInput(trace.input,
-                      makeStage(joinChunks([](const ChunkRun &chunk) {
-                                  return chunk.log->textAt(1);
-                                }),
-                                &runner.snapshot.listing()));
-  trace.printedResult =
-      std::make_shared<std::string>(joinChunks(std::mem_fn(&ChunkRun::result)));
+  trace.setUnobservedInput(*input, joinChunks([](const ChunkRun &chunk) {
+    return chunk.log->textAt(1);
+  }),
+                           written);
+  source.result = joinChunks(std::mem_fn(&ChunkRun::result));
   listSteps(*pipeline);
   onProgress();
   while (llvm::any_of(chunks,
@@ -91,7 +115,7 @@ Error ToolTracer::run(function_ref<void()> onProgress) {
                         return chunk.taken < chunk.steps.size();
                       }) &&
          trace.latest().outcome.succeeded()) {
-    if (runner.stop.stop_requested())
+    if (session.stop.stop_requested())
       return llvm::make_error<Cancelled>();
     takeNextStep();
     onProgress();
@@ -99,11 +123,10 @@ Error ToolTracer::run(function_ref<void()> onProgress) {
   return Error::success();
 }
 
-Error ToolTracer::readInput(Pipeline settings) {
-  const Text &file = runner.snapshot.text();
+Expected<StepOutcome> ToolRun::readInput(Pipeline settings) {
+  const Text &file = source.file->text();
   settings.passes.clear();
-  StepOutcome &outcome = trace.input.outcome;
-  outcome.status = StepStatus::Changed;
+  StepOutcome outcome{StepStatus::Changed};
   for (Range range : settings.splitsChunks && !looksLikeBytecode(file.str())
                          ? splitChunks(file)
                          : std::vector<Range>{{0, file.size()}}) {
@@ -118,11 +141,11 @@ Error ToolTracer::readInput(Pipeline settings) {
     if (!read->outcome.succeeded())
       outcome.status = read->outcome.status;
   }
-  return Error::success();
+  return outcome;
 }
 
-Expected<LoggedRun> ToolTracer::runWith(StringRef flag, const ChunkRun &chunk,
-                                        const Pipeline &pipeline) {
+Expected<LoggedRun> ToolRun::runWith(StringRef flag, const ChunkRun &chunk,
+                                     const Pipeline &pipeline) {
   uint64_t begin = logs.size();
   logs.append("// -----// IR Dump After parsing //----- //\n");
   logs.append(StringRef(chunk.input).rtrim());
@@ -134,9 +157,9 @@ Expected<LoggedRun> ToolTracer::runWith(StringRef flag, const ChunkRun &chunk,
                         .moveInto(logged.run))
     return error;
   // So many dumps would only fill the memory.
-  if (logged.run.fate && logs.size() - begin > maxTextSize)
+  if (logged.run.termination && logs.size() - begin > maxTextSize)
     return createStringError(session.tool().name() + " " +
-                             logged.run.fate->text);
+                             logged.run.termination->text);
   if (Error error = logs.bytesFrom(begin).moveInto(logged.log))
     return error;
   return logged;
@@ -144,10 +167,10 @@ Expected<LoggedRun> ToolTracer::runWith(StringRef flag, const ChunkRun &chunk,
 
 /// The dumps tell only of passes that have ended, so a run that was cut short
 /// is made again, unless that would take as long as a limit.
-std::string ToolTracer::findCulprit(const ChunkRun &chunk,
-                                    const Pipeline &pipeline,
-                                    const ProgramRun &run) {
-  if (run.fate && run.fate->cause != Termination::Cause::Limit)
+std::string ToolRun::findCulprit(const ChunkRun &chunk,
+                                 const Pipeline &pipeline,
+                                 const ProgramRun &run) {
+  if (run.termination && run.termination->cause != Termination::Cause::Limit)
     if (auto again = llvm::expectedToOptional(
             runWith("--mlir-print-ir-before-all", chunk, pipeline)))
       if (auto log = llvm::expectedToOptional(scanLog(again->log));
@@ -163,7 +186,7 @@ std::string ToolTracer::findCulprit(const ChunkRun &chunk,
                                        : next->name;
 }
 
-Error ToolTracer::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
+Error ToolRun::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
   Expected<LoggedRun> logged =
       runWith("--mlir-print-ir-after-all", chunk, pipeline);
   if (!logged)
@@ -172,7 +195,8 @@ Error ToolTracer::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
   if (Error error = DumpLog::read(logged->log).moveInto(chunk.log))
     return createStringError("cannot read what " + session.tool().name() +
                              " printed: " + toString(std::move(error)));
-  chunk.steps = chunk.log->steps().take_front(chunk.log->ended()).drop_front();
+  chunk.steps =
+      chunk.log->steps().take_front(chunk.log->ended() + 1).drop_front(2);
   if (!run.hasResult() &&
       (chunk.steps.empty() || chunk.steps.back().outcome.succeeded()))
     if (Error error = addFailedStep(chunk, pipeline, run))
@@ -186,22 +210,22 @@ Error ToolTracer::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
 }
 
 /// For a run that has failed without a dump that says so.
-Error ToolTracer::addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
-                                const ProgramRun &run) {
+Error ToolRun::addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
+                             const ProgramRun &run) {
   std::string lastWords =
       chunk.steps.empty()
-          ? chunk.log->steps().front().outcome.output
+          ? chunk.log->steps()[1].outcome.output
           : std::exchange(chunk.steps.back().outcome.output, "");
-  if (chunk.steps.empty() && !run.fate)
+  if (chunk.steps.empty() && !run.termination)
     return llvm::make_error<PipelineError>(
         session.tool().name() + " refuses it: " +
             ToolSession::causeOfFailure(run, lastWords, pipeline),
-        Range{0, static_cast<Offset>(runner.pipeline.text.size())});
+        Range{0, static_cast<Offset>(source.choice.text.size())});
   std::string culprit = findCulprit(chunk, pipeline, run);
   chunk.steps.push_back(
       {{culprit},
-       run.fate
-           ? run.fate->outcomeFor("'" + culprit + "'", lastWords)
+       run.termination
+           ? run.termination->outcomeFor("'" + culprit + "'", lastWords)
            : StepOutcome{.status = StepStatus::Failed, .output = lastWords}});
   return Error::success();
 }
@@ -256,7 +280,7 @@ static std::optional<size_t> findOwnCall(ArrayRef<PassCall> calls,
   return own;
 }
 
-void ToolTracer::listSteps(const Pipeline &pipeline) {
+void ToolRun::listSteps(const Pipeline &pipeline) {
   std::vector<StepName> names;
   for (const ChunkRun &chunk : chunks)
     names = mergeSteps(names, chunk.steps);
@@ -282,21 +306,19 @@ void ToolTracer::listSteps(const Pipeline &pipeline) {
       isMet[current] = true;
       name.call = current;
     }
-    trace.steps.push_back({name});
+    trace.announce(name);
   }
   bool hasFailed = llvm::any_of(chunks, [](const ChunkRun &chunk) {
     return !chunk.steps.empty() && !chunk.steps.back().outcome.succeeded();
   });
   for (size_t call = current + 1; hasFailed && call < calls.size(); ++call)
     if (!isMet[call])
-      trace.steps.push_back(
-          {{calls[call].name, calls[call].options, "", "", call}});
+      trace.announce(
+          StepName{calls[call].name, calls[call].options, "", "", call});
 }
 
-void ToolTracer::takeNextStep() {
-  const TracedStep &previous = trace.latest();
-  TracedStep &step = trace.at(++trace.ended);
-  step.outcome.status = StepStatus::Unchanged;
+void ToolRun::takeNextStep() {
+  StepRecord step{trace.steps[trace.next()].name, {StepStatus::Unchanged}};
   bool hasDumps = true;
   for (ChunkRun &chunk : chunks) {
     if (chunk.taken == chunk.steps.size() ||
@@ -312,25 +334,68 @@ void ToolTracer::takeNextStep() {
     if (step.outcome.succeeded() && own.status != StepStatus::Unchanged)
       step.outcome.status = own.status;
   }
-  if (step.outcome.status == StepStatus::Unchanged)
-    return recordInferredStep(step, nullptr, previous);
-  if (hasDumps && step.outcome.status != StepStatus::Crashed)
-    recordFromText(step, joinChunks([](const ChunkRun &chunk) {
-                     return chunk.log->textAt(
-                         std::min(chunk.taken + 1, chunk.log->ended()));
-                   }),
-                   previous);
+  if (hasDumps && step.outcome.status != StepStatus::Unchanged &&
+      step.outcome.status != StepStatus::Crashed)
+    step.ir = joinChunks([](const ChunkRun &chunk) {
+      return chunk.log->textAt(std::min(chunk.taken + 1, chunk.log->ended()));
+    });
+  trace.append(std::move(step));
 }
 
 std::string
-ToolTracer::joinChunks(function_ref<std::string(const ChunkRun &)> textOf) {
+ToolRun::joinChunks(function_ref<std::string(const ChunkRun &)> textOf) {
   return llvm::join(llvm::map_to_vector(chunks, textOf),
                     chunkMarker.str() + "\n");
 }
 
-Error traceThroughTool(const StepRunner &runner, Trace &trace,
-                       function_ref<void()> onProgress) {
-  return ToolTracer(runner, trace).run(onProgress);
+Error ToolSource::read(ReadOptions, function_ref<void()> onProgress,
+                       const std::stop_token &stop) {
+  return ToolRun(*this, stop).run(onProgress);
+}
+
+/// Nothing if the pass fails, or changes nothing.
+static std::optional<PassEffect> tryInTool(const ToolSession &session,
+                                           const Listing &ir, StringRef pass) {
+  Pipeline pipeline = llvm::cantFail(parsePipeline(pass));
+  pipeline.isConfined = true;
+  std::optional<PassEffect> effect;
+  for (const Chunk &chunk : ir.chunks) {
+    ChunkText input(ir.text, chunk.range);
+    std::optional<std::string> before =
+        llvm::expectedToOptional(session.print(input.text));
+    std::optional<std::string> after =
+        llvm::expectedToOptional(session.print(input.text, pipeline));
+    if (!after)
+      return std::nullopt;
+    if (after == before)
+      continue;
+    auto &counts = (effect ? *effect : effect.emplace()).opsByDialect;
+    Listing result(std::move(*after));
+    for (const auto &[dialect, ops] :
+         countDialects(result, 0, result.ops.size()))
+      counts[dialect] += static_cast<int64_t>(ops);
+    for (const auto &[dialect, ops] :
+         countDialects(ir, chunk.firstOp, chunk.endOp))
+      counts[dialect] -= static_cast<int64_t>(ops);
+    std::erase_if(counts, [](const auto &count) { return count.second == 0; });
+  }
+  return effect;
+}
+
+void ToolSource::tryPasses(const Trace &trace, size_t step,
+                           ArrayRef<std::string> passes,
+                           function_ref<void(Offer)> onOffer,
+                           const std::stop_token &stop) const {
+  for (const std::string &pass : passes)
+    if (std::optional<PassEffect> effect =
+            tryInTool({workers, stop}, *trace.steps[step].listing(), pass))
+      onOffer({pass, std::move(*effect)});
+}
+
+std::shared_ptr<TraceSource>
+makeToolSource(WorkerPool &workers, SnapshotPtr file, PipelineChoice pipeline) {
+  return std::make_shared<ToolSource>(workers, std::move(file),
+                                      std::move(pipeline));
 }
 
 } // namespace lens

@@ -1,9 +1,9 @@
-#include "lib/Log/Collage.h"
+#include "lib/Log/DumpStore.h"
 #include "lib/Log/InlineAliases.h"
 
 namespace lens {
 
-DumpShelf::DumpShelf(ReadBytes log, std::vector<Dump> dumps)
+DumpStore::DumpStore(ReadBytes log, std::vector<Dump> dumps)
     : dumps(std::move(dumps)), log(std::move(log)) {
   for (const Dump &dump : this->dumps) {
     OpKey subject = dump.banner.subject.value_or(dump.top);
@@ -15,20 +15,21 @@ DumpShelf::DumpShelf(ReadBytes log, std::vector<Dump> dumps)
   }
 }
 
-std::string DumpShelf::textOf(Id dump) const {
+std::string DumpStore::textOf(Id dump) const {
   std::string text = textOfDump(log, dumps[dump]);
   return mixesScopes ? inlineAliases(std::move(text)) : text;
 }
 
-std::vector<AnchorOp> DumpShelf::anchorOpsOf(Id dump) const {
+std::vector<AnchorOp> DumpStore::anchorOpsOf(Id dump) const {
   return findAnchorOps(textOf(dump), anchorNames);
 }
 
-class DumpShelf::Writer {
+class DumpStore::Writer {
 public:
-  Writer(const DumpShelf &shelf, ArrayRef<Paste> pastes) : shelf(shelf) {
-    for (const Paste &paste : pastes)
-      contents[paste.place] = paste.content;
+  Writer(const DumpStore &store, ArrayRef<Replacement> replacements)
+      : store(store) {
+    for (const Replacement &replacement : replacements)
+      contents[replacement.place] = replacement.content;
   }
 
   std::string writeModule(Id base);
@@ -40,16 +41,16 @@ private:
   void writeLines(StringRef lines, unsigned oldIndentation,
                   unsigned indentation);
 
-  const DumpShelf &shelf;
+  const DumpStore &store;
   std::map<DumpedOp, DumpedOp> contents;
   std::string result;
 };
 
-std::string DumpShelf::Writer::writeModule(Id base) {
-  std::string text = base == noId ? "module {\n}\n" : shelf.textOf(base);
+std::string DumpStore::Writer::writeModule(Id base) {
+  std::string text = base == noId ? "module {\n}\n" : store.textOf(base);
   if (contents.empty())
     return text;
-  std::vector<AnchorOp> ops = findAnchorOps(text, shelf.anchorNames);
+  std::vector<AnchorOp> ops = findAnchorOps(text, store.anchorNames);
   Range top = ops.front().range;
   result = text.substr(0, top.begin);
   if (base == noId)
@@ -60,34 +61,34 @@ std::string DumpShelf::Writer::writeModule(Id base) {
   size_t lastLine = StringRef(result).rtrim().rfind('\n') + 1;
   std::string ending = result.substr(lastLine) + text.substr(top.end);
   result.resize(lastLine);
-  for (auto stray = contents.lower_bound({noId, 0}); stray != contents.end();
-       ++stray)
-    writeDumped(stray->second, 2, 1);
+  for (auto orphan = contents.lower_bound({noId, 0}); orphan != contents.end();
+       ++orphan)
+    writeDumped(orphan->second, 2, 1);
   return result + ending;
 }
 
-void DumpShelf::Writer::writeDumped(DumpedOp op, unsigned indentation,
+void DumpStore::Writer::writeDumped(DumpedOp op, unsigned indentation,
                                     unsigned depth) {
   if (op.dump == noId)
     return;
-  std::string text = shelf.textOf(op.dump);
-  std::vector<AnchorOp> ops = findAnchorOps(text, shelf.anchorNames);
+  std::string text = store.textOf(op.dump);
+  std::vector<AnchorOp> ops = findAnchorOps(text, store.anchorNames);
   // The file may have been overwritten since it was scanned.
   if (op.op < ops.size() && depth < maxRegionDepth)
     writeOp(text, ops, op, indentation, depth);
 }
 
-void DumpShelf::Writer::writeOp(StringRef text, ArrayRef<AnchorOp> ops,
+void DumpStore::Writer::writeOp(StringRef text, ArrayRef<AnchorOp> ops,
                                 DumpedOp op, unsigned indentation,
                                 unsigned depth) {
   const AnchorOp &outer = ops[op.op];
   Range rest = outer.range;
-  for (auto paste = contents.upper_bound(op);
-       paste != contents.end() && paste->first.dump == op.dump &&
-       paste->first.op < ops.size() &&
-       ops[paste->first.op].range.begin < rest.end;
-       ++paste) {
-    const AnchorOp &inner = ops[paste->first.op];
+  for (auto replacement = contents.upper_bound(op);
+       replacement != contents.end() && replacement->first.dump == op.dump &&
+       replacement->first.op < ops.size() &&
+       ops[replacement->first.op].range.begin < rest.end;
+       ++replacement) {
+    const AnchorOp &inner = ops[replacement->first.op];
     if (inner.range.begin < rest.begin)
       continue;
     writeLines(text.slice(rest.begin, inner.range.begin), outer.indentation,
@@ -95,7 +96,7 @@ void DumpShelf::Writer::writeOp(StringRef text, ArrayRef<AnchorOp> ops,
     unsigned innerIndentation =
         indentation + inner.indentation - outer.indentation;
     size_t name = result.size() + innerIndentation;
-    writeDumped(paste->second, innerIndentation, depth + 1);
+    writeDumped(replacement->second, innerIndentation, depth + 1);
     // An op that is dumped by itself drops this prefix.
     if (text.substr(inner.range.begin).ltrim().starts_with(moduleOpName) &&
         StringRef(result).substr(name).starts_with("module"))
@@ -105,7 +106,7 @@ void DumpShelf::Writer::writeOp(StringRef text, ArrayRef<AnchorOp> ops,
   writeLines(text.slice(rest.begin, rest.end), outer.indentation, indentation);
 }
 
-void DumpShelf::Writer::writeLines(StringRef lines, unsigned oldIndentation,
+void DumpStore::Writer::writeLines(StringRef lines, unsigned oldIndentation,
                                    unsigned indentation) {
   if (oldIndentation == indentation) {
     result += lines;
@@ -120,8 +121,9 @@ void DumpShelf::Writer::writeLines(StringRef lines, unsigned oldIndentation,
   }
 }
 
-std::string DumpShelf::collage(Id base, ArrayRef<Paste> pastes) const {
-  return Writer(*this, pastes).writeModule(base);
+std::string DumpStore::assemble(Id base,
+                                ArrayRef<Replacement> replacements) const {
+  return Writer(*this, replacements).writeModule(base);
 }
 
 } // namespace lens

@@ -1,5 +1,6 @@
-#include "server/trace/TraceCache.h"
-#include "server/trace/Tracer.h"
+#include "server/pool/WorkerPool.h"
+#include "server/trace/LiveRun.h"
+#include "server/trace/Sources.h"
 #include "test/unit/Testing.h"
 
 using namespace lens;
@@ -52,17 +53,18 @@ static std::string describe(const TracedStep &step) {
   std::string text;
   llvm::raw_string_ostream os(text);
   os << formatv("{0} {1} {2} ops +{3} -{4} ~{5} >{6}\n{7}", step.name.pass,
-                nameOf(step.outcome.status), step.ops, step.counts.added,
-                step.counts.removed, step.counts.changed, step.counts.moved,
+                nameOf(step.outcome.status), step.counts.ops,
+                step.counts.changes.added, step.counts.changes.removed,
+                step.counts.changes.changed, step.counts.changes.moved,
                 step.outcome.output);
   for (const Diagnostic &diagnostic : step.outcome.diagnostics)
     os << diagnostic.range.value_or(Range()).begin << diagnostic.message;
-  if (!step.stage)
+  if (!step.ir)
     return text;
 
-  os << step.stage->text().str();
+  os << step.ir->text().str();
   const Provenance &provenance = *step.provenance;
-  for (auto [index, op] : llvm::enumerate(step.stage->ops())) {
+  for (auto [index, op] : llvm::enumerate(step.ir->ops())) {
     OpLink link =
         provenance.ops.empty()
             ? OpLink{op.line, static_cast<Id>(index), noId, Origin::Kept}
@@ -80,36 +82,34 @@ static std::string describe(const TracedStep &step) {
 
 namespace {
 
-class TraceCacheTest : public testing::Test {
+class RerunTest : public testing::Test {
 protected:
   /// Checks the trace against a fresh one. Gives what each step has reused: `-`
   /// nothing, `f` some functions, or `=` all.
-  std::string retrace(TraceCache &cache, const std::string &pipelineText) {
+  std::string retrace(const std::string &pipelineText) {
     auto snapshot = std::make_shared<Snapshot>("/in/model.mlir",
                                                std::make_shared<Text>(text));
     PipelineChoice pipeline{pipelineText, PipelineSource::User};
-    Trace trace;
-    Trace fresh;
-    EXPECT_EQ(
-        toString(cache.run(snapshot, pipeline, trace, [] {}, {})),
-        toString(runTrace(workers, *snapshot, pipeline, fresh, [] {}, {})));
+    auto cached = makeLiveSource(workers, snapshot, pipeline, &cache);
+    auto uncached = makeLiveSource(workers, snapshot, pipeline);
+    EXPECT_EQ(toString(cached->read({}, [] {}, {})),
+              toString(uncached->read({}, [] {}, {})));
+    const Trace &trace = cached->trace();
+    const Trace &fresh = uncached->trace();
     EXPECT_EQ(trace.ended, fresh.ended);
     std::string reuse;
     for (size_t number : llvm::seq(std::min(trace.ended, fresh.ended) + 1)) {
-      EXPECT_EQ(describe(trace.at(number)), describe(fresh.at(number)));
-      reuse += "-f="[llvm::to_underlying(trace.at(number).reuse)];
+      EXPECT_EQ(describe(trace.steps[number]), describe(fresh.steps[number]));
+      reuse += "-f="[llvm::to_underlying(trace.steps[number].reuse)];
     }
     // This shows the IR that is kept, with its locations.
-    auto reproducerOf = [&](const Trace &of) {
+    auto reproducerOf = [&](const TraceSource &of) {
       return llvm::cantFail(
-          makeReproducer(workers, *snapshot, pipeline, of, of.ended - 1, {}));
+          of.makeReproducer(of.trace(), of.trace().ended, {}));
     };
     if (trace.ended > 0 && fresh.ended > 0)
-      EXPECT_EQ(reproducerOf(trace), reproducerOf(fresh));
+      EXPECT_EQ(reproducerOf(*cached), reproducerOf(*uncached));
     return reuse;
-  }
-  std::string retrace(const std::string &pipeline) {
-    return retrace(cache, pipeline);
   }
 
   void replace(StringRef old, StringRef replacement) {
@@ -120,12 +120,12 @@ protected:
 
   std::string text = file.str();
   WorkerPool workers{Limits()};
-  TraceCache cache{workers};
+  RerunCache cache;
 };
 
 } // namespace
 
-TEST_F(TraceCacheTest, RunsOnlyThePassesFromTheFirstChangedOne) {
+TEST_F(RerunTest, RunsOnlyThePassesFromTheFirstChangedOne) {
   EXPECT_EQ(retrace("cse,lower-affine,canonicalize"), "----");
   EXPECT_EQ(retrace("cse,lower-affine,convert-scf-to-cf"), "===-");
   EXPECT_EQ(retrace("cse,lower-affine,no-such-pass"), "=");
@@ -135,7 +135,7 @@ TEST_F(TraceCacheTest, RunsOnlyThePassesFromTheFirstChangedOne) {
   EXPECT_EQ(retrace("--cse --mlir-print-op-generic"), "--");
 }
 
-TEST_F(TraceCacheTest, RunsNestedPassesOnTheEditedFunctionAlone) {
+TEST_F(RerunTest, RunsNestedPassesOnTheEditedFunctionAlone) {
   std::string pipeline = "builtin.module(func.func(cse,canonicalize),"
                          "lower-affine,func.func(cse),symbol-dce)";
   EXPECT_EQ(retrace(pipeline), "------");
@@ -149,7 +149,7 @@ TEST_F(TraceCacheTest, RunsNestedPassesOnTheEditedFunctionAlone) {
   EXPECT_EQ(retrace(pipeline), "-ff-f-");
 }
 
-TEST_F(TraceCacheTest, TakesAModulePassWhoseInputIsUnchanged) {
+TEST_F(RerunTest, TakesAModulePassWhoseInputIsUnchanged) {
   std::string pipeline =
       "builtin.module(func.func(cse),inline,canonicalize,lower-affine)";
   retrace(pipeline);
@@ -159,7 +159,7 @@ TEST_F(TraceCacheTest, TakesAModulePassWhoseInputIsUnchanged) {
   EXPECT_EQ(retrace(pipeline), "ff===");
 }
 
-TEST_F(TraceCacheTest, KeepsTheLastGoodTraceWhileTheFileIsBroken) {
+TEST_F(RerunTest, KeepsTheLastGoodTraceWhileTheFileIsBroken) {
   retrace("func.func(cse)");
   replace("2.0", "2.0 +");
   EXPECT_EQ(retrace("func.func(cse)"), "-");
@@ -167,14 +167,14 @@ TEST_F(TraceCacheTest, KeepsTheLastGoodTraceWhileTheFileIsBroken) {
   EXPECT_EQ(retrace("func.func(cse)"), "ff");
 }
 
-TEST_F(TraceCacheTest, ReusesNothingWhenALaterPassLoadsOtherDialects) {
+TEST_F(RerunTest, ReusesNothingWhenALaterPassLoadsOtherDialects) {
   retrace("test-list-dialects,cse");
   EXPECT_EQ(retrace("test-list-dialects,convert-arith-to-llvm"), "=--");
   EXPECT_EQ(retrace("test-list-dialects,convert-index-to-llvm"), "==-");
   EXPECT_EQ(retrace("test-list-dialects"), "=-");
 }
 
-TEST_F(TraceCacheTest, ReusesNothingWhenAnEditLoadsOtherDialects) {
+TEST_F(RerunTest, ReusesNothingWhenAnEditLoadsOtherDialects) {
   std::string pipeline = "func.func(test-list-dialects)";
   retrace(pipeline);
   replace("arith.addf %t, %t", "math.powf %t, %t");
@@ -187,41 +187,39 @@ TEST_F(TraceCacheTest, ReusesNothingWhenAnEditLoadsOtherDialects) {
   EXPECT_EQ(retrace(pipeline), "--");
 }
 
-TEST_F(TraceCacheTest, GivesEachChunkItsOwnDialects) {
+TEST_F(RerunTest, GivesEachChunkItsOwnDialects) {
   text += "// -----\nfunc.func private @alone()\n";
   retrace("cse,cse");
   EXPECT_EQ(retrace("cse,test-list-dialects"), "==-");
 }
 
-TEST_F(TraceCacheTest, RunsAPassAgainThatLoadsADialectUnasked) {
+TEST_F(RerunTest, RunsAPassAgainThatLoadsADialectUnasked) {
   retrace("cse,test-load-dialect,cse");
   EXPECT_EQ(retrace("cse,test-load-dialect,test-list-dialects"), "==--");
 }
 
-TEST_F(TraceCacheTest, ResumesEachChunk) {
+TEST_F(RerunTest, ResumesEachChunk) {
   text += "// -----\n" + text;
   retrace("cse,canonicalize");
   EXPECT_EQ(retrace("cse,sccp"), "==-");
 }
 
-TEST_F(TraceCacheTest, KeepsNoMoreCheckpointsThanFit) {
+TEST_F(RerunTest, KeepsNoMoreCheckpointsThanFit) {
   std::string weights(12 << 20, 'A');
   replace("module {", "module attributes {x.w = dense<\"0x" + weights +
                           "0000\"> : tensor<6291458xi8>} {");
   WorkerPool small({.megabytes = 256});
-  TraceCache limited(small);
-  Trace trace;
-  ASSERT_EQ(toString(limited.run(
-                std::make_shared<Snapshot>("a", std::make_shared<Text>(text)),
-                {"cse,lower-affine,canonicalize"}, trace, [] {}, {})),
-            "");
+  auto source = makeLiveSource(
+      small, std::make_shared<Snapshot>("a", std::make_shared<Text>(text)),
+      {"cse,lower-affine,canonicalize"}, &cache);
+  ASSERT_EQ(toString(source->read({}, [] {}, {})), "");
   std::string kept;
-  for (size_t number : llvm::seq(trace.ended + 1))
-    kept += trace.at(number).checkpoint ? 'y' : 'n';
+  for (size_t step : llvm::seq(source->trace().ended + 1))
+    kept += cache->checkpoints.find(step) ? 'y' : 'n';
   EXPECT_EQ(kept, "nnyy");
 }
 
-TEST_F(TraceCacheTest, NeverChangesTheAnswer) {
+TEST_F(RerunTest, NeverChangesTheAnswer) {
   const std::vector<std::pair<std::string, std::string>> edits = {
       {"2.0", "1.0"},
       {"constant 1 : i32", "constant 0 : i32"},
@@ -270,7 +268,7 @@ TEST_F(TraceCacheTest, NeverChangesTheAnswer) {
     std::vector<std::string> steps = {anyPass(), anyPass(), anyPass(),
                                       anyPass()};
     text = file;
-    cache.clear();
+    cache.reset();
     for (int round = 0; round < 8 && !HasFailure(); ++round) {
       auto [old, replacement] = edits[random() % edits.size()];
       if (StringRef(text).contains(replacement))

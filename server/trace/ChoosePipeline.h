@@ -1,0 +1,31 @@
+// Which pipeline runs on a file, and what to tell the user about the choice.
+
+#ifndef LENS_SERVER_TRACE_CHOOSEPIPELINE_H
+#define LENS_SERVER_TRACE_CHOOSEPIPELINE_H
+
+#include "server/pool/WorkerPool.h"
+#include "server/workspace/Snapshot.h"
+
+namespace lens {
+
+/// What the user gave, or else what the file names. For `runLine`, see
+/// `findFilePipeline`.
+PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
+                              StringRef given, const std::stop_token &stop,
+                              std::optional<size_t> runLine = {});
+
+/// Fails with a `PipelineError` if the pipeline is wrong. Runs no pass.
+Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,
+                       const std::stop_token &stop);
+
+/// Says how to use the tool that a RUN line names; or is empty.
+std::string hintAbout(const PipelineChoice &pipeline,
+                      const Toolchain &toolchain);
+
+/// What to do about a file that did not parse, if its dialects may be the
+/// cause; or else empty.
+StringRef adviceOnInput(const Snapshot &snapshot, const Toolchain &toolchain);
+
+} // namespace lens
+
+#endif
