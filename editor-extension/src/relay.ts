@@ -21,9 +21,11 @@ export class Relay implements vscode.Disposable {
       ),
       server.onViewerEvent((event) => {
         if (event.document !== document) return;
-        const state = event.data;
-        this.typedPipeline = state.pipelineSource === "user" ? state.pipeline : undefined;
-        this.post({ kind: "state", state });
+        if (event.event === "state") {
+          const { pipeline, pipelineSource } = event.data;
+          this.typedPipeline = pipelineSource === "user" ? pipeline : undefined;
+        }
+        this.post({ kind: "event", event });
       }),
       server.onDidOpen(({ uri }) => {
         if (uri.toString() === document) void this.subscribe();

@@ -9,7 +9,7 @@ import {
   type ShowDocumentParams,
   type ShowDocumentResult,
 } from "vscode-languageclient/node";
-import type { Events } from "../../web-ui/src/protocol";
+import type { ServerEvent } from "../../web-ui/src/protocol";
 import { canStart } from "./probe";
 import { configuredLaunch, wantsInlayHints } from "./settings";
 
@@ -25,11 +25,7 @@ const DOCUMENTS = [
   { language: "mlir", scheme: BYTECODE_SCHEME },
 ];
 
-export interface ViewerEvent {
-  document: string;
-  event: keyof Events;
-  data: Events[keyof Events];
-}
+type ViewerEvent = ServerEvent & { document: string };
 
 export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;

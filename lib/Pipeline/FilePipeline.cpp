@@ -154,15 +154,10 @@ std::vector<RunLine> findRunLines(const Text &file, size_t limit) {
   return runLines;
 }
 
-PipelineChoice findFilePipeline(const Text &file,
-                                std::optional<size_t> runLine) {
-  if (runLine)
-    if (std::vector<RunLine> all = findRunLines(file); *runLine < all.size())
-      return all[*runLine].pipeline;
+PipelineChoice findFilePipeline(const Text &file, ArrayRef<RunLine> runLines) {
   if (std::optional<std::string> reproducer = findReproducer(file))
     return {*reproducer, PipelineSource::Reproducer};
-  std::vector<RunLine> first = findRunLines(file, 1);
-  return first.empty() ? PipelineChoice() : first.front().pipeline;
+  return runLines.empty() ? PipelineChoice() : runLines.front().pipeline;
 }
 
 } // namespace lens

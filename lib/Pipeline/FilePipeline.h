@@ -43,10 +43,9 @@ std::optional<Directive> directiveOn(const Text &file, unsigned line);
 /// The first `limit` RUN lines that have passes.
 std::vector<RunLine> findRunLines(const Text &file, size_t limit = 100);
 
-/// The pipeline at index `runLine` of `findRunLines`, if there is one. Or else
-/// the reproducer's, or else that of the first RUN line with passes.
-PipelineChoice findFilePipeline(const Text &file,
-                                std::optional<size_t> runLine = {});
+/// The reproducer's pipeline, or else that of the first of the file's
+/// `runLines`.
+PipelineChoice findFilePipeline(const Text &file, ArrayRef<RunLine> runLines);
 
 } // namespace lens
 

@@ -40,6 +40,7 @@ public:
         provenance(std::move(provenance)) {}
 
   const Diff &diff() const;
+  const Provenance &links() const { return *provenance; }
 
 private:
   std::shared_ptr<const StepIR> before;

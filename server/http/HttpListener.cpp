@@ -7,15 +7,15 @@ namespace lens {
 
 /// A browser opens a few connections ahead of need. Beyond this many, the
 /// oldest makes room, so that idle ones can never keep a page out.
-constexpr size_t maxStrangers = 64;
-constexpr unsigned secondsForStrangers = 10;
+constexpr size_t maxUnauthorized = 64;
+constexpr unsigned secondsToAuthorize = 10;
 constexpr unsigned maxConnections = 512;
 /// For a request's line and headers, which have the cookies of every server on
 /// this machine.
 constexpr size_t bytesPerConnection = 128 << 10;
 constexpr size_t maxBodyBytes = 4 << 20;
 
-constexpr auto headersOfAll =
+constexpr auto commonHeaders =
     std::to_array<std::pair<const char *, const char *>>(
         {{"Content-Security-Policy",
           "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -79,7 +79,7 @@ static MHD_Result send(MHD_Connection *connection, HttpResponse toSend) {
       response.nextPart ? MHD_SIZE_UNKNOWN : response.body.size(),
       bytesPerConnection, Outgoing::read, outgoing,
       [](void *done) { delete static_cast<Outgoing *>(done); });
-  for (auto [name, value] : headersOfAll)
+  for (auto [name, value] : commonHeaders)
     MHD_add_response_header(handle, name, value);
   if (!response.type.empty())
     MHD_add_response_header(handle, "Content-Type", response.type.c_str());
@@ -100,22 +100,23 @@ struct HttpListener::Callbacks {
     auto &listener = *static_cast<HttpListener *>(self);
     std::scoped_lock lock(listener.mutex);
     if (event == MHD_CONNECTION_NOTIFY_CLOSED) {
-      listener.strangers.remove(connection);
+      listener.unauthorized.remove(connection);
       return;
     }
-    listener.strangers.push_back(connection);
-    if (listener.strangers.size() <= maxStrangers)
+    listener.unauthorized.push_back(connection);
+    if (listener.unauthorized.size() <= maxUnauthorized)
       return;
-    shutdown(MHD_get_connection_info(listener.strangers.front(),
+    shutdown(MHD_get_connection_info(listener.unauthorized.front(),
                                      MHD_CONNECTION_INFO_CONNECTION_FD)
                  ->connect_fd,
              SHUT_RDWR);
-    listener.strangers.pop_front();
+    listener.unauthorized.pop_front();
   }
 
   static MHD_Result onHeaders(HttpListener &listener,
                               const HttpRequest &request) {
-    if (std::optional<HttpResponse> early = listener.handlers.screen(request))
+    if (std::optional<HttpResponse> early =
+            listener.handlers.authorize(request))
       return send(request.connection, std::move(*early));
     if (uint64_t size = 0;
         llvm::to_integer(request.header("Content-Length").value_or(""), size) &&
@@ -125,7 +126,7 @@ struct HttpListener::Callbacks {
     MHD_set_connection_option(request.connection, MHD_CONNECTION_OPTION_TIMEOUT,
                               0U);
     std::scoped_lock lock(listener.mutex);
-    listener.strangers.remove(request.connection);
+    listener.unauthorized.remove(request.connection);
     return MHD_YES;
   }
 
@@ -167,7 +168,7 @@ Error HttpListener::listen(uint16_t wantedPort) {
       MHD_OPTION_SOCK_ADDR, &address,
       MHD_OPTION_CONNECTION_LIMIT, maxConnections,
       MHD_OPTION_CONNECTION_MEMORY_LIMIT, bytesPerConnection,
-      MHD_OPTION_CONNECTION_TIMEOUT, secondsForStrangers,
+      MHD_OPTION_CONNECTION_TIMEOUT, secondsToAuthorize,
       MHD_OPTION_NOTIFY_CONNECTION, Callbacks::onConnection, this,
       MHD_OPTION_NOTIFY_COMPLETED, Callbacks::onRequestEnd, nullptr,
       // clang-format on

@@ -1,4 +1,4 @@
-// HTTP on a loopback port, with limits on what a stranger can make it hold.
+// HTTP on a loopback port, with limits on what unauthorized clients may hold.
 
 #ifndef LENS_SERVER_HTTP_HTTPLISTENER_H
 #define LENS_SERVER_HTTP_HTTPLISTENER_H
@@ -42,7 +42,7 @@ public:
   struct Handlers {
     /// Sees a request before its body is read. If it answers, the connection is
     /// closed.
-    std::function<std::optional<HttpResponse>(const HttpRequest &)> screen;
+    std::function<std::optional<HttpResponse>(const HttpRequest &)> authorize;
     std::function<HttpResponse(const HttpRequest &)> answer;
   };
 
@@ -62,8 +62,8 @@ private:
   Handlers handlers;
   MHD_Daemon *daemon = nullptr;
   std::mutex mutex;
-  /// The connections on which no request has passed `screen`, oldest first.
-  std::list<MHD_Connection *> strangers;
+  /// The connections on which no request has passed `authorize`, oldest first.
+  std::list<MHD_Connection *> unauthorized;
 };
 
 } // namespace lens

@@ -29,7 +29,7 @@ Expected<std::unique_ptr<HttpServer>> HttpServer::start(Viewers &viewers,
 
 HttpServer::HttpServer(Viewers &viewers, Assets assets, std::string secret)
     : viewers(viewers), assets(std::move(assets)), secret(std::move(secret)),
-      listener({std::bind_front(&HttpServer::screen, this),
+      listener({std::bind_front(&HttpServer::authorize, this),
                 std::bind_front(&HttpServer::route, this)}) {}
 
 HttpServer::~HttpServer() { shutdown.request_stop(); }
@@ -57,8 +57,8 @@ Expected<std::string> HttpServer::oneTimeLinkTo(const std::string &document) {
 }
 
 static bool isFromOwnSite(const HttpRequest &request) {
-  // Any port will do, since a tunnel may have another at its far end. It is the
-  // name that gives away a site whose DNS has been pointed here.
+  // Any port will do, since a tunnel may change it. Checking the host's name is
+  // what stops DNS rebinding.
   StringRef host = request.header("Host").value_or("");
   auto [hostName, hostPort] = host.split(':');
   std::optional<StringRef> origin = request.header("Origin");
@@ -67,7 +67,7 @@ static bool isFromOwnSite(const HttpRequest &request) {
          (!origin || origin == "http://" + host.str());
 }
 
-std::optional<HttpResponse> HttpServer::screen(const HttpRequest &request) {
+std::optional<HttpResponse> HttpServer::authorize(const HttpRequest &request) {
   if (StringRef path = request.path; isFromOwnSite(request)) {
     if (path.starts_with("/" + secret + "/"))
       return std::nullopt;
@@ -109,7 +109,9 @@ HttpResponse HttpServer::route(const HttpRequest &request) {
 
 HttpResponse HttpServer::answer(StringRef method, StringRef body) {
   if (!Viewer::serves(method))
-    return HttpResponse::refusal(404, "there is no method '" + method + "'");
+    return HttpResponse::refusal(
+        404, "there is no method '" + method +
+                 "'. There are: " + llvm::join(Viewer::methods(), ", "));
   Expected<Json> params = parseJson(body);
   if (!params)
     return HttpResponse::refusal(400, toString(params.takeError()));
@@ -131,16 +133,16 @@ HttpResponse HttpServer::answer(StringRef method, StringRef body) {
 
 namespace {
 
-/// A page's subscription. One that falls behind gets only the newest state.
+/// A page's subscription. One that falls behind skips to the newest state.
 class EventStream {
 public:
   EventStream(std::shared_ptr<Viewer> source, std::atomic<size_t> &count)
       : viewer(std::move(source)), count(count) {
     ++count;
-    viewer->subscribe(this, [this](const Json &state) {
+    viewer->subscribe(this, [this](const ViewerState &state) {
       std::scoped_lock lock(mutex);
-      event = "event: state\ndata: " + printJson(state) + "\n\n";
-      filled.notify_one();
+      unsent = state;
+      changed.notify_one();
     });
   }
   EventStream(const EventStream &) = delete;
@@ -150,19 +152,27 @@ public:
     --count;
   }
 
+  /// Gives a comment if there is no event, since empty text ends the stream.
   std::string next(const std::stop_token &stop) {
     std::unique_lock lock(mutex);
-    if (filled.wait_for(lock, stop, heartbeat, [&] { return !event.empty(); }))
-      return std::exchange(event, "");
-    return stop.stop_requested() ? "" : ":\n\n";
+    changed.wait_for(lock, stop, heartbeat, [&] { return unsent.has_value(); });
+    std::optional<ViewerState> state = std::exchange(unsent, std::nullopt);
+    lock.unlock();
+    if (!state)
+      return stop.stop_requested() ? "" : ":\n\n";
+    std::string text;
+    for (const Json &event : renderer.eventsFor(*state))
+      text += "data: " + printJson(event) + "\n\n";
+    return text.empty() ? ":\n\n" : text;
   }
 
 private:
   std::shared_ptr<Viewer> viewer;
   std::atomic<size_t> &count;
   std::mutex mutex;
-  std::condition_variable_any filled;
-  std::string event;
+  std::condition_variable_any changed;
+  std::optional<ViewerState> unsent;
+  EventRenderer renderer;
 };
 
 } // namespace

@@ -23,13 +23,13 @@ public:
   /// The page for a document, with the secret. It must not become an argument
   /// of any process.
   std::string addressOf(const std::string &document) const;
-  /// Leads there once, and only for this user. It is for starting a browser.
+  /// For starting a browser. It redirects there once, and only for this user.
   Expected<std::string> oneTimeLinkTo(const std::string &document);
 
 private:
   HttpServer(Viewers &viewers, Assets assets, std::string secret);
   std::string pathOf(StringRef document) const;
-  std::optional<HttpResponse> screen(const HttpRequest &request);
+  std::optional<HttpResponse> authorize(const HttpRequest &request);
   HttpResponse followLink(const HttpRequest &request, StringRef token);
   HttpResponse route(const HttpRequest &request);
   HttpResponse answer(StringRef method, StringRef body);

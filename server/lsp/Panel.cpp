@@ -46,7 +46,7 @@ Expected<Work> onOpenLog(Session &session, const Json &params) {
       return subject.takeError();
     if (!subject->stored)
       return createStringError(
-          path + " is no dump log. Run your compiler with "
+          path + " is not a dump log. Run your compiler with "
                  "--mlir-print-ir-after-all, and save its standard error");
     session.viewers.show(document, subject->file, subject->stored);
     return nullptr;
@@ -62,12 +62,14 @@ Expected<Work> onSubscribe(Session &session, const Json &params) {
   Expected<std::shared_ptr<Viewer>> viewer = findViewer(session, params);
   if (!viewer)
     return viewer.takeError();
-  (*viewer)->subscribe(&session, [&session, document = params.at("document")](
-                                     const Json &state) {
-    session.connection.notify(
-        "mlir-lens/event",
-        {{"document", document}, {"event", "state"}, {"data", state}});
-  });
+  (*viewer)->subscribe(
+      &session, [&session, document = params.at("document"),
+                 renderer = EventRenderer()](const ViewerState &state) mutable {
+        for (Json &event : renderer.eventsFor(state)) {
+          event["document"] = document;
+          session.connection.notify("mlir-lens/event", std::move(event));
+        }
+      });
   return answerWith(nullptr);
 }
 

@@ -7,15 +7,17 @@ namespace lens {
 
 PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
                               StringRef given, const std::stop_token &stop,
-                              std::optional<size_t> runLine) {
+                              std::optional<ArrayRef<RunLine>> runLines) {
   if (!given.trim().empty())
     return {given.str(), PipelineSource::User};
-  if (!looksLikeBytecode(snapshot.text().str()))
-    return findFilePipeline(snapshot.text(), runLine);
+  const Text &file = snapshot.text();
+  if (!looksLikeBytecode(file.str()))
+    return findFilePipeline(file, runLines ? *runLines
+                                           : ArrayRef(findRunLines(file, 1)));
   // If it cannot be read, tracing it will say why.
   std::optional<std::string> text = llvm::expectedToOptional(
-      workers.convert(PrintBytecodeJob(), snapshot.text().str(), stop));
-  return findFilePipeline(Text(text.value_or("")));
+      workers.convert(PrintBytecodeJob(), file.str(), stop));
+  return findFilePipeline(Text(text.value_or("")), {});
 }
 
 Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,

@@ -8,11 +8,11 @@
 
 namespace lens {
 
-/// What the user gave, or else what the file names. For `runLine`, see
-/// `findFilePipeline`.
+/// What the user gave, or else what the file names. A caller that has found
+/// the file's `runLines` passes them.
 PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
                               StringRef given, const std::stop_token &stop,
-                              std::optional<size_t> runLine = {});
+                              std::optional<ArrayRef<RunLine>> runLines = {});
 
 /// Fails with a `PipelineError` if the pipeline is wrong. Runs no pass.
 Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,

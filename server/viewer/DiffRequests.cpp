@@ -8,23 +8,23 @@
 namespace lens {
 
 constexpr size_t maxRowsPerRequest = 1000;
-constexpr size_t maxKin = 2000;
+constexpr size_t maxRelatives = 2000;
 constexpr size_t maxMatches = 10'000;
 constexpr size_t bytesPerPiece = 100'000;
 
 Expected<Json> onDiff(const PageQuery &query) {
-  auto compared = query.compared();
-  if (!compared)
-    return compared.takeError();
-  return renderDiff((*compared)->excerpt);
+  auto shownDiff = query.shownDiff();
+  if (!shownDiff)
+    return shownDiff.takeError();
+  return renderDiff((*shownDiff)->excerpt);
 }
 
 Expected<Json> onRows(const PageQuery &query) {
-  auto compared = query.compared();
-  if (!compared)
-    return compared.takeError();
+  auto shownDiff = query.shownDiff();
+  if (!shownDiff)
+    return shownDiff.takeError();
   auto indices = query.params.at("rows").get<std::vector<size_t>>();
-  const Excerpt &excerpt = (*compared)->excerpt;
+  const Excerpt &excerpt = (*shownDiff)->excerpt;
   if (indices.size() > maxRowsPerRequest)
     return createStringError("ask for at most " + Twine(maxRowsPerRequest) +
                              " rows");
@@ -37,13 +37,13 @@ Expected<Json> onRows(const PageQuery &query) {
   return rows;
 }
 
-/// The row that shows what a line of another step shows.
-static size_t rowLike(const SourceMap &sources, const ComparedSteps &compared,
-                      size_t step, unsigned line) {
-  DiffSide side = step <= compared.base || compared.step > sources.lastStep()
+/// The row that corresponds to a line of any step.
+static size_t findRowFor(const SourceMap &sources, const ShownDiff &shownDiff,
+                         size_t step, unsigned line) {
+  DiffSide side = step <= shownDiff.base || shownDiff.step > sources.lastStep()
                       ? DiffSide::Before
                       : DiffSide::After;
-  if (size_t wanted = compared.stepOn(side); step != wanted) {
+  if (size_t wanted = shownDiff.stepOn(side); step != wanted) {
     ArrayRef<OpLink> ops = sources.trace.steps[step].ir->ops();
     size_t next =
         std::ranges::lower_bound(ops, line, {}, &OpLink::line) - ops.begin();
@@ -51,7 +51,7 @@ static size_t rowLike(const SourceMap &sources, const ComparedSteps &compared,
     line = sources.printedLineOf(
         {wanted, counterpartOf(sources.links(), op, wanted)});
   }
-  return compared.excerpt.rowNear(side, line);
+  return shownDiff.excerpt.rowNear(side, line);
 }
 
 static std::string functionOnLine(const Listing &listing, unsigned line) {
@@ -62,23 +62,24 @@ static std::string functionOnLine(const Listing &listing, unsigned line) {
   return "";
 }
 
-static Json locateKin(const SourceMap &sources, const ComparedSteps &compared,
-                      std::optional<OpAt> op) {
+static Json locateRelatives(const SourceMap &sources,
+                            const ShownDiff &shownDiff,
+                            std::optional<OpAt> op) {
   Json result = {{"nearest", Json::object()}, {"function", ""}};
   std::vector<size_t> rows;
   for (DiffSide side : {DiffSide::Before, DiffSide::After}) {
     const char *name = side == DiffSide::Before ? "before" : "after";
-    size_t step = compared.stepOn(side);
+    size_t step = shownDiff.stepOn(side);
     result[name] = Json::array();
     if (!op || step > sources.lastStep())
       continue;
     std::vector<unsigned> lines;
-    for (OpIndex kin : relativesOf(sources.links(), *op, step))
-      if (lines.size() < maxKin) {
-        lines.push_back(sources.printedLineOf({step, kin}));
+    for (OpIndex relative : relativesOf(sources.links(), *op, step))
+      if (lines.size() < maxRelatives) {
+        lines.push_back(sources.printedLineOf({step, relative}));
         result[name].push_back(lines.back() + 1);
       }
-    llvm::append_range(rows, compared.excerpt.rowsOf(side, lines));
+    llvm::append_range(rows, shownDiff.excerpt.rowsOf(side, lines));
     unsigned nearest = sources.printedLineOf(
         {step, counterpartOf(sources.links(), *op, step)});
     result["nearest"][name] = nearest + 1;
@@ -93,28 +94,29 @@ static Json locateKin(const SourceMap &sources, const ComparedSteps &compared,
 }
 
 Expected<Json> onLocate(const PageQuery &query) {
-  auto compared = query.compared();
-  if (!compared)
-    return compared.takeError();
+  auto shownDiff = query.shownDiff();
+  if (!shownDiff)
+    return shownDiff.takeError();
   // Both may be left over from an earlier trace.
   std::optional<OpAt> op;
-  if (Json place = query.params.value("op", Json()); !place.is_null())
-    op = llvm::expectedToOptional(query.op(place));
-  Json result = locateKin(query.sources, **compared, op);
+  if (Json lineRef = query.params.value("op", Json()); !lineRef.is_null())
+    op = llvm::expectedToOptional(query.op(lineRef));
+  Json result = locateRelatives(query.sources, **shownDiff, op);
   result["anchorRow"] = nullptr;
   if (Json anchor = query.params.value("anchor", Json());
       !anchor.is_null() &&
       anchor.at("step").get<size_t>() <= query.sources.lastStep())
-    result["anchorRow"] = rowLike(query.sources, **compared, anchor.at("step"),
-                                  anchor.at("line").get<unsigned>() - 1);
+    result["anchorRow"] =
+        findRowFor(query.sources, **shownDiff, anchor.at("step"),
+                   anchor.at("line").get<unsigned>() - 1);
   return result;
 }
 
 Expected<Json> onSearch(const PageQuery &query) {
-  auto compared = query.compared();
-  if (!compared)
-    return compared.takeError();
-  const Excerpt &excerpt = (*compared)->excerpt;
+  auto shownDiff = query.shownDiff();
+  if (!shownDiff)
+    return shownDiff.takeError();
+  const Excerpt &excerpt = (*shownDiff)->excerpt;
   std::vector<size_t> rows =
       excerpt.search(query.params.at("text").get<std::string>());
   Json matches = Json::array();
@@ -126,10 +128,10 @@ Expected<Json> onSearch(const PageQuery &query) {
 }
 
 Expected<Json> onLine(const PageQuery &query) {
-  auto compared = query.compared();
-  if (!compared)
-    return compared.takeError();
-  const Diff &diff = (*compared)->excerpt.diff;
+  auto shownDiff = query.shownDiff();
+  if (!shownDiff)
+    return shownDiff.takeError();
+  const Diff &diff = (*shownDiff)->excerpt.diff;
   const Text &text =
       query.params.at("side") == "before" ? diff.before.text : diff.after.text;
   unsigned line = query.params.at("line").get<unsigned>() - 1;

@@ -1,4 +1,4 @@
-// Requests for one side of a comparison, as a graph.
+// Requests for one side of a diff, as a graph.
 
 #include "lib/Graph/Graph.h"
 #include "lib/Syntax/Functions.h"
@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 namespace lens {
 
 /// A graph is first drawn without the types that take longer.
-constexpr auto patienceForTypes = 250ms;
+constexpr auto maxWaitForTypes = 250ms;
 
 static Change changeOf(const Diff &diff, DiffSide side, Id op) {
   const KeyedListing &listing =
@@ -36,12 +36,12 @@ static auto awaitTypes(const PageQuery &query, size_t step, Id function) {
     publish({findTypes(workers, *snapshot, snapshot->units().at(offset), stop),
              true});
   };
-  return query.notes.types.get(
+  return query.caches.types.get(
       llvm::hash_combine(&snapshot->text(), offset,
                          // A text that was loaded on demand is soon freed, and
                          // another may get its address.
                          query.trace.capabilities.holdsAllIR ? 0 : step),
-      work, std::chrono::steady_clock::now() + patienceForTypes, query.stop);
+      work, std::chrono::steady_clock::now() + maxWaitForTypes, query.stop);
 }
 
 /// Without a name, the largest: the others tend to be its helpers.
@@ -78,17 +78,17 @@ Expected<Json> onTypes(const PageQuery &query) {
 
 Expected<Json> onGraph(const PageQuery &query) {
   const Json &params = query.params;
-  auto compared = query.compared();
-  if (!compared)
-    return compared.takeError();
+  auto shownDiff = query.shownDiff();
+  if (!shownDiff)
+    return shownDiff.takeError();
   std::string format = params.value("format", "svg");
   if (!llvm::is_contained({"svg", "png", "dot"}, format))
     return createStringError("the format must be svg, png or dot");
   auto side =
       params.at("side") == "before" ? DiffSide::Before : DiffSide::After;
-  const Diff &diff = (*compared)->excerpt.diff;
+  const Diff &diff = (*shownDiff)->excerpt.diff;
   const Listing &listing = side == DiffSide::Before ? diff.before : diff.after;
-  size_t step = (*compared)->stepOn(side);
+  size_t step = (*shownDiff)->stepOn(side);
 
   GraphRequest request{.controlFlow = params.at("controlFlow"),
                        .opened = params.at("opened")};
@@ -96,16 +96,16 @@ Expected<Json> onGraph(const PageQuery &query) {
     request.centres.push_back(opAtLineNumber(listing, line - 1));
   std::erase(request.centres, noId);
   std::optional<FunctionSummary> function =
-      chooseFunction(listing, params.at("subject").get<std::string>());
+      chooseFunction(listing, params.at("functionToDraw").get<std::string>());
   if (!function)
     return nullptr;
   request.function = function->op;
 
-  BackgroundAnswers<Partial<Facts>>::AnswerPtr types;
+  BackgroundAnswers<PartialResult<Facts>>::AnswerPtr types;
   request.changeOf = std::bind_front(changeOf, std::cref(diff), side);
   request.typeOf = [&](Id use) {
     if (!types && step > query.sources.lastStep())
-      types = std::make_shared<Partial<Facts>>(Facts(), true);
+      types = std::make_shared<PartialResult<Facts>>(Facts(), true);
     if (!types)
       types = awaitTypes(query, step, function->op);
     return typeOfValue(listing, types->value, use);

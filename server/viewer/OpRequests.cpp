@@ -1,56 +1,59 @@
 // Requests about one op.
 
 #include "lib/Trace/OpMark.h"
+#include "server/viewer/ExplanationWriter.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/RenderOps.h"
 
 namespace lens {
 
-constexpr size_t maxEpisodesPerStep = 5;
+constexpr size_t maxEntriesPerStep = 5;
 constexpr size_t maxOpsListed = 8;
 
-/// The op on the line, unless an edit has put another there than the marked.
-static Expected<OpAt> findSelected(const PageQuery &query) {
-  const Json &place = query.params.at("op");
-  Expected<OpAt> op = query.op(place);
-  std::string mark = query.params.value("mark", "");
-  if (mark.empty() || (op && markOf(query.sources, *op) == mark))
+/// The op that has the mark, which an edit may have moved to another line.
+static std::optional<OpAt> findMarkedOp(const PageQuery &query,
+                                        const std::string &mark) {
+  const Json &lineRef = query.params.at("op");
+  std::optional<OpAt> op = llvm::expectedToOptional(query.op(lineRef));
+  if (op && markOf(query.sources, *op) == mark)
     return op;
-  llvm::consumeError(op.takeError());
-  auto step = place.at("step").get<size_t>();
-  if (step <= query.sources.lastStep())
-    if (std::optional<OpAt> found = findMarked(query.sources, step, mark))
-      return *found;
-  return createStringError("it is gone since the last edit");
+  auto step = lineRef.at("step").get<size_t>();
+  if (step > query.sources.lastStep())
+    return std::nullopt;
+  return findMarked(query.sources, step, mark);
 }
 
 /// Adds to `omitted`, by step, how many it drops.
-static void shorten(std::vector<HistoryEntry> &episodes, Json &omitted) {
+static void shorten(std::vector<HistoryEntry> &entries, Json &omitted) {
   std::map<size_t, size_t> counts;
-  std::erase_if(episodes, [&](const HistoryEntry &episode) {
-    return ++counts[episode.step] > maxEpisodesPerStep;
+  std::erase_if(entries, [&](const HistoryEntry &entry) {
+    return ++counts[entry.step] > maxEntriesPerStep;
   });
   for (auto [step, count] : counts)
-    if (count > maxEpisodesPerStep)
-      omitted[std::to_string(step)] = count - maxEpisodesPerStep;
-  for (HistoryEntry &episode : episodes)
-    episode.merged.resize(std::min(episode.merged.size(), maxOpsListed));
+    if (count > maxEntriesPerStep)
+      omitted[std::to_string(step)] = count - maxEntriesPerStep;
+  for (HistoryEntry &entry : entries)
+    entry.merged.resize(std::min(entry.merged.size(), maxOpsListed));
 }
 
 Expected<Json> onFollow(const PageQuery &query) {
   const SourceMap &sources = query.sources;
-  Expected<OpAt> op = findSelected(query);
+  std::optional<OpAt> op;
+  if (std::string mark = query.params.value("mark", ""); !mark.empty())
+    op = findMarkedOp(query, mark);
+  else if (Error error = query.op(query.params.at("op")).moveInto(op))
+    return error;
   if (!op)
-    return op.takeError();
+    return nullptr;
 
-  OpHistory life = followOp(sources, *op);
+  OpHistory history = followOp(sources, *op);
   Json omitted = Json::object();
-  shorten(life.future, omitted);
-  shorten(life.past, omitted);
-  size_t descendants = life.descendants.size();
-  life.descendants.resize(std::min(descendants, maxOpsListed));
+  shorten(history.future, omitted);
+  shorten(history.past, omitted);
+  size_t descendants = history.descendants.size();
+  history.descendants.resize(std::min(descendants, maxOpsListed));
 
-  Json result = renderHistory(sources, life);
+  Json result = renderHistory(sources, history);
   result["mark"] = markOf(sources, *op);
   result["omitted"] = std::move(omitted);
   result["descendantCount"] = descendants;
@@ -61,7 +64,7 @@ Expected<Json> onFollow(const PageQuery &query) {
 
 /// Needs the lock on the replays.
 static Error replayMissing(const PageQuery &query, size_t first, size_t last) {
-  std::map<size_t, Provenance> &replays = query.notes.replays;
+  std::map<size_t, Provenance> &replays = query.caches.replays;
   auto needsReplay = [&](size_t step) {
     return query.trace.capabilities.canReplay &&
            query.trace.steps[step].provenance && !replays.contains(step);
@@ -72,7 +75,7 @@ static Error replayMissing(const PageQuery &query, size_t first, size_t last) {
     --last;
   if (first > last)
     return Error::success();
-  return query.exhibit.source->replay(
+  return query.shown.source->replay(
       query.trace, first, last,
       [&](size_t step, Provenance provenance) {
         replays[step] = std::move(provenance);
@@ -90,35 +93,39 @@ Expected<Json> onPatterns(const PageQuery &query) {
       std::min(query.params.at("last").get<size_t>(), query.trace.ended);
   std::vector<OpAt> inputs;
   for (size_t step = first; step <= last; ++step) {
-    std::vector<OpIndex> kin = relativesOf(sources.links(), *op, step - 1);
-    for (OpIndex input : ArrayRef(kin).take_front(maxOpsListed))
+    std::vector<OpIndex> relatives =
+        relativesOf(sources.links(), *op, step - 1);
+    for (OpIndex input : ArrayRef(relatives).take_front(maxOpsListed))
       inputs.push_back({step - 1, input});
   }
-  Json findings = Json::array();
+  Json explanations = Json::array();
   if (inputs.empty())
-    return findings;
+    return explanations;
 
-  std::scoped_lock lock(query.notes.replaying);
+  std::scoped_lock lock(query.caches.replaying);
   if (Error error =
           replayMissing(query, inputs.front().step + 1, inputs.back().step + 1))
     return error;
+  ExplanationWriter writer(/*isMarkdown=*/false);
   for (OpAt input : inputs) {
-    auto replay = query.notes.replays.find(input.step + 1);
-    StepExplanation finding =
+    auto replay = query.caches.replays.find(input.step + 1);
+    StepExplanation explanation =
         explainStep(sources, input,
-                    replay == query.notes.replays.end()
+                    replay == query.caches.replays.end()
                         ? query.trace.steps[input.step + 1].provenance.get()
                         : &replay->second);
-    findings.push_back(renderFinding(finding));
-    findings.back().update({{"step", input.step + 1},
-                            {"op", renderOp(sources, input)},
-                            {"isIllegal", finding.isIllegal}});
+    explanations.push_back(renderExplanation(explanation));
+    explanations.back().update(
+        {{"step", input.step + 1},
+         {"op", renderOp(sources, input)},
+         {"summary",
+          writer.describeVerdict(explanation, sources.nameOf(input))}});
   }
-  return findings;
+  return explanations;
 }
 
 Expected<Json> onOpOfSource(const PageQuery &query) {
-  const Listing &file = query.exhibit.file->listing();
+  const Listing &file = query.shown.file->listing();
   unsigned line = query.params.at("line").get<unsigned>() - 1;
   if (query.sources.lacksSourceText())
     return nullptr;

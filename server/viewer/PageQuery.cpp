@@ -31,59 +31,49 @@ static std::shared_ptr<const LazyDiff> compare(const SourceMap &sources,
       noLinks);
 }
 
-Expected<std::shared_ptr<const ComparedSteps>> PageQuery::compared() const {
+Expected<std::shared_ptr<const ShownDiff>> PageQuery::shownDiff() const {
   auto number = params.at("step").get<size_t>();
   if (number != trace.ended)
     if (Error error = step().takeError())
       return error;
   size_t previous = std::max<size_t>(number, 1) - 1;
   size_t base = std::min(params.value("base", previous), previous);
-  std::shared_ptr<const LazyDiff> comparison = trace.steps[number].lazyDiff;
-  if (base != previous || !comparison)
-    comparison = notes.comparisons.get(
-        {base, number}, [&] { return compare(sources, base, number); });
-  const Diff &diff = comparison->diff();
+  std::shared_ptr<const LazyDiff> lazyDiff = trace.steps[number].lazyDiff;
+  if (base != previous || !lazyDiff)
+    lazyDiff = caches.diffs.get({base, number},
+                                [&] { return compare(sources, base, number); });
+  const Diff &diff = lazyDiff->diff();
   std::string function = params.value("function", "");
-  return notes.excerpts.get({base, number, function}, [&] {
+  return caches.excerpts.get({base, number, function}, [&] {
     Excerpt excerpt(diff, function);
     if (number <= sources.lastStep())
       excerpt.pairReplacements(trace.steps[base].ir->ops(),
-                               linkAcross(sources.links(), base, number).ops);
-    return std::make_shared<ComparedSteps>(base, number, comparison,
-                                           std::move(excerpt));
+                               lazyDiff->links().ops);
+    return std::make_shared<ShownDiff>(base, number, lazyDiff,
+                                       std::move(excerpt));
   });
 }
 
-Expected<OpAt> PageQuery::op(const Json &place) const {
-  Expected<size_t> number = stepWithResult(sources, place.at("step"));
+Expected<OpAt> PageQuery::op(const Json &lineRef) const {
+  Expected<size_t> number = stepWithResult(sources, lineRef.at("step"));
   if (!number)
     return number.takeError();
-  const StepIR &stage = *trace.steps[*number].ir;
-  unsigned line = place.at("line").get<unsigned>() - 1;
-  OpAt found{*number, findPrinted(stage.listing(), line, stage.ops())};
+  const StepIR &ir = *trace.steps[*number].ir;
+  unsigned line = lineRef.at("line").get<unsigned>() - 1;
+  OpAt found{*number, findPrinted(ir.listing(), line, ir.ops())};
   if (found.op == noId)
     return createStringError("there is no op on that line");
   return found;
 }
 
 std::shared_ptr<StepDocument> PageQuery::documentOf(size_t step) const {
-  const StepIR &stage = *trace.steps[step].ir;
-  return notes.documents.get(&stage.text(), [&] {
+  const std::shared_ptr<const StepIR> &ir = trace.steps[step].ir;
+  std::shared_ptr<const Listing> listing(ir, &ir->listing());
+  return caches.documents.get(&ir->text(), [&] {
     return std::make_shared<StepDocument>(
-        std::make_shared<Snapshot>(exhibit.file->name, stage.shareText()),
+        std::make_shared<Snapshot>(shown.file->name, ir->shareText(), listing),
         workers);
   });
-}
-
-ShownTrace withStepsFor(ShownTrace exhibit, StringRef method,
-                        const Json &params) {
-  std::vector<size_t> steps;
-  for (const char *place : {"/step", "/base", "/op/step", "/anchor/step"})
-    if (Json::json_pointer pointer(place); params.contains(pointer))
-      steps.push_back(params[pointer]);
-  exhibit.trace = exhibit.source->loadSteps(
-      exhibit.trace, steps, /*withNeighbours=*/method == "follow");
-  return exhibit;
 }
 
 } // namespace lens

@@ -11,56 +11,51 @@ namespace lens {
 /// A request about a trace. Reading its parameters may throw `Json::exception`.
 struct PageQuery {
   WorkerPool &workers;
-  const ShownTrace &exhibit;
+  const ShownTrace &shown;
   const Json &params;
   std::stop_token stop;
-  const Trace &trace = exhibit.trace;
-  ViewCaches &notes = *exhibit.notes;
-  SourceMap sources{trace, exhibit.file->text()};
+  const Trace &trace = shown.trace;
+  ViewCaches &caches = *shown.caches;
+  SourceMap sources{trace, shown.file->text()};
 
   /// The parameter `step`, which must have a result.
   Expected<size_t> step() const;
-  /// Of `base`, `step` and `function`. A step that failed is compared as the
-  /// pass left it.
-  Expected<std::shared_ptr<const ComparedSteps>> compared() const;
+  /// For a `DiffRef`. A step that failed is compared as the pass left it.
+  Expected<std::shared_ptr<const ShownDiff>> shownDiff() const;
   /// The op on the line of a `LineRef`.
-  Expected<OpAt> op(const Json &place) const;
+  Expected<OpAt> op(const Json &lineRef) const;
   std::shared_ptr<StepDocument> documentOf(size_t step) const;
 };
 
-/// With the IR of the steps that a request is about.
-ShownTrace withStepsFor(ShownTrace exhibit, StringRef method,
-                        const Json &params);
-
-using PageAnswer = Expected<Json>(const PageQuery &);
+using PageHandler = Expected<Json>(const PageQuery &);
 
 // In DiffRequests.cpp.
-PageAnswer onDiff;
-PageAnswer onRows;
-PageAnswer onLocate;
-PageAnswer onSearch;
-PageAnswer onLine;
+PageHandler onDiff;
+PageHandler onRows;
+PageHandler onLocate;
+PageHandler onSearch;
+PageHandler onLine;
 
 // In StepRequests.cpp.
-PageAnswer onFunctions;
-PageAnswer onCensus;
-PageAnswer onReproducer;
+PageHandler onFunctions;
+PageHandler onStatistics;
+PageHandler onReproducer;
 
 // In OpRequests.cpp.
-PageAnswer onFollow;
-PageAnswer onPatterns;
-PageAnswer onOpOfSource;
+PageHandler onFollow;
+PageHandler onPatterns;
+PageHandler onOpOfSource;
 
 // In ValueRequests.cpp.
-PageAnswer onValue;
+PageHandler onValue;
 
 // In GraphRequests.cpp.
-PageAnswer onGraph;
-PageAnswer onTypes;
+PageHandler onGraph;
+PageHandler onTypes;
 
 // In PipelineRequests.cpp. The last two need no trace.
-PageAnswer onOffers;
-PageAnswer onCommand;
+PageHandler onOffers;
+PageHandler onCommand;
 Json completeInPipeline(const Json &params);
 Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,
                              const std::stop_token &stop);

@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 namespace lens {
 
 /// The page shows what is known by then, and asks again.
-constexpr auto patienceForOffers = 300ms;
+constexpr auto maxWaitForOffers = 300ms;
 
 static Json renderCompletion(const Completion &item) {
   return {{"label", item.label},
@@ -34,15 +34,15 @@ Json completeInPipeline(const Json &params) {
 Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,
                              const std::stop_token &stop) {
   PipelineChoice pipeline{params.at("pipeline"), PipelineSource::User};
-  Json verdict;
+  Json result;
   if (Error error =
           llvm::handleErrors(validatePipeline(workers, pipeline, stop),
                              [&](const PipelineError &mistake) {
-                               verdict =
+                               result =
                                    renderPipelineError(mistake, pipeline.text);
                              }))
     return error;
-  return verdict;
+  return result;
 }
 
 static Json renderOffer(const Offer &offer) {
@@ -58,8 +58,8 @@ Expected<Json> onOffers(const PageQuery &query) {
   Expected<size_t> step = query.step();
   if (!step)
     return step.takeError();
-  // It holds no notes, which would then own themselves.
-  auto work = [source = query.exhibit.source, trace = query.trace,
+  // The caches own this, so it must not own them.
+  auto work = [source = query.shown.source, trace = query.trace,
                step = *step](auto publish, const std::stop_token &stop) {
     std::vector<Offer> known;
     source->tryPasses(
@@ -71,8 +71,8 @@ Expected<Json> onOffers(const PageQuery &query) {
         stop);
     publish({known, true});
   };
-  auto offers = query.notes.offers.get(
-      *step, work, std::chrono::steady_clock::now() + patienceForOffers,
+  auto offers = query.caches.offers.get(
+      *step, work, std::chrono::steady_clock::now() + maxWaitForOffers,
       query.stop);
   Json rendered = Json::array();
   for (const Offer &offer : offers->value)
@@ -82,7 +82,7 @@ Expected<Json> onOffers(const PageQuery &query) {
 }
 
 Expected<Json> onCommand(const PageQuery &query) {
-  Expected<Pipeline> pipeline = query.exhibit.pipeline.choice.parse();
+  Expected<Pipeline> pipeline = query.shown.pipeline.choice.parse();
   if (!pipeline)
     return pipeline.takeError();
   bool needsOurPasses = false;
@@ -102,7 +102,7 @@ Expected<Json> onCommand(const PageQuery &query) {
 
   const Listing &input = *query.trace.input().listing();
   std::string command = spellProgram(query.workers.toolchain, needsOurPasses);
-  StringRef file = query.exhibit.file->name;
+  StringRef file = query.shown.file->name;
   command += quoteForShell((file.starts_with("-") ? "./" : "") + file.str());
   if (input.chunks.size() > 1)
     command += " --split-input-file";

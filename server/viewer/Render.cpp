@@ -1,14 +1,11 @@
 #include "server/viewer/Render.h"
 #include "lib/Diff/Highlight.h"
 #include "lib/Support/Strings.h"
-#include "server/viewer/ShownTrace.h"
 
 namespace lens {
 
-/// The whole state is sent after every step.
 constexpr size_t maxOutputBytes = 200'000;
 constexpr size_t maxProblems = 100;
-constexpr size_t maxRunLineBytes = 200;
 
 Json renderProblems(ArrayRef<Diagnostic> diagnostics, const Text &file) {
   std::vector<Diagnostic> errorsFirst = diagnostics;
@@ -40,15 +37,6 @@ Json renderPipelineError(const PipelineError &error, StringRef pipeline) {
           {"end", utf16Length(pipeline.take_front(error.range.end))}};
 }
 
-Json renderRunLines(const Text &file) {
-  Json rendered = Json::array();
-  for (const RunLine &runLine : findRunLines(file))
-    rendered.push_back(
-        {{"line", file.lineOf(runLine.range.begin) + 1},
-         {"pipeline", abbreviate(runLine.pipeline.text, maxRunLineBytes)}});
-  return rendered;
-}
-
 Json renderCounts(const OpCounts &counts) {
   return {{"added", counts.added},
           {"removed", counts.removed},
@@ -68,45 +56,6 @@ Json renderStep(const TracedStep &step, const Text &file) {
       {"problems", renderProblems(step.outcome.diagnostics, file)}};
   rendered.update(renderCounts(step.counts.changes));
   return rendered;
-}
-
-Json renderTrace(const ShownTrace &exhibit) {
-  constexpr auto reuses =
-      std::to_array<std::string_view>({"none", "functions", "all"});
-  Json entries = Json::array();
-  std::vector<size_t> entryOfCall;
-  for (const auto &[call, isOff] : exhibit.pipeline.entries) {
-    if (!isOff)
-      entryOfCall.push_back(entries.size());
-    entries.push_back({{"name", call.name}, {"isOff", isOff}});
-  }
-
-  const Trace &trace = exhibit.trace;
-  Json steps = Json::array();
-  for (auto [index, step] : llvm::enumerate(llvm::drop_begin(trace.steps))) {
-    Json &rendered = steps.emplace_back(renderStep(step, exhibit.file->text()));
-    rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
-    rendered["leftNoIR"] = step.hasLeftNoIR();
-    rendered["wasRefused"] = step.outcome.wasRefused;
-    rendered["entry"] = step.name.call
-                            ? static_cast<int64_t>(entryOfCall[*step.name.call])
-                            : -1;
-    if (step.provenance && step.provenance->illegalOp != noId)
-      rendered["illegalLine"] =
-          trace.steps[index].ir->ops()[step.provenance->illegalOp].line + 1;
-  }
-  const Capabilities &can = trace.capabilities;
-  return {{"id", exhibit.id},
-          {"capabilities",
-           {{"hasPipeline", can.hasPipeline},
-            {"hasTimes", can.hasTimes},
-            {"hasPatterns", can.hasPatterns},
-            {"canReplay", can.canReplay},
-            {"holdsAllIR", can.holdsAllIR},
-            {"isParsed", can.isParsed}}},
-          {"inputOps", trace.input().counts.ops},
-          {"entries", std::move(entries)},
-          {"steps", std::move(steps)}};
 }
 
 Json renderDiff(const Excerpt &excerpt) {

@@ -1,4 +1,4 @@
-// The JSON of web-ui/src/protocol.ts.
+// Diagnostics, steps and diffs, as the JSON of web-ui/src/protocol.ts.
 
 #ifndef LENS_SERVER_VIEWER_RENDER_H
 #define LENS_SERVER_VIEWER_RENDER_H
@@ -10,16 +10,12 @@
 
 namespace lens {
 
-struct ShownTrace;
-
 /// `file` is the text that the diagnostics have offsets into.
 Json renderProblems(ArrayRef<Diagnostic> diagnostics, const Text &file);
 Json renderPipelineError(const PipelineError &error, StringRef pipeline);
 /// `trace --json` prints this too, so no field may ever be taken away.
 Json renderStep(const TracedStep &step, const Text &file);
 Json renderCounts(const OpCounts &counts);
-Json renderRunLines(const Text &file);
-Json renderTrace(const ShownTrace &exhibit);
 Json renderDiff(const Excerpt &excerpt);
 Json renderRow(const Diff &diff, const Row &row);
 

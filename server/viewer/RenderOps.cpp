@@ -17,43 +17,43 @@ static Json renderOps(const SourceMap &sources, ArrayRef<OpAt> ops) {
   return array;
 }
 
-static Json renderEpisodes(const SourceMap &sources,
-                           ArrayRef<HistoryEntry> episodes) {
+static Json renderEntries(const SourceMap &sources,
+                          ArrayRef<HistoryEntry> entries) {
   Json array = Json::array();
-  for (const HistoryEntry &episode : episodes)
+  for (const HistoryEntry &entry : entries)
     array.push_back(
-        {{"step", episode.step},
-         {"pass", sources.trace.steps[episode.step].name.pass},
-         {"fate", nameOf(episode.fate)},
-         {"link", nameOf(episode.certainty)},
-         {"patterns", std::vector<std::string>(episode.patterns.begin(),
-                                               episode.patterns.end())},
-         {"op", renderOp(sources, episode.op)},
-         {"merged", renderOps(sources, episode.merged)}});
+        {{"step", entry.step},
+         {"pass", sources.trace.steps[entry.step].name.pass},
+         {"fate", nameOf(entry.fate)},
+         {"link", nameOf(entry.certainty)},
+         {"patterns", std::vector<std::string>(entry.patterns.begin(),
+                                               entry.patterns.end())},
+         {"op", renderOp(sources, entry.op)},
+         {"merged", renderOps(sources, entry.merged)}});
   return array;
 }
 
-Json renderHistory(const SourceMap &sources, const OpHistory &life) {
-  return {{"op", renderOp(sources, life.op)},
-          {"link", nameOf(life.root.certainty)},
-          {"past", renderEpisodes(sources, life.past)},
-          {"future", renderEpisodes(sources, life.future)},
-          {"descendants", renderOps(sources, life.descendants)}};
+Json renderHistory(const SourceMap &sources, const OpHistory &history) {
+  return {{"op", renderOp(sources, history.op)},
+          {"link", nameOf(history.root.certainty)},
+          {"past", renderEntries(sources, history.past)},
+          {"future", renderEntries(sources, history.future)},
+          {"descendants", renderOps(sources, history.descendants)}};
 }
 
-Json renderFinding(const StepExplanation &finding) {
+Json renderExplanation(const StepExplanation &explanation) {
   Json patterns = Json::array();
-  for (const PatternTry &tried : finding.tries)
+  for (const PatternTry &tried : explanation.tries)
     patterns.push_back({{"name", tried.pattern},
                         {"op", tried.op},
                         {"applied", tried.hasApplied},
                         {"reason", tried.reason}});
-  Json step = {{"pass", finding.step.pass},
-               {"verdict", nameOf(finding.verdict)},
-               {"fate", nameOf(finding.fate)},
+  Json step = {{"pass", explanation.step.pass},
+               {"verdict", nameOf(explanation.verdict)},
+               {"fate", nameOf(explanation.fate)},
                {"patterns", std::move(patterns)}};
-  if (finding.verdict == RewriteVerdict::Failed)
-    step["error"] = finding.error;
+  if (explanation.verdict == RewriteVerdict::Failed)
+    step["error"] = explanation.error;
   return step;
 }
 

@@ -10,8 +10,8 @@
 namespace lens {
 
 Json renderOp(const SourceMap &sources, OpAt op);
-Json renderHistory(const SourceMap &sources, const OpHistory &life);
-Json renderFinding(const StepExplanation &finding);
+Json renderHistory(const SourceMap &sources, const OpHistory &history);
+Json renderExplanation(const StepExplanation &explanation);
 
 } // namespace lens
 

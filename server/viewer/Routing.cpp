@@ -2,38 +2,67 @@
 
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/Viewer.h"
-#include "llvm/ADT/StringSwitch.h"
 
 namespace lens {
 
-static PageAnswer *findAnswer(StringRef method) {
-  return llvm::StringSwitch<PageAnswer *>(method)
-      .Case("diff", onDiff)
-      .Case("rows", onRows)
-      .Case("locate", onLocate)
-      .Case("search", onSearch)
-      .Case("line", onLine)
-      .Case("functions", onFunctions)
-      .Case("census", onCensus)
-      .Case("reproducer", onReproducer)
-      .Case("follow", onFollow)
-      .Case("patterns", onPatterns)
-      .Case("opOfSource", onOpOfSource)
-      .Case("value", onValue)
-      .Case("graph", onGraph)
-      .Case("types", onTypes)
-      .Case("offers", onOffers)
-      .Case("command", onCommand)
-      .Default(nullptr);
-}
+namespace {
 
-bool Viewer::changesState(StringRef method) {
-  return llvm::is_contained({"setPipeline", "arrange", "cursor"}, method);
+/// What a request needs of a trace that may have no pipeline, or not all IR.
+enum class Needs : uint8_t { NamedSteps, NearbySteps, AllSteps, Pipeline };
+
+/// A request that only reads a trace.
+struct TraceMethod {
+  StringRef name;
+  PageHandler *handler;
+  Needs needs = Needs::NamedSteps;
+};
+
+} // namespace
+
+constexpr auto traceMethods = std::to_array<TraceMethod>({
+    {"diff", onDiff},
+    {"rows", onRows},
+    {"locate", onLocate},
+    {"search", onSearch},
+    {"line", onLine},
+    {"functions", onFunctions},
+    {"statistics", onStatistics, Needs::AllSteps},
+    {"reproducer", onReproducer},
+    {"follow", onFollow, Needs::NearbySteps},
+    {"patterns", onPatterns},
+    {"opOfSource", onOpOfSource},
+    {"value", onValue},
+    {"graph", onGraph},
+    {"types", onTypes},
+    {"offers", onOffers, Needs::Pipeline},
+    {"command", onCommand, Needs::Pipeline},
+});
+
+std::vector<StringRef> Viewer::methods() {
+  std::vector<StringRef> all = {"setPipeline", "editPipeline", "cursor",
+                                "complete",    "check",        "reveal"};
+  for (const TraceMethod &method : traceMethods)
+    all.push_back(method.name);
+  return all;
 }
 
 bool Viewer::serves(StringRef method) {
-  return findAnswer(method) || changesState(method) ||
-         llvm::is_contained({"complete", "check", "reveal"}, method);
+  return llvm::is_contained(methods(), method);
+}
+
+bool Viewer::changesState(StringRef method) {
+  return llvm::is_contained({"setPipeline", "editPipeline", "cursor"}, method);
+}
+
+/// Loads the steps that a `StepRef`, `DiffRef` or `LineRef` in `params` names.
+static ShownTrace withStepsFor(ShownTrace shown, const Json &params,
+                               bool withNeighbours) {
+  std::vector<size_t> steps;
+  for (const char *path : {"/step", "/base", "/op/step", "/anchor/step"})
+    if (Json::json_pointer pointer(path); params.contains(pointer))
+      steps.push_back(params[pointer]);
+  shown.trace = shown.source->loadSteps(shown.trace, steps, withNeighbours);
+  return shown;
 }
 
 Expected<Json> Viewer::handle(StringRef method, const Json &params,
@@ -49,7 +78,8 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
     return nullptr;
   }
   if (method == "cursor") {
-    moveCursor(line(), params.value("view", Json()));
+    moveCursor(line(),
+               params.value("view", Json()).get<std::optional<std::string>>());
     return nullptr;
   }
   if (method == "reveal") {
@@ -59,22 +89,25 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
     return nullptr;
   }
 
-  std::unique_lock lock(mutex);
-  std::shared_ptr<const ShownTrace> shown = exhibit;
-  lock.unlock();
+  std::shared_ptr<const ShownTrace> shown = shownTrace();
   if (!shown || params.at("trace") != shown->id)
     return createStringError("that trace has been replaced");
-  if (!shown->trace.capabilities.hasPipeline &&
-      llvm::is_contained({"arrange", "offers", "command"}, method))
+  const Capabilities &capabilities = shown->trace.capabilities;
+  const auto *found =
+      std::ranges::find(traceMethods, method, &TraceMethod::name);
+  bool isEdit = method == "editPipeline";
+  if (!capabilities.hasPipeline && (isEdit || found->needs == Needs::Pipeline))
     return createStringError("a log has no pipeline");
-  if (method == "arrange")
-    return arrange(*shown, params.at("edit"));
-  if (!shown->trace.capabilities.holdsAllIR && method == "census")
-    return Json::array();
-  if (!shown->trace.capabilities.holdsAllIR)
-    return findAnswer(method)(
-        {workers, withStepsFor(*shown, method, params), params, stop});
-  return findAnswer(method)({workers, *shown, params, stop});
+  if (isEdit)
+    return editPipeline(*shown, params.at("edit"));
+  if (capabilities.holdsAllIR)
+    return found->handler({workers, *shown, params, stop});
+  if (found->needs == Needs::AllSteps)
+    return createStringError("the trace is too large for that");
+  return found->handler(
+      {workers,
+       withStepsFor(*shown, params, found->needs == Needs::NearbySteps), params,
+       stop});
 }
 
 } // namespace lens

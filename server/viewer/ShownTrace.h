@@ -6,16 +6,16 @@
 #include "lib/Diff/Excerpt.h"
 #include "server/support/RecentCache.h"
 #include "server/trace/TraceSource.h"
-#include "server/viewer/Arrangement.h"
+#include "server/viewer/EditablePipeline.h"
 #include "server/workspace/FactsCache.h"
 
 namespace lens {
 
-/// Some rows of the diff between two steps.
-struct ComparedSteps {
+/// The diff between two steps, and its rows for one function or for all.
+struct ShownDiff {
   size_t base = 0;
   size_t step = 0;
-  std::shared_ptr<const LazyDiff> comparison;
+  std::shared_ptr<const LazyDiff> lazyDiff;
   Excerpt excerpt;
 
   size_t stepOn(DiffSide side) const {
@@ -23,7 +23,7 @@ struct ComparedSteps {
   }
 };
 
-/// A step's result as a document, of which MLIR can be asked.
+/// A step's IR as a document, for the types and bounds of its values.
 struct StepDocument {
   StepDocument(SnapshotPtr snapshot, WorkerPool &workers)
       : snapshot(std::move(snapshot)), factsCache(workers) {}
@@ -34,20 +34,20 @@ struct StepDocument {
 
 /// The part of an answer that is known so far.
 template <typename Value>
-struct Partial {
+struct PartialResult {
   Value value;
   bool isComplete = false;
 };
 
 /// Lasts while steps are added to one trace. Safe on any thread.
 struct ViewCaches {
-  RecentCache<std::pair<size_t, size_t>, const LazyDiff> comparisons{4};
-  RecentCache<std::tuple<size_t, size_t, std::string>, const ComparedSteps>
+  /// Those that the trace lacks: across several steps, or of a failed one.
+  RecentCache<std::pair<size_t, size_t>, const LazyDiff> diffs{4};
+  RecentCache<std::tuple<size_t, size_t, std::string>, const ShownDiff>
       excerpts{4};
-  RecentCache<std::pair<size_t, std::string>, const Json> censuses{512};
   RecentCache<const Text *, StepDocument> documents{3};
-  BackgroundAnswers<Partial<Facts>> types{4};
-  BackgroundAnswers<Partial<std::vector<Offer>>> offers;
+  BackgroundAnswers<PartialResult<Facts>> types{4};
+  BackgroundAnswers<PartialResult<std::vector<Offer>>> offers;
 
   /// Held for as long as a replay runs.
   std::mutex replaying;
@@ -59,10 +59,10 @@ struct ViewCaches {
 struct ShownTrace {
   unsigned id = 0;
   SnapshotPtr file;
-  Arrangement pipeline;
-  Trace trace;
-  std::shared_ptr<ViewCaches> notes;
   std::shared_ptr<const TraceSource> source;
+  EditablePipeline pipeline;
+  Trace trace;
+  std::shared_ptr<ViewCaches> caches = std::make_shared<ViewCaches>();
 };
 
 } // namespace lens

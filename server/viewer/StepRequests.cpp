@@ -19,29 +19,27 @@ Expected<Json> onFunctions(const PageQuery &query) {
   return functions;
 }
 
-static Json takeCensus(const TracedStep &step, StringRef function) {
+static Json renderStatistics(const TracedStep &step, StringRef function) {
   const Listing &listing = *step.listing();
   Range ops;
   if (function.empty())
     ops.end = listing.ops.size();
   else if (auto found = functionNamed(listing, function))
     ops = {found->op, listing.ops[found->op].nestedEnd};
-  Json census =
+  Json statistics =
       renderCounts(function.empty() ? step.counts.changes
                                     : Excerpt(*step.diff(), function).counts());
-  census["ops"] = function.empty() ? step.counts.ops : ops.size();
-  census["dialects"] = countDialects(listing, ops.begin, ops.end);
-  return census;
+  statistics["ops"] = function.empty() ? step.counts.ops : ops.size();
+  statistics["dialects"] = countDialects(listing, ops.begin, ops.end);
+  return statistics;
 }
 
-Expected<Json> onCensus(const PageQuery &query) {
+Expected<Json> onStatistics(const PageQuery &query) {
   std::string function = query.params.at("function");
   Json all = Json::array();
-  for (size_t step : llvm::seq(query.sources.lastStep() + 1))
-    all.push_back(*query.notes.censuses.get({step, function}, [&] {
-      return std::make_shared<Json>(
-          takeCensus(query.trace.steps[step], function));
-    }));
+  for (size_t step = query.params.at("first"); step <= query.sources.lastStep();
+       ++step)
+    all.push_back(renderStatistics(query.trace.steps[step], function));
   return all;
 }
 
@@ -50,7 +48,7 @@ Expected<Json> onReproducer(const PageQuery &query) {
   if (step == 0 || step > query.trace.ended)
     return createStringError("that step has not run");
   Expected<std::string> text =
-      query.exhibit.source->makeReproducer(query.trace, step, query.stop);
+      query.shown.source->makeReproducer(query.trace, step, query.stop);
   if (!text)
     return text.takeError();
   return Json{{"text", std::move(*text)},

@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 namespace lens {
 
 /// The page shows what is known by then, and asks again.
-constexpr auto patience = 250ms;
+constexpr auto maxWait = 250ms;
 
 static Json renderBound(const std::string &label, const Bound &bound,
                         const std::string &name) {
@@ -46,9 +46,9 @@ Expected<Json> onValue(const PageQuery &query) {
   Range definition = listing.names[name.definition].range;
 
   std::shared_ptr<StepDocument> document = query.documentOf(*step);
-  // Its first use indexes it, which must not use up the time.
+  // Dividing it into units the first time must not count against the deadline.
   document->snapshot->units();
-  Deadline deadline = std::chrono::steady_clock::now() + patience;
+  Deadline deadline = std::chrono::steady_clock::now() + maxWait;
   Range user = placeOfOp(listing, name.op);
   Facts facts = document->factsCache.describe(
       document->snapshot, {definition, user}, deadline, query.stop);

@@ -6,45 +6,50 @@
 #include "server/pool/WorkerPool.h"
 #include "server/support/LatestTask.h"
 #include "server/trace/Sources.h"
-#include "server/viewer/Arrangement.h"
+#include "server/viewer/EditablePipeline.h"
+#include "server/viewer/ViewerState.h"
 
 namespace lens {
-
-struct ShownTrace;
 
 /// One document's pipeline and trace. It traces only while somebody listens.
 /// Safe on any thread.
 class Viewer {
 public:
   /// Gets each new state. It must be quick, and must not call the viewer.
-  using Listener = std::function<void(const Json &)>;
+  using Listener = std::function<void(const ViewerState &)>;
   /// Shows a line of the document, counted from 0, in the user's editor.
   using Reveal = std::function<void(unsigned)>;
 
   /// `reveal` is null where there is no editor.
-  Viewer(WorkerPool &workers, Reveal reveal);
+  Viewer(WorkerPool &workers, Reveal reveal)
+      : workers(workers), reveal(std::move(reveal)),
+        state{.hasEditor = this->reveal != nullptr} {}
 
-  /// With a log, the snapshot gives only its name.
-  void show(SnapshotPtr snapshot, std::shared_ptr<TraceSource> log = nullptr);
-  /// Drops the document, and tells the page why.
-  void withdraw(const std::string &reason);
+  /// With a stored trace, such as a log, the snapshot gives only its name.
+  void show(SnapshotPtr snapshot,
+            std::shared_ptr<TraceSource> stored = nullptr);
+  /// Drops the document and its trace, and tells the page why.
+  void close(const std::string &reason);
   /// Tells the page why the document cannot be read for now. Its trace stays.
   void reportUnreadable(const std::string &reason);
   /// Empty for the file's own, which `runLine` may pick from `findRunLines`.
   void setPipeline(std::string text, std::optional<size_t> runLine = {});
   /// Has the page select the op on a line of the document, counted from 0.
-  /// With a `view`, the page also goes to that.
-  void moveCursor(unsigned line, const Json &view = nullptr);
+  /// With a `view`, the page also switches to that.
+  void moveCursor(unsigned line, std::optional<std::string> view = {});
 
   /// `owner` names the listener, and replaces any that it had.
   void subscribe(const void *owner, Listener listener);
   void unsubscribe(const void *owner);
   bool hasListeners();
 
+  // In Routing.cpp.
+  static std::vector<StringRef> methods();
   static bool serves(StringRef method);
   /// Such a request is quick, and must not overtake another.
   static bool changesState(StringRef method);
-  /// Throws `Json::exception` if `params` do not fit the method.
+  /// Takes a method that it `serves`. Throws `Json::exception` if `params` do
+  /// not fit.
   Expected<Json> handle(StringRef method, const Json &params,
                         const std::stop_token &stop);
 
@@ -54,39 +59,38 @@ private:
     std::string text;
     std::optional<size_t> runLine;
     /// Overrides the two above.
-    std::optional<Arrangement> arranged;
+    std::optional<EditablePipeline> edited;
   };
 
-  Expected<Json> arrange(const ShownTrace &shown, const Json &edit);
-  void retrace(const SnapshotPtr &snapshot, const PipelineRequest &wanted,
-               const std::stop_token &stop);
-  void exhibitLog(const SnapshotPtr &snapshot,
-                  const std::shared_ptr<TraceSource> &log,
-                  const std::stop_token &stop);
-  /// Makes a change and publishes it, unless `stop` says that it is outdated.
-  void update(const std::stop_token &stop, function_ref<void()> change);
+  Expected<Json> editPipeline(const ShownTrace &shown, const Json &edit);
+  std::shared_ptr<const ShownTrace> shownTrace();
   // These need the mutex.
-  void invalidate();
+  void restart();
+  /// For a change of anything but the trace and the cursor.
+  void publishNewVersion();
   void publish();
-  /// Whether the page shows some version of the document that parsed.
-  bool hasTraced() const;
+
+  // In Tracing.cpp. These run as the task below.
+  void runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
+                   const std::stop_token &stop);
+  void readStored(const SnapshotPtr &file,
+                  const std::shared_ptr<TraceSource> &stored,
+                  const std::stop_token &stop);
+  /// Ends a run, unless it is outdated. Without `shown`, the trace stays.
+  void finishRun(RunStatus status, std::shared_ptr<const ShownTrace> shown,
+                 const std::stop_token &stop);
 
   WorkerPool &workers;
   const Reveal reveal;
   std::mutex mutex;
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
-  std::shared_ptr<TraceSource> inputLog;
-  PipelineRequest wish;
-  /// What it was before each rearrangement, for undo.
-  std::vector<PipelineRequest> earlierWishes;
-  /// Whether the state is for another input or pipeline, or is unfinished.
-  bool isBusy = false;
-  Json state;
-  std::shared_ptr<const ShownTrace> exhibit;
-  unsigned traces = 0;
-  unsigned cursorMoves = 0;
-  /// Only the task below touches it.
+  std::shared_ptr<TraceSource> storedInput;
+  PipelineRequest request;
+  std::vector<PipelineRequest> undoStack;
+  ViewerState state;
+  // Only the task touches these two.
+  unsigned lastTraceId = 0;
   RerunCache cache;
   /// Last, so that it ends before the rest is destroyed.
   LatestTask tracing;
@@ -102,7 +106,7 @@ public:
 
   /// Opens a document, or gives it new text.
   std::shared_ptr<Viewer> show(const std::string &id, SnapshotPtr snapshot,
-                               std::shared_ptr<TraceSource> log = nullptr);
+                               std::shared_ptr<TraceSource> stored = nullptr);
   /// A page that is still open picks the document up again if it is reopened.
   void close(const std::string &id);
   /// Null unless it is open, or was closed while a page showed it.

@@ -71,12 +71,13 @@ def _visit(log: Path) -> tuple[int, float, int]:
             assert server.stdout
             page = BrowserPage(server.stdout.readline().decode().strip())
             trace = page.finished_trace()
+            steps = len(trace["steps"]) - 1
             seconds = []
-            for step in range(2, min(2 + VISITS, len(trace["steps"]))):
+            for step in range(2, min(2 + VISITS, steps)):
                 start = time.perf_counter()
                 if not page.request("diff", trace=trace["id"], base=step - 1, step=step)["hunks"]:
                     raise RuntimeError(f"step {step} of the log shows no change")
                 seconds.append(time.perf_counter() - start)
-            return len(trace["steps"]), statistics.median(seconds), tree_memory_bytes(server.pid)
+            return steps, statistics.median(seconds), tree_memory_bytes(server.pid)
         finally:
             server.kill()

@@ -2,7 +2,7 @@
 
 import { readFile, writeFile } from "node:fs/promises";
 import { expect, type Browser, type Page } from "@playwright/test";
-import type { State } from "../../web-ui/src/protocol";
+import type { ServerEvent } from "../../web-ui/src/protocol";
 import { test } from "../browser/fixtures";
 
 const { LENS_FILE = "", LENS_PIPELINE = "", LENS_FIGURES = "" } = process.env;
@@ -10,6 +10,9 @@ const { LENS_FILE = "", LENS_PIPELINE = "", LENS_FIGURES = "" } = process.env;
 const MILLISECONDS_OF_A_GLANCE = 300;
 const DIFF_IS_SHOWN = ".view[aria-busy=false] .diff .line";
 const GRAPH_IS_SHOWN = ".graphs:not(:has([aria-busy=true], .placeholder)) .node";
+
+// Checking each message would take time from the page.
+test.use({ checksProtocol: false });
 
 test("the page", async ({ view, page, browser }) => {
   await page.addInitScript(markFirstStep, DIFF_IS_SHOWN);
@@ -66,12 +69,15 @@ test("the page", async ({ view, page, browser }) => {
 /** Runs in the page. Marks when it hears of a step that changed something, and when that shows. */
 function markFirstStep(isShown: string): void {
   globalThis.EventSource = class extends EventSource {
-    constructor(address: string) {
+    constructor(address: string | URL) {
       super(address);
-      const onState = ({ data }: MessageEvent<string>): void => {
-        if (!(JSON.parse(data) as State).trace?.steps.some((s) => s.status === "changed")) return;
+      const onEvent = ({ data }: MessageEvent<string>): void => {
+        const sent = JSON.parse(data) as ServerEvent;
+        if (sent.event === "cursor") return;
+        const steps = sent.event === "steps" ? sent.data.steps : sent.data.trace?.steps.slice(1);
+        if (!steps?.some(({ status }) => status === "changed")) return;
         performance.mark("finished");
-        this.removeEventListener("state", onState);
+        this.removeEventListener("message", onEvent);
         const poll = (): void => {
           const isThere = document.querySelector(".step[aria-selected=true][data-status=changed]");
           if (isThere && document.querySelector(isShown)) performance.mark("shown");
@@ -79,7 +85,7 @@ function markFirstStep(isShown: string): void {
         };
         requestAnimationFrame(poll);
       };
-      this.addEventListener("state", onState);
+      this.addEventListener("message", onEvent);
     }
   };
 }

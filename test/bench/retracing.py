@@ -56,7 +56,7 @@ def slowest_diff_seconds(lowering: Lowering) -> float:
             viewed.show_diff(step)
             return time.perf_counter() - start
 
-        return max(seconds(step + 1) for step in range(len(viewed.trace["steps"])))
+        return max(seconds(step) for step in range(1, len(viewed.trace["steps"])))
 
 
 def measure_retracing(kernels: Path, runs: int) -> RetracingFigures:
@@ -69,7 +69,7 @@ def measure_retracing(kernels: Path, runs: int) -> RetracingFigures:
     with closing(ViewedFile(kernels, PIPELINE)) as viewed:
         timings = [_edit_a_kernel(viewed, number, runs) for number in range(runs)]
         expected = mlir_opt(viewed.buffer.text, f"--pass-pipeline={PIPELINE}")
-        actual = viewed.page.text_after(viewed.trace, len(viewed.trace["steps"]))
+        actual = viewed.page.text_after(viewed.trace, len(viewed.trace["steps"]) - 1)
         if actual.rstrip() != expected.rstrip():
             raise RuntimeError("the trace does not end in mlir-opt's text")
     retraced, shown = (float(statistics.median(column)) for column in zip(*timings))
@@ -93,5 +93,5 @@ def _edit_a_kernel(viewed: ViewedFile, number: int, runs: int) -> tuple[float, f
     viewed.client.write(message)
     viewed.trace = viewed.page.finished_trace(newer_than=viewed.trace)
     retraced = time.perf_counter() - start
-    viewed.show_diff(len(viewed.trace["steps"]))
+    viewed.show_diff(len(viewed.trace["steps"]) - 1)
     return retraced, time.perf_counter() - start

@@ -16,7 +16,7 @@ from support.pipelines import Lowering
 from support.programs import ROOT
 
 # A graph has a bounded number of nodes, so the largest function takes longest.
-GRAPH = {"side": "after", "subject": "", "opened": []}
+GRAPH = {"side": "after", "functionToDraw": "", "opened": []}
 
 
 def measure_page(lowering: Lowering) -> Json:
@@ -35,7 +35,7 @@ def measure_page(lowering: Lowering) -> Json:
 def graph_seconds(lowering: Lowering) -> Iterator[float]:
     """For each step that changed something: both kinds, collapsed and round a line."""
     with closing(ViewedFile(lowering.file, lowering.pipeline)) as viewed:
-        for number, step in enumerate(viewed.trace["steps"], 1):
+        for number, step in enumerate(viewed.trace["steps"][1:], 1):
             if step["status"] != "changed":
                 continue
             place = {"trace": viewed.trace["id"], "step": number}

@@ -6,6 +6,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
+import { watchProtocol } from "./schema";
 import { Viewer } from "./viewer";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -22,16 +23,20 @@ interface ViewOptions {
 }
 
 interface Fixtures {
+  checksProtocol: boolean;
   /** Writes the text to a file, runs `mlir-lens view` on it, and opens the page. */
   view: (text: string, options?: ViewOptions) => Promise<Viewer>;
 }
 
 export const test = base.extend<Fixtures>({
-  // Every test also checks that the page threw nothing and asked only its own server.
-  view: async ({ page }, use, { outputDir }) => {
+  checksProtocol: [true, { option: true }],
+  // Every test also checks that the page threw nothing, asked only its own server, and exchanged
+  // only messages that fit protocol.ts.
+  view: async ({ page, checksProtocol }, use, { outputDir }) => {
     const servers: ChildProcess[] = [];
     const origins = new Set<string>();
     const faults: string[] = [];
+    if (checksProtocol) await watchProtocol(page, faults);
     page.on("pageerror", ({ message }) => faults.push(message));
     page.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());

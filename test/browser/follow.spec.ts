@@ -45,7 +45,7 @@ test("says why a conversion left an op behind", async ({ view }) => {
   const viewer = await view(ATOMIC, { pipeline: "convert-memref-to-spirv,cse" });
   await viewer.choose("cse");
   await viewer.select("memref.atomic_rmw");
-  await expect(viewer.patterns).toContainText("no pattern for memref.atomic_rmw");
+  await expect(viewer.patterns).toContainText("no pattern for this 'memref.atomic_rmw'");
   await viewer.press("w");
   await expect(viewer.patterns).toContainText(
     /convert-memref-to-spirv.*AtomicRMWOpPattern.*unsupported memref memory space/,

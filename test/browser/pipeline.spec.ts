@@ -132,6 +132,6 @@ test("steps are not rearranged while the file is broken", async ({ view, page })
   await viewer.save(`${TWICE}garbage`);
   await expect(viewer.summary).toContainText("stale");
   await viewer.press("x");
-  await expect(page.getByText("until the file is mended")).toBeVisible();
+  await expect(page.getByText("until the file is fixed")).toBeVisible();
   await expect(viewer.pipeline).toHaveValue("cse");
 });

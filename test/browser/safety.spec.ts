@@ -49,7 +49,14 @@ test("only shapes and text are taken from a drawing", async ({ view, page }) => 
     </svg>`;
   await page.route("**/api/graph", (route) =>
     route.fulfill({
-      json: { drawing: svg, function: "f", nodes: {}, hidden: "", hasTypes: true },
+      json: {
+        drawing: svg,
+        function: "f",
+        nodes: {},
+        hidden: "",
+        isNeighbourhood: false,
+        hasTypes: true,
+      },
     }),
   );
   const viewer = await view(TWICE);

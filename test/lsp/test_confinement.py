@@ -41,11 +41,11 @@ class Confinement(ServerTest):
                 page = PanelPage(self.client, buffer.uri)
                 page.finished_trace()
                 trace = page.trace_pipeline(name)
-                self.assertEqual(trace["steps"][0]["output"], "writing has worked\n")
+                self.assertEqual(trace["steps"][1]["output"], "writing has worked\n")
                 self.written.unlink()
 
                 other = self.editor.open(f"// RUN: mlir-opt --{name}\n{TWICE}")
-                [step] = PanelPage(self.client, other.uri).finished_trace()["steps"]
+                [_, step] = PanelPage(self.client, other.uri).finished_trace()["steps"]
                 self.assertEqual(step["status"], "failed")
                 self.assertIn("tried to write", step["problems"][0]["message"])
                 self.assertFalse(self.written.exists())

@@ -71,9 +71,9 @@ class Tracing(FaultyPassTest):
 
     def assert_ends_at(self, pass_name, status, cause, *flags):
         trace = self.trace(f"cse,{pass_name},canonicalize", *flags)
-        statuses = [step["status"] for step in trace["steps"]]
+        statuses = [step["status"] for step in trace["steps"][1:]]
         self.assertEqual(statuses, ["changed", status, "pending"])
-        self.assertRegex(trace["steps"][1]["problems"][0]["message"].replace(pass_name, ""), cause)
+        self.assertRegex(trace["steps"][2]["problems"][0]["message"].replace(pass_name, ""), cause)
         self.assert_same_ir(self.page.text_after(trace, 1), mlir_opt(TWICE, "--cse"))
 
     def test_a_pass_that_fails(self):
@@ -89,7 +89,7 @@ class Tracing(FaultyPassTest):
         self.assert_ends_at("test-exhaust-memory", "crashed", "memory", "--memory-limit=1024")
 
     def test_what_a_pass_prints_is_shown_with_its_step(self):
-        steps = self.trace("cse,test-print,canonicalize")["steps"]
+        steps = self.trace("cse,test-print,canonicalize")["steps"][1:]
         self.assertEqual([bool(step["output"]) for step in steps], [False, True, False])
 
     def test_a_new_pipeline_replaces_one_that_hangs(self):
@@ -97,4 +97,4 @@ class Tracing(FaultyPassTest):
         page = PanelPage(self.client, buffer.uri)
         page.request("setPipeline", pipeline="test-hang")
         page.state_where(lambda state: state["busy"] and state["trace"])
-        self.assertEqual(page.trace_pipeline("cse")["steps"][0]["status"], "changed")
+        self.assertEqual(page.trace_pipeline("cse")["steps"][1]["status"], "changed")

@@ -62,7 +62,7 @@ class Workers(ServerTest):
         self.page.request("setPipeline", pipeline="cse,test-hang")
         self.page.state_where(
             lambda state: state["trace"]
-            and [step["status"] for step in state["trace"]["steps"]] == ["unchanged", "pending"]
+            and [step["status"] for step in state["trace"]["steps"][1:]] == ["unchanged", "pending"]
         )
         self.assert_still_serves()
         self.workers = self.enterContext(workers_of(self.client.process.pid))

@@ -6,7 +6,7 @@ from pathlib import Path
 from lsp.server_test import ServerTest
 from support.logs import constants_log
 from support.programs import MLIR_LENS
-from support.viewer import BrowserPage, PanelPage, Refused, line_text
+from support.viewer import BrowserPage, PanelPage, Refused, capabilities_of, line_text
 
 GRAPH = {"side": "after", "controlFlow": False, "centres": [], "opened": [], "subject": "f0"}
 
@@ -16,14 +16,15 @@ class InTheEditor(ServerTest):
         buffer = self.open("".join(constants_log(3, 2)))
         page = PanelPage(self.client, buffer.uri)
         trace = page.finished_trace()
-        self.assertEqual(trace["kind"], "log")
+        self.assertEqual(capabilities_of(trace), {"holdsAllIR", "isParsed"})
         self.assertIn("constant 3", page.text_after(trace, 3))
         with self.assertRaisesRegex(Refused, "a log has no pipeline"):
-            page.request("arrange", trace=trace["id"], edit={"action": "remove", "index": 0})
+            page.request("editPipeline", trace=trace["id"], edit={"action": "remove", "index": 0})
 
     def test_one_dump_is_a_file_like_any_other(self):
         buffer = self.open("".join(constants_log(1, 2)))
-        self.assertEqual(PanelPage(self.client, buffer.uri).finished_trace()["kind"], "live")
+        trace = PanelPage(self.client, buffer.uri).finished_trace()
+        self.assertEqual(set(trace["capabilities"].values()), {True})
 
 
 class LargeLog(ServerTest):
@@ -52,7 +53,9 @@ class LargeLog(ServerTest):
         page = BrowserPage(server.stdout.readline().decode().strip())
         self.addCleanup(page.close)
         trace = page.finished_trace()
-        self.assertEqual((trace["kind"], len(trace["steps"])), ("large log", self.STEPS))
+        self.assertEqual(
+            (capabilities_of(trace), len(trace["steps"])), ({"isParsed"}, self.STEPS + 1)
+        )
 
         for base, step, old in [(700, 701, 699), (10, 901, 9)]:
             pair = {"trace": trace["id"], "base": base, "step": step}
@@ -63,6 +66,6 @@ class LargeLog(ServerTest):
             graph = page.request("graph", format="dot", **GRAPH, **pair)
             self.assertIn(str(step), graph["drawing"])
 
-        life = page.request("follow", trace=trace["id"], op={"step": 701, "line": 3}, mark="")
-        self.assertEqual([episode["step"] for episode in life["past"][-2:]], [699, 701])
-        self.assertEqual(life["future"][0]["step"], 703)
+        history = page.request("follow", trace=trace["id"], op={"step": 701, "line": 3}, mark="")
+        self.assertEqual([entry["step"] for entry in history["past"][-2:]], [699, 701])
+        self.assertEqual(history["future"][0]["step"], 703)

@@ -8,7 +8,7 @@ from lsp.server_test import SQUARE, TWICE, ServerTest
 from support.lsp_client import ErrorReply
 from support.processes import ProcessHandle
 from support.programs import MLIR_OPT, ROOT, TALLY
-from support.viewer import BrowserPage, PanelPage
+from support.viewer import BrowserPage, PanelPage, capabilities_of
 
 EXAMPLE = (ROOT / "examples/tally/example.mlir").read_text()
 PLUGIN = str(TALLY / "libTallyPlugin.so")
@@ -118,10 +118,10 @@ class ThroughTheirTool(ServerTest):
         buffer = self.open(EXAMPLE)
         page = PanelPage(self.client, buffer.uri)
         trace = page.finished_trace()
-        self.assertEqual(trace["kind"], "tool")
+        self.assertEqual(capabilities_of(trace), {"hasPipeline", "holdsAllIR", "isParsed"})
         self.assertIn("arith.constant 3", page.text_after(trace, 1))
-        life = page.request("follow", trace=trace["id"], op={"step": 1, "line": 4}, mark="")
-        self.assertEqual((life["link"], life["op"]["line"]), ("inferred", 5))
+        history = page.request("follow", trace=trace["id"], op={"step": 1, "line": 4}, mark="")
+        self.assertEqual((history["link"], history["op"]["line"]), ("inferred", 5))
         while not (found := page.request("offers", trace=trace["id"], step=0))["isComplete"]:
             pass
         effects = {offer["passes"]: offer["effect"] for offer in found["offers"]}
@@ -168,7 +168,7 @@ func.func @f(%m: memref<4xi8>, %i: index) -> (i8, i8, i8) {
     def test_a_step_belongs_to_the_call_that_ran(self):
         buffer = self.open(TWICE)
         trace = PanelPage(self.client, buffer.uri).trace_pipeline("gpu.module(cse),cse,symbol-dce")
-        self.assertEqual([step["entry"] for step in trace["steps"]], [1, 2])
+        self.assertEqual([step["entry"] for step in trace["steps"][1:]], [1, 2])
 
     def test_a_tool_may_run_passes_that_nobody_asked_for(self):
         wrapper = Path(self.enterContext(tempfile.TemporaryDirectory())) / "eager-opt"
@@ -177,7 +177,9 @@ func.func @f(%m: memref<4xi8>, %i: index) -> (i8, i8, i8) {
         buffer = self.start_editor(f"--opt={wrapper}").open(TWICE)
         page = PanelPage(self.client, buffer.uri)
         trace = page.finished_trace()
-        self.assertEqual([(step["pass"], step["entry"]) for step in trace["steps"]], [("cse", -1)])
+        self.assertEqual(
+            [(step["pass"], step["entry"]) for step in trace["steps"][1:]], [("cse", -1)]
+        )
         self.assertIn("eager-opt", page.request("command", trace=trace["id"]))
 
     def test_a_failure_is_told(self):

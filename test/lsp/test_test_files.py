@@ -50,7 +50,7 @@ class RunLines(ServerTest):
         self.assertEqual(second["range"]["start"]["line"], 2)
         state = self.trace_of_lens(buffer, second)
         self.assertEqual(state["pipelineSource"], "RUN line")
-        self.assertEqual([step["pass"] for step in state["trace"]["steps"]], ["canonicalize"])
+        self.assertEqual([step["pass"] for step in state["trace"]["steps"][1:]], ["canonicalize"])
 
     def test_a_lens_does_not_let_its_pipeline_write(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,7 @@ GRAPH = {"side": "after", "controlFlow": False, "centres": [], "opened": []}
 
 
 def summary(trace):
-    return [(step["pass"], step["status"]) for step in trace["steps"]]
+    return [(step["pass"], step["status"]) for step in trace["steps"][1:]]
 
 
 class Reruns(ServerTest):
@@ -22,11 +22,11 @@ class Reruns(ServerTest):
         first = page.trace_pipeline("func.func(cse),symbol-dce")
         buffer.replace("arith.muli %first", "arith.subi %first")
         trace = page.finished_trace(newer_than=first)
-        self.assertEqual([step["reused"] for step in trace["steps"]], ["functions", "none"])
+        self.assertEqual([step["reused"] for step in trace["steps"][1:]], ["functions", "none"])
         self.assertEqual(page.text_after(trace, 2).strip(), mlir_opt(buffer.text, "--cse").strip())
 
         trace = page.trace_pipeline("func.func(cse),canonicalize")
-        self.assertEqual([step["reused"] for step in trace["steps"]], ["all", "none"])
+        self.assertEqual([step["reused"] for step in trace["steps"][1:]], ["all", "none"])
 
 
 class Pipelines(ServerTest):
@@ -51,7 +51,7 @@ class Pipelines(ServerTest):
                     "mlir-opt", MLIR_OPT, 1
                 )
                 printed = subprocess.check_output(["sh", "-c", command], text=True)
-                shown = page.text_after(trace, len(trace["steps"]))
+                shown = page.text_after(trace, len(trace["steps"]) - 1)
                 self.assertEqual(printed.split(), shown.split())
 
     def test_a_reproducer_comes_with_a_program_that_has_its_pass(self):
@@ -61,18 +61,18 @@ class Pipelines(ServerTest):
             reproducer = page.request("reproducer", trace=trace["id"], step=step)
             self.assertEqual(reproducer["command"], f"{program} --run-reproducer")
 
-    def test_a_rearranged_run_line_still_may_not_write_files(self):
+    def test_an_edited_run_line_still_may_not_write_files(self):
         run = "// RUN: mlir-opt %s --cse --snapshot-op-locations=filename=FOLDER/written\n"
         page = self.view(run + TWICE)
         first = page.finished_trace()
-        page.request("arrange", trace=first["id"], edit={"action": "switch", "index": 0})
+        page.request("editPipeline", trace=first["id"], edit={"action": "switch", "index": 0})
         trace = page.finished_trace(newer_than=first)
         self.assertEqual(summary(trace), [("snapshot-op-locations", "failed")])
         self.assertFalse((self.folder / "written").exists())
 
     def test_a_registered_pipeline_is_one_entry(self):
         trace = self.view(TWICE).trace_pipeline("cse,buffer-deallocation-pipeline,cse")
-        entries = [step["entry"] for step in trace["steps"]]
+        entries = [step["entry"] for step in trace["steps"][1:]]
         self.assertEqual(entries, [0, *[1] * (len(entries) - 2), 2])
         self.assertGreater(len(entries), 4)
 
@@ -85,10 +85,10 @@ class WithTheEditor(ServerTest):
         buffer.ask("documentHighlight", position=buffer.position("%both ="))
         line = page.state_where(lambda state: state["cursor"])["cursor"]["line"]
         op = page.request("opOfSource", trace=trace, line=line)
-        life = page.request("follow", trace=trace, op={"step": 0, "line": op["printedLine"]})
-        self.assertEqual([heir["op"] for heir in life["descendants"]], ["llvm.mul"])
+        history = page.request("follow", trace=trace, op={"step": 0, "line": op["printedLine"]})
+        self.assertEqual([op["op"] for op in history["descendants"]], ["llvm.mul"])
 
-        page.request("reveal", line=life["descendants"][0]["line"])
+        page.request("reveal", line=history["descendants"][0]["line"])
         shown = self.client.take("window/showDocument")
         self.assertEqual(shown["uri"], buffer.uri)
         self.assertEqual(shown["selection"]["start"]["line"], buffer.line("%both ="))
@@ -108,13 +108,28 @@ class EitherTransport:
             summary(state["trace"]), [("lower-affine", "unchanged"), ("cse", "changed")]
         )
 
+    def test_only_what_has_changed_is_sent(self):
+        page = self.view(RUN_LINE + TWICE)
+        page.finished_trace()
+        page.request("cursor", line=3)
+        cursor = page.next_event()
+        self.assertEqual((cursor["event"], cursor["data"]["line"]), ("cursor", 3))
+
+        page.request("setPipeline", pipeline=",".join(["symbol-dce"] * 20))
+        sent = [page.next_event()["data"]]
+        while sent[-1].get("busy", True):
+            sent.append(page.next_event()["data"])
+        [trace] = [data["trace"] for data in sent if "trace" in data]
+        steps = [step for data in [trace, *sent] for step in data.get("steps", [])]
+        self.assertEqual(sum(step["status"] != "pending" for step in steps), 21)
+
     def test_a_step_has_a_diff(self):
         page = self.view(RUN_LINE + TWICE)
         trace = page.finished_trace()
         rows = page.rows(trace, 2)
         [removed] = [row for row in rows if row["kind"] == "removed"]
         self.assertIn("arith.addi", line_text(removed["before"]))
-        self.assertEqual(trace["steps"][1]["removed"], 1)
+        self.assertEqual(trace["steps"][2]["removed"], 1)
         self.assert_same_ir(page.text_after(trace, 2), mlir_opt(TWICE, "--cse"))
 
     def test_a_long_diff_comes_in_parts(self):
@@ -127,10 +142,10 @@ class EitherTransport:
         step = {"trace": page.finished_trace()["id"], "step": 2}
         square, twice = page.request("functions", **step)
         self.assertIn("square", square["name"])
-        graph = page.request("graph", **step, **GRAPH, subject=twice["name"])
+        graph = page.request("graph", **step, **GRAPH, functionToDraw=twice["name"])
         self.assertIn("<svg", graph["drawing"])
         self.assertIn("arith.addi", graph["drawing"])
-        self.assertIsNone(page.request("graph", **step, **GRAPH, subject="absent"))
+        self.assertIsNone(page.request("graph", **step, **GRAPH, functionToDraw="absent"))
 
     def test_follows_unsaved_typing(self):
         page = self.view(RUN_LINE + TWICE)
@@ -156,15 +171,15 @@ class EitherTransport:
         self.assertEqual(state["trace"], trace)
         self.assertIn("arith.muli", page.text_after(trace, 2))
         self.buffer.replace("%missing", "%first")
-        mended = page.state_where(lambda state: not state["problems"] and not state["busy"])
-        self.assertNotIn("arith.muli", page.text_after(mended["trace"], 2))
+        fixed = page.state_where(lambda state: not state["problems"] and not state["busy"])
+        self.assertNotIn("arith.muli", page.text_after(fixed["trace"], 2))
 
     def test_changing_the_pipeline_and_going_back(self):
         page = self.view(RUN_LINE + TWICE)
         chosen = page.trace_pipeline("convert-arith-to-llvm")
         self.assertEqual(summary(chosen), [("convert-arith-to-llvm", "changed")])
         page.request("setPipeline", pipeline="")
-        self.assertEqual(len(page.finished_trace(newer_than=chosen)["steps"]), 2)
+        self.assertEqual(len(page.finished_trace(newer_than=chosen)["steps"]), 3)
         self.assertEqual(self.buffer.version, 1)
 
     def test_an_unknown_pass_is_marked_in_the_pipeline(self):
@@ -184,7 +199,7 @@ class EitherTransport:
             ("diff", {**step, "step": 3}),
             ("diff", {**step, "step": -1}),
             ("diff", {**step, "step": "last"}),
-            ("graph", {**step, **GRAPH, "subject": "", "format": "ps -o/tmp/x"}),
+            ("graph", {**step, **GRAPH, "functionToDraw": "", "format": "ps -o/tmp/x"}),
             ("follow", {**step, "op": {"step": 1, "line": 0}}),
             ("follow", {**step, "op": {"step": 9, "line": 1}}),
             ("patterns", {**step, "op": {"step": 1, "line": 10**6}, "first": 0, "last": 9}),
@@ -192,9 +207,9 @@ class EitherTransport:
             ("value", {**step, "name": 10**6}),
             ("line", {**step, "side": "after", "line": 10**6, "offset": 0}),
             ("reproducer", {**step, "step": 0}),
-            ("arrange", {**step, "edit": {"action": "remove", "index": 2}}),
-            ("arrange", {**step, "edit": {"action": "move", "index": 0, "to": 2}}),
-            ("arrange", {**step, "edit": {"action": "insert", "index": 0, "passes": "a("}}),
+            ("editPipeline", {**step, "edit": {"action": "remove", "index": 2}}),
+            ("editPipeline", {**step, "edit": {"action": "move", "index": 0, "to": 2}}),
+            ("editPipeline", {**step, "edit": {"action": "insert", "index": 0, "passes": "a("}}),
         ]:
             with self.subTest(method=method, params=params), self.assertRaises(Refused):
                 page.request(method, **params)
@@ -214,6 +229,13 @@ class InABrowser(EitherTransport, ServerTest):
         page = BrowserPage(buffer.open_viewer(**fields))
         self.addCleanup(page.close)
         return page
+
+    def test_a_later_page_gets_everything(self):
+        first = self.view(RUN_LINE + TWICE)
+        first.finished_trace()
+        first.request("cursor", line=3)
+        state = first.next_state()
+        self.assertEqual(self.connect(self.buffer).next_state(), state)
 
     def test_opening_with_a_pipeline(self):
         page = self.connect(self.open(RUN_LINE + TWICE), pipeline="cse")
@@ -263,4 +285,4 @@ class InAPanel(EitherTransport, ServerTest):
         first = self.view(TWICE)
         second = self.connect(self.editor.open(RUN_LINE + SQUARE))
         self.assertEqual(summary(first.trace_pipeline("cse")), [("cse", "changed")])
-        self.assertEqual(len(second.finished_trace()["steps"]), 2)
+        self.assertEqual(len(second.finished_trace()["steps"]), 3)

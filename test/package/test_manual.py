@@ -18,7 +18,7 @@ class Readme(UnpackedTest):
     def check(self, command):
         if command.startswith(("scripts/run", "mlir-lens view")):
             page = self.view(command, ROOT if command == "scripts/run" else None)
-            statuses = {step["status"] for step in page.finished_trace()["steps"]}
+            statuses = {step["status"] for step in page.finished_trace()["steps"][1:]}
             self.assertEqual(statuses - {"unchanged"}, {"changed"})
         elif command.startswith("sudo apt "):
             plan = self.output_of(

@@ -19,17 +19,34 @@ class Refused(Exception):
 
 
 class Page(ABC):
+    _state: Json = None
+
     @abstractmethod
     def request(self, method: str, **params: Json) -> Json:
         ...
 
     @abstractmethod
-    def next_state(self) -> Json:
+    def next_event(self) -> Json:
         ...
 
     @abstractmethod
     def close(self) -> None:
         ...
+
+    def next_state(self) -> Json:
+        match self.next_event():
+            case {"event": "state", "data": changes}:
+                pass
+            case {"event": "cursor", "data": cursor}:
+                changes = {"cursor": cursor}
+            case {"event": "steps", "data": {"first": first, "steps": ended}}:
+                steps = self._state["trace"]["steps"].copy()
+                steps[first : first + len(ended)] = ended
+                changes = {"trace": {**self._state["trace"], "steps": steps}}
+            case event:
+                raise ProtocolViolation(f"unknown event: {event}")
+        self._state = {**(self._state or {}), **changes}
+        return self._state
 
     def state_where(self, matches: Callable[[Json], object]) -> Json:
         while not matches(state := self.next_state()):
@@ -63,6 +80,10 @@ class Page(ABC):
         return "".join(line_text(side) + "\n" for side in sides)
 
 
+def capabilities_of(trace: Json) -> set[str]:
+    return {name for name, has in trace["capabilities"].items() if has}
+
+
 def line_text(side: Json) -> str:
     return "".join(span[0] for span in side["spans"])
 
@@ -82,11 +103,10 @@ class PanelPage(Page):
         except ErrorReply as error:
             raise Refused(error.message) from error
 
-    def next_state(self) -> Json:
+    def next_event(self) -> Json:
         return self._client.take(
-            "mlir-lens/event",
-            lambda event: (event["document"], event["event"]) == (self._document, "state"),
-        )["data"]
+            "mlir-lens/event", lambda event: event["document"] == self._document
+        )
 
     def close(self) -> None:
         self.request("unsubscribe")
@@ -149,17 +169,13 @@ class BrowserPage(Page):
             raise Refused(answer["error"])
         return answer
 
-    def next_state(self) -> Json:
+    def next_event(self) -> Json:
         # The server's keep-alive comments would defeat the socket's timeout.
         deadline = time.monotonic() + PATIENCE_SECONDS
-        event = ""
         while time.monotonic() < deadline and (line := self._events.readline().decode()):
-            field, _, value = line.partition(":")
-            if field == "event":
-                event = value.strip()
-            elif field == "data" and event == "state":
-                return json.loads(value)
-        raise ProtocolViolation("no further state came")
+            if line.startswith("data:"):
+                return json.loads(line.removeprefix("data:"))
+        raise ProtocolViolation("no further event came")
 
     def close(self) -> None:
         self._events.close()

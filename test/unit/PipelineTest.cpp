@@ -35,7 +35,7 @@ static void checkError(StringRef text, const std::string &cause) {
 }
 
 static PipelineChoice find(const std::string &file) {
-  return findFilePipeline(Text(file));
+  return findFilePipeline(Text(file), findRunLines(Text(file)));
 }
 
 TEST(Pipeline, ReadsTheTextualForm) {

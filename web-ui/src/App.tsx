@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 import { useServer } from "./connection/connection";
 import { Notice, Placeholder, ProblemList } from "./messages";
 import { PipelineBar } from "./pipeline/PipelineBar";
-import type { State } from "./protocol";
+import type { ServerEvent, State } from "./protocol";
 import { TraceView } from "./steps/TraceView";
 
 export function App(): JSX.Element {
@@ -16,9 +16,9 @@ export function App(): JSX.Element {
   useEffect(
     () =>
       connection.listen({
-        onState(next) {
-          document.title = `${next.name} – MLIR Lens`;
-          setState(next);
+        onEvent(event) {
+          if (event.event === "state") document.title = `${event.data.name} – MLIR Lens`;
+          setState((current) => applyEvent(current, event));
           setLost(false);
         },
         onLost: () => setLost(true),
@@ -45,7 +45,7 @@ export function App(): JSX.Element {
       {/* Notices come and go as the user types. At the bottom they shift nothing. */}
       {state.trace && state.problems.length > 0 && (
         <Notice title={`${state.name} cannot be traced.`}>
-          {state.trace.kind === "text"
+          {!state.trace.capabilities.isParsed
             ? "It is shown as it is written."
             : "The steps above are stale: they are from its last good version."}
           <ProblemList problems={state.problems} />
@@ -56,6 +56,14 @@ export function App(): JSX.Element {
       )}
     </>
   );
+}
+
+function applyEvent(state: State | null, { event, data }: ServerEvent): State | null {
+  if (event === "state") return { trace: null, ...state, ...data };
+  if (event === "cursor") return state && { ...state, cursor: data };
+  if (!state?.trace) return state;
+  const steps = state.trace.steps.toSpliced(data.first, data.steps.length, ...data.steps);
+  return { ...state, trace: { ...state.trace, steps } };
 }
 
 function WithoutTrace({ state }: { state: State }): JSX.Element {

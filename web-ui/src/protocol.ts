@@ -1,7 +1,8 @@
-// The one interface between the page and the server. The other side is server/viewer/.
-// Both ship in one build, so none of this is a public contract. Lines start at 1, rows at 0.
+// The schema of all that the page and server/viewer/ say to each other. The browser tests check
+// the real messages against it. Both sides ship in one build, so it is not a public contract.
+// Lines start at 1, and rows at 0. Step 0 is the input.
 
-/** A message of MLIR's, or of ours. */
+/** A diagnostic, from MLIR or from the server. */
 export interface Problem {
   severity: "error" | "warning" | "remark";
   message: string;
@@ -22,22 +23,22 @@ export interface OpCounts {
   moved: number;
 }
 
-/** One leaf pass. The figures are 0 until it has succeeded. */
+/** The input, or one leaf pass. The counts are 0 until it has succeeded. */
 export interface Step extends OpCounts {
   pass: string;
   options: string;
   /** Where it is nested below the top module, as in `gpu.module/spirv.module`; or empty. */
   anchor: string;
-  /** An index into the trace's entries; or -1 in a log, which has none. */
+  /** An index into the trace's entries. It is -1 for the input, and in a log. */
   entry: number;
   status: StepStatus;
-  /** 0 unless the trace is live. */
+  /** 0 without `hasTimes`. */
   milliseconds: number;
   /** It has crashed or was stopped, so its input is shown in place of a result. */
   leftNoIR: boolean;
-  /** It has tried what a file's pipeline may not do. */
+  /** The sandbox has stopped it from doing what a file's pipeline may not. */
   wasRefused: boolean;
-  /** How much of it was taken from the trace before, whose time it then has. */
+  /** How much of it was taken from the previous trace. It then has the time of that run. */
   reused: "none" | "functions" | "all";
   /** What the pass printed. */
   output: string;
@@ -52,18 +53,24 @@ export interface PipelineEntry {
   isOff: boolean;
 }
 
-/**
- * Only a live trace has patterns and exact links. The user's own tool has run that of the second
- * kind, and the third is only the text of a file that has never parsed. A large log has no figures,
- * and an op's history covers only the steps nearby.
- */
-export type TraceKind = "live" | "tool" | "text" | "log" | "large log";
+/** What the source of a trace can tell and do. */
+export interface Capabilities {
+  /** The input is the user's file, and its pipeline can be changed. A log has none. */
+  hasPipeline: boolean;
+  hasTimes: boolean;
+  hasPatterns: boolean;
+  /** A step can be run again, as for a reproducer. */
+  canReplay: boolean;
+  /** If not, steps have no op counts, and an op's history covers only the steps nearby. */
+  holdsAllIR: boolean;
+  /** If not, the file has never parsed. It is shown as it is written, and no pass has run. */
+  isParsed: boolean;
+}
 
-/** Requests number the steps from 1; step 0 is the input. Steps after a failure stay pending. */
+/** Steps after a failure stay pending. */
 export interface Trace {
   id: number;
-  kind: TraceKind;
-  inputOps: number;
+  capabilities: Capabilities;
   entries: PipelineEntry[];
   steps: Step[];
 }
@@ -75,27 +82,35 @@ export interface PipelineError {
   end: number;
 }
 
+/** Where the editor's cursor is. */
+export interface Cursor {
+  line: number;
+  /** Counts the moves. */
+  move: number;
+  /** The view to switch to, if a command of the editor has asked for one. */
+  view: "diff" | "dataflow" | null;
+}
+
 export interface State {
   /** The file's name, for display. */
   name: string;
   pipeline: string;
   pipelineSource: "user" | "RUN line" | "reproducer" | "none";
-  /** How to have the tool that the RUN line names; or empty. */
+  /** How to use the tool that the RUN line names; or empty. */
   hint: string;
-  /** Whether its entries have been edited since it came from that source. */
-  isRearranged: boolean;
+  /** Whether `editPipeline` has changed the pipeline since it came from that source. */
+  isPipelineEdited: boolean;
   runLines: { line: number; pipeline: string }[];
   /** While true, the first pending step is the one that is running. */
   busy: boolean;
   pipelineError: PipelineError | null;
   /** Why the file cannot be traced as it is now. */
   problems: Problem[];
-  /** Unless it is of the text, it is outdated if there is a pipeline error or a problem. */
+  /** If it `isParsed`, a pipeline error or a problem means that it is stale. */
   trace: Trace | null;
   /** Whether `reveal` works. */
   hasEditor: boolean;
-  /** Where the editor's cursor last went. `move` counts those times. A command gives a view. */
-  cursor: { line: number; move: number; view: "diff" | "dataflow" | null } | null;
+  cursor: Cursor | null;
 }
 
 export type PipelineEdit =
@@ -111,6 +126,7 @@ export interface Completion {
   documentation: string;
 }
 
+/** A pass that would change the IR. */
 export interface Offer {
   /** As it would be typed. */
   passes: string;
@@ -120,6 +136,7 @@ export interface Offer {
 }
 
 export interface StepStatistics extends OpCounts {
+  /** The number of ops, by dialect. */
   dialects: Record<string, number>;
 }
 
@@ -140,7 +157,9 @@ export type TokenStyle =
 export type NameIds = [own: number, definition: number];
 
 /** A piece of a line. `marked` is true where a changed line differs from its partner. */
-export type Span = [text: string, style: TokenStyle, marked: boolean, name?: NameIds];
+export type Span =
+  | [text: string, style: TokenStyle, marked: boolean]
+  | [text: string, style: TokenStyle, marked: boolean, name: NameIds];
 
 export type SideName = "before" | "after";
 
@@ -162,20 +181,20 @@ export interface Row {
 
 export interface Diff {
   rows: number;
-  /** Of the longer side, whole. */
+  /** The line count of the longer side, without any filter. */
   lines: number;
   /** The half-open runs of rows that are not `same`, in order. */
   hunks: [begin: number, end: number][];
 }
 
-/** Where an op's ancestors or descendants are in a diffRef. */
+/** Where an op's ancestors or descendants are in a diff. */
 export interface RelatedLines extends Record<SideName, number[]> {
   rows: number[];
-  /** The line that best stands for it on each side, even without related there. */
+  /** The line that best stands for it on each side, even if it has no relatives there. */
   nearest: Partial<Record<SideName, number>>;
   /** The function around it, or empty. */
   function: string;
-  /** The row that shows what the anchor does. */
+  /** The row that corresponds to the request's `anchor`. */
   anchorRow: number | null;
 }
 
@@ -216,13 +235,14 @@ export interface HistoryEntry {
 
 export interface OpHistory {
   op: Op;
+  /** The weakest link between the op and its source. */
   link: Certainty;
   sourceText: string;
   /** Finds the op again after an edit. */
   mark: string;
   past: HistoryEntry[];
   future: HistoryEntry[];
-  /** By step, how many more entries it has. */
+  /** By step, how many entries are left out. */
   omitted: Record<string, number>;
   /** The first few, at the last step that succeeded. */
   descendants: Op[];
@@ -243,7 +263,10 @@ export interface StepExplanation {
   op: Op;
   verdict: "notRun" | "noPattern" | "declined" | "rewritten" | "failed" | "unavailable";
   fate: Fate;
-  isIllegal: boolean;
+  /** The verdict as a sentence. */
+  summary: string;
+  /** Why the pass failed. */
+  error?: string;
   patterns: PatternTry[];
 }
 
@@ -254,7 +277,7 @@ export interface FunctionSummary {
 }
 
 export interface GraphNode {
-  /** Those on which its first and its last op start. */
+  /** The lines on which its first and its last op start. */
   lines?: [first: number, last: number];
   /** Whether it stands for hidden nodes. */
   opens: boolean;
@@ -263,9 +286,9 @@ export interface GraphNode {
 export interface GraphParams extends DiffRef {
   side: SideName;
   /** The function to draw; or empty, for the largest. */
-  subject: string;
+  functionToDraw: string;
   controlFlow: boolean;
-  /** A large function is drawn round these lines; or with none, collapsed. */
+  /** A large function is drawn around these lines. Without any, it is collapsed. */
   centres: number[];
   /** The ids of the nodes that have been opened, oldest first. */
   opened: string[];
@@ -281,13 +304,16 @@ export interface Graph {
   /** What is not shown, as a sentence; or empty. */
   hidden: string;
   isNeighbourhood: boolean;
-  /** False if some edges lack theirs, since MLIR is still reading the function. */
+  /** False if some edges lack their types, since MLIR is still reading the function. */
   hasTypes: boolean;
 }
 
 /** Requests that name a trace fail once it has been replaced. */
-export interface StepRef {
+interface TraceRef {
   trace: number;
+}
+
+export interface StepRef extends TraceRef {
   step: number;
 }
 
@@ -295,7 +321,7 @@ export interface StepRef {
 export interface DiffRef extends StepRef {
   /** An earlier step; or 0, for step 0. */
   base: number;
-  /** Empty for all. */
+  /** Empty for all functions. */
   function: string;
 }
 
@@ -306,29 +332,27 @@ export interface LineRef {
 }
 
 /** What is known so far. Asking again gives more. */
-export type PartialResult<T> = T & { isComplete: boolean };
+interface PartialResult {
+  isComplete: boolean;
+}
 
 interface Request<Params, Result> {
   params: Params;
   result: Result;
 }
 
-interface OfTrace {
-  trace: number;
-}
-
 export interface Requests {
   /** An empty pipeline goes back to the file's own, or to one of its RUN lines. */
   setPipeline: Request<{ pipeline: string; runLine?: number }, null>;
-  arrange: Request<OfTrace & { edit: PipelineEdit }, null>;
+  editPipeline: Request<TraceRef & { edit: PipelineEdit }, null>;
   /** All that may follow the text, unfiltered. */
   complete: Request<{ before: string }, Completion[]>;
   check: Request<{ pipeline: string }, PipelineError | null>;
-  offers: Request<StepRef, PartialResult<{ offers: Offer[] }>>;
-  command: Request<OfTrace, string>;
+  offers: Request<StepRef, PartialResult & { offers: Offer[] }>;
+  command: Request<TraceRef, string>;
 
-  /** For the input, and for each step that has succeeded so far. */
-  census: Request<OfTrace & { function: string }, StepStatistics[]>;
+  /** For each step from `first` on that has succeeded so far. Needs `holdsAllIR`. */
+  statistics: Request<TraceRef & { function: string; first: number }, StepStatistics[]>;
   functions: Request<StepRef, FunctionSummary[]>;
   /** `command` runs it, once the file's name is added. */
   reproducer: Request<StepRef, { text: string; command: string }>;
@@ -343,22 +367,30 @@ export interface Requests {
     DiffRef & { side: SideName; line: number; offset: number },
     { text: string; end: number; size: number }
   >;
-  value: Request<StepRef & { name: number }, PartialResult<ValueFacts>>;
+  value: Request<StepRef & { name: number }, PartialResult & ValueFacts>;
   /** Null if there is no such function. */
   graph: Request<GraphParams, Graph | null>;
   /** Waits a moment for the types of a function's graphs. */
-  types: Request<StepRef & { function: string }, PartialResult<object>>;
+  types: Request<StepRef & { function: string }, PartialResult>;
 
-  /** The mark of an earlier answer, unless it is empty, counts for more than the line. */
-  follow: Request<OfTrace & { op: LineRef; mark: string }, OpHistory>;
+  /** A `mark` from an earlier answer overrides the line. Null if an edit has removed that op. */
+  follow: Request<TraceRef & { op: LineRef; mark: string }, OpHistory | null>;
   /** Runs the steps again, for the patterns that declined. */
-  patterns: Request<OfTrace & { op: LineRef; first: number; last: number }, StepExplanation[]>;
-  opOfSource: Request<OfTrace & { line: number }, Op | null>;
+  patterns: Request<TraceRef & { op: LineRef; first: number; last: number }, StepExplanation[]>;
+  opOfSource: Request<TraceRef & { line: number }, Op | null>;
   /** Shows a line of the file in the editor. */
   reveal: Request<{ line: number }, null>;
+  /** Sent by the editor's extension, not by the page. */
+  cursor: Request<{ line: number; view?: Cursor["view"] }, null>;
 }
 
 export interface Events {
-  /** Sent on connecting, and after every change. */
-  state: State;
+  /** The first has all fields. Later ones have `trace` only if it has been replaced. */
+  state: Omit<State, "trace"> & { trace?: Trace | null };
+  /** Replaces the trace's steps from `first` on with these, which have just ended. */
+  steps: { first: number; steps: Step[] };
+  /** Sent in place of `state` if only the cursor has moved. */
+  cursor: Cursor;
 }
+
+export type ServerEvent = { [E in keyof Events]: { event: E; data: Events[E] } }[keyof Events];

@@ -1,13 +1,13 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Requests, State } from "../protocol";
+import type { Requests, ServerEvent } from "../protocol";
 
 export type Method = keyof Requests;
 export type Params<M extends Method> = Requests[M]["params"];
 export type Result<M extends Method> = Requests[M]["result"];
 
 export interface Listener {
-  onState(state: State): void;
+  onEvent(event: ServerEvent): void;
   /** The server cannot be reached. A later event means that it is back. */
   onLost(): void;
 }

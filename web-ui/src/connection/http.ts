@@ -1,4 +1,4 @@
-import type { State } from "../protocol";
+import type { ServerEvent } from "../protocol";
 import type { Connection, Listener, Method, Params, Result } from "./connection";
 
 /** Every address is relative to the page's own, whose path holds the secret. */
@@ -19,8 +19,8 @@ export function connectOverHttp(): Connection {
 
   function listen(listener: Listener): () => void {
     const events = new EventSource(`events?document=${encodeURIComponent(document)}`);
-    events.addEventListener("state", (event: MessageEvent<string>) =>
-      listener.onState(JSON.parse(event.data) as State),
+    events.addEventListener("message", ({ data }: MessageEvent<string>) =>
+      listener.onEvent(JSON.parse(data) as ServerEvent),
     );
     events.addEventListener("error", () => listener.onLost());
     return () => events.close();

@@ -1,13 +1,13 @@
 // What the page and the editor extension say to each other through postMessage.
 
-import type { State } from "../protocol";
+import type { ServerEvent } from "../protocol";
 import type { Method } from "./connection";
 
 export type PageMessage =
   { kind: "listening" } | { kind: "request"; id: number; method: Method; params: object };
 
 export type EditorMessage =
-  | { kind: "state"; state: State }
+  | { kind: "event"; event: ServerEvent }
   | { kind: "lost" }
   | { kind: "result"; id: number; result: unknown }
   | { kind: "error"; id: number; message: string };

@@ -22,8 +22,8 @@ export function connectThroughEditor(): Connection {
 
   addEventListener("message", ({ data: message }: MessageEvent<EditorMessage>) => {
     switch (message.kind) {
-      case "state":
-        for (const listener of listeners) listener.onState(message.state);
+      case "event":
+        for (const listener of listeners) listener.onEvent(message.event);
         break;
       case "lost":
         for (const listener of listeners) listener.onLost();

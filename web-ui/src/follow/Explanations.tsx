@@ -50,7 +50,7 @@ export function Explanations({ answer, spansSteps = false }: ExplanationsProps):
           {all.filter(({ step }) => step === explanation.step).length > 1 && (
             <OpLink op={explanation.op} step={explanation.step} />
           )}
-          <p>{verdictOn(explanation)}</p>
+          <p>{explanation.summary}</p>
           <Tries tries={explanation.patterns} op={explanation.op.op} />
         </li>
       ))}
@@ -59,25 +59,6 @@ export function Explanations({ answer, spansSteps = false }: ExplanationsProps):
       )}
     </ul>
   );
-}
-
-function verdictOn({ verdict, fate, isIllegal, patterns, pass, op }: StepExplanation): string {
-  const didApply = patterns.some(({ applied }) => applied);
-  if (verdict === "notRun") return "The pass does not run on the op that this one is in.";
-  if (verdict === "unavailable") return "This build of MLIR does not let its patterns be watched.";
-  if (verdict === "failed") {
-    if (!isIllegal) return "The pass failed.";
-    const cause = patterns.length === 0 ? ", and has no pattern for it" : "";
-    return `The pass failed to legalize ${op.op}${cause}.`;
-  }
-  if (verdict === "rewritten") {
-    const how = "no pattern of its own: it was folded, unused, or rewritten along with another op";
-    return didApply ? `${op.op} was rewritten.` : `${op.op} is gone, by ${how}.`;
-  }
-  if (fate !== "kept") return `${op.op} was ${fate}, but no pattern applied to it.`;
-  if (verdict === "declined") return `${op.op} was left, since no pattern applied.`;
-  const legal = pass.includes("-to-") ? ", or holds it to be legal" : "";
-  return `The pass has no pattern for ${op.op}${legal}.`;
 }
 
 function Tries({ tries, op }: { tries: PatternTry[]; op: string }): JSX.Element {

@@ -13,12 +13,12 @@ interface HistoryProps {
 }
 
 export function History({ history, fileName, showSource }: HistoryProps): JSX.Element {
-  const { kind, steps, chosen, navigate } = useViewState();
+  const { capabilities, steps, chosen, navigate } = useViewState();
   const entries = [...history.past, ...history.future];
   const numbers = [...new Set(entries.map(({ step }) => step))];
   const lastStep = steps.findLast(hasIR)?.number ?? 0;
-  const source = `${kind === "log" ? "Input" : fileName}:${history.op.line ?? ""}`;
-  const isPartial = kind === "large log";
+  const source = `${capabilities.hasPipeline ? fileName : "Input"}:${history.op.line ?? ""}`;
+  const isPartial = !capabilities.holdsAllIR;
 
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {

@@ -7,9 +7,9 @@ import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { useDebounced } from "../hooks/useDebounced";
 import { IconButton } from "../Icon";
-import type { OpHistory, LineRef, TraceKind } from "../protocol";
+import type { LineRef, OpHistory } from "../protocol";
 import { useViewState } from "../steps/viewState";
-import { hasFailed, hasIR, isPending, isLog, stepNumbered } from "../steps/listedSteps";
+import { hasFailed, hasIR, isPending, stepNumbered } from "../steps/listedSteps";
 import { Explanations } from "./Explanations";
 import { History } from "./History";
 
@@ -26,7 +26,7 @@ interface OpPanelProps {
 /** The history of the selected op, and the patterns that were tried on it. */
 export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.Element {
   const server = useServer();
-  const { trace, kind, steps, address, navigate, selection } = useViewState();
+  const { trace, capabilities, steps, address, navigate, selection } = useViewState();
   const { op: selected } = address;
   const answer = useRequest(
     "follow",
@@ -34,12 +34,13 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
     steps.filter(hasIR).length,
   );
   const history = answer.error === null ? answer.value : undefined;
+  const isGone = answer.isCurrent && history === null;
 
   // The address gets the op's first line and its mark, by which it is found again after an edit.
   useLayoutEffect(() => {
     sourceLine.current = history?.op.line ?? null;
     // Another op that is now on its line must not look selected.
-    if (selected && selected.line > 0 && answer.error?.includes("is gone")) {
+    if (selected && selected.line > 0 && isGone) {
       navigate({ op: { ...selected, line: 0 } }, true);
     }
     if (history && selected && answer.isCurrent) {
@@ -52,26 +53,26 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
   const close = (): void => navigate({ op: null });
   const line = history?.op.line ?? null;
   const showSource =
-    hasEditor && line !== null && !isLog(kind)
+    hasEditor && line !== null && capabilities.hasPipeline
       ? () => void server.request("reveal", { line }).catch(() => undefined)
       : null;
   const [showsAll, setShowsAll] = useState(false);
   const toggleAll = (): void => setShowsAll(!showsAll);
   useKeys({ Escape: close, s: () => showSource?.(), w: toggleAll });
 
-  const problem = answer.error;
+  const problem = isGone ? "it is gone since the last edit" : answer.error;
   return (
     <aside class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
       <header>
         <h2>{history?.op.op ?? "Selected op"}</h2>
-        <span>{history && describeOrigin(history, kind)}</span>
+        <span>{history && describeOrigin(history, capabilities.holdsAllIR)}</span>
         <IconButton icon="close" label="Clear the selection" shortcut="Esc" onClick={close} />
       </header>
       {problem !== null && <p class="muted">Cannot follow it: {problem}. Click another line.</p>}
-      {problem === null && history && (
+      {history && (
         <div class="op-columns">
           <History history={history} fileName={fileName} showSource={showSource} />
-          {kind !== "live" ? (
+          {!capabilities.hasPatterns ? (
             <NoPatterns />
           ) : (
             <Patterns
@@ -86,9 +87,9 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
   );
 }
 
-function describeOrigin({ past }: OpHistory, kind: TraceKind): string {
+function describeOrigin({ past }: OpHistory, isWholeHistory: boolean): string {
   const creation = past.findLast(({ fate }) => fate === "created");
-  if (!creation) return kind === "large log" ? "" : "is in the input";
+  if (!creation) return isWholeHistory ? "is in the input" : "";
   const pattern = creation.patterns.at(-1);
   return `was made in step ${creation.step}, ${creation.pass}${pattern ? `, by ${pattern}` : ""}`;
 }

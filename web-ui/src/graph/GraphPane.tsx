@@ -19,7 +19,7 @@ interface GraphPaneProps {
   title: string;
   /** While null, the last graph stays. */
   diffRef: DiffRef | null;
-  subject: string;
+  functionToDraw: string;
   controlFlow: boolean;
   related: RelatedLines | null;
 }
@@ -27,7 +27,7 @@ interface GraphPaneProps {
 /** Which part of a large function is drawn. It is reset when `identity` changes. */
 interface GraphScope {
   identity: string;
-  subject: string;
+  functionToDraw: string;
   /** The selection's lines when the scope was set. */
   lines: number[];
   isOverview: boolean;
@@ -35,7 +35,7 @@ interface GraphScope {
 }
 
 export function GraphPane(props: GraphPaneProps): JSX.Element {
-  const { side, title, diffRef, subject, controlFlow, related } = props;
+  const { side, title, diffRef, functionToDraw, controlFlow, related } = props;
   const server = useServer();
   const { steps, select } = useViewState();
   const [, redraw] = useState({});
@@ -43,10 +43,16 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   const nearest = related?.nearest[side];
   const selected = related?.[side] ?? [];
   const lines = selected.length > 0 ? selected.slice(-MAX_CENTRES) : nearest ? [nearest] : [];
-  const scope = useRef<GraphScope>({ identity: "", subject, lines, isOverview: false, opened: [] });
+  const scope = useRef<GraphScope>({
+    identity: "",
+    functionToDraw,
+    lines,
+    isOverview: false,
+    opened: [],
+  });
   const drawn = useRef<Graph | null>(null);
   if (diffRef) {
-    const wanted = { identity: JSON.stringify([diffRef, controlFlow]), subject, lines };
+    const wanted = { identity: JSON.stringify([diffRef, controlFlow]), functionToDraw, lines };
     scope.current = updatedScope(scope.current, wanted, drawn.current);
   }
   function changeScope(change: Partial<GraphScope>): void {
@@ -58,7 +64,14 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   const centres = isOverview ? [] : scope.current.lines;
   const params: GraphParams | null = diffRef && {
     ...diffRef,
-    ...{ side, subject: scope.current.subject, controlFlow, centres, opened, format: "svg" },
+    ...{
+      side,
+      functionToDraw: scope.current.functionToDraw,
+      controlFlow,
+      centres,
+      opened,
+      format: "svg",
+    },
   };
   const [typesVersion, setTypesVersion] = useState(0);
   const answer = useAnswer(
@@ -115,7 +128,7 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   }
   if (graph === undefined || !answer.asked) return <Placeholder title="Drawing…" busy />;
   if (graph === null) {
-    const what = subject === "" ? "no functions" : `no function ${subject}`;
+    const what = functionToDraw === "" ? "no functions" : `no function ${functionToDraw}`;
     return (
       <Placeholder title="Nothing to draw">{`The IR ${side} this step has ${what}.`}</Placeholder>
     );
@@ -179,14 +192,15 @@ function isSameStep(one: DiffRef | undefined, other: DiffRef): boolean {
 /** The scope stays as long as the selection is among the nodes that are drawn. */
 function updatedScope(
   scope: GraphScope,
-  wanted: Pick<GraphScope, "identity" | "subject" | "lines">,
+  wanted: Pick<GraphScope, "identity" | "functionToDraw" | "lines">,
   drawn: Graph | null,
 ): GraphScope {
-  const { identity, subject, lines } = wanted;
+  const { identity, functionToDraw, lines } = wanted;
   const isDrawn = drawn && nodesOnLines(drawn, lines).some((id) => !drawn.nodes[id]?.opens);
   const showsSelection = lines.length === 0 || isDrawn || String(lines) === String(scope.lines);
   // The first selection names the function that is drawn already.
-  const isDrawnFunction = scope.subject === "" && subject === drawn?.function;
-  const isSame = identity === scope.identity && (subject === scope.subject || isDrawnFunction);
+  const isDrawnFunction = scope.functionToDraw === "" && functionToDraw === drawn?.function;
+  const isSame =
+    identity === scope.identity && (functionToDraw === scope.functionToDraw || isDrawnFunction);
   return isSame && showsSelection ? scope : { ...wanted, isOverview: false, opened: [] };
 }

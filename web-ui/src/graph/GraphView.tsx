@@ -65,7 +65,7 @@ export function GraphView({ related }: { related: Answer<DiffRef, RelatedLines> 
             side={side}
             title={showsBoth ? { before: "Before", after: "After" }[side] : ""}
             diffRef={isReady ? diffRef : null}
-            subject={address.function || followed.current}
+            functionToDraw={address.function || followed.current}
             controlFlow={controlFlow}
             related={related.value ?? null}
           />

@@ -12,14 +12,13 @@ import { Icon } from "../Icon";
 import { KeyHelp } from "../KeyHelp";
 import type { State } from "../protocol";
 import { copy, TaskButton } from "../saving";
-import { isLog } from "../steps/listedSteps";
 import { ThemeSwitch } from "../ThemeSwitch";
 import { PipelineField } from "./PipelineField";
 
 const CHECK_DELAY_MILLISECONDS = 350;
 
 export function PipelineBar({ state }: { state: State }): JSX.Element {
-  if (!isLog(state.trace?.kind)) return <EditableBar state={state} />;
+  if (state.trace?.capabilities.hasPipeline ?? true) return <EditableBar state={state} />;
   return (
     <header class="pipeline">
       <Title name={state.name} />
@@ -101,7 +100,7 @@ function EditableBar({ state }: { state: State }): JSX.Element {
             Run unconfined
           </button>
         )}
-        {state.trace && state.trace.steps.length > 0 && <CopyCommand trace={state.trace.id} />}
+        {state.trace && state.trace.steps.length > 1 && <CopyCommand trace={state.trace.id} />}
         {!isInEditor() && <ThemeSwitch />}
         <KeyHelp />
       </div>
@@ -125,8 +124,8 @@ interface SourceProps {
 }
 
 function Source({ state, onChoose }: SourceProps): JSX.Element {
-  const { pipelineSource, isRearranged, runLines } = state;
-  const isOwn = pipelineSource === "user" || isRearranged;
+  const { pipelineSource, isPipelineEdited, runLines } = state;
+  const isOwn = pipelineSource === "user" || isPipelineEdited;
   const label = isOwn || pipelineSource === "none" ? "" : `from the ${pipelineSource}`;
   return (
     <>

@@ -13,7 +13,7 @@ const REPRODUCER = "reproducer.mlir";
 
 export function Failure({ step, record }: { step: ListedStep; record: Step }): JSX.Element {
   const server = useServer();
-  const { trace, kind } = useViewState();
+  const { trace, capabilities } = useViewState();
   const [command, setCommand] = useState("");
 
   async function saveReproducer(): Promise<string> {
@@ -26,7 +26,7 @@ export function Failure({ step, record }: { step: ListedStep; record: Step }): J
     <div class="step-failure" role="alert">
       <div class="step-failure-heading">
         <h3 class="error">{`This pass ${step.status}`}</h3>
-        {kind === "live" && (
+        {capabilities.canReplay && (
           <>
             {command && <code class="muted">{`${command} ${REPRODUCER}`}</code>}
             <TaskButton

@@ -2,15 +2,15 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countOf, formatCount, formatDuration } from "../format";
 import { IconButton } from "../Icon";
-import type { OpCounts, TraceKind } from "../protocol";
-import { hasIR, hasMessages, isLog, type ListedStep } from "./listedSteps";
+import type { Capabilities, OpCounts } from "../protocol";
+import { hasIR, hasMessages, type ListedStep } from "./listedSteps";
 
 interface StepItemProps {
   id: string;
   step: ListedStep;
   /** The registered pipeline that it is a part of. */
   group: string | undefined;
-  kind: TraceKind;
+  capabilities: Capabilities;
   isChosen: boolean;
   isPinned: boolean;
   onChoose: (event: MouseEvent) => void;
@@ -21,7 +21,7 @@ interface StepItemProps {
 }
 
 export function StepItem(props: StepItemProps): JSX.Element {
-  const { step, kind, isChosen, isPinned } = props;
+  const { step, capabilities, isChosen, isPinned } = props;
   const { record, status } = step;
   const [isDropTarget, setDropTarget] = useState(false);
   const [isHovered, setHovered] = useState(false);
@@ -64,10 +64,10 @@ export function StepItem(props: StepItemProps): JSX.Element {
         {hasIR(step) && hasMessages(step) && <span class="badge">output</span>}
       </span>
       <span class="step-ops">
-        {hasIR(step) && kind !== "large log" && countOf(step.counts.ops, "op")}
+        {hasIR(step) && capabilities.holdsAllIR && countOf(step.counts.ops, "op")}
       </span>
       <span class="step-time">
-        {record && hasIR(step) && kind === "live" && formatDuration(record.milliseconds)}
+        {record && hasIR(step) && capabilities.hasTimes && formatDuration(record.milliseconds)}
       </span>
       {isHovered && <Actions {...props} />}
     </li>
@@ -109,10 +109,11 @@ function Actions({ step, isPinned, onPin, onEdit }: StepItemProps): JSX.Element 
   );
 }
 
-function Outcome({ step: { status, counts }, kind }: StepItemProps): JSX.Element {
+function Outcome({ step: { status, counts }, capabilities }: StepItemProps): JSX.Element {
   if (status === "changed") return <Counts counts={counts} />;
+  const { hasPipeline, isParsed } = capabilities;
   const words: Partial<Record<ListedStep["status"], string>> = {
-    input: isLog(kind) ? "the earliest IR" : kind === "text" ? "as written" : "as parsed",
+    input: !hasPipeline ? "the earliest IR" : isParsed ? "as parsed" : "as written",
     skipped: "not run",
     off: "switched off",
   };

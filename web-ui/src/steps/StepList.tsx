@@ -12,7 +12,6 @@ import { useViewState } from "./viewState";
 import {
   hasFailed,
   hasIR,
-  isLog,
   hasSomethingToShow,
   labelOf,
   type ListedStep,
@@ -32,8 +31,8 @@ interface StepListProps {
 
 export function StepList(props: StepListProps): JSX.Element {
   const { steps, statistics, entries, isBusy, isStale } = props;
-  const { trace, kind, chosen, pinned, navigate } = useViewState();
-  const canEdit = !isLog(kind) && kind !== "text";
+  const { trace, capabilities, chosen, pinned, navigate } = useViewState();
+  const canEdit = capabilities.hasPipeline && capabilities.isParsed;
   const { queueEdit, error } = usePipelineEdits(isStale && !isBusy);
   const [isAdding, setAdding] = useState(false);
   const chosenIndex = steps.findIndex(({ key }) => key === chosen.key);
@@ -103,7 +102,7 @@ export function StepList(props: StepListProps): JSX.Element {
             id={`step-${index}`}
             step={step}
             group={groupOf(step, entries)}
-            kind={kind}
+            capabilities={capabilities}
             isChosen={index === chosenIndex}
             isPinned={step.key === pinned?.key}
             onChoose={({ shiftKey }) =>
@@ -117,7 +116,7 @@ export function StepList(props: StepListProps): JSX.Element {
         ))}
       </ol>
       {steps.length === 1 && canEdit && <PipelineHelp />}
-      {steps.length > 1 && kind !== "large log" && (
+      {steps.length > 1 && capabilities.holdsAllIR && (
         <DialectChart steps={steps} statistics={statistics} onChoose={choose} />
       )}
       {isAdding && (
@@ -147,9 +146,9 @@ interface SummaryProps {
 }
 
 function Summary({ steps, onChoose }: SummaryProps): JSX.Element {
-  const { kind } = useViewState();
+  const { isParsed, hasTimes } = useViewState().capabilities;
   const passes = steps.at(-1)?.number ?? 0;
-  if (kind === "text") return <span>Not traced</span>;
+  if (!isParsed) return <span>Not traced</span>;
   if (passes === 0) return <span>{steps.length > 1 ? "All steps are off" : "No pipeline"}</span>;
 
   const running = steps.find(({ status }) => status === "running");
@@ -164,7 +163,7 @@ function Summary({ steps, onChoose }: SummaryProps): JSX.Element {
     );
   }
 
-  if (kind !== "live") return <span>{countOf(passes, "step")}</span>;
+  if (!hasTimes) return <span>{countOf(passes, "step")}</span>;
   const milliseconds = steps.reduce((sum, { record }) => sum + (record?.milliseconds ?? 0), 0);
   return <span>{`${countOf(passes, "step")} in ${formatDuration(milliseconds)}`}</span>;
 }

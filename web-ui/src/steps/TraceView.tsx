@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { useServer } from "../connection/connection";
 import { OpPanel } from "../follow/OpPanel";
-import { useRequest } from "../hooks/useAnswer";
-import type { State, Trace } from "../protocol";
+import { useAnswer, type Answer } from "../hooks/useAnswer";
+import type { State, StepStatistics, Trace } from "../protocol";
 import { ViewStateContext, useViewStateOf, type ViewState } from "./viewState";
 import { hasFailed, hasIR, withFunctionCounts, listSteps } from "./listedSteps";
 import { StepList } from "./StepList";
@@ -20,14 +20,14 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
   const view = useViewStateOf(trace, steps, isLost);
   const wanted = view.address.function;
 
-  const finished = steps.filter(hasIR).length;
-  const census = useRequest(
-    "census",
-    isLost ? null : { trace: trace.id, function: wanted },
-    finished,
+  const canAsk = !isLost && trace.capabilities.holdsAllIR;
+  const answer = useStatistics(
+    canAsk ? { trace: trace.id, function: wanted } : null,
+    steps.filter(hasIR).length,
   );
-  const statistics = census.value ?? [];
-  const isFiltered = wanted !== "" && census.asked?.function === wanted;
+  const statistics = answer.value ?? [];
+  const isFiltered =
+    wanted !== "" && trace.capabilities.holdsAllIR && answer.asked?.function === wanted;
 
   const followedLine = useRef<number | null>(null);
   useEditorCursor(state, view, followedLine);
@@ -41,7 +41,8 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
           entries={trace.entries}
           isBusy={state.busy}
           isStale={
-            trace.kind !== "text" && (state.problems.length > 0 || state.pipelineError !== null)
+            trace.capabilities.isParsed &&
+            (state.problems.length > 0 || state.pipelineError !== null)
           }
         />
         <section class="step-view" aria-label="Chosen step">
@@ -53,6 +54,26 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
       </main>
     </ViewStateContext.Provider>
   );
+}
+
+interface StatisticsScope {
+  trace: number;
+  function: string;
+}
+
+/** While a trace is running, this asks only for the steps that it lacks. */
+function useStatistics(
+  scope: StatisticsScope | null,
+  finishedSteps: number,
+): Answer<StatisticsScope, StepStatistics[]> {
+  const server = useServer();
+  async function load(asked: StatisticsScope): Promise<StepStatistics[]> {
+    const isSameScope = JSON.stringify(asked) === JSON.stringify(answer.asked);
+    const known = isSameScope ? (answer.value ?? []) : [];
+    return [...known, ...(await server.request("statistics", { ...asked, first: known.length }))];
+  }
+  const answer = useAnswer(scope, load, finishedSteps);
+  return answer;
 }
 
 /** Goes to the step at which a new pipeline fails. An edit of the file does not navigate. */
@@ -69,7 +90,7 @@ function useJumpToFailure({ pipeline, busy }: State, { steps, navigate }: ViewSt
 /** Selects the op that the editor's cursor goes to, once the trace is up to date. */
 function useEditorCursor(
   { cursor, busy, problems }: State,
-  { trace, kind, select, navigate }: ViewState,
+  { trace, capabilities, select, navigate }: ViewState,
   followedLine: { current: number | null },
 ): void {
   const server = useServer();
@@ -77,7 +98,7 @@ function useEditorCursor(
   useEffect(() => {
     if (!cursor || cursor.move === lastMove.current || busy) return;
     // A stale trace has other line numbers than the editor.
-    const isStale = problems.length > 0 && kind !== "text";
+    const isStale = problems.length > 0 && capabilities.isParsed;
     if (isStale && !cursor.view) return;
     lastMove.current = cursor.move;
     if (cursor.view) navigate({ view: cursor.view });

@@ -1,4 +1,4 @@
-import type { StepStatistics, OpCounts, Step, StepStatus, Trace, TraceKind } from "../protocol";
+import type { OpCounts, Step, StepStatistics, StepStatus, Trace } from "../protocol";
 
 /** An item of the step list: the input, a step of the trace, or a pass that is switched off. */
 export interface ListedStep {
@@ -20,7 +20,7 @@ export type ListedSteps = [input: ListedStep, ...passes: ListedStep[]];
 const NO_COUNTS: OpCounts = { ops: 0, added: 0, removed: 0, changed: 0, moved: 0 };
 
 export function listSteps(trace: Trace, isBusy: boolean): ListedSteps {
-  const counts = { ...NO_COUNTS, ops: trace.inputOps };
+  const [counts = NO_COUNTS, ...records] = trace.steps;
   const steps: ListedSteps = [
     { number: 0, key: "input", name: "Input", status: "input", entry: -1, counts, record: null },
   ];
@@ -47,7 +47,7 @@ export function listSteps(trace: Trace, isBusy: boolean): ListedSteps {
           record: null,
         });
   }
-  for (const record of trace.steps) {
+  for (const record of records) {
     addSwitchedOffBefore(record.entry);
     const status: ListedStep["status"] =
       record.status === "pending" ? statusIfPending : record.status;
@@ -64,10 +64,6 @@ export function listSteps(trace: Trace, isBusy: boolean): ListedSteps {
   }
   addSwitchedOffBefore(trace.entries.length);
   return steps;
-}
-
-export function isLog(kind: TraceKind | undefined): boolean {
-  return kind === "log" || kind === "large log";
 }
 
 /** Gives the steps the op counts of one function. */

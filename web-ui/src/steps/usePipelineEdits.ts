@@ -39,7 +39,7 @@ export function usePipelineEdits(isStuck: boolean): PipelineEdits {
       const edit = queue.current.shift()?.(chosen);
       if (!edit) continue;
       awaited.current = { after: trace, entry: entryToChoose(edit, chosen.entry) };
-      server.request("arrange", { trace, edit }).catch((error: unknown) => {
+      server.request("editPipeline", { trace, edit }).catch((error: unknown) => {
         awaited.current = null;
         queue.current = [];
         setFailure({ trace, message: messageOf(error) });

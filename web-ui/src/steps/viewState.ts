@@ -3,7 +3,7 @@
 import { createContext } from "preact";
 import { useCallback, useContext, useRef, useState } from "preact/hooks";
 import { useAddress, type Address, type Navigate } from "../address";
-import type { DiffRef, LineRef, Trace, TraceKind } from "../protocol";
+import type { Capabilities, DiffRef, LineRef, Trace } from "../protocol";
 import {
   hasFailed,
   hasIR,
@@ -15,7 +15,7 @@ import {
 
 export interface ViewState {
   trace: number;
-  kind: TraceKind;
+  capabilities: Capabilities;
   address: Address;
   navigate: Navigate;
   steps: ListedSteps;
@@ -72,8 +72,8 @@ export function useViewStateOf(trace: Trace, steps: ListedSteps, isLost: boolean
     reveal();
   };
   return {
-    ...{ trace: trace.id, kind: trace.kind, address, navigate, steps, chosen, pinned },
-    ...{ diffRef, selection, revealCount, select },
+    ...{ trace: trace.id, capabilities: trace.capabilities, address, navigate, steps },
+    ...{ chosen, pinned, diffRef, selection, revealCount, select },
   };
 }
 

@@ -1,16 +1,18 @@
-#include "server/viewer/Arrangement.h"
+#include "server/viewer/EditablePipeline.h"
 #include "lib/Pipeline/Spelling.h"
 
 namespace lens {
 
-Arrangement::Arrangement(PipelineChoice choice) : choice(std::move(choice)) {
+EditablePipeline::EditablePipeline(PipelineChoice choice)
+    : choice(std::move(choice)) {
   if (std::optional<Pipeline> pipeline =
           llvm::expectedToOptional(this->choice.parse()))
     for (PassCall &call : pipeline->passes)
       entries.push_back({std::move(call)});
 }
 
-static Error apply(const Json &edit, std::vector<Arrangement::Entry> &entries) {
+static Error apply(const Json &edit,
+                   std::vector<EditablePipeline::Entry> &entries) {
   std::string action = edit.at("action");
   auto index = edit.at("index").get<size_t>();
   size_t target = edit.value("to", index);
@@ -29,7 +31,7 @@ static Error apply(const Json &edit, std::vector<Arrangement::Entry> &entries) {
   } else if (action == "switch") {
     entry->isOff = !entry->isOff;
   } else if (action == "move") {
-    Arrangement::Entry moved = std::move(*entry);
+    EditablePipeline::Entry moved = std::move(*entry);
     entries.erase(entry);
     entries.insert(entries.begin() + target, std::move(moved));
   } else {
@@ -38,7 +40,7 @@ static Error apply(const Json &edit, std::vector<Arrangement::Entry> &entries) {
   return Error::success();
 }
 
-void Arrangement::keepSwitchedOff(const Arrangement &earlier) {
+void EditablePipeline::keepSwitchedOff(const EditablePipeline &earlier) {
   auto count = [](ArrayRef<Entry> all, const Entry &wanted) {
     return llvm::count_if(all, [&](const Entry &entry) {
       return !entry.isOff && entry.call.name == wanted.call.name;
@@ -49,11 +51,11 @@ void Arrangement::keepSwitchedOff(const Arrangement &earlier) {
       entries.insert(entries.begin() + std::min(index, entries.size()), entry);
 }
 
-Expected<Arrangement> Arrangement::edited(const Json &edit) const {
+Expected<EditablePipeline> EditablePipeline::withEdit(const Json &edit) const {
   Expected<Pipeline> pipeline = choice.parse();
   if (!pipeline)
     return pipeline.takeError();
-  Arrangement result = *this;
+  EditablePipeline result = *this;
   if (Error error = apply(edit, result.entries))
     return error;
   pipeline->passes.clear();

@@ -1,0 +1,111 @@
+#include "server/viewer/ViewerState.h"
+#include "lib/Support/Strings.h"
+#include "server/viewer/Render.h"
+#include "server/viewer/ShownTrace.h"
+
+namespace lens {
+
+constexpr size_t maxRunLineBytes = 200;
+
+static Json renderSteps(const ShownTrace &shown, size_t first, size_t end) {
+  constexpr auto reuses =
+      std::to_array<std::string_view>({"none", "functions", "all"});
+  std::vector<int64_t> entryOfCall;
+  for (auto [index, entry] : llvm::enumerate(shown.pipeline.entries))
+    if (!entry.isOff)
+      entryOfCall.push_back(static_cast<int64_t>(index));
+
+  Json steps = Json::array();
+  for (size_t number : llvm::seq(first, end)) {
+    const TracedStep &step = shown.trace.steps[number];
+    Json &rendered = steps.emplace_back(renderStep(step, shown.file->text()));
+    rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
+    rendered["leftNoIR"] = step.hasLeftNoIR();
+    rendered["wasRefused"] = step.outcome.wasRefused;
+    rendered["entry"] = step.name.call ? entryOfCall[*step.name.call] : -1;
+    if (step.provenance && step.provenance->illegalOp != noId) {
+      const StepIR &input = *shown.trace.steps[number - 1].ir;
+      rendered["illegalLine"] =
+          input.ops()[step.provenance->illegalOp].line + 1;
+    }
+  }
+  return steps;
+}
+
+static Json renderTrace(const ShownTrace &shown) {
+  Json entries = Json::array();
+  for (const auto &[call, isOff] : shown.pipeline.entries)
+    entries.push_back({{"name", call.name}, {"isOff", isOff}});
+  const Capabilities &capabilities = shown.trace.capabilities;
+  return {{"id", shown.id},
+          {"capabilities",
+           {{"hasPipeline", capabilities.hasPipeline},
+            {"hasTimes", capabilities.hasTimes},
+            {"hasPatterns", capabilities.hasPatterns},
+            {"canReplay", capabilities.canReplay},
+            {"holdsAllIR", capabilities.holdsAllIR},
+            {"isParsed", capabilities.isParsed}}},
+          {"entries", std::move(entries)},
+          {"steps", renderSteps(shown, 0, shown.trace.steps.size())}};
+}
+
+static Json renderCursor(const EditorCursor &cursor) {
+  if (cursor.move == 0)
+    return nullptr;
+  return {
+      {"line", cursor.line + 1}, {"move", cursor.move}, {"view", cursor.view}};
+}
+
+static Json renderState(const ViewerState &state, bool withTrace) {
+  const RunStatus &status = state.status;
+  Json runLines = Json::array();
+  for (const RunLine &runLine : status.runLines)
+    runLines.push_back(
+        {{"line", status.file->lineOf(runLine.range.begin) + 1},
+         {"pipeline", abbreviate(runLine.pipeline.text, maxRunLineBytes)}});
+  Json rendered = {{"name", state.name},
+                   {"hasEditor", state.hasEditor},
+                   {"busy", state.isBusy},
+                   {"runLines", std::move(runLines)},
+                   {"pipeline", status.pipeline.text},
+                   {"pipelineSource", nameOf(status.pipeline.source)},
+                   {"isPipelineEdited", status.isPipelineEdited},
+                   {"hint", status.hint},
+                   {"pipelineError", nullptr},
+                   {"problems", renderProblems(status.problems, *status.file)},
+                   {"cursor", renderCursor(state.cursor)}};
+  if (status.pipelineError)
+    rendered["pipelineError"] =
+        renderPipelineError(*status.pipelineError, status.pipeline.text);
+  if (withTrace)
+    rendered["trace"] = state.shown ? renderTrace(*state.shown) : Json();
+  return rendered;
+}
+
+std::vector<Json> EventRenderer::eventsFor(const ViewerState &state) {
+  Sent now{state.version, state.cursor.move};
+  if (state.shown) {
+    now.traceId = state.shown->id;
+    now.steps = state.shown->trace.steps.size();
+    now.firstPending = state.shown->trace.next();
+  }
+  std::vector<Json> events;
+  auto add = [&](const char *name, Json data) {
+    events.push_back({{"event", name}, {"data", std::move(data)}});
+  };
+  bool needsTrace =
+      !sent || sent->traceId != now.traceId || sent->steps != now.steps;
+  // Steps end in order, and do not change afterwards.
+  if (!needsTrace && sent->firstPending < now.firstPending)
+    add("steps", {{"first", sent->firstPending},
+                  {"steps", renderSteps(*state.shown, sent->firstPending,
+                                        now.firstPending)}});
+  if (needsTrace || sent->version != now.version)
+    add("state", renderState(state, needsTrace));
+  else if (sent->cursorMove != now.cursorMove)
+    add("cursor", renderCursor(state.cursor));
+  sent = now;
+  return events;
+}
+
+} // namespace lens

@@ -1,0 +1,65 @@
+// What a viewer tells its pages, and the events that carry it there.
+
+#ifndef LENS_SERVER_VIEWER_VIEWERSTATE_H
+#define LENS_SERVER_VIEWER_VIEWERSTATE_H
+
+#include "lib/Pipeline/FilePipeline.h"
+#include "lib/Syntax/Diagnostic.h"
+#include "server/support/Json.h"
+
+namespace lens {
+
+struct ShownTrace;
+
+/// The pipeline of the latest run, and why it could not run, if so.
+struct RunStatus {
+  /// The text that `runLines` and `problems` have offsets into.
+  std::shared_ptr<const Text> file = std::make_shared<Text>("");
+  std::vector<RunLine> runLines;
+  PipelineChoice pipeline;
+  bool isPipelineEdited = false;
+  std::string hint;
+  std::optional<PipelineError> pipelineError;
+  std::vector<Diagnostic> problems;
+};
+
+struct EditorCursor {
+  unsigned line = 0;
+  /// Counts the moves. It is 0 before the first.
+  unsigned move = 0;
+  std::optional<std::string> view;
+};
+
+struct ViewerState {
+  bool hasEditor = false;
+  std::string name;
+  /// Whether the trace is unfinished, or is of an older input or pipeline.
+  bool isBusy = false;
+  RunStatus status;
+  /// Grows when any of the above changes, unless the trace is replaced too.
+  unsigned version = 0;
+  std::shared_ptr<const ShownTrace> shown;
+  EditorCursor cursor;
+};
+
+/// Makes the `ServerEvent`s for one page. It remembers what that has been sent,
+/// so states may be skipped.
+class EventRenderer {
+public:
+  std::vector<Json> eventsFor(const ViewerState &state);
+
+private:
+  struct Sent {
+    unsigned version = 0;
+    unsigned cursorMove = 0;
+    /// 0 if there is no trace.
+    unsigned traceId = 0;
+    size_t steps = 0;
+    size_t firstPending = 0;
+  };
+  std::optional<Sent> sent;
+};
+
+} // namespace lens
+
+#endif

@@ -1,0 +1,64 @@
+import { expect, type APIResponse, type Page } from "@playwright/test";
+import type { Method, Params } from "../../web-ui/src/connection/connection";
+import { test } from "./fixtures";
+import { LOOP } from "./inputs";
+import { METHODS, mismatches } from "./schema";
+
+const trace = 1;
+const step = { trace, step: 1 };
+const diff = { ...step, base: 0, function: "" };
+const op = { step: 0, line: 9 };
+const graph = { functionToDraw: "", controlFlow: false, centres: [], opened: [] };
+
+/** The methods that replace the trace come last. */
+const EXAMPLES: { [M in Method]: Params<M> } = {
+  complete: { before: "" },
+  check: { pipeline: "no-such-pass" },
+  offers: step,
+  command: { trace },
+  statistics: { trace, function: "", first: 0 },
+  functions: step,
+  reproducer: step,
+  diff,
+  rows: { ...diff, rows: [0, 8] },
+  locate: { ...diff, op, anchor: op },
+  search: { ...diff, text: "muli" },
+  line: { ...diff, side: "after", line: 2, offset: 0 },
+  value: { ...step, name: 3 },
+  graph: { ...diff, ...graph, side: "after", format: "svg" },
+  types: { ...step, function: "" },
+  follow: { trace, op, mark: "" },
+  patterns: { trace, op, first: 1, last: 2 },
+  opOfSource: { trace, line: 7 },
+  reveal: { line: 1 },
+  cursor: { line: 7, view: "dataflow" },
+  editPipeline: { trace, edit: { action: "switch", index: 0 } },
+  setPipeline: { pipeline: "cse" },
+};
+
+function request(page: Page, method: string, params: object): Promise<APIResponse> {
+  const document = new URL(page.url()).searchParams.get("document");
+  return page.request.post(new URL(`api/${method}`, page.url()).href, {
+    data: { document, ...params },
+  });
+}
+
+test("the server answers each method of protocol.ts as that says", async ({ view, page }) => {
+  expect(Object.keys(EXAMPLES).sort()).toEqual(METHODS);
+  const viewer = await view(LOOP, { pipeline: "cse,convert-arith-to-llvm" });
+  await viewer.finished(2);
+  for (const [method, params] of Object.entries(EXAMPLES)) {
+    const result: unknown = await (await request(page, method, params)).json();
+    // lsp/test_viewer.py tries it with an editor.
+    if (method === "reveal") expect(result).toEqual({ error: "the file is not open in an editor" });
+    else expect(mismatches(["Requests", method, "result"], result)).toEqual([]);
+    if (method === "cursor") await expect(viewer.history).toContainText("input.mlir:7");
+  }
+  await viewer.finished(1);
+});
+
+test("the server has no other methods", async ({ view, page }) => {
+  await view(LOOP);
+  const { error } = (await (await request(page, "absent", {})).json()) as { error: string };
+  expect(error.split("There are: ")[1]?.split(", ").sort()).toEqual(METHODS);
+});
