@@ -7,7 +7,7 @@ namespace lens {
 
 namespace path = llvm::sys::path;
 
-/// Found at the start, since a rebuild takes the running program's name away.
+/// Found at startup, since a rebuild deletes the running program's file.
 static std::string prefix =
     path::parent_path(path::parent_path(llvm::sys::fs::getMainExecutable(
                           "mlir-lens", nullptr)))

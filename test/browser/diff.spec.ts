@@ -38,7 +38,7 @@ test("holds only the rows on screen of a long listing", async ({ view, page }) =
   expect(await viewer.lines("after").count()).toBeLessThan(60);
 });
 
-test("keeps the reader's place through an edit and a visit to another step", async ({
+test("keeps the scroll position through an edit and a visit to another step", async ({
   view,
   page,
 }) => {
@@ -83,7 +83,7 @@ test("in a narrow panel, puts one side above the other", async ({ view, page }) 
   await expect(page.getByRole("tab", { name: "Graph" })).toBeInViewport({ ratio: 1 });
 });
 
-test("the reader chooses the layout, and may unfold everything", async ({ view }) => {
+test("the user chooses the layout, and may unfold everything", async ({ view }) => {
   const viewer = await view(chain(200, [1]), { pipeline: "cse" });
   await expect(viewer.lines("before", "same").first()).toBeVisible();
   await viewer.press("u");

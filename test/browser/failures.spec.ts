@@ -122,7 +122,9 @@ test("a failed conversion names its op, and says that no pattern exists", async 
   const viewer = await view(TWICE.replace("return", extended), {
     pipeline: "convert-arith-to-emitc",
   });
-  await expect(viewer.alert).toContainText("legalize this 'arith.addui_extended', and has no pattern");
+  await expect(viewer.alert).toContainText(
+    "legalize this 'arith.addui_extended', and has no pattern",
+  );
   await page.getByRole("button", { name: "Show the op" }).click();
   await expect(viewer.selectedLines.first()).toContainText("arith.addui_extended");
 });

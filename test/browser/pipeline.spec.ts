@@ -126,7 +126,7 @@ test("a pass goes after the whole of a registered pipeline", async ({ view, page
   await expect(page.getByRole("dialog")).toContainText("after step 8");
 });
 
-test("steps are not rearranged while the file is broken", async ({ view, page }) => {
+test("steps cannot be edited while the file is broken", async ({ view, page }) => {
   const viewer = await view(TWICE, { pipeline: "cse" });
   await viewer.finished(1);
   await viewer.save(`${TWICE}garbage`);

@@ -4,7 +4,7 @@ import json
 import subprocess
 import unittest
 
-from support.lsp_client import PATIENCE_SECONDS, encode
+from support.lsp_client import TIMEOUT_SECONDS, encode
 from support.programs import MLIR_LENS
 
 MESSAGES = [
@@ -25,7 +25,7 @@ PRETTY_REPLY = b'{\n  "id": "last",\n  "jsonrpc": "2.0",\n  "result": null\n}'
 class Flags(unittest.TestCase):
     def converse(self, messages, *flags, status=0):
         run = subprocess.run(
-            [MLIR_LENS, *flags], input=messages, capture_output=True, timeout=PATIENCE_SECONDS
+            [MLIR_LENS, *flags], input=messages, capture_output=True, timeout=TIMEOUT_SECONDS
         )
         self.assertEqual(run.returncode, status, run.stderr)
         return run

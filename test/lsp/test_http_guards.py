@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
 
 from lsp.server_test import SQUARE, TWICE, ServerTest
-from support.lsp_client import PATIENCE_SECONDS
+from support.lsp_client import TIMEOUT_SECONDS
 from support.programs import MLIR_LENS
 from support.viewer import Site
 
@@ -50,7 +50,7 @@ class HttpGuards(ServerTest):
 
     def connect(self):
         address = ("127.0.0.1", self.site.port)
-        return self.enterContext(socket.create_connection(address, PATIENCE_SECONDS))
+        return self.enterContext(socket.create_connection(address, TIMEOUT_SECONDS))
 
     def statuses_for(self, request):
         """Of all the responses that come before the server hangs up."""

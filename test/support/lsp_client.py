@@ -14,7 +14,7 @@ from typing import IO, Any
 Json = Any
 
 # Only keeps a broken server from blocking the run; nothing is expected to take this long.
-PATIENCE_SECONDS = 90
+TIMEOUT_SECONDS = 90
 
 
 class ErrorCode(IntEnum):
@@ -119,7 +119,7 @@ class Client:
             self._to_server.close()
 
     def exit_status(self) -> int:
-        return self.process.wait(PATIENCE_SECONDS)
+        return self.process.wait(TIMEOUT_SECONDS)
 
     def kill(self) -> None:
         self.process.kill()
@@ -139,7 +139,7 @@ class Client:
                 self._inbox.put(error)
 
     def _read_until(self, is_done: Callable[[], bool], what: str) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not is_done():
             try:
                 message = self._inbox.get(timeout=max(0, deadline - time.monotonic()))

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from support.lsp_client import PATIENCE_SECONDS
+from support.lsp_client import TIMEOUT_SECONDS
 
 # A process may end between being listed and being read.
 _ENDED = (FileNotFoundError, ProcessLookupError)
@@ -65,7 +65,7 @@ class ProcessHandle:
 
     def wait_for_end(self) -> bool:
         """Returns False if it goes on running."""
-        ended, _, _ = select.select([self._descriptor], [], [], PATIENCE_SECONDS)
+        ended, _, _ = select.select([self._descriptor], [], [], TIMEOUT_SECONDS)
         return bool(ended)
 
     def kill(self) -> None:

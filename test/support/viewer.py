@@ -9,7 +9,7 @@ from email.message import Message
 from http.client import HTTPConnection
 from urllib.parse import parse_qs, quote, urlsplit
 
-from support.lsp_client import PATIENCE_SECONDS, Client, ErrorReply, Json, ProtocolViolation
+from support.lsp_client import TIMEOUT_SECONDS, Client, ErrorReply, Json, ProtocolViolation
 
 MAX_ROWS_PER_REQUEST = 1000
 
@@ -131,7 +131,7 @@ class Site:
         self.document = parse_qs(parts.query)["document"][0]
 
     def connect(self) -> HTTPConnection:
-        return HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_SECONDS)
+        return HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT_SECONDS)
 
     def fetch(self, path: str, body: bytes | None = None, **headers: str) -> Response:
         """Sends `path` as it is given: a GET, or with a body a POST."""
@@ -171,7 +171,7 @@ class BrowserPage(Page):
 
     def next_event(self) -> Json:
         # The server's keep-alive comments would defeat the socket's timeout.
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while time.monotonic() < deadline and (line := self._events.readline().decode()):
             if line.startswith("data:"):
                 return json.loads(line.removeprefix("data:"))
