@@ -2,9 +2,10 @@ cmake_minimum_required(VERSION 3.20)
 
 find_program(LENS_CCACHE ccache)
 if(LENS_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # Without these settings, ccache passes over all that uses a precompiled header.
-  set(CMAKE_CXX_COMPILER_LAUNCHER
-    env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+  # DEPEND saves preprocessing each source on a miss. Without SLOPPINESS, ccache would not
+  # cache a source that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1
+    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
     ${LENS_CCACHE})
 endif()
 

@@ -16,11 +16,27 @@ pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp>=2.5.1)
 find_package(Threads REQUIRED)
 
-# lens_add_library(NAME FOLDER...): a static library of all sources in the folders.
-function(lens_add_library name)
+# lens_add_folders(TARGET FOLDER...): adds all sources in the folders to a target.
+function(lens_add_folders target)
   list(TRANSFORM ARGN APPEND /*.cpp)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  add_library(${name} STATIC ${sources})
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+# lens_add_library(NAME FOLDER...): a static library of all sources in the folders.
+function(lens_add_library name)
+  add_library(${name} STATIC)
+  lens_add_folders(${name} ${ARGN})
+endfunction()
+
+# lens_use_precompiled_mlir(TARGET...): shares the precompiled header of LensPasses.
+function(lens_use_precompiled_mlir)
+  foreach(target ${ARGN})
+    # The header is compiled with -fPIC, and CMake would give a program -fPIE.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${target} PRIVATE -fPIC)
+    target_precompile_headers(${target} REUSE_FROM LensPasses)
+  endforeach()
 endfunction()
 
 add_library(LensOptions INTERFACE)

@@ -11,4 +11,4 @@ add_subdirectory(Passes)
 # What runs dialect or pass code, and so only in a worker.
 lens_add_library(LensMLIR Document Bounds Run Transform)
 target_link_libraries(LensMLIR PUBLIC LensSyntax LensPasses ${CMAKE_DL_LIBS})
-target_precompile_headers(LensMLIR REUSE_FROM LensPasses)
+lens_use_precompiled_mlir(LensMLIR)

@@ -16,6 +16,7 @@ add_library(LensMain OBJECT main/Main.cpp)
 target_link_libraries(LensMain PUBLIC LensWorker)
 add_library(LensOptMain OBJECT main/OptMain.cpp)
 target_link_libraries(LensOptMain PUBLIC LensMLIR)
+lens_use_precompiled_mlir(LensWorker LensOptMain)
 
 add_executable(mlir-lens)
 target_link_libraries(mlir-lens PRIVATE LensMain)

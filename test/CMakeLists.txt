@@ -8,6 +8,7 @@ add_executable(mlir-lens-opt-faulty)
 target_link_libraries(mlir-lens-opt-faulty PRIVATE LensFaultyPasses LensOptMain)
 add_library(OutdatedPlugin MODULE OutdatedPlugin.cpp)
 target_link_libraries(OutdatedPlugin PRIVATE LensOptions)
+lens_use_precompiled_mlir(LensFaultyPasses OutdatedPlugin)
 
 # The example dialect is built as its users would: against an installation.
 set(installation ${CMAKE_CURRENT_BINARY_DIR}/installed)
@@ -21,29 +22,8 @@ add_custom_target(lens-example
   DEPENDS mlir-lens mlir-lens-opt MLIRLensPlugin)
 
 find_package(GTest CONFIG REQUIRED)
-add_executable(lens-unit-tests
-  unit/BoundsTest.cpp
-  unit/CatalogTest.cpp
-  unit/CompletionTest.cpp
-  unit/DiffTest.cpp
-  unit/ExpectationsTest.cpp
-  unit/GraphTest.cpp
-  unit/IdentityDiffTest.cpp
-  unit/LineageTest.cpp
-  unit/ListingTest.cpp
-  unit/LogTest.cpp
-  unit/MemoryAccessTest.cpp
-  unit/NavigationTest.cpp
-  unit/PipelineTest.cpp
-  unit/RenameTest.cpp
-  unit/ReuseTest.cpp
-  unit/TextTest.cpp
-  unit/ToolTest.cpp
-  unit/TraceTest.cpp
-  unit/TrackerTest.cpp
-  unit/TransformerTest.cpp
-  unit/UnitsTest.cpp
-  unit/WarpTest.cpp)
+add_executable(lens-unit-tests)
+lens_add_folders(lens-unit-tests unit)
 target_link_libraries(lens-unit-tests PRIVATE LensMLIR GTest::gmock_main)
 target_precompile_headers(lens-unit-tests PRIVATE unit/Testing.h)
 add_test(NAME unit COMMAND lens-unit-tests --gtest_brief=1)
@@ -51,6 +31,10 @@ add_test(NAME unit COMMAND lens-unit-tests --gtest_brief=1)
 add_executable(lens-workspace-tests workspace/Main.cpp workspace/RerunTest.cpp)
 target_link_libraries(lens-workspace-tests PRIVATE LensFaultyPasses LensWorker GTest::gmock)
 add_test(NAME workspace COMMAND lens-workspace-tests --gtest_brief=1)
+
+# Optimising the test cases would take far longer than running them.
+target_compile_options(lens-unit-tests PRIVATE -O0)
+target_compile_options(lens-workspace-tests PRIVATE -O0)
 
 find_package(Python3 REQUIRED)
 find_program(LENS_LIT NAMES lit.py llvm-lit lit REQUIRED

@@ -1,51 +1,11 @@
-add_library(LensInterpreter STATIC
-  Interpreter/Affine.cpp
-  Interpreter/Arith.cpp
-  Interpreter/ControlFlow.cpp
-  Interpreter/Datum.cpp
-  Interpreter/GPU.cpp
-  Interpreter/Interpreter.cpp
-  Interpreter/MemRef.cpp
-  Interpreter/Vector.cpp
-  Interpreter/VectorValues.cpp)
+lens_add_library(LensInterpreter Interpreter)
 target_link_libraries(LensInterpreter PUBLIC LensPasses)
-target_precompile_headers(LensInterpreter REUSE_FROM LensPasses)
 
-add_executable(lens-differential
-  AccessFamilies.cpp
-  Census.cpp
-  Execution.cpp
-  Generator/Accesses.cpp
-  Generator/Buffers.cpp
-  Generator/GPUAccesses.cpp
-  Generator/Generator.cpp
-  Generator/Views.cpp
-  Generator/Writer.cpp
-  Isolation.cpp
-  Kernel/Arithmetic.cpp
-  Kernel/Device.cpp
-  Kernel/KernelFamily.cpp
-  Kernel/KernelWriter.cpp
-  Kernel/Module.cpp
-  Kernel/Rules.cpp
-  Main.cpp
-  Reduce.cpp
-  Report.cpp
-  Trial.cpp
-  Warp/Expressions.cpp
-  Warp/Memory.cpp
-  Warp/Programs.cpp
-  Warp/Races.cpp
-  Warp/Scheduler.cpp
-  Warp/Simulator.cpp
-  Warp/WarpFamily.cpp
-  Warp/Workgroups.cpp)
+add_executable(lens-differential)
+lens_add_folders(lens-differential . Generator Kernel Warp)
 find_package(Vulkan REQUIRED)
 target_link_libraries(lens-differential PRIVATE LensInterpreter Vulkan::Vulkan)
-# A precompiled header must agree with its user on -fPIC.
-set_target_properties(lens-differential PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-target_compile_options(lens-differential PRIVATE -fPIC)
-target_precompile_headers(lens-differential REUSE_FROM LensPasses)
+lens_use_precompiled_mlir(LensInterpreter lens-differential)
 add_dependencies(lens-tests lens-differential)
 
 foreach(pass lens-fold-memref-aliases lens-flatten-memref)

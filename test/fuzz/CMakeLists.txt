@@ -25,4 +25,5 @@ add_fuzzer(fuzz-messages test/fuzz/MessageFuzzer.cpp lib/Support/Strings.cpp
 # Keeps the fuzzers' own sources compiling.
 add_library(LensFuzzEntries OBJECT IndexFuzzer.cpp LogFuzzer.cpp MessageFuzzer.cpp)
 target_link_libraries(LensFuzzEntries PRIVATE LensOptions nlohmann_json::nlohmann_json)
+target_compile_options(LensFuzzEntries PRIVATE -O0)
 add_dependencies(lens-tests LensFuzzEntries)

@@ -1,31 +1,7 @@
-add_executable(lens-soundness
-  ../differential/Isolation.cpp
-  Claims.cpp
-  Falsify.cpp
-  Footprint.cpp
-  Generator/Accesses.cpp
-  Generator/Affine.cpp
-  Generator/Branches.cpp
-  Generator/Generator.cpp
-  Generator/Kernels.cpp
-  Generator/Loops.cpp
-  Generator/Memory.cpp
-  Generator/Scalars.cpp
-  Generator/Vectors.cpp
-  Generator/Writer.cpp
-  Inputs.cpp
-  Kernels.cpp
-  Main.cpp
-  Reduce.cpp
-  Run.cpp
-  Sum.cpp
-  Tally.cpp
-  Trial.cpp)
+add_executable(lens-soundness ../differential/Isolation.cpp)
+lens_add_folders(lens-soundness . Generator)
 target_link_libraries(lens-soundness PRIVATE LensInterpreter LensMLIR)
-# A precompiled header must agree with its user on -fPIC.
-set_target_properties(lens-soundness PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-target_compile_options(lens-soundness PRIVATE -fPIC)
-target_precompile_headers(lens-soundness REUSE_FROM LensPasses)
+lens_use_precompiled_mlir(lens-soundness)
 add_dependencies(lens-tests lens-soundness)
 
 add_test(NAME soundness COMMAND lens-soundness --seeds=400 --require-every-kind)
