@@ -1,6 +1,7 @@
 // What loads, stores and slices cover, and whether that is provably inside.
 
 #include "lib/Bounds/Analysis.h"
+#include "lib/Passes/MemoryAccess/Access.h"
 #include "lib/Passes/MemoryAccess/Interfaces.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -66,17 +67,11 @@ static void addTransferLengths(VectorTransferOpInterface transfer,
                                AccessRecord &record) {
   bool isMasked =
       transfer.getMask() || isa<vector::MaskOp>(transfer->getParentOp());
-  SmallVector<int64_t> lengths = lengthsOf(transfer.getVectorType());
   for (Coverage &coverage : record.dims)
     coverage.isGuarded = isMasked;
-  for (auto [position, result] :
-       llvm::enumerate(transfer.getPermutationMap().getResults())) {
-    auto dim = dyn_cast<AffineDimExpr>(result);
-    if (!dim)
-      continue;
-    Coverage &coverage = record.dims[dim.getPosition()];
-    addLength(coverage, lengths[position]);
-    coverage.isGuarded |= !transfer.isDimInBounds(position);
+  for (DimReach reach : reachesOf(transfer)) {
+    addLength(record.dims[reach.dim], reach.size);
+    record.dims[reach.dim].isGuarded |= reach.isClipped;
   }
   if (!movesWholeElements(transfer))
     forgetLength(record);
@@ -127,10 +122,9 @@ std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
     addTransferLengths(transfer, record);
   } else if (isa<affine::AffineLoadOp, affine::AffineStoreOp,
                  affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(op)) {
-    AffineMap map = op->getAttrOfType<AffineMapAttr>("map").getValue();
-    record.shaped = op->getOperand(op->getNumResults() == 0 ? 1 : 0);
-    for (auto [dim, index] : llvm::enumerate(
-             formsOf(map, op->getOperands().take_back(map.getNumInputs()), op)))
+    auto [map, operands] = indexMapOf(op);
+    record.shaped = memrefOperandOf(op).get();
+    for (auto [dim, index] : llvm::enumerate(formsOf(map, operands, op)))
       record.dims.push_back({static_cast<unsigned>(dim),
                              formOf(record.shaped, dim), index, index});
     if (isa<affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(op))

@@ -5,6 +5,7 @@
 // sizes for those of a launch inside it, and misread NVVM's ranges.
 
 #include "lib/Bounds/Analysis.h"
+#include "lib/Passes/WarpDistribute/Workgroup.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "llvm/IR/ConstantRange.h"
@@ -56,14 +57,10 @@ void Analysis::visitLaunch(Operation *op) {
 void Analysis::defineKernelIds(Operation *function) {
   launchAxes = {};
   counters[function].clear();
-  for (auto [level, name] :
-       {std::pair(gridLevel, StringRef("gpu.known_grid_size")),
-        std::pair(blockLevel, StringRef("gpu.known_block_size")),
-        std::pair(clusterLevel, StringRef("gpu.known_cluster_size"))}) {
-    auto sizes = function->getAttrOfType<DenseI32ArrayAttr>(name);
-    if (StringRef inherent = name.split('.').second;
-        isa<gpu::GPUFuncOp>(function) && function->getAttr(inherent))
-      sizes = function->getAttrOfType<DenseI32ArrayAttr>(inherent);
+  for (auto [level, name] : {std::pair(gridLevel, "known_grid_size"),
+                             std::pair(blockLevel, "known_block_size"),
+                             std::pair(clusterLevel, "known_cluster_size")}) {
+    DenseI32ArrayAttr sizes = warp::knownSizesOf(function, name);
     if (!sizes || sizes.size() != 3)
       continue;
     for (auto [axis, size] : llvm::enumerate(sizes.asArrayRef())) {

@@ -12,10 +12,14 @@ using namespace mlir;
 
 namespace lens {
 
-/// The memref of a transfer, or of an affine op, follows any value it stores.
-static OpOperand &memrefOperandOf(Operation *op) {
+OpOperand &memrefOperandOf(Operation *op) {
   return op->getOpOperand(
-      isa<vector::TransferWriteOp, affine::AffineStoreOp>(op) ? 1 : 0);
+      isa<vector::TransferWriteOp, affine::AffineWriteOpInterface>(op) ? 1 : 0);
+}
+
+std::pair<AffineMap, ValueRange> indexMapOf(Operation *op) {
+  AffineMap map = op->getAttrOfType<AffineMapAttr>("map").getValue();
+  return {map, op->getOperands().take_back(map.getNumInputs())};
 }
 
 /// In a gather and a scatter alike, the indices follow the memref, and a vector
@@ -77,23 +81,29 @@ static void addTrailingReaches(ArrayRef<int64_t> shape, AccessPlace &place) {
         {static_cast<unsigned>(rank - shape.size() + position), size});
 }
 
+SmallVector<DimReach, 2> reachesOf(VectorTransferOpInterface transfer) {
+  VectorType vector = transfer.getVectorType();
+  SmallVector<DimReach, 2> reaches;
+  for (auto [position, result] :
+       llvm::enumerate(transfer.getPermutationMap().getResults()))
+    if (auto dim = dyn_cast<AffineDimExpr>(result))
+      reaches.push_back({dim.getPosition(),
+                         vector.getScalableDims()[position]
+                             ? ShapedType::kDynamic
+                             : vector.getDimSize(position),
+                         !transfer.isDimInBounds(position)});
+  return reaches;
+}
+
 static void addTransferReaches(VectorTransferOpInterface transfer,
                                AccessPlace &place) {
-  VectorType vector = transfer.getVectorType();
-  for (auto [position, result] :
-       llvm::enumerate(transfer.getPermutationMap().getResults())) {
-    auto dim = dyn_cast<AffineDimExpr>(result);
-    if (!dim)
-      continue;
-    DimReach reach{dim.getPosition(), vector.getScalableDims()[position]
-                                          ? ShapedType::kDynamic
-                                          : vector.getDimSize(position)};
+  for (DimReach reach : reachesOf(transfer)) {
     std::optional<int64_t> start =
         IndexMath::constantOf(place.indices[reach.dim]);
     int64_t limit = place.memref.getType().getDimSize(reach.dim);
     bool fits = start && *start >= 0 && ShapedType::isStatic(reach.size) &&
                 ShapedType::isStatic(limit) && *start <= limit - reach.size;
-    reach.isClipped = !transfer.isDimInBounds(position) && !fits;
+    reach.isClipped &= !fits;
     place.reaches.push_back(reach);
   }
 }
@@ -113,9 +123,8 @@ AccessPlace Access::place(IndexMath &math) const {
     addTrailingReaches(ShapedType::kDynamic, place);
     place.offsetScale = math.constant(1);
   } else if (kind == Kind::Affine) {
-    AffineMap map = operation->getAttrOfType<AffineMapAttr>("map").getValue();
-    SmallVector<AffineExpr> operands =
-        math.of(operation->getOperands().take_back(map.getNumInputs()));
+    auto [map, inputs] = indexMapOf(operation);
+    SmallVector<AffineExpr> operands = math.of(inputs);
     for (AffineExpr index : map.getResults())
       place.indices.push_back(index.replaceDimsAndSymbols(
           ArrayRef(operands).take_front(map.getNumDims()),

@@ -6,6 +6,7 @@
 
 #include "lib/Passes/MemoryAccess/IndexMath.h"
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/Interfaces/VectorInterfaces.h"
 
 namespace lens {
 
@@ -19,6 +20,16 @@ struct DimReach {
 
   bool takesSteps() const { return size != 1; }
 };
+
+/// The dimensions that a transfer steps along, in its vector's order. One is
+/// clipped unless it is marked `in_bounds`. This works on tensors too.
+SmallVector<DimReach, 2> reachesOf(mlir::VectorTransferOpInterface transfer);
+
+/// The memref of a transfer, a gather, a scatter or an affine access.
+mlir::OpOperand &memrefOperandOf(mlir::Operation *op);
+
+/// The map that gives the indices of an affine access, and its operands.
+std::pair<mlir::AffineMap, mlir::ValueRange> indexMapOf(mlir::Operation *op);
 
 /// Where an access starts, and what it covers from there.
 struct AccessPlace {

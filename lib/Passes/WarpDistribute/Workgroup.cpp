@@ -36,6 +36,13 @@ static spirv::EntryPointABIAttr entryPointOf(Operation *body) {
       spirv::getEntryPointABIAttrName());
 }
 
+DenseI32ArrayAttr knownSizesOf(Operation *function, StringRef name) {
+  return function->getAttrOfType<DenseI32ArrayAttr>(
+      isa<gpu::GPUFuncOp>(function) && function->hasAttr(name)
+          ? name.str()
+          : "gpu." + name.str());
+}
+
 /// A size that is not known is 0.
 static SmallVector<int64_t, 3> statedBlockSize(Operation *body) {
   if (auto launch = dyn_cast<gpu::LaunchOp>(body)) {
@@ -44,11 +51,7 @@ static SmallVector<int64_t, 3> statedBlockSize(Operation *body) {
       return getConstantIntValue(size).value_or(0);
     });
   }
-  DenseI32ArrayAttr sizes;
-  if (auto function = dyn_cast<gpu::GPUFuncOp>(body))
-    sizes = function.getKnownBlockSizeAttr();
-  if (!sizes)
-    sizes = body->getAttrOfType<DenseI32ArrayAttr>("gpu.known_block_size");
+  DenseI32ArrayAttr sizes = knownSizesOf(body, "known_block_size");
   if (auto entryPoint = entryPointOf(body); entryPoint && !sizes)
     sizes = entryPoint.getWorkgroupSize();
   return sizes ? SmallVector<int64_t, 3>(sizes.asArrayRef())

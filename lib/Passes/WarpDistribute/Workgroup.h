@@ -39,6 +39,10 @@ struct Workgroup {
   int64_t shuffleGroupSize(int64_t warpSize) const;
 };
 
+/// A function's `known_block_size` or the like, under that `name` or with the
+/// prefix `gpu.`. Null if it has none.
+mlir::DenseI32ArrayAttr knownSizesOf(mlir::Operation *function, StringRef name);
+
 /// A function, a `gpu.launch`, or a module for the code that is in neither.
 bool isBody(mlir::Operation *op);
 mlir::Operation *bodyAround(mlir::Operation *op);
