@@ -26,7 +26,7 @@ static void addLength(Coverage &coverage, int64_t length) {
                                                 : coverage.first + (length - 1);
 }
 
-/// For an op that reaches further than the dimensions can say.
+/// For an op whose extent cannot be given for each dimension.
 static void forgetLength(AccessRecord &record) {
   if (record.dims.empty())
     record.dims.push_back({0, 1, 0, 0});
@@ -42,7 +42,7 @@ static void addTrailingLengths(ArrayRef<int64_t> shape, AccessRecord &record) {
     forgetLength(record);
 }
 
-/// A scalable one is dynamic.
+/// A scalable dimension has a dynamic length.
 static SmallVector<int64_t> lengthsOf(VectorType vector) {
   SmallVector<int64_t> lengths;
   for (auto [length, isScalable] :
@@ -138,7 +138,7 @@ std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
              !isa<memref::PrefetchOp>(op)) {
     start(access.getAccessedMemref(), access.getIndices());
     SmallVector<int64_t> shape = lengthsOf(access);
-    // Of the others, some have a mask, and some run on past a row by design.
+    // Other ops have a mask, or may run past the end of a row by design.
     bool isStrict = shape.empty() || isa<vector::LoadOp, vector::StoreOp>(op);
     for (Coverage &coverage : record.dims)
       coverage.isGuarded = !isStrict;
@@ -183,7 +183,7 @@ void Analysis::recordAccess(Operation *op) {
         std::min(solver.minimum(coverage.first), solver.minimum(coverage.last));
     Estimate max =
         std::max(solver.maximum(coverage.last), solver.maximum(coverage.first));
-    coverage.reach = {{min.value, max.value}, min.trail, max.trail, {}};
+    coverage.reach = {{min.value, max.value}, min.causes, max.causes, {}};
   }
 
   llvm::erase_if(record->dims, std::mem_fn(&Coverage::isProvedInside));

@@ -54,7 +54,7 @@ void Analysis::visit(Operation *op) {
   }
   if (needsRanges)
     inferRanges(op);
-  seal(first);
+  finishDefinitions(first);
 }
 
 void Analysis::visitOps(Block &block) {
@@ -74,14 +74,14 @@ static std::optional<unsigned> declaredIndexWidth(Operation *op) {
     spec = op->getAttrOfType<DataLayoutSpecInterface>("dlti.dl_spec");
   if (!spec)
     return std::nullopt;
-  // All widths above 64 are alike to us.
+  // All widths above 64 are treated alike.
   for (DataLayoutEntryInterface entry : spec.getSpecForType<IndexType>())
     if (auto width = dyn_cast<IntegerAttr>(entry.getValue()))
       return std::max<uint64_t>(width.getValue().getLimitedValue(128), 1);
   return std::nullopt;
 }
 
-/// Whenever such a region runs, the values around it are what they were.
+/// For regions of unknown control flow. Facts about outer values hold in them.
 void Analysis::visitOpaqueRegions(Operation *op) {
   if (op->getNumRegions() == 0)
     return;
@@ -98,14 +98,15 @@ void Analysis::visitOpaqueRegions(Operation *op) {
   for (Region &region : op->getRegions()) {
     if (region.empty())
       continue;
-    defineUnknown(region.getArguments(),
-                  isFunction ? Gap::Kind::Input : Gap::Kind::NoModel);
+    defineUnknown(region.getArguments(), isFunction
+                                             ? UnboundedReason::Kind::Input
+                                             : UnboundedReason::Kind::NoModel);
     Solver::Scope regionScope(solver);
     visitRegion(region);
   }
 }
 
-/// A call under a condition is how a check without `cf.assert` looks.
+/// A conditional call may be an assertion that does not use `cf.assert`.
 void Analysis::recordExit(Operation *op) {
   bool isConditionalCall =
       isa<CallOpInterface>(op) && (op->getParentOfType<scf::IfOp>() ||
@@ -118,7 +119,7 @@ void Analysis::recordExit(Operation *op) {
         function, function.getFunctionBody().findAncestorOpInRegion(*op));
 }
 
-/// A limit that is not shown makes no difference to a reader.
+/// Compares only the ends that are shown to the user.
 static bool looksNarrower(Interval range, const Variable &variable) {
   auto [isOpenBelow, isOpenAbove] = variable.openEnds(range);
   return (!isOpenBelow && range.min != variable.definedRange.min) ||
@@ -185,9 +186,9 @@ void Analysis::limitSizesIfNotEmpty(Value shaped, Operation *cause) {
           Linear(maxElementsInMemory) - formOf(shaped, dim), cause);
 }
 
-void Analysis::defineUnknown(ValueRange values, Gap::Kind why) {
+void Analysis::defineUnknown(ValueRange values, UnboundedReason::Kind why) {
   for (Slot slot : slotsOf(values.getTypes()))
-    solver[define(values[slot.position], slot.dim)].gap.kind = why;
+    solver[define(values[slot.position], slot.dim)].whyUnbounded.kind = why;
 }
 
 void Analysis::equate(VarId var, const Linear &form, Operation *cause,
@@ -219,10 +220,10 @@ void Analysis::equate(VarId var, const Linear &form, Operation *cause,
     return;
   }
   variable.congruence = solver.congruence(form).wrapped(variable.width);
-  variable.gap = {Gap::Kind::Wraps, variable.value};
+  variable.whyUnbounded = {UnboundedReason::Kind::Wraps, variable.value};
 }
 
-void Analysis::seal(VarId first) {
+void Analysis::finishDefinitions(VarId first) {
   for (VarId var : llvm::seq(first, solver.size())) {
     Variable &variable = solver[var];
     if (variable.known.range.isConstant() && !variable.isWide())
@@ -306,9 +307,9 @@ Linear Analysis::approximate(AffineExprKind kind, const Linear &left,
   if (kind != AffineExprKind::Mul && divisor.isEmpty())
     return Linear::invalid();
   VarId var = solver.add(nullptr, std::nullopt, 64);
-  solver[var].gap = {Gap::Kind::NoModel, cause->getNumResults() > 0
-                                             ? cause->getResult(0)
-                                             : Value()};
+  solver[var].whyUnbounded = {UnboundedReason::Kind::NoModel,
+                              cause->getNumResults() > 0 ? cause->getResult(0)
+                                                         : Value()};
   if (kind == AffineExprKind::Mul) {
     solver[var].congruence = solver.congruence(left) * solver.congruence(right);
     solver.narrow(var, a * b, cause);

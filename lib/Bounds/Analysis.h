@@ -39,13 +39,13 @@ struct Coverage {
 
 struct AccessRecord {
   mlir::Value shaped;
-  /// Those that are not proved to be inside.
+  /// The dimensions that are not proved to be in bounds.
   SmallVector<Coverage, 0> dims;
-  /// What the conditions around the access leave of each counter.
+  /// The range of each counter under the conditions around the access.
   SmallVector<std::pair<VarId, Interval>, 0> counterRanges;
 };
 
-/// What flows along an edge into a value or size that has several sources.
+/// What is known along one edge into a value or size with several sources.
 struct Flow {
   Knowledge known;
   Congruence congruence;
@@ -60,7 +60,7 @@ using Flows = SmallVector<Flow, 0>;
 
 /// An integer, or one dynamic size of a shaped value.
 struct Slot {
-  /// In the list of values that it is from.
+  /// The index of the value in its list.
   unsigned position;
   std::optional<int64_t> dim;
 };
@@ -83,7 +83,7 @@ public:
   /// By the loop, launch or kernel that runs them.
   DenseMap<mlir::Operation *, SmallVector<Counter, 0>> counters;
   DenseMap<mlir::Operation *, AccessRecord> accesses;
-  /// The operands of an op about which its guards tell more.
+  /// The operands of an op that the conditions around it narrow.
   DenseMap<mlir::Operation *, SmallVector<std::pair<VarId, Knowledge>, 0>>
       guardedUses;
   /// The constraints of each `affine.if`: forms that are at least 0.
@@ -100,12 +100,12 @@ private:
   void recordExit(mlir::Operation *op);
   void recordGuardedUses(mlir::Operation *op);
   VarId define(mlir::Value value, std::optional<int64_t> dim = {});
-  void defineUnknown(mlir::ValueRange values, Gap::Kind why);
+  void defineUnknown(mlir::ValueRange values, UnboundedReason::Kind why);
   /// Says that `var` is `form`, which wraps around unless `isExact`.
   void equate(VarId var, const Linear &form, mlir::Operation *cause,
               bool isExact = true);
   /// Ends the definition of the variables from `first` on.
-  void seal(VarId first);
+  void finishDefinitions(VarId first);
   /// Under conditions that give a memref elements, assumes that it fits in
   /// memory.
   void limitSizesIfNotEmpty(mlir::Value shaped, mlir::Operation *cause);
@@ -128,7 +128,7 @@ private:
   }
 
   // Arithmetic.cpp: integers.
-  /// Gives whether the op's range model may have something to add.
+  /// Returns whether `InferIntRangeInterface` may narrow the result further.
   bool defineScalar(mlir::Operation *op, VarId var);
   bool defineLinear(mlir::Operation *op, VarId var);
   bool defineDivision(mlir::Operation *op, VarId var);
@@ -137,7 +137,7 @@ private:
   bool defineExtreme(mlir::Operation *op, VarId var);
   void chooseAmong(VarId var, ArrayRef<Linear> forms, bool isMin,
                    mlir::Operation *cause);
-  void inheritGap(mlir::Operation *op, VarId var);
+  void inheritWhyUnbounded(mlir::Operation *op, VarId var);
 
   // Ranges.cpp: the ops that `InferIntRangeInterface` has models for.
   void inferRanges(mlir::Operation *op);

@@ -38,7 +38,7 @@ bool Analysis::defineScalar(Operation *op, VarId var) {
     askValueBounds(op, var);
     limitByBasis(op, var);
   }
-  inheritGap(op, var);
+  inheritWhyUnbounded(op, var);
   return !variable.exact.isValid();
 }
 
@@ -75,13 +75,13 @@ bool Analysis::defineLinear(Operation *op, VarId var) {
   solver[var].congruence =
       neverWraps ? product : product.wrapped(solver[var].width);
   if (!neverWraps)
-    solver[var].gap.kind = Gap::Kind::Wraps;
+    solver[var].whyUnbounded.kind = UnboundedReason::Kind::Wraps;
   return true;
 }
 
 namespace {
 
-/// A division in some disguise.
+/// A division, a remainder, or a shift or mask that amounts to one.
 struct Division {
   enum class Result : uint8_t { Floor, Ceiling, Remainder, Multiple };
   Result result;
@@ -202,7 +202,7 @@ bool Analysis::defineExtreme(Operation *op, VarId var) {
   return true;
 }
 
-/// The first size of a basis takes no part in the arithmetic, but is a promise.
+/// The first size of a basis is not in the arithmetic, but limits the result.
 void Analysis::limitByBasis(Operation *op, VarId var) {
   if (auto split = dyn_cast<affine::AffineDelinearizeIndexOp>(op)) {
     unsigned digit = cast<OpResult>(solver[var].value).getResultNumber();
@@ -244,20 +244,20 @@ void Analysis::chooseAmong(VarId var, ArrayRef<Linear> forms, bool isMin,
     variable.alternatives.clear();
 }
 
-/// An op that we understand is not to blame for an operand with no range.
-void Analysis::inheritGap(Operation *op, VarId var) {
+/// If an op has a model, its operand is the reason why it has no range.
+void Analysis::inheritWhyUnbounded(Operation *op, VarId var) {
   if (!isa_and_present<arith::ArithDialect, index::IndexDialect,
                        affine::AffineDialect>(op->getDialect()) ||
       !isMemoryEffectFree(op))
     return;
-  bool wraps = solver[var].gap.kind == Gap::Kind::Wraps;
+  bool wraps = solver[var].whyUnbounded.kind == UnboundedReason::Kind::Wraps;
   for (Value operand : op->getOperands()) {
     std::optional<VarId> source = find(operand);
     if (!source)
       continue;
     auto [isOpenBelow, isOpenAbove] = solver[*source].openEnds();
     if (wraps ? isOpenBelow && isOpenAbove : isOpenBelow || isOpenAbove) {
-      solver[var].gap = solver[*source].gap;
+      solver[var].whyUnbounded = solver[*source].whyUnbounded;
       return;
     }
   }

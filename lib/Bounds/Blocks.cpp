@@ -133,8 +133,8 @@ private:
   void assumeTaken(Operation *terminator, unsigned successor) {
     if (auto branch = dyn_cast<cf::CondBranchOp>(terminator))
       analysis.assume(branch.getCondition(), successor == 0, terminator);
-    // At first no loop seems to end. If those after it had to wait for that, a
-    // row of loops would take a walk each.
+    // On the first walk no loop seems to end. Treat its exit as reachable, or a
+    // sequence of loops would need one walk for each.
     if (isSearching)
       solver.assumeReachable();
   }

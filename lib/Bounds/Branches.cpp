@@ -12,10 +12,10 @@ Flow Flow::join(const Flow &other) const {
   Flow joined;
   joined.known = {
       known.range.hull(other.known.range),
-      known.range.min <= other.known.range.min ? known.minTrail
-                                               : other.known.minTrail,
-      known.range.max >= other.known.range.max ? known.maxTrail
-                                               : other.known.maxTrail,
+      known.range.min <= other.known.range.min ? known.minCauses
+                                               : other.known.minCauses,
+      known.range.max >= other.known.range.max ? known.maxCauses
+                                               : other.known.maxCauses,
       {}};
   joined.congruence = congruence.join(other.congruence);
   joined.ceiling = ceiling;
@@ -44,11 +44,11 @@ Flows Analysis::flowsOf(ValueRange senders, TypeRange receivers) {
     Value sender =
         slot.position < senders.size() ? senders[slot.position] : Value();
     Linear form = sender ? formOf(sender, slot.dim) : Linear::invalid();
-    auto [min, minTrail] = solver.minimum(form);
-    auto [max, maxTrail] = solver.maximum(form);
+    auto [min, minCauses] = solver.minimum(form);
+    auto [max, maxCauses] = solver.maximum(form);
     Flow &flow = flows.emplace_back();
     flow.known = {
-        min <= max ? Interval{min, max} : Interval(), minTrail, maxTrail, {}};
+        min <= max ? Interval{min, max} : Interval(), minCauses, maxCauses, {}};
     flow.congruence = solver.congruence(form);
     // At the very end of a type, the next addition would wrap around.
     unsigned width = slot.dim ? indexWidth : widthOf(receivers[slot.position]);
@@ -90,15 +90,15 @@ void Analysis::defineJoin(ValueRange receivers, ArrayRef<Flows> incoming,
                  llvm::all_equal(variable.alternatives) &&
                  variable.alternatives.front() == solver.expand(modular));
     for (const Flows &flows : incoming)
-      solver.inheritGap(var, flows[index].exact);
+      solver.inheritWhyUnbounded(var, flows[index].exact);
     if (!variable.exact.isValid())
       variable.congruence = joined.congruence;
-    solver.narrow(var, false, {joined.known.range.min, joined.known.minTrail},
+    solver.narrow(var, false, {joined.known.range.min, joined.known.minCauses},
                   cause);
-    solver.narrow(var, true, {joined.known.range.max, joined.known.maxTrail},
+    solver.narrow(var, true, {joined.known.range.max, joined.known.maxCauses},
                   cause);
   }
-  seal(first);
+  finishDefinitions(first);
 }
 
 void Analysis::visitSelect(Operation *op) {

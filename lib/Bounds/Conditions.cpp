@@ -14,7 +14,7 @@ constexpr unsigned maxConditionDepth = 6;
 
 namespace {
 
-struct Comparison {
+struct IntegerComparison {
   enum class Kind : uint8_t { Equal, Unequal, Less, LessOrEqual };
   Kind kind;
   Value left;
@@ -25,9 +25,10 @@ struct Comparison {
 } // namespace
 
 /// What holds if `op` gives `isTrue`.
-static std::optional<Comparison> asComparison(Operation *op, bool isTrue) {
+static std::optional<IntegerComparison> asComparison(Operation *op,
+                                                     bool isTrue) {
   using enum arith::CmpIPredicate;
-  using enum Comparison::Kind;
+  using enum IntegerComparison::Kind;
   std::optional<arith::CmpIPredicate> predicate;
   if (auto compare = dyn_cast<arith::CmpIOp>(op))
     predicate = compare.getPredicate();
@@ -38,8 +39,8 @@ static std::optional<Comparison> asComparison(Operation *op, bool isTrue) {
 
   arith::CmpIPredicate holds =
       isTrue ? *predicate : arith::invertPredicate(*predicate);
-  Comparison comparison{holds == eq ? Equal : Unequal, op->getOperand(0),
-                        op->getOperand(1)};
+  IntegerComparison comparison{holds == eq ? Equal : Unequal, op->getOperand(0),
+                               op->getOperand(1)};
   if (holds == eq || holds == ne)
     return comparison;
   comparison.kind =
@@ -52,7 +53,7 @@ static std::optional<Comparison> asComparison(Operation *op, bool isTrue) {
 
 void Analysis::assume(Value condition, bool isTrue, Operation *cause,
                       unsigned depth) {
-  using enum Comparison::Kind;
+  using enum IntegerComparison::Kind;
   // As a signed number, true is -1.
   Linear truth = formOf(condition);
   solver.assumeNonNegative(isTrue ? -truth - 1 : truth, cause);
@@ -67,7 +68,7 @@ void Analysis::assume(Value condition, bool isTrue, Operation *cause,
   if (isa<arith::XOrIOp>(op) && matchPattern(op->getOperand(1), m_One()))
     return assume(op->getOperand(0), !isTrue, cause, depth + 1);
 
-  std::optional<Comparison> comparison = asComparison(op, isTrue);
+  std::optional<IntegerComparison> comparison = asComparison(op, isTrue);
   if (!comparison)
     return;
   Linear left = formOf(comparison->left);
@@ -130,9 +131,9 @@ void Analysis::assumeInSet(Operation *affineIf, bool isTrue) {
 }
 
 void Analysis::decideComparison(Operation *op, VarId var) {
-  using enum Comparison::Kind;
+  using enum IntegerComparison::Kind;
   for (bool outcome : {true, false}) {
-    std::optional<Comparison> comparison = asComparison(op, outcome);
+    std::optional<IntegerComparison> comparison = asComparison(op, outcome);
     if (!comparison)
       return;
     Linear left = formOf(comparison->left);

@@ -20,9 +20,9 @@ static std::string print(Wide number) {
 
 namespace {
 
-class Narrator {
+class FactsBuilder {
 public:
-  explicit Narrator(const ParsedSlice &slice)
+  explicit FactsBuilder(const ParsedSlice &slice)
       : slice(slice), values(slice.ownedValues()), analysis(slice.module()),
         solver(analysis.solver) {
     for (const NamedValue &named : values)
@@ -99,7 +99,7 @@ private:
       }
     }
     if (variable.width > 1 && (!bound.min || !bound.max))
-      bound.gap = explain(variable.gap);
+      bound.gap = explain(variable.whyUnbounded);
     return bound;
   }
 
@@ -107,37 +107,38 @@ private:
                  const Knowledge &known) const {
     if (!openEnds.first) {
       bound.min = static_cast<int64_t>(known.range.min);
-      bound.minCauses = causesOf(known.minTrail);
+      bound.minCauses = causesOf(known.minCauses);
     }
     if (!openEnds.second) {
       bound.max = static_cast<int64_t>(known.range.max);
-      bound.maxCauses = causesOf(known.maxTrail);
+      bound.maxCauses = causesOf(known.maxCauses);
     }
   }
 
-  std::vector<Cause> causesOf(const Trail &trail) const {
+  std::vector<Cause> causesOf(const Causes &ops) const {
     std::vector<Cause> causes;
-    for (Operation *op : trail)
+    for (Operation *op : ops)
       if (std::optional<Offset> offset = slice.ownedOffsetOf(op))
         causes.push_back({op->getName().getStringRef().str(), *offset});
     return causes;
   }
 
-  std::optional<Cause> explain(Gap gap) const {
-    const NamedValue *named = names.lookup(gap.value);
+  std::optional<Cause> explain(UnboundedReason whyUnbounded) const {
+    const NamedValue *named = names.lookup(whyUnbounded.value);
     if (!named)
       return std::nullopt;
-    Operation *op = gap.value.getDefiningOp();
+    Operation *op = whyUnbounded.value.getDefiningOp();
     OperationName opName =
-        (op ? op : gap.value.getParentBlock()->getParentOp())->getName();
+        (op ? op : whyUnbounded.value.getParentBlock()->getParentOp())
+            ->getName();
     constexpr std::array sentences = {
         "{0} is an argument of the {1}, and so can be anything",
         "no rule limits {0}, which comes from {1}",
         "the {1} that gives {0} may wrap around",
         "{0} changes from one trip of a loop ({1}) to the next"};
-    return Cause{
-        formatv(sentences[llvm::to_underlying(gap.kind)], named->name, opName),
-        named->offset};
+    return Cause{formatv(sentences[llvm::to_underlying(whyUnbounded.kind)],
+                         named->name, opName),
+                 named->offset};
   }
 
   std::optional<std::string> nameOf(VarId var) const {
@@ -209,16 +210,16 @@ private:
           formatv("{0} reaches {1}, but {2} has size {3}{4}", subject,
                   print(witness->index), where, print(witness->size),
                   describeChoices(*witness));
-      facts.causes = causesOf(witness->index < 0 ? coverage.reach.minTrail
-                                                 : coverage.reach.maxTrail);
+      facts.causes = causesOf(witness->index < 0 ? coverage.reach.minCauses
+                                                 : coverage.reach.maxCauses);
       return facts;
     }
-    facts.explanation = describeDoubt(coverage, subject, where);
+    facts.explanation = describeUnproved(coverage, subject, where);
     return facts;
   }
 
-  std::string describeDoubt(const Coverage &coverage, StringRef subject,
-                            StringRef where) const {
+  std::string describeUnproved(const Coverage &coverage, StringRef subject,
+                               StringRef where) const {
     if (coverage.first.isValid() && !coverage.last.isValid())
       return formatv("how far it reaches along {0} is not known", where);
     Bound reach;
@@ -261,6 +262,8 @@ private:
 
 } // namespace
 
-Facts analyzeBounds(const ParsedSlice &slice) { return Narrator(slice).run(); }
+Facts analyzeBounds(const ParsedSlice &slice) {
+  return FactsBuilder(slice).run();
+}
 
 } // namespace lens

@@ -9,7 +9,7 @@ using namespace mlir;
 
 namespace lens::bounds {
 
-/// Keeps the cost of one access apart from the length of its function.
+/// Keeps the cost of one access independent of the length of its function.
 constexpr size_t maxValuesComputed = 200;
 
 void Evaluator::choose(VarId counter, Wide value) {
@@ -63,8 +63,8 @@ std::optional<Wide> Evaluator::compute(VarId var) {
     return variable.known.range.min;
   if (std::optional<Wide> dividend = evaluate(variable.dividend))
     return floorDiv(*dividend, variable.divisor);
-  if (variable.gap.kind == Gap::Kind::Input &&
-      variable.gap.value == variable.value && variable.value)
+  if (variable.whyUnbounded.kind == UnboundedReason::Kind::Input &&
+      variable.whyUnbounded.value == variable.value && variable.value)
     return readInput(var);
   auto result = dyn_cast_if_present<OpResult>(variable.value);
   return result && !variable.dim ? fold(result) : std::nullopt;

@@ -26,7 +26,7 @@ public:
   std::optional<Wide> evaluate(const Linear &form);
   std::optional<Wide> evaluate(mlir::Value value);
 
-  /// Has everything computed anew. Gives how often an input has been read.
+  /// Clears the cached values. Returns how often an input has been read.
   size_t forgetValues();
   const SmallVector<std::pair<VarId, Wide>> &inputsUsed() const {
     return inputs;

@@ -27,7 +27,7 @@ constexpr Wide maxSubgroupSize = 128;
 
 void Analysis::visitLaunch(Operation *op) {
   auto launch = cast<gpu::LaunchOp>(op);
-  defineUnknown(op->getResults(), Gap::Kind::NoModel);
+  defineUnknown(op->getResults(), UnboundedReason::Kind::NoModel);
   Solver::Scope scope(solver);
   llvm::SaveAndRestore outerAxes(launchAxes, {});
   counters[op].clear();
@@ -38,12 +38,13 @@ void Analysis::visitLaunch(Operation *op) {
       launch.getGridSizeX(),  launch.getGridSizeY(),  launch.getGridSizeZ(),
       launch.getBlockSizeX(), launch.getBlockSizeY(), launch.getBlockSizeZ()};
   ValueRange arguments = launch.getBody().getArguments();
-  defineUnknown(arguments.drop_front(2 * sizes.size()), Gap::Kind::NoModel);
+  defineUnknown(arguments.drop_front(2 * sizes.size()),
+                UnboundedReason::Kind::NoModel);
   for (auto [position, size] : llvm::enumerate(sizes)) {
     defineCounter(op, arguments[position], {0, {0}, {formOf(size)}, 1});
     VarId var = define(arguments[sizes.size() + position]);
     equate(var, formOf(size), op);
-    seal(var);
+    finishDefinitions(var);
     launchAxes[position] = {formOf(arguments[position]), formOf(size)};
   }
   if (std::optional<gpu::KernelDim3> cluster =

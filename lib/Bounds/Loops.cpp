@@ -16,7 +16,7 @@ static bool covers(const Flow &assumed, const Flow &found) {
          assumed.congruence.join(found.congruence) == assumed.congruence;
 }
 
-/// An end that is still moving jumps ahead, so that the search ends.
+/// Widens each end of the range that still changes, so that iteration ends.
 static Flow widen(const Flow &assumed, const Flow &found) {
   Flow widened = assumed.join(found);
   Interval &range = widened.known.range;
@@ -58,14 +58,14 @@ void Analysis::defineCarried(ValueRange arguments, ArrayRef<Flow> flows,
   VarId first = solver.size();
   for (auto [slot, flow] : llvm::zip(slotsOf(arguments.getTypes()), flows)) {
     VarId var = define(arguments[slot.position], slot.dim);
-    solver[var].gap.kind = Gap::Kind::Carried;
+    solver[var].whyUnbounded.kind = UnboundedReason::Kind::Carried;
     solver[var].congruence = flow.congruence;
-    solver.narrow(var, false, {flow.known.range.min, flow.known.minTrail},
+    solver.narrow(var, false, {flow.known.range.min, flow.known.minCauses},
                   cause);
-    solver.narrow(var, true, {flow.known.range.max, flow.known.maxTrail},
+    solver.narrow(var, true, {flow.known.range.max, flow.known.maxCauses},
                   cause);
   }
-  seal(first);
+  finishDefinitions(first);
 }
 
 /// By its definition such a loop ends. Once it is lowered, it wraps around and
@@ -164,7 +164,7 @@ Interval Analysis::defineCounter(Operation *owner, Value value,
       for (Linear::Term term : bound.terms())
         if (auto [below, above] = solver[term.var].openEnds();
             isUpper ? above : below)
-          variable.gap = solver[term.var].gap;
+          variable.whyUnbounded = solver[term.var].whyUnbounded;
     }
   }
   Interval trips{std::max<Wide>(ceilDiv(span.min, step.max), 0),
@@ -173,7 +173,7 @@ Interval Analysis::defineCounter(Operation *owner, Value value,
       trips.max < Wide{1} << 32)
     solver.addLimit(var, true, counter.lowers[0] + ((trips.max - 1) * step.min),
                     owner);
-  seal(var);
+  finishDefinitions(var);
   return trips;
 }
 
@@ -231,7 +231,7 @@ private:
     if (isSettled) {
       for (size_t slot : llvm::seq(slots.size()))
         relateToInitial(first + slot, slot, tripsDone, {0, trips.max - 1});
-      analysis.seal(first);
+      analysis.finishDefinitions(first);
     }
 
     analysis.visitOps(body);
@@ -315,11 +315,12 @@ private:
     for (size_t slot : llvm::seq(slots.size())) {
       VarId var = first + slot;
       solver[var].origins = {{initial[slot].modular, growth[slot] * trips}};
-      solver[var].gap = {Gap::Kind::Carried, solver[var].value};
+      solver[var].whyUnbounded = {UnboundedReason::Kind::Carried,
+                                  solver[var].value};
       solver.narrow(var, reachAfter(slot, trips, solver[var]), op);
       relateToInitial(var, slot, allTrips, trips);
     }
-    analysis.seal(first);
+    analysis.finishDefinitions(first);
   }
 
   Analysis &analysis;

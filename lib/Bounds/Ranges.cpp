@@ -95,8 +95,8 @@ static bool hasIndex(Operation *op) {
 
 void Analysis::inferRanges(Operation *op) {
   auto inferrable = dyn_cast<InferIntRangeInterface>(op);
-  // Upstream's rule for affine expressions divides by zero, and that for `dim`
-  // says less than ours.
+  // Upstream's model of affine expressions divides by zero, and its model of
+  // `dim` is less precise than ours.
   if (!inferrable || op->getNumRegions() > 0 ||
       isa<affine::AffineApplyOp, ShapedDimOpInterface>(op) ||
       (indexWidth > 64 && hasIndex(op)))
@@ -128,7 +128,7 @@ void Analysis::inferRanges(Operation *op) {
   if (std::optional<ConstantIntRanges> bits =
           inferOnIndex(op, scalars, widthOf(op->getResult(0).getType())))
     return accept(op->getResult(0), *bits);
-  // These go by the width of their operands. Any other may take it to be 64.
+  // These models use their operands' width. Others may assume that it is 64.
   if (indexWidth == 64 || !hasIndex(op) || isa<gpu::SubgroupBroadcastOp>(op) ||
       isa<arith::ArithDialect>(op->getDialect()))
     inferrable.inferResultRangesFromOptional(operands, accept);

@@ -17,7 +17,7 @@ using presburger::BoundType;
 
 namespace lens::bounds {
 
-/// The traits speak of types. The result of a broadcast or a shift is the
+/// The traits constrain only types. The result of a broadcast or a shift is the
 /// operand of another lane or device, whose dynamic sizes are its own.
 static bool keepsSizes(Operation *op) {
   return (op->hasTrait<OpTrait::Elementwise>() ||
@@ -64,7 +64,7 @@ void Analysis::defineSize(Operation *op, VarId var) {
     askValueBounds(op, var);
   }
 
-  solver.inheritGap(var, solver[var].exact);
+  solver.inheritWhyUnbounded(var, solver[var].exact);
 }
 
 /// Upstream's model of `dim` reads past the end of the shape.
@@ -84,7 +84,7 @@ bool Analysis::defineSizeQuery(Operation *op, VarId var) {
     hull = hull.hull(solver.range(size));
     if (dims.isConstant())
       equate(var, size, op);
-    solver.inheritGap(var, size);
+    solver.inheritWhyUnbounded(var, size);
   }
   solver.narrow(var, hull, op);
   return true;
@@ -111,8 +111,7 @@ bool Analysis::defineLinalgIndex(Operation *op, VarId var) {
   return true;
 }
 
-/// Models crash on those values of their op that their authors did not think
-/// of.
+/// Some of upstream's models crash on unusual operands, so they are not asked.
 static bool hasSafeModel(Operation *op, bool isSize) {
   if (!isa<ValueBoundsOpInterface>(op) ||
       isa_and_present<arith::ArithDialect>(op->getDialect()))

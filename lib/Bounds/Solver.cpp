@@ -4,22 +4,22 @@ using mlir::Operation;
 
 namespace lens::bounds {
 
-/// Replacements for one question. After that, the plain ranges answer it.
+/// The most substitutions for one query. After that, only ranges are used.
 constexpr int budgetPerQuestion = 100;
-constexpr size_t maxTrailLength = 3;
+constexpr size_t maxCausesKept = 3;
 constexpr size_t maxLimitsTried = 6;
 
-static void extend(Trail &trail, ArrayRef<Operation *> ops) {
+static void extend(Causes &causes, ArrayRef<Operation *> ops) {
   for (Operation *op : ops)
-    if (op && trail.size() < maxTrailLength && !llvm::is_contained(trail, op))
-      trail.push_back(op);
+    if (op && causes.size() < maxCausesKept && !llvm::is_contained(causes, op))
+      causes.push_back(op);
 }
 
-static Trail prepend(Operation *op, const Trail &rest) {
-  Trail trail;
-  extend(trail, op);
-  extend(trail, rest);
-  return trail;
+static Causes prepend(Operation *op, const Causes &rest) {
+  Causes causes;
+  extend(causes, op);
+  extend(causes, rest);
+  return causes;
 }
 
 std::pair<bool, bool> Variable::openEnds(Interval range) const {
@@ -54,7 +54,7 @@ Solver::Scope::~Scope() {
 VarId Solver::add(mlir::Value value, std::optional<int64_t> dim,
                   unsigned width) {
   Variable &variable = variables.emplace_back();
-  variable.value = variable.gap.value = value;
+  variable.value = variable.whyUnbounded.value = value;
   variable.dim = dim;
   variable.width = width;
   variable.known.range = variable.definedRange = variable.typeRange();
@@ -112,14 +112,14 @@ Estimate Solver::plainMaximum(const Linear &form) const {
     const Knowledge &known = variables[term.var].known;
     total.value +=
         term.factor * (term.factor > 0 ? known.range.max : known.range.min);
-    extend(total.trail, term.factor > 0 ? known.maxTrail : known.minTrail);
+    extend(total.causes, term.factor > 0 ? known.maxCauses : known.minCauses);
   }
   return total;
 }
 
 Estimate Solver::maximize(const Linear &form, int &budget) const {
-  // A lone variable's range has its limits worked in, until a condition is
-  // added.
+  // A single variable's range already reflects its limits, unless a condition
+  // has been assumed.
   if (form.terms().empty() || --budget < 0 ||
       (form.terms().size() == 1 && !hasAssumptions()))
     return plainMaximum(form);
@@ -130,7 +130,7 @@ Estimate Solver::maximize(const Linear &form, int &budget) const {
   Estimate best = plainMaximum(Linear::of(var) * factor);
   Estimate ofRest = maximize(rest, budget);
   best.value += ofRest.value;
-  extend(best.trail, ofRest.trail);
+  extend(best.causes, ofRest.causes);
 
   for (const Limit &limit :
        llvm::reverse(ArrayRef(variable.limits).take_back(maxLimitsTried))) {
@@ -141,7 +141,7 @@ Estimate Solver::maximize(const Linear &form, int &budget) const {
     if (scaled.value < infinity &&
         floorDiv(scaled.value, limit.divisor) < best.value)
       best = {floorDiv(scaled.value, limit.divisor),
-              prepend(limit.cause, scaled.trail)};
+              prepend(limit.cause, scaled.causes)};
   }
   if (!variable.alternatives.empty()) {
     Estimate worst{-infinity, {}};
@@ -151,7 +151,7 @@ Estimate Solver::maximize(const Linear &form, int &budget) const {
         worst = one;
     if (worst.value < best.value)
       best = {worst.value,
-              prepend(variable.value.getDefiningOp(), worst.trail)};
+              prepend(variable.value.getDefiningOp(), worst.causes)};
   }
   best.value = plainCongruence(form).roundDown(best.value);
   return best;
@@ -168,17 +168,17 @@ Estimate Solver::maximum(const Linear &form) const {
 
 Estimate Solver::minimum(const Linear &form) const {
   Estimate negated = maximum(-form);
-  return {-negated.value, std::move(negated.trail)};
+  return {-negated.value, std::move(negated.causes)};
 }
 
 Knowledge Solver::knowledgeOf(VarId var) const {
   Knowledge known = variables[var].known;
   if (!hasAssumptions() || known.range.isConstant())
     return known;
-  auto [min, minTrail] = minimum(Linear::of(var));
-  auto [max, maxTrail] = maximum(Linear::of(var));
+  auto [min, minCauses] = minimum(Linear::of(var));
+  auto [max, maxCauses] = maximum(Linear::of(var));
   if (min <= max)
-    known = {{min, max}, minTrail, maxTrail, known.relations};
+    known = {{min, max}, minCauses, maxCauses, known.relations};
   return known;
 }
 
@@ -209,10 +209,10 @@ Linear Solver::quotient(const Linear &dividend, Wide divisor,
     quotientOrder.push_back(entry->first);
     Variable &variable = variables[add(nullptr, std::nullopt, 64)];
     variable.known = {
-        range, prepend(cause, min.trail), prepend(cause, max.trail), {}};
+        range, prepend(cause, min.causes), prepend(cause, max.causes), {}};
     variable.dividend = rest;
     variable.divisor = divisor;
-    variable.gap = variables[rest.terms().back().var].gap;
+    variable.whyUnbounded = variables[rest.terms().back().var].whyUnbounded;
     // What is cut off is known if the dividend's stride is a multiple of the
     // divisor.
     Congruence steps = congruence(rest);
@@ -237,7 +237,8 @@ void Solver::narrow(VarId var, bool isUpper, const Estimate &limit,
   if (narrowed.isEmpty())
     return;
   if (isUpper ? limit.value < known.range.max : limit.value > known.range.min)
-    (isUpper ? known.maxTrail : known.minTrail) = prepend(cause, limit.trail);
+    (isUpper ? known.maxCauses : known.minCauses) =
+        prepend(cause, limit.causes);
   known.range = narrowed;
 }
 
@@ -255,10 +256,10 @@ void Solver::addLimit(VarId var, bool isUpper, const Linear &form,
     variables[var].limits.push_back({isUpper, atoms, 1, cause});
 }
 
-void Solver::inheritGap(VarId var, const Linear &form) {
+void Solver::inheritWhyUnbounded(VarId var, const Linear &form) {
   for (Linear::Term term : form.terms())
     if (variables[term.var].openEnds() != std::pair(false, false))
-      variables[var].gap = variables[term.var].gap;
+      variables[var].whyUnbounded = variables[term.var].whyUnbounded;
 }
 
 void Solver::assumeNonNegative(const Linear &form, Operation *cause) {
@@ -293,7 +294,7 @@ void Solver::narrowEachTerm(const Linear &nonNegative, Operation *cause) {
 
 void Solver::assumeRelation(VarId var, Relation relation) {
   save(var);
-  // Along a long chain of branches, the nearest few say enough.
+  // In a long chain of branches, keep only the nearest conditions.
   SmallVector<Relation, 0> &relations = variables[var].known.relations;
   if (relations.size() == maxLimitsTried)
     relations.erase(relations.begin());

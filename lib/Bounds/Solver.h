@@ -15,11 +15,11 @@
 namespace lens::bounds {
 
 /// The ops that set a limit, the nearest first.
-using Trail = SmallVector<mlir::Operation *, 3>;
+using Causes = SmallVector<mlir::Operation *, 3>;
 
 struct Estimate {
   Wide value;
-  Trail trail;
+  Causes causes;
 
   bool operator<(const Estimate &other) const { return value < other.value; }
 };
@@ -38,16 +38,16 @@ struct Relation {
   Linear other;
 };
 
-/// The part of a variable that a condition can add to, for a while.
+/// The facts about a variable that a condition can narrow within a scope.
 struct Knowledge {
   Interval range;
-  Trail minTrail;
-  Trail maxTrail;
+  Causes minCauses;
+  Causes maxCauses;
   SmallVector<Relation, 0> relations;
 };
 
 /// Why a variable has no range.
-struct Gap {
+struct UnboundedReason {
   enum class Kind : uint8_t { Input, NoModel, Wraps, Carried };
   Kind kind = Kind::NoModel;
   mlir::Value value;
@@ -75,7 +75,7 @@ struct Variable {
   /// From `InferIntRangeInterface`, which also knows the unsigned range. For an
   /// integer of more than 64 bits, this is all there is.
   std::optional<mlir::ConstantIntRanges> bits;
-  Gap gap;
+  UnboundedReason whyUnbounded;
 
   /// Over atoms.
   Linear exact = Linear::invalid();
@@ -92,7 +92,7 @@ struct Variable {
 
   bool isCounter = false;
 
-  /// Whether the lower and the upper end of `range` say next to nothing.
+  /// Whether each end of `range` is so far out that it counts as unbounded.
   std::pair<bool, bool> openEnds(Interval range) const;
   std::pair<bool, bool> openEnds() const { return openEnds(known.range); }
   /// A sum that holds only modulo a narrow width does not hold modulo a wider
@@ -154,8 +154,8 @@ public:
   void addLimit(VarId var, bool isUpper, const Linear &form,
                 mlir::Operation *cause);
 
-  /// Blames a missing limit on a term of `form` that lacks one too.
-  void inheritGap(VarId var, const Linear &form);
+  /// Takes the reason for a missing limit from an unbounded term of `form`.
+  void inheritWhyUnbounded(VarId var, const Linear &form);
 
   // These hold until the present scope ends.
   void assumeNonNegative(const Linear &form, mlir::Operation *cause);

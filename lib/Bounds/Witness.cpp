@@ -30,8 +30,8 @@ constexpr auto samples = std::to_array<Sample>({
 
 namespace {
 
-/// A counter to choose, or a branch that must be taken.
-struct Gate {
+/// On the path to an access: a counter to choose, or a branch to take.
+struct PathStep {
   const Counter *counter = nullptr;
   Operation *branch = nullptr;
   bool isThen = false;
@@ -42,18 +42,18 @@ public:
   enum class Outcome : uint8_t { Unreached, Safe, Found, Unknown };
 
   Search(const Analysis &analysis, const AccessRecord &record,
-         ArrayRef<Gate> gates, const Sample &sample)
-      : analysis(analysis), record(record), gates(gates),
+         ArrayRef<PathStep> path, const Sample &sample)
+      : analysis(analysis), record(record), path(path),
         evaluator(analysis, sample) {}
 
   /// Tries the ends of all counters. Under a condition, the fault may lie
   /// between them, so each counter in turn is also swept.
   Outcome run() {
-    pass(gates);
-    if (llvm::any_of(gates, std::mem_fn(&Gate::branch)))
-      for (const Gate &gate : llvm::reverse(gates))
-        if ((swept = gate.counter))
-          pass(gates);
+    follow(path);
+    if (llvm::any_of(path, std::mem_fn(&PathStep::branch)))
+      for (const PathStep &step : llvm::reverse(path))
+        if ((swept = step.counter))
+          follow(path);
     return outcome;
   }
 
@@ -66,20 +66,20 @@ public:
 private:
   bool isOver() const { return outcome >= Outcome::Found || stepsLeft <= 0; }
 
-  void pass(ArrayRef<Gate> rest) {
+  void follow(ArrayRef<PathStep> rest) {
     if (isOver())
       return;
     --stepsLeft;
     if (rest.empty())
       return checkAccess();
-    const Gate &gate = rest.front();
-    if (gate.counter)
-      return choose(*gate.counter, rest.drop_front());
-    std::optional<bool> holds = conditionOf(gate.branch);
+    const PathStep &step = rest.front();
+    if (step.counter)
+      return choose(*step.counter, rest.drop_front());
+    std::optional<bool> holds = conditionOf(step.branch);
     if (!holds)
       outcome = Outcome::Unknown;
-    else if (*holds == gate.isThen)
-      pass(rest.drop_front());
+    else if (*holds == step.isThen)
+      follow(rest.drop_front());
   }
 
   std::optional<bool> conditionOf(Operation *branch) {
@@ -103,7 +103,7 @@ private:
     return extreme;
   }
 
-  void choose(const Counter &counter, ArrayRef<Gate> rest) {
+  void choose(const Counter &counter, ArrayRef<PathStep> rest) {
     std::optional<Wide> lower = extremeOf(counter.lowers, /*isMin=*/false);
     std::optional<Wide> upper = extremeOf(counter.uppers, /*isMin=*/true);
     std::optional<Wide> step = evaluator.evaluate(counter.step);
@@ -130,11 +130,12 @@ private:
       if (isOver())
         return;
       evaluator.choose(counter.var, *lower + (trip * *step));
-      pass(rest);
+      follow(rest);
     }
   }
 
-  /// Making such a value, or one that it is a view of, is undefined.
+  /// Also looks at the sources of a view. A negative size is undefined
+  /// behaviour.
   bool hasNegativeSize(Value shaped) {
     for (int views = 0; shaped && views < maxViews; ++views) {
       auto type = dyn_cast<ShapedType>(shaped.getType());
@@ -174,11 +175,11 @@ private:
             evaluator.forgetValues() != readsBefore &&
             !(isSizeAnInput && evaluator.inputsUsed().size() == 1);
         witness = {&coverage, *index, *size, evaluator.inputsUsed()};
-        for (const Gate &gate : gates)
-          if (gate.counter)
+        for (const PathStep &step : path)
+          if (step.counter)
             witness.choices.emplace_back(
-                gate.counter->var,
-                *evaluator.evaluate(Linear::of(gate.counter->var)));
+                step.counter->var,
+                *evaluator.evaluate(Linear::of(step.counter->var)));
         return;
       }
     }
@@ -187,7 +188,7 @@ private:
 
   const Analysis &analysis;
   const AccessRecord &record;
-  ArrayRef<Gate> gates;
+  ArrayRef<PathStep> path;
   Evaluator evaluator;
   const Counter *swept = nullptr;
   Outcome outcome = Outcome::Unreached;
@@ -208,19 +209,19 @@ static bool alwaysRuns(Block *block) {
   return false;
 }
 
-/// The way from the start of the function, if all of it is understood.
-static std::optional<SmallVector<Gate>> gatesBefore(const Analysis &analysis,
-                                                    Operation *op) {
-  SmallVector<Gate> gates;
+/// The path from the start of the function, if every op on it has a model.
+static std::optional<SmallVector<PathStep>> pathTo(const Analysis &analysis,
+                                                   Operation *op) {
+  SmallVector<PathStep> path;
   for (; op->getBlock() && alwaysRuns(op->getBlock()); op = op->getParentOp()) {
     Operation *parent = op->getParentOp();
     if (isa<scf::IfOp, affine::AffineIfOp>(parent)) {
-      gates.push_back(
+      path.push_back(
           {nullptr, parent, op->getParentRegion()->getRegionNumber() == 0});
     } else if (auto found = analysis.counters.find(parent);
                found != analysis.counters.end()) {
       for (const Counter &counter : llvm::reverse(found->second))
-        gates.push_back({&counter});
+        path.push_back({&counter});
     } else if (!isa<scf::ExecuteRegionOp, memref::AllocaScopeOp,
                     scf::InParallelOp>(parent)) {
       return std::nullopt;
@@ -230,8 +231,8 @@ static std::optional<SmallVector<Gate>> gatesBefore(const Analysis &analysis,
           exit &&
           (exit->getBlock() != op->getBlock() || !op->isBeforeInBlock(exit)))
         return std::nullopt;
-      std::ranges::reverse(gates);
-      return gates;
+      std::ranges::reverse(path);
+      return path;
     }
   }
   return std::nullopt;
@@ -242,8 +243,8 @@ std::optional<Witness> findWitness(const Analysis &analysis,
   const AccessRecord &record = analysis.accesses.at(access);
   if (llvm::all_of(record.dims, std::mem_fn(&Coverage::isGuarded)))
     return std::nullopt;
-  std::optional<SmallVector<Gate>> gates = gatesBefore(analysis, access);
-  if (!gates)
+  std::optional<SmallVector<PathStep>> path = pathTo(analysis, access);
+  if (!path)
     return std::nullopt;
 
   auto overshoot = [](const Witness &found) {
@@ -252,7 +253,7 @@ std::optional<Witness> findWitness(const Analysis &analysis,
   std::optional<Witness> best;
   bool needsSecond = false;
   for (const Sample &sample : samples) {
-    Search search(analysis, record, *gates, sample);
+    Search search(analysis, record, *path, sample);
     Search::Outcome outcome = search.run();
     if (outcome == Search::Outcome::Safe || outcome == Search::Outcome::Unknown)
       return std::nullopt;

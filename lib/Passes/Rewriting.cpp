@@ -11,7 +11,8 @@ LogicalResult decline(Operation *op, Error reason, RewriterBase &rewriter) {
   return rewriter.notifyMatchFailure(op, toString(std::move(reason)));
 }
 
-Error rehearse(Operation *op, function_ref<void(RewriterBase &)> build) {
+Error verifyTrialRewrite(Operation *op,
+                         function_ref<void(RewriterBase &)> build) {
   Operation *previous = op->getPrevNode();
   IRRewriter rewriter(op);
   build(rewriter);

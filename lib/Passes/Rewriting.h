@@ -19,10 +19,10 @@ Error because(const char *format, Arguments &&...arguments) {
 llvm::LogicalResult decline(mlir::Operation *op, Error reason,
                             mlir::RewriterBase &rewriter);
 
-/// Lets `build` add ops just before `op`, verifies them, and takes them away
-/// again. No listener hears of it. Fails with the verifier's words.
-Error rehearse(mlir::Operation *op,
-               function_ref<void(mlir::RewriterBase &)> build);
+/// Lets `build` add ops just before `op`, verifies them, and erases them again.
+/// No listener is notified. Fails with the verifier's message.
+Error verifyTrialRewrite(mlir::Operation *op,
+                         function_ref<void(mlir::RewriterBase &)> build);
 
 /// Tries the patterns once on each op under `root`, and nothing else: no other
 /// op is folded or moved. If `explains`, each reason to decline is a remark.

@@ -1,6 +1,6 @@
 // The passes that rewrite accesses to memrefs.
 
-#include "test/differential/Census.h"
+#include "test/differential/AccessInventory.h"
 #include "test/differential/Execution.h"
 #include "test/differential/Family.h"
 
@@ -12,17 +12,17 @@ template <Goal goal>
 static Outcome compare(ModuleOp before, ModuleOp after) {
   Execution expected = execute(before);
   if (!expected.fault.empty())
-    return {Verdict::BadProgram, expected.fault};
-  Census candidates(before, goal), left(after, goal);
-  Shares shares = candidates.compareWith(left);
+    return {TrialStatus::BadProgram, expected.fault};
+  AccessInventory candidates(before, goal), left(after, goal);
+  RewriteCounts rewrites = candidates.compareWith(left);
   Execution actual = execute(after);
   if (!actual.fault.empty())
-    return {Verdict::Undefined, actual.fault, shares};
+    return {TrialStatus::Undefined, actual.fault, rewrites};
   if (std::string detail = findDifference(expected, actual); !detail.empty())
-    return {Verdict::WrongValue, detail, shares};
+    return {TrialStatus::WrongValue, detail, rewrites};
   if (std::string detail = candidates.findLostAttribute(left); !detail.empty())
-    return {Verdict::LostAttribute, detail, shares};
-  return {Verdict::Same, "", shares};
+    return {TrialStatus::LostAttribute, detail, rewrites};
+  return {TrialStatus::Same, "", rewrites};
 }
 
 Family foldingFamily() {

@@ -5,7 +5,8 @@ using namespace mlir;
 
 namespace lens::differential {
 
-/// A buffer is known by its line, which outlasts a rewrite of its allocation.
+/// A buffer is identified by its line, which survives a rewrite of its
+/// allocation.
 static std::string describe(const Buffer &buffer, ArrayRef<int64_t> addresses) {
   return formatv("{0} of the buffer from line {1}", printIndices(addresses),
                  lineOf(buffer.origin));
@@ -59,7 +60,7 @@ private:
                 [&](const Buffer &buffer, ArrayRef<int64_t> addresses) {
                   events.push_back("touch " + describe(buffer, addresses));
                 },
-            .onExternalCall = std::bind_front(&Recorder::placeholder, this,
+            .onExternalCall = std::bind_front(&Recorder::runExternal, this,
                                               std::ref(numbers))};
   }
 
@@ -70,7 +71,8 @@ private:
     Operation *kernel = SymbolTable::lookupNearestSymbolFrom(
         op, op->getAttrOfType<SymbolRefAttr>("callee"));
     std::vector<Events> eventsOf(size.getInt());
-    // Each thread has its own, so that the order of their turns is no matter.
+    // Each thread has its own, so that the order in which they run does not
+    // matter.
     std::vector<Numbers> numbersOf(eventsOf.size(), hostNumbers);
     std::vector<Hooks> hooks;
     for (auto [thread, events, numbers] :
@@ -103,7 +105,7 @@ private:
     }
   }
 
-  Data placeholder(Numbers &numbers, Operation *call, StringRef callee,
+  Data runExternal(Numbers &numbers, Operation *call, StringRef callee,
                    ArrayRef<Datum> arguments) {
     if (callee.starts_with("fresh") && call->getNumResults() == 1) {
       Type type = call->getResult(0).getType();

@@ -1,4 +1,4 @@
-// A kind of pass, with the programs that try it and the way to judge it.
+// A kind of pass, with its program generator and its comparison.
 
 #ifndef LENS_TEST_DIFFERENTIAL_FAMILY_H
 #define LENS_TEST_DIFFERENTIAL_FAMILY_H
@@ -10,8 +10,8 @@ namespace lens::differential {
 
 struct Family {
   Program (*generate)(mlir::MLIRContext &context, uint64_t seed);
-  /// What a few hundred programs must have shown between them.
-  ArrayRef<StringLiteral> promisedFeatures;
+  /// The features that a few hundred programs together must cover.
+  ArrayRef<StringLiteral> requiredFeatures;
   /// Both modules are valid.
   Outcome (*compare)(mlir::ModuleOp before, mlir::ModuleOp after);
   /// For a pass that may fail: judges that it did, with that error.

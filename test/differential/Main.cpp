@@ -71,15 +71,14 @@ static int interpret(MLIRContext &context, StringRef program) {
   return !execution.fault.empty() || !execution.race.empty();
 }
 
-static int judge(const Subject &subject, StringRef program) {
+static int judge(const PassUnderTest &subject, StringRef program) {
   Outcome outcome = runTrial(subject, program);
-  llvm::outs() << nameOf(outcome.verdict)
-               << (outcome.detail.empty() ? "" : ": ") << outcome.detail
-               << "\n";
-  return outcome.verdict != Verdict::Same;
+  llvm::outs() << nameOf(outcome.status) << (outcome.detail.empty() ? "" : ": ")
+               << outcome.detail << "\n";
+  return outcome.status != TrialStatus::Same;
 }
 
-static int runFile(const Subject &subject) {
+static int runFile(const PassUnderTest &subject) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputFile);
   if (!file)
     return complain(inputFile + ": " + file.getError().message());
@@ -92,14 +91,14 @@ static int runFile(const Subject &subject) {
   return status;
 }
 
-static void writeReduced(const Subject &subject, uint64_t seed,
-                         const Program &program, Verdict verdict) {
-  std::string text = verdict == Verdict::BadProgram
+static void writeReduced(const PassUnderTest &subject, uint64_t seed,
+                         const Program &program, TrialStatus status) {
+  std::string text = status == TrialStatus::BadProgram
                          ? program.text
-                         : reduce(subject, program.text, verdict);
+                         : reduce(subject, program.text, status);
   // The note goes last, so that the lines that it names stay where they are.
   text += formatv("// {0}, seed {1}: {2}: {3}\n", subject.pipeline, seed,
-                  nameOf(verdict), runTrial(subject, text).detail);
+                  nameOf(status), runTrial(subject, text).detail);
   std::string path = formatv("{0}/{1}-{2}.mlir", outputDirectory.getValue(),
                              subject.pipeline, seed);
   std::error_code error = llvm::sys::fs::create_directories(outputDirectory);
@@ -112,7 +111,7 @@ static void writeReduced(const Subject &subject, uint64_t seed,
   llvm::outs() << "  wrote " << path << "\n";
 }
 
-static int runSeeds(const Subject &subject) {
+static int runSeeds(const PassUnderTest &subject) {
   auto programAt = [&](size_t number) {
     return subject.family.generate(subject.context, firstSeed + number);
   };
@@ -122,13 +121,13 @@ static int runSeeds(const Subject &subject) {
       [&](size_t number, const Outcome &outcome) {
         Program program = programAt(number);
         report.add(program, outcome);
-        if (outcome.verdict == Verdict::Same)
+        if (outcome.status == TrialStatus::Same)
           return;
         uint64_t seed = firstSeed + number;
         llvm::outs() << formatv("seed {0}: {1}: {2}\n", seed,
-                                nameOf(outcome.verdict), outcome.detail);
-        if (report.count(outcome.verdict) <= reductions)
-          writeReduced(subject, seed, program, outcome.verdict);
+                                nameOf(outcome.status), outcome.detail);
+        if (report.count(outcome.status) <= reductions)
+          writeReduced(subject, seed, program, outcome.status);
       });
   report.print(llvm::outs());
 
@@ -137,7 +136,7 @@ static int runSeeds(const Subject &subject) {
     gaps = report.findGaps(leastPercent);
   for (const std::string &gap : gaps)
     llvm::outs() << gap << "\n";
-  return !gaps.empty() || uint64_t(report.count(Verdict::Same)) != seeds;
+  return !gaps.empty() || uint64_t(report.count(TrialStatus::Same)) != seeds;
 }
 
 static Family familyOf(StringRef pipeline) {
@@ -158,12 +157,12 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   Interpreter::registerDialects(registry);
   registerSPIRV(registry);
-  // Trials fork, which threads do not survive.
+  // Trials fork, which is not safe with threads.
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.loadAllAvailableDialects();
   context.printOpOnDiagnostic(false);
 
-  Subject subject{context, passName, familyOf(passName)};
+  PassUnderTest subject{context, passName, familyOf(passName)};
   if (printsProgram) {
     llvm::outs() << subject.family.generate(context, firstSeed).text;
     return 0;

@@ -10,15 +10,15 @@
 
 namespace lens::differential {
 
-struct Share {
-  /// Those that fell short of the goal before the pass.
+struct RewriteCount {
+  /// The ops that the pass should rewrite.
   int64_t candidates = 0;
-  /// Those that the pass brought nearer to it.
+  /// Those that it rewrote, at least in part.
   int64_t rewritten = 0;
-  /// Those that it brought all the way.
+  /// Those that it rewrote completely.
   int64_t finished = 0;
 
-  Share &operator+=(const Share &other) {
+  RewriteCount &operator+=(const RewriteCount &other) {
     candidates += other.candidates;
     rewritten += other.rewritten;
     finished += other.finished;
@@ -27,9 +27,9 @@ struct Share {
 };
 
 /// By the name of the op.
-using Shares = std::map<std::string, Share>;
+using RewriteCounts = std::map<std::string, RewriteCount>;
 
-enum class Verdict {
+enum class TrialStatus {
   Same,
   WrongValue,
   Undefined,
@@ -42,21 +42,21 @@ enum class Verdict {
   BadProgram,
 };
 
-/// In the order of `Verdict`.
-constexpr StringLiteral verdictNames[] = {
+/// In the order of `TrialStatus`.
+constexpr StringLiteral statusNames[] = {
     "same",       "wrong value", "undefined behaviour",
     "invalid IR", "crash",       "lost attribute",
     "refused",    "bad program"};
 
-inline StringRef nameOf(Verdict verdict) {
-  return verdictNames[llvm::to_underlying(verdict)];
+inline StringRef nameOf(TrialStatus status) {
+  return statusNames[llvm::to_underlying(status)];
 }
 
 struct Outcome {
-  Verdict verdict = Verdict::Same;
+  TrialStatus status = TrialStatus::Same;
   std::string detail;
   /// Empty unless the pass gave valid IR.
-  Shares shares;
+  RewriteCounts rewrites;
 };
 
 } // namespace lens::differential

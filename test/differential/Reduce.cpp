@@ -43,8 +43,8 @@ static bool shrink(Operation *op, ModuleOp module) {
   return true;
 }
 
-std::string reduce(const Subject &subject, std::string program,
-                   Verdict verdict) {
+std::string reduce(const PassUnderTest &subject, std::string program,
+                   TrialStatus status) {
   ScopedDiagnosticHandler silence(&subject.context, [](Diagnostic &) {});
   auto module = parseSourceString<ModuleOp>(program, &subject.context);
   if (!module)
@@ -57,7 +57,7 @@ std::string reduce(const Subject &subject, std::string program,
     std::string text;
     llvm::raw_string_ostream stream(text);
     smaller->print(stream, OpPrintingFlags().useLocalScope());
-    if (runTrial(subject, text).verdict != verdict)
+    if (runTrial(subject, text).status != status)
       continue;
     module = std::move(smaller);
     program = text + "\n";

@@ -7,9 +7,9 @@
 
 namespace lens::differential {
 
-/// Drops each op and parameter that `verdict` does not depend on.
-std::string reduce(const Subject &subject, std::string program,
-                   Verdict verdict);
+/// Drops each op and parameter that `status` does not depend on.
+std::string reduce(const PassUnderTest &subject, std::string program,
+                   TrialStatus status);
 
 } // namespace lens::differential
 

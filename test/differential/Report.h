@@ -9,22 +9,22 @@ namespace lens::differential {
 
 class Report {
 public:
-  explicit Report(const Family &family) : promised(family.promisedFeatures) {}
+  explicit Report(const Family &family) : required(family.requiredFeatures) {}
 
   void add(const Program &program, const Outcome &outcome);
   void print(raw_ostream &os) const;
 
-  int64_t count(Verdict verdict) const {
-    return verdicts[llvm::to_underlying(verdict)];
+  int64_t count(TrialStatus status) const {
+    return statuses[llvm::to_underlying(status)];
   }
-  /// Describes each promised feature that no program had, and each op of which
+  /// Describes each required feature that no program had, and each op of which
   /// less than `leastPercent` was rewritten.
   std::vector<std::string> findGaps(unsigned leastPercent) const;
 
 private:
-  ArrayRef<StringLiteral> promised;
-  std::array<int64_t, std::size(verdictNames)> verdicts{};
-  Shares shares;
+  ArrayRef<StringLiteral> required;
+  std::array<int64_t, std::size(statusNames)> statuses{};
+  RewriteCounts rewrites;
   llvm::StringMap<int64_t> programsWith;
 };
 

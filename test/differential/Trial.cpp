@@ -15,14 +15,14 @@ namespace json = llvm::json;
 namespace lens::differential {
 
 /// A program may name options for the last pass.
-static std::string pipelineFor(const Subject &subject, ModuleOp module) {
+static std::string pipelineFor(const PassUnderTest &subject, ModuleOp module) {
   auto options = module->getAttrOfType<StringAttr>("lens.options");
   return options ? formatv("{0}{{{1}}", subject.pipeline, options.getValue())
                  : subject.pipeline;
 }
 
 /// Null if the passes fail.
-static OwningOpRef<ModuleOp> transformHere(const Subject &subject,
+static OwningOpRef<ModuleOp> transformHere(const PassUnderTest &subject,
                                            ModuleOp module) {
   OwningOpRef<ModuleOp> copy = module.clone();
   PassManager passes(&subject.context);
@@ -34,8 +34,9 @@ static OwningOpRef<ModuleOp> transformHere(const Subject &subject,
 }
 
 /// The same. If the tool crashes, this process ends too.
-static OwningOpRef<ModuleOp>
-transformWithTool(const Subject &subject, ModuleOp module, StringRef program) {
+static OwningOpRef<ModuleOp> transformWithTool(const PassUnderTest &subject,
+                                               ModuleOp module,
+                                               StringRef program) {
   SmallString<128> path;
   llvm::sys::fs::createUniquePath("lens-%%%%%%%%.mlir", path,
                                   /*MakeAbsolute=*/true);
@@ -61,7 +62,7 @@ transformWithTool(const Subject &subject, ModuleOp module, StringRef program) {
   return result;
 }
 
-static Outcome judge(const Subject &subject, StringRef program) {
+static Outcome judge(const PassUnderTest &subject, StringRef program) {
   std::string error;
   ScopedDiagnosticHandler handler(
       &subject.context, [&](Diagnostic &diagnostic) {
@@ -72,54 +73,54 @@ static Outcome judge(const Subject &subject, StringRef program) {
       });
   auto module = parseSourceString<ModuleOp>(program, &subject.context);
   if (!module)
-    return {Verdict::BadProgram, error};
+    return {TrialStatus::BadProgram, error};
   OwningOpRef<ModuleOp> result =
       subject.tool.empty() ? transformHere(subject, *module)
                            : transformWithTool(subject, *module, program);
   if (!result && subject.family.judgeRefusal)
     return subject.family.judgeRefusal(*module, error);
   if (!result || failed(verify(*result)))
-    return {Verdict::InvalidIR, error.empty() ? "the pass failed" : error};
+    return {TrialStatus::InvalidIR, error.empty() ? "the pass failed" : error};
   return subject.family.compare(*module, *result);
 }
 
 static std::string encode(const Outcome &outcome) {
-  json::Object shares;
-  for (const auto &[op, share] : outcome.shares)
-    shares[op] = json::Array{share.candidates, share.rewritten, share.finished};
+  json::Object rewrites;
+  for (const auto &[op, ops] : outcome.rewrites)
+    rewrites[op] = json::Array{ops.candidates, ops.rewritten, ops.finished};
   return formatv("{0}",
-                 json::Value(json::Array{llvm::to_underlying(outcome.verdict),
-                                         outcome.detail, std::move(shares)}));
+                 json::Value(json::Array{llvm::to_underlying(outcome.status),
+                                         outcome.detail, std::move(rewrites)}));
 }
 
 static Outcome decode(StringRef text) {
   json::Value value = llvm::cantFail(json::parse(text));
   const json::Array &fields = *value.getAsArray();
-  Outcome outcome{Verdict(*fields[0].getAsInteger()),
+  Outcome outcome{TrialStatus(*fields[0].getAsInteger()),
                   fields[1].getAsString()->str()};
-  for (const auto &[op, share] : *fields[2].getAsObject()) {
-    const json::Array &counts = *share.getAsArray();
-    outcome.shares[op.str()] = {*counts[0].getAsInteger(),
-                                *counts[1].getAsInteger(),
-                                *counts[2].getAsInteger()};
+  for (const auto &[op, ops] : *fields[2].getAsObject()) {
+    const json::Array &counts = *ops.getAsArray();
+    outcome.rewrites[op.str()] = {*counts[0].getAsInteger(),
+                                  *counts[1].getAsInteger(),
+                                  *counts[2].getAsInteger()};
   }
   return outcome;
 }
 
-void runTrials(const Subject &subject, size_t count,
+void runTrials(const PassUnderTest &subject, size_t count,
                function_ref<std::string(size_t)> programAt,
                function_ref<void(size_t, const Outcome &)> onOutcome) {
   runIsolated(
       count,
       [&](size_t number) { return encode(judge(subject, programAt(number))); },
       [&](size_t number, std::optional<StringRef> answer) {
-        onOutcome(number,
-                  answer ? decode(*answer)
-                         : Outcome{Verdict::Crash, "the process died or hung"});
+        onOutcome(number, answer ? decode(*answer)
+                                 : Outcome{TrialStatus::Crash,
+                                           "the process died or hung"});
       });
 }
 
-Outcome runTrial(const Subject &subject, StringRef program) {
+Outcome runTrial(const PassUnderTest &subject, StringRef program) {
   Outcome only;
   runTrials(
       subject, 1, [&](size_t) { return program.str(); },

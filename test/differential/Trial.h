@@ -8,7 +8,7 @@
 namespace lens::differential {
 
 /// The pass under test.
-struct Subject {
+struct PassUnderTest {
   mlir::MLIRContext &context;
   std::string pipeline;
   Family family;
@@ -16,12 +16,12 @@ struct Subject {
   std::string tool;
 };
 
-/// Tries the pass on `count` programs, away from this process. Outcomes arrive
+/// Tries the pass on `count` programs, in a child process. Outcomes arrive
 /// in order.
-void runTrials(const Subject &subject, size_t count,
+void runTrials(const PassUnderTest &subject, size_t count,
                function_ref<std::string(size_t)> programAt,
                function_ref<void(size_t, const Outcome &)> onOutcome);
-Outcome runTrial(const Subject &subject, StringRef program);
+Outcome runTrial(const PassUnderTest &subject, StringRef program);
 
 } // namespace lens::differential
 

@@ -7,10 +7,10 @@ add_dependencies(lens-tests lens-soundness)
 add_test(NAME soundness COMMAND lens-soundness --seeds=400 --require-every-kind)
 
 # Each kind of claim, made wrong on purpose, must be found out.
-function(lens_expect_caught lie complaint)
-  add_test(NAME soundness-catches-${lie}
-    COMMAND lens-soundness --seeds=30 --falsify=${lie} ${ARGN})
-  set_tests_properties(soundness-catches-${lie} PROPERTIES
+function(lens_expect_caught kind complaint)
+  add_test(NAME soundness-catches-${kind}
+    COMMAND lens-soundness --seeds=30 --falsify=${kind} ${ARGN})
+  set_tests_properties(soundness-catches-${kind} PROPERTIES
     PASS_REGULAR_EXPRESSION "wrong ${complaint}")
 endfunction()
 lens_expect_caught(range "max of a value[^\n]*\n  wrote " --reduce=1)

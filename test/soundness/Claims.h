@@ -1,4 +1,4 @@
-// What the analysis says, in a form that a run can be held against.
+// What the analysis says, in a form that can be checked during a run.
 
 #ifndef LENS_TEST_SOUNDNESS_CLAIMS_H
 #define LENS_TEST_SOUNDNESS_CLAIMS_H

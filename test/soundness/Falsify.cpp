@@ -7,33 +7,36 @@ static void narrow(Bound &bound) {
     --*bound.max;
 }
 
-static void falsify(Bound &bound, Lie lie) {
-  if (lie == Lie::Range)
+static void falsify(Bound &bound, Falsification falsification) {
+  if (falsification == Falsification::Range)
     narrow(bound);
-  if (lie == Lie::Stride && bound.stride > 1 && bound.stride < INT32_MAX)
+  if (falsification == Falsification::Stride && bound.stride > 1 &&
+      bound.stride < INT32_MAX)
     bound.stride *= 2;
-  if (lie == Lie::Equals && bound.equals)
+  if (falsification == Falsification::Equals && bound.equals)
     *bound.equals += " + 1";
-  if (lie == Lie::Relation)
+  if (falsification == Falsification::Relation)
     for (std::string &relation : bound.relations)
       relation += relation.starts_with("<") ? " - 1" : " + 1";
 }
 
-void falsify(Facts &facts, Lie lie) {
+void falsify(Facts &facts, Falsification falsification) {
   for (ValueFacts &value : facts.values) {
     if (value.bound)
-      falsify(*value.bound, lie);
-    if (lie == Lie::Size)
+      falsify(*value.bound, falsification);
+    if (falsification == Falsification::Size)
       for (Size &size : value.sizes)
         narrow(size.bound);
   }
-  if (lie == Lie::Use)
+  if (falsification == Falsification::Use)
     for (UseFacts &use : facts.uses)
       narrow(use.bound);
-  if (lie == Lie::InBounds || lie == Lie::OutOfBounds)
+  if (falsification == Falsification::InBounds ||
+      falsification == Falsification::OutOfBounds)
     for (AccessFacts &access : facts.accesses)
-      access.verdict = lie == Lie::InBounds ? AccessVerdict::InBounds
-                                            : AccessVerdict::OutOfBounds;
+      access.verdict = falsification == Falsification::InBounds
+                           ? AccessVerdict::InBounds
+                           : AccessVerdict::OutOfBounds;
 }
 
 } // namespace lens::soundness

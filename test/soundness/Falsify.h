@@ -1,4 +1,4 @@
-// Spoils true facts, to show that the test notices.
+// Makes true facts false, to show that the test notices.
 
 #ifndef LENS_TEST_SOUNDNESS_FALSIFY_H
 #define LENS_TEST_SOUNDNESS_FALSIFY_H
@@ -7,7 +7,7 @@
 
 namespace lens::soundness {
 
-enum class Lie : uint8_t {
+enum class Falsification : uint8_t {
   None,
   Range,
   Stride,
@@ -19,7 +19,7 @@ enum class Lie : uint8_t {
   OutOfBounds,
 };
 
-void falsify(Facts &facts, Lie lie);
+void falsify(Facts &facts, Falsification falsification);
 
 } // namespace lens::soundness
 

@@ -53,39 +53,42 @@ std::vector<Input> Inputs::all() const {
   return inputs;
 }
 
-static int64_t nearOneOf(Dice &dice, ArrayRef<int64_t> numbers) {
-  uint64_t number = dice.pickFrom(numbers);
-  return number + dice.between(-1, 1);
+static int64_t nearOneOf(Random &random, ArrayRef<int64_t> numbers) {
+  uint64_t number = random.pickFrom(numbers);
+  return number + random.between(-1, 1);
 }
 
-Input Inputs::some(Dice &dice) const {
-  int wildPercent = dice.pick({0, 30, 70});
+Input Inputs::some(Random &random) const {
+  int wildPercent = random.pick({0, 30, 70});
   Input input = fill([&](unsigned width) {
-    if (dice.chance(wildPercent))
-      return dice.chance(70) ? dice.extreme(width) : dice.between(-20, -1);
-    return dice.chance(25) ? nearOneOf(dice, constants) : dice.between(0, 12);
+    if (random.chance(wildPercent))
+      return random.chance(70) ? random.extreme(width)
+                               : random.between(-20, -1);
+    return random.chance(25) ? nearOneOf(random, constants)
+                             : random.between(0, 12);
   });
   // An empty memref takes no memory, so its other size may be any index.
   if (size_t count = slots.size();
-      count > 1 && slots[count - 2].quantity.dim && dice.chance(15)) {
+      count > 1 && slots[count - 2].quantity.dim && random.chance(15)) {
     input[count - 1] = 0;
     input[count - 2] =
-        llvm::maxIntN(slots.back().quantity.width()) - dice.between(0, 2);
-    if (dice.chance(50))
+        llvm::maxIntN(slots.back().quantity.width()) - random.between(0, 2);
+    if (random.chance(50))
       std::swap(input[count - 1], input[count - 2]);
   }
   return input;
 }
 
-Input Inputs::plain(Dice &dice) const {
+Input Inputs::plain(Random &random) const {
   return fill([&](unsigned) -> int64_t {
-    if (dice.chance(25))
-      return nearOneOf(dice, constants);
-    return dice.pick({0, 0, 1, 1, 2, 3, 8, 8, 64, 1024, -1});
+    if (random.chance(25))
+      return nearOneOf(random, constants);
+    return random.pick({0, 0, 1, 1, 2, 3, 8, 8, 64, 1024, -1});
   });
 }
 
-Datum hollowMemRef(Location origin, Type elementType, ArrayRef<int64_t> sizes) {
+Datum memRefWithoutData(Location origin, Type elementType,
+                        ArrayRef<int64_t> sizes) {
   return {.memref = {{0, Indices(sizes), rowMajorStrides(sizes)},
                      std::make_shared<Buffer>(Buffer{origin, elementType})}};
 }
@@ -104,7 +107,7 @@ Data Inputs::arguments(const Input &input) const {
       if (ShapedType::isDynamic(size))
         size = *next++;
     data.push_back(
-        hollowMemRef(parameter.getLoc(), type.getElementType(), sizes));
+        memRefWithoutData(parameter.getLoc(), type.getElementType(), sizes));
   }
   return data;
 }

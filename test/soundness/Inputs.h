@@ -2,7 +2,7 @@
 #define LENS_TEST_SOUNDNESS_INPUTS_H
 
 #include "lib/Document/ParsedSlice.h"
-#include "test/soundness/Dice.h"
+#include "test/soundness/Random.h"
 #include "test/soundness/Sum.h"
 
 namespace lens::soundness {
@@ -17,9 +17,9 @@ public:
 
   /// Empty if there are too many.
   std::vector<Input> all() const;
-  Input some(Dice &dice) const;
+  Input some(Random &random) const;
   /// Made of round numbers, and of those beside the function's constants.
-  Input plain(Dice &dice) const;
+  Input plain(Random &random) const;
 
   differential::Data arguments(const Input &input) const;
   /// As in `%n = 3, dim(%m, 0) = 8`.
@@ -39,8 +39,9 @@ private:
 };
 
 /// A row-major memref with no contents.
-differential::Datum hollowMemRef(mlir::Location origin, mlir::Type elementType,
-                                 ArrayRef<int64_t> sizes);
+differential::Datum memRefWithoutData(mlir::Location origin,
+                                      mlir::Type elementType,
+                                      ArrayRef<int64_t> sizes);
 
 } // namespace lens::soundness
 

@@ -37,13 +37,14 @@ const Kernels::Thread &Kernels::currentThread() {
     auto known = function->getAttrOfType<DenseI32ArrayAttr>(
         ("gpu.known_" + level + "_size").str());
     for (unsigned axis : llvm::seq(3U)) {
-      int64_t size = level == "cluster"
-                         ? dice.between(1, 8)
-                         : dice.pick<int64_t>({1, 5, 64, 64, 1024, UINT32_MAX});
+      int64_t size =
+          level == "cluster"
+              ? random.between(1, 8)
+              : random.pick<int64_t>({1, 5, 64, 64, 1024, UINT32_MAX});
       thread.push_back(someAxis(known ? known[axis] : size));
     }
   }
-  thread.push_back(someAxis(dice.pick({8, 32, 64, 128})));
+  thread.push_back(someAxis(random.pick({8, 32, 64, 128})));
   return thread;
 }
 
@@ -107,7 +108,7 @@ void Kernels::runRegister(Operation *op) {
     upper = range.getUpper();
   }
   int64_t count = int64_t((upper - lower - 1).getZExtValue()) + 1;
-  in.set(op->getResult(0), {{lower + dice.position(count)}});
+  in.set(op->getResult(0), {{lower + random.position(count)}});
 }
 
 void Kernels::runGeneric(Operation *op) {
@@ -128,10 +129,10 @@ void Kernels::runGeneric(Operation *op) {
   for (int left = pointsPerRun; left > 0; --left) {
     Indices next;
     for (std::optional<int64_t> count : trips)
-      next.push_back(dice.position(*count));
+      next.push_back(random.position(*count));
     Data elements;
     for (Type type : op->getRegion(0).getArgumentTypes())
-      elements.push_back({countFrom(dice.between(-4, 12), type)});
+      elements.push_back({countFrom(random.between(-4, 12), type)});
     llvm::SaveAndRestore outer(point, next);
     in.run(op->getRegion(0), elements);
   }

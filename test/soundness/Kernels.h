@@ -5,14 +5,15 @@
 #define LENS_TEST_SOUNDNESS_KERNELS_H
 
 #include "test/differential/Interpreter/Interpreter.h"
-#include "test/soundness/Dice.h"
+#include "test/soundness/Random.h"
 
 namespace lens::soundness {
 
 class Kernels {
 public:
-  Kernels(mlir::Operation *function, differential::Interpreter &in, Dice &dice)
-      : function(function), in(in), dice(dice) {}
+  Kernels(mlir::Operation *function, differential::Interpreter &in,
+          Random &random)
+      : function(function), in(in), random(random) {}
 
   /// Gives whether `op` is one of these.
   bool run(mlir::Operation *op);
@@ -25,7 +26,7 @@ private:
   /// The x, y and z of the grid, the block and the cluster, then the subgroup.
   using Thread = SmallVector<Axis, 10>;
 
-  Axis someAxis(int64_t size) { return {dice.position(size), size}; }
+  Axis someAxis(int64_t size) { return {random.position(size), size}; }
   /// Outside of a launch, it is any that the function's known sizes allow.
   const Thread &currentThread();
   void runLaunch(mlir::Operation *op);
@@ -35,7 +36,7 @@ private:
 
   mlir::Operation *function;
   differential::Interpreter &in;
-  Dice &dice;
+  Random &random;
   Thread thread;
   /// Of the innermost `linalg.generic`.
   differential::Indices point;

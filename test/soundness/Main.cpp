@@ -37,17 +37,21 @@ static cl::opt<std::string>
     inputFile("run", cl::value_desc("file"),
               cl::desc("Try the function in this file, and list its claims"),
               cl::cat(category));
-static cl::opt<Lie> lie(
+static cl::opt<Falsification> falsification(
     "falsify", cl::desc("Spoil the claims, so that the test must fail"),
     cl::values(
-        clEnumValN(Lie::Range, "range", "Narrow each range by one"),
-        clEnumValN(Lie::Stride, "stride", "Double each stride"),
-        clEnumValN(Lie::Equals, "equals", "Add one to each sum"),
-        clEnumValN(Lie::Relation, "relation", "Tighten each relation by one"),
-        clEnumValN(Lie::Size, "size", "Narrow the range of each size"),
-        clEnumValN(Lie::Use, "use", "Narrow the range at each use"),
-        clEnumValN(Lie::InBounds, "in-bounds", "Call each access in bounds"),
-        clEnumValN(Lie::OutOfBounds, "out-of-bounds", "Warn of each access")),
+        clEnumValN(Falsification::Range, "range", "Narrow each range by one"),
+        clEnumValN(Falsification::Stride, "stride", "Double each stride"),
+        clEnumValN(Falsification::Equals, "equals", "Add one to each sum"),
+        clEnumValN(Falsification::Relation, "relation",
+                   "Tighten each relation by one"),
+        clEnumValN(Falsification::Size, "size",
+                   "Narrow the range of each size"),
+        clEnumValN(Falsification::Use, "use", "Narrow the range at each use"),
+        clEnumValN(Falsification::InBounds, "in-bounds",
+                   "Call each access in bounds"),
+        clEnumValN(Falsification::OutOfBounds, "out-of-bounds",
+                   "Warn of each access")),
     cl::cat(category));
 
 static void report(uint64_t seed, const Failure &failure) {
@@ -73,7 +77,8 @@ static void write(uint64_t seed, StringRef text) {
 static void writeReduced(uint64_t seed, std::string function, Failure failure) {
   if (failure.kind != "invalid IR")
     function = reduce(function, [&](const std::string &smaller) {
-      std::optional<Failure> again = runTrial(smaller, seed, lie).failure;
+      std::optional<Failure> again =
+          runTrial(smaller, seed, falsification).failure;
       if (!again || again->kind != failure.kind)
         return false;
       failure = *again;
@@ -86,25 +91,25 @@ static void writeReduced(uint64_t seed, std::string function, Failure failure) {
 }
 
 static int runSeeds() {
-  Tally total;
+  Counts total;
   unsigned reduced = 0;
   auto trySeed = [&](size_t number) {
     uint64_t seed = firstSeed + number;
     std::string function = generateFunction(seed);
-    Outcome outcome = runTrial(function, seed, lie);
+    Outcome outcome = runTrial(function, seed, falsification);
     if (outcome.failure) {
-      outcome.tally.add("functions", "failed");
+      outcome.counts.add("functions", "failed");
       report(seed, *outcome.failure);
       if (reduced++ < reductions)
         writeReduced(seed, function, *outcome.failure);
     }
-    return outcome.tally.serialize();
+    return outcome.counts.serialize();
   };
   differential::runIsolated(
-      seeds, trySeed, [&](size_t number, std::optional<StringRef> tally) {
+      seeds, trySeed, [&](size_t number, std::optional<StringRef> counts) {
         total.add("functions", "tried");
-        if (tally)
-          return total.merge(*tally);
+        if (counts)
+          return total.merge(*counts);
         uint64_t seed = firstSeed + number;
         total.add("functions", "failed");
         report(seed, {"crash", "the analysis or a run died, or did not end"});
@@ -127,7 +132,8 @@ static int runFile() {
                  << "\n";
     return 2;
   }
-  Outcome outcome = runTrial((*file)->getBuffer().str(), firstSeed, lie);
+  Outcome outcome =
+      runTrial((*file)->getBuffer().str(), firstSeed, falsification);
   llvm::outs() << outcome.listing;
   if (outcome.failure)
     report(firstSeed, *outcome.failure);

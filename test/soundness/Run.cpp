@@ -43,8 +43,8 @@ namespace {
 
 class Runner {
 public:
-  Runner(Region &body, int64_t stepLimit, Dice &dice, Watcher beforeOp)
-      : body(body), stepLimit(stepLimit), dice(dice), beforeOp(beforeOp) {}
+  Runner(Region &body, int64_t stepLimit, Random &random, Watcher beforeOp)
+      : body(body), stepLimit(stepLimit), random(random), beforeOp(beforeOp) {}
 
   Run execute(ArrayRef<Datum> arguments) && {
     for (const Datum &argument : arguments)
@@ -55,7 +55,7 @@ public:
   }
 
 private:
-  bool placeholder(Operation *op) {
+  bool interceptOp(Operation *op) {
     if (++run.steps > stepLimit) {
       run.wasCutShort = true;
       in.fail("the run is too long");
@@ -96,7 +96,7 @@ private:
     if (reason.starts_with("the interpreter does not"))
       llvm::reportFatalUsageError(op->getName().getStringRef() + ": " + reason);
     wasForgiven = true;
-    // A dimension that is not there leaves no result to go on with.
+    // A query of a missing dimension has no result, so the run must end.
     return !run.wasCutShort && !reason.starts_with("there is no dimension");
   }
 
@@ -114,7 +114,7 @@ private:
     }
   }
 
-  /// An outer bound changes no result, but the analysis takes it as a promise.
+  /// An outer bound changes no result, but the analysis relies on it.
   bool breaksOuterBound(Operation *op) const {
     if (auto join = dyn_cast<affine::AffineLinearizeIndexOp>(op))
       return join.getDisjoint() && join.hasOuterBound() &&
@@ -145,8 +145,8 @@ private:
 
   void allocate(TypedValue<MemRefType> result, ArrayRef<int64_t> sizes) {
     checkSizes(sizes);
-    in.set(result, hollowMemRef(result.getLoc(),
-                                result.getType().getElementType(), sizes));
+    in.set(result, memRefWithoutData(result.getLoc(),
+                                     result.getType().getElementType(), sizes));
   }
 
   /// A memref that could not be made has no bounds to leave.
@@ -160,9 +160,9 @@ private:
       noteBadAccess(op, footprint.memref);
     for (Value result : op->getResults()) {
       run.wasRandom = true;
-      int64_t number = dice.chance(70)
-                           ? dice.between(0, 12)
-                           : dice.extreme(laneWidth(result.getType()));
+      int64_t number = random.chance(70)
+                           ? random.between(0, 12)
+                           : random.extreme(laneWidth(result.getType()));
       in.set(result, {countFrom(number, result.getType())});
     }
   }
@@ -197,23 +197,23 @@ private:
 
   Region &body;
   int64_t stepLimit;
-  Dice &dice;
+  Random &random;
   Watcher beforeOp;
   Run run;
   bool wasForgiven = false;
-  int64_t vscale = dice.pick({1, 2, 4});
-  Interpreter in{{.onOp = std::bind_front(&Runner::placeholder, this),
+  int64_t vscale = random.pick({1, 2, 4});
+  Interpreter in{{.onOp = std::bind_front(&Runner::interceptOp, this),
                   .allowsPoison = true,
                   .forgives = std::bind_front(&Runner::forgive, this)},
                  indexWidthIn(body)};
-  Kernels kernels{body.getParentOp(), in, dice};
+  Kernels kernels{body.getParentOp(), in, random};
 };
 
 } // namespace
 
 Run execute(Region &body, ArrayRef<Datum> arguments, int64_t stepLimit,
-            Dice &dice, Watcher beforeOp) {
-  return Runner(body, stepLimit, dice, beforeOp).execute(arguments);
+            Random &random, Watcher beforeOp) {
+  return Runner(body, stepLimit, random, beforeOp).execute(arguments);
 }
 
 } // namespace lens::soundness

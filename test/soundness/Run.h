@@ -5,7 +5,7 @@
 #define LENS_TEST_SOUNDNESS_RUN_H
 
 #include "test/differential/Interpreter/Interpreter.h"
-#include "test/soundness/Dice.h"
+#include "test/soundness/Random.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace lens::soundness {
@@ -29,7 +29,7 @@ using Watcher =
 
 /// Calls `beforeOp` for each op that runs, up to `stepLimit` of them.
 Run execute(mlir::Region &body, ArrayRef<differential::Datum> arguments,
-            int64_t stepLimit, Dice &dice, Watcher beforeOp = {});
+            int64_t stepLimit, Random &random, Watcher beforeOp = {});
 
 } // namespace lens::soundness
 

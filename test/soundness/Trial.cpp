@@ -13,7 +13,7 @@ namespace lens::soundness {
 
 constexpr int sampledRuns = 100;
 constexpr int64_t stepsPerRun = 4000;
-/// For the search for a run that bears out a warning.
+/// For the search for a run that confirms a warning.
 constexpr int64_t stepsPerSearch = 20'000'000;
 constexpr int runsPerSearch = 20'000;
 
@@ -53,21 +53,22 @@ struct Evidence {
 class Trial {
 public:
   Trial(Region &body, const Claims &claims, const Inputs &inputs, uint64_t seed)
-      : body(body), claims(claims), inputs(inputs), dice(seed), seen(claims) {}
+      : body(body), claims(claims), inputs(inputs), random(seed), seen(claims) {
+  }
 
   Outcome judge() && {
     std::vector<Input> chosen = inputs.all();
     isExhaustive = !chosen.empty();
     if (!isExhaustive)
       for (int left = sampledRuns; left > 0; --left)
-        chosen.push_back(inputs.some(dice));
+        chosen.push_back(inputs.some(random));
     for (const Input &input : chosen)
       if (!seen.failure)
         tryInput(input);
     if (!seen.failure)
       confirmWarnings();
 
-    outcome.tally.add("functions", "exhausted", isExhaustive);
+    outcome.counts.add("functions", "exhausted", isExhaustive);
     for (auto [subject, extent] : llvm::zip(claims.subjects, seen.extents))
       record(subject, extent);
     for (const auto &[op, facts] : claims.accesses)
@@ -106,15 +107,15 @@ private:
   void tryInput(const Input &input) {
     Evidence evidence(claims);
     Run run = execute(
-        body, inputs.arguments(input), stepsPerRun, dice,
+        body, inputs.arguments(input), stepsPerRun, random,
         [&](Operation *op, const Interpreter &in) { watch(op, in, evidence); });
-    outcome.tally.add("runs", run.isDefined()   ? "checked"
-                              : run.wasCutShort ? "cut short"
-                                                : "undefined");
+    outcome.counts.add("runs", run.isDefined()   ? "checked"
+                               : run.wasCutShort ? "cut short"
+                                                 : "undefined");
     isExhaustive &= !run.wasCutShort && !run.wasRandom;
     badAccesses.insert_range(run.badAccesses);
 
-    // Undefined behaviour excuses what came before it, too.
+    // Undefined behaviour also voids the claims that were checked before it.
     if (run.isDefined())
       seen.include(evidence);
     else if (run.finished)
@@ -146,10 +147,10 @@ private:
     for (int runs = 0; runs < runsPerSearch && steps < stepsPerSearch &&
                        findUnconfirmedWarning();
          ++runs) {
-      Input input = runs % 4 ? inputs.plain(dice) : inputs.some(dice);
+      Input input = runs % 4 ? inputs.plain(random) : inputs.some(random);
       // Most runs are short, so that there can be many.
       int64_t stepLimit = stepsPerRun * (runs % 31 == 30 ? 250 : 2);
-      Run run = execute(body, inputs.arguments(input), stepLimit, dice);
+      Run run = execute(body, inputs.arguments(input), stepLimit, random);
       steps += run.steps;
       badAccesses.insert_range(run.badAccesses);
     }
@@ -161,13 +162,13 @@ private:
   }
 
   void record(const Subject &subject, Extent extent) {
-    // Knowing a constant would flatter the figures.
+    // Constants would inflate the figures of precision.
     if (extent.isEmpty() || matchPattern(subject.quantity.value, m_Constant()))
       return;
     std::string said;
     for (const Claim &claim : subject.claims) {
-      outcome.tally.add(subject.kind, claim.form,
-                        seen.checked.contains(&claim));
+      outcome.counts.add(subject.kind, claim.form,
+                         seen.checked.contains(&claim));
       said += "; " + claim.text;
     }
     outcome.listing += formatv("{0}: seen in [{1}, {2}]{3}\n", subject.name,
@@ -180,9 +181,9 @@ private:
     Extent shown{bound.min.value_or(width == 1 ? 0 : llvm::minIntN(width)),
                  bound.max.value_or(width == 1 ? 1 : llvm::maxIntN(width))};
     auto countIn = [&](StringRef row) {
-      outcome.tally.add(row, "values");
-      outcome.tally.add(row, "shown", bound.hasRange());
-      outcome.tally.add(row, "exact", bound.hasRange() && shown == extent);
+      outcome.counts.add(row, "values");
+      outcome.counts.add(row, "shown", bound.hasRange());
+      outcome.counts.add(row, "exact", bound.hasRange() && shown == extent);
     };
     countIn("all");
     if (isExhaustive)
@@ -196,7 +197,7 @@ private:
     if (!wasBad && !seen.accessesReached.contains(op))
       return;
     StringRef fate = wasBad ? "seen bad" : "never bad";
-    outcome.tally.add(nameOf(facts.verdict), fate);
+    outcome.counts.add(nameOf(facts.verdict), fate);
     outcome.listing +=
         formatv("{0}: {1}; {2}\n", describe(op), fate, nameOf(facts.verdict));
   }
@@ -204,7 +205,7 @@ private:
   Region &body;
   const Claims &claims;
   const Inputs &inputs;
-  Dice dice;
+  Random random;
   /// From runs without undefined behaviour.
   Evidence seen;
   /// From all runs.
@@ -227,7 +228,8 @@ static Region *findBody(Operation *op) {
              : nullptr;
 }
 
-Outcome runTrial(const std::string &function, uint64_t seed, Lie lie) {
+Outcome runTrial(const std::string &function, uint64_t seed,
+                 Falsification falsification) {
   Range whole{0, Offset(function.size())};
   ParsedSlice slice(function, whole);
   if (!slice.module() || !slice.verify(Units::Symbols::Included))
@@ -237,7 +239,7 @@ Outcome runTrial(const std::string &function, uint64_t seed, Lie lie) {
     return {Failure{"invalid IR", "there must be one function, with a body"}};
 
   Facts facts = analyzeBounds(slice);
-  falsify(facts, lie);
+  falsify(facts, falsification);
   Expected<Claims> claims = Claims::from(facts, slice, Text(function));
   if (!claims)
     return {Failure{"unreadable claim", toString(claims.takeError())}};

@@ -3,8 +3,8 @@
 #ifndef LENS_TEST_SOUNDNESS_TRIAL_H
 #define LENS_TEST_SOUNDNESS_TRIAL_H
 
+#include "test/soundness/Counts.h"
 #include "test/soundness/Falsify.h"
-#include "test/soundness/Tally.h"
 
 namespace lens::soundness {
 
@@ -16,13 +16,14 @@ struct Failure {
 
 struct Outcome {
   std::optional<Failure> failure;
-  Tally tally;
+  Counts counts;
   /// A line for each subject and access: what was said, and what was seen.
   std::string listing;
 };
 
 /// `seed` decides the inputs.
-Outcome runTrial(const std::string &function, uint64_t seed, Lie lie);
+Outcome runTrial(const std::string &function, uint64_t seed,
+                 Falsification falsification);
 
 } // namespace lens::soundness
 

@@ -116,7 +116,7 @@ static Operation *flattenVectors(Operation *op, RewriterBase &rewriter) {
   return flat;
 }
 
-/// Rehearses the move on a stand-in, since the flat view is not built yet.
+/// Tries the move on a placeholder, since the flat view is not built yet.
 static Error checkMoveToFlat(const Access &access, AccessPlace flat) {
   MemRefType type = access.memref().getType();
   MemRefType flatType =
@@ -126,9 +126,9 @@ static Error checkMoveToFlat(const Access &access, AccessPlace flat) {
                          ? MemRefLayoutAttrInterface()
                          : StridedLayoutAttr::get(type.getContext(),
                                                   ShapedType::kDynamic, 1));
-  Block standIns;
-  flat.memref =
-      cast<MemRefValue>(standIns.addArgument(flatType, access.op()->getLoc()));
+  Block placeholders;
+  flat.memref = cast<MemRefValue>(
+      placeholders.addArgument(flatType, access.op()->getLoc()));
   return access.checkMoveTo(flat);
 }
 

@@ -66,9 +66,9 @@ namespace {
 /// Inserts ops right after the definition of a memref, but takes those that an
 /// earlier rewrite left there if they are equal. Patterns keep no state, so the
 /// IR itself is the cache.
-class Prelude {
+class ReusingInserter {
 public:
-  Prelude(MemRefValue memref, Operation *user, OpBuilder &builder)
+  ReusingInserter(MemRefValue memref, Operation *user, OpBuilder &builder)
       : builder(builder), guard(builder) {
     // A block with no terminator may be a wrapper that holds just one op.
     if (!memref.getParentBlock()->mightHaveTerminator()) {
@@ -111,7 +111,7 @@ private:
 } // namespace
 
 static Layout readLayout(MemRefValue memref, IndexMath &math,
-                         Prelude &prelude) {
+                         ReusingInserter &inserter) {
   MemRefType type = memref.getType();
   auto [strides, offset] = type.getStridesAndOffset();
   OpFoldResult dynamicOffset;
@@ -125,7 +125,7 @@ static Layout readLayout(MemRefValue memref, IndexMath &math,
              ShapedType::isDynamic(offset)) {
     OpBuilder detached(type.getContext());
     auto metadata = llvm::cast<memref::ExtractStridedMetadataOp>(
-        prelude(memref::ExtractStridedMetadataOp::create(
+        inserter(memref::ExtractStridedMetadataOp::create(
             detached, memref.getLoc(), memref)));
     dynamicOffset = metadata.getOffset();
     llvm::copy(metadata.getSizes(), dynamicSizes.begin());
@@ -146,9 +146,9 @@ static Layout readLayout(MemRefValue memref, IndexMath &math,
 
 FlatView getOrBuildFlatView(MemRefValue memref, Operation *user,
                             IndexMath &math, OpBuilder &builder) {
-  Prelude prelude(memref, user, builder);
+  ReusingInserter inserter(memref, user, builder);
   MemRefType type = memref.getType();
-  Layout layout = readLayout(memref, math, prelude);
+  Layout layout = readLayout(memref, math, inserter);
   Extent extent(layout, type.getLayout().isIdentity(), math);
   AffineExpr origin = math.abbreviate(extent.reachBack);
   Layout flatLayout{layout.offset - origin, {extent.size}, {math.constant(1)}};
@@ -170,8 +170,8 @@ FlatView getOrBuildFlatView(MemRefValue memref, Operation *user,
     source = cast.getSource();
   if (source.getType() != flatType || !flatType.hasStaticShape() ||
       ShapedType::isDynamic(inType(flatLayout.offset)))
-    source = prelude(createCast(flatType, source, flatLayout, memref.getLoc(),
-                                math, prelude))
+    source = inserter(createCast(flatType, source, flatLayout, memref.getLoc(),
+                                 math, inserter))
                  ->getResult(0);
   return {cast<MemRefValue>(source), layout, origin};
 }

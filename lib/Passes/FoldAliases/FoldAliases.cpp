@@ -63,7 +63,7 @@ struct FoldSubviewOfSubview : OpRewritePattern<memref::SubViewOp> {
     auto inner = outer.getSource().getDefiningOp<memref::SubViewOp>();
     if (!inner || inner == outer)
       return failure();
-    if (Error objection = rehearse(
+    if (Error objection = verifyTrialRewrite(
             outer, [&](RewriterBase &trial) { compose(inner, outer, trial); }))
       return decline(outer, std::move(objection), rewriter);
     rewriter.replaceOp(outer, compose(inner, outer, rewriter));

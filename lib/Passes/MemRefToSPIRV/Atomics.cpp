@@ -9,7 +9,7 @@ using Kind = mlir::arith::AtomicRMWKind;
 
 namespace lens::storage {
 
-/// An order holds only over the memory that is named with it.
+/// A memory order applies only to the storage classes that are named with it.
 static MemorySemantics
 semanticsFor(const Storage &storage,
              MemorySemantics order = MemorySemantics::AcquireRelease) {
@@ -134,7 +134,7 @@ private:
                            semanticsFor(storage), word);
   }
 
-  /// Null if there is none that leaves the neighbours alone.
+  /// Null if no single instruction leaves the neighbouring elements alone.
   Value byInstruction() const {
     if (kind == Kind::ori)
       return atomic<AtomicOrOp>(element.shiftUp(operand));
@@ -170,7 +170,7 @@ private:
   Value byCompareExchange() const {
     OpBuilder &builder = emit.builder;
     Type type = operand.getType();
-    // The serializer loses a loop's result that goes round another loop.
+    // The serializer loses a loop's result if an outer loop carries it.
     Value latest = emit.create<VariableOp>(
         PointerType::get(type, StorageClass::Function), StorageClass::Function,
         /*initializer=*/nullptr);

@@ -19,7 +19,8 @@ static Error checkVariable(Operation *op, Type type, StorageClass space,
                    op->getName(), stringifyEnum(space));
   if (!memref.hasStaticShape() ||
       memref.getLayout().getAffineMap().getNumSymbols() > 0)
-    return because("a variable needs a static size, which {0} has not", type);
+    return because("a variable needs a static size, but {0} has a dynamic one",
+                   type);
   return Error::success();
 }
 

@@ -71,9 +71,10 @@ static Error checkView(Operation *op, const StorageTypeConverter &converter) {
     return Error::success();
   if (!converter.allows(Capability::Kernel) ||
       !converter.allows(Capability::Addresses))
-    return because("it needs another pointer, which takes the capabilities "
-                   "Kernel and Addresses; without them, only loads, stores and "
-                   "atomics that convert may use it");
+    return because(
+        "it needs a pointer of its own, which requires the capabilities Kernel "
+        "and Addresses; without them, only loads, stores and "
+        "atomics that convert may use it");
   if (moves && storage->sharesCells())
     return because("a pointer cannot move by a part of a word; only loads, "
                    "stores and atomics may use it");

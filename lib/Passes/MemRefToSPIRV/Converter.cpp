@@ -37,7 +37,7 @@ StorageTypeConverter::StorageTypeConverter(
         symbols.insert(name);
   });
 
-  // This comes before upstream's rule, which is left with images.
+  // This rule is tried before upstream's, which then handles only images.
   addConversion([this](MemRefType type) -> std::optional<Type> {
     if (storage::isImage(type))
       return std::nullopt;

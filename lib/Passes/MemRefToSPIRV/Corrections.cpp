@@ -95,7 +95,7 @@ static void emptyHeader(LoopOp loop) {
   BranchOp::create(builder, loop.getLoc(), rest);
 }
 
-/// The serializer takes one such as `location` for a decoration.
+/// The serializer mistakes an attribute such as `location` for a decoration.
 static void dropPlainAttributes(FuncOp function) {
   for (NamedAttribute attribute : function->getDiscardableAttrDictionary())
     if (!attribute.getName().strref().contains('.'))

@@ -6,7 +6,8 @@
 
 namespace lens::storage {
 
-/// These beat upstream's for `arith.remsi`, and for `arith.select` on vectors.
+/// These take priority over upstream's for `arith.remsi`, and for
+/// `arith.select` on vectors.
 void populateCorrectedPatterns(const mlir::TypeConverter &converter,
                                mlir::RewritePatternSet &patterns);
 

@@ -70,13 +70,13 @@ static Error checkOnlyLoaded(Operation *table) {
       if (Error objection = checkOnlyLoaded(user))
         return objection;
     } else if (!isa<memref::LoadOp>(user)) {
-      StringRef cure;
+      StringRef hint;
       if (isa<CallOpInterface>(user))
-        cure = "; run inline first";
+        hint = "; run inline first";
       else if (isa<ViewLikeOpInterface>(user))
-        cure = "; run lens-fold-memref-aliases first";
+        hint = "; run lens-fold-memref-aliases first";
       return because("only loads may use a constant global, and '{0}' does{1}",
-                     user->getName(), cure);
+                     user->getName(), hint);
     }
   }
   return Error::success();
@@ -104,20 +104,20 @@ Error checkAddressable(Value memref, const StorageTypeConverter &converter) {
   if (memref != view->base)
     if (Error objection = checkConverts(memref.getType(), converter))
       return objection;
-  StringRef cure =
+  StringRef hint =
       "make it static, or pass a 1-D buffer and reinterpret_cast that";
   if (view->base.getDefiningOp<memref::MemorySpaceCastOp>())
-    cure = "cast the memory space first, and reinterpret_cast the result";
+    hint = "cast the memory space first, and reinterpret_cast the result";
   else if (view->base.getDefiningOp<ViewLikeOpInterface>())
-    cure = "run lens-fold-memref-aliases first";
+    hint = "run lens-fold-memref-aliases first";
   if (view->hasLostStart())
     return because(
         "{0} has a dynamic offset, which a pointer does not carry; {1}",
-        view->base.getType(), cure);
+        view->base.getType(), hint);
   if (llvm::is_contained(view->strides, OpFoldResult()))
     return because(
         "{0} has a dynamic stride, which a pointer does not carry; {1}",
-        view->base.getType(), cure);
+        view->base.getType(), hint);
   if (pointsToCell(*storage))
     return checkTargetHas(Capability::Addresses, "a buffer of dynamic size",
                           converter);
@@ -196,7 +196,7 @@ Element::memoryOperands(unsigned cell) const {
   if (!bitEnumContainsAll(flags, MemoryAccess::Aligned))
     return {attribute, nullptr};
 
-  // What is given holds of the element, and a word is aligned in any case.
+  // A stated alignment is that of the element, and a word is always aligned.
   uint64_t bytes = storage.cellBits() / 8;
   if (given && cell == 0)
     bytes = std::max(given.getValue().getLimitedValue(1 << 30),

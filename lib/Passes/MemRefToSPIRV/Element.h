@@ -11,12 +11,12 @@ namespace lens::storage {
 /// looks through casts for its offset and strides.
 struct View {
   mlir::TypedValue<mlir::MemRefType> base;
-  /// Null where nothing tells.
+  /// Null if it is not known.
   mlir::OpFoldResult offset;
   SmallVector<mlir::OpFoldResult> strides;
 
   static Expected<View> of(mlir::Value memref);
-  /// Whether the pointer has been moved by an offset that nobody knows.
+  /// Whether the pointer has been moved by an unknown offset.
   bool hasLostStart() const;
   bool isTable(const StorageTypeConverter &converter) const;
   Expected<Storage> storage(const StorageTypeConverter &converter) const;
@@ -25,7 +25,7 @@ struct View {
 /// Whether `op` is one that a view looks through.
 bool isCast(mlir::Operation *op);
 
-/// Why the elements of `memref` cannot be reached, if so.
+/// Fails if the elements of `memref` cannot be addressed.
 Error checkAddressable(mlir::Value memref,
                        const StorageTypeConverter &converter);
 
@@ -35,7 +35,7 @@ public:
   Element(mlir::Operation *access, const View &view, mlir::ValueRange indices,
           const StorageTypeConverter &converter,
           mlir::ConversionPatternRewriter &rewriter);
-  /// The one that an access is to.
+  /// The element that `op` accesses.
   template <typename Op>
   Element(Op op, typename Op::Adaptor adaptor,
           const StorageTypeConverter &converter,

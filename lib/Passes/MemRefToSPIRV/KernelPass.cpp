@@ -27,7 +27,7 @@ namespace lens {
 #define GEN_PASS_DEF_GPUTOSPIRV
 #include "lib/Passes/Passes.h.inc"
 
-/// Why a type that `op` takes, gives or binds does not convert, if so.
+/// Fails if a type that `op` takes, gives or binds does not convert.
 static Error checkAllTypes(Operation *op,
                            const StorageTypeConverter &converter) {
   SmallVector<Type> types(op->getOperandTypes());
@@ -51,19 +51,20 @@ static bool isWideAtomic(Operation *op) {
 namespace {
 
 /// What a module needs of its target, and `spirv-update-vce` does not find.
-struct HiddenNeeds {
-  /// An unused op can show this one to it.
+struct UndetectedRequirements {
+  /// An unused op can make that pass find this requirement.
   bool variablePointers = false;
-  /// One that no op can show, and where it arises.
+  /// A requirement that no op can make it find, and the op that has it.
   StringRef other;
   LocationAttr otherLoc;
 };
 
 } // namespace
 
-static HiddenNeeds findHiddenNeeds(gpu::GPUModuleOp module,
-                                   spirv::TargetEnvAttr target, bool isShader) {
-  HiddenNeeds needs;
+static UndetectedRequirements
+findUndetectedRequirements(gpu::GPUModuleOp module, spirv::TargetEnvAttr target,
+                           bool isShader) {
+  UndetectedRequirements needs;
   module.walk([&](Operation *op) {
     bool hasPointers = isShader && storage::needsVariablePointers(op);
     if (hasPointers && storage::canDeclareVariablePointers(target)) {
@@ -113,7 +114,7 @@ static void makeUnsignedSignless(StorageTypeConverter &converter) {
 }
 
 /// Some of upstream's patterns take types that their instructions do not.
-static LogicalResult verifyWithCure(spirv::ModuleOp module) {
+static LogicalResult verifyWithHint(spirv::ModuleOp module) {
   ScopedDiagnosticHandler handler(
       module.getContext(), [](Diagnostic &diagnostic) {
         if (StringRef(diagnostic.str()).contains("but got"))
@@ -125,7 +126,7 @@ static LogicalResult verifyWithCure(spirv::ModuleOp module) {
 
 namespace {
 
-/// Upstream's pattern fails without a word.
+/// Upstream's pattern fails without giving a reason.
 struct ExplainKernel : OpRewritePattern<gpu::GPUFuncOp> {
   ExplainKernel(const StorageTypeConverter &converter, MLIRContext *context)
       : OpRewritePattern(context, /*benefit=*/0), converter(converter) {}
@@ -135,9 +136,9 @@ struct ExplainKernel : OpRewritePattern<gpu::GPUFuncOp> {
     if (Error objection = checkAllTypes(op, converter))
       return storage::decline(op, std::move(objection), converter, rewriter);
     if (!op.isKernel())
-      return storage::decline(op,
-                              because("it is no kernel; make it a func.func"),
-                              converter, rewriter);
+      return storage::decline(
+          op, because("it is not a kernel; make it a func.func"), converter,
+          rewriter);
     if (!spirv::lookupEntryPointABI(op))
       return storage::decline(op,
                               because("it has no spirv.entry_point_abi, which "
@@ -216,14 +217,15 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
         builder.setInsertionPointToStart(module.getBody());
       builder.insert(copy);
       storage::mapMemorySpaces(copy, isOpenCL);
-      HiddenNeeds needs = findHiddenNeeds(copy, target, !isOpenCL);
+      UndetectedRequirements needs =
+          findUndetectedRequirements(copy, target, !isOpenCL);
       if (failed(convert(copy, target))) {
         copy.erase();
         return signalPassFailure();
       }
       auto converted = cast<spirv::ModuleOp>(
           isOpenCL ? &module.getBody()->front() : module->getPrevNode());
-      if (failed(verifyWithCure(converted))) {
+      if (failed(verifyWithHint(converted))) {
         converted.erase();
         return signalPassFailure();
       }

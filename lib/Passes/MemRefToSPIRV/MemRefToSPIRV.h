@@ -23,7 +23,8 @@ public:
   StorageTypeConverter(const StorageTypeConverter &) = delete;
   StorageTypeConverter &operator=(const StorageTypeConverter &) = delete;
 
-  /// Hears why a pattern leaves an op, which a conversion tells nobody.
+  /// Called with the reason when a pattern declines. A conversion would drop
+  /// it.
   std::function<void(mlir::Operation *, StringRef reason)> onDecline;
 
   // The rest serves the patterns.
@@ -35,7 +36,7 @@ public:
   }
   /// The choices that have been made so far.
   mutable DenseMap<mlir::Type, std::shared_ptr<const storage::Storage>> chosen;
-  /// One that no symbol in the scope has.
+  /// A name that no symbol in the scope has.
   std::string nameWorkgroupBuffer() const;
   /// Null unless `op` is a `memref.get_global`.
   mlir::Operation *globalOf(mlir::Operation *op) const {
@@ -54,8 +55,8 @@ private:
 void populateMemRefStoragePatterns(const StorageTypeConverter &converter,
                                    mlir::RewritePatternSet &patterns);
 
-/// Add these to upstream's for arith, which they beat where those would misread
-/// a narrow value that is kept in 32 bits, or would not round it.
+/// Add these to upstream's for arith, which they override where those would
+/// misread a narrow value that is kept in 32 bits, or would not round it.
 void populateNarrowArithPatterns(const StorageTypeConverter &converter,
                                  mlir::RewritePatternSet &patterns);
 

@@ -353,7 +353,7 @@ LogicalResult lowerToPlainOps(gpu::GPUModuleOp module,
     } else if (op->getName().getDialectNamespace() == "math") {
       return checkIsFloat(op);
     } else if (auto reduce = dyn_cast<gpu::SubgroupReduceOp>(op)) {
-      // Vulkan has only the instructions that do not rely on it.
+      // Vulkan has only the non-uniform group instructions.
       reduce.setUniform(reduce.getUniform() && !isShader);
     } else if (auto truncation = dyn_cast<arith::TruncFOp>(op)) {
       return lowerRoundingMode(truncation, converter, rewriter);

@@ -103,8 +103,9 @@ static Error checkFunction(FunctionOpInterface function,
     if (Error objection = checkKernel(kernel, symbols))
       return objection;
   if (function.isExternal())
-    return because("a shader is linked with nothing; give the function a "
-                   "body, or erase it");
+    return because(
+        "a shader cannot call an external function; give the function a "
+        "body, or erase it");
   if (callsItself(function, symbols))
     return because("a shader cannot recurse; write a loop");
   for (Type type : function.getArgumentTypes())

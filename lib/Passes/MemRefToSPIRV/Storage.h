@@ -1,4 +1,4 @@
-// The one decision of how the elements of a memref lie in SPIR-V memory.
+// Decides how the elements of a memref are stored in SPIR-V memory.
 
 #ifndef LENS_PASSES_MEMREFTOSPIRV_STORAGE_H
 #define LENS_PASSES_MEMREFTOSPIRV_STORAGE_H
@@ -18,7 +18,7 @@ struct Scalar {
   mlir::Type source;
   /// What SPIR-V computes with. It is wider if the target lacks the source.
   mlir::Type value;
-  /// How many it takes in memory.
+  /// Its width in memory.
   unsigned bits = 0;
 
   static Expected<Scalar> of(mlir::Type source,

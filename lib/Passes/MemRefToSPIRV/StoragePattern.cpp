@@ -13,7 +13,7 @@ LogicalResult decline(Operation *op, Error reason,
   return rewriter.notifyMatchFailure(op, words);
 }
 
-static StringRef cureFor(Operation *op) {
+static StringRef hintFor(Operation *op) {
   if (isa<memref::SubViewOp, memref::ExpandShapeOp, memref::CollapseShapeOp>(
           op))
     return "; run lens-fold-memref-aliases first";
@@ -33,10 +33,10 @@ struct ExplainUnsupported : RewritePattern {
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
-    return decline(
-        op,
-        because("SPIR-V has nothing for '{0}'{1}", op->getName(), cureFor(op)),
-        converter, rewriter);
+    return decline(op,
+                   because("SPIR-V has no equivalent of '{0}'{1}",
+                           op->getName(), hintFor(op)),
+                   converter, rewriter);
   }
 
   const StorageTypeConverter &converter;

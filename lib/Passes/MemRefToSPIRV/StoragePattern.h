@@ -13,13 +13,13 @@ constexpr unsigned aboveUpstream = 10;
 constexpr StringLiteral upstreamIsRight =
     "upstream's pattern is right for this type";
 
-// Why an op cannot be converted, if so. A cast asks this of its users.
+// These fail if the op cannot be converted. A cast asks this of its users.
 Error checkOp(mlir::memref::LoadOp op, const StorageTypeConverter &converter);
 Error checkOp(mlir::memref::StoreOp op, const StorageTypeConverter &converter);
 Error checkOp(mlir::memref::AtomicRMWOp op,
               const StorageTypeConverter &converter);
 
-/// Why the buffer of `op` cannot be a variable in Workgroup memory, if so.
+/// Fails if the buffer of `op` cannot be a variable in Workgroup memory.
 Error checkWorkgroupBuffer(mlir::Operation *op, mlir::Type type,
                            const StorageTypeConverter &converter);
 

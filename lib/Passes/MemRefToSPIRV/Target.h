@@ -6,7 +6,8 @@
 
 namespace lens::storage {
 
-/// The one that `op` itself names, among a gpu.module's targets or otherwise.
+/// The target that `op` itself names, among a gpu.module's targets or
+/// otherwise.
 inline mlir::spirv::TargetEnvAttr ownTargetOf(mlir::Operation *op) {
   using mlir::spirv::TargetEnvAttr;
   if (auto module = llvm::dyn_cast<mlir::gpu::GPUModuleOp>(op);
@@ -17,7 +18,8 @@ inline mlir::spirv::TargetEnvAttr ownTargetOf(mlir::Operation *op) {
   return op->getAttrOfType<TargetEnvAttr>(mlir::spirv::getTargetEnvAttrName());
 }
 
-/// The nearest around `op`, or else MLIR's default, which allows very little.
+/// The nearest target around `op`, or else MLIR's default, which allows very
+/// little.
 inline mlir::spirv::TargetEnvAttr targetOf(mlir::Operation *op) {
   for (mlir::Operation *around = op; around; around = around->getParentOp())
     if (mlir::spirv::TargetEnvAttr target = ownTargetOf(around))

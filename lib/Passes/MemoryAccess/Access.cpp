@@ -225,7 +225,7 @@ Error Access::checkMoveTo(const AccessPlace &place) const {
       !getElementTypeOrSelf(offsetsOf(operation).get()).isSignlessIntOrIndex())
     return because("its offsets would have to be multiplied; give them a "
                    "signless type");
-  return rehearse(operation, [&](RewriterBase &rewriter) {
+  return verifyTrialRewrite(operation, [&](RewriterBase &rewriter) {
     Value zero =
         arith::ConstantIndexOp::create(rewriter, operation->getLoc(), 0);
     update(rewriter.clone(*operation), place,

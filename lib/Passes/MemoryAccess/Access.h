@@ -58,7 +58,7 @@ public:
   bool hasOffsets() const { return kind == Kind::Gather; }
   bool startsInBounds() const;
 
-  /// Fails, with the verifier's words, unless the op would be valid at `place`.
+  /// Fails with the verifier's message unless the op would be valid at `place`.
   Error checkMoveTo(const AccessPlace &place) const;
   /// This may replace the op.
   void moveTo(const AccessPlace &place, IndexMath &math,

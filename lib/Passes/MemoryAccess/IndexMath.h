@@ -24,7 +24,7 @@ public:
   /// A value that an op defines as a constant becomes that constant.
   Expr of(mlir::OpFoldResult value);
   SmallVector<Expr> of(mlir::ValueRange values);
-  /// Stays a symbol even if it is a constant, as it does in a type.
+  /// Gives a symbol even for a constant value, which a type counts as dynamic.
   Expr opaque(mlir::OpFoldResult value);
   Expr sizeOf(MemRefValue memref, unsigned dim);
   Expr min(ArrayRef<Expr> operands);

@@ -1,4 +1,4 @@
-// Reads and writes of vectors. Each lane starts where its share does.
+// Reads and writes of vectors. Each lane starts at the offset of its share.
 
 #include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/WarpDistribute/WarpPattern.h"
@@ -66,7 +66,7 @@ static Operation *copyAccessOut(Op op, const LaneLayout &layout,
     index = warp.math().add(op.getLoc(), index, warp.math().offset(dim));
   }
   Operation *copy = warp.copyOut(op, layout, operands);
-  // It spoke of where the whole vector starts.
+  // The alignment was that of the whole vector.
   if (!layout.isWhole())
     copy->removeAttr("alignment");
   return copy;
@@ -147,7 +147,7 @@ struct UnwrapMaskedTransfer : OpWarpPattern<vector::MaskOp> {
   }
 };
 
-/// In a warp op of its own, a write no longer holds back what it is made from.
+/// In a warp op of its own, a write no longer keeps its producers on lane 0.
 template <typename Op>
 struct IsolateSmallWrite : OpWarpPattern<Op> {
   IsolateSmallWrite(const WarpCallbacks &callbacks, PatternBenefit benefit,
@@ -167,7 +167,8 @@ struct IsolateSmallWrite : OpWarpPattern<Op> {
                      "max-transfer-write-elements to {0}",
                      count);
     if (!op->getPrevNode() || !warp.hasVectorWork())
-      return because("one lane is enough for it, and it holds nothing back");
+      return because(
+          "one lane is enough for it, and it keeps no other op on lane 0");
     for (Value operand : op->getOperands())
       if (warp.isInside(operand))
         if (Error objection = checkCanShare(operand, warp))

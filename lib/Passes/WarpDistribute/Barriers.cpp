@@ -1,6 +1,6 @@
 #include "lib/Passes/WarpDistribute/Barriers.h"
 #include "lib/Passes/Rewriting.h"
-#include "lib/Passes/WarpDistribute/Traffic.h"
+#include "lib/Passes/WarpDistribute/LaneEffects.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include <set>
 
@@ -18,28 +18,29 @@ static Point pointBeside(Operation *op, Direction direction) {
           std::next(op->getIterator(), direction == Direction::Forward)};
 }
 
-static Error becauseUnordered(Operation *rival, Block *block, WarpSite &site) {
+static Error becauseUnordered(Operation *conflict, Block *block,
+                              WarpSite &site) {
   std::string divergence = toString(site.checkBarrier(block));
-  if (isBody(rival))
+  if (isBody(conflict))
     return because("its accesses need a barrier against those of the callers, "
                    "but {0}; inline the function",
                    divergence);
   return because("it needs a barrier against '{0}', but {1}; mark distinct "
                  "buffers llvm.noalias, or let all warps get there",
-                 rival->getName(), divergence);
+                 conflict->getName(), divergence);
 }
 
 namespace {
 
-/// Orders some traffic with the code on one side of it.
+/// Plans the barriers between some effects and the code on one side of them.
 struct BarrierPlan {
-  Error add(const Traffic &ours, Point start, Direction direction,
+  Error add(const LaneEffects &ours, Point start, Direction direction,
             unsigned callersFollowed = 0) {
-    if (!ours.racesWith(Traffic::unknown(start.getBlock()->getParentOp())))
+    if (!ours.racesWith(LaneEffects::unknown(start.getBlock()->getParentOp())))
       return Error::success();
-    // The nearest places that will do, as they are and after a split.
+    // The nearest places for a barrier, without and with splitting a branch.
     Point safe, inBranch;
-    Operation *rival = scanOutward(
+    Operation *conflict = scanOutward(
         start, direction, site.laneId,
         [&](Point point) {
           if (!safe.isSet() && site.allowsBarrier(point.getBlock()))
@@ -49,17 +50,17 @@ struct BarrierPlan {
             inBranch = point;
           return false;
         },
-        [&](const Traffic &theirs) { return ours.racesWith(theirs); });
-    if (!rival)
+        [&](const LaneEffects &theirs) { return ours.racesWith(theirs); });
+    if (!conflict)
       return Error::success();
     if (safe.isSet() || inBranch.isSet()) {
       points.push_back(safe.isSet() ? safe : inBranch);
       return Error::success();
     }
-    if (!maySplitBranches || !isBody(rival) ||
+    if (!maySplitBranches || !isBody(conflict) ||
         callersFollowed == maxCallersFollowed)
-      return becauseUnordered(rival, start.getBlock(), site);
-    return addInCallers(rival, start.getBlock(), direction, callersFollowed);
+      return becauseUnordered(conflict, start.getBlock(), site);
+    return addInCallers(conflict, start.getBlock(), direction, callersFollowed);
   }
 
   Error addInCallers(Operation *function, Block *start, Direction direction,
@@ -72,10 +73,10 @@ struct BarrierPlan {
                                            : "make it private");
     if (!functionsDone.insert({function, direction}).second)
       return Error::success();
-    // Our buffers have other names there.
+    // The callers know these buffers as other values.
     for (Operation *call : callers.calls)
       if (Error objection =
-              add(Traffic::unknown(call), pointBeside(call, direction),
+              add(LaneEffects::unknown(call), pointBeside(call, direction),
                   direction, callersFollowed + 1))
         return objection;
     return Error::success();
@@ -84,14 +85,14 @@ struct BarrierPlan {
   WarpSite &site;
   bool maySplitBranches;
   SmallVector<Point, 2> points = {};
-  /// Those whose callers have been seen to, on that side of the calls.
+  /// The functions whose callers have been handled, on that side of the calls.
   std::set<std::pair<Operation *, Direction>> functionsDone = {};
 };
 
-/// What of some code's traffic no barrier divides from its start, and its end.
-struct Exposure {
-  Traffic leading;
-  Traffic trailing;
+/// The effects of some code before its first barrier, and after its last.
+struct UnorderedEffects {
+  LaneEffects leading;
+  LaneEffects trailing;
   bool alwaysWaits = false;
 };
 
@@ -103,22 +104,22 @@ public:
       : site(site), loc(loc), builder(builder) {}
 
   void place(const Span &span) {
-    Exposure exposure = order(span.ops());
-    orderBeyond(exposure.trailing, {span.block, span.ops().end()},
+    UnorderedEffects unordered = order(span.ops());
+    orderBeyond(unordered.trailing, {span.block, span.ops().end()},
                 Direction::Forward);
-    orderBeyond(exposure.leading, {span.block, span.ops().begin()},
+    orderBeyond(unordered.leading, {span.block, span.ops().begin()},
                 Direction::Backward);
   }
 
 private:
-  Exposure order(llvm::iterator_range<Block::iterator> ops) {
-    Exposure all;
+  UnorderedEffects order(llvm::iterator_range<Block::iterator> ops) {
+    UnorderedEffects all;
     auto wait = [&] {
       all.alwaysWaits = true;
       all.trailing = {};
     };
     for (Operation &op : ops) {
-      Exposure next = order(&op);
+      UnorderedEffects next = order(&op);
       if (all.trailing.racesWith(next.leading) &&
           addBarrier(pointBeside(&op, Direction::Backward)))
         wait();
@@ -132,15 +133,15 @@ private:
   }
 
   /// A loop or branch in the span has left a warp op, so its lanes agree.
-  Exposure order(Operation *op) {
-    Exposure all{.alwaysWaits = isa<gpu::BarrierOp>(op)};
+  UnorderedEffects order(Operation *op) {
+    UnorderedEffects all{.alwaysWaits = isa<gpu::BarrierOp>(op)};
     if (!isa<scf::ForOp, scf::IfOp>(op)) {
-      all.leading = all.trailing = Traffic::of(op, site.laneId);
+      all.leading = all.trailing = LaneEffects::of(op, site.laneId);
       return all;
     }
     for (Region &region : op->getRegions()) {
       for (Block &block : region) {
-        Exposure body = order(block.without_terminator());
+        UnorderedEffects body = order(block.without_terminator());
         all.leading.add(body.leading);
         if (!isa<scf::ForOp>(op) || !body.trailing.racesWith(body.leading) ||
             !addBarrier(pointBeside(&block.back(), Direction::Backward)))
@@ -150,7 +151,7 @@ private:
     return all;
   }
 
-  void orderBeyond(const Traffic &ours, Point start, Direction direction) {
+  void orderBeyond(const LaneEffects &ours, Point start, Direction direction) {
     while (!site.allowsBarrier(start.getBlock())) {
       Operation *parent = start.getBlock()->getParentOp();
       if (isBody(parent))
@@ -187,7 +188,7 @@ void placeBarriers(const Span &span, WarpSite &site, Location loc,
 Expected<SmallVector<Point, 2>> planBarriers(WarpSite &site,
                                              bool maySplitBranches) {
   BarrierPlan plan{site, maySplitBranches};
-  Traffic ours = Traffic::of(site.op, site.laneId);
+  LaneEffects ours = LaneEffects::of(site.op, site.laneId);
   for (Direction direction : {Direction::Forward, Direction::Backward})
     if (Error objection =
             plan.add(ours, pointBeside(site.op, direction), direction))
@@ -208,9 +209,9 @@ static void pinAccessesIn(Operation *extent, const Footprint &around,
   });
   auto pinAgainst = [&](Operation *op, const Footprint &own,
                         const Footprint &others) {
-    Operation *rival = others.findConflict(own);
-    if (rival && !pinned.contains(op))
-      pinned[op] = toString(becauseUnordered(rival, op->getBlock(), site));
+    Operation *conflict = others.findConflict(own);
+    if (conflict && !pinned.contains(op))
+      pinned[op] = toString(becauseUnordered(conflict, op->getBlock(), site));
   };
   Footprint earlier = around, later;
   for (const auto &[op, own] : accesses) {
@@ -239,7 +240,7 @@ DenseMap<Operation *, std::string> findPinnedAccesses(WarpSite &site) {
       Operation *unknown = scanOutward(
           pointBeside(op, direction), direction, site.laneId,
           [&](Point point) { return site.allowsBarrier(point.getBlock()); },
-          [&](const Traffic &theirs) {
+          [&](const LaneEffects &theirs) {
             around.add(theirs.laneZero);
             around.add(theirs.allLanes);
             return false;

@@ -5,7 +5,7 @@
 
 namespace lens::warp {
 
-/// The ops that stand where a warp op stood, and which every lane reaches.
+/// The ops that have replaced a warp op. Every lane reaches them.
 struct Span {
   explicit Span(mlir::Operation *warp)
       : block(warp->getBlock()), before(warp->getPrevNode()),

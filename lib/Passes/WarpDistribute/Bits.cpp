@@ -8,7 +8,7 @@ using namespace mlir;
 
 namespace lens::warp {
 
-/// Each 32 take a shuffle.
+/// Each 32 bits take one shuffle.
 constexpr unsigned maxShuffledBits = 1024;
 
 unsigned bitsIn(Type type) {

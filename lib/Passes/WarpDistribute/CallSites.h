@@ -9,9 +9,9 @@ namespace lens::warp {
 
 struct Callers {
   SmallVector<mlir::CallOpInterface, 1> calls;
-  /// Its module may hold calls beside those.
+  /// The function's module may hold further calls.
   bool areSomeHidden = false;
-  /// It is private, and those are all.
+  /// The function is private, and these are all of its calls.
   bool areAllKnown = false;
 };
 

@@ -47,7 +47,7 @@ struct ForwardOperands : OpWarpPattern<WarpOp> {
       hasForwarded |= warp.forward(value);
     if (hasForwarded)
       return Error::success();
-    return because("it yields nothing that the lanes have already");
+    return because("it yields no value that is defined outside of it");
   }
 };
 

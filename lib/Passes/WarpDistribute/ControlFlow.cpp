@@ -55,8 +55,9 @@ static Error checkEscapes(Region &region, OpenWarp &warp) {
                : WalkResult::advance();
   };
   if (takesIndex && region.walk(findAffine).wasInterrupted())
-    return because("an index that comes from lane 0 is no affine symbol; run "
-                   "lower-affine first");
+    return because(
+        "an index that comes from lane 0 is not an affine symbol; run "
+        "lower-affine first");
   return Error::success();
 }
 

@@ -152,7 +152,7 @@ static SmallVector<Value> testsOfBranch(Operation *branch) {
                                                   : branch->getNumOperands());
 }
 
-/// Threads that part at a branch are together again at its post-dominator.
+/// Threads that diverge at a branch reconverge at its post-dominator.
 const Convergence::BlockDivergences &
 Convergence::divergencesByBranches(Region *region, int64_t warpSize) {
   auto [entry, isNew] = branches.try_emplace({region, warpSize});

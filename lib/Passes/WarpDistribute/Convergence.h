@@ -20,7 +20,8 @@ struct Divergence {
 };
 
 /// Finds which threads reach the warp ops under a root, and the blocks around
-/// and inside them. It does so at once, so its answers outlast the rewriting.
+/// and inside them. It computes this up front, so its answers stay valid during
+/// rewriting.
 class Convergence {
 public:
   /// Nothing outside the function is read, unless `root` holds its module.
@@ -34,7 +35,7 @@ public:
 
   CallSites callSites;
 
-  /// A device function has that of its callers.
+  /// A device function has the workgroup of its callers.
   const Workgroup &workgroupOf(mlir::Operation *body);
   /// Within a warp op's region, as if all lanes ran it.
   Divergence divergenceOf(mlir::Block *block, int64_t warpSize);

@@ -30,7 +30,7 @@ public:
         warp.erase(inner);
       } else if (apply(inner)) {
         // Their needs decide the layouts of what comes before them.
-        for (WarpOp added : std::exchange(warp.offspring, {}))
+        for (WarpOp added : std::exchange(warp.addedWarpOps, {}))
           distribute(added);
       } else {
         explain(inner);
@@ -47,7 +47,8 @@ private:
         applicator.matchAndRewrite(op, rewriter, [&](const Pattern &pattern) {
           if (isa<WarpOp>(op))
             return pattern.getRootKind().has_value() == isWarpOp;
-          // One for any op has nothing to add to a more particular reason.
+          // The reason of a pattern for any op adds nothing to a more specific
+          // one.
           return pattern.getRootKind() || reasons.empty();
         }));
   }
@@ -57,7 +58,8 @@ private:
       emitRemark(op->getLoc()) << llvm::join(reasons, "; ");
   }
 
-  /// No pattern will apply. They are asked so that their reasons are heard.
+  /// No pattern will apply. They are tried only so that their reasons are
+  /// reported.
   void explainContents(Operation *op) {
     for (Region &region : op->getRegions()) {
       for (Operation &nested : region.getOps()) {

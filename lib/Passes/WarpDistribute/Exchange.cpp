@@ -10,8 +10,8 @@ using namespace mlir;
 
 namespace lens::warp {
 
-Mailbox::Mailbox(Type type, Location loc, OpBuilder &builder, LaneMath &math,
-                 const WarpCallbacks &callbacks)
+ExchangeBuffer::ExchangeBuffer(Type type, Location loc, OpBuilder &builder,
+                               LaneMath &math, const WarpCallbacks &callbacks)
     : type(type), loc(loc), builder(builder), math(math) {
   auto vector = dyn_cast<VectorType>(type);
   Type element = vector ? vector.getElementType() : type;
@@ -22,7 +22,7 @@ Mailbox::Mailbox(Type type, Location loc, OpBuilder &builder, LaneMath &math,
       builder, loc, vector ? vector.getShape() : ArrayRef<int64_t>(), element));
 }
 
-void Mailbox::put(Value value) {
+void ExchangeBuffer::put(Value value) {
   auto vector = dyn_cast<VectorType>(value.getType());
   if (!vector) {
     memref::StoreOp::create(builder, loc, value, buffer, ValueRange());
@@ -34,7 +34,7 @@ void Mailbox::put(Value value) {
                                   SmallVector<bool>(vector.getRank(), true));
 }
 
-Value Mailbox::take(Type wanted) {
+Value ExchangeBuffer::take(Type wanted) {
   auto vector = dyn_cast<VectorType>(wanted);
   if (!vector)
     return memref::LoadOp::create(builder, loc, buffer, ValueRange());
@@ -45,7 +45,7 @@ Value Mailbox::take(Type wanted) {
                                    : fromBits(builder, loc, value, wanted);
 }
 
-SmallVector<Value> Mailbox::startOf(Type share) {
+SmallVector<Value> ExchangeBuffer::startOf(Type share) {
   return llvm::map_to_vector(
       LaneLayout::between(type, share).dims,
       [&](const LaneLayout::Dim &dim) { return math.offset(dim); });

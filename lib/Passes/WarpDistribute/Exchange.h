@@ -8,10 +8,10 @@
 namespace lens::warp {
 
 /// A buffer that takes one value from lane 0 to the lanes, or the other way.
-class Mailbox {
+class ExchangeBuffer {
 public:
-  Mailbox(mlir::Type type, mlir::Location loc, mlir::OpBuilder &builder,
-          LaneMath &math, const WarpCallbacks &callbacks);
+  ExchangeBuffer(mlir::Type type, mlir::Location loc, mlir::OpBuilder &builder,
+                 LaneMath &math, const WarpCallbacks &callbacks);
 
   /// Both take the whole value, or this lane's share, as its type says.
   void put(mlir::Value value);

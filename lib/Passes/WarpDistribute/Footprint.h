@@ -22,7 +22,7 @@ public:
   void add(const Footprint &other);
 
   bool isEmpty() const { return !reads.any() && !writes.any(); }
-  /// One of our ops that cannot trade places with those of `other`, or null.
+  /// One of these ops that cannot be reordered with those of `other`, or null.
   mlir::Operation *findConflict(const Footprint &other) const;
 
 private:
@@ -42,7 +42,7 @@ private:
   Buffers writes;
 };
 
-/// Whether `op` says nothing about what it does to memory.
+/// Whether the memory effects of `op` are unknown.
 bool hasOpaqueEffects(mlir::Operation *op);
 
 } // namespace lens::warp

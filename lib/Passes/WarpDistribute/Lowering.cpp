@@ -177,7 +177,7 @@ private:
       if (!isPassed(whole, argument))
         continue;
       rewriter.setInsertionPoint(op);
-      Mailbox box(whole.getType(), loc, rewriter, math, site.callbacks);
+      ExchangeBuffer box(whole.getType(), loc, rewriter, math, site.callbacks);
       box.put(argument);
       rewriter.setInsertionPointToStart(body);
       argument = box.take(whole.getType());
@@ -201,7 +201,7 @@ private:
       if (old.use_empty())
         continue;
       rewriter.setInsertionPoint(op);
-      Mailbox box(whole.getType(), loc, rewriter, math, site.callbacks);
+      ExchangeBuffer box(whole.getType(), loc, rewriter, math, site.callbacks);
       rewriter.setInsertionPoint(yield);
       box.put(whole);
       rewriter.restoreInsertionPoint(afterBarrier);

@@ -76,10 +76,11 @@ OpenWarp::OpenWarp(WarpOp op, RewriterBase &rewriter,
   for (auto [operand, result] :
        llvm::zip(op.getTerminator()->getOpOperands(), op.getResults())) {
     Value value = operand.get();
-    operand.set(result.use_empty()
-                    ? result
-                    : promise(value, LaneLayout::between(value.getType(),
-                                                         result.getType())));
+    operand.set(
+        result.use_empty()
+            ? result
+            : addPlaceholder(value, LaneLayout::between(value.getType(),
+                                                        result.getType())));
   }
 }
 
@@ -90,8 +91,8 @@ OpenWarp::~OpenWarp() {
     return;
   }
   Location loc = op.getLoc();
-  keepPromises();
-  tidySpan();
+  resolvePlaceholders();
+  eraseDeadOps();
   if (!outer)
     placeBarriers(span, site, loc, rewriter);
 }
@@ -104,21 +105,21 @@ Error OpenWarp::checkIsNotPinned(Operation *inner) {
 
 Error OpenWarp::checkOpsMayLeave() {
   // A loop or branch was checked as a whole before it left.
-  if (!objectionToLeaving)
-    objectionToLeaving = !outer && isolatesLanes(op.getWarpRegion(), *this)
-                             ? toString(checkIsLaneLocal(op, *this))
-                             : "";
-  return objectionToLeaving->empty() ? Error::success()
-                                     : because("{0}", *objectionToLeaving);
+  if (!reasonToStay)
+    reasonToStay = !outer && isolatesLanes(op.getWarpRegion(), *this)
+                       ? toString(checkIsLaneLocal(op, *this))
+                       : "";
+  return reasonToStay->empty() ? Error::success()
+                               : because("{0}", *reasonToStay);
 }
 
-Value OpenWarp::promise(Value value, const LaneLayout &layout) {
+Value OpenWarp::addPlaceholder(Value value, const LaneLayout &layout) {
   for (const Demand &demand : demands[value])
     if (demand.layout == layout)
       return demand.share;
   Value placeholder =
-      standIns.addArgument(layout.shareOf(value.getType()), value.getLoc());
-  promises.push_back({value, layout});
+      placeholders.addArgument(layout.shareOf(value.getType()), value.getLoc());
+  pendingShares.push_back({value, layout});
   demands[value].push_back({layout, placeholder});
   return placeholder;
 }
@@ -129,7 +130,7 @@ Value OpenWarp::share(Value value, const LaneLayout &layout) {
           layout))
     if (Value found = findShare(value, layout))
       demands[value].push_back({layout, found});
-  return promise(value, layout);
+  return addPlaceholder(value, layout);
 }
 
 bool OpenWarp::canShare(Value value) {
@@ -137,7 +138,7 @@ bool OpenWarp::canShare(Value value) {
   return canShare(value, budget);
 }
 
-/// Gives whether any is left.
+/// Returns whether any budget is left.
 static bool spend(unsigned &budget) {
   budget -= budget > 0;
   return budget > 0;
@@ -198,12 +199,12 @@ Value OpenWarp::findShare(Value value, const LaneLayout &layout) {
 // What escapes into a loop need not keep the layout that it was first given.
 Value OpenWarp::askOuter(Value placeholder, const LaneLayout &layout) {
   OpenWarp *owner = outer;
-  while (owner && !owner->isStandIn(placeholder))
+  while (owner && !owner->isPlaceholder(placeholder))
     owner = owner->outer;
   if (!owner)
     return {};
   unsigned number = cast<BlockArgument>(placeholder).getArgNumber();
-  return owner->share(Value(owner->promises[number].value), layout);
+  return owner->share(Value(owner->pendingShares[number].value), layout);
 }
 
 Value OpenWarp::broadcastFromLaneZero(Value captured) {
@@ -212,7 +213,7 @@ Value OpenWarp::broadcastFromLaneZero(Value captured) {
   if (canShuffle(captured.getType()))
     return callbacks.shuffle(rewriter, op.getLoc(), captured,
                              math().constant(0), size);
-  // A stand-in would come too late for a copy before the warp op.
+  // A placeholder would come too late for a copy before the warp op.
   Operation *definer = captured.getDefiningOp();
   SmallVector<Value> operands;
   for (Value operand : definer->getOperands()) {
@@ -252,7 +253,7 @@ SmallVector<LaneLayout, 1> OpenWarp::layoutsWanted(ValueRange values) {
   SmallVector<LaneLayout, 1> layouts;
   for (Value value : values)
     for (const Demand &demand : demands.lookup(value))
-      if (isStandIn(demand.share) && !demand.share.use_empty() &&
+      if (isPlaceholder(demand.share) && !demand.share.use_empty() &&
           !llvm::is_contained(layouts, demand.layout))
         layouts.push_back(demand.layout);
   return layouts;
@@ -260,7 +261,7 @@ SmallVector<LaneLayout, 1> OpenWarp::layoutsWanted(ValueRange values) {
 
 void OpenWarp::provide(Value value, const LaneLayout &layout, Value share) {
   for (Demand &demand : demands[value]) {
-    if (demand.layout == layout && isStandIn(demand.share)) {
+    if (demand.layout == layout && isPlaceholder(demand.share)) {
       demand.share.replaceAllUsesWith(share);
       demand.share = share;
     }
@@ -270,7 +271,7 @@ void OpenWarp::provide(Value value, const LaneLayout &layout, Value share) {
 bool OpenWarp::forward(Value value) {
   bool hasForwarded = false;
   for (const Demand &demand : demands.lookup(value)) {
-    if (!isStandIn(demand.share))
+    if (!isPlaceholder(demand.share))
       continue;
     if (Value found = findShare(value, demand.layout)) {
       provide(value, demand.layout, found);
@@ -296,7 +297,7 @@ WarpOp OpenWarp::addWarpOp(TypeRange results, ValueRange operands,
   auto added = WarpOp::create(rewriter, op.getLoc(), results, op.getLaneid(),
                               size, operands, arguments);
   added->setDiscardableAttrs(op->getDiscardableAttrDictionary());
-  return offspring.emplace_back(added);
+  return addedWarpOps.emplace_back(added);
 }
 
 void OpenWarp::erase(Operation *inner) {
@@ -333,7 +334,7 @@ WarpOp OpenWarp::rebuild(TypeRange results) {
   return rebuilt;
 }
 
-void OpenWarp::keepPromises() {
+void OpenWarp::resolvePlaceholders() {
   struct Kept {
     BlockArgument placeholder;
     size_t result;
@@ -341,16 +342,17 @@ void OpenWarp::keepPromises() {
   };
   SmallVector<Kept> inUse;
   llvm::MapVector<std::pair<Value, Type>, size_t> numbers;
-  for (auto [placeholder, made] :
-       llvm::zip(standIns.getArguments(), promises)) {
+  for (auto [placeholder, pending] :
+       llvm::zip(placeholders.getArguments(), pendingShares)) {
     if (placeholder.use_empty())
       continue;
     // Any other layout is cut from the whole, by each lane for itself.
-    Type type = made.value.getType();
-    LaneLayout yielded =
-        made.layout.suitsWarpOp(size) ? made.layout : LaneLayout::whole(type);
-    auto [entry, isNew] =
-        numbers.insert({{made.value, yielded.shareOf(type)}, numbers.size()});
+    Type type = pending.value.getType();
+    LaneLayout yielded = pending.layout.suitsWarpOp(size)
+                             ? pending.layout
+                             : LaneLayout::whole(type);
+    auto [entry, isNew] = numbers.insert(
+        {{pending.value, yielded.shareOf(type)}, numbers.size()});
     inUse.push_back({placeholder, entry->second, yielded});
   }
   auto results = llvm::make_first_range(numbers);
@@ -367,7 +369,7 @@ void OpenWarp::keepPromises() {
   for (auto &[placeholder, result, yielded] : inUse)
     placeholder.replaceAllUsesWith(
         math().narrow(op.getLoc(), rebuilt.getResult(result), yielded,
-                      promises[placeholder.getArgNumber()].layout));
+                      pendingShares[placeholder.getArgNumber()].layout));
 
   SmallVector<Value> replacements;
   for (auto [result, held] : llvm::zip(op.getResults(), yield.getOperands()))
@@ -376,8 +378,8 @@ void OpenWarp::keepPromises() {
   rewriter.replaceOp(op, replacements);
 }
 
-/// Erases what was built in vain, and a warp op that has nothing left to do.
-void OpenWarp::tidySpan() {
+/// Erases new ops that are unused, and a warp op that has nothing left to do.
+void OpenWarp::eraseDeadOps() {
   auto built = llvm::to_vector(llvm::make_pointer_range(span.ops()));
   for (Operation *candidate : llvm::reverse(built))
     if (isOpTriviallyDead(candidate))

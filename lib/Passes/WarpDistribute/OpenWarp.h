@@ -10,7 +10,7 @@ namespace lens::warp {
 /// Each lane may have to handle a vector's elements one by one.
 constexpr int64_t maxVectorElements = 1 << 20;
 
-/// Why a value of that type cannot pass from lane 0 to the others, if so.
+/// Fails if a value of that type cannot pass from lane 0 to the others.
 Error checkVectorType(mlir::Type type);
 /// A number, or a vector that `checkVectorType` accepts.
 bool isPlainData(mlir::Type type);
@@ -18,9 +18,9 @@ bool isPlainData(mlir::Type type);
 /// A warp op from which ops are leaving, from the last to the first.
 ///
 /// An op that has left asks for the lanes' shares of its operands. For a value
-/// of the region it gets a stand-in, until the op that defines it leaves too.
-/// Closing makes a result of each stand-in that is still in use. So the warp op
-/// is rebuilt once, and until then the IR around it is not valid.
+/// of the region it gets a placeholder, until the op that defines it leaves
+/// too. Closing makes a result of each placeholder that is still in use. So the
+/// warp op is rebuilt once, and until then the IR around it is not valid.
 class OpenWarp {
 public:
   OpenWarp(WarpOp op, mlir::RewriterBase &rewriter,
@@ -30,27 +30,27 @@ public:
   OpenWarp(const OpenWarp &) = delete;
   OpenWarp &operator=(const OpenWarp &) = delete;
 
-  /// Why nothing may be done with `op`, if so.
+  /// Fails if no pattern may rewrite `op`.
   static Error checkCanOpen(WarpOp op, const WarpCallbacks &callbacks);
   /// The one that this thread opened last, or null.
   static OpenWarp *innermost();
 
 private:
-  /// The one from whose region ours has come.
+  /// The open warp op from whose region this one's has come.
   OpenWarp *const outer;
   std::optional<WarpSite> ownSite;
 
 public:
   WarpOp op;
-  /// That of the outermost one.
+  /// The site of the outermost open warp op.
   WarpSite &site;
   const int64_t size;
   mlir::RewriterBase &rewriter;
   const WarpCallbacks &callbacks;
   /// Set by whoever changes the IR.
   bool isChanged = false;
-  /// Those that `addWarpOp` made, for the driver to take on.
-  SmallVector<WarpOp> offspring;
+  /// The ops that `addWarpOp` made, which the driver visits next.
+  SmallVector<WarpOp> addedWarpOps;
 
   LaneMath &math() { return outer ? outer->math() : ownMath; }
   bool isInside(mlir::Value value) {
@@ -63,9 +63,9 @@ public:
   bool hasVectorWork() const { return hadVectors; }
 
   Error checkShuffle() { return site.checkShuffle(op->getBlock()); }
-  /// Why `inner` must stay for want of a safe barrier, if so.
+  /// Fails if `inner` must stay because no barrier is safe.
   Error checkIsNotPinned(mlir::Operation *inner);
-  /// Why all ops must stay for want of a way to exchange values, if so.
+  /// Fails if all ops must stay because lanes cannot exchange values.
   Error checkOpsMayLeave();
 
   /// Whether all lanes can be given what `value` is in the region.
@@ -75,19 +75,19 @@ public:
   mlir::Value whole(mlir::Value value) {
     return share(value, LaneLayout::whole(value.getType()));
   }
-  /// A layout for a value that any would do for. Each lane has a share of its
-  /// own, or else all have the whole.
+  /// A layout for a value whose users accept any. Each lane gets a share of its
+  /// own if possible, and otherwise the whole value.
   LaneLayout chooseLayout(mlir::Value value);
 
-  /// The layouts in which `values` have stand-ins in use.
+  /// The layouts in which `values` have placeholders in use.
   SmallVector<LaneLayout, 1> layoutsWanted(mlir::ValueRange values);
   bool isDead(mlir::Operation *inner) {
     return mlir::isOpTriviallyDead(inner) &&
            layoutsWanted(inner->getResults()).empty();
   }
-  /// Replaces the stand-in, if there is one.
+  /// Replaces the placeholder, if there is one.
   void provide(mlir::Value value, const LaneLayout &layout, mlir::Value share);
-  /// Replaces the stand-ins for a value that does not come from an op in the
+  /// Replaces the placeholders for a value that does not come from an op in the
   /// region, where the lanes can get it by themselves. Says whether any went.
   bool forward(mlir::Value value);
   /// The values that the op yielded when it was opened.
@@ -108,15 +108,15 @@ private:
     LaneLayout layout;
     mlir::Value share;
   };
-  /// What the stand-in of the same number stands for.
-  struct Promise {
+  /// The value and layout that the placeholder of the same number stands for.
+  struct PendingShare {
     mlir::Value value;
     LaneLayout layout;
   };
 
-  mlir::Value promise(mlir::Value value, const LaneLayout &layout);
-  bool isStandIn(mlir::Value value) {
-    return value.getParentBlock() == &standIns;
+  mlir::Value addPlaceholder(mlir::Value value, const LaneLayout &layout);
+  bool isPlaceholder(mlir::Value value) {
+    return value.getParentBlock() == &placeholders;
   }
   bool canShare(mlir::Value value, unsigned &budget);
   bool canForward(mlir::Value captured, unsigned &budget);
@@ -126,8 +126,8 @@ private:
   mlir::Value broadcastFromLaneZero(mlir::Value captured);
 
   WarpOp rebuild(mlir::TypeRange results);
-  void keepPromises();
-  void tidySpan();
+  void resolvePlaceholders();
+  void eraseDeadOps();
 
   const Span span;
   LaneMath ownMath;
@@ -136,11 +136,11 @@ private:
   /// Shared with the outer one.
   std::shared_ptr<DenseMap<mlir::Operation *, std::string>> pinned;
   /// The answer of `checkOpsMayLeave`, once it has been asked.
-  std::optional<std::string> objectionToLeaving;
+  std::optional<std::string> reasonToStay;
   SmallVector<mlir::Value> originalYields;
 
-  mlir::Block standIns;
-  SmallVector<Promise, 0> promises;
+  mlir::Block placeholders;
+  SmallVector<PendingShare, 0> pendingShares;
   DenseMap<mlir::Value, SmallVector<Demand, 1>> demands;
 
   Footprint staying;

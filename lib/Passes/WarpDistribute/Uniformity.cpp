@@ -45,7 +45,7 @@ bool isLaneDependent(Operation *op) {
     return !llvm::all_of(op->getResultTypes(), isWorkgroupMemory);
   if (llvm::any_of(op->getResultTypes(), isPrivateMemory))
     return true;
-  // Where a value comes from nothing, another dialect may be reading an id.
+  // An op without operands may be another dialect's thread id.
   if (op->getNumOperands() == 0 && op->getNumRegions() == 0 &&
       !op->hasTrait<OpTrait::ConstantLike>() &&
       !llvm::is_contained({"affine", "index", "memref", "tensor", "vector"},
@@ -105,7 +105,7 @@ LogicalResult Uniformity::addSources(WarpOp warp, OpResult result,
 
 LogicalResult Uniformity::addSources(BlockArgument argument, Sources &sources) {
   Operation *owner = argument.getOwner()->getParentOp();
-  // Only a whole value's stand-in is ever captured.
+  // Only a whole value's placeholder is ever captured.
   if (!owner)
     return success();
   if (!argument.getOwner()->isEntryBlock()) {
@@ -251,7 +251,7 @@ bool Uniformity::isUniform(Value value) {
     }
     return succeeded(addSources(source, sources));
   };
-  // The list grows meanwhile.
+  // The list grows during the loop.
   for (size_t next = 0; next < sources.size();)
     if (!mayBeUniform(sources[next++]))
       return known[value] = false;

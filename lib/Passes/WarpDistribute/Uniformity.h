@@ -36,12 +36,12 @@ public:
   /// one from which its region has come.
   Uniformity(Convergence &convergence, WarpOp warp, const Uniformity *outer);
 
-  /// In doubt it says no.
+  /// False if it cannot be proved.
   bool isUniform(mlir::Value value);
 
 private:
-  /// These add the values on which one depends. They fail if it differs between
-  /// threads of itself.
+  /// These add the values on which one depends. They fail if it may differ
+  /// between threads even when its sources do not.
   llvm::LogicalResult addSources(mlir::Value value, Sources &sources);
   llvm::LogicalResult addSources(mlir::BlockArgument argument,
                                  Sources &sources);

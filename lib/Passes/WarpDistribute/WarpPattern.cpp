@@ -41,7 +41,8 @@ Error checkVectorTypes(Operation *op) {
   return Error::success();
 }
 
-/// Such an op runs on all lanes, and on lane 0 as well for the users there.
+/// Such an op is copied out for all lanes, and also stays for its users on lane
+/// 0.
 static bool isWorthRepeating(Operation *op, OpenWarp &warp) {
   if (op->getNumRegions() > 0 || !isMemoryEffectFree(op) ||
       warp.layoutsWanted(op->getResults()).empty())

@@ -43,11 +43,11 @@ private:
 };
 
 Error checkVectorTypes(mlir::Operation *op);
-/// Why `op` cannot go behind the ops that stay in the region, if so.
+/// Fails if `op` cannot move past the ops that stay in the region.
 Error checkCanPass(mlir::Operation *op, OpenWarp &warp);
-/// Why the lanes cannot be given `value`, if so.
+/// Fails if the lanes cannot be given `value`.
 Error checkCanShare(mlir::Value value, OpenWarp &warp);
-/// All three, for `op` and each of its operands.
+/// The three checks above, for `op` and each of its operands.
 Error checkCanLeave(mlir::Operation *op, OpenWarp &warp);
 Error becauseIndivisible(mlir::Type vector, OpenWarp &warp);
 

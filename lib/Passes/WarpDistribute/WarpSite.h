@@ -40,12 +40,12 @@ public:
   mlir::Value firstLane;
   mlir::Value shuffleWidth;
 
-  /// Why nothing may be done with the op, if so.
+  /// Fails if the warp op cannot run on the device as it is.
   Error checkFitsDevice() const;
-  /// These say why one cannot be put in `block`, if so.
+  /// These fail if a barrier, or a shuffle, is not safe in `block`.
   Error checkBarrier(mlir::Block *block) const;
   Error checkShuffle(mlir::Block *block) const;
-  /// Why a buffer cannot be made, if so.
+  /// Fails if no buffer can be allocated.
   Error checkAllocation() const;
   bool allowsBarrier(mlir::Block *block) const {
     return !llvm::errorToBool(checkBarrier(block));

@@ -67,7 +67,7 @@ static bool writeLdMatrix(Writer &out, const View &view) {
       type);
 }
 
-/// The only one that may write, a buffer for its target, and then give up.
+/// The only writer that may emit something, a target buffer, and then fail.
 static bool writeAsyncCopy(Writer &out, const View &source) {
   if (!source.hasUnitInnerStride())
     return false;

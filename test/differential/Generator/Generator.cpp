@@ -23,7 +23,7 @@ static Type pickElement(Writer &out) {
 }
 
 /// One buffer, and all that is done with it.
-static void writeEpisode(Writer &out) {
+static void writeBufferAndAccesses(Writer &out) {
   Type element = pickElement(out);
   bool isShared = (element.isF16() || element.isF32()) && out.chance(40);
   SmallVector<View> chain =
@@ -45,7 +45,7 @@ static void writeEpisode(Writer &out) {
 Program generateAccesses(MLIRContext &context, uint64_t seed) {
   Writer out(context, seed);
   for (int64_t left = out.between(1, 3); left > 0; --left)
-    writeEpisode(out);
+    writeBufferAndAccesses(out);
   return out.finish();
 }
 

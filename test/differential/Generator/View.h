@@ -20,7 +20,7 @@ struct View {
 
   int64_t rank() const { return type.getRank(); }
   mlir::Type element() const { return type.getElementType(); }
-  /// By its type, which is what verifiers go by.
+  /// Judged by its type alone, as verifiers do.
   bool hasUnitInnerStride() const {
     return mlir::MemRefType(type).isLastDimUnitStride();
   }

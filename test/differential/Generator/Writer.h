@@ -36,7 +36,7 @@ public:
   }
   SmallVector<int64_t, 4> permutation(int64_t size);
 
-  /// Records that the program has one of the promised features.
+  /// Records that the program has one of the required features.
   void note(const Twine &feature) { features.insert(feature.str()); }
   void noteIf(bool holds, const Twine &feature);
 
@@ -84,7 +84,7 @@ public:
   std::string outline(StringRef visibility, SmallVector<Parameter> own);
 
   Program finish() const;
-  /// Only the lines of the kernel, for a program of another frame.
+  /// Only the lines of the kernel, for a caller that writes the rest.
   Program finishBody() const { return {kernelBody, features}; }
 
 private:

@@ -10,7 +10,7 @@ namespace lens::differential {
 
 constexpr int64_t largestBuffer = 1 << 22;
 
-/// Defines `result`, whose type must tell the truth about `view`. A stride or
+/// Defines `result`, whose type must agree with `view`. A stride or
 /// an offset that leads to no element cannot be wrong, and takes the type's.
 static void setView(Interpreter &in, Value result, Descriptor view) {
   auto type = dyn_cast<MemRefType>(result.getType());

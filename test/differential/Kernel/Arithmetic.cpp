@@ -51,7 +51,7 @@ Named Arithmetic::choose(const Named &value, const std::string &other) {
       value.type};
 }
 
-/// There and back again, from a type that fits a 32-bit index.
+/// Casts to `index` and back, from a type that fits a 32-bit index.
 Named Arithmetic::computeIndex(const Named &value) {
   out.note("index arithmetic");
   StringRef there = laneWidth(value.type) < 32
@@ -77,7 +77,7 @@ Named Arithmetic::computeIndex(const Named &value) {
 }
 
 /// First an op that may leave anything in the high bits, or give the lowest
-/// number. Then one that minds.
+/// number. Then an op that is sensitive to that.
 Named Arithmetic::computeInteger(Named value) {
   out.note("integer arithmetic");
   StringRef first = out.pick({"addi", "muli", "subi", "shli"});

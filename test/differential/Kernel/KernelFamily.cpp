@@ -183,7 +183,7 @@ static gpu::GPUFuncOp findKernel(ModuleOp module) {
 
 /// A kernel counts under the element type of its first argument, unless it is
 /// meant to be refused.
-static Shares countKernel(gpu::GPUFuncOp kernel, bool isConverted) {
+static RewriteCounts countKernel(gpu::GPUFuncOp kernel, bool isConverted) {
   Type element =
       bufferTypeOf(kernel.getArgumentTypes().front()).getElementType();
   std::string name =
@@ -194,7 +194,7 @@ static Shares countKernel(gpu::GPUFuncOp kernel, bool isConverted) {
 static Outcome compare(ModuleOp before, ModuleOp after) {
   gpu::GPUFuncOp kernel = findKernel(before);
   if (!kernel || !kernel.getKnownBlockSize() || kernel.getNumArguments() == 0)
-    return {Verdict::BadProgram,
+    return {TrialStatus::BadProgram,
             "there is no kernel with a known_block_size and buffers"};
   std::vector<Argument> arguments;
   Data data;
@@ -209,30 +209,30 @@ static Outcome compare(ModuleOp before, ModuleOp after) {
   Simulator simulator(std::vector<Hooks>(kernel.getKnownBlockSize()->front()));
   simulator.run(kernel.getBody(), data, LaneOrder::Ascending);
   if (!simulator.fault().empty())
-    return {Verdict::BadProgram, simulator.fault()};
+    return {TrialStatus::BadProgram, simulator.fault()};
 
-  Shares shares = countKernel(kernel, /*isConverted=*/true);
+  RewriteCounts rewrites = countKernel(kernel, /*isConverted=*/true);
   std::string brokenRule = findBrokenRule(before, after);
   Expected<SmallVector<uint32_t, 0>> code = assemble(after);
   if (!code)
-    return {Verdict::InvalidIR, toString(code.takeError()), shares};
+    return {TrialStatus::InvalidIR, toString(code.takeError()), rewrites};
   auto buffers =
       llvm::map_to_vector(arguments, std::mem_fn(&Argument::binding));
   runOnDevice(*code, kernel.getName().str(), buffers);
   for (auto [number, argument] : llvm::enumerate(arguments))
     if (std::string detail = findDifference(argument, buffers[number].words);
         !detail.empty())
-      return {Verdict::WrongValue,
-              formatv("in argument {0}, {1}", number, detail), shares};
-  return {brokenRule.empty() ? Verdict::Same : Verdict::Undefined, brokenRule,
-          shares};
+      return {TrialStatus::WrongValue,
+              formatv("in argument {0}, {1}", number, detail), rewrites};
+  return {brokenRule.empty() ? TrialStatus::Same : TrialStatus::Undefined,
+          brokenRule, rewrites};
 }
 
 static Outcome judgeRefusal(ModuleOp before, StringRef error) {
   auto words = before->getAttrOfType<StringAttr>("lens.refusal");
   if (words && error.contains(words.getValue()))
-    return {Verdict::Same};
-  return {Verdict::Refused, error.str(),
+    return {TrialStatus::Same};
+  return {TrialStatus::Refused, error.str(),
           countKernel(findKernel(before), /*isConverted=*/false)};
 }
 

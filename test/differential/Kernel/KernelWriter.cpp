@@ -50,7 +50,7 @@ private:
                     const std::string &number, bool isContended);
 
   Named passThrough(Space space, const Named &source, std::string &number);
-  void writeEpisode();
+  void writeBufferAndAccesses();
 
   Writer out;
   Arithmetic arithmetic{out};
@@ -62,7 +62,7 @@ private:
   std::string globals;
   /// Those of the module, each after a comma.
   std::string attributes;
-  /// Of every buffer in this episode.
+  /// The shape of every buffer in this group of accesses.
   Indices shape;
   int64_t count = 1;
 };
@@ -327,7 +327,7 @@ Named KernelWriter::passThrough(Space space, const Named &source,
               applyToIndex("remui", applyToIndex("addi", number, 3), count));
 }
 
-void KernelWriter::writeEpisode() {
+void KernelWriter::writeBufferAndAccesses() {
   shape.resize(out.pick({0, 1, 1, 1, 2, 2, 3}));
   out.note("rank " + Twine(shape.size()));
   for (int64_t &size : shape)
@@ -377,7 +377,7 @@ Program KernelWriter::write() && {
   thread = out.define("gpu.thread_id x");
   block = out.define("gpu.block_id x");
   for (int64_t left = out.pick({1, 1, 2}); left > 0; --left)
-    writeEpisode();
+    writeBufferAndAccesses();
   std::string target = describeTarget();
   Program program = out.finishBody();
   program.text = formatv(

@@ -309,8 +309,8 @@ std::string WarpWriter::writeReduction(Type type) {
                            : out.pick({"add", "mul", "minui", "minsi", "maxui",
                                        "maxsi", "and", "or", "xor"});
   out.note("reduction " + kind);
-  // Floats are kept to 0 to 7, or to -1 and 1, so that their order is no
-  // matter.
+  // Floats are kept to 0 to 7, or to -1 and 1, so that the order of sums does
+  // not matter.
   auto operand = [&](Type wanted) {
     if (!isFloat)
       return value(wanted);

@@ -308,7 +308,7 @@ Program WarpWriter::writeProgram() {
   return out.finish();
 }
 
-ArrayRef<StringLiteral> WarpWriter::promisedFeatures() {
+ArrayRef<StringLiteral> WarpWriter::requiredFeatures() {
   static constexpr StringLiteral features[] = {
       // Workgroups.
       "one warp", "several warps", "block of unknown size", "2-D block",

@@ -35,13 +35,13 @@ static bool hasSeveralWarps(ModuleOp module) {
 
 /// A vector op is rewritten if it has left the region, and finished if no lane
 /// runs it at its full width. What was built for it has its line.
-static Shares countLeavers(ModuleOp before, ModuleOp after) {
+static RewriteCounts countDistributedOps(ModuleOp before, ModuleOp after) {
   std::multimap<unsigned, Operation *> heirs;
   after.walk([&](Operation *op) { heirs.emplace(lineOf(op->getLoc()), op); });
-  Shares shares;
+  RewriteCounts rewrites;
   bool isOneWarp = !hasSeveralWarps(before);
   before.walk([&](Operation *op) {
-    // A call is there to stay, and constants never do.
+    // Calls always stay and constants always leave, so neither is counted.
     if (!isOnLaneZero(op) || widthOf(op) == 0 || isa<CallOpInterface>(op) ||
         op->hasTrait<OpTrait::IsTerminator>() ||
         op->hasTrait<OpTrait::ConstantLike>())
@@ -55,37 +55,39 @@ static Shares countLeavers(ModuleOp before, ModuleOp after) {
     StringRef name = op->getName().getStringRef();
     if (op->hasTrait<OpTrait::Elementwise>())
       name = "elementwise";
-    // An op that was dead earns nothing by going.
+    // An op that was dead does not count.
     if (!own.empty())
-      shares[isOneWarp ? "one warp: " + name.str() : "several warps: any op"] +=
+      rewrites[isOneWarp ? "one warp: " + name.str()
+                         : "several warps: any op"] +=
           {1, hasLeft, hasLeft && isShared};
   });
-  return shares;
+  return rewrites;
 }
 
 static Outcome compare(ModuleOp before, ModuleOp after) {
   Execution expected = execute(before);
   if (!expected.fault.empty() || !expected.race.empty())
-    return {Verdict::BadProgram, expected.fault + expected.race};
-  Shares shares = countLeavers(before, after);
+    return {TrialStatus::BadProgram, expected.fault + expected.race};
+  RewriteCounts rewrites = countDistributedOps(before, after);
   std::string race;
   for (LaneOrder order :
        {LaneOrder::Ascending, LaneOrder::Descending, LaneOrder::Shuffled}) {
     Execution actual = execute(after, order);
     if (!actual.fault.empty())
-      return {Verdict::Undefined, actual.fault, shares};
+      return {TrialStatus::Undefined, actual.fault, rewrites};
     if (std::string detail = findDifference(expected, actual); !detail.empty())
-      return {Verdict::WrongValue, detail, shares};
+      return {TrialStatus::WrongValue, detail, rewrites};
     race = actual.race;
   }
-  return {race.empty() ? Verdict::Same : Verdict::Undefined, race, shares};
+  return {race.empty() ? TrialStatus::Same : TrialStatus::Undefined, race,
+          rewrites};
 }
 
 Family warpFamily() {
   return {[](MLIRContext &context, uint64_t seed) {
             return WarpWriter(context, seed).writeProgram();
           },
-          WarpWriter::promisedFeatures(), compare};
+          WarpWriter::requiredFeatures(), compare};
 }
 
 } // namespace lens::differential

@@ -13,7 +13,7 @@ public:
   WarpWriter(mlir::MLIRContext &context, uint64_t seed) : out(context, seed) {}
 
   Program writeProgram();
-  static ArrayRef<StringLiteral> promisedFeatures();
+  static ArrayRef<StringLiteral> requiredFeatures();
 
 private:
   struct Named {
@@ -120,7 +120,7 @@ private:
   /// One that the kernel makes on each thread, if it has a name.
   Memory privateBuffer;
   mlir::Type element;
-  /// Few shapes, so that values and buffers meet again.
+  /// Few shapes, so that values and buffers often match.
   SmallVector<Indices> shapes;
   SmallVector<Named> visible;
   SmallVector<Named> observed;

@@ -63,7 +63,7 @@ module @vulkan attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3,
     %1 = memref.alloca() : memref<4xf32, #buffer>
     // expected-remark @below {{a variable needs a static size}}
     %2 = memref.alloc(%i) : memref<?xf32, #spirv.storage_class<Workgroup>>
-    // expected-remark @below {{it needs another pointer}}
+    // expected-remark @below {{it needs a pointer of its own}}
     %3 = memref.cast %m : memref<8xf32, #buffer> to memref<?xf32, #buffer>
     return %3 : memref<?xf32, #buffer>
   }

@@ -98,7 +98,7 @@ func.func @affine_symbol(%lane: index, %m: memref<?xi32>, %x: i32, %c: i1) attri
     gpu.warp_execute_on_lane_0(%lane)[4] {
       // expected-remark @below {{its result is used by 'affine.store'}}
       %at = affine.apply affine_map<(d)[s] -> (d + s)>(%k)[%lane]
-      // expected-remark @below {{an index that comes from lane 0 is no affine symbol}}
+      // expected-remark @below {{an index that comes from lane 0 is not an affine symbol}}
       scf.if %c {
         // expected-remark @below {{it is inside 'scf.if'}}
         affine.store %x, %m[%at] : memref<?xi32>

@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace lens::soundness {
 
-int64_t someSlip(Writer &w) { return w.chance(12); }
+int64_t someOffByOne(Writer &w) { return w.chance(12); }
 
 Name openLoop(Writer &w, const Name &from, const Name &to, int64_t step) {
   Name variable = w.fresh(w.index, "%i");
@@ -19,14 +19,15 @@ Name openLoop(Writer &w, const Name &from, const Name &to, int64_t step) {
 
 static Name openSweep(Writer &w, const Name &size) {
   int64_t shift = w.pick({0, 0, 0, 1, -1, 2});
-  Name from = w.constant(w.index, -shift - (w.chance(30) ? someSlip(w) : 0));
-  Name to = addConstant(w, size, someSlip(w) - shift);
+  Name from =
+      w.constant(w.index, -shift - (w.chance(30) ? someOffByOne(w) : 0));
+  Name to = addConstant(w, size, someOffByOne(w) - shift);
   Name index =
       addConstant(w, openLoop(w, from, to, w.pick({1, 1, 1, 2, 3})), shift);
   if (w.chance(85))
     return index;
   Name mirrored = binary(w, "subi", size, index);
-  return addConstant(w, mirrored, someSlip(w) - 1);
+  return addConstant(w, mirrored, someOffByOne(w) - 1);
 }
 
 static Name openTiledSweep(Writer &w, const Name &size) {
@@ -40,18 +41,18 @@ static Name openTiledSweep(Writer &w, const Name &size) {
   Name index = binary(w, "addi", outer, openLoop(w, zero, length, 1));
   if (!isCut && w.chance(70))
     w.open("scf.if " +
-           compare(w, someSlip(w) ? "sle" : "slt", index, size).text);
+           compare(w, someOffByOne(w) ? "sle" : "slt", index, size).text);
   return index;
 }
 
 static Name openGuard(Writer &w, const Name &size) {
   Name index = someValue(w, w.index);
-  Name limit = addConstant(w, size, someSlip(w));
+  Name limit = addConstant(w, size, someOffByOne(w));
   if (w.chance(35)) {
     w.open("scf.if " + compare(w, "ult", index, limit).text);
     return index;
   }
-  Name floor = w.constant(w.index, -someSlip(w));
+  Name floor = w.constant(w.index, -someOffByOne(w));
   bool isNegated = w.chance(35);
   Name low = compare(w, isNegated ? "slt" : "sge", index, floor);
   Name high = compare(w, isNegated ? "sge" : "slt", index, limit);
@@ -64,19 +65,19 @@ static Name openGuard(Writer &w, const Name &size) {
 static Name clampInto(Writer &w, const Name &size) {
   Name index = someValue(w, w.index);
   if (w.chance(40))
-    return binary(w, someSlip(w) ? "remsi" : "remui", index, size);
+    return binary(w, someOffByOne(w) ? "remsi" : "remui", index, size);
   if (w.chance(40)) {
-    Name fits = compare(w, someSlip(w) ? "ule" : "ult", index, size);
+    Name fits = compare(w, someOffByOne(w) ? "ule" : "ult", index, size);
     return select(w, fits, index, w.constant(w.index, 0));
   }
   index = binary(w, "maxsi", index, w.constant(w.index, 0));
-  return binary(w, "minsi", index, addConstant(w, size, someSlip(w) - 1));
+  return binary(w, "minsi", index, addConstant(w, size, someOffByOne(w) - 1));
 }
 
 static Name takeEnd(Writer &w, const Name &size) {
   if (w.chance(30))
     return w.constant(w.index, 0);
-  return addConstant(w, size, someSlip(w) - 1);
+  return addConstant(w, size, someOffByOne(w) - 1);
 }
 
 static Name takeChance(Writer &w, const Name &) {
@@ -125,7 +126,7 @@ Names openAffineIndices(Writer &w, const Name &memref,
     int64_t shift = w.pick({0, 0, 1, 2});
     bool isGuarded = w.chance(35);
     int64_t excess =
-        someSlip(w) - shift - (lengthAlong(lengths, sizes.size(), dim) - 1);
+        someOffByOne(w) - shift - (lengthAlong(lengths, sizes.size(), dim) - 1);
     w.open(formatv("affine.for {0} = 0 to affine_map<()[s0] -> (s0 + {1})>"
                    "()[{2}] step {3}",
                    variable, isGuarded ? 2 : excess, size, w.pick({1, 1, 2})),
@@ -140,7 +141,7 @@ Names openAffineIndices(Writer &w, const Name &memref,
 }
 
 void writeAffineAccess(Writer &w) {
-  // Only there is each size sure to be a symbol.
+  // Only at the top level is each size sure to be an affine symbol.
   if (w.depth() > 1)
     return writeAccess(w);
   Name memref = someMemRef(w);

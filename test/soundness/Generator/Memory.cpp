@@ -93,7 +93,7 @@ static Slice openTiles(Writer &w, const Name &extent) {
           w.define(w.index,
                    formatv("affine.min affine_map<(d0, d1) -> ({0}, d1 - d0 + "
                            "{1})>({2}, {3})",
-                           tile, someSlip(w), offset, extent))};
+                           tile, someOffByOne(w), offset, extent))};
 }
 
 static Slice someSlice(Writer &w, const Name &extent) {
@@ -106,7 +106,7 @@ static Slice someSlice(Writer &w, const Name &extent) {
   case 2: {
     Name offset = binary(w, "minsi", smallValue(w, w.index), extent);
     Name rest = binary(w, "subi", extent, offset);
-    return {offset, addConstant(w, rest, someSlip(w))};
+    return {offset, addConstant(w, rest, someOffByOne(w))};
   }
   case 3: {
     Name half = binary(w, w.pick({"divui", "ceildivsi"}), extent,
@@ -116,7 +116,7 @@ static Slice someSlice(Writer &w, const Name &extent) {
   case 4: {
     Slice slice{smallValue(w, w.index), smallValue(w, w.index)};
     Name end = binary(w, "addi", slice.offset, slice.size);
-    Name limit = addConstant(w, extent, someSlip(w));
+    Name limit = addConstant(w, extent, someOffByOne(w));
     w.open("scf.if " + compare(w, "sle", end, limit).text);
     return slice;
   }

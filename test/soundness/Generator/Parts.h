@@ -77,7 +77,7 @@ void writeShapeQuery(Writer &w);
 // Accesses.cpp
 
 /// Mostly 0. Added to a limit, it makes an access that is off by one.
-int64_t someSlip(Writer &w);
+int64_t someOffByOne(Writer &w);
 /// Opens an `scf.for`, and returns its variable.
 Name openLoop(Writer &w, const Name &from, const Name &to, int64_t step);
 /// Opens loops or guards, under which an index is mostly below `size`.

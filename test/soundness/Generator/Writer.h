@@ -5,7 +5,7 @@
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
-#include "test/soundness/Dice.h"
+#include "test/soundness/Random.h"
 
 namespace lens::soundness {
 
@@ -40,10 +40,10 @@ std::string listParameters(ArrayRef<Name> names);
 std::string assign(ArrayRef<Name> results);
 SmallVector<mlir::Type> typesOf(ArrayRef<Name> names);
 
-class Writer : public Dice {
+class Writer : public Random {
 public:
   Writer(mlir::MLIRContext &context, uint64_t seed)
-      : Dice(seed), builder(&context), index(builder.getIndexType()),
+      : Random(seed), builder(&context), index(builder.getIndexType()),
         boolean(builder.getI1Type()) {}
 
   mlir::Builder builder;

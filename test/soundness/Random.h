@@ -1,5 +1,5 @@
-#ifndef LENS_TEST_SOUNDNESS_DICE_H
-#define LENS_TEST_SOUNDNESS_DICE_H
+#ifndef LENS_TEST_SOUNDNESS_RANDOM_H
+#define LENS_TEST_SOUNDNESS_RANDOM_H
 
 #include "lib/Support/LLVM.h"
 #include "llvm/Support/MathExtras.h"
@@ -9,9 +9,9 @@ namespace lens::soundness {
 
 /// Make one choice per statement: compilers differ in the order of arguments,
 /// and a seed must give the same choices with each.
-class Dice {
+class Random {
 public:
-  explicit Dice(uint64_t seed) : engine(seed) {}
+  explicit Random(uint64_t seed) : engine(seed) {}
 
   /// Both ends are included.
   int64_t between(int64_t first, int64_t last) {

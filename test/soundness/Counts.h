@@ -1,5 +1,5 @@
-#ifndef LENS_TEST_SOUNDNESS_TALLY_H
-#define LENS_TEST_SOUNDNESS_TALLY_H
+#ifndef LENS_TEST_SOUNDNESS_COUNTS_H
+#define LENS_TEST_SOUNDNESS_COUNTS_H
 
 #include "lib/Support/LLVM.h"
 #include <map>
@@ -7,7 +7,7 @@
 namespace lens::soundness {
 
 /// Counts of what was checked, by the row and column in which they are printed.
-class Tally {
+class Counts {
 public:
   void add(StringRef row, StringRef column, int64_t count = 1);
   int64_t get(StringRef row, StringRef column) const;

@@ -1,4 +1,4 @@
-#include "test/soundness/Tally.h"
+#include "test/soundness/Counts.h"
 #include "test/soundness/Claims.h"
 
 namespace lens::soundness {
@@ -6,23 +6,23 @@ namespace lens::soundness {
 constexpr StringLiteral verdicts[] = {"in bounds", "out of bounds",
                                       "not known"};
 
-void Tally::add(StringRef row, StringRef column, int64_t count) {
+void Counts::add(StringRef row, StringRef column, int64_t count) {
   counts[(row + "/" + column).str()] += count;
 }
 
-int64_t Tally::get(StringRef row, StringRef column) const {
+int64_t Counts::get(StringRef row, StringRef column) const {
   auto entry = counts.find((row + "/" + column).str());
   return entry == counts.end() ? 0 : entry->second;
 }
 
-std::string Tally::serialize() const {
+std::string Counts::serialize() const {
   std::string line;
   for (const auto &[key, count] : counts)
     line += formatv("{0}={1};", key, count);
   return line;
 }
 
-void Tally::merge(StringRef serialized) {
+void Counts::merge(StringRef serialized) {
   for (StringRef entry : llvm::split(serialized, ';')) {
     auto [key, digits] = entry.split('=');
     if (int64_t count = 0; llvm::to_integer(digits, count))
@@ -30,9 +30,9 @@ void Tally::merge(StringRef serialized) {
   }
 }
 
-void Tally::printTable(raw_ostream &os, StringRef title,
-                       ArrayRef<StringLiteral> rows,
-                       ArrayRef<StringLiteral> columns) const {
+void Counts::printTable(raw_ostream &os, StringRef title,
+                        ArrayRef<StringLiteral> rows,
+                        ArrayRef<StringLiteral> columns) const {
   os << formatv("\n{0,-18}", title);
   for (StringRef column : columns)
     os << formatv("{0,12}", column);
@@ -44,7 +44,7 @@ void Tally::printTable(raw_ostream &os, StringRef title,
   os << "\n";
 }
 
-void Tally::print(raw_ostream &os) const {
+void Counts::print(raw_ostream &os) const {
   printTable(os, "", {"functions"}, {"tried", "exhausted", "failed"});
   printTable(os, "", {"runs"}, {"checked", "undefined", "cut short"});
   printTable(os, "Claims checked", subjectKinds, claimForms);
@@ -56,7 +56,7 @@ void Tally::print(raw_ostream &os) const {
                   row);
 }
 
-std::vector<std::string> Tally::findGaps() const {
+std::vector<std::string> Counts::findGaps() const {
   std::vector<std::string> gaps;
   auto require = [&](StringRef row, StringRef column) {
     if (get(row, column) == 0)

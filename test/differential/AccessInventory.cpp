@@ -1,4 +1,4 @@
-#include "test/differential/Census.h"
+#include "test/differential/AccessInventory.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "test/differential/Interpreter/Interpreter.h"
 
@@ -28,7 +28,7 @@ static unsigned distanceTo(Goal goal, Value memref) {
   return 1 + distanceTo(goal, view->getOperand(0));
 }
 
-Census::Census(ModuleOp module, Goal goal) {
+AccessInventory::AccessInventory(ModuleOp module, Goal goal) {
   module.walk([&](Operation *op) {
     SmallVector<Value> memrefs = memrefsOf(op);
     if (memrefs.empty())
@@ -44,21 +44,22 @@ Census::Census(ModuleOp module, Goal goal) {
   });
 }
 
-Shares Census::compareWith(const Census &after) const {
-  Shares shares;
+RewriteCounts AccessInventory::compareWith(const AccessInventory &after) const {
+  RewriteCounts rewrites;
   for (const auto &[line, access] : accessOnLine) {
     if (access.distance == 0)
       continue;
-    // An access that cannot be found again earns no credit.
+    // An access that cannot be found again does not count as rewritten.
     auto found = after.accessOnLine.find(line);
     unsigned left = found == after.accessOnLine.end() ? access.distance
                                                       : found->second.distance;
-    shares[access.op] += {1, left < access.distance, left == 0};
+    rewrites[access.op] += {1, left < access.distance, left == 0};
   }
-  return shares;
+  return rewrites;
 }
 
-std::string Census::findLostAttribute(const Census &after) const {
+std::string
+AccessInventory::findLostAttribute(const AccessInventory &after) const {
   for (const auto &[line, access] : accessOnLine) {
     auto found = after.accessOnLine.find(line);
     if (found == after.accessOnLine.end())

@@ -1,4 +1,4 @@
-#include "lib/Passes/WarpDistribute/Traffic.h"
+#include "lib/Passes/WarpDistribute/LaneEffects.h"
 #include "lib/Passes/WarpDistribute/LaneMath.h"
 #include "lib/Passes/WarpDistribute/Workgroup.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -9,7 +9,7 @@ using namespace mlir;
 
 namespace lens::warp {
 
-/// Further from the start than this, anything may happen.
+/// Ops further from the start than this count as having unknown effects.
 constexpr unsigned maxOpsScanned = 1000;
 
 /// A warp op, or the branch that it has been lowered to.
@@ -24,38 +24,38 @@ static bool runsOnLaneZero(Region *region, Value laneId) {
          test.getLhs() == laneId && matchPattern(test.getRhs(), m_Zero());
 }
 
-static void addTraffic(Operation *op, Value laneId, Traffic &traffic) {
+static void addEffects(Operation *op, Value laneId, LaneEffects &effects) {
   if (!isa<gpu::BarrierOp>(op))
-    traffic.allLanes.addOwnEffects(op);
+    effects.allLanes.addOwnEffects(op);
   for (Region &region : op->getRegions()) {
     bool isLaneZero = runsOnLaneZero(&region, laneId);
     for (Operation &nested : region.getOps()) {
       if (isLaneZero)
-        traffic.laneZero.add(&nested);
+        effects.laneZero.add(&nested);
       else
-        addTraffic(&nested, laneId, traffic);
+        addEffects(&nested, laneId, effects);
     }
   }
 }
 
-Traffic Traffic::of(Operation *root, Value laneId) {
-  Traffic traffic;
-  addTraffic(root, laneId, traffic);
-  return traffic;
+LaneEffects LaneEffects::of(Operation *root, Value laneId) {
+  LaneEffects effects;
+  addEffects(root, laneId, effects);
+  return effects;
 }
 
-Traffic Traffic::unknown(Operation *op) {
-  Traffic traffic;
-  traffic.allLanes.addUnknownEffects(op);
-  return traffic;
+LaneEffects LaneEffects::unknown(Operation *op) {
+  LaneEffects effects;
+  effects.allLanes.addUnknownEffects(op);
+  return effects;
 }
 
-void Traffic::add(const Traffic &other) {
+void LaneEffects::add(const LaneEffects &other) {
   laneZero.add(other.laneZero);
   allLanes.add(other.allLanes);
 }
 
-bool Traffic::racesWith(const Traffic &other) const {
+bool LaneEffects::racesWith(const LaneEffects &other) const {
   return allLanes.findConflict(other.allLanes) ||
          allLanes.findConflict(other.laneZero) ||
          laneZero.findConflict(other.allLanes);
@@ -64,7 +64,7 @@ bool Traffic::racesWith(const Traffic &other) const {
 Operation *scanOutward(OpBuilder::InsertPoint start, Direction direction,
                        Value laneId,
                        function_ref<bool(OpBuilder::InsertPoint)> stopsAt,
-                       function_ref<bool(const Traffic &)> isRival) {
+                       function_ref<bool(const LaneEffects &)> conflicts) {
   bool isForward = direction == Direction::Forward;
   unsigned scanned = 0;
   auto count = [&](Operation *) {
@@ -72,9 +72,10 @@ Operation *scanOutward(OpBuilder::InsertPoint start, Direction direction,
                                      : WalkResult::advance();
   };
   auto endsScan = [&](Operation &op) {
-    return op.walk(count).wasInterrupted() || isRival(Traffic::of(&op, laneId));
+    return op.walk(count).wasInterrupted() ||
+           conflicts(LaneEffects::of(&op, laneId));
   };
-  // Gives the barrier or the rival that it stops at, or null.
+  // Gives the barrier or the conflicting op that it stops at, or null.
   auto scanFrom = [&](Block *block, Block::iterator next) -> Operation * {
     while (next != (isForward ? block->end() : block->begin())) {
       Operation &op = isForward ? *next++ : *--next;

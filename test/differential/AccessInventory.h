@@ -1,7 +1,7 @@
 // Finds out which accesses a pass has rewritten, by their lines.
 
-#ifndef LENS_TEST_DIFFERENTIAL_CENSUS_H
-#define LENS_TEST_DIFFERENTIAL_CENSUS_H
+#ifndef LENS_TEST_DIFFERENTIAL_ACCESSINVENTORY_H
+#define LENS_TEST_DIFFERENTIAL_ACCESSINVENTORY_H
 
 #include "test/differential/Outcome.h"
 
@@ -14,18 +14,18 @@ enum class Goal {
   Flat,
 };
 
-class Census {
+class AccessInventory {
 public:
-  Census(mlir::ModuleOp module, Goal goal);
+  AccessInventory(mlir::ModuleOp module, Goal goal);
 
-  Shares compareWith(const Census &after) const;
+  RewriteCounts compareWith(const AccessInventory &after) const;
   /// Describes an attribute that an access no longer has, if there is one.
-  std::string findLostAttribute(const Census &after) const;
+  std::string findLostAttribute(const AccessInventory &after) const;
 
 private:
   struct Access {
     std::string op;
-    /// How many views, or memrefs of a higher rank, lie before the goal.
+    /// How many views, or memrefs of a higher rank, are still to be removed.
     unsigned distance = 0;
     SmallVector<StringRef, 1> attributes;
   };
