@@ -19,7 +19,7 @@ struct Watched {
     llvm::cantFail(stepper.schedule());
     Listing before(stepper.text());
     Provenance step;
-    status = stepper.run(0, recordsDeclined, step, [](unsigned) {}).status;
+    status = stepper.run(1, recordsDeclined, step, [](unsigned) {}).status;
     Listing after(stepper.text());
 
     auto nameOn = [](const Listing &listing, unsigned line) {
