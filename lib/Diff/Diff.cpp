@@ -1,34 +1,8 @@
 #include "lib/Diff/Diff.h"
 #include "lib/Diff/Identity.h"
+#include "lib/Diff/InferredLinks.h"
 
 namespace lens {
-
-/// Pairs the lines whose key occurs once on each side, among those that are
-/// not linked yet.
-static std::vector<Match> matchUniqueKeys(KeyPair keys,
-                                          ArrayRef<Id> successorOf,
-                                          ArrayRef<Id> predecessorOf) {
-  constexpr Id repeated = noId - 1;
-  DenseMap<Key, Match> lines;
-  auto record = [&](ArrayRef<Key> side, ArrayRef<Id> links,
-                    uint32_t Match::*member) {
-    for (auto [line, key] : llvm::enumerate(side)) {
-      if (links[line] != noId)
-        continue;
-      // DenseMap reserves the largest keys.
-      Match &entry = lines.try_emplace(key >> 1, noId, noId).first->second;
-      entry.*member = entry.*member == noId ? line : repeated;
-    }
-  };
-  record(keys.before, successorOf, &Match::before);
-  record(keys.after, predecessorOf, &Match::after);
-
-  std::vector<Match> matches;
-  for (Match match : lines.values())
-    if (match.before < repeated && match.after < repeated)
-      matches.push_back(match);
-  return matches;
-}
 
 Diff::Diff(const KeyedListing &before, const KeyedListing &after)
     : Diff(before, after, {}, {.isObserved = false}) {}
@@ -45,65 +19,14 @@ Diff::Diff(const KeyedListing &before, const KeyedListing &after,
     }
     return;
   }
-  LineMatches matches;
-  if (provenance.isObserved) {
-    matches = matchByIdentity(before, after, opsBefore, provenance);
-    for (Match match : llvm::concat<Match>(matches.inOrder, matches.moved))
-      link(match);
-  } else {
-    matches.inOrder = matchLines();
-    matchLeftoverLines();
-  }
+  LineMatches matches =
+      provenance.isObserved
+          ? matchByIdentity(before, after, opsBefore, provenance)
+          : matchByText(before, after);
+  for (Match match : llvm::concat<Match>(matches.inOrder, matches.moved))
+    link(match);
   addRows(matches.inOrder);
   classifyOps();
-}
-
-std::vector<Match> Diff::matchLines() {
-  std::array keysBefore = {before.lineage, before.shape, before.role};
-  std::array keysAfter = {after.lineage, after.shape, after.role};
-  std::vector<Match> certain = matchUniqueKeys({before.lineage, after.lineage},
-                                               successorOf, predecessorOf);
-  for (Match match : certain)
-    link(match);
-  // No looser key may part these pairs. Those that left their parent must not
-  // align at all, or a loop would seem to move past the ops hoisted out of it.
-  for (Match match : certain) {
-    Key key = before.lineage[match.before];
-    Key keyAfter = hasLeftItsParent(match) ? ~key : key;
-    for (auto [levelBefore, levelAfter] : llvm::zip(keysBefore, keysAfter)) {
-      levelBefore[match.before] = key;
-      levelAfter[match.after] = keyAfter;
-    }
-  }
-  std::vector<Match> inOrder = align({{keysBefore[0], keysAfter[0]},
-                                      {keysBefore[1], keysAfter[1]},
-                                      {keysBefore[2], keysAfter[2]}});
-  for (Match match : inOrder)
-    link(match);
-  return inOrder;
-}
-
-/// Whether an op has moved between two parents that are on both sides.
-bool Diff::hasLeftItsParent(Match match) const {
-  auto lineOfParent = [](const KeyedListing &listing, unsigned line) {
-    Id op = listing.owner[line];
-    if (op == noId || listing.ops[op].parent == noId)
-      return noId;
-    return listing.text.lineOf(listing.ops[listing.ops[op].parent].range.begin);
-  };
-  Id from = lineOfParent(before, match.before);
-  Id to = lineOfParent(after, match.after);
-  return from != noId && to != noId && successorOf[from] != noId &&
-         predecessorOf[to] != noId && successorOf[from] != to;
-}
-
-/// Finds ops that moved and had an operand replaced.
-void Diff::matchLeftoverLines() {
-  for (Match match :
-       matchUniqueKeys({before.shape, after.shape}, successorOf, predecessorOf))
-    if (before.startsOp(match.before) &&
-        before.ops[before.owner[match.before]].firstRegion == noId)
-      link(match);
 }
 
 void Diff::link(Match match) {
@@ -231,9 +154,9 @@ std::vector<OpCounts> Diff::countsByMember() const {
     Id first = firstLineOf(before, old);
     if (successorOf[first] == noId)
       continue;
-    Id heir = after.owner[successorOf[first]];
-    auto found = llvm::lower_bound(members, heir);
-    if (found == members.end() || *found != heir)
+    Id current = after.owner[successorOf[first]];
+    auto found = llvm::lower_bound(members, current);
+    if (found == members.end() || *found != current)
       continue;
     for (unsigned line : llvm::seq_inclusive(
              first, before.text.lineOf(before.ops[old].range.end - 1)))

@@ -37,6 +37,12 @@ struct OpCounts {
   bool operator==(const OpCounts &) const = default;
 };
 
+struct LineMatches {
+  std::vector<Match> inOrder;
+  /// The other pairs. It may repeat some of those above.
+  std::vector<Match> moved;
+};
+
 /// A run of rows that are not `Same`.
 struct Hunk {
   size_t begin;
@@ -75,9 +81,6 @@ public:
   Key keyOfNameAfter(Id name) const;
 
 private:
-  std::vector<Match> matchLines();
-  bool hasLeftItsParent(Match match) const;
-  void matchLeftoverLines();
   void addRows(ArrayRef<Match> inOrder);
   void classifyOps();
   bool saysTheSame(Match match) const;

@@ -16,13 +16,13 @@ struct Side {
     /// On the other side.
     OpIndex partner = noId;
     /// The nearest op around it that has a partner, and how many lie between.
-    OpIndex frame = noId;
+    OpIndex ancestor = noId;
     unsigned depth = 0;
   };
 
   Side(const KeyedListing &listing, ArrayRef<OpLink> links);
 
-  void findFrames();
+  void findAncestors();
   OpIndex ownerOf(unsigned line) const {
     return listing.owner[line] == noId ? noId : indices[listing.owner[line]];
   }
@@ -34,7 +34,7 @@ struct Side {
 };
 
 /// Lines that start no op: labels, braces, aliases and the rest of long ops.
-struct LooseLines {
+struct OtherLines {
   std::vector<unsigned> lines;
   std::vector<Key> strict;
   std::vector<Key> loose;
@@ -55,10 +55,10 @@ private:
   void pair(OpIndex source, OpIndex op);
   void findMoves();
   bool hasLeftItsPlace(OpIndex op) const;
-  void keepHeaviestRun(ArrayRef<OpIndex> siblings);
+  void keepLongestRun(ArrayRef<OpIndex> siblings);
   std::vector<Match> matchEndsOfOps() const;
   void alignGap(Match begin, Match end);
-  LooseLines looseLines(const Side &side, unsigned begin, unsigned end) const;
+  OtherLines otherLines(const Side &side, unsigned begin, unsigned end) const;
   void matchMovedLines();
   OpIndex identityOf(const Side &side, OpIndex op) const;
   bool hasMoved(const Side &side, OpIndex op) const;
@@ -99,12 +99,12 @@ Side::Side(const KeyedListing &listing, ArrayRef<OpLink> links)
   }
 }
 
-void Side::findFrames() {
+void Side::findAncestors() {
   for (Op &op : ops) {
     if (op.parent == noId)
       continue;
     const Op &parent = ops[op.parent];
-    op.frame = parent.partner == noId ? parent.frame : op.parent;
+    op.ancestor = parent.partner == noId ? parent.ancestor : op.parent;
     op.depth = parent.partner == noId ? parent.depth + 1 : 0;
   }
 }
@@ -157,8 +157,8 @@ void Matcher::pair(OpIndex source, OpIndex op) {
 }
 
 void Matcher::findMoves() {
-  before.findFrames();
-  after.findFrames();
+  before.findAncestors();
+  after.findAncestors();
   std::vector<OpIndex> staying;
   for (auto [index, op] : llvm::enumerate(after.ops)) {
     if (op.partner == noId)
@@ -168,32 +168,33 @@ void Matcher::findMoves() {
       staying.push_back(index);
   }
 
-  auto frameOf = [&](OpIndex op) { return after.ops[op].frame; };
-  std::ranges::stable_sort(staying, {}, frameOf);
+  auto ancestorOf = [&](OpIndex op) { return after.ops[op].ancestor; };
+  std::ranges::stable_sort(staying, {}, ancestorOf);
   for (ArrayRef<OpIndex> rest = staying; !rest.empty();) {
     ArrayRef<OpIndex> siblings = rest.take_while(
-        [&](OpIndex op) { return frameOf(op) == frameOf(rest.front()); });
-    keepHeaviestRun(siblings);
+        [&](OpIndex op) { return ancestorOf(op) == ancestorOf(rest.front()); });
+    keepLongestRun(siblings);
     rest = rest.drop_front(siblings.size());
   }
 
   for (auto [index, op] : llvm::enumerate(after.ops))
-    if (op.partner != noId && op.frame != noId && isMoved[op.frame])
+    if (op.partner != noId && op.ancestor != noId && isMoved[op.ancestor])
       isMoved[index] = true;
 }
 
-/// An op stays where it is if the ops around it are only replaced or dissolved,
+/// An op stays where it is if the ops around it are only replaced or inlined,
 /// as in a lowering.
 bool Matcher::hasLeftItsPlace(OpIndex op) const {
   const Side::Op &to = after.ops[op];
   const Side::Op &from = before.ops[to.partner];
-  OpIndex frame = from.frame == noId ? noId : before.ops[from.frame].partner;
-  return frame != to.frame || to.depth > from.depth ||
+  OpIndex ancestor =
+      from.ancestor == noId ? noId : before.ops[from.ancestor].partner;
+  return ancestor != to.ancestor || to.depth > from.depth ||
          (from.depth == 0 && from.region != to.region);
 }
 
 /// Of ops that have changed their order, those stay that have the most lines.
-void Matcher::keepHeaviestRun(ArrayRef<OpIndex> siblings) {
+void Matcher::keepLongestRun(ArrayRef<OpIndex> siblings) {
   auto sourceOf = [&](OpIndex op) { return after.ops[op].partner; };
   if (std::ranges::is_sorted(siblings, {}, sourceOf))
     return;
@@ -201,7 +202,7 @@ void Matcher::keepHeaviestRun(ArrayRef<OpIndex> siblings) {
     size_t lines = 0;
     Id last = noId;
   };
-  // By the source of the last op. A run that ends later is heavier.
+  // By the source of the last op. A run that ends later has more lines.
   std::map<OpIndex, Run> runs;
   std::vector<Id> previous;
   for (auto [position, op] : llvm::enumerate(siblings)) {
@@ -252,9 +253,9 @@ bool Matcher::hasMoved(const Side &side, OpIndex op) const {
   return isMoved[&side == &after ? op : side.ops[op].partner];
 }
 
-LooseLines Matcher::looseLines(const Side &side, unsigned begin,
+OtherLines Matcher::otherLines(const Side &side, unsigned begin,
                                unsigned end) const {
-  LooseLines found;
+  OtherLines found;
   for (unsigned line : llvm::seq(begin, end)) {
     OpIndex op = side.ownerOf(line);
     if (op != noId && (side.ops[op].firstLine == line || hasMoved(side, op)))
@@ -276,8 +277,8 @@ LooseLines Matcher::looseLines(const Side &side, unsigned begin,
 void Matcher::alignGap(Match begin, Match end) {
   if (begin.before == end.before || begin.after == end.after)
     return;
-  LooseLines from = looseLines(before, begin.before, end.before);
-  LooseLines to = looseLines(after, begin.after, end.after);
+  OtherLines from = otherLines(before, begin.before, end.before);
+  OtherLines to = otherLines(after, begin.after, end.after);
   for (Match match : align({{from.strict, to.strict}, {from.loose, to.loose}}))
     matches.inOrder.push_back(
         {from.lines[match.before], to.lines[match.after]});

@@ -1,17 +1,11 @@
-// Matches the lines of two listings by the identity of their ops.
+// Matches the lines of two listings by the observed links between their ops.
 
 #ifndef LENS_DIFF_IDENTITY_H
 #define LENS_DIFF_IDENTITY_H
 
-#include "lib/Diff/KeyedListing.h"
-#include "lib/Diff/Provenance.h"
+#include "lib/Diff/Diff.h"
 
 namespace lens {
-
-struct LineMatches {
-  std::vector<Match> inOrder;
-  std::vector<Match> moved;
-};
 
 /// An op goes with itself, or with the erased op from which it was rebuilt
 /// under the same name. What is decided inside an op that stays in place does

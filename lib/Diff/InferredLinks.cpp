@@ -11,20 +11,106 @@ std::vector<OpLink> listPrintedOps(const KeyedListing &printed) {
   return ops;
 }
 
+std::vector<Match> matchByName(ArrayRef<StringRef> before,
+                               ArrayRef<StringRef> after) {
+  auto keysOf = [](ArrayRef<StringRef> names) {
+    return llvm::map_to_vector(names, [](StringRef name) -> Key {
+      return llvm::xxh3_64bits(mnemonicOf(name));
+    });
+  };
+  return align({{keysOf(before), keysOf(after)}});
+}
+
+SmallVector<StringRef> opNamesOf(const Listing &listing) {
+  return llvm::map_to_vector(llvm::seq<Id>(listing.ops.size()),
+                             [&](Id op) { return listing.opName(op); });
+}
+
 void linkToWritten(const KeyedListing &printed, const Listing &written,
                    std::vector<OpLink> &ops) {
-  // Either may leave out a dialect, the module, or a terminator.
-  std::vector<Key> writtenNames;
-  for (Id op : llvm::seq<Id>(written.ops.size()))
-    writtenNames.push_back(llvm::xxh3_64bits(mnemonicOf(written.opName(op))));
-  std::vector<Key> printedNames;
+  std::vector<StringRef> names;
   for (OpLink &link : ops) {
     link.origin = Origin::Kept;
-    printedNames.push_back(llvm::xxh3_64bits(
-        mnemonicOf(printed.opName(printed.owner[link.line]))));
+    names.push_back(printed.opName(printed.owner[link.line]));
   }
-  for (Match match : align({{writtenNames, printedNames}}))
+  for (Match match : matchByName(opNamesOf(written), names))
     ops[match.after].source = written.ops[match.before].name.begin;
+}
+
+/// Pairs the lines whose key occurs once on each side, among those that are
+/// not linked yet.
+static std::vector<Match> matchUniqueKeys(KeyPair keys,
+                                          ArrayRef<Id> successorOf,
+                                          ArrayRef<Id> predecessorOf) {
+  constexpr Id repeated = noId - 1;
+  DenseMap<Key, Match> lines;
+  auto record = [&](ArrayRef<Key> side, ArrayRef<Id> links,
+                    uint32_t Match::*member) {
+    for (auto [line, key] : llvm::enumerate(side)) {
+      if (links[line] != noId)
+        continue;
+      // DenseMap reserves the largest keys.
+      Match &entry = lines.try_emplace(key >> 1, noId, noId).first->second;
+      entry.*member = entry.*member == noId ? line : repeated;
+    }
+  };
+  record(keys.before, successorOf, &Match::before);
+  record(keys.after, predecessorOf, &Match::after);
+
+  std::vector<Match> matches;
+  for (Match match : lines.values())
+    if (match.before < repeated && match.after < repeated)
+      matches.push_back(match);
+  return matches;
+}
+
+LineMatches matchByText(const KeyedListing &before, const KeyedListing &after) {
+  std::vector<Id> successorOf(before.lineCount(), noId);
+  std::vector<Id> predecessorOf(after.lineCount(), noId);
+  auto link = [&](ArrayRef<Match> matches) {
+    for (Match match : matches) {
+      successorOf[match.before] = match.after;
+      predecessorOf[match.after] = match.before;
+    }
+  };
+  auto lineOfParent = [](const KeyedListing &listing, unsigned line) {
+    Id op = listing.owner[line];
+    if (op == noId || listing.ops[op].parent == noId)
+      return noId;
+    return listing.text.lineOf(listing.ops[listing.ops[op].parent].range.begin);
+  };
+
+  LineMatches matches;
+  matches.moved = matchUniqueKeys({before.lineage, after.lineage}, successorOf,
+                                  predecessorOf);
+  link(matches.moved);
+  // No looser key may part these pairs. Those that left their parent must not
+  // align at all, or a loop would seem to move past the ops hoisted out of it.
+  std::array keysBefore = {before.lineage, before.shape, before.role};
+  std::array keysAfter = {after.lineage, after.shape, after.role};
+  for (Match match : matches.moved) {
+    Id from = lineOfParent(before, match.before);
+    Id to = lineOfParent(after, match.after);
+    bool hasLeftParent = from != noId && to != noId &&
+                         successorOf[from] != noId &&
+                         predecessorOf[to] != noId && successorOf[from] != to;
+    Key key = before.lineage[match.before];
+    for (auto [levelBefore, levelAfter] : llvm::zip(keysBefore, keysAfter)) {
+      levelBefore[match.before] = key;
+      levelAfter[match.after] = hasLeftParent ? ~key : key;
+    }
+  }
+  matches.inOrder = align({{keysBefore[0], keysAfter[0]},
+                           {keysBefore[1], keysAfter[1]},
+                           {keysBefore[2], keysAfter[2]}});
+  link(matches.inOrder);
+  // These ops have moved, and had an operand replaced.
+  for (Match match :
+       matchUniqueKeys({before.shape, after.shape}, successorOf, predecessorOf))
+    if (before.startsOp(match.before) &&
+        before.ops[before.owner[match.before]].firstRegion == noId)
+      matches.moved.push_back(match);
+  return matches;
 }
 
 namespace {
@@ -55,6 +141,8 @@ struct PrintedOps {
   SmallVector<OpIndex> producersOf(OpIndex op) const;
   /// Equal for ops with one known location.
   std::optional<Key> locationOf(OpIndex op) const;
+  /// What an op without operands and regions has between its name and its type.
+  std::optional<StringRef> constantOf(OpIndex op) const;
 
   const KeyedListing &listing;
   std::vector<OpLink> links;
@@ -67,10 +155,13 @@ public:
       : diff(diff), before(diff.before), after(diff.after),
         isTaken(before.links.size()), lastUsers(after.links.size()) {}
 
-  std::vector<OpLink> guess();
+  void linkKnown(ArrayRef<Id> sources);
+  void guess();
+  void keepMatched();
+  void relinkConstants();
+  std::vector<OpLink> take() { return std::move(after.links); }
 
 private:
-  void keepMatched();
   void linkByLocations();
   void linkByUsers();
   std::vector<OpIndex> erasedIn(ArrayRef<Row> rows) const;
@@ -128,16 +219,34 @@ std::optional<Key> PrintedOps::locationOf(OpIndex op) const {
   return llvm::xxh3_64bits(location);
 }
 
+std::optional<StringRef> PrintedOps::constantOf(OpIndex op) const {
+  const OpSyntax &syntax = listing.ops[syntaxOf(op)];
+  StringRef rest = listing.text[{syntax.name.end, syntax.range.end}];
+  if (syntax.firstRegion != noId || rest.contains('%'))
+    return std::nullopt;
+  return rest.split(" loc(").first.split(" : ").first;
+}
+
 void LinkGuesser::link(OpIndex op, OpIndex source) {
   if (!isLinked(op) && source != noId)
     after.links[op] = {after.links[op].line, source, noId, Origin::Inferred};
+}
+
+void LinkGuesser::linkKnown(ArrayRef<Id> sources) {
+  for (auto [op, link] : llvm::enumerate(after.links))
+    if (OpIndex source = before.indexOf(sources[after.syntaxOf(op)]);
+        source != noId) {
+      link = {link.line, source, noId, Origin::Created};
+      isTaken[source] =
+          isTaken[source] || before.nameOf(source) == after.nameOf(op);
+    }
 }
 
 void LinkGuesser::keepMatched() {
   for (auto [op, link] : llvm::enumerate(after.links)) {
     Id line = diff.lineBefore(link.line);
     OpIndex source = line == noId ? noId : before.indexOfLine[line];
-    if (source == noId)
+    if (source == noId || isLinked(op) || isTaken[source])
       continue;
     // A function is matched by its symbol, even if it is of another dialect.
     isTaken[source] = before.nameOf(source) == after.nameOf(op);
@@ -185,7 +294,7 @@ void LinkGuesser::linkByUsers() {
   }
 }
 
-/// What only serves a new op was most likely made with it.
+/// An op that is only used by a new op was most likely made with it.
 void LinkGuesser::linkToUsers() {
   for (OpIndex user : llvm::reverse(llvm::seq<OpIndex>(after.links.size())))
     for (OpIndex producer : after.producersOf(user))
@@ -303,7 +412,7 @@ void LinkGuesser::linkInHunk(ArrayRef<Row> rows) {
   }
 }
 
-std::vector<OpLink> LinkGuesser::guess() {
+void LinkGuesser::guess() {
   for (OpIndex user : llvm::seq<OpIndex>(after.links.size()))
     for (OpIndex producer : after.producersOf(user))
       if (producer != noId)
@@ -318,11 +427,60 @@ std::vector<OpLink> LinkGuesser::guess() {
     if (OpIndex parent = after.parentOf(op);
         parent != noId && after.links[parent].origin == Origin::Inferred)
       link(op, after.links[parent].source);
-  return std::move(after.links);
+}
+
+/// Constants lose their locations as they are hoisted and merged, and a folded
+/// value looks much like the constants that it was computed from.
+void LinkGuesser::relinkConstants() {
+  std::vector<OpIndex> unmatched;
+  for (auto [op, link] : llvm::enumerate(after.links)) {
+    std::optional<StringRef> value = after.constantOf(op);
+    if (link.source == noId || before.nameOf(link.source) != after.nameOf(op)) {
+      if (value || link.source == noId)
+        unmatched.push_back(op);
+      continue;
+    }
+    std::optional<StringRef> old = before.constantOf(link.source);
+    if (link.origin == Origin::Created || !value || !old || value == old) {
+      isTaken[link.source] = true;
+      continue;
+    }
+    if (link.origin == Origin::Kept)
+      isTaken[link.source] = false;
+    link = {link.line};
+    unmatched.push_back(op);
+  }
+  // Of equal ops in one function, the first is the one that survives.
+  std::unordered_map<Key, SmallVector<OpIndex, 1>> erased;
+  for (OpIndex op : llvm::reverse(llvm::seq<OpIndex>(before.links.size())))
+    if (!isTaken[op])
+      erased[before.listing.lineage[before.links[op].line]].push_back(op);
+  for (OpIndex op : unmatched) {
+    OpLink &link = after.links[op];
+    if (auto &equal = erased[after.listing.lineage[link.line]]; !equal.empty())
+      link = {link.line, equal.pop_back_val(), noId, Origin::Kept};
+  }
 }
 
 std::vector<OpLink> inferLinks(const Diff &diff) {
-  return LinkGuesser(diff).guess();
+  LinkGuesser guesser(diff);
+  guesser.guess();
+  return guesser.take();
+}
+
+std::vector<OpLink> inferLinksForEdit(const KeyedListing &before,
+                                      const KeyedListing &after,
+                                      ArrayRef<Id> knownSources) {
+  Diff diff(before, after);
+  LinkGuesser guesser(diff);
+  if (knownSources.empty()) {
+    guesser.guess();
+  } else {
+    guesser.linkKnown(knownSources);
+    guesser.keepMatched();
+  }
+  guesser.relinkConstants();
+  return guesser.take();
 }
 
 } // namespace lens

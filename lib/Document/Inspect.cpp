@@ -1,6 +1,6 @@
 #include "lib/Document/Inspect.h"
 #include "lib/Document/Context.h"
-#include "lib/Document/Source.h"
+#include "lib/Document/ParsedSlice.h"
 #include "lib/Support/Strings.h"
 #include "mlir/AsmParser/AsmParserState.h"
 
@@ -48,38 +48,21 @@ public:
   }
 
 private:
-  struct ResultGroup {
-    StringRef name;
-    unsigned first;
-    unsigned count;
-  };
-
-  /// Empty if the results have no names.
-  SmallVector<ResultGroup> groupsOf(Operation *op) const {
-    SmallVector<ResultGroup> groups;
-    unsigned end = op->getNumResults();
-    if (const auto *definition = state.getOpDef(op))
-      for (const auto &group : llvm::reverse(definition->resultGroups))
-        groups.push_back(
-            {spellingOf(group.definition.loc), group.startIndex,
-             std::exchange(end, group.startIndex) - group.startIndex});
-    std::ranges::reverse(groups);
-    return groups;
-  }
-
   std::string results(Operation *op) const {
     std::vector<std::string> names;
-    for (auto [name, first, count] : groupsOf(op))
-      names.push_back(count > 1 ? (name + ":" + Twine(count)).str()
-                                : name.str());
+    for (const ResultGroup &group : resultGroupsOf(state, op))
+      names.push_back(
+          spellingOf(group.name).str() +
+          (group.count > 1 ? ":" + std::to_string(group.count) : ""));
     return names.empty() ? "" : llvm::join(names, ", ") + " = ";
   }
 
   std::string nameOf(Value value) const {
     if (auto result = dyn_cast<OpResult>(value)) {
-      for (auto [name, first, count] : groupsOf(result.getOwner()))
-        if (unsigned place = result.getResultNumber() - first; place < count)
-          return count > 1 ? (name + "#" + Twine(place)).str() : name.str();
+      for (const ResultGroup &group : resultGroupsOf(state, result.getOwner()))
+        if (unsigned place = result.getResultNumber() - group.first;
+            place < group.count)
+          return spellingOf(group.name).str() + group.suffixOf(place);
     } else if (const auto *block = state.getBlockDef(value.getParentBlock())) {
       unsigned number = cast<BlockArgument>(value).getArgNumber();
       if (number < block->arguments.size())

@@ -8,6 +8,19 @@ using namespace mlir;
 
 namespace lens {
 
+SmallVector<ResultGroup> resultGroupsOf(const AsmParserState &state,
+                                        Operation *op) {
+  SmallVector<ResultGroup> groups;
+  if (const auto *definition = state.getOpDef(op))
+    for (const auto &group : definition->resultGroups) {
+      if (!groups.empty())
+        groups.back().count = group.startIndex - groups.back().first;
+      groups.push_back({group.definition.loc, group.startIndex,
+                        op->getNumResults() - group.startIndex});
+    }
+  return groups;
+}
+
 ParsedSlice::ParsedSlice(const std::string &text, ArrayRef<Range> owned,
                          Places places)
     : text(text), owned(owned), places(places), context(contextFor(text)),
@@ -117,16 +130,11 @@ std::vector<NamedValue> ParsedSlice::ownedValues() const {
     values.push_back({value, offset, (name + suffix).str()});
   };
 
-  for (const auto &definition : state.getOpDefs()) {
-    ResultRange rest = definition.op->getResults();
-    for (const auto &group : llvm::reverse(definition.resultGroups)) {
-      ResultRange results = rest.drop_front(group.startIndex);
-      for (auto [number, result] : llvm::enumerate(results))
-        add(result, group.definition.loc,
-            results.size() > 1 ? "#" + std::to_string(number) : "");
-      rest = rest.take_front(group.startIndex);
-    }
-  }
+  for (const auto &definition : state.getOpDefs())
+    for (const ResultGroup &group : resultGroupsOf(state, definition.op))
+      for (unsigned place : llvm::seq(group.count))
+        add(definition.op->getResult(group.first + place), group.name,
+            group.suffixOf(place));
   // A custom parser may have built a region from parts, and dropped the rest.
   module()->walk([&](Block *block) {
     if (const auto *definition = state.getBlockDef(block))
@@ -147,7 +155,7 @@ bool ParsedSlice::owns(Offset offset) const {
 bool ParsedSlice::owns(Operation *op) const {
   if (places == Places::Recorded)
     return ownedOffsetOf(op).has_value();
-  // To verify an op of another unit as well does no harm, if it is whole.
+  // Verifying an op of another unit does no harm, unless its body is missing.
   std::optional<Range> place = source.locate(op->getLoc());
   return !stubs.contains(op) && (!place || owns(place->begin));
 }

@@ -15,12 +15,28 @@ struct NamedValue {
   std::string name;
 };
 
+/// The results that one name defines, as in `%pair:2`.
+struct ResultGroup {
+  llvm::SMRange name;
+  unsigned first = 0;
+  unsigned count = 0;
+
+  /// The `#1` of `%pair#1`.
+  std::string suffixOf(unsigned place) const {
+    return count > 1 ? "#" + std::to_string(place) : "";
+  }
+};
+
+/// Empty if the results have no names.
+SmallVector<ResultGroup> resultGroupsOf(const mlir::AsmParserState &state,
+                                        mlir::Operation *op);
+
 /// The IR of a `Slice`. All offsets are into the slice's text, which must
 /// outlive this.
 class ParsedSlice {
 public:
-  /// To record where each op and value is written takes a quarter of the time.
-  /// Without that, the IR can be verified, and no more.
+  /// Recording where each op and value is written takes a quarter of the time.
+  /// Without it, the IR can only be verified.
   enum class Places : uint8_t { Unrecorded, Recorded };
 
   ParsedSlice(const std::string &text, ArrayRef<Range> owned,

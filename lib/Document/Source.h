@@ -46,7 +46,7 @@ private:
 
   StringRef text;
   std::string name;
-  /// StepExplanation a line fills a cache in it.
+  /// Looking up a line fills a cache in it.
   mutable llvm::SourceMgr manager;
 };
 

@@ -5,9 +5,9 @@ namespace lens {
 namespace {
 
 /// Finds the runs of tokens in whose place a parser would take an alias.
-class Phrases {
+class TokenRuns {
 public:
-  Phrases(const Text &text, Range range)
+  TokenRuns(const Text &text, Range range)
       : text(text), tokens(tokenize(text, range)), ends(tokens.size()) {
     SmallVector<size_t> open;
     for (auto [index, token] : llvm::enumerate(tokens)) {
@@ -84,14 +84,14 @@ std::vector<TextEdit> Aliases::abbreviate(const Text &printed, Range range,
   std::vector<TextEdit> edits;
   if (byValue.empty())
     return edits;
-  Phrases phrases(printed, range);
-  for (size_t first = 0, next = 1; first < phrases.size(); first = next++) {
-    for (size_t end : phrases.endsFrom(first)) {
-      Range phrase = phrases.rangeOf(first, end);
-      auto found = byValue.find(printed[phrase]);
+  TokenRuns runs(printed, range);
+  for (size_t first = 0, next = 1; first < runs.size(); first = next++) {
+    for (size_t end : runs.endsFrom(first)) {
+      Range run = runs.rangeOf(first, end);
+      auto found = byValue.find(printed[run]);
       if (found == byValue.end() || found->second.usableFrom > place)
         continue;
-      edits.push_back({phrase, found->second.spelling});
+      edits.push_back({run, found->second.spelling});
       next = end;
       break;
     }

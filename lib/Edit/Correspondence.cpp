@@ -1,5 +1,5 @@
 #include "lib/Edit/Correspondence.h"
-#include "lib/Diff/Align.h"
+#include "lib/Diff/InferredLinks.h"
 
 namespace lens {
 
@@ -14,37 +14,60 @@ static bool lacksModule(const MergeInputs &merge) {
          !llvm::is_contained({"module", "builtin.module"}, text.opName(top[0]));
 }
 
+/// For each op of the result's listing, one of the input's, or `noId`.
+static std::vector<Id> sourcesOf(const MergeInputs &merge) {
+  std::vector<OpLink> oldOps = listPrintedOps(merge.before);
+  std::vector<Id> sources(merge.after.ops.size(), noId);
+  for (const OpLink &link : merge.links) {
+    if (link.source == noId)
+      continue;
+    // Links are only for ops that start a line. The rest of the line goes
+    // along.
+    unsigned oldLine = oldOps[link.source].line;
+    auto isOn = [](const Listing &listing, Id op, unsigned line) {
+      return op < listing.ops.size() &&
+             listing.ops[op].range.begin < listing.text.line(line).end;
+    };
+    for (Id op = merge.after.owner[link.line],
+            old = merge.before.owner[oldLine];
+         isOn(merge.after, op, link.line) && isOn(merge.before, old, oldLine);)
+      sources[op++] = old++;
+  }
+  return sources;
+}
+
 Correspondence::Correspondence(const MergeInputs &merge)
     : isModuleImplicit(lacksModule(merge)), written(merge.written, 0),
       after(merge.after, isModuleImplicit ? merge.after.ops[0].firstRegion : 0),
-      heritage(after.items.size()), heirs(written.items.size(), noId),
+      links(after.items.size()), resultOf(written.items.size(), noId),
       before(merge.before,
              isModuleImplicit ? merge.before.ops[0].firstRegion : 0),
       omitted(merge.omitted),
-      counterparts(matchOps(before, after, merge.origins)),
+      matches(matchOps(before, after, sourcesOf(merge))),
       writtenOf(before.items.size(), noId), isPrinted(written.items.size()),
       printedDefinitions(written.definitions.size(), noId) {
   pair(OpTree::root, OpTree::root);
-  heritage[OpTree::root] = {OpTree::root, noId, Kinship::Alike};
-  heirs[OpTree::root] = OpTree::root;
+  links[OpTree::root] = {OpTree::root, noId, Similarity::SameText};
+  resultOf[OpTree::root] = OpTree::root;
 
   for (Id id : after.ids()) {
-    const auto &[old, origin, kinship] = counterparts[id];
-    const Heritage &parent = heritage[after[id].parent];
-    Heritage &own = heritage[id];
+    const auto &[old, origin, similarity] = matches[id];
+    const WrittenLink &parent = links[after[id].parent];
+    WrittenLink &own = links[id];
     own.isReprinted = parent.isReprinted ||
                       (after.kindOf(after[id].parent) == OpKind::Container &&
                        wantsReprint(id, merge.reprint));
     own.origin = origin == noId ? noId : writtenOf[origin];
     own.source = old == noId ? noId : writtenOf[old];
     if (own.source == noId) {
-      own.isImplicit = kinship >= Kinship::Alike && parent.keepsText();
+      own.isImplicit = similarity >= Similarity::SameText && parent.keepsText();
       continue;
     }
-    heirs[own.source] = id;
-    bool fits = kinship == Kinship::Identical ||
+    resultOf[own.source] = id;
+    bool fits = similarity == Similarity::Identical ||
                 written[own.source].bodies.size() == after[id].bodies.size();
-    own.kinship = fits && !own.isReprinted ? kinship : Kinship::Changed;
+    own.similarity =
+        fits && !own.isReprinted ? similarity : Similarity::Changed;
   }
 }
 
@@ -52,15 +75,15 @@ bool Correspondence::wantsReprint(Id member, const Reprint &reprint) const {
   if (reprint.extent == Reprint::Extent::All)
     return true;
   if (after.kindOf(member) == OpKind::Container ||
-      counterparts[member].kinship == Kinship::Identical)
+      matches[member].similarity == Similarity::Identical)
     return false;
   if (reprint.extent == Reprint::Extent::Listed)
     return reprint.symbols.contains(after.symbolOf(member));
-  return counterparts[member].kinship != Kinship::Alike ||
+  return matches[member].similarity != Similarity::SameText ||
          !after[member].bodies.empty();
 }
 
-bool Correspondence::isForeign(Id item) const {
+bool Correspondence::isHidden(Id item) const {
   return written.kindOf(item) == OpKind::Declaration ||
          llvm::binary_search(omitted, written[item].op);
 }
@@ -85,20 +108,17 @@ void Correspondence::pair(Id writtenItem, Id beforeItem) {
 void Correspondence::pairBodies(ArrayRef<Id> writtenItems,
                                 ArrayRef<Id> beforeItems) {
   auto seen = llvm::filter_to_vector(writtenItems,
-                                     [&](Id id) { return !isForeign(id); });
-  auto keysOf = [](const OpTree &tree, ArrayRef<Id> items) {
-    return llvm::map_to_vector(items, [&](Id id) -> Key {
-      return llvm::hash_value(mnemonicOf(tree.nameOf(id)));
-    });
+                                     [&](Id id) { return !isHidden(id); });
+  auto namesOf = [](const OpTree &tree, ArrayRef<Id> items) {
+    return llvm::map_to_vector(items, [&](Id id) { return tree.nameOf(id); });
   };
-  auto writtenKeys = keysOf(written, seen);
-  auto beforeKeys = keysOf(before, beforeItems);
-  for (Match match : align({{writtenKeys, beforeKeys}}))
+  for (Match match :
+       matchByName(namesOf(written, seen), namesOf(before, beforeItems)))
     pair(seen[match.before], beforeItems[match.after]);
 }
 
 SmallVector<Id> Correspondence::currentUses(Id item) const {
-  ArrayRef<Mention> old = before[counterparts[item].before].uses;
+  ArrayRef<Mention> old = before[matches[item].before].uses;
   ArrayRef<Mention> current = after[item].uses;
   // The written form may have the operands in another order than the printed.
   llvm::SmallDenseMap<Id, SmallVector<Id, 2>> successors;
@@ -108,7 +128,7 @@ SmallVector<Id> Correspondence::currentUses(Id item) const {
         successors[from.definition].push_back(to.definition);
 
   SmallVector<Id> uses;
-  for (const Mention &use : written[heritage[item].source].uses) {
+  for (const Mention &use : written[links[item].source].uses) {
     Id printed =
         use.definition == noId ? noId : printedDefinitions[use.definition];
     auto found = printed == noId ? successors.end() : successors.find(printed);

@@ -8,18 +8,18 @@
 
 namespace lens {
 
-/// What an item of the result has to do with the user's text.
-struct Heritage {
+/// Links an item of the result to the user's text.
+struct WrittenLink {
   /// The written item whose place it takes.
   Id source = noId;
   /// The written item that it was made from.
   Id origin = noId;
-  Kinship kinship = Kinship::New;
+  Similarity similarity = Similarity::New;
   /// The user left it out, as its parent's form allows.
   bool isImplicit = false;
   bool isReprinted = false;
 
-  bool keepsText() const { return kinship >= Kinship::Alike; }
+  bool keepsText() const { return similarity >= Similarity::SameText; }
 };
 
 class Correspondence {
@@ -31,12 +31,12 @@ public:
   OpTree written;
   const OpTree after;
   /// By item of `after`.
-  std::vector<Heritage> heritage;
+  std::vector<WrittenLink> links;
   /// By written item, the one of `after` that takes its place, or `noId`.
-  std::vector<Id> heirs;
+  std::vector<Id> resultOf;
 
   /// Whether a written item is a declaration, or is hidden from the pipeline.
-  bool isForeign(Id item) const;
+  bool isHidden(Id item) const;
   /// Whether the printer leaves out a written item, such as a bare terminator.
   bool isUnprinted(Id item) const { return !isPrinted[item]; }
   /// For each use in the source of `item`, the definition in `after` that is
@@ -50,7 +50,7 @@ private:
 
   const OpTree before;
   ArrayRef<Id> omitted;
-  std::vector<Counterpart> counterparts;
+  std::vector<ItemMatch> matches;
   /// By item of `before`.
   std::vector<Id> writtenOf;
   /// By written item, and by written definition.

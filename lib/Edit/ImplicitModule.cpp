@@ -20,7 +20,7 @@ static Offset endWithComment(const Text &text, Offset end) {
   return text[rest].ltrim().starts_with("//") ? rest.end : end;
 }
 
-std::string spellOutModule(std::string text, const Listing &printed) {
+std::string addExplicitModule(std::string text, const Listing &printed) {
   Range body = printed.regions[printed.ops[0].firstRegion].range;
   StringRef head = printed.text[{0, body.begin + 1}];
   StringRef tail = printed.text[{body.end - 1, printed.ops[0].range.end}];

@@ -5,9 +5,9 @@
 
 namespace lens {
 
-/// Puts the module of `printed` around the ops of `text`, if the parser would
-/// not make the same one up. The ops keep their indentation.
-std::string spellOutModule(std::string text, const Listing &printed);
+/// Puts the module of `printed` around the ops of `text`, unless the parser
+/// would create the same one implicitly. The ops keep their indentation.
+std::string addExplicitModule(std::string text, const Listing &printed);
 
 } // namespace lens
 

@@ -41,7 +41,7 @@ forEachString(const Text &text,
   }
 }
 
-std::string forgetMadeUpPlaces(const Text &printed, const Text &written) {
+std::string dropParserLocations(const Text &printed, const Text &written) {
   // IR that has been through a pipe may itself have places in standard input.
   auto keyOf = [](const std::string &file, StringRef place) {
     return file == "<stdin>" ? file + place.str() : file;

@@ -1,7 +1,7 @@
 #include "lib/Edit/Merge.h"
 #include "lib/Edit/ImplicitModule.h"
 #include "lib/Edit/Naming.h"
-#include "lib/Edit/Notes.h"
+#include "lib/Edit/Trivia.h"
 
 namespace lens {
 namespace {
@@ -32,7 +32,7 @@ public:
   Writer(const Correspondence &texts, const Aliases &aliases)
       : texts(texts), written(texts.written), after(texts.after),
         text(written.listing.text), aliases(aliases), names(chooseNames(texts)),
-        notes(placeNotes(texts, names)), lineEnding(text.lineEnding()),
+        trivia(placeTrivia(texts, names)), lineEnding(text.lineEnding()),
         indentationStep(findIndentationStep()) {}
 
   std::string run() && {
@@ -50,11 +50,11 @@ private:
         margin.source == noId ? nullptr : &written[margin.source].bodies[index];
     if (parent != OpTree::root)
       resumeAt(source ? source->range.begin : noId);
-    writeNotes(notes.opening.lookup({parent, index}), margin);
+    writeTrivia(trivia.opening.lookup({parent, index}), margin);
     for (Id id : after[parent].bodies[index].items)
-      if (!texts.heritage[id].isImplicit)
+      if (!texts.links[id].isImplicit)
         writeItem(id, margin);
-    writeNotes(notes.closing.lookup({parent, index}), margin);
+    writeTrivia(trivia.closing.lookup({parent, index}), margin);
 
     if (parent == OpTree::root || (source && continueLine(source->range.end)))
       return;
@@ -64,10 +64,9 @@ private:
   }
 
   void writeItem(Id id, const Margin &margin) {
-    const Heritage &heritage = texts.heritage[id];
-    const Item *source =
-        heritage.source == noId ? nullptr : &written[heritage.source];
-    writeNotes(notes.above.lookup(id), margin);
+    const WrittenLink &link = texts.links[id];
+    const Item *source = link.source == noId ? nullptr : &written[link.source];
+    writeTrivia(trivia.above.lookup(id), margin);
     const std::string &usual = after[id].isLabel() ? margin.labels : margin.ops;
     if (!source || source->parent != margin.source)
       startLine(usual);
@@ -76,16 +75,16 @@ private:
                     ? margin.shift(text.indentationAt(source->range.begin))
                     : usual);
 
-    if (heritage.kinship == Kinship::Identical)
+    if (link.similarity == Similarity::Identical)
       out += text[source->range];
-    else if (heritage.keepsText())
+    else if (link.keepsText())
       writePieces(id, written, *source, editsOfWritten(id));
     else
       writePieces(id, after, after[id], editsOfPrinted(id));
     resumeAt(source ? source->range.end : noId);
-    for (const Aside &comment : notes.trailing.lookup(id)) {
+    for (const Trivia &comment : trivia.trailing.lookup(id)) {
       resumeAt(comment.range.begin);
-      writeNotes(comment, margin);
+      writeTrivia(comment, margin);
     }
   }
 
@@ -114,7 +113,7 @@ private:
   }
 
   std::vector<TextEdit> editsOfWritten(Id id) const {
-    Id sourceId = texts.heritage[id].source;
+    Id sourceId = texts.links[id].source;
     const Item &item = after[id], &source = written[sourceId];
     std::vector<TextEdit> edits;
     if (item.resultCount == source.resultCount)
@@ -132,7 +131,7 @@ private:
         edits.push_back({use.range, names[current].asUse()});
     }
     // A `call` that moves into a loop has to be a `func.call`.
-    const Heritage &parent = texts.heritage[item.parent];
+    const WrittenLink &parent = texts.links[item.parent];
     bool hasSameParent = parent.keepsText() && parent.source == source.parent;
     if (!hasSameParent && !written.nameOf(sourceId).contains('.') &&
         after.nameOf(id).contains('.'))
@@ -152,12 +151,12 @@ private:
       if (mention.definition != noId)
         edits.push_back({mention.range, names[mention.definition].asUse()});
     // The generic form gives its regions no default dialect.
-    if (const Heritage &parent = texts.heritage[item.parent];
+    if (const WrittenLink &parent = texts.links[item.parent];
         !item.isLabel() && parent.keepsText() &&
         written.isGeneric(parent.source))
       edits.push_back(
           {printed.rangeOf(after.nameOf(id)), after.fullNameOf(id)});
-    if (!texts.heritage[id].isReprinted)
+    if (!texts.links[id].isReprinted)
       for (unsigned piece = 0; piece <= item.bodies.size(); ++piece)
         llvm::append_range(edits, aliases.abbreviate(printed, item.piece(piece),
                                                      declaredUpTo));
@@ -166,7 +165,7 @@ private:
 
   TextEdit editOfResults(const Item &item) const {
     SmallVector<std::string> groups;
-    for (const Spelling &result :
+    for (const ChosenName &result :
          ArrayRef(names).slice(item.result(0), item.resultCount))
       if (result.groupSize == 1)
         groups.push_back(result.name);
@@ -179,7 +178,7 @@ private:
     return {range, llvm::join(groups, ", ")};
   }
 
-  void writeNotes(ArrayRef<Aside> list, const Margin &margin) {
+  void writeTrivia(ArrayRef<Trivia> list, const Margin &margin) {
     for (const auto &[range, parent] : list) {
       if (range.empty())
         startLine("");
@@ -200,7 +199,7 @@ private:
     Margin margin{noId, {}, indentation, indentation};
     if (parent != OpTree::root)
       margin.ops += indentationStep;
-    Id source = texts.heritage[parent].source;
+    Id source = texts.links[parent].source;
     if (source == noId || index >= written[source].bodies.size())
       return margin;
     margin.source = source;
@@ -272,8 +271,8 @@ private:
   const OpTree &after;
   const Text &text;
   const Aliases &aliases;
-  std::vector<Spelling> names;
-  PlacedNotes notes;
+  std::vector<ChosenName> names;
+  PlacedTrivia trivia;
   StringRef lineEnding;
   StringRef indentationStep;
 
@@ -303,8 +302,9 @@ std::vector<std::string> Reprint::describe() const {
 std::string mergeText(const MergeInputs &merge) {
   Correspondence texts(merge);
   std::string text = Writer(texts, merge.aliases).run();
-  return texts.isModuleImplicit ? spellOutModule(std::move(text), merge.after)
-                                : text;
+  return texts.isModuleImplicit
+             ? addExplicitModule(std::move(text), merge.after)
+             : text;
 }
 
 } // namespace lens

@@ -4,19 +4,20 @@
 #ifndef LENS_EDIT_MERGE_H
 #define LENS_EDIT_MERGE_H
 
+#include "lib/Diff/KeyedListing.h"
+#include "lib/Diff/Provenance.h"
 #include "lib/Edit/Aliases.h"
-#include "lib/Syntax/Listing.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace lens {
 
-/// The ops to take from the print as they are, for want of a merge that works.
+/// The ops to take from the print as they are, because merging them has failed.
 /// Their comments stay.
 struct Reprint {
   enum class Extent : uint8_t { Listed, Changed, All };
 
   Extent extent = Extent::Listed;
-  /// Of members of modules.
+  /// The members of modules to reprint, for `Listed`.
   llvm::StringSet<> symbols;
 
   /// As for `Transformed::reprinted`.
@@ -30,10 +31,10 @@ struct MergeInputs {
   ArrayRef<Id> omitted;
   const Aliases &aliases;
   /// Each is one module, printed without aliases.
-  const Listing &before;
-  const Listing &after;
-  /// For each op of `after`, the op of `before` that it stems from, or `noId`.
-  ArrayRef<Id> origins;
+  const KeyedListing &before;
+  const KeyedListing &after;
+  /// From the ops of `after` to those of `before`.
+  ArrayRef<OpLink> links;
   const Reprint &reprint;
 };
 

@@ -24,67 +24,69 @@ static StringRef withoutSuffix(StringRef name) {
 
 namespace {
 
-/// Hands out the user's names, to the best claims first, and then new ones.
+/// Assigns the user's names, from the most certain match to the least, and then
+/// new names.
 class Namer {
 public:
   explicit Namer(const Correspondence &texts)
       : texts(texts), written(texts.written), after(texts.after),
-        spellings(after.definitions.size()), wishes(spellings.size()),
+        chosen(after.definitions.size()), preferred(chosen.size()),
         isInherited(written.definitions.size()) {}
 
-  std::vector<Spelling> run() && {
+  std::vector<ChosenName> run() && {
     for (auto [id, definition] : llvm::enumerate(after.definitions))
-      if (definition.index == 0 && texts.heritage[definition.item].isReprinted)
+      if (definition.index == 0 && texts.links[definition.item].isReprinted)
         assign(id, definition.groupSize, definition.name);
 
-    // The text of these is copied, so their names cannot give way.
-    forEachHeir([&](Id id, const Heritage &) {
-      if (texts.heritage[after.memberAround(id)].kinship ==
-          Kinship::Identical) {
+    // The text of these is copied, so their names cannot change.
+    forEachLinked([&](Id id, const WrittenLink &) {
+      if (texts.links[after.memberAround(id)].similarity ==
+          Similarity::Identical) {
         inheritResults(id);
         inheritArguments(id);
       }
     });
-    forEachHeir([&](Id id, const Heritage &heritage) {
-      if (heritage.keepsText() && texts.heritage[after[id].parent].source ==
-                                      written[heritage.source].parent) {
+    forEachLinked([&](Id id, const WrittenLink &link) {
+      if (link.keepsText() &&
+          texts.links[after[id].parent].source == written[link.source].parent) {
         inheritResults(id);
         inheritArguments(id);
       }
     });
-    forEachHeir([&](Id id, const Heritage &heritage) {
+    forEachLinked([&](Id id, const WrittenLink &link) {
       inheritResults(id);
-      if (heritage.keepsText() || after.kindOf(id) == OpKind::Function)
+      if (link.keepsText() || after.kindOf(id) == OpKind::Function)
         inheritArguments(id);
     });
-    forEachHeir([&](Id id, const Heritage &heritage) {
-      if (heritage.keepsText())
+    forEachLinked([&](Id id, const WrittenLink &link) {
+      if (link.keepsText())
         inheritThroughUses(id);
     });
-    forEachHeir([&](Id id, const Heritage &heritage) {
+    forEachLinked([&](Id id, const WrittenLink &link) {
       if (mnemonicOf(after.nameOf(id)) ==
-          mnemonicOf(written.nameOf(heritage.source)))
+          mnemonicOf(written.nameOf(link.source)))
         inheritArguments(id);
     });
-    forEachHeir([&](Id id, const Heritage &) { inheritThroughUses(id); });
-    forEachHeir([&](Id id, const Heritage &) { inheritLeadingArguments(id); });
+    forEachLinked([&](Id id, const WrittenLink &) { inheritThroughUses(id); });
+    forEachLinked(
+        [&](Id id, const WrittenLink &) { inheritLeadingArguments(id); });
     nameTheRest();
-    for (auto [spelling, wish] : llvm::zip_equal(spellings, wishes))
-      spelling.namedAfter = wish.item;
-    return std::move(spellings);
+    for (auto [name, model] : llvm::zip_equal(chosen, preferred))
+      name.namedAfter = model.item;
+    return std::move(chosen);
   }
 
 private:
-  void forEachHeir(function_ref<void(Id, const Heritage &)> visit) const {
+  void forEachLinked(function_ref<void(Id, const WrittenLink &)> visit) const {
     for (Id id : after.ids())
-      if (const Heritage &heritage = texts.heritage[id];
-          heritage.source != noId && !heritage.isReprinted)
-        visit(id, heritage);
+      if (const WrittenLink &link = texts.links[id];
+          link.source != noId && !link.isReprinted)
+        visit(id, link);
   }
 
   void inheritResults(Id id) {
     const Item &item = after[id];
-    const Item &source = written[texts.heritage[id].source];
+    const Item &source = written[texts.links[id].source];
     if (item.resultCount == source.resultCount)
       for (const Mention &group : source.results)
         inherit(item.result(group.definition - source.result(0)),
@@ -92,8 +94,8 @@ private:
   }
 
   void inheritArguments(Id id) {
-    const Item &source = written[texts.heritage[id].source];
-    if (texts.heritage[id].keepsText() ||
+    const Item &source = written[texts.links[id].source];
+    if (texts.links[id].keepsText() ||
         after[id].arguments.size() == source.arguments.size())
       for (auto [own, old] : llvm::zip(after[id].arguments, source.arguments))
         inherit(own.definition, old.definition);
@@ -102,7 +104,7 @@ private:
   /// Where arguments have come or gone, a loop still has its variable, and a
   /// function that has gained some may still have the others.
   void inheritLeadingArguments(Id id) {
-    Id sourceId = texts.heritage[id].source;
+    Id sourceId = texts.links[id].source;
     ArrayRef<Mention> own = after[id].arguments;
     ArrayRef<Mention> old = written[sourceId].arguments;
     if (own.empty() || old.empty() ||
@@ -120,15 +122,15 @@ private:
       inherit(own[index].definition, old[index].definition);
   }
 
-  /// A new value replaces an old one where it is used in its stead.
+  /// A new value gets the name of the old one whose uses it has taken over.
   void inheritThroughUses(Id id) {
-    const Item &source = written[texts.heritage[id].source];
+    const Item &source = written[texts.links[id].source];
     for (auto [old, current] : llvm::zip(source.uses, texts.currentUses(id))) {
       if (current == noId)
         continue;
       const Definition &replaced = written.definitions[old.definition];
       const Item &definer = written[replaced.item];
-      // The name of a constant tends to tell its value.
+      // The name of a constant often states its value.
       bool isConstant =
           !definer.isLabel() && definer.uses.empty() && definer.bodies.empty();
       if (replaced.groupSize == 1 && !isConstant)
@@ -137,30 +139,30 @@ private:
   }
 
   void inherit(Id id, Id writtenId) {
-    if (!wishes[id].name.empty() || !spellings[id].name.empty() ||
+    if (!preferred[id].name.empty() || !chosen[id].name.empty() ||
         isInherited[writtenId])
       return;
     isInherited[writtenId] = true;
     const Definition &old = written.definitions[writtenId];
-    wishes[id] = old;
+    preferred[id] = old;
     tryToAssign(id, old.groupSize, old.name);
   }
 
   void nameTheRest() {
     startCounting(OpTree::root);
     Id function = noId;
-    for (Id id = 0; id < spellings.size(); ++id) {
+    for (Id id = 0; id < chosen.size(); ++id) {
       const Definition &printed = after.definitions[id];
       if (Id member = after.memberAround(printed.item);
           member != function && after.kindOf(member) == OpKind::Function)
-        startCounting(texts.heritage[function = member].source);
-      if (!spellings[id].name.empty())
+        startCounting(texts.links[function = member].source);
+      if (!chosen[id].name.empty())
         continue;
-      if (wishes[id].name.empty())
+      if (preferred[id].name.empty())
         invent(id, isSplit(id) ? 1 : printed.groupSize,
                withoutSuffix(printed.name));
       else
-        invent(id, wishes[id].groupSize, wishes[id].name);
+        invent(id, preferred[id].groupSize, preferred[id].name);
     }
   }
 
@@ -168,11 +170,13 @@ private:
   bool isSplit(Id id) const {
     const Definition &printed = after.definitions[id];
     return printed.index > 0 ||
-           llvm::any_of(llvm::seq(id, id + printed.groupSize),
-                        [&](Id other) { return !wishes[other].name.empty(); });
+           llvm::any_of(llvm::seq(id, id + printed.groupSize), [&](Id other) {
+             return !preferred[other].name.empty();
+           });
   }
 
-  /// New numbers follow the user's, so that none comes to mean something else.
+  /// New numbers start above the user's, so that no old name gets a new
+  /// meaning.
   void startCounting(Id writtenItem) {
     counters.clear();
     if (writtenItem == noId)
@@ -212,15 +216,15 @@ private:
     Range scope = after.definitions[id].scope;
     scopes[name][scope.begin] = scope.end;
     for (unsigned index : llvm::seq(groupSize))
-      spellings[id + index] = {name.str(), index, groupSize};
+      chosen[id + index] = {name.str(), index, groupSize};
   }
 
   const Correspondence &texts;
   const OpTree &written;
   const OpTree &after;
-  std::vector<Spelling> spellings;
+  std::vector<ChosenName> chosen;
   /// The written definition that each is named after, if need be with a suffix.
-  std::vector<Definition> wishes;
+  std::vector<Definition> preferred;
   std::vector<bool> isInherited;
   /// Where each name is taken, from the start of a scope to its end.
   llvm::StringMap<std::map<Offset, Offset>> scopes;
@@ -229,7 +233,7 @@ private:
 
 } // namespace
 
-std::vector<Spelling> chooseNames(const Correspondence &texts) {
+std::vector<ChosenName> chooseNames(const Correspondence &texts) {
   return Namer(texts).run();
 }
 

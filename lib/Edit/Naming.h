@@ -7,7 +7,7 @@
 
 namespace lens {
 
-struct Spelling {
+struct ChosenName {
   std::string name;
   /// The user may group an op's results in another way than the printer.
   unsigned index = 0;
@@ -21,7 +21,7 @@ struct Spelling {
 };
 
 /// One for each definition of the result. No two clash.
-std::vector<Spelling> chooseNames(const Correspondence &texts);
+std::vector<ChosenName> chooseNames(const Correspondence &texts);
 
 } // namespace lens
 

@@ -6,12 +6,10 @@
 namespace lens {
 namespace {
 
-/// Three keys for each item, from strict to loose.
+/// Two keys for each item.
 struct Keys {
   explicit Keys(const OpTree &tree);
 
-  /// The shape, and the lineage of the operands.
-  std::vector<Key> lineage;
   /// The item's own text, without indentation and names.
   std::vector<Key> shape;
   std::vector<Key> name;
@@ -50,50 +48,38 @@ static Key shapeOf(const OpTree &tree, Id id, Key name) {
   return key;
 }
 
-Keys::Keys(const OpTree &tree)
-    : lineage(tree.items.size()), shape(lineage), name(lineage) {
-  std::vector<Key> ofValue(tree.definitions.size());
+Keys::Keys(const OpTree &tree) : shape(tree.items.size()), name(shape) {
   for (Id id : tree.ids()) {
-    const Item &item = tree[id];
     name[id] = llvm::xxh3_64bits(tree.fullNameOf(id));
-    lineage[id] = shape[id] = shapeOf(tree, id, name[id]);
-    for (const Mention &use : item.uses)
-      if (use.definition != noId)
-        lineage[id] = llvm::hash_combine(lineage[id], ofValue[use.definition]);
-    for (unsigned index : llvm::seq(item.resultCount))
-      ofValue[item.result(index)] = llvm::hash_combine(lineage[id], index);
-    for (auto [index, argument] : llvm::enumerate(item.arguments))
-      ofValue[argument.definition] = llvm::hash_combine(lineage[id], ~index);
+    shape[id] = shapeOf(tree, id, name[id]);
   }
 }
 
 namespace {
 
-/// Links items by the surest evidence first.
+/// Many items may have one origin. This chooses the one that takes its place.
 class Matcher {
 public:
   Matcher(const OpTree &before, const OpTree &after, ArrayRef<Id> origins)
       : before(before), after(after), old(before), current(after),
-        counterparts(after.items.size()), isTaken(before.items.size()) {
+        matches(after.items.size()), isTaken(before.items.size()) {
     std::vector<Id> itemOf(before.listing.ops.size(), noId);
     for (Id id : before.ids())
       if (!before[id].isLabel())
         itemOf[before[id].op] = id;
     for (Id id : after.ids())
       if (!after[id].isLabel() && origins[after[id].op] != noId)
-        counterparts[id].origin = itemOf[origins[after[id].op]];
+        matches[id].origin = itemOf[origins[after[id].op]];
   }
 
-  std::vector<Counterpart> run() && {
+  std::vector<ItemMatch> run() && {
     link(OpTree::root, OpTree::root);
     matchSymbols(OpTree::root, OpTree::root);
     matchOrigins(old.shape, current.shape);
     matchOrigins(old.name, current.name);
-    matchInOrder();
-    matchMoved();
     matchReplacements();
     matchLabels();
-    return std::move(counterparts);
+    return std::move(matches);
   }
 
 private:
@@ -127,63 +113,16 @@ private:
         return;
       for (Id nested : llvm::seq(id, after[id].nestedEnd))
         link(match + nested - id, nested);
-      counterparts[id].kinship = Kinship::Identical;
+      matches[id].similarity = Similarity::Identical;
     });
   }
 
   void matchOrigins(ArrayRef<Key> oldKeys, ArrayRef<Key> keys) {
     for (Id id : after.ids())
-      if (Id origin = counterparts[id].origin; isNew(id) && origin != noId &&
-                                               !isTaken[origin] &&
-                                               oldKeys[origin] == keys[id])
+      if (Id origin = matches[id].origin; isNew(id) && origin != noId &&
+                                          !isTaken[origin] &&
+                                          oldKeys[origin] == keys[id])
         link(origin, id);
-  }
-
-  /// Constants lose their locations as they are hoisted and merged.
-  bool mayMatchByText(Id id) const {
-    return isNew(id) && !after[id].isLabel() &&
-           (counterparts[id].origin == noId || after[id].uses.empty());
-  }
-
-  void matchInOrder() {
-    Keys left = old, right = current;
-    auto fix = [](Keys &keys, Id id, Key key) {
-      keys.lineage[id] = keys.shape[id] = keys.name[id] = key;
-    };
-    for (Id id : before.ids())
-      if (isTaken[id])
-        fix(left, id, id);
-    for (Id id : after.ids()) {
-      Key unique = before.items.size() + id;
-      if (!mayMatchByText(id))
-        fix(right, id, isNew(id) ? unique : counterparts[id].before);
-      else if (after[id].uses.empty() && after[id].bodies.empty())
-        right.name[id] = unique;
-    }
-    for (Match match : align({{left.lineage, right.lineage},
-                              {left.shape, right.shape},
-                              {left.name, right.name}}))
-      if (isNew(match.after) && !isTaken[match.before])
-        link(match.before, match.after);
-  }
-
-  void matchMoved() {
-    auto scopeOf = [](const OpTree &tree, Id id) {
-      Id member = tree.memberAround(id);
-      return member == id ? tree[id].parent : member;
-    };
-    DenseMap<std::pair<Id, Key>, SmallVector<Id, 1>> left;
-    for (Id id : llvm::reverse(before.ids()))
-      if (!isTaken[id])
-        left[{scopeOf(before, id), old.lineage[id]}].push_back(id);
-    for (Id id : after.ids()) {
-      if (!mayMatchByText(id))
-        continue;
-      auto found = left.find(
-          {counterparts[scopeOf(after, id)].before, current.lineage[id]});
-      if (found != left.end() && !found->second.empty())
-        link(found->second.pop_back_val(), id);
-    }
   }
 
   /// Of the ops that were made from one, its place goes to the first that has
@@ -191,9 +130,9 @@ private:
   void matchReplacements() {
     std::vector<Id> best(before.items.size(), noId);
     for (Id id : after.ids()) {
-      Id origin = counterparts[id].origin;
+      Id origin = matches[id].origin;
       if (!isNew(id) || origin == noId || isTaken[origin] ||
-          counterparts[after[id].parent].origin == origin ||
+          matches[after[id].parent].origin == origin ||
           mnemonicOf(after.nameOf(id)) == "unrealized_conversion_cast")
         continue;
       const Item &replaced = before[origin];
@@ -220,38 +159,38 @@ private:
     };
     std::vector<Id> oldLabels = labelsOf(before), labels = labelsOf(after);
     for (Id id : after.ids()) {
-      Id source = isNew(id) ? counterparts[id].origin : counterparts[id].before;
+      Id source = isNew(id) ? matches[id].origin : matches[id].before;
       if (labels[id] == noId || !isNew(labels[id]) || source == noId)
         continue;
       if (Id label = oldLabels[source];
           label != noId && !isTaken[label] &&
-          before[label].parent == counterparts[after[id].parent].before)
+          before[label].parent == matches[after[id].parent].before)
         link(label, labels[id]);
     }
   }
 
-  bool isNew(Id id) const { return counterparts[id].before == noId; }
+  bool isNew(Id id) const { return matches[id].before == noId; }
 
   void link(Id oldId, Id id) {
     isTaken[oldId] = true;
-    counterparts[id].before = oldId;
-    counterparts[id].kinship = old.shape[oldId] == current.shape[id]
-                                   ? Kinship::Alike
-                                   : Kinship::Changed;
+    matches[id].before = oldId;
+    matches[id].similarity = old.shape[oldId] == current.shape[id]
+                                 ? Similarity::SameText
+                                 : Similarity::Changed;
   }
 
   const OpTree &before;
   const OpTree &after;
   Keys old;
   Keys current;
-  std::vector<Counterpart> counterparts;
+  std::vector<ItemMatch> matches;
   std::vector<bool> isTaken;
 };
 
 } // namespace
 
-std::vector<Counterpart> matchOps(const OpTree &before, const OpTree &after,
-                                  ArrayRef<Id> origins) {
+std::vector<ItemMatch> matchOps(const OpTree &before, const OpTree &after,
+                                ArrayRef<Id> origins) {
   return Matcher(before, after, origins).run();
 }
 

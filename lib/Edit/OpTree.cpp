@@ -1,4 +1,5 @@
 #include "lib/Edit/OpTree.h"
+#include "lib/Navigation/References.h"
 
 namespace lens {
 namespace {
@@ -93,7 +94,7 @@ private:
       definition.scope.begin = item.range.end;
       StringRef rest = listing.text[{name.range.end, item.range.end}].ltrim();
       if (rest.consume_front(":"))
-        definition.groupSize = leadingCount(rest.ltrim(), 1);
+        definition.groupSize = groupSizeIn(rest.ltrim());
     } else if (!item.isLabel()) {
       auto body = llvm::find_if(item.bodies, [&](const Body &candidate) {
         return candidate.range.begin >= name.range.end;
@@ -113,10 +114,9 @@ private:
     const Name &name = listing.names[nameId];
     if (!name.isUse())
       return;
-    StringRef suffix = listing.resultSuffix(name);
     Mention use{name.range, noId};
-    use.range.end += suffix.size();
-    unsigned index = leadingCount(suffix.substr(1), 0);
+    use.range.end += listing.resultSuffix(name).size();
+    unsigned index = resultNumber(listing, nameId);
     if (Id first =
             name.definition == noId ? noId : definitionOf[name.definition];
         first != noId && index < tree.definitions[first].groupSize) {
@@ -128,11 +128,12 @@ private:
     tree.items[id].uses.push_back(use);
   }
 
-  /// Text that MLIR has not seen may hold any number.
-  static unsigned leadingCount(StringRef text, unsigned least) {
+  /// Each result takes memory, and text that MLIR has not seen may claim
+  /// billions.
+  static unsigned groupSizeIn(StringRef text) {
     uint16_t count = 0;
     text.consumeInteger(10, count);
-    return std::max<unsigned>(count, least);
+    return std::max<unsigned>(count, 1);
   }
 
   OpTree &tree;

@@ -17,11 +17,25 @@ static std::string declarationOf(const Listing &listing, const OpSyntax &op) {
       .str();
 }
 
-bool PartialView::hideFaultAt(Offset offset, Id kept) {
-  constexpr unsigned maxFaults = 20;
+Error PartialView::hideErrors(Id kept, function_ref<Error(std::string)> parse) {
+  constexpr unsigned maxErrors = 20;
+  for (unsigned errors = 0;; ++errors) {
+    bool hasHidden = false;
+    Error error = llvm::handleErrors(
+        parse(text()), [&](std::unique_ptr<InvalidIR> invalid) {
+          std::optional<Range> place = invalid->error.range;
+          hasHidden = kept != noId && errors < maxErrors && place &&
+                      hideMemberAt(place->begin, kept);
+          return hasHidden ? Error::success() : Error(std::move(invalid));
+        });
+    if (error || !hasHidden)
+      return error;
+  }
+}
+
+bool PartialView::hideMemberAt(Offset offset, Id kept) {
   Id member = listing.memberAround(listing.opAt(toListing(offset)));
-  if (member == noId || member == listing.memberAround(kept) ||
-      ++faults > maxFaults)
+  if (member == noId || member == listing.memberAround(kept))
     return false;
   const OpSyntax &op = listing.ops[member];
   auto found = hidden.find(member);
@@ -56,11 +70,19 @@ Offset PartialView::toListing(Offset offset) const {
   return offset;
 }
 
-std::vector<TextEdit> PartialView::edits() const {
+Offset PartialView::fromListing(Offset offset) const {
+  Offset shifted = offset;
+  for (const Hidden &member : llvm::make_second_range(hidden))
+    if (member.edit.range.end <= offset)
+      shifted += member.edit.replacement.size() - member.edit.range.size();
+  return shifted;
+}
+
+std::string PartialView::text() const {
   std::vector<TextEdit> all;
   for (const Hidden &member : llvm::make_second_range(hidden))
     all.push_back(member.edit);
-  return all;
+  return applyEdits(listing.text.str(), std::move(all));
 }
 
 std::vector<Id> PartialView::omitted() const {

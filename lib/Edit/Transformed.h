@@ -1,4 +1,4 @@
-// What comes of applying a pipeline to text.
+// The result of applying a pipeline to text.
 
 #ifndef LENS_EDIT_TRANSFORMED_H
 #define LENS_EDIT_TRANSFORMED_H
@@ -7,18 +7,18 @@
 
 namespace lens {
 
-/// How much of a chunk a pipeline has to change, to do its work on a function.
-enum class Reach : uint8_t {
+/// How much of a chunk has to change when a pipeline is applied to a function.
+enum class EditScope : uint8_t {
   Nothing,
   Function,
   /// It also adds symbols, or sets attributes of the modules around it.
-  Surroundings,
+  FunctionAndSymbols,
   /// Other ops would no longer fit the function, or none was given.
   Module,
 };
 
 struct Transformed {
-  Reach reach = Reach::Nothing;
+  EditScope scope = EditScope::Nothing;
   /// In order. The edited text parses to the pipeline's result.
   std::vector<TextEdit> edits;
   /// What could not be edited op by op, in words: "@f", or "the module".

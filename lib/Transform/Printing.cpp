@@ -1,17 +1,14 @@
 #include "lib/Transform/Printing.h"
-#include "lib/Diff/Align.h"
+#include "lib/Diff/InferredLinks.h"
 #include "lib/Edit/Locations.h"
-#include "lib/Edit/OpTree.h"
-#include "lib/Edit/Resources.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/IRMapping.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
 
 namespace lens {
 
-static void forgetMadeUpLocations(Operation *op) {
+static void dropParserLocations(Operation *op) {
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](FileLineColLoc location) -> Attribute {
     if (location.getFilename() == bufferName)
@@ -34,7 +31,7 @@ std::string printOp(Operation *op, PrintStyle style,
   IRMapping mapping;
   if (style.withLocations) {
     copy = op->clone(mapping);
-    forgetMadeUpLocations(*copy);
+    dropParserLocations(*copy);
   }
   Operation *shown = copy ? *copy : op;
   AsmState::LocationMap placesInCopy;
@@ -58,26 +55,21 @@ std::string printOp(Operation *op, PrintStyle style,
 
 PrintedModule::PrintedModule(ModuleOp module, PrintStyle style) {
   AsmState::LocationMap places;
-  printed.emplace(printOp(module, style, &places));
+  listing = std::make_shared<KeyedListing>(printOp(module, style, &places));
   // The printer miscounts lines where an op breaks one by itself, so only the
   // order is of use.
   std::vector<std::pair<Operation *, std::pair<unsigned, unsigned>>> ops(
       places.begin(), places.end());
   llvm::sort(ops, llvm::less_second());
-  auto keyOf = [](StringRef name) -> Key {
-    return llvm::hash_value(mnemonicOf(name));
-  };
-  std::vector<Key> known, indexed;
-  for (Operation *op : llvm::make_first_range(ops))
-    known.push_back(keyOf(op->getName().getStringRef()));
-  for (Id op : llvm::seq<Id>(printed->ops.size()))
-    indexed.push_back(keyOf(printed->opName(op)));
-  locations.resize(indexed.size());
-  for (Match match : align({{known, indexed}}))
+  auto names = llvm::map_to_vector(ops, [](const auto &entry) {
+    return entry.first->getName().getStringRef();
+  });
+  locations.resize(listing->ops.size());
+  for (Match match : matchByName(names, opNamesOf(*listing)))
     locations[match.after] = ops[match.before].first->getLoc();
 }
 
-/// Ops that are fused give way to one that stands for the last of them.
+/// An op with a fused location belongs to the last of the fused ops.
 static Id findOwner(LocationAttr location,
                     const DenseMap<Attribute, Id> &owners) {
   if (!location || owners.contains(location))
@@ -92,18 +84,18 @@ static Id findOwner(LocationAttr location,
   return last;
 }
 
-std::vector<Id> PrintedModule::originsIn(const PrintedModule &input) const {
-  // A location that the user gave to several ops tells nothing.
+std::vector<Id> PrintedModule::sourcesIn(const PrintedModule &input) const {
+  // A location that the user gave to several ops identifies none of them.
   DenseMap<Attribute, Id> owners;
   for (auto [op, location] : llvm::enumerate(input.locations))
     if (location && !isa<UnknownLoc>(location))
       if (auto [entry, isFirst] = owners.try_emplace(location, op); !isFirst)
         entry->second = noId;
 
-  std::vector<Id> origins;
+  std::vector<Id> sources;
   for (LocationAttr location : locations)
-    origins.push_back(findOwner(location, owners));
-  return origins;
+    sources.push_back(findOwner(location, owners));
+  return sources;
 }
 
 Aliases collectAliases(const AsmParserState &state,
@@ -126,18 +118,15 @@ Aliases collectAliases(const AsmParserState &state,
   return aliases;
 }
 
-std::string printNewResources(ModuleOp module, StringRef printed,
-                              StringRef known) {
-  llvm::StringSet<> added = findNewResources(known, printed);
-  if (added.empty())
-    return "";
+std::string printResourceSection(ModuleOp module,
+                                 const llvm::StringSet<> &names) {
   std::string whole;
   llvm::raw_string_ostream os(whole);
   module.print(os, OpPrintingFlags().assumeVerified());
   SmallVector<StringRef> entries;
   for (StringRef line :
        llvm::split(StringRef(whole).rsplit("{-#").second, '\n'))
-    if (added.contains(line.split(": \"").first.ltrim()))
+    if (names.contains(line.split(": \"").first.ltrim()))
       entries.push_back(line.rtrim(','));
   if (entries.empty())
     return "";

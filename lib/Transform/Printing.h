@@ -3,11 +3,12 @@
 #ifndef LENS_TRANSFORM_PRINTING_H
 #define LENS_TRANSFORM_PRINTING_H
 
+#include "lib/Diff/KeyedListing.h"
 #include "lib/Document/Source.h"
 #include "lib/Edit/Aliases.h"
-#include "lib/Syntax/Listing.h"
 #include "lib/Transform/DistinctNumbers.h"
 #include "mlir/IR/AsmState.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace lens {
 
@@ -15,7 +16,7 @@ namespace lens {
 constexpr StringLiteral bufferName = "<buffer>";
 
 struct PrintStyle {
-  /// Those that the parser made up are never printed.
+  /// Those that the parser added are never printed.
   bool withLocations = false;
   bool isGeneric = false;
   /// Null for the printer's own.
@@ -27,17 +28,14 @@ std::string printOp(mlir::Operation *op, PrintStyle style = {},
                     mlir::AsmState::LocationMap *places = nullptr);
 
 /// A print of a module, and the location of each op in it.
-class PrintedModule {
-public:
+struct PrintedModule {
   PrintedModule(mlir::ModuleOp module, PrintStyle style);
 
-  const Listing &listing() const { return *printed; }
   /// For each op, the one of `input` whose location it has, or `noId`. Passes
   /// hand locations on, and the parser gives each op one of its own.
-  std::vector<Id> originsIn(const PrintedModule &input) const;
+  std::vector<Id> sourcesIn(const PrintedModule &input) const;
 
-private:
-  std::optional<Listing> printed;
+  std::shared_ptr<const KeyedListing> listing;
   std::vector<mlir::LocationAttr> locations;
 };
 
@@ -45,10 +43,9 @@ Aliases collectAliases(const mlir::AsmParserState &state,
                        const DistinctNumbers &numbers,
                        function_ref<Offset(llvm::SMLoc)> offsetOf);
 
-/// A `{-# #-}` section with the resources that `module` uses and that `known`
-/// does not name, or nothing.
-std::string printNewResources(mlir::ModuleOp module, StringRef printed,
-                              StringRef known);
+/// A `{-# #-}` section with the resources of `module` that have these names.
+std::string printResourceSection(mlir::ModuleOp module,
+                                 const llvm::StringSet<> &names);
 
 } // namespace lens
 

@@ -1,24 +1,58 @@
 #include "server/edit/ToolTransformer.h"
-#include "lib/Diff/InferredLinks.h"
 #include "lib/Edit/Locations.h"
-#include "lib/Edit/Merge.h"
-#include "lib/Edit/Resources.h"
-#include "lib/Edit/SmallEdits.h"
 #include "lib/Syntax/Functions.h"
 
 namespace lens {
+namespace {
 
-ToolTransformer::ToolTransformer(ToolSession session, std::string chunk,
-                                 std::optional<Offset> functionStart)
-    : session(std::move(session)), written(std::move(chunk)),
-      keepsLocations(hasLocations(written.text)) {
-  if (!functionStart)
-    return;
-  function = written.opAt(*functionStart);
-  // Passes take a private function's callers to be those that they see.
-  if (!written.isUsedOutside(function))
-    for (Id op : Units(written).functionsUnneededBy(function))
-      view->omit(op);
+class ToolTransformer final : public Transformer {
+public:
+  ToolTransformer(TransformInput input, ToolSession session)
+      : Transformer(std::move(input), /*isExternal=*/true),
+        session(std::move(session)) {}
+
+private:
+  using Print = std::shared_ptr<const KeyedListing>;
+
+  Error parse(std::string text) override;
+  Expected<EditScope> run(const Pipeline &pipeline) override;
+  Expected<Prints> printForMerge(bool isGeneric) override;
+  Expected<std::string> printResult(bool isGeneric) override {
+    return textOf(
+        print(result->text.str(), /*withLocations=*/false, isGeneric));
+  }
+  /// A print without aliases has the names of resources, and not their data.
+  Expected<std::string> printResources(const llvm::StringSet<> &) override {
+    return createStringError("a result with new resources cannot be written "
+                             "as an edit through --opt");
+  }
+  Expected<std::string> reprint(const std::string &text) override {
+    return textOf(print(text, /*withLocations=*/false));
+  }
+  std::unique_ptr<Transformer> create(TransformInput input) const override {
+    return createToolTransformer(std::move(input), session);
+  }
+
+  Expected<Print> print(StringRef text, bool withLocations,
+                        bool isGeneric = false, Pipeline pipeline = {}) const;
+  static Expected<std::string> textOf(Expected<Print> print) {
+    if (!print)
+      return print.takeError();
+    return (*print)->text.str().str();
+  }
+  EditScope keepOnlyFunction();
+
+  ToolSession session;
+  Print original;
+  Print result;
+};
+
+} // namespace
+
+std::unique_ptr<Transformer> createToolTransformer(TransformInput input,
+                                                   ToolSession session) {
+  return std::make_unique<ToolTransformer>(std::move(input),
+                                           std::move(session));
 }
 
 /// Only such a print can be merged. A script around the tool may write
@@ -32,56 +66,54 @@ static bool isOneModule(const Listing &print) {
          });
 }
 
-Expected<std::string> ToolTransformer::print(StringRef text, bool withLocations,
-                                             Pipeline pipeline) const {
-  pipeline.printsGenericForm = false;
+Expected<ToolTransformer::Print>
+ToolTransformer::print(StringRef text, bool withLocations, bool isGeneric,
+                       Pipeline pipeline) const {
+  pipeline.printsGenericForm = isGeneric;
   pipeline.printsLocations = withLocations;
   pipeline.printsLocalScope = true;
   Text whole(text.str());
-  Expected<std::string> printed =
-      session.print(ChunkText(whole, {0, whole.size()}).text, pipeline);
-  if (!printed)
-    return printed;
-  printed->resize(StringRef(*printed).rtrim().size());
-  if (!isOneModule(Listing(*printed)))
+  ChunkText chunk(whole, {0, whole.size()});
+  Expected<ToolSession::Result> run = session.run(chunk.text, pipeline);
+  if (!run)
+    return run.takeError();
+  if (!run->outcome.succeeded()) {
+    shiftDiagnostics(run->outcome.diagnostics, chunk.begin);
+    return llvm::make_error<InvalidIR>(run->outcome.diagnostics);
+  }
+  std::string printed = std::move(run->ir);
+  printed.resize(StringRef(printed).rtrim().size());
+  if (withLocations)
+    printed = withoutUnknownLocations(
+        Text(dropParserLocations(Text(std::move(printed)), written.text)));
+  auto listing = std::make_shared<KeyedListing>(std::move(printed));
+  if (!isOneModule(*listing))
     return createStringError("what " + session.tool().name() +
                              " wrote to -o is not one module of MLIR text");
-  if (!withLocations)
-    return printed;
-  return withoutUnknownLocations(
-      Text(forgetMadeUpPlaces(Text(std::move(*printed)), written.text)));
+  return listing;
 }
 
-Error ToolTransformer::printOriginal() {
-  Expected<std::string> printed =
-      print(applyEdits(written.text.str(), view->edits()), keepsLocations);
-  if (printed) {
-    original.emplace(std::move(*printed));
-    return Error::success();
-  }
-  if (!printed.errorIsA<ToolError>())
-    return printed.takeError();
-  std::string cause = toString(printed.takeError());
-  if (view->omitted().empty())
-    return createStringError("the IR is not valid: " + cause);
-  // An op may need others that it does not name as symbols.
-  view.emplace(written);
-  return printOriginal();
-}
-
-Expected<ToolTransformer::Outcome>
-ToolTransformer::run(const Pipeline &pipeline) {
-  if (Error error = original ? Error::success() : printOriginal())
+Error ToolTransformer::parse(std::string text) {
+  if (Error error = print(text, keepsLocations).moveInto(original))
     return error;
-  Expected<std::string> result = print(
-      applyEdits(written.text.str(), view->edits()), keepsLocations, pipeline);
-  if (!result)
-    return result.takeError();
-  if (*result == original->text.str())
-    return Outcome();
-  if (function == noId)
-    return Outcome{Reach::Module, std::move(*result)};
-  return keepShareOfFunction(Listing(std::move(*result)));
+  // An alias is used only if its value is written as the printer writes it.
+  for (const Name &name : written.names)
+    if (name.kind == NameKind::Alias && !name.isUse() && name.op != noId) {
+      Offset end = written.ops[name.op].range.end;
+      aliases.add(written.text[name.range].str(),
+                  written.text[{name.range.end, end}].ltrim(" \t="), end);
+    }
+  return Error::success();
+}
+
+Expected<EditScope> ToolTransformer::run(const Pipeline &pipeline) {
+  if (Error error =
+          print(view.text(), keepsLocations, /*isGeneric=*/false, pipeline)
+              .moveInto(result))
+    return error;
+  if (result->text.str() == original->text.str())
+    return EditScope::Nothing;
+  return function == noId ? EditScope::Module : keepOnlyFunction();
 }
 
 static std::optional<Range> findSymbol(const Listing &listing, StringRef path) {
@@ -91,116 +123,30 @@ static std::optional<Range> findSymbol(const Listing &listing, StringRef path) {
   return std::nullopt;
 }
 
-ToolTransformer::Outcome
-ToolTransformer::keepShareOfFunction(const Listing &result) const {
+EditScope ToolTransformer::keepOnlyFunction() {
   std::string path = symbolsAround(written, function);
   std::optional<Range> old = findSymbol(*original, path);
-  std::optional<Range> current = findSymbol(result, path);
+  std::optional<Range> current = findSymbol(*result, path);
   if (!old || !current)
-    return {Reach::Module, ""};
-  if (original->text[*old] == result.text[*current])
-    return {};
-  // The tool refuses this if the function needs new symbols, or new callers.
-  std::optional<std::string> spliced = llvm::expectedToOptional(print(
-      applyEdits(original->text.str(), {{*old, result.text[*current].str()}}),
-      keepsLocations));
-  return {spliced ? Reach::Function : Reach::Module, spliced.value_or("")};
+    return EditScope::Module;
+  if (original->text[*old] == result->text[*current])
+    return EditScope::Nothing;
+  // The tool rejects this if the function needs new symbols, or new callers.
+  std::string spliced =
+      applyEdits(original->text.str(), {{*old, result->text[*current].str()}});
+  return llvm::errorToBool(print(spliced, keepsLocations).moveInto(result))
+             ? EditScope::Module
+             : EditScope::Function;
 }
 
-/// They count only where the user spells their values as the printer does.
-static Aliases aliasesOf(const Listing &written) {
-  Aliases aliases;
-  for (const Name &name : written.names)
-    if (name.kind == NameKind::Alias && !name.isUse() && name.op != noId) {
-      Offset end = written.ops[name.op].range.end;
-      aliases.add(written.text[name.range].str(),
-                  written.text[{name.range.end, end}].ltrim(" \t="), end);
-    }
-  return aliases;
-}
-
-/// What an op without operands and regions says between its name and its type.
-static std::optional<StringRef> valueOfConstant(const Listing &listing, Id op) {
-  const OpSyntax &syntax = listing.ops[op];
-  StringRef rest = listing.text[{syntax.name.end, syntax.range.end}];
-  if (syntax.firstRegion != noId || rest.contains('%'))
-    return std::nullopt;
-  return rest.split(" loc(").first.split(" : ").first;
-}
-
-/// A folded value looks much like the constants that it was computed from.
-static bool isOtherConstant(const Listing &before, Id old, const Listing &after,
-                            Id op) {
-  std::optional<StringRef> value = valueOfConstant(after, op);
-  std::optional<StringRef> oldValue = valueOfConstant(before, old);
-  return before.opName(old) == after.opName(op) && value && oldValue &&
-         value != oldValue;
-}
-
-static std::vector<Id> originsOf(const KeyedListing &before,
-                                 const KeyedListing &after) {
-  std::vector<OpLink> sources = listPrintedOps(before);
-  std::vector<Id> origins(after.ops.size(), noId);
-  for (const OpLink &link : inferLinks(Diff(before, after))) {
-    if (link.source == noId)
-      continue;
-    Id op = after.owner[link.line];
-    Id old = before.owner[sources[link.source].line];
-    if (op != noId && old != noId && !isOtherConstant(before, old, after, op))
-      origins[op] = old;
-  }
-  return origins;
-}
-
-Expected<Transformed> ToolTransformer::merge(const Outcome &outcome) const {
-  // Such a print has the names of resources, and not their contents.
-  if (!findNewResources(written.text.str(), outcome.printed).empty())
-    return createStringError("a result with new resources cannot be written "
-                             "as an edit through --opt");
-  KeyedListing after(outcome.printed);
-  std::vector<Id> omitted = view->omitted();
-  std::vector<Id> origins = originsOf(*original, after);
-  Aliases aliases = aliasesOf(written);
-  // The parser may simplify what the printer wrote.
-  Expected<std::string> expected =
-      print(outcome.printed, /*withLocations=*/false);
-  if (!expected)
-    return createStringError("the result cannot be written as text: " +
-                             toString(expected.takeError()));
-  using enum Reprint::Extent;
-  for (Reprint::Extent extent : {Listed, Changed, All}) {
-    if (extent == All && function != noId)
-      break;
-    Reprint reprint{extent, {}};
-    std::vector<TextEdit> edits = smallEdits(
-        written.text, Text(mergeText({written, omitted, aliases, *original,
-                                      after, origins, reprint})));
-    if (llvm::expectedToOptional(
-            print(view->hideAlikeIn(applyEdits(written.text.str(), edits)),
-                  /*withLocations=*/false)) == *expected)
-      return Transformed{outcome.reach, std::move(edits), reprint.describe()};
-  }
-  return createStringError("the result cannot be written as text: it would "
-                           "mean something else");
-}
-
-Expected<Transformed> ToolTransformer::apply(const Pipeline &pipeline) {
-  Expected<Outcome> outcome = run(pipeline);
-  if (!outcome)
-    return outcome.takeError();
-  if (outcome->reach == Reach::Nothing)
-    return Transformed();
-  if (outcome->reach == Reach::Module && function != noId)
-    return ToolTransformer(session, written.text.str().str(), std::nullopt)
-        .apply(pipeline);
-  return merge(*outcome);
-}
-
-Expected<Transformed> ToolTransformer::tryOut(const Pipeline &pipeline) {
-  Expected<Outcome> outcome = run(pipeline);
-  if (!outcome)
-    return outcome.takeError();
-  return Transformed{outcome->reach, {}, {}};
+Expected<Transformer::Prints> ToolTransformer::printForMerge(bool isGeneric) {
+  Prints prints{original, result};
+  if (isGeneric)
+    for (Print *side : {&prints.before, &prints.after})
+      if (Error error = print((*side)->text.str(), keepsLocations, isGeneric)
+                            .moveInto(*side))
+        return error;
+  return prints;
 }
 
 } // namespace lens

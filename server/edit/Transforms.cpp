@@ -5,11 +5,9 @@
 
 namespace lens {
 
-static Error
-transformThroughTool(const ToolSession &session, StringRef chunk,
-                     const TransformJob &job,
-                     function_ref<void(TransformJob::Reply &)> onResult) {
-  ToolTransformer transformer(session, chunk.str(), job.function);
+Error runTransformJob(const TransformJob &job, Transformer &transformer,
+                      function_ref<void(TransformJob::Reply &)> onResult,
+                      function_ref<Error(Error)> explain) {
   for (const std::string &text : job.pipelines) {
     Expected<Pipeline> pipeline = parsePipeline(text);
     if (!pipeline)
@@ -22,14 +20,15 @@ transformThroughTool(const ToolSession &session, StringRef chunk,
     if (error.isA<Cancelled>())
       return error;
     if (error)
-      result.error = toString(std::move(error));
+      result.error =
+          toString(explain ? explain(std::move(error)) : std::move(error));
     onResult(result);
   }
   return Error::success();
 }
 
-/// Runs a job on one chunk. `onResult` hears each pipeline's, in order, and
-/// `lastPass` is kept at the pass that started last.
+/// Runs a job on one chunk. `onResult` gets each pipeline's result in order,
+/// and `lastPass` is kept at the pass that started last.
 static Error transform(WorkerPool &workers, const Listing &listing,
                        const Chunk &chunk, Id function, TransformJob job,
                        const std::stop_token &stop, std::string &lastPass,
@@ -38,8 +37,12 @@ static Error transform(WorkerPool &workers, const Listing &listing,
   if (function != noId)
     job.function = listing.ops[function].range.begin - chunk.range.begin;
   if (workers.toolchain.opt)
-    return transformThroughTool({workers, stop}, listing.text[chunk.range], job,
-                                onResult);
+    return runTransformJob(
+        job,
+        *createToolTransformer(
+            {listing.text[chunk.range].str(), job.function, job.firstLine},
+            {workers, stop}),
+        onResult);
   Error error =
       workers.run(job, listing.text[chunk.range], stop,
                   [&](TransformJob::Reply reply, const std::string &) {
@@ -61,7 +64,7 @@ static const Chunk &chunkOf(const Listing &listing, Id op) {
 
 Expected<Transformed> applyPipeline(WorkerPool &workers,
                                     const Snapshot &snapshot,
-                                    StringRef pipeline, Target target,
+                                    StringRef pipeline, PipelineTarget target,
                                     const std::stop_token &stop) {
   const Listing &listing = snapshot.listing();
   TransformJob job;
@@ -79,7 +82,7 @@ Expected<Transformed> applyPipeline(WorkerPool &workers,
       return error;
     if (result.error)
       return createStringError(*result.error);
-    all.reach = std::max(all.reach, result.transformed.reach);
+    all.scope = std::max(all.scope, result.transformed.scope);
     llvm::append_range(all.reprinted, result.transformed.reprinted);
     for (TextEdit &edit : result.transformed.edits)
       all.edits.push_back({{edit.range.begin + chunk.range.begin,
@@ -128,10 +131,10 @@ std::vector<OfferedPass> PassTrials::passesAt(const SnapshotPtr &snapshot,
           transform(workers, listing, chunkOf(listing, function), function, job,
                     stopWork, lastPass, [&](const TransformJob::Reply &result) {
                       const std::string &pass = untried.consume_front();
-                      Reach reach = result.transformed.reach;
-                      if (reach == Reach::Nothing)
+                      EditScope scope = result.transformed.scope;
+                      if (scope == EditScope::Nothing)
                         return;
-                      effective.push_back({pass, reach > Reach::Function});
+                      effective.push_back({pass, scope > EditScope::Function});
                       publish(effective);
                     });
       // If the parser crashes, no pass can be tried.

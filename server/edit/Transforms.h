@@ -10,8 +10,16 @@
 
 namespace lens {
 
+class Transformer;
+
+/// Applies or tries each pipeline of `job`, in a worker or with a tool.
+/// `explain` may add to the error of one that fails.
+Error runTransformJob(const TransformJob &job, Transformer &transformer,
+                      function_ref<void(TransformJob::Reply &)> onResult,
+                      function_ref<Error(Error)> explain = nullptr);
+
 /// What a pipeline is applied to.
-struct Target {
+struct PipelineTarget {
   /// `noId` for the whole document.
   Id function = noId;
   /// Stands for the function's whole chunk.
@@ -21,7 +29,7 @@ struct Target {
 /// There are no edits if nothing changes.
 Expected<Transformed> applyPipeline(WorkerPool &workers,
                                     const Snapshot &snapshot,
-                                    StringRef pipeline, Target target,
+                                    StringRef pipeline, PipelineTarget target,
                                     const std::stop_token &stop);
 
 struct OfferedPass {

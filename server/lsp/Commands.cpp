@@ -29,7 +29,7 @@ static void inform(Session &session, const std::string &message) {
 static std::vector<std::string> remarksOn(const Transformed &result,
                                           bool isForFunction) {
   std::vector<std::string> remarks;
-  if (isForFunction && result.reach == Reach::Module)
+  if (isForFunction && result.scope == EditScope::Module)
     remarks.emplace_back(
         "The pipeline cannot change this function alone, so it "
         "was applied to the whole module.");
@@ -47,7 +47,7 @@ static Expected<Json> applyToBuffer(const Query &query) {
       !version.is_null() && version != query.snapshot->version)
     return textHasChanged();
   std::string pipeline = argument.at("pipeline");
-  Target target{noId, argument.value("wholeModule", Json()) == true};
+  PipelineTarget target{noId, argument.value("wholeModule", Json()) == true};
   if (!argument.value("position", Json()).is_null()) {
     target.function = query.listing().functionAt(query.cursor());
     if (target.function == noId)

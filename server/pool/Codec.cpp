@@ -81,7 +81,7 @@ MEMBERS(PassEffect, opsByDialect)
 
 MEMBERS(TransformJob, function, pipelines, firstLine, isTrial)
 MEMBERS(TransformJob::Reply, startingPass, transformed, error)
-MEMBERS(Transformed, reach, edits, reprinted)
+MEMBERS(Transformed, scope, edits, reprinted)
 MEMBERS(ConvertJob, fileName, toBytecode)
 MEMBERS(LayoutJob, format)
 MEMBERS(ProgramJob, program, arguments, wantsResult, isConfined, passes,

@@ -53,7 +53,7 @@ struct TransformJob {
   std::vector<std::string> pipelines;
   /// Of the chunk, counted from 1.
   unsigned firstLine = 1;
-  /// Asks how far each pipeline reaches, and for no edits.
+  /// Asks only for the scope of each pipeline, and for no edits.
   bool isTrial = false;
 
   /// One as each pass starts, and one without a pass as each pipeline ends.

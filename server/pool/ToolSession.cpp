@@ -84,8 +84,7 @@ Expected<std::string> ToolSession::print(const Text &input,
   if (!result)
     return result.takeError();
   if (!result->outcome.succeeded())
-    return llvm::make_error<ToolError>(
-        firstError(result->outcome.diagnostics).message);
+    return createStringError(firstError(result->outcome.diagnostics).message);
   return std::move(result->ir);
 }
 

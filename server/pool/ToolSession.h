@@ -7,15 +7,6 @@
 
 namespace lens {
 
-/// The tool has run, and has not given IR.
-class ToolError : public llvm::ErrorInfo<ToolError, llvm::StringError> {
-public:
-  static inline char ID = 0;
-
-  explicit ToolError(const Twine &cause)
-      : ErrorInfo(cause, llvm::inconvertibleErrorCode()) {}
-};
-
 /// The pool must have a tool.
 struct ToolSession {
   struct Result {
@@ -33,7 +24,7 @@ struct ToolSession {
                              function_ref<void(StringRef)> onErrors = {}) const;
   /// Has it parse, verify and print `input`, after any passes of `pipeline`.
   Expected<Result> run(const Text &input, const Pipeline &pipeline = {}) const;
-  /// The same, but fails with a `ToolError` that has the tool's first error.
+  /// The same, but fails with the tool's first error.
   Expected<std::string> print(const Text &input,
                               const Pipeline &pipeline = {}) const;
   /// For a run that has failed without a diagnostic.

@@ -309,12 +309,9 @@ private:
     PartialView view(after);
     for (Id op : run.file->units().functionsUnneededBy(function))
       view.omit(op);
-    std::vector<TextEdit> omissions = view.edits();
-    Offset hidden = 0;
-    for (const TextEdit &omission : omissions)
-      if (omission.range.begin < change.inserted.begin)
-        hidden += omission.range.size() - omission.replacement.size();
-    std::string text = applyEdits(after.text.str(), std::move(omissions));
+    Offset hidden =
+        change.inserted.begin - view.fromListing(change.inserted.begin);
+    std::string text = view.text();
     StringRef symbol = after.symbolOf(function);
     const LoadedDialects &dialects = run.checkpoints.inputDialects;
     std::optional<LiveRun> fresh =

@@ -61,28 +61,27 @@ Expected<OpExplanation> explainOp(WorkerPool &workers, const Snapshot &snapshot,
   start -= chunk.begin;
   Listing written(whole.text[chunk].str());
   PartialView view(written);
-  while (true) {
-    std::vector<TextEdit> edits = view.edits();
-    Offset shifted = start;
-    for (const TextEdit &edit : edits)
-      if (edit.range.end <= start)
-        shifted += edit.replacement.size() - edit.range.size();
-    auto visible = std::make_shared<Snapshot>(
-        snapshot.name, std::make_shared<Text>(
-                           applyEdits(written.text.str(), std::move(edits))));
-    std::shared_ptr<TraceSource> source =
-        makePipelineSource(workers, visible, pipeline);
-    if (Error error = source->read({.wantsDeclined = true}, [] {}, stop))
-      return error;
-    const Trace &trace = source->trace();
-    if (trace.input().outcome.succeeded())
-      return explainSteps(trace, visible->listing(), shifted);
-    Diagnostic error = firstError(trace.input().outcome.diagnostics);
-    if (!error.range ||
-        !view.hideFaultAt(error.range->begin, written.opAt(start)))
-      return createStringError("the IR around this op is not valid: " +
-                               error.message);
-  }
+  OpExplanation explanation;
+  Error error =
+      view.hideErrors(written.opAt(start), [&](std::string text) -> Error {
+        auto visible = std::make_shared<Snapshot>(
+            snapshot.name, std::make_shared<Text>(std::move(text)));
+        std::shared_ptr<TraceSource> source =
+            makePipelineSource(workers, visible, pipeline);
+        if (Error error = source->read({.wantsDeclined = true}, [] {}, stop))
+          return error;
+        const Trace &trace = source->trace();
+        if (!trace.input().outcome.succeeded())
+          return llvm::make_error<InvalidIR>(trace.input().outcome.diagnostics);
+        return explainSteps(trace, visible->listing(), view.fromListing(start))
+            .moveInto(explanation);
+      });
+  if (error.isA<InvalidIR>())
+    return createStringError("the IR around this op is not valid: " +
+                             toString(std::move(error)));
+  if (error)
+    return error;
+  return explanation;
 }
 
 } // namespace lens

@@ -5,7 +5,8 @@
 #include "lib/Document/Context.h"
 #include "lib/Document/FindNextTokens.h"
 #include "lib/Document/Inspect.h"
-#include "lib/Transform/Transformer.h"
+#include "lib/Transform/MLIRTransformer.h"
+#include "server/edit/Transforms.h"
 #include "server/pool/Descendants.h"
 #include "server/worker/Confinement.h"
 #include "server/worker/Graphviz.h"
@@ -64,22 +65,15 @@ static Error serve(const InspectJob &job, const std::string &text) {
 }
 
 static Error transform(const TransformJob &job, std::string &chunk) {
-  Transformer transformer(std::move(chunk), job.function, job.firstLine);
   auto announce = [](StringRef pass) {
     reply(TransformJob::Reply{pass.str(), {}, {}});
   };
-  for (const std::string &text : job.pipelines) {
-    Expected<Pipeline> pipeline = parsePipeline(text);
-    if (!pipeline)
-      return pipeline.takeError();
-    TransformJob::Reply result;
-    if (Error error = (job.isTrial ? transformer.tryOut(*pipeline, announce)
-                                   : transformer.apply(*pipeline, announce))
-                          .moveInto(result.transformed))
-      result.error = toString(withPrintedCause(std::move(error)));
-    reply(result);
-  }
-  return Error::success();
+  return runTransformJob(
+      job,
+      *createMLIRTransformer({std::move(chunk), job.function, job.firstLine},
+                             announce),
+      [](const TransformJob::Reply &result) { reply(result); },
+      withPrintedCause);
 }
 
 static Error serve(const TransformJob &job, std::string &chunk) {

@@ -1,5 +1,5 @@
-#include "lib/Transform/Transformer.h"
 #include "lib/Edit/LikelyPasses.h"
+#include "lib/Transform/MLIRTransformer.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "test/unit/Testing.h"
 
@@ -14,8 +14,8 @@ static std::string applyTo(StringRef pipeline, StringRef text) {
   if (Listing listing(marked.text); marked.cursor)
     function = listing.ops[listing.functionAt(*marked.cursor)].range.begin;
   Expected<Transformed> result =
-      Transformer(marked.text, function)
-          .apply(llvm::cantFail(parsePipeline(pipeline)), [](StringRef) {});
+      createMLIRTransformer({marked.text, function}, [](StringRef) {
+      })->apply(llvm::cantFail(parsePipeline(pipeline)));
   if (!result)
     return "error: " + toString(result.takeError());
   return result->edits.empty() ? "unchanged"

@@ -1,4 +1,4 @@
-#include "lib/Transform/Transplant.h"
+#include "lib/Transform/ReplaceFunction.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/Verifier.h"
 
@@ -54,14 +54,14 @@ static size_t countUnnamed(Operation *container) {
                         [](Operation &op) { return !symbolOf(op); });
 }
 
-Reach transplant(Operation *current, Operation *old,
-                 function_ref<bool(StringRef)> isHidden) {
+EditScope replaceFunction(Operation *current, Operation *old,
+                          function_ref<bool(StringRef)> isHidden) {
   SmallVector<Level, 2> levels;
   for (Operation *from = current->getParentOp(), *to = old->getParentOp();
        from || to; from = from->getParentOp(), to = to->getParentOp()) {
     if (!from || !to || from->getName() != to->getName() ||
         countUnnamed(from) > countUnnamed(to))
-      return Reach::Module;
+      return EditScope::Module;
     Level &level = levels.emplace_back();
     level.current = from;
     level.old = to;
@@ -71,11 +71,12 @@ Reach transplant(Operation *current, Operation *old,
   }
 
   DenseSet<Operation *> needed = findNeeded(current, levels);
-  Reach reach = needed.empty() ? Reach::Function : Reach::Surroundings;
+  EditScope scope =
+      needed.empty() ? EditScope::Function : EditScope::FunctionAndSymbols;
   for (const Level &level : levels) {
     if (level.old->getAttrDictionary() != level.current->getAttrDictionary()) {
       level.old->setAttrs(level.current->getAttrDictionary());
-      reach = Reach::Surroundings;
+      scope = EditScope::FunctionAndSymbols;
     }
     Operation *previous = nullptr;
     for (Operation &op : llvm::make_early_inc_range(membersOf(level.current))) {
@@ -84,7 +85,7 @@ Reach transplant(Operation *current, Operation *old,
         continue;
       }
       if (isHidden(symbolOf(op)))
-        return Reach::Module;
+        return EditScope::Module;
       if (previous)
         op.moveAfter(previous);
       else
@@ -94,7 +95,7 @@ Reach transplant(Operation *current, Operation *old,
   }
   current->moveBefore(old);
   old->erase();
-  return succeeded(verify(levels.back().old)) ? reach : Reach::Module;
+  return succeeded(verify(levels.back().old)) ? scope : EditScope::Module;
 }
 
 } // namespace lens

@@ -1,4 +1,4 @@
-#include "lib/Edit/Notes.h"
+#include "lib/Edit/Trivia.h"
 #include "lib/Diff/Align.h"
 #include "lib/Syntax/Lexer.h"
 
@@ -21,10 +21,10 @@ class Placer {
 public:
   explicit Placer(const Correspondence &texts)
       : texts(texts), written(texts.written), after(texts.after),
-        text(written.listing.text), successors(texts.heirs),
-        anchors(texts.heirs), staysInOrder(written.items.size()) {}
+        text(written.listing.text), successors(texts.resultOf),
+        anchors(texts.resultOf), staysInOrder(written.items.size()) {}
 
-  PlacedNotes run(ArrayRef<Spelling> names) && {
+  PlacedTrivia run(ArrayRef<ChosenName> names) && {
     followOrigins(/*takesConstants=*/false);
     followNames(names);
     followOrigins(/*takesConstants=*/true);
@@ -33,47 +33,47 @@ public:
   }
 
 private:
-  /// An op without an heir leaves its comments to what was made from it, by
-  /// preference not to a constant, which may have been hoisted.
+  /// The comments of an op that is gone move to an op that was made from it. A
+  /// constant is the last choice, since it may have been hoisted.
   void followOrigins(bool takesConstants) {
     for (Id id : after.ids())
-      if (Id origin = texts.heritage[id].origin;
+      if (Id origin = texts.links[id].origin;
           origin != noId && anchors[origin] == noId &&
-          texts.heritage[id].source == noId &&
+          texts.links[id].source == noId &&
           (takesConstants || !after[id].uses.empty()))
         anchors[origin] = id;
   }
 
   /// A folded value is hoisted without its location, and only its name shows
   /// what it was.
-  void followNames(ArrayRef<Spelling> names) {
+  void followNames(ArrayRef<ChosenName> names) {
     for (Id id : after.ids())
       if (!after[id].isLabel() && after[id].resultCount > 0 &&
-          texts.heritage[id].source == noId)
+          texts.links[id].source == noId)
         if (Id old = names[after[id].result(0)].namedAfter;
             old != noId && anchors[old] == noId && !written[old].isLabel())
           anchors[old] = successors[old] = id;
   }
 
   /// The first of the new items right before `id` that are `wanted`.
-  Id startOfRun(Id id, function_ref<bool(const Heritage &)> wanted) const {
+  Id startOfRun(Id id, function_ref<bool(const WrittenLink &)> wanted) const {
     for (Id previous :
          llvm::reverse(after.siblingsOf(id).take_front(after[id].position))) {
-      const Heritage &heritage = texts.heritage[previous];
-      if (heritage.source != noId || !wanted(heritage))
+      const WrittenLink &link = texts.links[previous];
+      if (link.source != noId || !wanted(link))
         break;
       id = previous;
     }
     return id;
   }
 
-  /// Whether the heir of `item` has a body in the place of this one.
+  /// Whether the item that replaces `item` has a body in the place of this one.
   bool isContinued(Id item, unsigned body) const {
-    return texts.heirs[item] != noId &&
-           body < after[texts.heirs[item]].bodies.size();
+    return texts.resultOf[item] != noId &&
+           body < after[texts.resultOf[item]].bodies.size();
   }
 
-  /// The items of a body, and those of the bodies that dissolve into it.
+  /// The items of a body, and those of nested bodies that were inlined into it.
   void flatten(Id parent, unsigned body, std::vector<Id> &items) const {
     for (Id id : written[parent].bodies[body].items) {
       items.push_back(id);
@@ -86,7 +86,7 @@ private:
   void findOrder(Id parent, unsigned body) {
     std::vector<Id> items;
     flatten(parent, body, items);
-    Range range = after[texts.heirs[parent]].bodies[body].range;
+    Range range = after[texts.resultOf[parent]].bodies[body].range;
     std::erase_if(items, [&](Id id) {
       return anchors[id] == noId ||
              !range.contains(after[anchors[id]].range.begin);
@@ -101,32 +101,32 @@ private:
 
   void placeContinuedBody(Id parent, unsigned body) {
     findOrder(parent, body);
-    Asides pending;
+    TriviaList pending;
     placeBody(parent, body, pending);
     if (!pending.empty())
-      placed.closing[{texts.heirs[parent], body}] = std::move(pending);
+      placed.closing[{texts.resultOf[parent], body}] = std::move(pending);
   }
 
-  /// `pending` holds the notes that wait for an item that stays in order.
-  void placeBody(Id parent, unsigned index, Asides &pending) {
+  /// `pending` holds the trivia to put above the next item that has not moved.
+  void placeBody(Id parent, unsigned index, TriviaList &pending) {
     const Body &body = written[parent].bodies[index];
     auto gapBefore = [&](size_t position) {
-      return notesIn({position == 0
-                          ? body.range.begin
-                          : written[body.items[position - 1]].range.end,
-                      position == body.items.size()
-                          ? body.range.end
-                          : written[body.items[position]].range.begin},
-                     parent);
+      return triviaIn({position == 0
+                           ? body.range.begin
+                           : written[body.items[position - 1]].range.end,
+                       position == body.items.size()
+                           ? body.range.end
+                           : written[body.items[position]].range.begin},
+                      parent);
     };
-    Asides gap = gapBefore(0);
+    TriviaList gap = gapBefore(0);
     if (parent != OpTree::root && isContinued(parent, index))
-      if (std::optional<Aside> note = takeTrailing(gap, body.range.begin))
-        placed.opening[{texts.heirs[parent], index}] = {*note};
+      if (std::optional<Trivia> piece = takeTrailing(gap, body.range.begin))
+        placed.opening[{texts.resultOf[parent], index}] = {*piece};
 
     for (auto [position, id] : llvm::enumerate(body.items)) {
-      Asides above = std::exchange(gap, gapBefore(position + 1));
-      std::optional<Aside> trailing = takeTrailing(gap, written[id].range.end);
+      TriviaList above = std::exchange(gap, gapBefore(position + 1));
+      std::optional<Trivia> trailing = takeTrailing(gap, written[id].range.end);
       if (texts.isUnprinted(id) && staysUnprinted(id)) {
         llvm::append_range(pending, above);
         pending.push_back({written[id].range, parent});
@@ -138,7 +138,7 @@ private:
         Id successor = staysBehind ? noId : successors[id];
         if (trailing && successor != noId)
           placed.trailing[successor] = {*trailing};
-        if (trailing && (successor != noId || !outlives(*trailing, id)))
+        if (trailing && (successor != noId || !isWorthKeeping(*trailing, id)))
           trailing.reset();
         // An op that stood between blank lines leaves one.
         if (anchors[id] == noId && !trailing && !pending.empty() &&
@@ -152,38 +152,40 @@ private:
     llvm::append_range(pending, gap);
   }
 
-  void placeAbove(Id id, ArrayRef<Aside> gap, Asides &pending) {
+  void placeAbove(Id id, ArrayRef<Trivia> gap, TriviaList &pending) {
     size_t detached = gap.size();
     while (detached > 0 && isComment(gap[detached - 1]) &&
            !text[gap[detached - 1].range].contains("RUN:"))
       --detached;
     llvm::append_range(pending, gap.take_front(detached));
-    Asides own = gap.drop_front(detached);
+    TriviaList own = gap.drop_front(detached);
     Id anchor = anchors[id];
-    if (texts.heirs[id] == noId || !texts.heritage[anchor].keepsText())
+    if (texts.resultOf[id] == noId || !texts.links[anchor].keepsText())
       appendInnerComments(id, own);
     if (anchor == noId)
       return llvm::append_range(pending, own);
 
     anchor = startOfRun(
-        anchor, [&](const Heritage &made) { return made.origin == id; });
+        anchor, [&](const WrittenLink &made) { return made.origin == id; });
     if (staysInOrder[id] && !pending.empty()) {
       // RUN lines and aliases come before a symbol that is added at the top.
-      Id first = after[anchor].parent == OpTree::root
-                     ? startOfRun(anchor, [](const Heritage &) { return true; })
-                     : anchor;
+      Id first =
+          after[anchor].parent == OpTree::root
+              ? startOfRun(anchor, [](const WrittenLink &) { return true; })
+              : anchor;
       llvm::append_range(placed.above[first], std::exchange(pending, {}));
     }
-    for (const Aside &note : own)
-      (!staysInOrder[id] && isDirective(text[note.range])
+    for (const Trivia &piece : own)
+      (!staysInOrder[id] && isDirective(text[piece.range])
            ? pending
            : placed.above[anchor])
-          .push_back(note);
+          .push_back(piece);
   }
 
-  void placeNested(Id id, Asides &pending) {
-    if (Id heir = texts.heirs[id];
-        heir != noId && texts.heritage[heir].kinship == Kinship::Identical)
+  void placeNested(Id id, TriviaList &pending) {
+    if (Id result = texts.resultOf[id];
+        result != noId &&
+        texts.links[result].similarity == Similarity::Identical)
       return;
     for (unsigned body : llvm::seq(written[id].bodies.size()))
       if (isContinued(id, body))
@@ -193,18 +195,19 @@ private:
   }
 
   /// Adds the comments amid the text of an op that does not keep its text.
-  void appendInnerComments(Id id, Asides &notes) const {
+  void appendInnerComments(Id id, TriviaList &trivia) const {
     const Item &item = written[id];
-    for (unsigned piece = 0; piece <= item.bodies.size(); ++piece)
-      for (const Token &token : tokenize(text, item.piece(piece)))
-        if (Aside note{token.range, item.parent};
+    for (unsigned index = 0; index <= item.bodies.size(); ++index)
+      for (const Token &token : tokenize(text, item.piece(index)))
+        if (Trivia piece{token.range, item.parent};
             token.is(TokenKind::Comment) &&
-            (token.startsLine || outlives(note, id)))
-          notes.push_back(note);
+            (token.startsLine || isWorthKeeping(piece, id)))
+          trivia.push_back(piece);
   }
 
-  /// Whether a comment on a line of `id` is of use without the text of `id`.
-  bool outlives(const Aside &comment, Id id) const {
+  /// Whether a comment on a line of `id` is worth keeping without the text of
+  /// `id`.
+  bool isWorthKeeping(const Trivia &comment, Id id) const {
     Offset begin = written[id].range.begin;
     bool sharesLine = text.rangeOf(text.indentationAt(begin)).end != begin;
     return anchors[id] != noId || sharesLine ||
@@ -214,40 +217,40 @@ private:
   /// A terminator that the user spelled out stays while it is implicit.
   bool staysUnprinted(Id id) const {
     const Item &item = written[id];
-    if (texts.isForeign(id))
+    if (texts.isHidden(id))
       return true;
     if (!isContinued(item.parent, item.body))
       return false;
-    Id heir = texts.heirs[item.parent];
-    ArrayRef<Id> items = after[heir].bodies[item.body].items;
-    return !texts.heritage[heir].isReprinted &&
-           after.fullNameOf(heir) == written.fullNameOf(item.parent) &&
+    Id result = texts.resultOf[item.parent];
+    ArrayRef<Id> items = after[result].bodies[item.body].items;
+    return !texts.links[result].isReprinted &&
+           after.fullNameOf(result) == written.fullNameOf(item.parent) &&
            (items.empty() || after.nameOf(items.back()) != written.nameOf(id));
   }
 
-  Asides notesIn(Range gap, Id parent) const {
-    Asides notes;
+  TriviaList triviaIn(Range gap, Id parent) const {
+    TriviaList trivia;
     for (const Token &token : tokenize(text, gap))
-      notes.push_back({token.range, parent});
+      trivia.push_back({token.range, parent});
     unsigned first = gap.begin <= text.start() ? 0 : text.lineOf(gap.begin) + 1;
     for (unsigned line = first, end = text.lineOf(gap.end); line < end; ++line)
       if (Range range = text.line(line); text[range].trim().empty())
-        notes.push_back({{range.end, range.end}, parent});
-    std::ranges::sort(notes, {}, &Aside::range);
-    return notes;
+        trivia.push_back({{range.end, range.end}, parent});
+    std::ranges::sort(trivia, {}, &Trivia::range);
+    return trivia;
   }
 
-  std::optional<Aside> takeTrailing(Asides &gap, Offset previous) const {
+  std::optional<Trivia> takeTrailing(TriviaList &gap, Offset previous) const {
     if (gap.empty() || !isComment(gap.front()) ||
         text.lineOf(gap.front().range.begin) != text.lineOf(previous))
       return std::nullopt;
-    Aside note = gap.front();
+    Trivia piece = gap.front();
     gap.erase(gap.begin());
-    return note;
+    return piece;
   }
 
-  bool isComment(const Aside &note) const {
-    return text[note.range].starts_with("//");
+  bool isComment(const Trivia &piece) const {
+    return text[piece.range].starts_with("//");
   }
 
   const Correspondence &texts;
@@ -259,12 +262,13 @@ private:
   std::vector<Id> successors;
   std::vector<Id> anchors;
   std::vector<bool> staysInOrder;
-  PlacedNotes placed;
+  PlacedTrivia placed;
 };
 
 } // namespace
 
-PlacedNotes placeNotes(const Correspondence &texts, ArrayRef<Spelling> names) {
+PlacedTrivia placeTrivia(const Correspondence &texts,
+                         ArrayRef<ChosenName> names) {
   return Placer(texts).run(names);
 }
 
