@@ -1,7 +1,7 @@
 #include "lib/Assist/Complete.h"
 #include "lib/Assist/OpTopics.h"
 #include "lib/Assist/Scope.h"
-#include "lib/Assist/Site.h"
+#include "lib/Assist/TypedWord.h"
 #include "lib/Catalog/Documentation.h"
 #include "lib/Support/Strings.h"
 #include "llvm/ADT/SetVector.h"
@@ -30,14 +30,14 @@ namespace {
 
 class Completer {
 public:
-  Completer(const Listing &listing, const Units &units, Site site,
+  Completer(const Listing &listing, const Units &units, TypedWord atCursor,
             AskParser askParser)
-      : listing(listing), text(listing.text), units(units), site(site),
-        start(site.word.begin), askParser(askParser) {}
+      : listing(listing), text(listing.text), units(units), atCursor(atCursor),
+        start(atCursor.word.begin), askParser(askParser) {}
 
   Completions run() && {
-    result.typed = site.word;
-    switch (site.kind) {
+    result.typed = atCursor.word;
+    switch (atCursor.kind) {
     case TokenKind::Value:
       completeValue();
       break;
@@ -67,7 +67,7 @@ private:
   }
 
   bool mayBeDefinition() const {
-    return site.previous.is(TokenKind::End) && !continuesLineAbove();
+    return atCursor.previous.is(TokenKind::End) && !continuesLineAbove();
   }
 
   bool continuesLineAbove() const {
@@ -104,20 +104,20 @@ private:
 
   /// A bare word, or the name of an op in generic form.
   void completeWord() {
-    bool isString = site.kind == TokenKind::String;
+    bool isString = atCursor.kind == TokenKind::String;
     result.typed.begin += isString;
     if (typed().contains('.'))
       return completeOpOfDialect();
     // Only an op can follow its results, which saves parsing a huge function.
-    bool followsResults =
-        site.startsStatement && site.previous.is('=') && !continuesLineAbove();
+    bool followsResults = atCursor.startsStatement &&
+                          atCursor.previous.is('=') && !continuesLineAbove();
     std::optional<NextTokens> parsed =
         followsResults ? std::nullopt : parseUpTo(start);
     NextTokens expected = parsed ? std::move(*parsed) : guess();
     if (expected.op)
       addDialects("");
     // The cases of an enumeration may be written in quotes.
-    if (!isString || site.previous.is('='))
+    if (!isString || atCursor.previous.is('='))
       for (const std::string &keyword : expected.optionalKeywords)
         add(CompletionKind::Keyword, keyword, "optional");
     if (isString)
@@ -141,7 +141,7 @@ private:
       std::optional<NextTokens> parsed = parseUpTo(result.typed.begin);
       return parsed && parsed->dialectOfOps + "." == prefix;
     };
-    if (site.startsStatement || parserAgrees())
+    if (atCursor.startsStatement || parserAgrees())
       addOps(prefix);
   }
 
@@ -158,8 +158,8 @@ private:
 
   NextTokens guess() const {
     NextTokens guessed;
-    const Token &previous = site.previous;
-    if (site.startsStatement) {
+    const Token &previous = atCursor.previous;
+    if (atCursor.startsStatement) {
       guessed.op = true;
       guessed.dialectOfOps =
           defaultDialectIn(listing, regionAt(listing, start));
@@ -247,7 +247,7 @@ private:
     llvm::SetVector<StringRef> used;
     for (const OpSyntax &op : listing.ops)
       if (StringRef name = text[op.name];
-          name.consume_front(prefix) && !op.name.touches(site.word.end))
+          name.consume_front(prefix) && !op.name.touches(atCursor.word.end))
         used.insert(name);
     for (StringRef name : used)
       add(CompletionKind::Op, name, "operation");
@@ -271,7 +271,7 @@ private:
   void addNearest(CompletionKind kind, std::vector<Candidate> candidates) {
     if (candidates.size() > maxNamesOffered) {
       result.isPartial = true;
-      StringRef word = text[site.word];
+      StringRef word = text[atCursor.word];
       std::erase_if(candidates, [&](const Candidate &candidate) {
         return !matchesLoosely(candidate.name, word);
       });
@@ -307,7 +307,7 @@ private:
   const Listing &listing;
   const Text &text;
   const Units &units;
-  const Site site;
+  const TypedWord atCursor;
   const Offset start;
   AskParser askParser;
   Completions result;
@@ -322,10 +322,10 @@ static bool isInMetadata(const Listing &listing, Offset cursor) {
 
 Completions completeAt(const Listing &listing, const Units &units,
                        Offset cursor, AskParser askParser) {
-  std::optional<Site> site = siteAt(listing.text, cursor);
-  if (!site || isInMetadata(listing, cursor))
+  std::optional<TypedWord> atCursor = typedWordAt(listing.text, cursor);
+  if (!atCursor || isInMetadata(listing, cursor))
     return {{cursor, cursor}};
-  return Completer(listing, units, *site, askParser).run();
+  return Completer(listing, units, *atCursor, askParser).run();
 }
 
 } // namespace lens

@@ -20,7 +20,7 @@ DialectMentions findForeignOps(const Listing &listing) {
   return found;
 }
 
-/// This runs at each keystroke, so only lines that look the part are lexed.
+/// This runs at each keystroke, so only lines with a likely match are lexed.
 static DialectMentions findForeignTokens(const Text &text, char sigil,
                                          TokenKind kind) {
   DialectMentions found;

@@ -7,7 +7,7 @@ namespace lens {
 
 /// What may come next in some text. Several things may.
 struct NextTokens {
-  /// The name of each, and words on its origin and type.
+  /// The name of each, and a description of its definition and type.
   using Values = std::vector<std::pair<std::string, std::string>>;
 
   std::vector<std::string> keywords;

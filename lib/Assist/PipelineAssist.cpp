@@ -5,7 +5,7 @@
 namespace lens {
 namespace {
 
-/// What the text before a word makes of that word.
+/// What kind of word is expected, going by the text before it.
 struct Slot {
   enum class Kind : uint8_t { None, Flag, PipelineElement, Option, Value };
   Kind kind = Kind::None;
@@ -116,7 +116,7 @@ static bool isPipelineFlag(StringRef word) {
 static Slot slotInCommand(StringRef before) {
   std::vector<std::string> words = wordsOfLastCommand(before);
   StringRef first = words.front();
-  // A substitution of lit's may stand for the tool.
+  // A lit substitution may stand for the tool.
   if (!first.starts_with("-") && !first.starts_with("%{") &&
       llvm::none_of(llvm::drop_end(words), isOptTool))
     return {};

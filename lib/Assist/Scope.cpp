@@ -48,7 +48,7 @@ std::vector<Id> valuesInScope(const Listing &listing, Offset offset) {
       return enclosingOps.contains(name.op);
     if (name.isUse() || !regions.contains(name.region))
       return false;
-    // An op's results come into being after it.
+    // An op's results are in scope only after it.
     return !listing.isResult(name) ||
            (name.op != current && !enclosingOps.contains(name.op));
   };

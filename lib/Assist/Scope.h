@@ -9,7 +9,7 @@
 namespace lens {
 
 /// The last character before `offset` that is not blank, within its chunk. In
-/// text that is cut short, that lies in the open constructs, and `offset` not.
+/// unfinished text, that is inside the open ops and regions, unlike `offset`.
 Offset lastMarkBefore(const Listing &listing, Offset offset);
 
 /// The innermost region that is open at `offset`.

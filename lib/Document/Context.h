@@ -13,7 +13,7 @@ namespace lens {
 /// Registers every dialect in `registry`, and every pass globally.
 void registerEverything(mlir::DialectRegistry &registry);
 
-/// What contexts get beside those. It must be filled before the first is made.
+/// Further dialects for all contexts. Fill it before the first context is made.
 mlir::DialectRegistry &addedDialects();
 
 /// A single-threaded context that can load every dialect, and accepts generic

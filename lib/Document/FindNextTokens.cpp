@@ -16,39 +16,37 @@ public:
   explicit Listener(const char *place)
       : AsmParserCodeCompleteContext(SMLoc::getFromPointer(place)) {}
 
-  void completeDialectName(StringRef) override { heard().op = true; }
+  void completeDialectName(StringRef) override { found().op = true; }
   void completeOperationName(StringRef dialect) override {
-    heard().dialectOfOps = dialect;
+    found().dialectOfOps = dialect;
   }
   void appendSSAValueCompletion(StringRef name, std::string detail) override {
-    heard().values.emplace_back(name, std::move(detail));
+    found().values.emplace_back(name, std::move(detail));
   }
-  void appendBlockCompletion(StringRef) override { heard().block = true; }
+  void appendBlockCompletion(StringRef) override { found().block = true; }
   void completeExpectedTokens(ArrayRef<StringRef> tokens,
                               bool optional) override {
-    auto &keywords = optional ? heard().optionalKeywords : heard().keywords;
+    auto &keywords = optional ? found().optionalKeywords : found().keywords;
     keywords.insert(keywords.end(), tokens.begin(), tokens.end());
   }
   void completeAttribute(const llvm::StringMap<Attribute> &) override {
-    heard().attribute = true;
+    found().attribute = true;
   }
   void completeType(const llvm::StringMap<Type> &) override {
-    heard().type = true;
+    found().type = true;
   }
   void
   completeDialectAttributeOrAlias(const llvm::StringMap<Attribute> &) override {
-    heard();
+    found();
   }
   void completeDialectTypeOrAlias(const llvm::StringMap<Type> &) override {
-    heard();
+    found();
   }
 
-  std::optional<NextTokens> expectation;
+  std::optional<NextTokens> next;
 
 private:
-  NextTokens &heard() {
-    return expectation ? *expectation : expectation.emplace();
-  }
+  NextTokens &found() { return next ? *next : next.emplace(); }
 };
 
 } // namespace
@@ -69,10 +67,11 @@ std::optional<NextTokens> findNextTokens(const std::string &text) {
       manager, &block,
       ParserConfig(context.get(), /*verifyAfterParse=*/false, &resources),
       /*asmState=*/nullptr, &listener);
-  if (listener.expectation)
-    return std::move(listener.expectation);
+  if (listener.next)
+    return std::move(listener.next);
 
-  // The parser has no hook for punctuation, and just misses it at the end.
+  // The parser has no hook for punctuation, and only reports that it is
+  // missing.
   size_t end = StringRef(text).rtrim().size();
   if (llvm::any_of(collector.take(), [&](const Diagnostic &diagnostic) {
         return diagnostic.range && diagnostic.range->begin < end;

@@ -35,7 +35,8 @@ public:
   /// By written item, the one of `after` that takes its place, or `noId`.
   std::vector<Id> resultOf;
 
-  /// Whether a written item is a declaration, or is hidden from the pipeline.
+  /// Whether no print has a written item, as it is a declaration or was
+  /// omitted.
   bool isHidden(Id item) const;
   /// Whether the printer leaves out a written item, such as a bare terminator.
   bool isUnprinted(Id item) const { return !isPrinted[item]; }

@@ -1,5 +1,5 @@
-// One chunk as a tree of ops and labels, cut into the parts that an edit keeps
-// or replaces.
+// One chunk as a tree of ops and labels, split into the parts that an edit
+// keeps or replaces.
 
 #ifndef LENS_EDIT_OPTREE_H
 #define LENS_EDIT_OPTREE_H

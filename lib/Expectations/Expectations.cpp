@@ -9,7 +9,7 @@ namespace lens {
 namespace {
 
 /// `expected-KIND[-re] [@PLACE] {{PATTERN}}`, at the end of a line.
-struct Expectation {
+struct ExpectedDiagnostic {
   StringRef kind;
   /// Without the `@`. Empty for the comment's own line.
   StringRef place;
@@ -18,14 +18,14 @@ struct Expectation {
 };
 
 /// By the line that they are about.
-using Expectations = std::multimap<int64_t, Expectation>;
+using Expectations = std::multimap<int64_t, ExpectedDiagnostic>;
 
 } // namespace
 
 /// The line of diagnostics that have no location.
 constexpr int64_t unknownLine = std::numeric_limits<int64_t>::min();
 
-static std::optional<Expectation> parseExpectation(StringRef line) {
+static std::optional<ExpectedDiagnostic> parseExpectation(StringRef line) {
   constexpr StringLiteral prefix = "expected-";
   line = line.rtrim();
   if (!line.consume_back("}}"))
@@ -33,7 +33,7 @@ static std::optional<Expectation> parseExpectation(StringRef line) {
   for (size_t at = line.find(prefix); at != StringRef::npos;
        at = line.find(prefix, at + 1)) {
     StringRef rest = line.substr(at + prefix.size());
-    Expectation found;
+    ExpectedDiagnostic found;
     found.kind = rest.take_while(llvm::isAlpha);
     rest = rest.substr(found.kind.size());
     found.hasRegexes = rest.consume_front("-re");
@@ -69,10 +69,10 @@ static Expectations findExpectations(const Text &text) {
   // This runs on each keystroke. Braces are rare, and `string_view` looks for
   // them with `memchr`.
   std::string_view all = text.str();
-  std::vector<std::pair<int64_t, Expectation>> comments;
+  std::vector<std::pair<int64_t, ExpectedDiagnostic>> comments;
   for (size_t at = all.find("{{"); at != std::string_view::npos;) {
     unsigned line = text.lineOf(at);
-    if (std::optional<Expectation> found =
+    if (std::optional<ExpectedDiagnostic> found =
             parseExpectation(text[text.line(line)]))
       comments.emplace_back(line, *found);
     at = all.find("{{", text.line(line).end);
@@ -99,8 +99,9 @@ static Expectations findExpectations(const Text &text) {
   return expectations;
 }
 
-/// Back references and nested counts can take exponential time or memory, which
-/// the front process must not spend on a file's word.
+/// Back references and nested counts can take exponential time or memory.
+/// Opening a file must not cost the front process that, so such patterns never
+/// match.
 static bool isCheapRegex(StringRef regex) {
   constexpr uint64_t maxExpandedSize = 20'000;
   uint64_t size = regex.size();
@@ -121,7 +122,7 @@ static bool isCheapRegex(StringRef regex) {
   return size <= maxExpandedSize;
 }
 
-static bool matches(const Expectation &expectation, StringRef message) {
+static bool matches(const ExpectedDiagnostic &expectation, StringRef message) {
   if (!expectation.hasRegexes)
     return message.contains(expectation.pattern);
   std::string regex;
@@ -150,7 +151,7 @@ std::vector<Diagnostic> markExpected(const Text &text,
     int64_t line = range ? text.lineOf(range->begin) : unknownLine;
     bool isExpected = llvm::any_of(llvm::make_second_range(llvm::make_range(
                                        expectations.equal_range(line))),
-                                   [&](const Expectation &expectation) {
+                                   [&](const ExpectedDiagnostic &expectation) {
                                      return expectation.kind == kind &&
                                             matches(expectation, message);
                                    });
@@ -177,12 +178,12 @@ struct NewComment {
 
 } // namespace
 
-/// The line before which a comment on `place` keeps the `@+1` and `@-1` of
-/// those that are there true.
+/// The line before which a comment for `place` can be inserted without breaking
+/// the `@+1` and `@-1` of existing ones.
 static unsigned lineForComment(const Text &text, Offset place) {
   unsigned line = text.lineOf(place);
   for (; line > 0; --line)
-    if (std::optional<Expectation> above =
+    if (std::optional<ExpectedDiagnostic> above =
             parseExpectation(text[text.line(line - 1)]);
         !above || above->place.starts_with("-"))
       break;
@@ -214,12 +215,13 @@ static TextEdit insertComment(const Text &text, ArrayRef<NewComment> comments,
               .str()};
 }
 
-/// A message about another file ends in its place there, and has none here.
+/// `DiagnosticCollector` appends the place to a message about another file.
 static bool isAboutAnotherFile(StringRef message) {
   return llvm::Regex(R"( \(at .*:[0-9]+:[0-9]+\)$)").match(message);
 }
 
-std::vector<TextEdit> announce(const Text &text, const Diagnostic &diagnostic) {
+std::vector<TextEdit> addExpectations(const Text &text,
+                                      const Diagnostic &diagnostic) {
   if (!diagnostic.range || isAboutAnotherFile(diagnostic.message))
     return {};
   std::vector<NewComment> comments = {{nameOf(diagnostic.severity),

@@ -7,13 +7,14 @@
 
 namespace lens {
 
-/// Turns the diagnostics that a comment announces into remarks that say so.
+/// Turns the diagnostics that a comment expects into remarks that say so.
 std::vector<Diagnostic> markExpected(const Text &text,
                                      ArrayRef<Diagnostic> diagnostics);
 
-/// The comments that would announce `diagnostic` and its notes. Empty if no
+/// The comments that would expect `diagnostic` and its notes. Empty if no
 /// comment in `text` can.
-std::vector<TextEdit> announce(const Text &text, const Diagnostic &diagnostic);
+std::vector<TextEdit> addExpectations(const Text &text,
+                                      const Diagnostic &diagnostic);
 
 } // namespace lens
 

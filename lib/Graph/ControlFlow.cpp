@@ -1,4 +1,4 @@
-#include "lib/Graph/Flow.h"
+#include "lib/Graph/FlowGraph.h"
 
 namespace lens {
 namespace {
@@ -10,7 +10,7 @@ public:
     flow.isControlFlow = true;
   }
 
-  Flow run() && {
+  FlowGraph run() && {
     auto ops = llvm::seq(function + 1, listing.ops[function].nestedEnd);
     for (Id op : ops)
       flow.vertexOfOp[op] = addBlockOf(op);
@@ -106,7 +106,7 @@ private:
 
   const Listing &listing;
   Id function;
-  Flow flow;
+  FlowGraph flow;
   DenseMap<Id, Id> vertexOfBlock;
   DenseMap<Id, Id> vertexOfLabel;
   /// By op with regions.
@@ -116,7 +116,7 @@ private:
 
 } // namespace
 
-Flow findControlFlow(const Listing &listing, Id function) {
+FlowGraph findControlFlow(const Listing &listing, Id function) {
   return ControlFlowFinder(listing, function).run();
 }
 

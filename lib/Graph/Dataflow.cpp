@@ -1,4 +1,4 @@
-#include "lib/Graph/Flow.h"
+#include "lib/Graph/FlowGraph.h"
 
 namespace lens {
 namespace {
@@ -8,7 +8,7 @@ public:
   DataflowFinder(const Listing &listing, Id function)
       : listing(listing), function(function) {}
 
-  Flow run() && {
+  FlowGraph run() && {
     addBindings(function);
     for (Id op : llvm::seq(function + 1, listing.ops[function].nestedEnd)) {
       closeBoxesBefore(op);
@@ -152,7 +152,7 @@ private:
                      llvm::reverse(arguments)))
         handovers.emplace_back(operand, argument);
     } else if (name == "scf.while" || name.ends_with(".for")) {
-      // In generic form, the last operands start the last arguments.
+      // In generic form, the last operands initialize the last arguments.
       SmallVector<Id> operands = operandsOf(box.op);
       arguments = arguments.drop_front(name != "scf.while");
       for (auto [operand, argument] :
@@ -217,7 +217,7 @@ private:
 
   const Listing &listing;
   Id function;
-  Flow flow;
+  FlowGraph flow;
   std::vector<Box> boxes;
   /// Operands of yields, and the arguments that they also become.
   std::vector<std::pair<Id, Id>> handovers;
@@ -230,7 +230,7 @@ private:
 
 } // namespace
 
-Flow findDataflow(const Listing &listing, Id function) {
+FlowGraph findDataflow(const Listing &listing, Id function) {
   return DataflowFinder(listing, function).run();
 }
 

@@ -37,7 +37,8 @@ namespace {
 struct Look {
   StringRef name;
   StringRef fill;
-  /// What a change puts before a label, so that colour is not all that tells.
+  /// The mark before a changed node's label, so that colour is not the only
+  /// sign.
   StringRef sign;
 };
 

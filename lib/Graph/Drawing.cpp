@@ -13,12 +13,12 @@ namespace {
 
 class Drawer {
 public:
-  Drawer(const Listing &listing, const Flow &flow, const Cut &cut,
-         const GraphRequest &request)
-      : listing(listing), flow(flow), cut(cut), request(request),
-        nodeOf(flow.vertices.size(), noId), incoming(cut.size()),
-        hiddenNeighbours(cut.size()) {
-    for (auto [node, run] : llvm::enumerate(cut))
+  Drawer(const Listing &listing, const FlowGraph &flow,
+         const VisibleNodes &visible, const GraphRequest &request)
+      : listing(listing), flow(flow), visible(visible), request(request),
+        nodeOf(flow.vertices.size(), noId), incoming(visible.size()),
+        hiddenNeighbours(visible.size()) {
+    for (auto [node, run] : llvm::enumerate(visible))
       std::fill_n(nodeOf.begin() + run.begin, run.size(), node);
   }
 
@@ -28,7 +28,7 @@ public:
     findDistantEdges();
     SmallVector<Id> boxEnds;
     Id next = 0;
-    for (auto [node, run] : llvm::enumerate(cut)) {
+    for (auto [node, run] : llvm::enumerate(visible)) {
       for (; !boxEnds.empty() && boxEnds.back() <= run.begin;
            boxEnds.pop_back())
         dot.closeCluster();
@@ -55,10 +55,10 @@ private:
     bool isDistant = false;
   };
 
-  bool isGroup(Id node) const { return cut[node].size() > 1; }
+  bool isGroup(Id node) const { return visible[node].size() > 1; }
 
   /// Whether a box starts at `vertex`, and holds `run` and more.
-  bool opensBox(Id vertex, Run run) const {
+  bool opensBox(Id vertex, VertexRange run) const {
     Id end = flow.vertices[vertex].boxEnd;
     return end != noId && run.end <= end &&
            (run.size() == 1 || run.size() < end - vertex);
@@ -80,12 +80,12 @@ private:
     }
   }
 
-  /// Nearly every group uses something of every earlier one. An edge of a group
-  /// is left out if a longer way leads there too.
+  /// Nearly every group uses a value of every earlier one, so an edge to or
+  /// from a group is left out if a longer path connects the same nodes.
   void dropImpliedEdges() {
-    if (llvm::all_of(cut, [](Run run) { return run.size() == 1; }))
+    if (llvm::all_of(visible, [](VertexRange run) { return run.size() == 1; }))
       return;
-    std::vector ancestors(cut.size(), llvm::BitVector(cut.size()));
+    std::vector ancestors(visible.size(), llvm::BitVector(visible.size()));
     for (auto [to, edges] : llvm::enumerate(incoming)) {
       for (const Edge &edge : edges)
         if (edge.from < to)
@@ -99,10 +99,10 @@ private:
     }
   }
 
-  /// Guesses the rank of each node. One that has no edge to hang from settles
-  /// just above its first use. A constant's other uses are all far from that.
+  /// Guesses the rank of each node. One without incoming edges goes
+  /// just above its first use. A constant's other uses all count as distant.
   void findDistantEdges() {
-    std::vector<std::optional<int>> ranks(cut.size());
+    std::vector<std::optional<int>> ranks(visible.size());
     for (auto [to, edges] : llvm::enumerate(incoming)) {
       for (const Edge &edge : edges)
         if (edge.from < to)
@@ -113,7 +113,7 @@ private:
           continue;
         bool isConstantInUse =
             ranks[edge.from] && !isGroup(edge.from) &&
-            flow.vertices[cut[edge.from].begin].kind == NodeKind::Constant;
+            flow.vertices[visible[edge.from].begin].kind == NodeKind::Constant;
         if (!ranks[edge.from])
           ranks[edge.from] = *ranks[to] - 1;
         edge.isDistant = edge.arc->use != noId && !isGroup(to) &&
@@ -124,7 +124,7 @@ private:
   }
 
   std::string idOf(Id node) const {
-    Run run = cut[node];
+    VertexRange run = visible[node];
     return isGroup(node) ? formatv("run{0}_{1}", run.begin, run.end).str()
                          : formatv("v{0}", run.begin).str();
   }
@@ -149,12 +149,12 @@ private:
   }
 
   void drawNode(Id node) {
-    Run run = cut[node];
+    VertexRange run = visible[node];
     const Vertex &vertex = flow.vertices[run.begin];
     std::vector<Id> ops = opsIn(listing, flow, run);
     std::string id = idOf(node);
     if (isGroup(node))
-      dot.node(id, NodeKind::Group, describeRun(listing, flow, run),
+      dot.node(id, NodeKind::Group, describeGroup(listing, flow, run),
                changeOf(ops));
     else
       dot.node(id, vertex.kind, describeVertex(listing, flow, run.begin),
@@ -197,7 +197,7 @@ private:
   }
 
   void drawMore(Id node, size_t count) {
-    Id vertex = cut[node].begin;
+    Id vertex = visible[node].begin;
     std::string id = formatv("more{0}", vertex);
     dot.node(id, NodeKind::Group,
              {{formatv("▸ {0:N} more", count)}, "Hidden neighbours"});
@@ -209,10 +209,10 @@ private:
   }
 
   const Listing &listing;
-  const Flow &flow;
-  const Cut &cut;
+  const FlowGraph &flow;
+  const VisibleNodes &visible;
   const GraphRequest &request;
-  /// By vertex: its place in the cut. The next two are by that place.
+  /// By vertex: the index of its node. The next two are by node.
   std::vector<Id> nodeOf;
   std::vector<std::vector<Edge>> incoming;
   std::vector<DenseSet<Id>> hiddenNeighbours;
@@ -222,9 +222,9 @@ private:
 
 } // namespace
 
-Graph drawCut(const Listing &listing, const Flow &flow, const Cut &cut,
-              const GraphRequest &request) {
-  return Drawer(listing, flow, cut, request).draw();
+Graph drawVisible(const Listing &listing, const FlowGraph &flow,
+                  const VisibleNodes &visible, const GraphRequest &request) {
+  return Drawer(listing, flow, visible, request).draw();
 }
 
 } // namespace lens

@@ -3,12 +3,12 @@
 
 namespace lens {
 
-static Cut chooseCut(const Flow &flow, ArrayRef<Id> centres,
-                     ArrayRef<std::string> opened) {
-  std::vector<Run> runs;
+static VisibleNodes chooseVisible(const FlowGraph &flow, ArrayRef<Id> centres,
+                                  ArrayRef<std::string> opened) {
+  std::vector<VertexRange> runs;
   std::vector<Id> widened;
   for (StringRef id : opened) {
-    Run run;
+    VertexRange run;
     if (id.consume_front("more") && !id.getAsInteger(10, run.begin))
       widened.push_back(run.begin);
     else if (id.consume_front("run") && !id.consumeInteger(10, run.begin) &&
@@ -16,18 +16,19 @@ static Cut chooseCut(const Flow &flow, ArrayRef<Id> centres,
              run.begin < run.end)
       runs.push_back(run);
   }
-  return centres.empty() ? cutOverview(flow, runs)
-                         : cutNeighbourhood(flow, centres, widened);
+  return centres.empty() ? showOverview(flow, runs)
+                         : showNeighbourhood(flow, centres, widened);
 }
 
-static std::string describeHidden(const Flow &flow, const Cut &cut,
+static std::string describeHidden(const FlowGraph &flow,
+                                  const VisibleNodes &visible,
                                   bool isNeighbourhood) {
   auto counts = [&](const Vertex &vertex) {
     return flow.isControlFlow || vertex.kind == NodeKind::Op ||
            vertex.kind == NodeKind::Constant;
   };
   size_t all = llvm::count_if(flow.vertices, counts);
-  size_t shown = llvm::count_if(cut, [&](Run run) {
+  size_t shown = llvm::count_if(visible, [&](VertexRange run) {
     return run.size() == 1 && counts(flow.vertices[run.begin]);
   });
   if (shown == all)
@@ -39,19 +40,20 @@ static std::string describeHidden(const Flow &flow, const Cut &cut,
 }
 
 Graph buildGraph(const Listing &listing, const GraphRequest &request) {
-  Flow flow = request.controlFlow ? findControlFlow(listing, request.function)
-                                  : findDataflow(listing, request.function);
+  FlowGraph flow = request.controlFlow
+                       ? findControlFlow(listing, request.function)
+                       : findDataflow(listing, request.function);
   if (request.wantsAll || flow.vertices.size() <= maxWholeVertices)
-    return drawCut(listing, flow, cutWhole(flow), request);
+    return drawVisible(listing, flow, showAll(flow), request);
 
   std::vector<Id> centres;
   for (Id op : request.centres)
     if (auto found = flow.vertexOfOp.find(op); found != flow.vertexOfOp.end())
       centres.push_back(found->second);
-  Cut cut = chooseCut(flow, centres, request.opened);
-  Graph graph = drawCut(listing, flow, cut, request);
+  VisibleNodes visible = chooseVisible(flow, centres, request.opened);
+  Graph graph = drawVisible(listing, flow, visible, request);
   graph.isNeighbourhood = !centres.empty();
-  graph.hidden = describeHidden(flow, cut, graph.isNeighbourhood);
+  graph.hidden = describeHidden(flow, visible, graph.isNeighbourhood);
   return graph;
 }
 

@@ -7,8 +7,7 @@ namespace lens {
 constexpr size_t maxOpsPerBlock = 8;
 constexpr size_t maxNamesPerRun = 3;
 
-/// Those at the start of `text`, which may have megabytes, without their
-/// blanks.
+/// The first lines of `text`, trimmed. The text may be megabytes long.
 static SmallVector<StringRef> linesOf(StringRef text) {
   SmallVector<StringRef> lines;
   llvm::SplitString(text.take_front(2000), lines, "\r\n");
@@ -76,7 +75,7 @@ static NodeText describeBlock(const Listing &listing, Id block,
   return text;
 }
 
-NodeText describeVertex(const Listing &listing, const Flow &flow, Id id) {
+NodeText describeVertex(const Listing &listing, const FlowGraph &flow, Id id) {
   const Vertex &vertex = flow.vertices[id];
   if (flow.isControlFlow)
     return describeBlock(listing, vertex.subject,
@@ -92,7 +91,8 @@ NodeText describeVertex(const Listing &listing, const Flow &flow, Id id) {
   return describeOp(listing, vertex.op, vertex.kind == NodeKind::Constant);
 }
 
-std::vector<Id> opsIn(const Listing &listing, const Flow &flow, Run run) {
+std::vector<Id> opsIn(const Listing &listing, const FlowGraph &flow,
+                      VertexRange run) {
   std::vector<Id> ops;
   for (const Vertex &vertex :
        ArrayRef(flow.vertices).slice(run.begin, run.size())) {
@@ -107,7 +107,8 @@ std::vector<Id> opsIn(const Listing &listing, const Flow &flow, Run run) {
   return ops;
 }
 
-NodeText describeRun(const Listing &listing, const Flow &flow, Run run) {
+NodeText describeGroup(const Listing &listing, const FlowGraph &flow,
+                       VertexRange run) {
   std::vector<Id> ops = opsIn(listing, flow, run);
   NodeText text{{}, "Collapsed"};
   if (ops.empty()) {

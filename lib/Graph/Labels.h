@@ -3,17 +3,19 @@
 #ifndef LENS_GRAPH_LABELS_H
 #define LENS_GRAPH_LABELS_H
 
-#include "lib/Graph/Cut.h"
+#include "lib/Graph/VisibleNodes.h"
 
 namespace lens {
 
-NodeText describeVertex(const Listing &listing, const Flow &flow, Id id);
+NodeText describeVertex(const Listing &listing, const FlowGraph &flow, Id id);
 
 /// For several vertices in one node.
-NodeText describeRun(const Listing &listing, const Flow &flow, Run run);
+NodeText describeGroup(const Listing &listing, const FlowGraph &flow,
+                       VertexRange run);
 
 /// The ops that a node stands for, in order.
-std::vector<Id> opsIn(const Listing &listing, const Flow &flow, Run run);
+std::vector<Id> opsIn(const Listing &listing, const FlowGraph &flow,
+                      VertexRange run);
 
 } // namespace lens
 

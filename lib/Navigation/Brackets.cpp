@@ -5,7 +5,7 @@ namespace lens {
 
 void forEachBracketPair(const Text &text, Range range,
                         function_ref<void(Range)> visit) {
-  // From weakest to strongest. A closing bracket gives up on the weaker ones
+  // From weakest to strongest. A closing bracket discards the weaker ones
   // that are still open: a `<` may have been a comparison.
   constexpr StringLiteral openers = "<[({";
   constexpr StringLiteral closers = ">])}";

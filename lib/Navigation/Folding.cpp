@@ -27,7 +27,7 @@ std::vector<Fold> findFolds(const Listing &listing) {
       folds.push_back({first, last});
     return first < last;
   };
-  // A closing bracket that starts its line stays in sight.
+  // A closing bracket that starts its line stays visible.
   auto addBracketed = [&](Range range) {
     if (add(range) && text.line(folds.back().lastLine).begin +
                               text.indentationAt(range.end).size() + 1 ==

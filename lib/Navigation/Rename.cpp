@@ -34,7 +34,7 @@ static bool namesDialect(const Listing &listing, Id name) {
              .starts_with("<");
 }
 
-/// Any op other than a function may only seem to define its symbol.
+/// For ops other than functions, it is a guess that they define their symbol.
 static bool surelyDefines(const Listing &listing, Id name) {
   const Name &occurrence = listing.names[name];
   return !occurrence.isUse() &&
@@ -120,8 +120,9 @@ static std::string symbolReference(const std::string &symbol) {
   return "@" + (isBare ? symbol : stringLiteral(symbol));
 }
 
-/// Where MLIR's parser holds a value's name taken on account of `occurrence`.
-/// Results are defined only after their op's regions, which may so reuse them.
+/// The range in which `occurrence` reserves a value's name in MLIR's parser.
+/// Results are defined only after their op's regions, which may reuse their
+/// names.
 static Range reservation(const Listing &listing, Id occurrence) {
   const Name &name = listing.names[occurrence];
   const Name &definition = listing.names[name.definition];
@@ -133,7 +134,7 @@ static Range reservation(const Listing &listing, Id occurrence) {
           end};
 }
 
-/// The definition of `spelling` that could not stand beside `occurrences`.
+/// The definition of `spelling` that would clash with `occurrences`.
 static Id findClash(const Listing &listing, ArrayRef<Id> occurrences,
                     StringRef spelling) {
   Id definition = listing.names[occurrences.front()].definition;

@@ -7,7 +7,7 @@
 
 namespace lens {
 
-/// Definitions that name one another can double a command with each line.
+/// Definitions that refer to one another can make a command grow exponentially.
 constexpr size_t maxCommandBytes = 1 << 20;
 
 StringRef nameOf(PipelineSource source) {

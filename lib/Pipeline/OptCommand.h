@@ -1,4 +1,4 @@
-// Reads the command lines of `mlir-opt` and its kin. Nothing is ever run.
+// Reads the command lines of `mlir-opt` and similar tools. Nothing is ever run.
 
 #ifndef LENS_PIPELINE_OPTCOMMAND_H
 #define LENS_PIPELINE_OPTCOMMAND_H

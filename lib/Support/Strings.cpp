@@ -3,7 +3,7 @@
 namespace lens {
 
 size_t findFast(StringRef text, StringRef word, size_t from) {
-  // The compiler makes a few vector instructions of the inner loop.
+  // The compiler vectorizes the inner loop.
   constexpr size_t stride = 64;
   auto mayStartIn = [&](const char *part) {
     unsigned char found = 0;

@@ -61,7 +61,7 @@ private:
     TokenStream::FunctionExtent extent;
     if (isMember || !trustsBraces)
       extent = tokens.measureFunction();
-    // A brace too many, further down, may have made up for the one it lacks.
+    // An extra brace further down may have hidden that this function lacks one.
     trustsBraces &= !extent.containsNext;
     if (!extent.bracesMatch && !trustsBraces)
       return parseBrokenFunction(block, extent.length);
@@ -79,7 +79,7 @@ private:
            depth});
   }
 
-  /// Takes `length` tokens, whatever their braces say.
+  /// Takes `length` tokens, even if their braces do not match.
   void parseBrokenFunction(Id block, size_t length) {
     Id op = brokenFunction = nextOp();
     tokens.limitTo(length);

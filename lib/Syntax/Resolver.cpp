@@ -174,7 +174,7 @@ static Id resolveSymbol(const Listing &listing, Id name) {
 }
 
 static void resolveSymbols(Listing &listing, const Chunk &chunk) {
-  // That a function defines its symbol is no guess, so functions go first.
+  // Only functions are certain to define their symbols, so they go first.
   for (bool functions : {true, false})
     for (Id op : llvm::seq(chunk.firstOp, chunk.endOp))
       if (listing.ops[op].symbol != noId &&

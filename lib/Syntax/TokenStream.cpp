@@ -71,7 +71,8 @@ size_t TokenStream::resultListLength(ptrdiff_t distance) const {
 size_t TokenStream::blockHeaderLength() const {
   if (!peek().is(TokenKind::Block))
     return 0;
-  // A successor follows the op's name or a comma, and may also meet a colon.
+  // A successor follows the op's name or a comma, and a colon may follow it
+  // too.
   if (!peek().startsLine && !peek(-1).is('{') && !peek(1).is(':') &&
       !(peek(2).is(TokenKind::Value) && peek(3).is(':')))
     return 0;

@@ -26,7 +26,8 @@ static std::string spellFlag(const PassCall &call) {
   return "--" + call.name + (call.options.empty() ? "" : "=" + call.options);
 }
 
-/// A pipeline in text is not nested by itself, as flags are.
+/// The tool nests pass flags implicitly, but not the passes of a textual
+/// pipeline.
 static std::vector<PassCall> withAllAnchors(std::vector<PassCall> calls) {
   for (PassCall &call : calls)
     if (const PassTopic *pass = findTopic(catalog().passes, call.name);
@@ -68,7 +69,7 @@ OptTool::argumentsFor(const Pipeline &pipeline) const {
     return arguments;
   }
   std::string text = spellCalls(withAllAnchors(std::move(calls)));
-  // The outermost anchor came in with this flag, in MLIR 16.
+  // MLIR 16 introduced both this flag and the outermost anchor.
   if (flags.contains("no-implicit-module"))
     text = "builtin.module(" + text + ")";
   arguments.push_back("--pass-pipeline=" + text);

@@ -5,7 +5,7 @@
 
 namespace lens {
 
-/// Each reads the whole input.
+/// Each search for an op's location reads the whole input.
 constexpr size_t maxSearches = 100;
 
 namespace {

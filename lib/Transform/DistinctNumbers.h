@@ -1,5 +1,5 @@
-// A printer numbers `distinct[N]` attributes as it meets them. Text that is to
-// stand among the user's must have the user's numbers.
+// A printer numbers `distinct[N]` attributes as it meets them. Text that is
+// merged into the user's must have the user's numbers.
 
 #ifndef LENS_TRANSFORM_DISTINCTNUMBERS_H
 #define LENS_TRANSFORM_DISTINCTNUMBERS_H

@@ -48,7 +48,8 @@ static void appendQuickFixes(const Query &query, Json &actions) {
     std::optional<Diagnostic> diagnostic = readDiagnostic(query, sent);
     if (!diagnostic)
       continue;
-    std::vector<TextEdit> edits = announce(query.snapshot->text(), *diagnostic);
+    std::vector<TextEdit> edits =
+        addExpectations(query.snapshot->text(), *diagnostic);
     if (!edits.empty())
       actions.push_back({{"title", "Add expected-* diagnostic checks"},
                          {"kind", quickFixKind},

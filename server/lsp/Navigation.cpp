@@ -1,6 +1,6 @@
 // Requests that lead from one place in the text to others.
 
-#include "lib/Navigation/Origins.h"
+#include "lib/Navigation/FileLocations.h"
 #include "lib/Navigation/References.h"
 #include "lib/Navigation/Rename.h"
 #include "server/lsp/Handlers.h"
@@ -49,7 +49,7 @@ static void appendOrigins(const Query &query, Id op, Json &locations) {
   auto fromZero = [](unsigned number) {
     return std::clamp<unsigned>(number, 1, INT32_MAX) - 1;
   };
-  for (const FileLocation &origin : findOrigins(query.listing(), op)) {
+  for (const FileLocation &origin : findFileLocations(query.listing(), op)) {
     Json position = {{"line", fromZero(origin.line)},
                      {"character", fromZero(origin.column)}};
     if (std::optional<std::string> uri =

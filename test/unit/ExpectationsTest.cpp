@@ -46,7 +46,7 @@ TEST(Expectations, AreWrittenAboveThoseThatAreThere) {
   Diagnostic error = makeErrorDiagnostic("first\nsecond", marked.ranges[1]);
   error.notes = {{"here", marked.ranges[0]},
                  {"see current operation: a.b", marked.ranges[1]}};
-  EXPECT_EQ(applyEdits(marked.text, announce(Text(marked.text), error)),
+  EXPECT_EQ(applyEdits(marked.text, addExpectations(Text(marked.text), error)),
             "\xEF\xBB\xBF// expected-note @below {{here}}\r\n%a\r\n"
             "\t// expected-error @below {{first}}\r\n"
             "// expected-remark @+1 {{r}}\r\n\ta.b");
@@ -55,7 +55,7 @@ TEST(Expectations, AreWrittenAboveThoseThatAreThere) {
 TEST(Expectations, AreWrittenBelowOneThatPointsUp) {
   Marked marked("a.a\n// expected-error @-1 {{old}}\n«a.b»");
   Diagnostic error = makeErrorDiagnostic("new", marked.ranges[0]);
-  EXPECT_EQ(applyEdits(marked.text, announce(Text(marked.text), error)),
+  EXPECT_EQ(applyEdits(marked.text, addExpectations(Text(marked.text), error)),
             "a.a\n// expected-error @-1 {{old}}\n"
             "// expected-error @below {{new}}\na.b");
 }
@@ -64,13 +64,13 @@ TEST(Expectations, CountTheLinesToOneThatHasAnother) {
   Marked marked("«a.b» // expected-remark {{old}}");
   Diagnostic error = makeErrorDiagnostic("new", marked.ranges[0]);
   error.notes = {{"here", marked.ranges[0]}};
-  EXPECT_EQ(applyEdits(marked.text, announce(Text(marked.text), error)),
+  EXPECT_EQ(applyEdits(marked.text, addExpectations(Text(marked.text), error)),
             "// expected-error @+2 {{new}}\n// expected-note @+1 {{here}}\n" +
                 marked.text);
 }
 
 TEST(Expectations, AreNotWrittenForAnotherFile) {
-  EXPECT_THAT(
-      announce(Text("a.b"), makeErrorDiagnostic("bad (at a.py:3:1)", Range())),
-      IsEmpty());
+  EXPECT_THAT(addExpectations(Text("a.b"), makeErrorDiagnostic(
+                                               "bad (at a.py:3:1)", Range())),
+              IsEmpty());
 }

@@ -1,6 +1,6 @@
 #include "lib/Navigation/Coloring.h"
+#include "lib/Navigation/FileLocations.h"
 #include "lib/Navigation/Folding.h"
-#include "lib/Navigation/Origins.h"
 #include "lib/Navigation/Outline.h"
 #include "lib/Navigation/References.h"
 #include "lib/Navigation/Selection.h"
@@ -53,7 +53,7 @@ static Strings originsAt(StringRef source) {
   Listing listing(marked.text);
   Strings places;
   for (auto [file, line, column] :
-       findOrigins(listing, opNamedAt(listing, *marked.cursor)))
+       findFileLocations(listing, opNamedAt(listing, *marked.cursor)))
     places.push_back(formatv("{0}:{1}:{2}", file, line, column));
   return places;
 }

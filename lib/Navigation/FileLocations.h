@@ -1,7 +1,7 @@
 // Reads where an op came from out of its `loc(...)`.
 
-#ifndef LENS_NAVIGATION_ORIGINS_H
-#define LENS_NAVIGATION_ORIGINS_H
+#ifndef LENS_NAVIGATION_FILELOCATIONS_H
+#define LENS_NAVIGATION_FILELOCATIONS_H
 
 #include "lib/Syntax/Listing.h"
 
@@ -19,7 +19,7 @@ struct FileLocation {
 
 /// The distinct places that the location of `op` names, in their order, through
 /// aliases and through fused, call site and name locations.
-std::vector<FileLocation> findOrigins(const Listing &listing, Id op);
+std::vector<FileLocation> findFileLocations(const Listing &listing, Id op);
 
 } // namespace lens
 

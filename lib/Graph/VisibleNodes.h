@@ -1,10 +1,10 @@
 // Layout takes minutes on thousands of nodes, and nobody can read the result.
 // These choose what to draw of a large flow.
 
-#ifndef LENS_GRAPH_CUT_H
-#define LENS_GRAPH_CUT_H
+#ifndef LENS_GRAPH_VISIBLENODES_H
+#define LENS_GRAPH_VISIBLENODES_H
 
-#include "lib/Graph/Flow.h"
+#include "lib/Graph/FlowGraph.h"
 
 namespace lens {
 
@@ -12,28 +12,28 @@ namespace lens {
 constexpr size_t maxWholeVertices = 120;
 
 /// Consecutive vertices that are drawn as one node.
-struct Run {
+struct VertexRange {
   Id begin = 0;
   Id end = 0;
 
   Id size() const { return end - begin; }
-  bool contains(Run other) const {
+  bool contains(VertexRange other) const {
     return begin <= other.begin && other.end <= end;
   }
 };
 
 /// In order. A vertex that is in none is not drawn.
-using Cut = std::vector<Run>;
+using VisibleNodes = std::vector<VertexRange>;
 
-Cut cutWhole(const Flow &flow);
+VisibleNodes showAll(const FlowGraph &flow);
 
-/// Everything, with boxes and long stretches collapsed unless they hold one of
+/// Everything, with boxes and long sequences collapsed unless they hold one of
 /// `opened`. If that shows too much, the first of those close again.
-Cut cutOverview(const Flow &flow, ArrayRef<Run> opened);
+VisibleNodes showOverview(const FlowGraph &flow, ArrayRef<VertexRange> opened);
 
 /// The vertices nearest to `centres`, and more neighbours of each in `widened`.
-Cut cutNeighbourhood(const Flow &flow, ArrayRef<Id> centres,
-                     ArrayRef<Id> widened);
+VisibleNodes showNeighbourhood(const FlowGraph &flow, ArrayRef<Id> centres,
+                               ArrayRef<Id> widened);
 
 } // namespace lens
 

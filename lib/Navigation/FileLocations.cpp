@@ -1,4 +1,4 @@
-#include "lib/Navigation/Origins.h"
+#include "lib/Navigation/FileLocations.h"
 #include "lib/Syntax/Lexer.h"
 #include <set>
 
@@ -37,7 +37,7 @@ static std::optional<unsigned> readCoordinate(const Text &text, Lexer &lexer) {
   return std::nullopt;
 }
 
-std::vector<FileLocation> findOrigins(const Listing &listing, Id op) {
+std::vector<FileLocation> findFileLocations(const Listing &listing, Id op) {
   const Text &text = listing.text;
   std::vector<FileLocation> origins;
   std::set<FileLocation> seen;

@@ -1,7 +1,7 @@
-// A whole function as vertices and arcs, before it is cut down for drawing.
+// A whole function as vertices and arcs, before a part is chosen for drawing.
 
-#ifndef LENS_GRAPH_FLOW_H
-#define LENS_GRAPH_FLOW_H
+#ifndef LENS_GRAPH_FLOWGRAPH_H
+#define LENS_GRAPH_FLOWGRAPH_H
 
 #include "lib/Graph/Dot.h"
 #include "lib/Syntax/Listing.h"
@@ -28,7 +28,7 @@ struct Arc {
   std::string label;
 };
 
-struct Flow {
+struct FlowGraph {
   /// In textual order.
   std::vector<Vertex> vertices;
   std::vector<Arc> arcs;
@@ -40,10 +40,10 @@ struct Flow {
 
 /// An arc for each use of a value. An operand that only becomes an argument, of
 /// a block or of a loop, leads straight to that.
-Flow findDataflow(const Listing &listing, Id function);
+FlowGraph findDataflow(const Listing &listing, Id function);
 
 /// An arc for each branch, and a dashed one into each region of an op.
-Flow findControlFlow(const Listing &listing, Id function);
+FlowGraph findControlFlow(const Listing &listing, Id function);
 
 /// An op up to its first region.
 Range headerOf(const Listing &listing, Id op);

@@ -1,4 +1,4 @@
-#include "lib/Graph/Flow.h"
+#include "lib/Graph/FlowGraph.h"
 #include "lib/Syntax/Lexer.h"
 
 namespace lens {

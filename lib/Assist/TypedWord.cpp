@@ -1,4 +1,4 @@
-#include "lib/Assist/Site.h"
+#include "lib/Assist/TypedWord.h"
 
 namespace lens {
 
@@ -21,9 +21,9 @@ static StringRef dropDimensions(StringRef word) {
   return word;
 }
 
-std::optional<Site> siteAt(const Text &text, Offset cursor) {
+std::optional<TypedWord> typedWordAt(const Text &text, Offset cursor) {
   Lexer lexer(text, {text.visibleLine(text.lineOf(cursor)).begin, cursor});
-  Site site{.word = {cursor, cursor}, .startsStatement = true};
+  TypedWord typed{.word = {cursor, cursor}, .startsStatement = true};
   bool inResultList = true;
   Token token = lexer.next();
   for (; !token.is(TokenKind::End); token = lexer.next()) {
@@ -31,19 +31,19 @@ std::optional<Site> siteAt(const Text &text, Offset cursor) {
         token.is(TokenKind::Punctuation) || token.is(TokenKind::Arrow);
     if (token.range.end == cursor && !isMark)
       break;
-    site.startsStatement = inResultList && token.is('=');
+    typed.startsStatement = inResultList && token.is('=');
     inResultList &= fitsResultList(token);
-    site.previous = token;
+    typed.previous = token;
   }
 
-  bool touchesPrevious = !site.previous.is(TokenKind::End) &&
-                         site.previous.range.end == token.range.begin;
+  bool touchesPrevious = !typed.previous.is(TokenKind::End) &&
+                         typed.previous.range.end == token.range.begin;
   StringRef word = text[token.range];
   switch (token.kind) {
   case TokenKind::End:
-    if (touchesPrevious && (site.previous.is('-') || site.previous.is('/')))
+    if (touchesPrevious && (typed.previous.is('-') || typed.previous.is('/')))
       return std::nullopt;
-    return site;
+    return typed;
   case TokenKind::Comment:
   case TokenKind::Metadata:
   case TokenKind::Number:
@@ -55,20 +55,20 @@ std::optional<Site> siteAt(const Text &text, Offset cursor) {
     break;
   case TokenKind::Attribute:
     // The number of a result, as in `%pair#1`.
-    if (touchesPrevious && site.previous.is(TokenKind::Value))
+    if (touchesPrevious && typed.previous.is(TokenKind::Value))
       return std::nullopt;
     break;
   case TokenKind::Word:
-    if (touchesPrevious && (site.previous.is(TokenKind::Number) ||
-                            StringRef("?*]").contains(site.previous.mark)))
+    if (touchesPrevious && (typed.previous.is(TokenKind::Number) ||
+                            StringRef("?*]").contains(typed.previous.mark)))
       word = dropDimensions(word);
     break;
   default:
     break;
   }
-  site.kind = token.kind;
-  site.word = text.rangeOf(word);
-  return site;
+  typed.kind = token.kind;
+  typed.word = text.rangeOf(word);
+  return typed;
 }
 
 } // namespace lens

@@ -1,30 +1,31 @@
-#include "lib/Graph/Cut.h"
+#include "lib/Graph/VisibleNodes.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace lens {
 
 constexpr size_t maxNodes = 160;
-/// More items in one place are gathered into at most `maxStretches`.
+/// More items in one place are gathered into at most `maxGroups`.
 constexpr size_t maxItems = 40;
-constexpr size_t maxStretches = 10;
+constexpr size_t maxGroups = 10;
 constexpr size_t neighbourhoodSize = 24;
 constexpr size_t neighboursAtFirst = 6;
 constexpr size_t neighboursPerWidening = 12;
 
-static void appendEach(Run run, Cut &cut) {
+static void appendEach(VertexRange run, VisibleNodes &visible) {
   for (Id vertex : llvm::seq(run.begin, run.end))
-    cut.push_back({vertex, vertex + 1});
+    visible.push_back({vertex, vertex + 1});
 }
 
-Cut cutWhole(const Flow &flow) {
-  Cut cut;
-  appendEach({0, static_cast<Id>(flow.vertices.size())}, cut);
-  return cut;
+VisibleNodes showAll(const FlowGraph &flow) {
+  VisibleNodes visible;
+  appendEach({0, static_cast<Id>(flow.vertices.size())}, visible);
+  return visible;
 }
 
 /// The vertices and the whole boxes that `run` is made of. It may be a box.
-static std::vector<Run> itemsOf(const Flow &flow, Run run) {
-  std::vector<Run> items;
+static std::vector<VertexRange> itemsOf(const FlowGraph &flow,
+                                        VertexRange run) {
+  std::vector<VertexRange> items;
   for (Id begin = run.begin; begin < run.end; begin = items.back().end) {
     Id end = flow.vertices[begin].boxEnd;
     bool isWholeRun = begin == run.begin && end == run.end;
@@ -33,35 +34,36 @@ static std::vector<Run> itemsOf(const Flow &flow, Run run) {
   return items;
 }
 
-static void unfold(const Flow &flow, Run run, ArrayRef<Run> opened, Cut &cut) {
+static void unfold(const FlowGraph &flow, VertexRange run,
+                   ArrayRef<VertexRange> opened, VisibleNodes &visible) {
   if (run.size() <= maxItems)
-    return appendEach(run, cut);
-  std::vector<Run> items = itemsOf(flow, run);
+    return appendEach(run, visible);
+  std::vector<VertexRange> items = itemsOf(flow, run);
   size_t stride = 1;
   if (items.size() > maxItems)
-    stride =
-        std::max(llvm::divideCeil(items.size(), maxStretches), maxItems / 2);
+    stride = std::max(llvm::divideCeil(items.size(), maxGroups), maxItems / 2);
   for (size_t first = 0; first < items.size(); first += stride) {
-    Run part{items[first].begin,
-             items[std::min(first + stride, items.size()) - 1].end};
-    if (llvm::any_of(opened, [&](Run wanted) { return part.contains(wanted); }))
-      unfold(flow, part, opened, cut);
+    VertexRange part{items[first].begin,
+                     items[std::min(first + stride, items.size()) - 1].end};
+    if (llvm::any_of(opened,
+                     [&](VertexRange wanted) { return part.contains(wanted); }))
+      unfold(flow, part, opened, visible);
     else
-      cut.push_back(part);
+      visible.push_back(part);
   }
 }
 
-Cut cutOverview(const Flow &flow, ArrayRef<Run> opened) {
+VisibleNodes showOverview(const FlowGraph &flow, ArrayRef<VertexRange> opened) {
   for (;; opened = opened.drop_front()) {
-    Cut cut;
-    unfold(flow, {0, static_cast<Id>(flow.vertices.size())}, opened, cut);
-    if (cut.size() <= maxNodes || opened.size() <= 1)
-      return cut;
+    VisibleNodes visible;
+    unfold(flow, {0, static_cast<Id>(flow.vertices.size())}, opened, visible);
+    if (visible.size() <= maxNodes || opened.size() <= 1)
+      return visible;
   }
 }
 
-Cut cutNeighbourhood(const Flow &flow, ArrayRef<Id> centres,
-                     ArrayRef<Id> widened) {
+VisibleNodes showNeighbourhood(const FlowGraph &flow, ArrayRef<Id> centres,
+                               ArrayRef<Id> widened) {
   // Where a vertex comes from tells more about it than what uses it.
   std::vector<SmallVector<Id, 4>> neighbours(flow.vertices.size());
   for (const Arc &arc : flow.arcs)
@@ -95,11 +97,11 @@ Cut cutNeighbourhood(const Flow &flow, ArrayRef<Id> centres,
       widen(vertex, neighboursPerWidening);
     }
 
-  Cut cut;
+  VisibleNodes visible;
   for (Id vertex : shown)
-    cut.push_back({vertex, vertex + 1});
-  std::ranges::sort(cut, {}, &Run::begin);
-  return cut;
+    visible.push_back({vertex, vertex + 1});
+  std::ranges::sort(visible, {}, &VertexRange::begin);
+  return visible;
 }
 
 } // namespace lens
