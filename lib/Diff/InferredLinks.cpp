@@ -64,7 +64,8 @@ static std::vector<Match> matchUniqueKeys(KeyPair keys,
   return matches;
 }
 
-LineMatches matchByText(const KeyedListing &before, const KeyedListing &after) {
+LineMatches matchByText(const KeyedListing &before, const KeyedListing &after,
+                        ArrayRef<Match> known) {
   std::vector<Id> successorOf(before.lineCount(), noId);
   std::vector<Id> predecessorOf(after.lineCount(), noId);
   auto link = [&](ArrayRef<Match> matches) {
@@ -80,10 +81,12 @@ LineMatches matchByText(const KeyedListing &before, const KeyedListing &after) {
     return listing.text.lineOf(listing.ops[listing.ops[op].parent].range.begin);
   };
 
+  link(known);
   LineMatches matches;
   matches.moved = matchUniqueKeys({before.lineage, after.lineage}, successorOf,
                                   predecessorOf);
   link(matches.moved);
+  llvm::append_range(matches.moved, known);
   // No looser key may part these pairs. Those that left their parent must not
   // align at all, or a loop would seem to move past the ops hoisted out of it.
   std::array keysBefore = {before.lineage, before.shape, before.role};
@@ -94,7 +97,7 @@ LineMatches matchByText(const KeyedListing &before, const KeyedListing &after) {
     bool hasLeftParent = from != noId && to != noId &&
                          successorOf[from] != noId &&
                          predecessorOf[to] != noId && successorOf[from] != to;
-    Key key = before.lineage[match.before];
+    Key key = llvm::hash_value(match.before);
     for (auto [levelBefore, levelAfter] : llvm::zip(keysBefore, keysAfter)) {
       levelBefore[match.before] = key;
       levelAfter[match.after] = hasLeftParent ? ~key : key;
@@ -151,17 +154,17 @@ struct PrintedOps {
 
 class LinkGuesser {
 public:
-  explicit LinkGuesser(const Diff &diff)
-      : diff(diff), before(diff.before), after(diff.after),
-        isTaken(before.links.size()), lastUsers(after.links.size()) {}
+  LinkGuesser(const KeyedListing &old, const KeyedListing &current)
+      : before(old), after(current), isTaken(before.links.size()),
+        lastUsers(after.links.size()) {}
 
+  void guess(const Diff &diff);
   void linkKnown(ArrayRef<Id> sources);
-  void guess();
-  void keepMatched();
-  void relinkConstants();
-  std::vector<OpLink> take() { return std::move(after.links); }
+  void fillGaps();
+  std::vector<OpLink> takeLinks() { return std::move(after.links); }
 
 private:
+  void keepMatched(const Diff &diff);
   void linkByLocations();
   void linkByUsers();
   std::vector<OpIndex> erasedIn(ArrayRef<Row> rows) const;
@@ -171,9 +174,9 @@ private:
   void linkInHunk(ArrayRef<Row> rows);
   void linkToUsers();
   void link(OpIndex op, OpIndex source);
+  bool isOtherConstant(OpIndex source, OpIndex op) const;
   bool isLinked(OpIndex op) const { return after.links[op].source != noId; }
 
-  const Diff &diff;
   PrintedOps before;
   PrintedOps after;
   /// By the ops before: whether one is still there.
@@ -235,18 +238,15 @@ void LinkGuesser::link(OpIndex op, OpIndex source) {
 void LinkGuesser::linkKnown(ArrayRef<Id> sources) {
   for (auto [op, link] : llvm::enumerate(after.links))
     if (OpIndex source = before.indexOf(sources[after.syntaxOf(op)]);
-        source != noId) {
+        source != noId)
       link = {link.line, source, noId, Origin::Created};
-      isTaken[source] =
-          isTaken[source] || before.nameOf(source) == after.nameOf(op);
-    }
 }
 
-void LinkGuesser::keepMatched() {
+void LinkGuesser::keepMatched(const Diff &diff) {
   for (auto [op, link] : llvm::enumerate(after.links)) {
     Id line = diff.lineBefore(link.line);
     OpIndex source = line == noId ? noId : before.indexOfLine[line];
-    if (source == noId || isLinked(op) || isTaken[source])
+    if (source == noId)
       continue;
     // A function is matched by its symbol, even if it is of another dialect.
     isTaken[source] = before.nameOf(source) == after.nameOf(op);
@@ -412,12 +412,12 @@ void LinkGuesser::linkInHunk(ArrayRef<Row> rows) {
   }
 }
 
-void LinkGuesser::guess() {
+void LinkGuesser::guess(const Diff &diff) {
   for (OpIndex user : llvm::seq<OpIndex>(after.links.size()))
     for (OpIndex producer : after.producersOf(user))
       if (producer != noId)
         lastUsers[producer] = user;
-  keepMatched();
+  keepMatched(diff);
   linkByLocations();
   linkByUsers();
   for (Hunk hunk : diff.hunks())
@@ -429,58 +429,79 @@ void LinkGuesser::guess() {
       link(op, after.links[parent].source);
 }
 
-/// Constants lose their locations as they are hoisted and merged, and a folded
-/// value looks much like the constants that it was computed from.
-void LinkGuesser::relinkConstants() {
-  std::vector<OpIndex> unmatched;
+/// A folded value looks much like the constants that it was computed from.
+bool LinkGuesser::isOtherConstant(OpIndex source, OpIndex op) const {
+  if (source == noId || before.nameOf(source) != after.nameOf(op))
+    return false;
+  std::optional<StringRef> old = before.constantOf(source);
+  std::optional<StringRef> value = after.constantOf(op);
+  return old && value && old != value;
+}
+
+/// Matches by text again, in the gaps between the ops that have links. An op
+/// without operands may change its link, as passes give those any location.
+void LinkGuesser::fillGaps() {
+  isTaken.assign(isTaken.size(), false);
+  auto take = [&](OpIndex source, OpIndex op) {
+    if (source == noId || isTaken[source] ||
+        before.nameOf(source) != after.nameOf(op))
+      return false;
+    isTaken[source] = true;
+    return true;
+  };
+  std::vector<Match> known;
+  std::vector<OpIndex> open;
   for (auto [op, link] : llvm::enumerate(after.links)) {
-    std::optional<StringRef> value = after.constantOf(op);
-    if (link.source == noId || before.nameOf(link.source) != after.nameOf(op)) {
-      if (value || link.source == noId)
-        unmatched.push_back(op);
-      continue;
-    }
-    std::optional<StringRef> old = before.constantOf(link.source);
-    if (link.origin == Origin::Created || !value || !old || value == old) {
-      isTaken[link.source] = true;
-      continue;
-    }
-    if (link.origin == Origin::Kept)
-      isTaken[link.source] = false;
-    link = {link.line};
-    unmatched.push_back(op);
+    if (link.origin != Origin::Created && isOtherConstant(link.source, op))
+      link = {link.line};
+    if (take(link.source, op))
+      known.push_back({before.links[link.source].line, link.line});
+    else if (!isLinked(op) || after.producersOf(op).empty())
+      open.push_back(op);
   }
-  // Of equal ops in one function, the first is the one that survives.
+  if (open.empty())
+    return;
+
+  auto keep = [&](OpIndex source, OpIndex op) {
+    if (isOtherConstant(source, op) || !take(source, op))
+      return false;
+    after.links[op] = {after.links[op].line, source, noId, Origin::Kept};
+    return true;
+  };
+  std::vector<OpIndex> sourceOfLine(after.listing.lineCount(), noId);
+  for (Match match : matchByText(before.listing, after.listing, known).inOrder)
+    sourceOfLine[match.after] = before.indexOfLine[match.before];
+  std::erase_if(open, [&](OpIndex op) {
+    return keep(sourceOfLine[after.links[op].line], op);
+  });
+
+  // The rest may have moved. Of equal ops in a function, the first survives.
   std::unordered_map<Key, SmallVector<OpIndex, 1>> erased;
   for (OpIndex op : llvm::reverse(llvm::seq<OpIndex>(before.links.size())))
     if (!isTaken[op])
       erased[before.listing.lineage[before.links[op].line]].push_back(op);
-  for (OpIndex op : unmatched) {
-    OpLink &link = after.links[op];
-    if (auto &equal = erased[after.listing.lineage[link.line]]; !equal.empty())
-      link = {link.line, equal.pop_back_val(), noId, Origin::Kept};
-  }
+  for (OpIndex op : open)
+    if (auto &equal = erased[after.listing.lineage[after.links[op].line]];
+        !equal.empty())
+      keep(equal.pop_back_val(), op);
 }
 
 std::vector<OpLink> inferLinks(const Diff &diff) {
-  LinkGuesser guesser(diff);
-  guesser.guess();
-  return guesser.take();
+  LinkGuesser guesser(diff.before, diff.after);
+  guesser.guess(diff);
+  return guesser.takeLinks();
 }
 
 std::vector<OpLink> inferLinksForEdit(const KeyedListing &before,
                                       const KeyedListing &after,
                                       ArrayRef<Id> knownSources) {
-  Diff diff(before, after);
-  LinkGuesser guesser(diff);
-  if (knownSources.empty()) {
-    guesser.guess();
-  } else {
+  LinkGuesser guesser(before, after);
+  if (knownSources.empty())
+    guesser.guess(Diff(before, after));
+  else
     guesser.linkKnown(knownSources);
-    guesser.keepMatched();
-  }
-  guesser.relinkConstants();
-  return guesser.take();
+  guesser.fillGaps();
+  return guesser.takeLinks();
 }
 
 } // namespace lens

@@ -22,8 +22,10 @@ std::vector<Match> matchByName(ArrayRef<StringRef> before,
 SmallVector<StringRef> opNamesOf(const Listing &listing);
 
 /// Matches the lines of two prints by their text, and by where their operands
-/// come from. A diff shows these pairs, and the links below start from them.
-LineMatches matchByText(const KeyedListing &before, const KeyedListing &after);
+/// come from, around the `known` pairs. A diff shows these pairs, and the links
+/// below start from them.
+LineMatches matchByText(const KeyedListing &before, const KeyedListing &after,
+                        ArrayRef<Match> known = {});
 
 /// Guesses a source for each op on the right of a diff by text. It goes by
 /// locations, then by whose users an op has taken over, then by names and
