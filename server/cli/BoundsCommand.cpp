@@ -3,7 +3,6 @@
 #include "server/cli/Flags.h"
 #include "server/workspace/Checker.h"
 #include "server/workspace/FactsCache.h"
-#include "server/workspace/Files.h"
 
 namespace lens {
 
@@ -21,14 +20,11 @@ int runBoundsCommand(Arguments arguments) {
   if (!flags.parse("mlir-lens bounds", arguments, overview))
     return exitWrongUsage;
 
-  Expected<Toolchain> toolchain = flags.toolchain();
-  if (!toolchain)
-    return fail(toolchain.takeError());
-  WorkerPool workers(flags.limits(), std::move(*toolchain));
-  Expected<SnapshotPtr> input = readInputAsText(flags.file, workers);
+  Expected<FileFlags::OpenedFile> input = flags.openAsText();
   if (!input)
     return fail(input.takeError());
-  const Snapshot &file = **input;
+  WorkerPool &workers = *input->workers;
+  const Snapshot &file = *input->snapshot;
   showProgress("Checking " + file.name);
   Expected<std::vector<Diagnostic>> problems = Checker(workers).check(file, {});
   if (!problems)

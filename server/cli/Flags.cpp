@@ -1,5 +1,6 @@
 #include "server/cli/Flags.h"
 #include "server/cli/Console.h"
+#include "server/workspace/Files.h"
 #include "llvm/Config/llvm-config.h"
 
 namespace lens {
@@ -58,6 +59,17 @@ Expected<Toolchain> Flags::toolchain(StringRef opt) const {
   if (!found.problems.empty())
     return createStringError(found.problems.front());
   return std::move(found.toolchain);
+}
+
+Expected<FileFlags::OpenedFile> FileFlags::openAsText() const {
+  Expected<Toolchain> loaded = toolchain();
+  if (!loaded)
+    return loaded.takeError();
+  OpenedFile opened{std::make_unique<WorkerPool>(limits(), std::move(*loaded))};
+  if (Error error =
+          readInputAsText(file, *opened.workers).moveInto(opened.snapshot))
+    return error;
+  return opened;
 }
 
 } // namespace lens

@@ -3,6 +3,7 @@
 
 #include "server/cli/Commands.h"
 #include "server/pool/LoadToolchain.h"
+#include "server/workspace/Snapshot.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace lens {
@@ -53,6 +54,13 @@ struct ToolOption : cl::opt<std::string> {
 struct FileFlags : Flags {
   cl::opt<std::string> file{cl::Positional, cl::Required, cl::desc("FILE"),
                             cl::cat(category)};
+
+  struct OpenedFile {
+    std::unique_ptr<WorkerPool> workers;
+    SnapshotPtr snapshot;
+  };
+  /// Reads the file. Bytecode is turned into text by the workers.
+  Expected<OpenedFile> openAsText() const;
 };
 
 struct PipelineFlags : FileFlags {

@@ -62,24 +62,22 @@ int runGraphCommand(Arguments arguments) {
   if (!llvm::is_contained({"svg", "png", "dot"}, format))
     return wrongUsage("the name after -o must end in .svg, .png or .dot");
 
-  Expected<Toolchain> toolchain = flags.toolchain();
-  if (!toolchain)
-    return fail(toolchain.takeError());
-  WorkerPool workers(flags.limits(), std::move(*toolchain));
-  Expected<SnapshotPtr> input = readInputAsText(flags.file, workers);
+  Expected<FileFlags::OpenedFile> input = flags.openAsText();
   if (!input)
     return fail(input.takeError());
-  const Listing &listing = (*input)->listing();
+  WorkerPool &workers = *input->workers;
+  const Snapshot &file = *input->snapshot;
+  const Listing &listing = file.listing();
   GraphRequest request{.controlFlow = controlFlow, .wantsAll = all};
   if (Error error = chooseSubject(listing, function, around, request))
     return fail(
-        createStringError((*input)->name + ": " + toString(std::move(error))));
+        createStringError(file.name + ": " + toString(std::move(error))));
   std::optional<Facts> types;
   request.typeOf = [&](Id use) {
     if (!types)
       types = findTypes(
-          workers, **input,
-          (*input)->units().at(listing.ops[request.function].range.begin), {});
+          workers, file,
+          file.units().at(listing.ops[request.function].range.begin), {});
     return typeOfValue(listing, *types, use);
   };
   Graph graph = buildGraph(listing, request);
