@@ -141,8 +141,9 @@ std::shared_ptr<TraceSource> findStoredTrace(const Snapshot &buffer) {
   if (!startsLikeLog(bytes))
     return nullptr;
   auto log = llvm::expectedToOptional(DumpLog::read(bytes));
-  // One dump with its banner is a file like any other.
-  return log && (*log)->steps().size() > 1 ? makeLogSource(*log) : nullptr;
+  // One dump with its banner, which gives an input and one step, is a file like
+  // any other.
+  return log && (*log)->steps().size() > 2 ? makeLogSource(*log) : nullptr;
 }
 
 } // namespace lens

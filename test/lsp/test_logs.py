@@ -8,7 +8,7 @@ from support.logs import constants_log
 from support.programs import MLIR_LENS
 from support.viewer import BrowserPage, PanelPage, Refused, capabilities_of, line_text
 
-GRAPH = {"side": "after", "controlFlow": False, "centres": [], "opened": [], "subject": "f0"}
+GRAPH = {"side": "after", "controlFlow": False, "centres": [], "opened": [], "functionToDraw": "f0"}
 
 
 class InTheEditor(ServerTest):
