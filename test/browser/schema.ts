@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
 import { Ajv } from "ajv";
 import { createGenerator } from "ts-json-schema-generator";
+import type { ServerEvent } from "../../web-ui/src/protocol";
 
 const path = fileURLToPath(new URL("../../web-ui/src/protocol.ts", import.meta.url));
 // The schema is strict: an object may have no field that its type lacks.
@@ -29,9 +30,10 @@ export function mismatches(type: string[], value: unknown): string[] {
 export async function watchProtocol(page: Page, faults: string[]): Promise<void> {
   const session = await page.context().newCDPSession(page);
   await session.send("Network.enable");
-  session.on("Network.eventSourceMessageReceived", ({ data }) =>
-    faults.push(...mismatches(["ServerEvent"], JSON.parse(data))),
-  );
+  session.on("Network.eventSourceMessageReceived", (message) => {
+    const { event, data } = JSON.parse(message.data) as ServerEvent;
+    faults.push(...mismatches(["Events", event], data));
+  });
   page.on("response", (response) => {
     const method = /\/api\/(\w+)$/.exec(response.url())?.[1];
     if (method === undefined) return;
