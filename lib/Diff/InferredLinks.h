@@ -33,9 +33,9 @@ LineMatches matchByText(const KeyedListing &before, const KeyedListing &after,
 std::vector<OpLink> inferLinks(const Diff &diff);
 
 /// The same for the merge of an edit, where a constant must not get the name of
-/// one with another value. `knownSources` is empty, or has for each of
-/// `after.ops` one of `before.ops` or `noId`. Then only matches by text are
-/// added.
+/// one with another value. `knownSources` may give, for each of `after.ops`,
+/// one of `before.ops` or `noId`. Those become `Created` links, and replace all
+/// guesses but the matches by text.
 std::vector<OpLink> inferLinksForEdit(const KeyedListing &before,
                                       const KeyedListing &after,
                                       ArrayRef<Id> knownSources);

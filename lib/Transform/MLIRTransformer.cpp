@@ -1,6 +1,7 @@
 #include "lib/Transform/MLIRTransformer.h"
 #include "lib/Document/Context.h"
 #include "lib/Run/Schedule.h"
+#include "lib/Syntax/Dependencies.h"
 #include "lib/Syntax/Functions.h"
 #include "lib/Transform/Printing.h"
 #include "lib/Transform/ReplaceFunction.h"
@@ -24,7 +25,9 @@ private:
   Expected<EditScope> run(const Pipeline &pipeline) override;
   Expected<Prints> printForMerge(bool isGeneric) override;
   Expected<std::string> printResult(bool isGeneric) override {
-    return printOp(*result, {.isGeneric = isGeneric});
+    bool isPrinted = !isGeneric && !keepsLocations &&
+                     !hasDependency(resultPrint, Dependency::Numbering);
+    return isPrinted ? resultPrint : printOp(*result, {.isGeneric = isGeneric});
   }
   Expected<std::string>
   printResources(const llvm::StringSet<> &names) override {
@@ -51,6 +54,7 @@ private:
   OwningOpRef<ModuleOp> original;
   std::string originalPrint;
   OwningOpRef<ModuleOp> result;
+  std::string resultPrint;
 };
 
 } // namespace
@@ -91,8 +95,10 @@ Expected<EditScope> MLIRTransformer::run(const Pipeline &pipeline) {
   if (Error error = runPasses(pipeline, *result))
     return error;
   EditScope scope = function == noId ? EditScope::Module : keepOnlyFunction();
-  return result && printOp(*result, style) == originalPrint ? EditScope::Nothing
-                                                            : scope;
+  if (!result)
+    return scope;
+  resultPrint = printOp(*result, style);
+  return resultPrint == originalPrint ? EditScope::Nothing : scope;
 }
 
 Expected<Transformer::Prints> MLIRTransformer::printForMerge(bool isGeneric) {

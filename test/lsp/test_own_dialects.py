@@ -165,6 +165,21 @@ func.func @f(%m: memref<4xi8>, %i: index) -> (i8, i8, i8) {
         self.assertEqual(buffer.text.count("llvm.func"), 2)
         self.assert_clean(buffer)
 
+    def test_a_broken_callee_does_not_stop_an_edit_of_its_caller(self):
+        text = """\
+func.func @broken(%x: i8) {
+  half.typed %x
+}
+func.func @f(%x: i8) {
+  %dead = arith.addi %x, %x : i8
+  call @broken(%x) : (i8) -> ()
+  return
+}
+"""
+        buffer = self.open(text)
+        buffer.apply_pipeline("cse", position=buffer.position("%dead"))
+        self.assertEqual(buffer.text, text.replace("  %dead = arith.addi %x, %x : i8\n", ""))
+
     def test_a_step_belongs_to_the_call_that_ran(self):
         buffer = self.open(TWICE)
         trace = PanelPage(self.client, buffer.uri).trace_pipeline("gpu.module(cse),cse,symbol-dce")
