@@ -226,7 +226,8 @@ class ThroughAScript(ServerTest):
                 self.assert_still_serves()
 
     def test_the_name_of_its_copy_of_the_input_stays_out_of_the_buffer(self):
-        buffer = self.open_with(f'cat > "$0.mlir"; {MLIR_OPT} "$0.mlir" "$@"')
+        # A check and the edit may run at once, so each run has a copy of its own.
+        buffer = self.open_with(f'cat > "$0.$$.mlir"; {MLIR_OPT} "$0.$$.mlir" "$@"')
         text = """\
 func.func @f(%m: memref<4xi8>, %i: index) -> (i8, i8) {
   %x = affine.load %m[%i] : memref<4xi8> loc("<stdin>":7:8)
