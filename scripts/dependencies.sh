@@ -41,6 +41,31 @@ need_test_build_tools() {
   need python3 has python3
 }
 
+need_test_tools() {
+  need_build_tools
+  need_test_build_tools
+  need chromium has chromium
+  need mlir-16-tools has mlir-opt-16
+  need spirv-tools has spirv-val
+  need mesa-vulkan-drivers compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null
+}
+
+need_lint_tools() {
+  need_build_tools
+  need_test_build_tools
+  need clang-format-22 has clang-format-22
+  need clang-tidy-22 has clang-tidy-22
+  need libclang-22-dev test -f /usr/lib/llvm-22/include/clang/AST/ASTContext.h
+  need shellcheck has shellcheck
+  need black has black
+  need mypy has mypy
+}
+
+need_package_tools() {
+  need dpkg-dev has dpkg-shlibdeps
+  need file has file
+}
+
 # find_or_install PROGRAM VERSION FOLDER: prints the path of a PROGRAM of that version or a
 # later one. Debian 12 has none, so a missing one is installed from conda-forge, into FOLDER.
 find_or_install() {
@@ -63,7 +88,8 @@ find_or_install() {
 need() {
   local package=$1
   shift
-  "$@" || is_installed "$package" || missing_packages+=("$package")
+  [[ " ${missing_packages[*]} " == *" $package "* ]] || "$@" || is_installed "$package" ||
+    missing_packages+=("$package")
 }
 
 install_missing() {
@@ -82,6 +108,15 @@ install_missing() {
     apt-get install -qq --no-install-recommends "${missing_packages[@]}" </dev/null >&2 ||
     give_up "apt-get could not install the packages."
   missing_packages=()
+}
+
+# Call it in the repository's root.
+install_npm_packages() {
+  ! cmp -s package-lock.json node_modules/.installed-lock.json || return 0
+  echo "Installing with npm, into node_modules: the packages of package-lock.json" >&2
+  # No package needs its install script, and some of those download binaries.
+  npm ci --ignore-scripts </dev/null >&2
+  cp package-lock.json node_modules/.installed-lock.json
 }
 
 give_up() {
