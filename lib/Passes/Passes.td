@@ -36,18 +36,19 @@ def FlattenMemRef : MemRefPass<"lens-flatten-memref"> {
     cast back to its type. A vector of several dimensions is read or written as one of a single
     dimension, with `shape_cast`.
 
-    A vector access stays as it is unless its elements are provably contiguous. So does a transfer
-    that may pass the end of a dimension, since it would find the next row in place of its padding.
-    The offsets of a gather or a scatter are multiplied by the stride of the last dimension.
-    No element lies before the start of its buffer, so with offset 0 a dynamic stride is not negative.
+    A vector access is left unchanged unless its elements are provably contiguous. So is a transfer
+    that may pass the end of a dimension, since on a flat memref it would reach the next row where it
+    should pad. The offsets of a gather or a scatter are multiplied by the stride of the last dimension.
+    With offset 0, a dynamic stride is assumed not to be negative, since no element can lie before the
+    start of its buffer.
   }];
 }
 
 def FoldMemRefAliases : MemRefPass<"lens-fold-memref-aliases"> {
   let summary = "Fold subview, expand_shape and collapse_shape into the ops that access them";
   let description = [{
-    Each access to a view moves to the view's source, through as many views as it can, and a
-    subview of a subview becomes one. Views that are left unused are erased.
+    Each access to a view is rewritten to access the view's source, through as many views as possible.
+    A subview of a subview becomes one subview. Views that are left unused are erased.
 
     ```mlir
     %tile = memref.subview %m[%row, 0] [4, 8] [2, 1] : memref<64x8xf32> to memref<4x8xf32, ...>
@@ -61,9 +62,9 @@ def FoldMemRefAliases : MemRefPass<"lens-fold-memref-aliases"> {
     %x = memref.load %m[%at, %j] : memref<64x8xf32>
     ```
 
-    An access stays on a view if one of the dimensions that it steps along would get another
-    stride, or if it would not verify. A transfer also stays if its padding would change, or if it
-    might cross a row of a collapsed source, where its `in_bounds` would be false.
+    An access stays on the view if a dimension that it steps along has another stride in the source,
+    or if the new op would not verify. A transfer also stays if its padding would change, or if it
+    might cross a row of a collapsed source, which would make its `in_bounds` false.
 
     The offsets of a gather or a scatter count along the last dimension, and must stay within it. So
     they are multiplied by a subview's step, and the op stays on a view that drops or collapses the
@@ -85,8 +86,8 @@ class WarpPass<string name> : Pass<name> {
 def WarpDistribute : WarpPass<"lens-warp-distribute"> {
   let summary = "Move work out of gpu.warp_execute_on_lane_0, so that each lane does its share";
   let description = [{
-    Ops leave the region from the last to the first. Outside it, each works on one lane's share of
-    its vectors. A warp op that is left with nothing to do is erased.
+    The pass moves ops out of the region, from the last to the first. Outside the region, each op works
+    on one lane's share of its vectors. A warp op with nothing left to do is erased.
 
     ```mlir
     %r = gpu.warp_execute_on_lane_0(%lane)[32] -> (vector<2xf32>) {
@@ -111,10 +112,10 @@ def WarpDistribute : WarpPass<"lens-warp-distribute"> {
     lanes. Wherever lanes may share memory, it puts a `gpu.barrier` at a place that the whole workgroup
     reaches.
 
-    An op stays on lane 0 if it has unknown effects, if it would pass an op that stays and may touch
-    the same memory, or if an op that stays uses its result. So does one with a scalable vector, a
-    write or reduction whose vector does not divide over the lanes, and one that needs a barrier or a
-    shuffle where none is safe.
+    An op stays on lane 0 if it has unknown effects, if an op that stays uses its result, or if it would
+    have to move past an op that stays and may touch the same memory. An op also stays if it has a
+    scalable vector, if it is a write or reduction whose vector does not divide over the lanes, or if it
+    needs a barrier or a shuffle where none is safe.
   }];
   let options = [
     Option<"hoistUniform", "hoist-uniform", "bool", "true",
@@ -133,8 +134,8 @@ def WarpDistribute : WarpPass<"lens-warp-distribute"> {
 def WarpToSCF : WarpPass<"lens-warp-to-scf"> {
   let summary = "Lower gpu.warp_execute_on_lane_0 to an scf.if on lane 0";
   let description = [{
-    Distributed operands, and results, pass through shuffles, or through workgroup memory between two
-    barriers. In a workgroup of one warp,
+    The results and the distributed operands are passed between lane 0 and the other lanes by shuffles,
+    or through workgroup memory between two barriers. In a workgroup of one warp,
 
     ```mlir
     %r = gpu.warp_execute_on_lane_0(%lane)[32] -> (vector<1xf32>) {
@@ -155,7 +156,7 @@ def WarpToSCF : WarpPass<"lens-warp-to-scf"> {
     %r = vector.transfer_read %buffer[%lane], %poison : ...
     ```
 
-    Buffers are static, and each warp has its own part. A barrier stands only where the whole
+    Buffers are static, and each warp has its own part. A barrier is placed only where the whole
     workgroup arrives, so an `scf.if` that only some warps enter is split around it. A warp op is left
     with a remark if its lanes have no safe way to communicate, if it passes a tensor or a scalable
     vector, or if it is nested in another.
@@ -166,8 +167,8 @@ def MemRefToSPIRV : Pass<"lens-memref-to-spirv"> {
   let summary = "Convert memref ops to SPIR-V, for every element type";
   let description = [{
     It converts allocations, globals, loads, stores, atomics and casts whose memory space is a
-    `#spirv.storage_class`, for the nearest `spirv.target_env`. Other ops are left, and meet the new
-    ones through `unrealized_conversion_cast`. Where the target lacks a narrow type, its elements are
+    `#spirv.storage_class`, for the nearest `spirv.target_env`. Other ops are left, and are joined to
+    the new ones by `unrealized_conversion_cast`. Where the target lacks a narrow type, its elements are
     packed into 32-bit words:
 
     ```mlir
@@ -183,7 +184,8 @@ def MemRefToSPIRV : Pass<"lens-memref-to-spirv"> {
     %x = spirv.BitwiseAnd %low, %c255 : i32
     ```
 
-    An op that cannot be converted is left, with a reason. It warns if that is for want of a target.
+    An op that cannot be converted is left, with a reason. The pass warns if the reason is that the
+    module has no target.
   }];
   let dependentDialects = ["::mlir::spirv::SPIRVDialect"];
   let options = [
@@ -198,9 +200,9 @@ def MemRefToSPIRV : Pass<"lens-memref-to-spirv"> {
 def GPUToSPIRV : Pass<"lens-gpu-to-spirv", "::mlir::ModuleOp"> {
   let summary = "Convert each gpu.module to a spirv.module, with our memref patterns";
   let description = [{
-    It takes the place of `convert-gpu-to-spirv`. The `spirv.module` goes beside the `gpu.module`, and
-    argument *i* of a kernel is binding *i* of set 0. For a target with the `Kernel` capability it
-    goes inside, and each kernel leaves only its signature.
+    Use it in place of `convert-gpu-to-spirv`. The `spirv.module` is put beside the `gpu.module`, and
+    argument *i* of a kernel is binding *i* of set 0. For a target with the `Kernel` capability, it is
+    put inside the `gpu.module`, where each kernel is reduced to its signature.
 
     ```mlir
     gpu.module @m {
