@@ -1,33 +1,36 @@
 # Runs checks to the end, so that one failure does not hide the next. Sourced, not run.
 # shellcheck shell=bash
 
-failed_checks=()
-skipped_checks=()
+summary=$(mktemp)
+trap 'rm -f "$summary" "$summary".*' EXIT
 
-# check NAME COMMAND...
+# check NAME COMMAND...: prints the time and the output in one piece, once the command has ended.
 check() {
-  local name=$1
+  local name=$1 start=$SECONDS output=$summary.$BASHPID
   shift
-  printf '\n== %s\n' "$name"
-  "$@" </dev/null || failed_checks+=("$name")
+  "$@" </dev/null >"$output" 2>&1 || echo "FAILED: $name" >>"$summary"
+  {
+    flock 9
+    printf '\n== %s (%d s)\n' "$name" $((SECONDS - start))
+    cat "$output"
+  } 9<"$summary"
 }
 
 # skip NAME REASON: with LENS_NO_SKIPS set, as in CI, this is a failure.
 skip() {
-  printf '\n== %s\nNot run: %s\n' "$1" "$2"
-  if [[ -n ${LENS_NO_SKIPS:-} ]]; then
-    failed_checks+=("$1")
-  else
-    skipped_checks+=("$1: $2")
-  fi
+  local result=SKIPPED
+  [[ -z ${LENS_NO_SKIPS:-} ]] || result=FAILED
+  echo "$result: $1 was not run: $2" >>"$summary"
+}
+
+# side_by_side FUNCTION FUNCTION: unlike background jobs, both parts of a pipeline get Ctrl+C.
+side_by_side() {
+  { "$1" >&3 | "$2"; } 3>&1
 }
 
 finish_checks() {
   echo
-  ((${#skipped_checks[@]} == 0)) || printf 'SKIPPED: %s\n' "${skipped_checks[@]}"
-  if ((${#failed_checks[@]})); then
-    printf 'FAILED: %s\n' "${failed_checks[@]}"
-    exit 1
-  fi
-  echo "All checks that ran have passed."
+  cat "$summary"
+  ! grep -q ^FAILED "$summary" || exit 1
+  echo "All checks that ran have passed, in $SECONDS s."
 }
