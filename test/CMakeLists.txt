@@ -25,14 +25,16 @@ find_package(GTest CONFIG REQUIRED)
 add_executable(lens-unit-tests)
 lens_add_folders(lens-unit-tests unit)
 target_link_libraries(lens-unit-tests PRIVATE LensMLIR GTest::gmock_main)
-target_precompile_headers(lens-unit-tests PRIVATE unit/Testing.h)
+target_precompile_headers(lens-unit-tests PRIVATE ../lib/Support/PrecompiledMLIR.h <gmock/gmock.h>)
 add_test(NAME unit COMMAND lens-unit-tests --gtest_brief=1)
 
 add_executable(lens-workspace-tests workspace/Main.cpp workspace/RerunTest.cpp)
 target_link_libraries(lens-workspace-tests PRIVATE LensFaultyPasses LensWorker GTest::gmock)
+target_precompile_headers(lens-workspace-tests REUSE_FROM lens-unit-tests)
 add_test(NAME workspace COMMAND lens-workspace-tests --gtest_brief=1)
 
-# Optimising the test cases would take far longer than running them.
+# Optimising these would take longer than running them. That is not so for the other test
+# programs: at -O0, lens-soundness runs eight times as long.
 target_compile_options(lens-unit-tests PRIVATE -O0)
 target_compile_options(lens-workspace-tests PRIVATE -O0)
 
