@@ -4,24 +4,14 @@
 #include "llvm/Support/xxhash.h"
 
 namespace lens {
-namespace {
 
-/// Two keys for each item.
-struct Keys {
-  explicit Keys(const OpTree &tree);
-
-  /// The item's own text, without indentation and names.
-  std::vector<Key> shape;
-  std::vector<Key> name;
-};
-
-} // namespace
-
-static Key shapeOf(const OpTree &tree, Id id, Key name) {
+/// A hash of the item's own text, without indentation and the names of values.
+static Key shapeOf(const OpTree &tree, Id id) {
   const Item &item = tree[id];
   const Listing &listing = tree.listing;
-  Key key = llvm::hash_combine(name, item.resultCount, item.uses.size(),
-                               item.arguments.size(), item.bodies.size());
+  Key key = llvm::hash_combine(tree.fullNameOf(id), item.resultCount,
+                               item.uses.size(), item.arguments.size(),
+                               item.bodies.size());
   auto addText = [&](Range range) {
     for (StringRef line : llvm::split(listing.text[range], '\n'))
       key = llvm::hash_combine(key, llvm::xxh3_64bits(line.ltrim()));
@@ -48,35 +38,32 @@ static Key shapeOf(const OpTree &tree, Id id, Key name) {
   return key;
 }
 
-Keys::Keys(const OpTree &tree) : shape(tree.items.size()), name(shape) {
-  for (Id id : tree.ids()) {
-    name[id] = llvm::xxh3_64bits(tree.fullNameOf(id));
-    shape[id] = shapeOf(tree, id, name[id]);
-  }
-}
-
 namespace {
 
 /// Many items may have one origin. This chooses the one that takes its place.
 class Matcher {
 public:
   Matcher(const OpTree &before, const OpTree &after, ArrayRef<Id> origins)
-      : before(before), after(after), old(before), current(after),
-        matches(after.items.size()), isTaken(before.items.size()) {
+      : before(before), after(after), matches(after.items.size()),
+        isTaken(before.items.size()) {
     std::vector<Id> itemOf(before.listing.ops.size(), noId);
-    for (Id id : before.ids())
+    for (Id id : before.ids()) {
+      oldShapes.push_back(shapeOf(before, id));
       if (!before[id].isLabel())
         itemOf[before[id].op] = id;
-    for (Id id : after.ids())
+    }
+    for (Id id : after.ids()) {
+      shapes.push_back(shapeOf(after, id));
       if (!after[id].isLabel() && origins[after[id].op] != noId)
         matches[id].origin = itemOf[origins[after[id].op]];
+    }
   }
 
   std::vector<ItemMatch> run() && {
     link(OpTree::root, OpTree::root);
     matchSymbols(OpTree::root, OpTree::root);
-    matchOrigins(old.shape, current.shape);
-    matchOrigins(old.name, current.name);
+    matchOrigins(/*needsSameShape=*/true);
+    matchOrigins(/*needsSameShape=*/false);
     matchReplacements();
     matchLabels();
     return std::move(matches);
@@ -117,11 +104,12 @@ private:
     });
   }
 
-  void matchOrigins(ArrayRef<Key> oldKeys, ArrayRef<Key> keys) {
+  void matchOrigins(bool needsSameShape) {
     for (Id id : after.ids())
-      if (Id origin = matches[id].origin; isNew(id) && origin != noId &&
-                                          !isTaken[origin] &&
-                                          oldKeys[origin] == keys[id])
+      if (Id origin = matches[id].origin;
+          isNew(id) && origin != noId && !isTaken[origin] &&
+          (needsSameShape ? oldShapes[origin] == shapes[id]
+                          : before.fullNameOf(origin) == after.fullNameOf(id)))
         link(origin, id);
   }
 
@@ -174,15 +162,16 @@ private:
   void link(Id oldId, Id id) {
     isTaken[oldId] = true;
     matches[id].before = oldId;
-    matches[id].similarity = old.shape[oldId] == current.shape[id]
+    matches[id].similarity = oldShapes[oldId] == shapes[id]
                                  ? Similarity::SameText
                                  : Similarity::Changed;
   }
 
   const OpTree &before;
   const OpTree &after;
-  Keys old;
-  Keys current;
+  /// By item, from the root's.
+  std::vector<Key> oldShapes = {0};
+  std::vector<Key> shapes = {0};
   std::vector<ItemMatch> matches;
   std::vector<bool> isTaken;
 };
