@@ -12,19 +12,13 @@ constexpr size_t maxRelatives = 2000;
 constexpr size_t maxMatches = 10'000;
 constexpr size_t bytesPerPiece = 100'000;
 
-Expected<Json> onDiff(const PageQuery &query) {
-  auto shownDiff = query.shownDiff();
-  if (!shownDiff)
-    return shownDiff.takeError();
-  return renderDiff((*shownDiff)->excerpt);
+Expected<Json> onDiff(const PageQuery &, const ShownDiff &shownDiff) {
+  return renderDiff(shownDiff.excerpt);
 }
 
-Expected<Json> onRows(const PageQuery &query) {
-  auto shownDiff = query.shownDiff();
-  if (!shownDiff)
-    return shownDiff.takeError();
+Expected<Json> onRows(const PageQuery &query, const ShownDiff &shownDiff) {
   auto indices = query.params.at("rows").get<std::vector<size_t>>();
-  const Excerpt &excerpt = (*shownDiff)->excerpt;
+  const Excerpt &excerpt = shownDiff.excerpt;
   if (indices.size() > maxRowsPerRequest)
     return createStringError("ask for at most " + Twine(maxRowsPerRequest) +
                              " rows");
@@ -93,30 +87,24 @@ static Json locateRelatives(const SourceMap &sources,
   return result;
 }
 
-Expected<Json> onLocate(const PageQuery &query) {
-  auto shownDiff = query.shownDiff();
-  if (!shownDiff)
-    return shownDiff.takeError();
+Expected<Json> onLocate(const PageQuery &query, const ShownDiff &shownDiff) {
   // Both may be left over from an earlier trace.
   std::optional<OpAt> op;
   if (Json lineRef = query.params.value("op", Json()); !lineRef.is_null())
     op = llvm::expectedToOptional(query.op(lineRef));
-  Json result = locateRelatives(query.sources, **shownDiff, op);
+  Json result = locateRelatives(query.sources, shownDiff, op);
   result["anchorRow"] = nullptr;
   if (Json anchor = query.params.value("anchor", Json());
       !anchor.is_null() &&
       anchor.at("step").get<size_t>() <= query.sources.lastStep())
     result["anchorRow"] =
-        findRowFor(query.sources, **shownDiff, anchor.at("step"),
+        findRowFor(query.sources, shownDiff, anchor.at("step"),
                    anchor.at("line").get<unsigned>() - 1);
   return result;
 }
 
-Expected<Json> onSearch(const PageQuery &query) {
-  auto shownDiff = query.shownDiff();
-  if (!shownDiff)
-    return shownDiff.takeError();
-  const Excerpt &excerpt = (*shownDiff)->excerpt;
+Expected<Json> onSearch(const PageQuery &query, const ShownDiff &shownDiff) {
+  const Excerpt &excerpt = shownDiff.excerpt;
   std::vector<size_t> rows =
       excerpt.search(query.params.at("text").get<std::string>());
   Json matches = Json::array();
@@ -127,11 +115,8 @@ Expected<Json> onSearch(const PageQuery &query) {
   return Json{{"matches", std::move(matches)}, {"total", rows.size()}};
 }
 
-Expected<Json> onLine(const PageQuery &query) {
-  auto shownDiff = query.shownDiff();
-  if (!shownDiff)
-    return shownDiff.takeError();
-  const Diff &diff = (*shownDiff)->excerpt.diff;
+Expected<Json> onLine(const PageQuery &query, const ShownDiff &shownDiff) {
+  const Diff &diff = shownDiff.excerpt.diff;
   const Text &text =
       query.params.at("side") == "before" ? diff.before.text : diff.after.text;
   unsigned line = query.params.at("line").get<unsigned>() - 1;

@@ -64,31 +64,24 @@ static Json renderNodes(ArrayRef<GraphNode> nodes) {
   return rendered;
 }
 
-Expected<Json> onTypes(const PageQuery &query) {
-  Expected<size_t> step = query.step();
-  if (!step)
-    return step.takeError();
+Expected<Json> onTypes(const PageQuery &query, size_t step) {
   std::optional<FunctionSummary> function =
-      chooseFunction(*query.trace.steps[*step].listing(),
+      chooseFunction(*query.trace.steps[step].listing(),
                      query.params.at("function").get<std::string>());
-  return Json{
-      {"isComplete",
-       !function || awaitTypes(query, *step, function->op)->isComplete}};
+  return Json{{"isComplete",
+               !function || awaitTypes(query, step, function->op)->isComplete}};
 }
 
-Expected<Json> onGraph(const PageQuery &query) {
+Expected<Json> onGraph(const PageQuery &query, const ShownDiff &shownDiff) {
   const Json &params = query.params;
-  auto shownDiff = query.shownDiff();
-  if (!shownDiff)
-    return shownDiff.takeError();
   std::string format = params.value("format", "svg");
   if (!llvm::is_contained({"svg", "png", "dot"}, format))
     return createStringError("the format must be svg, png or dot");
   auto side =
       params.at("side") == "before" ? DiffSide::Before : DiffSide::After;
-  const Diff &diff = (*shownDiff)->excerpt.diff;
+  const Diff &diff = shownDiff.excerpt.diff;
   const Listing &listing = side == DiffSide::Before ? diff.before : diff.after;
-  size_t step = (*shownDiff)->stepOn(side);
+  size_t step = shownDiff.stepOn(side);
 
   GraphRequest request{.controlFlow = params.at("controlFlow"),
                        .opened = params.at("opened")};

@@ -28,16 +28,18 @@ struct PageQuery {
 };
 
 using PageHandler = Expected<Json>(const PageQuery &);
+using StepHandler = Expected<Json>(const PageQuery &, size_t step);
+using DiffHandler = Expected<Json>(const PageQuery &, const ShownDiff &);
 
 // In DiffRequests.cpp.
-PageHandler onDiff;
-PageHandler onRows;
-PageHandler onLocate;
-PageHandler onSearch;
-PageHandler onLine;
+DiffHandler onDiff;
+DiffHandler onRows;
+DiffHandler onLocate;
+DiffHandler onSearch;
+DiffHandler onLine;
 
 // In StepRequests.cpp.
-PageHandler onFunctions;
+StepHandler onFunctions;
 PageHandler onStatistics;
 PageHandler onReproducer;
 
@@ -47,14 +49,14 @@ PageHandler onPatterns;
 PageHandler onOpOfSource;
 
 // In ValueRequests.cpp.
-PageHandler onValue;
+StepHandler onValue;
 
 // In GraphRequests.cpp.
-PageHandler onGraph;
-PageHandler onTypes;
+DiffHandler onGraph;
+StepHandler onTypes;
 
 // In PipelineRequests.cpp. The last two need no trace.
-PageHandler onOffers;
+StepHandler onOffers;
 PageHandler onCommand;
 Json completeInPipeline(const Json &params);
 Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,

@@ -54,13 +54,10 @@ static Json renderOffer(const Offer &offer) {
           {"effect", offer.effect.opsByDialect}};
 }
 
-Expected<Json> onOffers(const PageQuery &query) {
-  Expected<size_t> step = query.step();
-  if (!step)
-    return step.takeError();
+Expected<Json> onOffers(const PageQuery &query, size_t step) {
   // The caches own this, so it must not own them.
   auto work = [source = query.shown.source, trace = query.trace,
-               step = *step](auto publish, const std::stop_token &stop) {
+               step](auto publish, const std::stop_token &stop) {
     std::vector<Offer> known;
     source->tryPasses(
         trace, step, likelyPasses(*trace.steps[step].listing()),
@@ -72,7 +69,7 @@ Expected<Json> onOffers(const PageQuery &query) {
     publish({known, true});
   };
   auto offers = query.caches.offers.get(
-      *step, work, std::chrono::steady_clock::now() + maxWaitForOffers,
+      step, work, std::chrono::steady_clock::now() + maxWaitForOffers,
       query.stop);
   Json rendered = Json::array();
   for (const Offer &offer : offers->value)

@@ -19,22 +19,34 @@ struct TraceMethod {
 
 } // namespace
 
+template <StepHandler *Handler>
+static Expected<Json> withStep(const PageQuery &query) {
+  Expected<size_t> step = query.step();
+  return step ? Handler(query, *step) : step.takeError();
+}
+
+template <DiffHandler *Handler>
+static Expected<Json> withDiff(const PageQuery &query) {
+  Expected<std::shared_ptr<const ShownDiff>> diff = query.shownDiff();
+  return diff ? Handler(query, **diff) : diff.takeError();
+}
+
 constexpr auto traceMethods = std::to_array<TraceMethod>({
-    {"diff", onDiff},
-    {"rows", onRows},
-    {"locate", onLocate},
-    {"search", onSearch},
-    {"line", onLine},
-    {"functions", onFunctions},
+    {"diff", withDiff<onDiff>},
+    {"rows", withDiff<onRows>},
+    {"locate", withDiff<onLocate>},
+    {"search", withDiff<onSearch>},
+    {"line", withDiff<onLine>},
+    {"functions", withStep<onFunctions>},
     {"statistics", onStatistics, Needs::AllSteps},
     {"reproducer", onReproducer},
     {"follow", onFollow, Needs::NearbySteps},
     {"patterns", onPatterns},
     {"opOfSource", onOpOfSource},
-    {"value", onValue},
-    {"graph", onGraph},
-    {"types", onTypes},
-    {"offers", onOffers, Needs::Pipeline},
+    {"value", withStep<onValue>},
+    {"graph", withDiff<onGraph>},
+    {"types", withStep<onTypes>},
+    {"offers", withStep<onOffers>, Needs::Pipeline},
     {"command", onCommand, Needs::Pipeline},
 });
 

@@ -8,13 +8,10 @@
 
 namespace lens {
 
-Expected<Json> onFunctions(const PageQuery &query) {
-  Expected<size_t> step = query.step();
-  if (!step)
-    return step.takeError();
+Expected<Json> onFunctions(const PageQuery &query, size_t step) {
   Json functions = Json::array();
   for (const FunctionSummary &function :
-       listFunctions(*query.trace.steps[*step].listing()))
+       listFunctions(*query.trace.steps[step].listing()))
     functions.push_back({{"name", function.name}, {"ops", function.ops}});
   return functions;
 }

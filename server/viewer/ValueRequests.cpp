@@ -33,11 +33,8 @@ static Json renderBounds(const ValueFacts &value, ArrayRef<UseFacts> uses) {
   return bounds;
 }
 
-Expected<Json> onValue(const PageQuery &query) {
-  Expected<size_t> step = query.step();
-  if (!step)
-    return step.takeError();
-  const Listing &listing = *query.trace.steps[*step].listing();
+Expected<Json> onValue(const PageQuery &query, size_t step) {
+  const Listing &listing = *query.trace.steps[step].listing();
   auto id = query.params.at("name").get<Id>();
   if (id >= listing.names.size() || listing.names[id].definition == noId ||
       listing.names[id].op == noId)
@@ -45,7 +42,7 @@ Expected<Json> onValue(const PageQuery &query) {
   const Name &name = listing.names[id];
   Range definition = listing.names[name.definition].range;
 
-  std::shared_ptr<StepDocument> document = query.documentOf(*step);
+  std::shared_ptr<StepDocument> document = query.documentOf(step);
   // Dividing it into units the first time must not count against the deadline.
   document->snapshot->units();
   Deadline deadline = std::chrono::steady_clock::now() + maxWait;

@@ -204,8 +204,8 @@ export function DiffPane({
                   key={begin}
                   row={rows[index]}
                   layout={layout}
-                  isRelatedBefore={isRelated(rows[index], "before")}
-                  isRelatedAfter={isRelated(rows[index], "after")}
+                  marksBefore={isRelated(rows[index], "before")}
+                  marksAfter={isRelated(rows[index], "after")}
                   lastColumn={lastColumn}
                   highlighted={pointer.highlighted}
                   searched={search.printed}

@@ -23,9 +23,9 @@ interface DiffRowProps {
   /** Undefined until it has been fetched. */
   row: Row | undefined;
   layout: Layout;
-  /** Whether each side is the selected op, or an ancestor or a descendant of it. */
-  isRelatedBefore: boolean;
-  isRelatedAfter: boolean;
+  /** Whether to mark each side as the selected op, or as its ancestor or descendant. */
+  marksBefore: boolean;
+  marksAfter: boolean;
   /** Beyond this column a line is out of sight, and is drawn as plain text. */
   lastColumn: number;
   highlighted: HighlightedName | null;
@@ -33,21 +33,12 @@ interface DiffRowProps {
   isCurrentMatch: boolean;
 }
 
-export function DiffRow(props: DiffRowProps): JSX.Element {
-  const {
-    row,
-    layout,
-    isRelatedBefore,
-    isRelatedAfter,
-    lastColumn,
-    highlighted,
-    searched,
-    isCurrentMatch,
-  } = props;
+export function DiffRow({ row, layout, ...look }: DiffRowProps): JSX.Element {
+  const { marksBefore, marksAfter, lastColumn, highlighted, searched, isCurrentMatch } = look;
   // Preact skips an element that it has seen before, which keeps scrolling cheap.
   return useMemo(() => {
     const names = row ? sidesOf(row, layout) : [];
-    const isRelated = { before: isRelatedBefore, after: isRelatedAfter };
+    const marks = { before: marksBefore, after: marksAfter };
     return (
       <div class="row" data-kind={row?.kind ?? "loading"}>
         {names.map((name) => {
@@ -57,9 +48,7 @@ export function DiffRow(props: DiffRowProps): JSX.Element {
           return (
             <div
               class="line"
-              aria-current={
-                names.length === 1 ? isRelatedBefore || isRelatedAfter : isRelated[name]
-              }
+              aria-current={names.length === 1 ? marksBefore || marksAfter : marks[name]}
               data-side={name}
               data-line={side.line}
               data-line-before={row.before?.line ?? 0}
@@ -78,16 +67,7 @@ export function DiffRow(props: DiffRowProps): JSX.Element {
         })}
       </div>
     );
-  }, [
-    row,
-    layout,
-    isRelatedBefore,
-    isRelatedAfter,
-    lastColumn,
-    highlighted,
-    searched,
-    isCurrentMatch,
-  ]);
+  }, [row, layout, marksBefore, marksAfter, lastColumn, highlighted, searched, isCurrentMatch]);
 }
 
 export function lineCountOf(row: Row | undefined, layout: Layout): number {

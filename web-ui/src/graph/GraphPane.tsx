@@ -34,6 +34,8 @@ interface GraphScope {
   opened: string[];
 }
 
+const UNOPENED = { isOverview: false, opened: [] };
+
 export function GraphPane(props: GraphPaneProps): JSX.Element {
   const { side, title, diffRef, functionToDraw, controlFlow, related } = props;
   const server = useServer();
@@ -43,13 +45,7 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   const nearest = related?.nearest[side];
   const selected = related?.[side] ?? [];
   const lines = selected.length > 0 ? selected.slice(-MAX_CENTRES) : nearest ? [nearest] : [];
-  const scope = useRef<GraphScope>({
-    identity: "",
-    functionToDraw,
-    lines,
-    isOverview: false,
-    opened: [],
-  });
+  const scope = useRef<GraphScope>({ identity: "", functionToDraw, lines, ...UNOPENED });
   const drawn = useRef<Graph | null>(null);
   if (diffRef) {
     const wanted = { identity: JSON.stringify([diffRef, controlFlow]), functionToDraw, lines };
@@ -64,14 +60,8 @@ export function GraphPane(props: GraphPaneProps): JSX.Element {
   const centres = isOverview ? [] : scope.current.lines;
   const params: GraphParams | null = diffRef && {
     ...diffRef,
-    ...{
-      side,
-      functionToDraw: scope.current.functionToDraw,
-      controlFlow,
-      centres,
-      opened,
-      format: "svg",
-    },
+    ...{ side, controlFlow, centres, opened, format: "svg" },
+    functionToDraw: scope.current.functionToDraw,
   };
   const [typesVersion, setTypesVersion] = useState(0);
   const answer = useAnswer(
@@ -202,5 +192,5 @@ function updatedScope(
   const isDrawnFunction = scope.functionToDraw === "" && functionToDraw === drawn?.function;
   const isSame =
     identity === scope.identity && (functionToDraw === scope.functionToDraw || isDrawnFunction);
-  return isSame && showsSelection ? scope : { ...wanted, isOverview: false, opened: [] };
+  return isSame && showsSelection ? scope : { ...wanted, ...UNOPENED };
 }

@@ -9,14 +9,8 @@ import { AddPass } from "../pipeline/AddPass";
 import type { StepStatistics, PipelineEdit, PipelineEntry } from "../protocol";
 import { DialectChart } from "./DialectChart";
 import { useViewState } from "./viewState";
-import {
-  hasFailed,
-  hasIR,
-  hasSomethingToShow,
-  labelOf,
-  type ListedStep,
-  type ListedSteps,
-} from "./listedSteps";
+import { hasFailed, hasIR, hasSomethingToShow, labelOf } from "./listedSteps";
+import type { ListedStep, ListedSteps } from "./listedSteps";
 import { StepItem } from "./StepItem";
 import { usePipelineEdits } from "./usePipelineEdits";
 

@@ -25,40 +25,28 @@ export function listSteps(trace: Trace, isBusy: boolean): ListedSteps {
     { number: 0, key: "input", name: "Input", status: "input", entry: -1, counts, record: null },
   ];
   const occurrences = new Map<string, number>();
-  function add(step: Omit<ListedStep, "key">): void {
-    const occurrence = (occurrences.get(step.name) ?? 0) + 1;
-    occurrences.set(step.name, occurrence);
-    steps.push({ ...step, key: occurrence === 1 ? step.name : `${step.name}.${occurrence}` });
+  let number = 0;
+  function add(name: string, status: ListedStep["status"], entry: number, record?: Step): void {
+    const occurrence = (occurrences.get(name) ?? 0) + 1;
+    occurrences.set(name, occurrence);
+    const key = occurrence === 1 ? name : `${name}.${occurrence}`;
+    const counts = record ?? NO_COUNTS;
+    steps.push({ number, key, name, status, entry, counts, record: record ?? null });
   }
 
-  let number = 0;
   let statusIfPending: ListedStep["status"] = isBusy ? "running" : "skipped";
   let nextEntry = 0;
   // A tool may take its passes in another order than the entries have.
   function addSwitchedOffBefore(end: number): void {
     for (let entry; nextEntry < end && (entry = trace.entries[nextEntry]); ++nextEntry)
-      if (entry.isOff)
-        add({
-          number,
-          name: entry.name,
-          status: "off",
-          entry: nextEntry,
-          counts: NO_COUNTS,
-          record: null,
-        });
+      if (entry.isOff) add(entry.name, "off", nextEntry);
   }
   for (const record of records) {
     addSwitchedOffBefore(record.entry);
     const status: ListedStep["status"] =
       record.status === "pending" ? statusIfPending : record.status;
-    add({
-      number: ++number,
-      name: record.pass,
-      status,
-      entry: record.entry,
-      counts: record,
-      record,
-    });
+    ++number;
+    add(record.pass, status, record.entry, record);
     if (status === "running") statusIfPending = "waiting";
     if (status === "failed" || status === "crashed") statusIfPending = "skipped";
   }

@@ -4,14 +4,8 @@ import { createContext } from "preact";
 import { useCallback, useContext, useRef, useState } from "preact/hooks";
 import { useAddress, type Address, type Navigate } from "../address";
 import type { Capabilities, DiffRef, LineRef, Trace } from "../protocol";
-import {
-  hasFailed,
-  hasIR,
-  isPending,
-  stepNumbered,
-  type ListedStep,
-  type ListedSteps,
-} from "./listedSteps";
+import { hasFailed, hasIR, isPending, stepNumbered } from "./listedSteps";
+import type { ListedStep, ListedSteps } from "./listedSteps";
 
 export interface ViewState {
   trace: number;
