@@ -1,5 +1,5 @@
 #include "server/support/TemporaryFile.h"
-#include "server/workspace/Files.h"
+#include "server/support/WriteAll.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <unistd.h>

@@ -1,5 +1,6 @@
 #include "server/workspace/Files.h"
 #include "lib/Support/Strings.h"
+#include "server/support/WriteAll.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -110,13 +111,6 @@ static std::optional<std::string> findReplaceable(StringRef path) {
     file = folder / std::filesystem::read_symlink(file, ignored);
   }
   return std::nullopt;
-}
-
-std::error_code writeAll(llvm::raw_fd_ostream &os, StringRef contents) {
-  (os << contents).flush();
-  std::error_code failure = os.error();
-  os.clear_error();
-  return failure;
 }
 
 static std::error_code replaceFile(StringRef path, StringRef contents) {

@@ -12,9 +12,6 @@ constexpr StringLiteral tooLarge = "it is larger than 2 GB";
 Error readBlocks(int file, uint64_t maxBytes,
                  function_ref<void(StringRef)> onBlock);
 
-/// Flushes, and returns any error, which would otherwise abort the program.
-std::error_code writeAll(llvm::raw_fd_ostream &os, StringRef contents);
-
 std::string nameOfInput(StringRef path);
 Error cannotRead(StringRef name, const Twine &cause);
 /// Fails if MLIR could not read these contents.
