@@ -1,6 +1,7 @@
 // What loads, stores and slices cover, and whether that is provably inside.
 
 #include "lib/Bounds/Analysis.h"
+#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/MemoryAccess/Access.h"
 #include "lib/Passes/MemoryAccess/Interfaces.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -43,13 +44,6 @@ static void addTrailingLengths(ArrayRef<int64_t> shape, AccessRecord &record) {
 }
 
 /// A scalable dimension has a dynamic length.
-static SmallVector<int64_t> lengthsOf(VectorType vector) {
-  SmallVector<int64_t> lengths;
-  for (auto [length, isScalable] :
-       llvm::zip_equal(vector.getShape(), vector.getScalableDims()))
-    lengths.push_back(isScalable ? ShapedType::kDynamic : length);
-  return lengths;
-}
 
 /// The verifier also accepts a vector that is made of several elements' bits.
 static bool movesWholeElements(VectorTransferOpInterface transfer) {
@@ -79,7 +73,7 @@ static void addTransferLengths(VectorTransferOpInterface transfer,
 
 /// The accessed shape of `ldmatrix` is what one thread gets. The address that
 /// it gives is that of a row of 16 adjacent bytes.
-static SmallVector<int64_t> lengthsOf(IndexedAccessOpInterface access) {
+static SmallVector<int64_t> accessedShapeOf(IndexedAccessOpInterface access) {
   constexpr int64_t rowBits = 128;
   if (access->getName().getStringRef() != "nvgpu.ldmatrix")
     return access.getAccessedShape();
@@ -137,7 +131,7 @@ std::optional<AccessRecord> Analysis::coverageOf(Operation *op) {
              access && access.getAccessedMemref() &&
              !isa<memref::PrefetchOp>(op)) {
     start(access.getAccessedMemref(), access.getIndices());
-    SmallVector<int64_t> shape = lengthsOf(access);
+    SmallVector<int64_t> shape = accessedShapeOf(access);
     // Other ops have a mask, or may run past the end of a row by design.
     bool isStrict = shape.empty() || isa<vector::LoadOp, vector::StoreOp>(op);
     for (Coverage &coverage : record.dims)

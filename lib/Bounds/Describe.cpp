@@ -1,7 +1,6 @@
 // Puts what the analysis found into the user's names and places.
 
 #include "lib/Bounds/Describe.h"
-#include "lib/Bounds/Types.h"
 #include "lib/Bounds/Witness.h"
 #include "lib/Support/Strings.h"
 

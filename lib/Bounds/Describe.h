@@ -10,6 +10,15 @@ namespace lens {
 /// is assumed about the callers of a function.
 Facts analyzeBounds(const ParsedSlice &slice);
 
+// In Types.cpp: the facts that a value's type gives, with no analysis.
+
+/// This is quick, and needs no valid IR.
+Facts describeTypes(ArrayRef<NamedValue> values);
+
+/// Tells the user what a warp op means by that pair of types. Empty if it means
+/// nothing.
+std::string describeDistribution(mlir::Type whole, mlir::Type share);
+
 } // namespace lens
 
 #endif

@@ -1,4 +1,4 @@
-#include "lib/Bounds/Types.h"
+#include "lib/Bounds/Describe.h"
 #include "lib/Passes/WarpDistribute/LaneLayout.h"
 #include "lib/Support/Strings.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"

@@ -35,6 +35,18 @@ void applyPatternsOnce(mlir::Operation *root,
 void eraseUnused(mlir::Operation *root,
                  function_ref<bool(mlir::Operation *)> isCandidate);
 
+/// The first op under `root` that is `wanted`, in post-order; or null.
+template <typename Root>
+mlir::Operation *findOp(Root *root,
+                        function_ref<bool(mlir::Operation *)> wanted) {
+  mlir::Operation *found = nullptr;
+  root->walk([&](mlir::Operation *op) {
+    found = wanted(op) ? op : nullptr;
+    return mlir::WalkResult(llvm::success(!found));
+  });
+  return found;
+}
+
 } // namespace lens
 
 #endif

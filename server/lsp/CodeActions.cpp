@@ -4,7 +4,6 @@
 #include "lib/Expectations/Expectations.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "server/lsp/Handlers.h"
-#include "server/lsp/WhyNotRewritten.h"
 
 namespace lens {
 

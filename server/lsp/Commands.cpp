@@ -1,7 +1,6 @@
 // The commands of `workspace/executeCommand`.
 
 #include "server/lsp/Handlers.h"
-#include "server/lsp/WhyNotRewritten.h"
 
 using namespace std::chrono_literals;
 

@@ -84,15 +84,4 @@ std::string FactsMarkdown::link(const std::string &what, Offset offset) const {
                  target);
 }
 
-std::string hintFor(const ValueFacts &value) {
-  if (value.isLoopVariable && value.bound->hasRange() &&
-      !value.bound->isConstant())
-    return value.bound->interval();
-  std::vector<std::string> sizes;
-  for (auto [dim, size] : llvm::enumerate(value.sizes))
-    if (size.isDynamic && (size.bound.max || size.bound.min > 0))
-      sizes.push_back(formatv("dim {0}: {1}", dim, size.bound.interval()));
-  return llvm::join(sizes, ", ");
-}
-
 } // namespace lens

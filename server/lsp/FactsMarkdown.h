@@ -26,9 +26,6 @@ private:
   StringRef uri;
 };
 
-/// The inlay hint for a loop variable or for dynamic sizes; or nothing.
-std::string hintFor(const ValueFacts &value);
-
 } // namespace lens
 
 #endif

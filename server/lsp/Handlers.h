@@ -10,8 +10,15 @@ namespace lens {
 
 constexpr std::string_view applyPipelineCommand = "mlir-lens.applyPipeline";
 constexpr std::string_view openViewerCommand = "mlir-lens.openViewer";
+constexpr std::string_view whyNotRewrittenCommand = "mlir-lens.whyNotRewritten";
 constexpr std::string_view quickFixKind = "quickfix";
 constexpr std::string_view rewriteKind = "refactor.rewrite";
+
+// In Methods.cpp.
+Json serverCapabilities(const Client &client);
+/// Does the quick part of a request. See `Handler`.
+Expected<Work> prepareRequest(Session &session, StringRef method,
+                              const Json &params);
 
 // In Navigation.cpp.
 Answer onDefinition;
@@ -28,7 +35,7 @@ Answer onSemanticTokens;
 Answer onSemanticTokensInRange;
 Json semanticTokensLegend();
 
-// In HoverAndHints.cpp.
+// In Hover.cpp and InlayHints.cpp.
 Answer onHover;
 Answer onInlayHint;
 
@@ -36,6 +43,11 @@ Answer onInlayHint;
 Answer onCodeAction;
 Answer onCodeLens;
 Answer onPasses;
+
+// In WhyNotRewritten.cpp.
+Answer onWhyNotRewritten;
+/// Code actions that ask that question. They come from the text alone.
+void appendQuestions(const Query &query, Json &actions);
 
 // In Completion.cpp.
 Answer onCompletion;

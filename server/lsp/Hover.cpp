@@ -1,4 +1,6 @@
-#include "server/lsp/Hover.h"
+// Hovers for a name, an op, a dialect's type or attribute, or a word of a RUN
+// line. Where MLIR cannot tell, they show the defining line.
+
 #include "lib/Assist/OpTopics.h"
 #include "lib/Assist/PipelineAssist.h"
 #include "lib/Assist/RunLine.h"
@@ -9,6 +11,7 @@
 #include "lib/Support/Markdown.h"
 #include "lib/Syntax/Lexer.h"
 #include "server/lsp/FactsMarkdown.h"
+#include "server/lsp/Handlers.h"
 
 namespace lens {
 
@@ -20,6 +23,11 @@ using markdown::sections;
 constexpr size_t maxValuesShown = 8;
 constexpr size_t maxBlocksShown = 20;
 constexpr size_t maxLineBytes = 400;
+
+struct Hover {
+  std::string markdown;
+  Range range;
+};
 
 /// As in "#1 (`^exit`)".
 static std::string mention(BlockPlace block) {
@@ -269,11 +277,15 @@ static std::optional<Hover> hoverInCommand(const RunCommand &command,
                command.toFile(found->word)};
 }
 
-std::optional<Hover> hoverFor(const Query &query) {
+Expected<Json> onHover(const Query &query) {
   Offset cursor = query.cursor();
-  if (auto command = runCommandAt(query.snapshot->text(), cursor))
-    return hoverInCommand(*command, cursor);
-  return HoverWriter(query).at(cursor);
+  auto command = runCommandAt(query.snapshot->text(), cursor);
+  std::optional<Hover> hover = command ? hoverInCommand(*command, cursor)
+                                       : HoverWriter(query).at(cursor);
+  if (!hover)
+    return Json();
+  return Json{{"contents", {{"kind", "markdown"}, {"value", hover->markdown}}},
+              {"range", query.convert.range(hover->range)}};
 }
 
 } // namespace lens

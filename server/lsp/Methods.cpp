@@ -1,6 +1,4 @@
-#include "server/lsp/Methods.h"
 #include "server/lsp/Handlers.h"
-#include "server/lsp/WhyNotRewritten.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace lens {

@@ -2,7 +2,6 @@
 
 #include "server/lsp/Server.h"
 #include "server/lsp/Handlers.h"
-#include "server/lsp/Methods.h"
 #include "server/lsp/Progress.h"
 #include "llvm/Support/LSP/Logging.h"
 
@@ -87,8 +86,10 @@ private:
       return session.connection.reply(
           id, catchingBadParams([&] { return changePhase(method, params); }));
 
-    Expected<Work> work =
-        catchingBadParams([&] { return prepare(method, params); });
+    if (Error error = checkServing())
+      return session.connection.reply(id, std::move(error));
+    Expected<Work> work = catchingBadParams(
+        [&] { return prepareRequest(session, method, params); });
     if (!work)
       return session.connection.reply(id, work.takeError());
     Request &request = requests.emplace_back();
@@ -140,12 +141,6 @@ private:
     requests.clear();
     phase = Phase::ShutDown;
     return nullptr;
-  }
-
-  Expected<Work> prepare(StringRef method, const Json &params) {
-    if (Error error = checkServing())
-      return error;
-    return prepareRequest(session, method, params);
   }
 
   Error checkServing() const {

@@ -1,5 +1,7 @@
-#include "server/lsp/WhyNotRewritten.h"
+// The question "Why was this op not rewritten?", and its answer.
+
 #include "lib/Edit/LikelyPasses.h"
+#include "server/lsp/Handlers.h"
 #include "server/viewer/ExplanationWriter.h"
 #include "server/viewer/RenderOps.h"
 

@@ -13,7 +13,14 @@ constexpr size_t maxMatches = 10'000;
 constexpr size_t bytesPerPiece = 100'000;
 
 Expected<Json> onDiff(const PageQuery &, const ShownDiff &shownDiff) {
-  return renderDiff(shownDiff.excerpt);
+  const Excerpt &excerpt = shownDiff.excerpt;
+  Json hunks = Json::array();
+  for (Hunk hunk : findHunks(excerpt.rows))
+    hunks.push_back({hunk.begin, hunk.end});
+  return Json{{"rows", excerpt.rows.size()},
+              {"lines", std::max(excerpt.diff.before.lineCount(),
+                                 excerpt.diff.after.lineCount())},
+              {"hunks", std::move(hunks)}};
 }
 
 Expected<Json> onRows(const PageQuery &query, const ShownDiff &shownDiff) {

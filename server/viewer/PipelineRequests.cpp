@@ -16,18 +16,14 @@ namespace lens {
 /// The page shows what is known by then, and asks again.
 constexpr auto maxWaitForOffers = 300ms;
 
-static Json renderCompletion(const Completion &item) {
-  return {{"label", item.label},
-          {"detail", item.detail},
-          {"documentation", item.documentation}};
-}
-
 Json completeInPipeline(const Json &params) {
   std::string before = params.at("before");
   Completions completions = completePipeline(before, before.size());
   Json items = Json::array();
   for (const Completion &item : completions.items)
-    items.push_back(renderCompletion(item));
+    items.push_back({{"label", item.label},
+                     {"detail", item.detail},
+                     {"documentation", item.documentation}});
   return items;
 }
 

@@ -58,16 +58,6 @@ Json renderStep(const TracedStep &step, const Text &file) {
   return rendered;
 }
 
-Json renderDiff(const Excerpt &excerpt) {
-  Json hunks = Json::array();
-  for (Hunk hunk : findHunks(excerpt.rows))
-    hunks.push_back({hunk.begin, hunk.end});
-  return {{"rows", excerpt.rows.size()},
-          {"lines", std::max(excerpt.diff.before.lineCount(),
-                             excerpt.diff.after.lineCount())},
-          {"hunks", std::move(hunks)}};
-}
-
 static Json renderSide(const KeyedListing &listing, Id line,
                        ArrayRef<Span> spans) {
   constexpr auto styles = std::to_array<std::string_view>(

@@ -16,7 +16,7 @@ Json renderPipelineError(const PipelineError &error, StringRef pipeline);
 /// `trace --json` prints this too, so no field may ever be taken away.
 Json renderStep(const TracedStep &step, const Text &file);
 Json renderCounts(const OpCounts &counts);
-Json renderDiff(const Excerpt &excerpt);
+
 Json renderRow(const Diff &diff, const Row &row);
 
 } // namespace lens

@@ -12,24 +12,22 @@ namespace lens {
 /// The page shows what is known by then, and asks again.
 constexpr auto maxWait = 250ms;
 
-static Json renderBound(const std::string &label, const Bound &bound,
-                        const std::string &name) {
-  return Json::array({label, bound.summary(name)});
-}
-
 static Json renderBounds(const ValueFacts &value, ArrayRef<UseFacts> uses) {
   Json bounds = Json::array();
+  auto add = [&](StringRef label, const std::string &text) {
+    bounds.push_back(Json::array({label, text}));
+  };
   if (!value.lanes.empty())
-    bounds.push_back(Json::array({"Lanes", value.lanes}));
+    add("Lanes", value.lanes);
   auto use = std::ranges::find(uses, value.name, &UseFacts::name);
   if (use != uses.end())
-    bounds.push_back(renderBound("Here", use->bound, value.name));
+    add("Here", use->bound.summary(value.name));
   if (value.bound)
-    bounds.push_back(renderBound(use == uses.end() ? "Range" : "Anywhere",
-                                 *value.bound, value.name));
+    add(use == uses.end() ? "Range" : "Anywhere",
+        value.bound->summary(value.name));
   for (auto [dim, size] : llvm::enumerate(value.sizes))
     if (std::string name = "dim " + std::to_string(dim); size.isDynamic)
-      bounds.push_back(renderBound(name, size.bound, name));
+      add(name, size.bound.summary(name));
   return bounds;
 }
 

@@ -1,6 +1,5 @@
 #include "server/worker/WorkerMain.h"
 #include "lib/Bounds/Describe.h"
-#include "lib/Bounds/Types.h"
 #include "lib/Document/Bytecode.h"
 #include "lib/Document/Context.h"
 #include "lib/Document/FindNextTokens.h"

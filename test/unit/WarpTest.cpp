@@ -1,4 +1,4 @@
-#include "lib/Bounds/Types.h"
+#include "lib/Bounds/Describe.h"
 #include "lib/Document/Context.h"
 #include "lib/Passes/WarpDistribute/LaneLayout.h"
 #include "lib/Passes/WarpDistribute/WarpDistribute.h"

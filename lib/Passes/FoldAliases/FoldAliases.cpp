@@ -73,7 +73,7 @@ struct FoldSubviewOfSubview : OpRewritePattern<memref::SubViewOp> {
   static Value compose(memref::SubViewOp inner, memref::SubViewOp outer,
                        OpBuilder &builder) {
     IndexMath math(outer);
-    auto insert = [&](Operation *op) { return builder.insert(op); };
+
     SmallVector<OpFoldResult> offsets = inner.getMixedOffsets();
     SmallVector<OpFoldResult> sizes = inner.getMixedSizes();
     SmallVector<OpFoldResult> steps = inner.getMixedStrides();
@@ -83,8 +83,8 @@ struct FoldSubviewOfSubview : OpRewritePattern<memref::SubViewOp> {
                          outer.getMixedSizes(), outer.getMixedStrides())) {
       AffineExpr innerStep = math.opaque(steps[dim]);
       offsets[dim] = math.buildMixed(
-          math.opaque(offsets[dim]) + math.opaque(offset) * innerStep, insert);
-      steps[dim] = math.buildMixed(innerStep * math.opaque(step), insert);
+          math.opaque(offsets[dim]) + math.opaque(offset) * innerStep, builder);
+      steps[dim] = math.buildMixed(innerStep * math.opaque(step), builder);
       sizes[dim] = size;
     }
 

@@ -1,4 +1,4 @@
-#include "lib/Passes/MemRefToSPIRV/Corrections.h"
+#include "lib/Passes/MemRefToSPIRV/KernelStages.h"
 #include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 

@@ -1,6 +1,7 @@
 // Globals. A constant one is a table: each function that reads it has a
 // variable that starts with its value. One in Workgroup memory stays a global.
 
+#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -31,8 +32,7 @@ static Expected<SmallVector<APInt>> lanesOf(ElementsAttr value,
                                             const Storage &table) {
   SmallVector<APInt> lanes;
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(value)) {
-    Type source = table.scalar.source;
-    unsigned bits = source.isIndex() ? 64 : source.getIntOrFloatBitWidth();
+    unsigned bits = bitsIn(table.scalar.source);
     size_t bytes = llvm::divideCeil(bits, 8);
     ArrayRef<char> data = resource.getData();
     if (data.size() != value.getNumElements() * table.lanes * bytes)

@@ -1,7 +1,5 @@
 #include "lib/Passes/ElementTypes.h"
-#include "lib/Passes/MemRefToSPIRV/Corrections.h"
-#include "lib/Passes/MemRefToSPIRV/Prepare.h"
-#include "lib/Passes/MemRefToSPIRV/ShaderRules.h"
+#include "lib/Passes/MemRefToSPIRV/KernelStages.h"
 #include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
 #include "lib/Passes/MemRefToSPIRV/Target.h"
 #include "lib/Passes/Passes.h"
@@ -17,7 +15,6 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -127,27 +124,27 @@ static LogicalResult verifyWithHint(spirv::ModuleOp module) {
 namespace {
 
 /// Upstream's pattern fails without giving a reason.
-struct ExplainKernel : OpRewritePattern<gpu::GPUFuncOp> {
-  ExplainKernel(const StorageTypeConverter &converter, MLIRContext *context)
-      : OpRewritePattern(context, /*benefit=*/0), converter(converter) {}
+struct ExplainKernel
+    : storage::WithConverter<OpRewritePattern<gpu::GPUFuncOp>> {
+  using WithConverter::WithConverter;
 
   LogicalResult matchAndRewrite(gpu::GPUFuncOp op,
                                 PatternRewriter &rewriter) const override {
-    if (Error objection = checkAllTypes(op, converter))
+    if (Error objection = check(op))
       return storage::decline(op, std::move(objection), converter, rewriter);
-    if (!op.isKernel())
-      return storage::decline(
-          op, because("it is not a kernel; make it a func.func"), converter,
-          rewriter);
-    if (!spirv::lookupEntryPointABI(op))
-      return storage::decline(op,
-                              because("it has no spirv.entry_point_abi, which "
-                                      "gives the workgroup size"),
-                              converter, rewriter);
     return failure();
   }
 
-  const StorageTypeConverter &converter;
+  Error check(gpu::GPUFuncOp op) const {
+    if (Error objection = checkAllTypes(op, converter))
+      return objection;
+    if (!op.isKernel())
+      return because("it is not a kernel; make it a func.func");
+    if (!spirv::lookupEntryPointABI(op))
+      return because(
+          "it has no spirv.entry_point_abi, which gives the workgroup size");
+    return Error::success();
+  }
 };
 
 /// Ends MLIR's "failed to legalize" with the reason.
@@ -259,7 +256,7 @@ struct GPUToSPIRV : impl::GPUToSPIRVBase<GPUToSPIRV> {
     populateMemRefStoragePatterns(converter, patterns);
     populateNarrowArithPatterns(converter, patterns);
     storage::populateCorrectedPatterns(converter, patterns);
-    patterns.add<ExplainKernel>(converter, &getContext());
+    patterns.add<ExplainKernel>(converter, &getContext(), /*benefit=*/0);
     for (auto *populate :
          {populateGPUToSPIRVPatterns,
           populateGpuWMMAToSPIRVCoopMatrixKHRConversionPatterns,

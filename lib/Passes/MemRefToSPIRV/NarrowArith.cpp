@@ -9,21 +9,16 @@
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
 namespace lens::storage {
 
-static unsigned widthOf(Type type) {
-  return getElementTypeOrSelf(type).getIntOrFloatBitWidth();
-}
-
 static bool isWidened(Type type, const TypeConverter &converter) {
   Type kept = converter.convertType(type);
   return kept && getElementTypeOrSelf(type).isIntOrFloat() &&
          isa<IntegerType, FloatType, VectorType>(type) &&
-         widthOf(kept) > widthOf(type);
+         bitsIn(kept) > bitsIn(type);
 }
 
 static bool readsSign(Operation *op) {
@@ -63,10 +58,8 @@ static SmallVector<Value> regroup(const Emitter &emit, ArrayRef<Value> lanes,
 namespace {
 
 /// Does the op on `i32`, between an extension and a truncation.
-struct ComputeInWords : RewritePattern {
-  ComputeInWords(StringRef name, const TypeConverter &converter,
-                 MLIRContext *context)
-      : RewritePattern(name, aboveUpstream, context), converter(converter) {}
+struct ComputeInWords : WithConverter<RewritePattern> {
+  using WithConverter::WithConverter;
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
@@ -79,7 +72,7 @@ struct ComputeInWords : RewritePattern {
         isa<arith::IndexCastOp, index::CastSOp, index::CastUOp>(op);
     if (!(castsBool || isWidened(narrow, converter)) ||
         !getElementTypeOrSelf(narrow).isInteger() ||
-        (isExtension && widthOf(result) == 32))
+        (isExtension && bitsIn(result) == 32))
       return rewriter.notifyMatchFailure(op, upstreamIsRight);
 
     Location loc = op->getLoc();
@@ -92,7 +85,7 @@ struct ComputeInWords : RewritePattern {
               : arith::ExtUIOp::create(rewriter, loc, wide, operand));
     }
     SmallVector<Value> results = operands;
-    if (!isExtension || widthOf(result) > 32)
+    if (!isExtension || bitsIn(result) > 32)
       results = computeWide(op, operands, rewriter);
     for (auto [value, type] : llvm::zip_equal(results, op->getResultTypes()))
       if (value.getType() != type)
@@ -117,7 +110,7 @@ struct ComputeInWords : RewritePattern {
                         ? Value(arith::AddIOp::create(rewriter, loc, operands))
                         : arith::MulIOp::create(rewriter, loc, operands);
       return {whole, arith::ShRUIOp::create(rewriter, loc, whole,
-                                            constant(widthOf(narrow)))};
+                                            constant(bitsIn(narrow)))};
     }
     Operation *copy = op->clone();
     copy->setOperands(operands);
@@ -127,43 +120,38 @@ struct ComputeInWords : RewritePattern {
     rewriter.insert(copy);
     if (isa<math::CountLeadingZerosOp>(op))
       result = arith::SubIOp::create(rewriter, loc, result,
-                                     constant(32 - widthOf(narrow)));
+                                     constant(32 - bitsIn(narrow)));
     return {result};
   }
-
-  const TypeConverter &converter;
 };
 
 /// Upstream's pattern gives the narrow type, which the target lacks.
 template <typename Op>
-struct CastIndexToWord : OpRewritePattern<Op> {
-  CastIndexToWord(const TypeConverter &converter, MLIRContext *context)
-      : OpRewritePattern<Op>(context, aboveUpstream), converter(converter) {}
+struct CastIndexToWord : WithConverter<OpRewritePattern<Op>> {
+  using WithConverter<OpRewritePattern<Op>>::WithConverter;
 
   LogicalResult matchAndRewrite(Op op,
                                 PatternRewriter &rewriter) const override {
     if (!op.getType().isSignlessInteger() ||
-        !isWidened(op.getType(), converter))
+        !isWidened(op.getType(), this->converter))
       return rewriter.notifyMatchFailure(op, upstreamIsRight);
     rewriter.replaceOpWithNewOp<arith::IndexCastOp>(op, op.getType(),
                                                     op.getInput());
     return success();
   }
-
-  const TypeConverter &converter;
 };
 
 /// A 16-bit float that is kept as an `f32` has other bits, and the lanes of a
 /// vector have gaps between them.
 template <typename Op>
 struct BitcastWidened : OpConversionPattern<Op> {
-  BitcastWidened(const StorageTypeConverter &converter, MLIRContext *context)
-      : OpConversionPattern<Op>(converter, context, aboveUpstream),
-        converter(converter) {}
+  using OpConversionPattern<Op>::OpConversionPattern;
 
   LogicalResult
   matchAndRewrite(Op op, typename Op::Adaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
+    const auto &converter =
+        *this->template getTypeConverter<StorageTypeConverter>();
     auto scalarOf = [&](Type type) {
       return llvm::expectedToOptional(
           Scalar::of(getElementTypeOrSelf(type), converter));
@@ -180,17 +168,16 @@ struct BitcastWidened : OpConversionPattern<Op> {
     rewriter.replaceOp(op, emit.join(lanes, converter.convertType(result)));
     return success();
   }
-
-  const StorageTypeConverter &converter;
 };
 
 } // namespace
 
 template <typename... Ops>
-static void computeInWords(const TypeConverter &converter,
+static void computeInWords(const StorageTypeConverter &converter,
                            RewritePatternSet &patterns) {
   for (StringRef name : {Ops::getOperationName()...})
-    patterns.add<ComputeInWords>(name, converter, patterns.getContext());
+    patterns.add<ComputeInWords>(converter, name, aboveUpstream,
+                                 patterns.getContext());
 }
 
 } // namespace lens::storage
@@ -209,6 +196,6 @@ void lens::populateNarrowArithPatterns(const StorageTypeConverter &converter,
                storage::CastIndexToWord<index::CastUOp>,
                storage::BitcastWidened<BitcastOp>,
                storage::BitcastWidened<vector::BitCastOp>>(
-      converter, patterns.getContext());
+      converter, patterns.getContext(), storage::aboveUpstream);
   storage::populateNarrowFloatPatterns(converter, patterns);
 }

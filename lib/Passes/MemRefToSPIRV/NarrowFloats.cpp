@@ -1,11 +1,11 @@
 // On a target that lacks its type, a 16-bit float is kept as the `f32` that
 // equals it. So an op computes in `f32`, and its result is rounded.
 
+#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
@@ -16,12 +16,6 @@ static bool isEmulated(Type type, const TypeConverter &converter) {
   return isa<Float16Type, BFloat16Type, VectorType>(type) &&
          isa<Float16Type, BFloat16Type>(lane) && converter.convertType(type) &&
          converter.convertType(lane) != lane;
-}
-
-static Type widened(Type type) {
-  Type f32 = Float32Type::get(type.getContext());
-  auto vector = dyn_cast<VectorType>(type);
-  return vector ? vector.clone(f32) : f32;
 }
 
 static bool mayContract(Operation *op) {
@@ -67,9 +61,7 @@ static Value cutInteger(const Emitter &emit, Value integer, bool isSigned) {
     return createScalarOrSplatConstant(emit.builder, emit.loc, type, number);
   };
   // Each round leaves a number below 2^(top + 14) with 11 to 24 bits.
-  for (unsigned top = 24;
-       top + 1 < getElementTypeOrSelf(type).getIntOrFloatBitWidth();
-       top += 14) {
+  for (unsigned top = 24; top + 1 < bitsIn(type); top += 14) {
     int64_t limit = int64_t(1) << top, low = (limit >> 10) - 1;
     Value mask = constant(low);
     Value carry = emit.apply<AddIOp>(emit.apply<AndIOp>(integer, mask), mask);
@@ -89,10 +81,8 @@ static Value cutInteger(const Emitter &emit, Value integer, bool isSigned) {
 namespace {
 
 /// Does the op on `f32`, between an extension and a truncation.
-struct ComputeInFloats : RewritePattern {
-  ComputeInFloats(StringRef name, const TypeConverter &converter,
-                  MLIRContext *context)
-      : RewritePattern(name, aboveUpstream, context), converter(converter) {}
+struct ComputeInFloats : WithConverter<RewritePattern> {
+  using WithConverter::WithConverter;
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
@@ -100,16 +90,18 @@ struct ComputeInFloats : RewritePattern {
     if (!isEmulated(narrow, converter))
       return rewriter.notifyMatchFailure(op, upstreamIsRight);
     Emitter emit{rewriter, op->getLoc()};
+    Type f32 = rewriter.getF32Type();
     Operation *copy = op->clone();
     for (OpOperand &operand : copy->getOpOperands())
       if (Type type = operand.get().getType(); isEmulated(type, converter))
-        operand.set(emit.create<arith::ExtFOp>(widened(type), operand.get()));
+        operand.set(
+            emit.create<arith::ExtFOp>(withElements(type, f32), operand.get()));
     if (isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
         getElementTypeOrSelf(narrow).isBF16())
       copy->setOperand(
           0, cutInteger(emit, op->getOperand(0), isa<arith::SIToFPOp>(op)));
     for (OpResult result : copy->getResults())
-      result.setType(widened(narrow));
+      result.setType(withElements(narrow, f32));
     SmallVector<Value> results = rewriter.insert(copy)->getResults();
     if (needsRounding(op))
       for (Value &result : results)
@@ -117,18 +109,15 @@ struct ComputeInFloats : RewritePattern {
     rewriter.replaceOp(op, results);
     return success();
   }
-
-  const TypeConverter &converter;
 };
 
 struct RoundTruncation : OpConversionPattern<arith::TruncFOp> {
-  RoundTruncation(const StorageTypeConverter &converter, MLIRContext *context)
-      : OpConversionPattern(converter, context, aboveUpstream),
-        converter(converter) {}
+  using OpConversionPattern::OpConversionPattern;
 
   LogicalResult
   matchAndRewrite(arith::TruncFOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
+    const auto &converter = *getTypeConverter<StorageTypeConverter>();
     if (!isEmulated(op.getType(), converter))
       return rewriter.notifyMatchFailure(op, upstreamIsRight);
     Emitter emit{rewriter, op.getLoc()};
@@ -145,14 +134,11 @@ struct RoundTruncation : OpConversionPattern<arith::TruncFOp> {
                        emit.join(lanes, converter.convertType(op.getType())));
     return success();
   }
-
-  const StorageTypeConverter &converter;
 };
 
 /// Each step is an op of its own, and so is rounded.
-struct ReduceInSteps : OpRewritePattern<vector::ReductionOp> {
-  ReduceInSteps(const TypeConverter &converter, MLIRContext *context)
-      : OpRewritePattern(context, aboveUpstream), converter(converter) {}
+struct ReduceInSteps : WithConverter<OpRewritePattern<vector::ReductionOp>> {
+  using WithConverter::WithConverter;
 
   LogicalResult matchAndRewrite(vector::ReductionOp op,
                                 PatternRewriter &rewriter) const override {
@@ -171,8 +157,6 @@ struct ReduceInSteps : OpRewritePattern<vector::ReductionOp> {
     rewriter.replaceOp(op, total);
     return success();
   }
-
-  const TypeConverter &converter;
 };
 
 } // namespace
@@ -189,8 +173,9 @@ void populateNarrowFloatPatterns(const StorageTypeConverter &converter,
     if (name.getDialectNamespace() == "math")
       inexact.push_back(name.getStringRef());
   for (StringRef name : inexact)
-    patterns.add<ComputeInFloats>(name, converter, context);
-  patterns.add<RoundTruncation, ReduceInSteps>(converter, context);
+    patterns.add<ComputeInFloats>(converter, name, aboveUpstream, context);
+  patterns.add<RoundTruncation, ReduceInSteps>(converter, context,
+                                               aboveUpstream);
 }
 
 } // namespace lens::storage

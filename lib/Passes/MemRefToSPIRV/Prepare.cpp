@@ -1,7 +1,8 @@
-#include "lib/Passes/MemRefToSPIRV/Prepare.h"
 #include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/MemRefToSPIRV/Emitter.h"
+#include "lib/Passes/MemRefToSPIRV/KernelStages.h"
 #include "lib/Passes/MemRefToSPIRV/Storage.h"
+#include "lib/Passes/Rewriting.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/MemRefToSPIRV/MemRefToSPIRV.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -11,7 +12,6 @@
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using spirv::StorageClass;
@@ -145,8 +145,7 @@ static Value truncateInDirection(arith::TruncFOp op, const Emitter &emit) {
   else if (op.getRoundingmode() == RoundingMode::toward_zero)
     isWrong = emit.create<SelectOp>(isPositive, isAbove, isBelow);
 
-  Type type = withIntegers(
-      op.getType(), getElementTypeOrSelf(op.getType()).getIntOrFloatBitWidth());
+  Type type = withIntegers(op.getType(), bitsIn(op.getType()));
   Value bits = emit.create<BitcastOp>(type, nearest);
   Value one = createScalarOrSplatConstant(emit.builder, emit.loc, type, 1);
   Value isTooSmall = emit.apply<XOrIOp>(isPositive, isAbove);
@@ -315,10 +314,7 @@ static LogicalResult divideInArith(IndexOp op, PatternRewriter &rewriter) {
 
 static LogicalResult expand(gpu::GPUModuleOp module) {
   MLIRContext *context = module.getContext();
-  WalkResult search = module.walk([](Operation *op) {
-    return needsExpanding(op) ? WalkResult::interrupt() : WalkResult::advance();
-  });
-  if (!search.wasInterrupted())
+  if (!findOp(module.getBody(), needsExpanding))
     return success();
   ConversionTarget target(*context);
   target.markUnknownOpDynamicallyLegal(std::not_fn(needsExpanding));

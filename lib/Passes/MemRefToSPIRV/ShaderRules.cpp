@@ -1,4 +1,4 @@
-#include "lib/Passes/MemRefToSPIRV/ShaderRules.h"
+#include "lib/Passes/MemRefToSPIRV/KernelStages.h"
 #include "lib/Passes/MemRefToSPIRV/Storage.h"
 #include "lib/Passes/Rewriting.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

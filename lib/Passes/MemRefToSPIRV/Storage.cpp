@@ -1,7 +1,7 @@
 #include "lib/Passes/MemRefToSPIRV/Storage.h"
+#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/Rewriting.h"
 #include "mlir/Conversion/MemRefToSPIRV/MemRefToSPIRV.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using spirv::Capability;
@@ -133,8 +133,7 @@ static Type nativeCellFor(const Storage &storage, StorageClass space,
   Type cell = storage.value;
   if (scalar.isBool())
     cell = IntegerType::get(cell.getContext(), scalar.bits);
-  if (scalar.bits < 8 ||
-      getElementTypeOrSelf(cell).getIntOrFloatBitWidth() != scalar.bits)
+  if (scalar.bits < 8 || bitsIn(cell) != scalar.bits)
     return {};
   const spirv::TargetEnv &target = converter.getTargetEnv();
   for (Type needed : {cell, Type(spirv::PointerType::get(cell, space))})

@@ -26,10 +26,8 @@ static StringRef hintFor(Operation *op) {
 
 namespace {
 
-struct ExplainUnsupported : RewritePattern {
-  ExplainUnsupported(StringRef name, const StorageTypeConverter &converter,
-                     MLIRContext *context)
-      : RewritePattern(name, /*benefit=*/0, context), converter(converter) {}
+struct ExplainUnsupported : WithConverter<RewritePattern> {
+  using WithConverter::WithConverter;
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
@@ -38,8 +36,6 @@ struct ExplainUnsupported : RewritePattern {
                            op->getName(), hintFor(op)),
                    converter, rewriter);
   }
-
-  const StorageTypeConverter &converter;
 };
 
 } // namespace
@@ -61,5 +57,6 @@ void lens::populateMemRefStoragePatterns(const StorageTypeConverter &converter,
   MLIRContext *context = patterns.getContext();
   for (OperationName name : context->getRegisteredOperations())
     if (name.getDialectNamespace() == "memref" && !covered.contains(name))
-      patterns.add<ExplainUnsupported>(name.getStringRef(), converter, context);
+      patterns.add<ExplainUnsupported>(converter, name.getStringRef(),
+                                       /*benefit=*/0, context);
 }

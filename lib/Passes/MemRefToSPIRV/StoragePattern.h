@@ -28,6 +28,16 @@ llvm::LogicalResult decline(mlir::Operation *op, Error reason,
                             const StorageTypeConverter &converter,
                             mlir::RewriterBase &rewriter);
 
+/// A pattern that asks the converter about types. `arguments` are its base's.
+template <typename Base>
+struct WithConverter : Base {
+  template <typename... Arguments>
+  WithConverter(const StorageTypeConverter &converter, Arguments... arguments)
+      : Base(arguments...), converter(converter) {}
+
+  const StorageTypeConverter &converter;
+};
+
 /// A conversion pattern that first checks its op. MLIR's own gives up on an
 /// operand whose type does not convert before the pattern can say why.
 template <typename Op>

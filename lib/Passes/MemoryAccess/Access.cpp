@@ -1,11 +1,11 @@
 #include "lib/Passes/MemoryAccess/Access.h"
+#include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/MemoryAccess/Interfaces.h"
 #include "lib/Passes/Rewriting.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -82,15 +82,12 @@ static void addTrailingReaches(ArrayRef<int64_t> shape, AccessPlace &place) {
 }
 
 SmallVector<DimReach, 2> reachesOf(VectorTransferOpInterface transfer) {
-  VectorType vector = transfer.getVectorType();
+  SmallVector<int64_t> lengths = lengthsOf(transfer.getVectorType());
   SmallVector<DimReach, 2> reaches;
   for (auto [position, result] :
        llvm::enumerate(transfer.getPermutationMap().getResults()))
     if (auto dim = dyn_cast<AffineDimExpr>(result))
-      reaches.push_back({dim.getPosition(),
-                         vector.getScalableDims()[position]
-                             ? ShapedType::kDynamic
-                             : vector.getDimSize(position),
+      reaches.push_back({dim.getPosition(), lengths[position],
                          !transfer.isDimInBounds(position)});
   return reaches;
 }

@@ -106,10 +106,10 @@ Value IndexMath::build(Expr expression, Insert insert) {
   return value;
 }
 
-OpFoldResult IndexMath::buildMixed(Expr expression, Insert insert) {
+OpFoldResult IndexMath::buildMixed(Expr expression, OpBuilder &builder) {
   if (std::optional<int64_t> known = constantOf(expression))
-    return Builder(context).getIndexAttr(*known);
-  return build(expression, insert);
+    return builder.getIndexAttr(*known);
+  return build(expression, builder);
 }
 
 Value IndexMath::buildSymbol(unsigned position, Insert insert) {

@@ -35,7 +35,7 @@ public:
   mlir::Value build(Expr expression, Insert insert);
   mlir::Value build(Expr expression, mlir::OpBuilder &builder);
   /// An attribute for a constant, and otherwise a value.
-  mlir::OpFoldResult buildMixed(Expr expression, Insert insert);
+  mlir::OpFoldResult buildMixed(Expr expression, mlir::OpBuilder &builder);
   /// The map and operands for an `affine.load` or `affine.store`, if
   /// the affine dialect's rules allow them.
   std::optional<std::pair<mlir::AffineMap, SmallVector<mlir::Value>>>

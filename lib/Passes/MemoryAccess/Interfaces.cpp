@@ -1,4 +1,5 @@
 #include "lib/Passes/MemoryAccess/Interfaces.h"
+#include "lib/Passes/ElementTypes.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
@@ -54,11 +55,7 @@ struct VectorModel
     if (isa<vector::ExpandLoadOp, vector::CompressStoreOp>(op) &&
         vector.getRank() > 1)
       return {ShapedType::kDynamic};
-    Shape shape(vector.getShape());
-    for (auto [size, isScalable] : llvm::zip(shape, vector.getScalableDims()))
-      if (isScalable)
-        size = ShapedType::kDynamic;
-    return shape;
+    return lengthsOf(vector);
   }
   bool hasInboundsIndices(Operation *) const { return false; }
 };

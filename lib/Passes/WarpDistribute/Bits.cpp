@@ -1,8 +1,6 @@
 #include "lib/Passes/WarpDistribute/Bits.h"
-#include "lib/Passes/ElementTypes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
@@ -10,11 +8,6 @@ namespace lens::warp {
 
 /// Each 32 bits take one shuffle.
 constexpr unsigned maxShuffledBits = 1024;
-
-unsigned bitsIn(Type type) {
-  Type element = getElementTypeOrSelf(type);
-  return element.isIndex() ? 64 : element.getIntOrFloatBitWidth();
-}
 
 bool canShuffle(Type type) {
   return type.isIntOrIndexOrFloat() && bitsIn(type) > 0 &&

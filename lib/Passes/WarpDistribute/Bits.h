@@ -3,12 +3,10 @@
 #ifndef LENS_PASSES_WARPDISTRIBUTE_BITS_H
 #define LENS_PASSES_WARPDISTRIBUTE_BITS_H
 
+#include "lib/Passes/ElementTypes.h"
 #include "mlir/IR/Builders.h"
 
 namespace lens::warp {
-
-/// Of an integer, index or float, or of a vector's. An index has 64.
-unsigned bitsIn(mlir::Type type);
 
 /// A number, or a vector of them, as signless integers of at least its width.
 mlir::Value toBits(mlir::OpBuilder &builder, mlir::Location loc,

@@ -1,6 +1,5 @@
 // The default callbacks, which need only the gpu dialect's portable ops.
 
-#include "lib/Passes/WarpDistribute/Callbacks.h"
 #include "lib/Passes/WarpDistribute/Bits.h"
 #include "lib/Passes/WarpDistribute/Buffers.h"
 #include "lib/Passes/WarpDistribute/WarpSite.h"

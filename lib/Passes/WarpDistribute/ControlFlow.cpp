@@ -1,7 +1,7 @@
 // All lanes run a loop or branch that leaves. Its body goes into a new warp op.
 
 #include "lib/Passes/WarpDistribute/Bits.h"
-#include "lib/Passes/WarpDistribute/LaneLocal.h"
+#include "lib/Passes/WarpDistribute/OpenWarp.h"
 #include "lib/Passes/WarpDistribute/WarpPattern.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -48,13 +48,11 @@ static Error checkEscapes(Region &region, OpenWarp &warp) {
       return objection;
     takesIndex |= use->get().getType().isIndex();
   }
-  auto findAffine = [](Operation *op) {
+  auto needsSymbols = [](Operation *op) {
     return op->getName().getDialectNamespace() == "affine" &&
-                   (op->getNumRegions() > 0 || !isMemoryEffectFree(op))
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+           (op->getNumRegions() > 0 || !isMemoryEffectFree(op));
   };
-  if (takesIndex && region.walk(findAffine).wasInterrupted())
+  if (takesIndex && findOp(&region, needsSymbols))
     return because(
         "an index that comes from lane 0 is not an affine symbol; run "
         "lower-affine first");

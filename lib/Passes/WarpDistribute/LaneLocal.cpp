@@ -1,6 +1,6 @@
-#include "lib/Passes/WarpDistribute/LaneLocal.h"
 #include "lib/Passes/ElementTypes.h"
 #include "lib/Passes/WarpDistribute/Bits.h"
+#include "lib/Passes/WarpDistribute/OpenWarp.h"
 #include "lib/Passes/WarpDistribute/WarpPattern.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -51,15 +51,11 @@ Error checkIsLaneLocal(Operation *op, OpenWarp &warp) {
     return op != warp.op || !warp.op.isDefinedOutsideOfRegion(operand) ||
            operand == warp.site.laneId || warp.isUniform(operand);
   };
-  Operation *obstacle = nullptr;
-  op->walk([&](Operation *nested) {
-    if (nested == op || nested == warp.op.getTerminator() ||
-        warp.isDead(nested) ||
-        (isLaneLocal(nested, warp) &&
-         llvm::all_of(nested->getOperands(), isAvailable)))
-      return WalkResult::advance();
-    obstacle = nested;
-    return WalkResult::interrupt();
+  Operation *obstacle = findOp(op, [&](Operation *nested) {
+    return nested != op && nested != warp.op.getTerminator() &&
+           !warp.isDead(nested) &&
+           !(isLaneLocal(nested, warp) &&
+             llvm::all_of(nested->getOperands(), isAvailable));
   });
   if (!obstacle)
     return Error::success();

@@ -1,12 +1,12 @@
 // Lowers a warp op to an `scf.if` that only lane 0 enters.
 
 #include "lib/Passes/Rewriting.h"
+#include "lib/Passes/WarpDistribute/Barriers.h"
 #include "lib/Passes/WarpDistribute/Bits.h"
 #include "lib/Passes/WarpDistribute/Buffers.h"
-#include "lib/Passes/WarpDistribute/Callbacks.h"
 #include "lib/Passes/WarpDistribute/Exchange.h"
 #include "lib/Passes/WarpDistribute/OpenWarp.h"
-#include "lib/Passes/WarpDistribute/SplitBranches.h"
+#include "lib/Passes/WarpDistribute/WarpSite.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -53,9 +53,7 @@ static Error checkFitsBuffer(Type type) {
 static Error checkCanLower(WarpOp op, const WarpCallbacks &callbacks) {
   if (Error objection = OpenWarp::checkCanOpen(op, callbacks))
     return objection;
-  if (op.getBody()
-          ->walk([](WarpOp) { return WalkResult::interrupt(); })
-          .wasInterrupted())
+  if (findOp(op.getBody(), llvm::IsaPred<WarpOp>))
     return because("it holds another warp op, which only lane 0 would reach");
   for (Type type : typesPassed(op))
     if (Error objection = checkFitsBuffer(type))

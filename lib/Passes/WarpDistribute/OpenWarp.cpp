@@ -1,7 +1,6 @@
 #include "lib/Passes/WarpDistribute/OpenWarp.h"
 #include "lib/Passes/Rewriting.h"
 #include "lib/Passes/WarpDistribute/Bits.h"
-#include "lib/Passes/WarpDistribute/LaneLocal.h"
 
 using namespace mlir;
 

@@ -1,4 +1,4 @@
-#include "lib/Passes/WarpDistribute/SplitBranches.h"
+#include "lib/Passes/WarpDistribute/Barriers.h"
 #include "lib/Passes/WarpDistribute/Uniformity.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"

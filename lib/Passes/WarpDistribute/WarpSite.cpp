@@ -1,6 +1,5 @@
 #include "lib/Passes/WarpDistribute/WarpSite.h"
 #include "lib/Passes/Rewriting.h"
-#include "lib/Passes/WarpDistribute/Callbacks.h"
 #include "lib/Passes/WarpDistribute/ThreadIds.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 

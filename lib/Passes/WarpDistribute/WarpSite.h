@@ -66,6 +66,12 @@ private:
   int64_t subgroupLimit = 0;
 };
 
+// These tell the default callbacks, in Callbacks.cpp, from a user's own.
+bool hasDefaultBarrier(const WarpCallbacks &callbacks);
+/// Whether `shuffle` or `reduce` is the default.
+bool hasDefaultShuffles(const WarpCallbacks &callbacks);
+bool hasDefaultAllocation(const WarpCallbacks &callbacks);
+
 } // namespace lens::warp
 
 #endif

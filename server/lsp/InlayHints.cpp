@@ -1,17 +1,17 @@
-// Requests for what is known about the text: hovers and inlay hints.
-
-#include "server/lsp/FactsMarkdown.h"
 #include "server/lsp/Handlers.h"
-#include "server/lsp/Hover.h"
 
 namespace lens {
 
-Expected<Json> onHover(const Query &query) {
-  std::optional<Hover> hover = hoverFor(query);
-  if (!hover)
-    return Json();
-  return Json{{"contents", {{"kind", "markdown"}, {"value", hover->markdown}}},
-              {"range", query.convert.range(hover->range)}};
+/// The hint for a loop variable or for dynamic sizes; or nothing.
+static std::string hintFor(const ValueFacts &value) {
+  if (value.isLoopVariable && value.bound->hasRange() &&
+      !value.bound->isConstant())
+    return value.bound->interval();
+  std::vector<std::string> sizes;
+  for (auto [dim, size] : llvm::enumerate(value.sizes))
+    if (size.isDynamic && (size.bound.max || size.bound.min > 0))
+      sizes.push_back(formatv("dim {0}: {1}", dim, size.bound.interval()));
+  return llvm::join(sizes, ", ");
 }
 
 Expected<Json> onInlayHint(const Query &query) {
