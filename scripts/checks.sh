@@ -2,17 +2,20 @@
 # shellcheck shell=bash
 
 summary=$(mktemp)
-trap 'rm -f "$summary" "$summary".*' EXIT
+# What is left is the output of the checks that were cut short.
+trap 'cat "$summary".* 2>/dev/null || true; rm -f "$summary" "$summary".*' EXIT
 
 # check NAME COMMAND...: prints the time and the output in one piece, once the command has ended.
 check() {
   local name=$1 start=$SECONDS output=$summary.$BASHPID
   shift
+  echo "Starting: $name"
   "$@" </dev/null >"$output" 2>&1 || echo "FAILED: $name" >>"$summary"
   {
     flock 9
     printf '\n== %s (%d s)\n' "$name" $((SECONDS - start))
     cat "$output"
+    rm "$output"
   } 9<"$summary"
 }
 
