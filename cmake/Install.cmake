@@ -37,5 +37,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, libllvm22")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)
 # For building a server of one's own.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "libmlir-22-dev, llvm-22-dev, mlir-22-tools, libmicrohttpd-dev, libseccomp-dev")
+  "libmlir-22-dev, llvm-22-dev, mlir-22-tools, libmicrohttpd-dev, libseccomp-dev, zlib1g-dev")
 include(CPack)

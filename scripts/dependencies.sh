@@ -26,6 +26,7 @@ need_build_tools() {
   need libcereal-dev test -f /usr/include/cereal/cereal.hpp
   need libmicrohttpd-dev has_library libmicrohttpd
   need libseccomp-dev has_library libseccomp
+  need zlib1g-dev has_library zlib
   need graphviz has dot
   need nodejs has node
   need npm has npm

@@ -38,7 +38,7 @@ OpKey keyOfLine(StringRef line) {
 
 /// Takes `('func.func' operation: @f)` off the end.
 static std::optional<OpKey> takeSubject(StringRef &text) {
-  size_t start = text.rfind(" ('");
+  size_t start = text.take_front(text.find("' operation")).rfind(" ('");
   auto [name, rest] = text.substr(start).substr(3).split("' operation");
   if (!rest.consume_back(")"))
     return std::nullopt;
@@ -62,7 +62,12 @@ static void takeFlag(StringRef &text, Banner &banner) {
 }
 
 std::optional<Banner> parseBanner(StringRef line) {
-  auto [lead, text] = line.split(" IR Dump ");
+  constexpr StringLiteral title = " IR Dump ";
+  size_t start = line.find_insensitive(title);
+  if (start == StringRef::npos)
+    return std::nullopt;
+  StringRef lead = line.take_front(start);
+  StringRef text = line.drop_front(start + title.size());
   if (!lead.consume_back("// -----//") && !lead.consume_back("// ***") &&
       !lead.consume_back("***"))
     return std::nullopt;
@@ -70,16 +75,16 @@ std::optional<Banner> parseBanner(StringRef line) {
   if (lead.ltrim().starts_with("//"))
     return std::nullopt;
 
-  Banner banner;
-  banner.isBefore = text.consume_front("Before ");
-  if (!banner.isBefore && !text.consume_front("After "))
+  Banner banner{.column = lead.size()};
+  banner.isBefore = text.consume_front_insensitive("Before ");
+  if (!banner.isBefore && !text.consume_front_insensitive("After "))
     return std::nullopt;
   text = text.rsplit(" //-").first.rtrim(" *");
   banner.subject = takeSubject(text);
   text = text.rtrim(" *");
-  banner.hasFailed = text.consume_back(" Failed");
+  banner.hasFailed = text.consume_back_insensitive(" Failed");
   takeFlag(text, banner);
-  banner.hasFailed |= text.consume_back(" Failed");
+  banner.hasFailed |= text.consume_back_insensitive(" Failed");
   if (banner.pass.empty()) {
     size_t qualifier = text.split('<').first.rfind("::");
     banner.pass = text.substr(qualifier == StringRef::npos ? 0 : qualifier + 2);

@@ -32,6 +32,8 @@ struct Banner {
   std::string options;
   /// Set if the dump has the whole module around the op that the pass ran on.
   std::optional<OpKey> subject;
+  /// Where it starts in its line.
+  size_t column = 0;
 };
 
 /// `line` has no colour codes. Other output may run into its start.

@@ -1,4 +1,6 @@
 #include "lib/Log/DumpLog.h"
+#include "lib/Log/Compilations.h"
+#include "lib/Log/Nesting.h"
 
 namespace lens {
 
@@ -11,43 +13,80 @@ static void addMessage(LoggedStep &step, Severity severity,
   step.outcome.diagnostics.push_back({severity, message.str()});
 }
 
-static void markHalfKnown(std::vector<LoggedStep> &steps,
-                          StringRef missingSide) {
-  for (LoggedStep &step : steps) {
-    if (!step.lacksInput || hasFailed(step))
-      continue;
-    step.outcome.status = StepStatus::Changed;
-    addMessage(step, Severity::Remark,
-               "the log does not have all of the IR " + missingSide + " '" +
-                   step.name.pass +
-                   "', so that may have changed more than is shown");
+static void markPartlyKnown(StepName &name, StepOutcome &outcome,
+                            const Twine &reason) {
+  if (!outcome.succeeded())
+    return;
+  outcome.isPartlyKnown = true;
+  if (outcome.status == StepStatus::Unchanged)
+    outcome.status = StepStatus::Unknown;
+  outcome.diagnostics.push_back(
+      {Severity::Remark,
+       ("what '" + name.pass + "' did is not known, since " + reason).str()});
+}
+
+DumpLog::DumpLog(const ReadBytes &log, std::vector<Dump> dumps,
+                 bool hasOnlyInputs)
+    : store(log, std::move(dumps)), hasOnlyInputs(hasOnlyInputs) {
+  auto order = llvm::to_vector(llvm::seq<Id>(store.dumps.size()));
+  if (hasOnlyInputs)
+    std::ranges::reverse(order);
+  found = findSteps(store, order, hasOnlyInputs);
+  if (hasOnlyInputs) {
+    for (LoggedStep &step : found.steps) {
+      std::swap(step.result, found.input);
+      std::ranges::reverse(step.parents);
+    }
+    std::ranges::reverse(found.steps);
   }
+  markGaps();
+  found.steps.insert(found.steps.begin(),
+                     {{}, {StepStatus::Changed}, found.input});
 }
 
-void DumpLog::readForwards() {
-  found = findSteps(store, llvm::to_vector(llvm::seq<Id>(store.dumps.size())),
-                    false);
-  markHalfKnown(found.steps, "before");
-}
-
-void DumpLog::readBackwards() {
-  found = findSteps(
-      store, llvm::to_vector(llvm::reverse(llvm::seq<Id>(store.dumps.size()))),
-      true);
-  for (LoggedStep &step : found.steps)
-    std::swap(step.result, found.input);
-  std::ranges::reverse(found.steps);
-  markHalfKnown(found.steps, "after");
+void DumpLog::markGaps() {
+  StringRef remedy = "Dumps from both before and after each pass would show it";
+  // The pass whose last runs may have been taken for those of a later parent.
+  StringRef absorbed;
+  for (LoggedStep &step : llvm::reverse(found.steps)) {
+    if (step.name.anchor.empty())
+      absorbed = "";
+    if (step.name.pass == absorbed)
+      step.gap = LogGap::HiddenInnerPasses;
+    for (Id parent : step.parents)
+      if (const Dump &dump = store.dumps[parent];
+          dump.nesting == Nesting::MayStartLater && !found.hasUnchangedRuns) {
+        step.gap = LogGap::HiddenInnerPasses;
+        absorbed = dump.inner.front().banner.pass;
+      }
+    step.outcome.lacksInput = step.gap == LogGap::MissingDump && !hasOnlyInputs;
+    if (step.gap == LogGap::MissingDump)
+      markPartlyKnown(step.name, step.outcome,
+                      Twine("the log does not have all of the IR ") +
+                          (hasOnlyInputs ? "after" : "before") + " it. " +
+                          remedy);
+    else if (step.gap == LogGap::Namesakes)
+      markPartlyKnown(step.name, step.outcome,
+                      "the log does not say which of several ops without a "
+                      "name of their own each dump is of. Dumps with "
+                      "--mlir-print-ir-module-scope would show it");
+    else if (step.gap == LogGap::HiddenInnerPasses)
+      markPartlyKnown(step.name, step.outcome,
+                      "a pass runs other passes here, and the log does not "
+                      "show which dumps are theirs. " +
+                          remedy);
+  }
 }
 
 /// For a log with inputs and results, whose last dump is an input.
 void DumpLog::addUnfinishedStep(bool hasCrashed) {
   const Dump &dump = store.dumps.back();
-  std::string anchor = dump.banner.subject.value_or(dump.top).name;
+  std::string anchor = dump.subject().name;
   LoggedStep step{
       {dump.banner.pass, dump.banner.options,
        anchor == moduleOpName ? "" : anchor},
-      {.status = hasCrashed ? StepStatus::Crashed : StepStatus::Unchanged},
+      {.status = hasCrashed ? StepStatus::Crashed : StepStatus::Unknown,
+       .isPartlyKnown = !hasCrashed},
       found.steps.back().result};
   if (hasCrashed)
     addMessage(step, Severity::Error,
@@ -122,7 +161,8 @@ static void attachWhatFollows(ScannedLog &log) {
   log.dumps = std::move(inputs);
 }
 
-Expected<std::shared_ptr<const DumpLog>> DumpLog::read(const ReadBytes &log) {
+Expected<std::vector<DumpLog::Ptr>> DumpLog::read(const ReadBytes &log,
+                                                  bool splits) {
   Expected<ScannedLog> scanned = scanLog(log);
   if (!scanned)
     return scanned.takeError();
@@ -138,24 +178,105 @@ Expected<std::shared_ptr<const DumpLog>> DumpLog::read(const ReadBytes &log) {
   if (hasOnlyInputs)
     attachWhatFollows(*scanned);
 
-  auto result = std::make_shared<DumpLog>(log, std::move(scanned->dumps));
-  if (hasOnlyInputs)
-    result->readBackwards();
+  nestDumps(log, scanned->dumps, hasOnlyInputs);
+
+  std::vector<std::vector<Dump>> parts;
+  if (splits)
+    parts = splitCompilations(log, std::move(scanned->dumps));
   else
-    result->readForwards();
-  result->found.steps.insert(result->found.steps.begin(),
-                             {{}, {StepStatus::Changed}, result->found.input});
-  if (!hasOnlyInputs && result->store.dumps.back().banner.isBefore)
-    result->addUnfinishedStep(
-        StringRef(scanned->lastOutput).contains("Stack dump"));
-  result->settleFailures();
-  if (size_t ended = result->ended(); ended > 0) {
-    LoggedStep &last = result->found.steps[ended];
-    last.outcome.output += scanned->lastOutput;
-    if (!warning.empty())
-      addMessage(last, Severity::Warning, warning);
+    parts.push_back(std::move(scanned->dumps));
+  std::vector<Ptr> compilations;
+  for (std::vector<Dump> &part : parts) {
+    bool isLast = &part == &parts.back();
+    auto result =
+        std::make_shared<DumpLog>(log, std::move(part), hasOnlyInputs);
+    if (isLast && !hasOnlyInputs && result->store.dumps.back().banner.isBefore)
+      result->addUnfinishedStep(
+          StringRef(scanned->lastOutput).contains("Stack dump"));
+    result->settleFailures();
+    if (size_t ended = result->ended(); isLast && ended > 0) {
+      LoggedStep &last = result->found.steps[ended];
+      last.outcome.output += scanned->lastOutput;
+      if (!warning.empty())
+        addMessage(last, Severity::Warning, warning);
+    }
+    compilations.push_back(std::move(result));
   }
-  return result;
+  return compilations;
+}
+
+Expected<std::vector<DumpLog::Ptr>> DumpLog::readAll(const ReadBytes &log) {
+  return read(log, /*splits=*/true);
+}
+
+Expected<DumpLog::Ptr> DumpLog::read(const ReadBytes &log) {
+  Expected<std::vector<Ptr>> one = read(log, /*splits=*/false);
+  if (!one)
+    return one.takeError();
+  return one->front();
+}
+
+static Dump inputDump(StringRef pass, std::string ir) {
+  return {.banner = {.isBefore = true, .pass = pass.str()},
+          .top = {moduleOpName.str()},
+          .looksOutermost = true,
+          .hasAliases = true,
+          .text = std::make_shared<std::string>(std::move(ir))};
+}
+
+std::vector<StepRecord> readInnerSteps(OuterPass outer, bool withIR) {
+  bool hasOnlyInputs = llvm::all_of(
+      outer.dumps, [](const Dump &dump) { return dump.banner.isBefore; });
+  nestDumps(outer.log, outer.dumps, hasOnlyInputs);
+  // The pass's own work then shows as a change between two inputs.
+  std::string ownWork = "(" + outer.name + " itself)";
+  outer.dumps.insert(outer.dumps.begin(),
+                     inputDump(ownWork, std::move(outer.input)));
+  outer.dumps.push_back(inputDump(ownWork, std::move(outer.result)));
+  DumpLog log(outer.log, std::move(outer.dumps), hasOnlyInputs);
+
+  std::vector<StepRecord> records;
+  for (auto [number, step] : llvm::enumerate(log.steps())) {
+    StepRecord record{step.name, step.outcome};
+    if (record.name.pass == unloggedPass)
+      record.name = {ownWork};
+    bool isOwnWork = record.name.pass == ownWork;
+    if (isOwnWork && record.outcome.status != StepStatus::Changed)
+      continue;
+    if (withIR && record.outcome.status != StepStatus::Unchanged)
+      record.ir = log.textAt(number);
+    record.inner = log.innerStepsOf(number, withIR);
+    if (isOwnWork && records.back().name.pass == ownWork)
+      records.pop_back();
+    records.push_back(std::move(record));
+    if (!step.outcome.succeeded())
+      break;
+  }
+  return records;
+}
+
+std::vector<StepRecord> DumpLog::innerStepsOf(size_t number,
+                                              bool withIR) const {
+  const LoggedStep &step = steps()[number];
+  if (step.parents.empty())
+    return {};
+  OuterPass outer{step.name.pass, textAt(number - 1), textAt(number),
+                  store.log};
+  bool hasOwnWork = false;
+  for (Id parent : step.parents) {
+    llvm::append_range(outer.dumps, store.dumps[parent].inner);
+    hasOwnWork |= store.dumps[parent].nesting != Nesting::Established;
+  }
+  std::vector<StepRecord> records = readInnerSteps(std::move(outer), withIR);
+  for (StepRecord &record : llvm::drop_begin(records))
+    if (hasOwnWork && record.outcome.status == StepStatus::Changed &&
+        !record.name.pass.starts_with('(')) {
+      record.outcome.status = StepStatus::Unchanged;
+      markPartlyKnown(record.name, record.outcome,
+                      "the log does not tell its work from that of '" +
+                          step.name.pass + "'");
+    }
+  return records;
 }
 
 } // namespace lens

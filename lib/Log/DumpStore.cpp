@@ -1,27 +1,27 @@
 #include "lib/Log/DumpStore.h"
-#include "lib/Log/InlineAliases.h"
 
 namespace lens {
 
+static bool hasLocalScope(ArrayRef<Dump> dumps) {
+  // The last may lack its blank lines.
+  return llvm::any_of(dumps, [&](const Dump &dump) {
+    return !dump.banner.subject && !dump.looksOutermost &&
+           (dump.top.name != moduleOpName || &dump != &dumps.back());
+  });
+}
+
 DumpStore::DumpStore(ReadBytes log, std::vector<Dump> dumps)
-    : dumps(std::move(dumps)), log(std::move(log)) {
+    : log(std::move(log)), dumps(std::move(dumps)),
+      aliases(hasLocalScope(this->dumps)) {
   for (const Dump &dump : this->dumps) {
-    OpKey subject = dump.banner.subject.value_or(dump.top);
-    anchorNames.insert(subject.name);
-    // With module scope, the aliases' numbers differ from dump to dump.
-    mixesScopes |= subject.name != moduleOpName ||
-                   (!dump.looksOutermost && !dump.banner.subject &&
-                    &dump != &this->dumps.back());
+    anchorNames.insert(dump.subject().name);
+    if (dump.hasAliases)
+      aliases.learn(textOfDump(this->log, dump));
   }
 }
 
 std::string DumpStore::textOf(Id dump) const {
-  std::string text = textOfDump(log, dumps[dump]);
-  return mixesScopes ? inlineAliases(std::move(text)) : text;
-}
-
-std::vector<AnchorOp> DumpStore::anchorOpsOf(Id dump) const {
-  return findAnchorOps(textOf(dump), anchorNames);
+  return aliases.normalize(textOfDump(log, dumps[dump]));
 }
 
 class DumpStore::Writer {
@@ -50,7 +50,7 @@ std::string DumpStore::Writer::writeModule(Id base) {
   std::string text = base == noId ? "module {\n}\n" : store.textOf(base);
   if (contents.empty())
     return text;
-  std::vector<AnchorOp> ops = findAnchorOps(text, store.anchorNames);
+  std::vector<AnchorOp> ops = store.anchorOpsIn(text);
   Range top = ops.front().range;
   result = text.substr(0, top.begin);
   if (base == noId)
@@ -72,7 +72,7 @@ void DumpStore::Writer::writeDumped(DumpedOp op, unsigned indentation,
   if (op.dump == noId)
     return;
   std::string text = store.textOf(op.dump);
-  std::vector<AnchorOp> ops = findAnchorOps(text, store.anchorNames);
+  std::vector<AnchorOp> ops = store.anchorOpsIn(text);
   // The file may have been overwritten since it was scanned.
   if (op.op < ops.size() && depth < maxRegionDepth)
     writeOp(text, ops, op, indentation, depth);
@@ -121,8 +121,8 @@ void DumpStore::Writer::writeLines(StringRef lines, unsigned oldIndentation,
   }
 }
 
-std::string DumpStore::assemble(Id base,
-                                ArrayRef<Replacement> replacements) const {
+std::string DumpStore::assembleOps(Id base,
+                                   ArrayRef<Replacement> replacements) const {
   return Writer(*this, replacements).writeModule(base);
 }
 

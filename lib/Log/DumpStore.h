@@ -5,6 +5,7 @@
 #define LENS_LOG_DUMPSTORE_H
 
 #include "lib/Log/AnchorOps.h"
+#include "lib/Log/DumpAliases.h"
 #include "lib/Log/Dumps.h"
 
 namespace lens {
@@ -30,22 +31,27 @@ class DumpStore {
 public:
   DumpStore(ReadBytes log, std::vector<Dump> dumps);
 
+  const ReadBytes log;
   const std::vector<Dump> dumps;
 
-  std::vector<AnchorOp> anchorOpsOf(Id dump) const;
+  /// With the aliases' lasting names, and without their definitions.
+  std::string textOf(Id dump) const;
+  std::vector<AnchorOp> anchorOpsIn(StringRef text) const {
+    return findAnchorOps(text, anchorNames);
+  }
   /// `base` is `noId` for an empty module. Later replacements override earlier
   /// ones.
-  std::string assemble(Id base, ArrayRef<Replacement> replacements) const;
+  std::string assemble(Id base, ArrayRef<Replacement> replacements) const {
+    return aliases.define(assembleOps(base, replacements));
+  }
+  /// The same, without the definitions of aliases.
+  std::string assembleOps(Id base, ArrayRef<Replacement> replacements) const;
 
 private:
   class Writer;
-  std::string textOf(Id dump) const;
-
-  ReadBytes log;
   /// Of the ops that are dumped by themselves.
   llvm::StringSet<> anchorNames;
-  /// Whether some dumps have aliases and others cannot.
-  bool mixesScopes = false;
+  DumpAliases aliases;
 };
 
 } // namespace lens

@@ -1,4 +1,5 @@
 #include "lib/Log/Dumps.h"
+#include "lib/Log/LinePrefix.h"
 #include "lib/Support/Strings.h"
 #include "lib/Syntax/Text.h"
 
@@ -17,7 +18,8 @@ ReadBytes bytesOf(StringRef log) {
 }
 
 uint64_t Dump::size() const {
-  return llvm::sum_of(llvm::make_second_range(stretches), uint64_t{0});
+  return text ? text->size()
+              : llvm::sum_of(llvm::make_second_range(stretches), uint64_t{0});
 }
 
 static std::string withoutControlCodes(StringRef text) {
@@ -34,12 +36,21 @@ static std::string withoutControlCodes(StringRef text) {
 }
 
 std::string textOfDump(const ReadBytes &log, const Dump &dump) {
+  if (dump.text)
+    return *dump.text;
   std::string text;
   for (auto [offset, size] : dump.stretches)
     text = text.empty() ? log(offset, size) : text + log(offset, size);
   if (text.find(escape) != std::string::npos ||
       text.find('\r') != std::string::npos)
     text = withoutControlCodes(text);
+  if (!dump.prefix.empty())
+    text =
+        llvm::join(llvm::map_range(llvm::split(text, '\n'),
+                                   [&](StringRef line) {
+                                     return dropLinePrefix(line, dump.prefix);
+                                   }),
+                   "\n");
   if (!text.ends_with('\n'))
     text += '\n';
   return text;
@@ -87,6 +98,9 @@ private:
 
   std::vector<Dump> dumps;
   std::string output;
+  /// The text before the last banner, and what all lines have of it.
+  std::string lead;
+  std::string prefix;
   size_t outputInAll = 0;
   State state = State::Outside;
   uint64_t lineBegin = 0;
@@ -99,7 +113,7 @@ private:
 
 void DumpScanner::addLine(StringRef raw) {
   lineBegin = std::exchange(lineEnd, lineEnd + raw.size());
-  if (state == State::Body && raw.starts_with("  "))
+  if (state == State::Body && prefix.empty() && raw.starts_with("  "))
     return keepAsIR();
   hasLineEnding = raw.ends_with('\n');
   if (lineBegin == 0)
@@ -119,9 +133,13 @@ void DumpScanner::classify(StringRef line) {
       endDump();
     dumps.push_back(
         {.banner = std::move(*banner), .output = std::exchange(output, "")});
+    lead = line.take_front(dumps.back().banner.column);
     state = State::Heading;
     return;
   }
+  if (state == State::Heading && dumps.back().stretches.empty())
+    dumps.back().prefix = prefix = findLinePrefix(lead, line);
+  line = dropLinePrefix(line, prefix);
   switch (state) {
   case State::Outside:
     return addOutside(line);
@@ -144,7 +162,7 @@ void DumpScanner::classify(StringRef line) {
 void DumpScanner::addToHeading(StringRef line) {
   Dump &dump = dumps.back();
   if (definesAlias(line)) {
-    dump.looksOutermost = true;
+    dump.looksOutermost = dump.hasAliases = true;
     return keepAsIR();
   }
   StringRef op = line.starts_with('%') ? line.split(" = ").second : line;
@@ -172,6 +190,7 @@ void DumpScanner::addToTail(StringRef line) {
     state = State::Resources;
     keepAsIR();
   } else if (definesAlias(line) && blankLines == 0) {
+    dumps.back().hasAliases = true;
     keepAsIR();
   } else {
     state = State::Outside;

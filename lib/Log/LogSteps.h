@@ -19,18 +19,36 @@ struct ModuleParts {
   uint64_t size = 0;
 };
 
+/// Why a log does not show all that a step did, or shows more.
+enum class LogGap : uint8_t {
+  None,
+  /// All or a part of its input was not dumped; or for a log that is read
+  /// backwards, of its result.
+  MissingDump,
+  /// Some dumps could be of any of several ops.
+  Namesakes,
+  /// The dumps of its inner passes cannot be told from those of other passes.
+  HiddenInnerPasses,
+};
+
 struct LoggedStep {
   StepName name;
   StepOutcome outcome;
   ModuleParts result;
-  /// All or a part of its input was not dumped, so its result is shown there.
-  bool lacksInput = false;
+  LogGap gap = LogGap::None;
+  /// Its dumps that have inner dumps.
+  std::vector<Id> parents;
 };
+
+/// For a change that shows only in what a later pass was given.
+constexpr StringLiteral unloggedPass = "(passes not in the log)";
 
 struct LogSteps {
   ModuleParts input;
   std::vector<LoggedStep> steps;
   std::vector<Replacement> replacements;
+  /// Whether the log has a result that is the same as the input.
+  bool hasUnchangedRuns = false;
 };
 
 /// `order` lists dumps of the store. For a log that has only the IR before each

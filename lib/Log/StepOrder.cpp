@@ -37,7 +37,7 @@ DraftStep &StepOrder::findOrInsert(const StepName &name, size_t earliest) {
   }
   steps.insert(steps.begin() + static_cast<ptrdiff_t>(position),
                std::make_unique<DraftStep>(
-                   DraftStep{name, {.status = StepStatus::Unchanged}}));
+                   DraftStep{{name, {.status = StepStatus::Unchanged}}}));
   for (size_t index : llvm::seq(position, steps.size()))
     steps[index]->position = index;
   return *steps[position];

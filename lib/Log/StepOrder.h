@@ -4,16 +4,13 @@
 #ifndef LENS_LOG_STEPORDER_H
 #define LENS_LOG_STEPORDER_H
 
+#include "lib/Log/LogSteps.h"
 #include "lib/Log/Targets.h"
-#include "lib/Trace/Step.h"
 
 namespace lens {
 
-struct DraftStep {
-  StepName name;
-  StepOutcome outcome;
+struct DraftStep : LoggedStep {
   std::vector<Replacement> replacements;
-  bool lacksInput = false;
   size_t position = 0;
 };
 

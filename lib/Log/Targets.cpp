@@ -13,7 +13,7 @@ ArrayRef<PassTarget *> PassTargets::find(const AnchorOp &dumped) const {
   auto found = byKey.find(dumped.key);
   if (found == byKey.end())
     return {};
-  if (!dumped.key.symbol.empty())
+  if (!dumped.key.symbol.empty() || dumped.key.name != moduleOpName)
     return found->second;
   alike.clear();
   llvm::copy_if(found->second, std::back_inserter(alike),
@@ -46,6 +46,8 @@ void PassTargets::assign(PassTarget &target, DumpedOp from,
   for (const std::unique_ptr<PassTarget> &child : target.children)
     forget(*child);
   target.children.clear();
+  target.content = from;
+  target.op.range = ops[from.op].range;
   target.op.ownHash = ops[from.op].ownHash;
   target.op.firstInnerSymbol = ops[from.op].firstInnerSymbol;
 
@@ -60,6 +62,7 @@ void PassTargets::assign(PassTarget &target, DumpedOp from,
         parent->children
             .emplace_back(std::make_unique<PassTarget>(PassTarget{
                 {from.dump, id},
+                {from.dump, id},
                 ops[id],
                 parent->anchor + (parent->anchor.empty() ? "" : "/") +
                     ops[id].path,
@@ -71,7 +74,7 @@ void PassTargets::assign(PassTarget &target, DumpedOp from,
 
 PassTarget &PassTargets::addOrphan(const OpKey &key) {
   PassTarget &orphan = *top.children.emplace_back(std::make_unique<PassTarget>(
-      PassTarget{{noId, orphans++}, {key}, key.name, &top}));
+      PassTarget{{noId, orphans++}, {}, {key}, key.name, &top}));
   byKey[key].push_back(&orphan);
   return orphan;
 }

@@ -12,6 +12,8 @@ struct DraftStep;
 
 struct PassTarget {
   DumpedOp place;
+  /// Where its text is now.
+  DumpedOp content;
   /// As of its latest dump.
   AnchorOp op;
   /// As in `StepName`.
@@ -35,6 +37,10 @@ public:
   /// call.
   ArrayRef<PassTarget *> find(const AnchorOp &dumped) const;
 
+  size_t count(const OpKey &key) const {
+    auto found = byKey.find(key);
+    return found == byKey.end() ? 0 : found->second.size();
+  }
   /// Gives `target` the contents of `ops[from.op]`, which are a dump's.
   void assign(PassTarget &target, DumpedOp from, ArrayRef<AnchorOp> ops);
   PassTarget &addOrphan(const OpKey &key);

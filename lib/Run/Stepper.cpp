@@ -138,6 +138,13 @@ Expected<std::vector<StepName>> Stepper::schedule() {
   return names;
 }
 
+static OpPrintingFlags printingFlagsOf(const Pipeline &pipeline) {
+  return OpPrintingFlags()
+      .printGenericOpForm(pipeline.printsGenericForm)
+      .enableDebugInfo(pipeline.printsLocations)
+      .useLocalScope(pipeline.printsLocalScope);
+}
+
 static Tracker::Mode trackingMode(MLIRContext &context, bool recordsDeclined) {
   static const bool canObserve = canObserveRewrites(context);
   if (!canObserve)
@@ -154,6 +161,10 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
                   !parts.front()->schedule[step - 1].name.anchor.empty());
   StepOutcome outcome;
   bool hasFailed = false;
+  innerDumps = {};
+  if (parts.size() == 1)
+    dumpInnerPasses(*parts.front()->schedule[step - 1].manager,
+                    printingFlagsOf(pipeline), innerDumps);
   auto start = std::chrono::steady_clock::now();
   for (auto [chunk, part] : llvm::enumerate(parts)) {
     if (chunk > 0)
@@ -166,14 +177,19 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
         part->context->getLoadedDialects().size() != dialects;
     appendShifted(part->collector.take(), bomSize, outcome.diagnostics);
   }
-  outcome.milliseconds = std::chrono::duration<double, std::milli>(
-                             std::chrono::steady_clock::now() - start)
-                             .count();
+  outcome.milliseconds =
+      std::chrono::duration<double, std::milli>(
+          std::chrono::steady_clock::now() - start - innerDumps.time)
+          .count();
   if (StringRef anchor = parts.front()->schedule[step - 1].unknownAnchor;
       !anchor.empty())
     outcome.diagnostics.push_back(
         {Severity::Warning,
          formatv("there is no op '{0}' for the pass to run on", anchor)});
+  if (innerDumps.isDropped)
+    outcome.diagnostics.push_back(
+        {Severity::Remark, "the passes inside this one are not listed, since "
+                           "their IR comes to more than 64 MB"});
   if (hasFailed)
     outcome.status = StepStatus::Failed;
   else
@@ -202,13 +218,6 @@ std::optional<PassEffect> Stepper::tryOut(StringRef passes) {
                      llvm::map_to_vector(parts, [](const auto &part) {
                        return *part->module;
                      }));
-}
-
-static OpPrintingFlags printingFlagsOf(const Pipeline &pipeline) {
-  return OpPrintingFlags()
-      .printGenericOpForm(pipeline.printsGenericForm)
-      .enableDebugInfo(pipeline.printsLocations)
-      .useLocalScope(pipeline.printsLocalScope);
 }
 
 bool Stepper::print() {

@@ -5,6 +5,7 @@
 
 #include "lib/Diff/Provenance.h"
 #include "lib/Pipeline/Pipeline.h"
+#include "lib/Run/InnerPasses.h"
 #include "lib/Run/PrintedIR.h"
 #include "lib/Trace/Checkpoint.h"
 #include "lib/Trace/Step.h"
@@ -33,6 +34,10 @@ public:
   /// `onChunk` is called as each chunk after the first begins.
   StepOutcome run(size_t step, bool recordsDeclined, Provenance &provenance,
                   function_ref<void(unsigned)> onChunk);
+
+  /// The log of the passes that the last step has run inside itself, if the
+  /// file has one chunk.
+  std::string takeInnerDumps() { return std::move(innerDumps.log); }
 
   /// Leaves the IR as it is. See `tryPipeline`.
   std::optional<PassEffect> tryOut(StringRef passes);
@@ -68,6 +73,7 @@ private:
   PrintedIR printed;
   /// Of the parts, when they were printed.
   std::vector<mlir::OperationFingerPrint> fingerprints;
+  InnerDumps innerDumps;
   bool isTouched = false;
 };
 

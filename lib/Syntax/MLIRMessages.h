@@ -11,6 +11,15 @@ inline bool isIllegalOp(StringRef message) {
   return message.starts_with("failed to legalize operation");
 }
 
+/// For an op, or for a value that cannot be cast.
+inline bool isFailedConversion(StringRef message) {
+  return message.starts_with("failed to legalize");
+}
+
+inline bool isWrongOperandType(StringRef message) {
+  return message.contains("but got");
+}
+
 inline bool isMissingOpName(StringRef message) {
   return message == "expected operation name in quotes";
 }

@@ -117,6 +117,12 @@ bool TokenStream::startsOpAfter(const Token &op, bool insideBrackets) const {
   if (peek(1).is('=') || peek(1).is(',') ||
       (peek(1).is('(') && spelling() == "module"))
     return false;
+  // --mlir-pretty-debuginfo prints a bare path after each op, as in
+  // `a.mlir:3:8`.
+  if (!token.startsLine && peek(1).range.begin == token.range.end &&
+      (peek(1).is('/') || peek(1).is('-') ||
+       (peek(1).is(':') && spelling(2).find_if(llvm::isDigit) == 0)))
+    return false;
   auto isOutdented = [&] {
     return token.startsLine && indentationOf(token) <= indentationOf(op);
   };

@@ -62,6 +62,50 @@ static std::vector<OpIndex> advance(const SourceMap &sources, size_t step,
   return descendants;
 }
 
+Maker findMaker(const SourceMap &sources, OpAt op) {
+  ArrayRef<TracedStep> steps = sources.trace.steps;
+  Maker maker;
+  std::vector<OpAt> ancestors = ancestorsOf(sources.links(), op);
+  for (OpAt ancestor : llvm::reverse(ancestors)) {
+    if (ancestor.step == 0)
+      break;
+    const Provenance &links = *sources.links()[ancestor.step];
+    if (!links.isObserved)
+      maker.certainty = Certainty::Inferred;
+    if (links.ops[ancestor.op].origin != Origin::Kept) {
+      maker.step = ancestor.step;
+      break;
+    }
+  }
+  // A log that lacks its input shows the first result in its place.
+  if (maker.step == 0 && steps.size() > 1 && steps[1].outcome.lacksInput)
+    maker.step = 1;
+  if (steps[maker.step].outcome.isPartlyKnown)
+    maker.certainty = Certainty::Lost;
+  return maker;
+}
+
+std::optional<FileLocation> findFrontEndLocation(const SourceMap &sources,
+                                                 const Listing &file, OpAt op) {
+  auto firstOf = [](const Listing &listing, Id syntax) {
+    std::vector<FileLocation> all;
+    if (syntax != noId)
+      all = findFileLocations(listing, syntax);
+    return all.empty() ? std::nullopt : std::optional(std::move(all.front()));
+  };
+  std::vector<OpAt> ancestors = ancestorsOf(sources.links(), op);
+  for (OpAt ancestor : llvm::reverse(ancestors)) {
+    const Listing &listing = *sources.trace.steps[ancestor.step].listing();
+    if (auto location = firstOf(
+            listing, opAtLineNumber(listing, sources.printedLineOf(ancestor))))
+      return location;
+  }
+  std::optional<unsigned> line = sources.sourceLineOf(op);
+  if (!line || sources.lacksSourceText())
+    return std::nullopt;
+  return firstOf(file, opAtLineNumber(file, *line - 1));
+}
+
 OpHistory followOp(const SourceMap &sources, OpAt op) {
   OpHistory history{op, rootOf(sources.links(), op)};
   for (OpAt ancestor : ancestorsOf(sources.links(), op))

@@ -3,6 +3,7 @@
 #ifndef LENS_TRACE_OPHISTORY_H
 #define LENS_TRACE_OPHISTORY_H
 
+#include "lib/Navigation/FileLocations.h"
 #include "lib/Trace/SourceMap.h"
 
 namespace lens {
@@ -20,6 +21,21 @@ struct HistoryEntry {
   /// Other ops of the step's input that were merged into it.
   std::vector<OpAt> merged;
 };
+
+/// The step that has made an op. This is 0 if the op was in the input.
+struct Maker {
+  size_t step = 0;
+  /// With `Lost`, the op is first seen after that step, but a log does not show
+  /// that the step made it.
+  Certainty certainty = Certainty::Exact;
+};
+
+Maker findMaker(const SourceMap &sources, OpAt op);
+
+/// The place in a front end's source that the op's `loc` names, or else that of
+/// its nearest ancestor with one. `file` is the listing of the traced file.
+std::optional<FileLocation> findFrontEndLocation(const SourceMap &sources,
+                                                 const Listing &file, OpAt op);
 
 /// Steps that left the op alone have no entry. Refers to the trace.
 struct OpHistory {

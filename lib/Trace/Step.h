@@ -37,14 +37,16 @@ enum class StepStatus : uint8_t {
   Pending,
   Changed,
   Unchanged,
+  /// It has ended, but a log does not show whether it changed anything.
+  Unknown,
   Failed,
   /// Also for a pass that ran out of time or memory.
   Crashed,
 };
 
 inline StringRef nameOf(StepStatus status) {
-  constexpr std::array<StringRef, 5> names = {"pending", "changed", "unchanged",
-                                              "failed", "crashed"};
+  constexpr std::array<StringRef, 6> names = {"pending", "changed", "unchanged",
+                                              "unknown", "failed",  "crashed"};
   return names[llvm::to_underlying(status)];
 }
 
@@ -60,10 +62,16 @@ struct StepOutcome {
   bool hasLoadedDialects = false;
   /// It has failed for trying what a confined pass may not do.
   bool wasRefused = false;
+  /// Its diff may lack some of its work, or have that of other passes. So its
+  /// counts are not known, and nor is it known to have made any op.
+  bool isPartlyKnown = false;
+  /// That is because a log lacks its input, which its result stands in for.
+  bool lacksInput = false;
 
   bool isQuiet() const { return diagnostics.empty() && output.empty(); }
   bool succeeded() const {
-    return status == StepStatus::Changed || status == StepStatus::Unchanged;
+    return status == StepStatus::Changed || status == StepStatus::Unchanged ||
+           status == StepStatus::Unknown;
   }
 };
 

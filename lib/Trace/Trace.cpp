@@ -7,11 +7,15 @@ TracedStep makeStep(StepRecord record, const TracedStep *previous,
                     std::shared_ptr<const StepIR> ir) {
   TracedStep step{std::move(record.name), std::move(record.outcome),
                   record.reuse};
-  if (!record.inner.empty()) {
+  if (previous && !record.inner.empty()) {
     auto inner = std::make_shared<Trace>();
+    StepRecord &input = record.inner.front();
+    bool isShared = !input.ir || *input.ir == previous->ir->text().str();
+    if (isShared)
+      input.ir.reset();
     inner->steps.front() =
-        makeStep({.outcome = {StepStatus::Changed}}, nullptr, previous->ir);
-    for (StepRecord &innerRecord : record.inner)
+        makeStep(std::move(input), nullptr, isShared ? previous->ir : nullptr);
+    for (StepRecord &innerRecord : llvm::drop_begin(record.inner))
       inner->append(std::move(innerRecord));
     step.inner = std::move(inner);
   }

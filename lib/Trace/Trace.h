@@ -44,7 +44,7 @@ struct StepRecord {
   /// If the source has these, the IR need not be indexed until it is shown.
   std::optional<StepCounts> counts;
   StepReuse reuse = StepReuse::None;
-  /// The steps inside this one. The first starts from this step's input.
+  /// This step's input, and then the steps inside it; or empty.
   std::vector<StepRecord> inner;
 };
 

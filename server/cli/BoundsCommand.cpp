@@ -20,7 +20,7 @@ int runBoundsCommand(Arguments arguments) {
   if (!flags.parse("mlir-lens bounds", arguments, overview))
     return exitWrongUsage;
 
-  Expected<FileFlags::OpenedFile> input = flags.openAsText();
+  Expected<FileFlags::OpenedFile> input = flags.openAsText("bounds");
   if (!input)
     return fail(input.takeError());
   WorkerPool &workers = *input->workers;

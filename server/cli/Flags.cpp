@@ -1,7 +1,10 @@
 #include "server/cli/Flags.h"
+#include "lib/Pipeline/Spelling.h"
 #include "server/cli/Console.h"
+#include "server/trace/TraceInput.h"
 #include "server/workspace/Files.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace lens {
 
@@ -61,7 +64,25 @@ Expected<Toolchain> Flags::toolchain(StringRef opt) const {
   return std::move(found.toolchain);
 }
 
-Expected<FileFlags::OpenedFile> FileFlags::openAsText() const {
+static Error refuseLog(StringRef path, StringRef command) {
+  std::string name = path == "-" ? "LOG" : quoteForShell(path);
+  return createStringError(formatv(
+      "{0} is a dump log, which has the IR of many steps. To use that of one, "
+      "give its number or 'last', as in: mlir-lens trace {1} --print last | "
+      "mlir-lens {2} -",
+      nameOfInput(path), name, command));
+}
+
+Expected<FileFlags::OpenedFile> FileFlags::openAsText(StringRef command) const {
+  // A stream can be read only once.
+  bool isStream = file == "-";
+  if (!isStream)
+    std::ignore = llvm::sys::fs::is_other(file, isStream);
+  if (!isStream)
+    if (auto input = llvm::expectedToOptional(
+            openTraceInput(file, /*hasPipeline=*/false));
+        input && hasSeveralSteps(input->stored))
+      return refuseLog(file, command);
   Expected<Toolchain> loaded = toolchain();
   if (!loaded)
     return loaded.takeError();
@@ -69,6 +90,8 @@ Expected<FileFlags::OpenedFile> FileFlags::openAsText() const {
   if (Error error =
           readInputAsText(file, *opened.workers).moveInto(opened.snapshot))
     return error;
+  if (isStream && !findStoredTraces(*opened.snapshot).empty())
+    return refuseLog(file, command);
   return opened;
 }
 

@@ -59,8 +59,9 @@ struct FileFlags : Flags {
     std::unique_ptr<WorkerPool> workers;
     SnapshotPtr snapshot;
   };
-  /// Reads the file. Bytecode is turned into text by the workers.
-  Expected<OpenedFile> openAsText() const;
+  /// Reads the file for `command`. Bytecode is turned into text by the workers,
+  /// and a log is refused.
+  Expected<OpenedFile> openAsText(StringRef command) const;
 };
 
 struct PipelineFlags : FileFlags {
@@ -74,6 +75,9 @@ struct PipelineFlags : FileFlags {
   cl::alias longPipeline{"pipeline", cl::desc("Alias for -p"),
                          cl::aliasopt(pipeline)};
   ToolOption tool{category};
+  cl::opt<unsigned> compilation{
+      "compilation", cl::desc("Which of a log's compilations to show, from 1"),
+      cl::value_desc("number"), cl::init(1), cl::cat(category)};
 };
 
 } // namespace lens

@@ -1,6 +1,6 @@
 #include "server/cli/FollowReport.h"
 #include "lib/Support/Strings.h"
-#include "server/cli/TraceReport.h"
+#include "server/cli/StepTable.h"
 #include "llvm/Support/WithColor.h"
 
 namespace lens {
@@ -83,22 +83,27 @@ static void printEntries(const SourceMap &sources,
     ArrayRef<HistoryEntry> ofStep = entries.take_while(
         [&](const HistoryEntry &entry) { return entry.step == step; });
     entries = entries.drop_front(ofStep.size());
-    os << formatv("{0,4}  {1}\n", step,
-                  labelOf(sources.trace.steps[step].name));
+    const TracedStep &traced = sources.trace.steps[step];
+    os << formatv("{0,4}  {1}{2}\n", step, labelOf(traced.name),
+                  traced.outcome.isPartlyKnown
+                      ? ", or a pass that the log does not show"
+                      : "");
     for (const HistoryEntry &entry : ofStep.take_front(maxOpsShown))
       printEntry(sources, entry, os);
     printMore(ofStep.size(), os);
   }
 }
 
-void printHistory(const SourceMap &sources, const OpHistory &history,
+void printHistory(OriginReport &origins, const OpHistory &history,
                   raw_ostream &os) {
+  const SourceMap &sources = origins.sources;
   auto printHeading = [&](const Twine &heading) {
     llvm::WithColor(os << '\n', raw_ostream::SAVEDCOLOR, /*Bold=*/true)
         << heading;
     os << '\n';
   };
-  printHeading("Following " + describe(sources, history.op));
+  os << describe(sources, history.op) << '\n';
+  origins.print(history.op, "      ", os);
   if (std::optional<unsigned> line = sources.sourceLineOf(history.op)) {
     printHeading(formatv(
         "It comes from line {0}{1}{2}:", *line,

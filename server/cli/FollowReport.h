@@ -3,9 +3,7 @@
 #ifndef LENS_SERVER_CLI_FOLLOWREPORT_H
 #define LENS_SERVER_CLI_FOLLOWREPORT_H
 
-#include "lib/Trace/OpHistory.h"
-#include "server/support/Json.h"
-#include "server/workspace/Snapshot.h"
+#include "server/cli/OriginReport.h"
 
 namespace lens {
 
@@ -20,7 +18,7 @@ struct FollowedLine {
   Expected<OpAt> find(const SourceMap &sources, const Snapshot &file) const;
 };
 
-void printHistory(const SourceMap &sources, const OpHistory &history,
+void printHistory(OriginReport &origins, const OpHistory &history,
                   raw_ostream &os);
 
 /// How many ops of the last result lead back to the input, and how surely.

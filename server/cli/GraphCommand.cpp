@@ -62,7 +62,7 @@ int runGraphCommand(Arguments arguments) {
   if (!llvm::is_contained({"svg", "png", "dot"}, format))
     return wrongUsage("the name after -o must end in .svg, .png or .dot");
 
-  Expected<FileFlags::OpenedFile> input = flags.openAsText();
+  Expected<FileFlags::OpenedFile> input = flags.openAsText("graph");
   if (!input)
     return fail(input.takeError());
   WorkerPool &workers = *input->workers;

@@ -1,10 +1,16 @@
+#include "lib/Log/Compilations.h"
 #include "lib/Pipeline/Spelling.h"
+#include "lib/Support/Strings.h"
+#include "lib/Syntax/Functions.h"
 #include "server/cli/Console.h"
 #include "server/cli/FailureReport.h"
+#include "server/cli/FindReport.h"
 #include "server/cli/Flags.h"
 #include "server/cli/FollowReport.h"
 #include "server/cli/PatternReport.h"
-#include "server/cli/TraceReport.h"
+#include "server/cli/PrintStep.h"
+#include "server/cli/StepTable.h"
+#include "server/cli/TraceJson.h"
 #include "server/trace/ChoosePipeline.h"
 #include "server/trace/ShellCommands.h"
 #include "server/trace/Sources.h"
@@ -37,6 +43,20 @@ struct TraceFlags : PipelineFlags {
       cl::desc("Show where an op came from and what it became.\nThe line is "
                "in the file, or in the result of a step: a number, or 'last'"),
       cl::value_desc("[step:]line"), cl::cat(category)};
+  cl::opt<std::string> find{
+      "find",
+      cl::desc("Show where the number of ops with this text changes,\nand "
+               "which pass made those that are left"),
+      cl::value_desc("text"), cl::cat(category)};
+  cl::opt<std::string> print{
+      "print", cl::desc("Print only the IR after this step: 7, 7.3 or 'last'"),
+      cl::value_desc("step"), cl::cat(category)};
+  cl::opt<bool> onlyChanged{
+      "changed", cl::desc("Leave out the steps that changed nothing"),
+      cl::cat(category)};
+  cl::opt<std::string> function{"function",
+                                cl::desc("Leave out all other functions"),
+                                cl::value_desc("name"), cl::cat(category)};
   cl::opt<std::string> reproducer{
       "reproducer",
       cl::desc("If a pass fails, write a file with which\n'mlir-opt "
@@ -50,23 +70,34 @@ struct TraceFlags : PipelineFlags {
 
 class TraceCommand {
 public:
+  /// `compilations` is empty unless the source is one of them.
   TraceCommand(const TraceFlags &flags, const Toolchain &toolchain,
                const Snapshot &file, PipelineChoice pipeline,
-               TraceSource &source)
+               TraceSource &source, ArrayRef<Compilation> compilations)
       : flags(flags), toolchain(toolchain), file(file),
         pipeline(std::move(pipeline)), source(source), trace(source.trace()),
+        compilations(compilations),
         report(flags.output == "-" || flags.reproducer == "-" ? llvm::errs()
                                                               : llvm::outs()),
-        json{source, flags.withDiffs, flags.withPatterns} {}
+        filter{
+            flags.onlyChanged,
+            llvm::join(llvm::split(StringRef(flags.function).ltrim('@'), "::@"),
+                       "::"),
+            flags.withDiffs},
+        json{source, filter, flags.withPatterns} {}
 
   int run(std::optional<FollowedLine> followed);
+  int print(const StepNumber &number);
 
 private:
+  int failToRead(Error error);
+  bool showsTable() const;
   void onProgress();
+  void listCompilations();
   void explainFailure(const SourceMap &sources);
   void explainIllegalOp(const SourceMap &sources);
   Error writeReproducer();
-  Error follow(const SourceMap &sources, const FollowedLine &followed);
+  Error answer(const SourceMap &sources, std::optional<FollowedLine> followed);
 
   const TraceFlags &flags;
   const Toolchain &toolchain;
@@ -74,7 +105,10 @@ private:
   PipelineChoice pipeline;
   TraceSource &source;
   const Trace &trace;
+  ArrayRef<Compilation> compilations;
   raw_ostream &report;
+  StepFilter filter;
+  bool hasMetFunction = false;
   TraceJson json;
   std::optional<StepTable> table;
   bool hasSaidUnobserved = false;
@@ -82,22 +116,52 @@ private:
 
 } // namespace
 
+int TraceCommand::failToRead(Error error) {
+  int status = exitFailed;
+  if (Error other = llvm::handleErrors(
+          std::move(error), [&](const PipelineError &mistake) {
+            status = failInPipeline(mistake, pipeline, file.name);
+          }))
+    return fail(std::move(other));
+  return status;
+}
+
+int TraceCommand::print(const StepNumber &number) {
+  // Later steps need not run, and may never end.
+  std::stop_source stop;
+  auto stopAtStep = [&] {
+    if (trace.capabilities.hasPipeline && trace.ended >= number.path.front())
+      stop.request_stop();
+  };
+  Error error = source.read({.wantsAllIR = number.path.size() > 1}, stopAtStep,
+                            stop.get_token());
+  if (!trace.latest().outcome.succeeded())
+    printDiagnostics(file, trace.latest().outcome.diagnostics);
+  if (error && !stop.stop_requested())
+    return failToRead(std::move(error));
+  llvm::consumeError(std::move(error));
+  if (!trace.input().outcome.succeeded())
+    return exitFailed;
+  bool hasFailed = !trace.latest().outcome.succeeded();
+  Expected<std::string> ir = printStep(source, number, flags.function);
+  if (!ir)
+    return hasFailed ? fail(ir.takeError())
+                     : wrongUsage(toString(ir.takeError()));
+  if (Error failure = writeOutput("-", *ir))
+    return fail(std::move(failure));
+  return hasFailed ? exitFailed : exitDone;
+}
+
 int TraceCommand::run(std::optional<FollowedLine> followed) {
   showProgress("Parsing " + file.name);
-  Error error = source.read(
-      {.wantsDeclined = flags.withPatterns, .wantsAllIR = followed.has_value()},
-      [&] { onProgress(); }, {});
+  Error error = source.read({.wantsDeclined = flags.withPatterns,
+                             .wantsAllIR = followed || !flags.find.empty()},
+                            [&] { onProgress(); }, {});
+  clearProgress();
   if (!trace.input().outcome.succeeded())
     printDiagnostics(file, trace.input().outcome.diagnostics);
-  if (error) {
-    int status = exitFailed;
-    if (Error other = llvm::handleErrors(
-            std::move(error), [&](const PipelineError &mistake) {
-              status = failInPipeline(mistake, pipeline, file.name);
-            }))
-      return fail(std::move(other));
-    return status;
-  }
+  if (error)
+    return failToRead(std::move(error));
 
   int status = exitDone;
   SourceMap sources(trace, file.text());
@@ -105,42 +169,51 @@ int TraceCommand::run(std::optional<FollowedLine> followed) {
     explainFailure(sources);
     status = exitFailed;
   } else if (!flags.output.empty()) {
-    if (Error failure = writeOutput(flags.output, source.finalIR()))
+    if (Error failure =
+            writeOutput(flags.output, source.printedIR(trace.ended)))
       status = fail(std::move(failure));
   }
   if (trace.input().outcome.succeeded()) {
     if (flags.asJson && trace.capabilities.holdsAllIR)
       json.ofTrace["tracedBack"] = countTracedBack(sources);
-    if (Error failure =
-            followed ? follow(sources, *followed) : Error::success())
+    if (Error failure = answer(sources, followed))
       status = status == exitDone ? wrongUsage(toString(std::move(failure)))
                                   : fail(std::move(failure));
+    listCompilations();
   }
   if (flags.asJson)
     json.print(sources, report);
   return status;
 }
 
+/// An answer comes first, unless more was asked for.
+bool TraceCommand::showsTable() const {
+  return !flags.asJson && (flags.withDiffs || flags.withPatterns ||
+                           (flags.follow.empty() && flags.find.empty()));
+}
+
 void TraceCommand::onProgress() {
   clearProgress();
-  TracedStep step = flags.withDiffs && !flags.asJson
-                        ? source.loadStep(trace.ended)
-                        : trace.latest();
+  TracedStep step =
+      (filter.withRows && showsTable()) || !filter.function.empty()
+          ? source.loadStep(trace.ended)
+          : trace.latest();
+  hasMetFunction = hasMetFunction || filter.function.empty() ||
+                   (step.ir && functionNamed(*step.listing(), filter.function));
   const Provenance *provenance = step.provenance.get();
   bool isObserved = trace.hasPatternsOf(step);
-  if (!flags.asJson) {
-    if (!table)
-      table.emplace(trace);
-    table->print(trace.ended, step, report);
-    if (flags.withPatterns && provenance && isObserved)
-      PatternReport{SourceMap(trace, file.text()), trace.ended, *provenance,
-                    provenance->events}
-          .print("      ", report);
-    if (flags.withDiffs && step.diff())
-      printDiff(*step.diff(), report);
-  }
+  if (showsTable() && !table)
+    table.emplace(trace, filter).printInput(step, report);
+  else if (showsTable())
+    table->print(std::to_string(trace.ended), step, report, [&] {
+      if (flags.withPatterns && provenance && isObserved)
+        PatternReport{SourceMap(trace, file.text()), trace.ended, *provenance,
+                      provenance->events}
+            .print("      ", report);
+    });
   report.flush();
-  printDiagnostics(file, step.outcome.diagnostics);
+  if (showsTable() || flags.asJson || !step.outcome.succeeded())
+    printDiagnostics(file, step.outcome.diagnostics);
   if (flags.withPatterns && !isObserved &&
       !std::exchange(hasSaidUnobserved, true))
     printNote(Twine("patterns and their reasons are unavailable, since ") +
@@ -216,16 +289,55 @@ Error TraceCommand::writeReproducer() {
   return writeOutput(flags.reproducer, *text);
 }
 
-Error TraceCommand::follow(const SourceMap &sources,
-                           const FollowedLine &followed) {
-  Expected<OpAt> op = followed.find(sources, file);
+void TraceCommand::listCompilations() {
+  if (flags.asJson) {
+    Json &list = json.ofTrace["compilations"];
+    for (const Compilation &compilation : compilations)
+      list.push_back(
+          {{"name", compilation.name}, {"steps", compilation.steps}});
+    if (compilations.empty())
+      list.push_back(
+          {{"name", nameOfCompilation(trace.input().ir->text().str())},
+           {"steps", trace.steps.size() - 1}});
+  } else if (compilations.size() > 1 &&
+             flags.compilation.getNumOccurrences() == 0) {
+    report << "\nThis is the first of " << compilations.size()
+           << " compilations. Choose another with --compilation:\n";
+    for (auto [index, compilation] : llvm::enumerate(compilations))
+      report << formatv("{0,4}  {1} ({2})\n", index + 1, compilation.name,
+                        countOf(compilation.steps, "step"));
+  }
+}
+
+Error TraceCommand::answer(const SourceMap &sources,
+                           std::optional<FollowedLine> followed) {
+  if (!hasMetFunction) {
+    Listing last(source.printedIR(sources.lastStep()));
+    std::vector<std::string> names;
+    for (FunctionSummary &function : listFunctions(last))
+      names.push_back(std::move(function.name));
+    return createStringError("no step has a function '" + filter.function +
+                             "'." + suggestNearest(filter.function, names));
+  }
+  OriginReport origins(sources, file);
+  if (!flags.find.empty()) {
+    FindReport found(origins, flags.find, filter.function);
+    if (flags.asJson)
+      json.ofTrace.update(found.toJson());
+    else
+      found.print(report);
+  }
+  if (!followed)
+    return Error::success();
+  Expected<OpAt> op = followed->find(sources, file);
   if (!op)
     return op.takeError();
   OpHistory history = followOp(sources, *op);
   if (flags.asJson)
-    json.ofTrace["followed"] = renderHistory(sources, history);
+    (json.ofTrace["followed"] = renderHistory(sources, history))
+        .update(origins.toJson(*op));
   else
-    printHistory(sources, history, report);
+    printHistory(origins, history, report);
   return Error::success();
 }
 
@@ -237,6 +349,16 @@ int runTraceCommand(Arguments arguments) {
   if (flags.follow.getNumOccurrences() > 0 && !followed)
     return wrongUsage("--follow takes LINE, STEP:LINE or last:LINE");
 
+  std::optional<StepNumber> printed = StepNumber::parse(flags.print);
+  if (flags.print.getNumOccurrences() > 0 && !printed)
+    return wrongUsage("--print takes a step, such as 7 or 7.3, or 'last'");
+  if (printed && (flags.asJson || flags.withDiffs || flags.withPatterns ||
+                  followed || !flags.find.empty() || !flags.output.empty() ||
+                  !flags.reproducer.empty()))
+    return wrongUsage(
+        "--print prints only IR, and so goes with no other output");
+  if (flags.find.getNumOccurrences() > 0 && flags.find.empty())
+    return wrongUsage("--find takes some text");
   Expected<Toolchain> toolchain = flags.toolchain(flags.tool);
   if (!toolchain)
     return fail(toolchain.takeError());
@@ -247,17 +369,22 @@ int runTraceCommand(Arguments arguments) {
     return fail(input.takeError());
   const Snapshot &file = *input->file;
   PipelineChoice pipeline = choosePipeline(workers, file, flags.pipeline, {});
-  if (pipeline.source == PipelineSource::None && !input->stored)
+  if (pipeline.source == PipelineSource::None && input->stored.empty())
     return wrongUsage(file.name + " has neither a RUN line with passes nor a "
                                   "reproducer. Give a pipeline with -p");
   if (std::string hint = hintAbout(pipeline, workers.toolchain); !hint.empty())
     printNote(hint);
-  std::shared_ptr<TraceSource> source =
-      input->stored ? input->stored
-                    : makePipelineSource(workers, input->file, pipeline);
-  return TraceCommand(flags, workers.toolchain, file, std::move(pipeline),
-                      *source)
-      .run(followed);
+  Expected<Compilation> chosen = chooseCompilation(
+      input->stored.empty()
+          ? std::vector<Compilation>{{.source = makePipelineSource(
+                                          workers, input->file, pipeline)}}
+          : input->stored,
+      flags.compilation);
+  if (!chosen)
+    return wrongUsage(toString(chosen.takeError()));
+  TraceCommand command(flags, workers.toolchain, file, std::move(pipeline),
+                       *chosen->source, input->stored);
+  return printed ? command.print(*printed) : command.run(followed);
 }
 
 } // namespace lens

@@ -1,12 +1,9 @@
 #include "server/cli/Console.h"
 #include "server/cli/Flags.h"
 #include "server/http/HttpServer.h"
-#include "server/trace/TraceInput.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+#include "server/trace/InputFollower.h"
 #include <csignal>
-
-using namespace std::chrono_literals;
+#include <unistd.h>
 
 namespace lens {
 
@@ -14,18 +11,11 @@ constexpr StringLiteral overview =
     R"(Serves a page that steps through a pipeline, and follows FILE as it is saved.
 FILE is text or bytecode, or - for standard input. Without a pipeline, it may be
 the log of --mlir-print-ir-after-all, or the folder of --mlir-print-ir-tree-dir.
+A log that is still being written grows on the page.
 
 Example:
   mlir-lens view examples/matmul.mlir -p convert-linalg-to-loops,canonicalize
 )";
-
-/// Differs between two saves of a file, even if an editor replaces it.
-static auto stampOf(StringRef path) {
-  llvm::sys::fs::file_status status;
-  std::error_code error = llvm::sys::fs::status(path, status);
-  return std::tuple(error, status.getUniqueID(),
-                    status.getLastModificationTime(), status.getSize());
-}
 
 int runViewCommand(Arguments arguments) {
   PipelineFlags flags;
@@ -39,13 +29,18 @@ int runViewCommand(Arguments arguments) {
   if (port > std::numeric_limits<uint16_t>::max())
     return wrongUsage("--port must be at most 65535");
 
-  const std::string &path = flags.file;
-  bool isFollowed = path != "-" && llvm::sys::fs::is_regular_file(path);
-  auto shown = stampOf(path);
-  bool hasPipeline = !StringRef(flags.pipeline).trim().empty();
-  Expected<TraceInput> input = openTraceInput(path, hasPipeline);
+  InputFollower follower(flags.file, StringRef(flags.pipeline).trim().empty()
+                                         ? InputFollower::Kind::Either
+                                         : InputFollower::Kind::IR);
+  Expected<TraceInput> input = follower.open();
   if (!input)
     return fail(input.takeError());
+  if (Error error =
+          chooseCompilation(input->stored.empty() ? std::vector<Compilation>(1)
+                                                  : input->stored,
+                            flags.compilation)
+              .takeError())
+    return wrongUsage(toString(std::move(error)));
 
   std::signal(SIGPIPE, SIG_IGN);
   WorkerPool workers(flags.limits(), flags.tryToolchain(flags.tool).toolchain);
@@ -55,7 +50,10 @@ int runViewCommand(Arguments arguments) {
   std::string id = "file";
   std::shared_ptr<Viewer> viewer =
       viewers.show(id, input->file, std::move(input->stored));
+  viewer->setCompilation(flags.compilation);
   viewer->setPipeline(flags.pipeline);
+  if (follower.canFollow())
+    viewer->follow(std::move(follower));
   Expected<std::unique_ptr<HttpServer>> http = HttpServer::start(viewers, port);
   if (!http)
     return fail(http.takeError());
@@ -70,19 +68,8 @@ int runViewCommand(Arguments arguments) {
       llvm::errs() << "mlir-lens: " << toString(std::move(error)) << '\n';
   }
 
-  // A file is read only once it has stopped changing, so that it is not half
-  // saved.
-  for (auto previous = shown;; std::this_thread::sleep_for(50ms)) {
-    auto stamp = stampOf(path);
-    if (std::exchange(previous, stamp) != stamp || stamp == shown ||
-        !isFollowed)
-      continue;
-    shown = stamp;
-    if (Expected<TraceInput> saved = openTraceInput(path, hasPipeline))
-      viewer->show(saved->file, saved->stored);
-    else
-      viewer->reportUnreadable(toString(saved.takeError()));
-  }
+  for (;;)
+    pause();
 }
 
 } // namespace lens

@@ -1,9 +1,8 @@
 // The `mlir-lens/*` requests, which an editor relays for the page in its panel.
 
 #include "server/lsp/Handlers.h"
-#include "server/trace/TraceInput.h"
+#include "server/trace/InputFollower.h"
 #include "server/workspace/Files.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace lens {
 
@@ -35,20 +34,16 @@ Expected<Work> onOpenLog(Session &session, const Json &params) {
   return [&session, document = params.at("document").get<std::string>(),
           path = nameOfUri(params.at("uri"))](
              const std::stop_token &) -> Expected<Json> {
+    InputFollower follower(path, InputFollower::Kind::Log);
     // Reading a pipe or a device might never end, and `-` is the protocol's
     // stream.
-    namespace fs = llvm::sys::fs;
-    if (!path.starts_with('/') ||
-        !(fs::is_regular_file(path) || fs::is_directory(path)))
+    if (!path.starts_with('/') || !follower.canFollow())
       return cannotRead(path, "no such file or folder");
-    Expected<TraceInput> subject = openTraceInput(path, /*hasPipeline=*/false);
-    if (!subject)
-      return subject.takeError();
-    if (!subject->stored)
-      return createStringError(
-          path + " is not a dump log. Run your compiler with "
-                 "--mlir-print-ir-after-all, and save its standard error");
-    session.viewers.show(document, subject->file, subject->stored);
+    Expected<TraceInput> log = follower.open();
+    if (!log)
+      return log.takeError();
+    session.viewers.show(document, log->file, std::move(log->stored))
+        ->follow(std::move(follower));
     return nullptr;
   };
 }

@@ -71,9 +71,9 @@ MEMBERS(ReproducerJob, start, step, chunk)
 MEMBERS(TrialsJob, start, step, passes)
 MEMBERS(ScheduledSteps, steps, dialects)
 MEMBERS(StepName, pass, options, anchor, key, call)
-MEMBERS(StepEnded, outcome, provenance, bytecode, places, dialects)
+MEMBERS(StepEnded, outcome, provenance, bytecode, places, innerDumps, dialects)
 MEMBERS(StepOutcome, status, milliseconds, diagnostics, output, chunk,
-        hasLoadedDialects, wasRefused)
+        hasLoadedDialects, wasRefused, isPartlyKnown, lacksInput)
 MEMBERS(Provenance, ops, merges, events, words, illegalOp, illegalOpName,
         isObserved)
 MEMBERS(TrialEnded, effect)

@@ -56,6 +56,8 @@ struct StepEnded {
   /// are empty unless they were asked for and the step has touched the IR.
   std::vector<std::string> bytecode;
   std::vector<Place> places;
+  /// See `InnerDumps`.
+  std::string innerDumps;
   /// Set for the IR that the job starts from.
   LoadedDialects dialects;
 };

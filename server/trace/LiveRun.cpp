@@ -1,4 +1,5 @@
 #include "server/trace/LiveRun.h"
+#include "lib/Log/DumpLog.h"
 #include "lib/Support/Strings.h"
 
 namespace lens {
@@ -20,7 +21,7 @@ bool LiveRun::hasSameResult(const LiveRun &other, size_t step) const {
 bool LiveRun::canSplice(size_t step) const {
   const StepOutcome &outcome = trace.steps[step].outcome;
   if (!outcome.succeeded() || !outcome.isQuiet() || outcome.hasLoadedDialects ||
-      trace.steps[step].name.anchor.empty())
+      trace.steps[step].name.anchor.empty() || trace.steps[step].inner)
     return false;
   const ModuleLayout *before = memos[step - 1].layout.get();
   const ModuleLayout *after = memos[step].layout.get();
@@ -62,6 +63,19 @@ static std::shared_ptr<const Checkpoint> makeCheckpoint(const LiveRun &run,
   return isUntouched ? run.checkpoints.byStep.back() : nullptr;
 }
 
+static std::vector<StepRecord> innerStepsOf(const StepRecord &step,
+                                            const TracedStep &previous,
+                                            StringRef dumps) {
+  ReadBytes log = bytesOf(dumps);
+  std::optional<ScannedLog> scanned = llvm::expectedToOptional(scanLog(log));
+  if (!scanned || scanned->dumps.empty())
+    return {};
+  std::string input = previous.ir->text().str().str();
+  return readInnerSteps({step.name.pass, input, step.ir.value_or(input), log,
+                         std::move(scanned->dumps)},
+                        /*withIR=*/true);
+}
+
 void LiveRun::append(StepEnded ended, std::optional<std::string> ir) {
   if (ended.outcome.status == StepStatus::Unchanged)
     ir.reset();
@@ -71,8 +85,11 @@ void LiveRun::append(StepEnded ended, std::optional<std::string> ir) {
   // What a pass has left in its context would be missing from a new one.
   if (ended.outcome.hasLoadedDialects)
     name.key.clear();
-  trace.append({std::move(name), std::move(ended.outcome), std::move(ir),
-                std::move(ended.provenance)});
+  StepRecord record{std::move(name), std::move(ended.outcome), std::move(ir),
+                    std::move(ended.provenance)};
+  if (!ended.innerDumps.empty())
+    record.inner = innerStepsOf(record, trace.latest(), ended.innerDumps);
+  trace.append(std::move(record));
   if (!isReusable || !trace.latest().outcome.succeeded())
     return;
   checkpoints.byStep.push_back(makeCheckpoint(*this, ended));

@@ -1,3 +1,4 @@
+#include "lib/Log/Compilations.h"
 #include "lib/Log/DumpLog.h"
 #include "lib/Tool/ToolMessages.h"
 #include "server/trace/Sources.h"
@@ -10,7 +11,7 @@ namespace {
 class LogSource final : public StoredSource {
 public:
   explicit LogSource(std::shared_ptr<const DumpLog> log)
-      : log(std::move(log)) {}
+      : StoredSource(Capabilities()), log(std::move(log)) {}
 
 private:
   std::vector<StepRecord> outline() const override {
@@ -22,6 +23,10 @@ private:
     return records;
   }
   std::string textOf(size_t step) const override { return log->textAt(step); }
+  std::vector<StepRecord> innerStepsOf(size_t step,
+                                       bool withIR) const override {
+    return log->innerStepsOf(step, withIR);
+  }
   uint64_t sizeOf(size_t step) const override { return log->sizeAt(step); }
 
   std::shared_ptr<const DumpLog> log;
@@ -29,8 +34,16 @@ private:
 
 } // namespace
 
-std::shared_ptr<TraceSource> makeLogSource(std::shared_ptr<const DumpLog> log) {
-  return std::make_shared<LogSource>(std::move(log));
+Expected<std::vector<Compilation>> readLog(const ReadBytes &log) {
+  Expected<std::vector<DumpLog::Ptr>> logs = DumpLog::readAll(log);
+  if (!logs)
+    return logs.takeError();
+  std::vector<Compilation> compilations;
+  for (const DumpLog::Ptr &part : *logs)
+    compilations.push_back({nameOfCompilation(part->textAt(0)),
+                            part->steps().size() - 1,
+                            std::make_shared<LogSource>(part)});
+  return compilations;
 }
 
 } // namespace lens

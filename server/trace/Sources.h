@@ -3,13 +3,13 @@
 #ifndef LENS_SERVER_TRACE_SOURCES_H
 #define LENS_SERVER_TRACE_SOURCES_H
 
+#include "lib/Log/Dumps.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "server/trace/TraceSource.h"
 #include "server/workspace/Snapshot.h"
 
 namespace lens {
 
-class DumpLog;
 struct LiveRun;
 class WorkerPool;
 
@@ -32,7 +32,17 @@ std::shared_ptr<TraceSource> makePipelineSource(WorkerPool &workers,
                                                 PipelineChoice pipeline,
                                                 RerunCache *cache = nullptr);
 
-std::shared_ptr<TraceSource> makeLogSource(std::shared_ptr<const DumpLog> log);
+/// One of the traces that an input holds.
+struct Compilation {
+  /// After its functions.
+  std::string name;
+  /// Without the input.
+  size_t steps = 0;
+  std::shared_ptr<TraceSource> source;
+};
+
+/// Gives at least one. Fails if the log has no dump of MLIR, or passes a limit.
+Expected<std::vector<Compilation>> readLog(const ReadBytes &log);
 
 /// Gives a file that does not parse as it is written. That is enough for
 /// graphs.

@@ -64,7 +64,7 @@ struct EventHandler {
       chunk = started->chunk;
     } else if (auto *ended = std::get_if<StepEnded>(&event)) {
       endStep(std::move(*ended), payload);
-    } else {
+    } else if (std::holds_alternative<TextPrinted>(event)) {
       failedText = std::move(payload);
     }
   }

@@ -6,14 +6,28 @@ namespace lens {
 constexpr uint64_t maxBytesInAll = 64 << 20;
 constexpr uint64_t maxBytesOfNeighbours = 8 << 20;
 
+/// A trace that has the names and outcomes of the records, and no IR.
+static std::shared_ptr<const Trace> outlineOf(std::vector<StepRecord> records) {
+  if (records.empty())
+    return nullptr;
+  auto trace = std::make_shared<Trace>(
+      Trace{{.holdsAllIR = false}, {}, records.size() - 1});
+  for (StepRecord &record : records)
+    trace->steps.push_back({.name = std::move(record.name),
+                            .outcome = std::move(record.outcome),
+                            .inner = outlineOf(std::move(record.inner))});
+  return trace;
+}
+
 Error StoredSource::read(ReadOptions options, function_ref<void()> onProgress,
                          const std::stop_token &stop) {
   std::vector<StepRecord> records = outline();
-  current = {.steps = {}};
+  current = {current.capabilities, {}};
   uint64_t bytes = 0;
   for (auto [step, record] : llvm::enumerate(records)) {
     current.announce(record.name);
-    if (record.outcome.status == StepStatus::Changed)
+    if (record.outcome.succeeded() &&
+        record.outcome.status != StepStatus::Unchanged)
       bytes += sizeOf(step);
   }
   current.capabilities.holdsAllIR =
@@ -25,9 +39,12 @@ Error StoredSource::read(ReadOptions options, function_ref<void()> onProgress,
     if (current.capabilities.holdsAllIR) {
       if (record.outcome.status != StepStatus::Unchanged)
         record.ir = textOf(step);
+      record.inner = innerStepsOf(step, /*withIR=*/true);
       current.append(std::move(record));
     } else {
       current.steps[step].outcome = std::move(record.outcome);
+      current.steps[step].inner =
+          outlineOf(innerStepsOf(step, /*withIR=*/false));
       current.ended = step;
     }
     onProgress();
@@ -64,6 +81,7 @@ TracedStep StoredSource::loadStep(size_t step) const {
   TracedStep full = compare(current, step - 1, step);
   full.name = listed.name;
   full.outcome = listed.outcome;
+  full.inner = listed.inner;
   return full;
 }
 
@@ -99,7 +117,10 @@ Trace StoredSource::loadSteps(const Trace &trace, ArrayRef<size_t> steps,
   for (size_t step : llvm::seq<size_t>(1, trace.ended + 1)) {
     // Messages may be large, and the page has them already.
     const TracedStep &listed = trace.steps[step];
-    StepRecord record{listed.name, {listed.outcome.status}};
+    StepOutcome outcome{.status = listed.outcome.status,
+                        .isPartlyKnown = listed.outcome.isPartlyKnown,
+                        .lacksInput = listed.outcome.lacksInput};
+    StepRecord record{listed.name, outcome};
     bool isWanted = step > base && llvm::binary_search(wanted, step);
     if (isWanted && !record.outcome.succeeded())
       record.ir = textOf(step);
@@ -108,7 +129,7 @@ Trace StoredSource::loadSteps(const Trace &trace, ArrayRef<size_t> steps,
       TracedStep &full = partial.steps.back() =
           compare(trace, std::exchange(base, step), step);
       full.name = listed.name;
-      full.outcome.status = listed.outcome.status;
+      full.outcome = outcome;
     }
   }
   llvm::append_range(partial.steps,

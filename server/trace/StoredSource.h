@@ -13,18 +13,24 @@ public:
   Error read(ReadOptions options, function_ref<void()> onProgress,
              const std::stop_token &stop) override;
   const Trace &trace() const override { return current; }
-  std::string finalIR() const override { return textOf(current.ended); }
+  std::string printedIR(size_t step) const override { return textOf(step); }
   TracedStep loadStep(size_t step) const override;
   Trace loadSteps(const Trace &trace, ArrayRef<size_t> steps,
                   bool withNeighbours) const override;
 
 protected:
+  /// `holdsAllIR` is set by `read`.
+  explicit StoredSource(Capabilities capabilities) : current{capabilities} {}
+
   /// The input and all steps, without their IR.
   virtual std::vector<StepRecord> outline() const = 0;
 
   // These take a step that has ended, and are safe on any thread.
 
   virtual std::string textOf(size_t step) const = 0;
+  /// As for `StepRecord::inner`.
+  virtual std::vector<StepRecord> innerStepsOf(size_t step,
+                                               bool withIR) const = 0;
   /// Roughly, in bytes.
   virtual uint64_t sizeOf(size_t step) const = 0;
 

@@ -19,7 +19,6 @@ struct ChunkRun {
   ChunkText source;
   std::string input;
   /// Its step 1 is the parser's, whose result is the input.
-
   std::shared_ptr<const DumpLog> log;
   std::vector<LoggedStep> steps;
   std::string result;
@@ -40,7 +39,10 @@ public:
   Error read(ReadOptions, function_ref<void()> onProgress,
              const std::stop_token &stop) override;
   const Trace &trace() const override { return current; }
-  std::string finalIR() const override { return result; }
+  std::string printedIR(size_t step) const override {
+    return step + 1 == current.steps.size() ? result
+                                            : TraceSource::printedIR(step);
+  }
   void tryPasses(const Trace &trace, size_t step, ArrayRef<std::string> passes,
                  function_ref<void(Offer)> onOffer,
                  const std::stop_token &stop) const override;
@@ -70,6 +72,7 @@ private:
                               const Pipeline &pipeline);
   std::string findCulprit(const ChunkRun &chunk, const Pipeline &pipeline,
                           const ProgramRun &run);
+  Error checkForDumps(Pipeline pipeline);
   void listSteps(const Pipeline &pipeline);
   void takeNextStep();
   std::string joinChunks(function_ref<std::string(const ChunkRun &)> textOf);
@@ -103,10 +106,10 @@ Error ToolRun::run(function_ref<void()> onProgress) {
     if (Error failure = runPasses(chunk, *pipeline))
       return failure;
 
-  trace.setUnobservedInput(*input, joinChunks([](const ChunkRun &chunk) {
-    return chunk.log->textAt(1);
-  }),
-                           written);
+  if (Error error = checkForDumps(*pipeline))
+    return error;
+  auto firstDump = [](const ChunkRun &chunk) { return chunk.log->textAt(1); };
+  trace.setUnobservedInput(*input, joinChunks(firstDump), written);
   source.result = joinChunks(std::mem_fn(&ChunkRun::result));
   listSteps(*pipeline);
   onProgress();
@@ -207,6 +210,31 @@ Error ToolRun::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
     chunk.steps.back().outcome.output +=
         "On standard output, at some time during the run:\n" + run.output;
   return Error::success();
+}
+
+/// No pass leaves a dump if none finds an op to run on. So a tool that has
+/// printed none is tried with a pass that runs on any module.
+Error ToolRun::checkForDumps(Pipeline pipeline) {
+  if (pipeline.passes.empty() ||
+      llvm::any_of(chunks,
+                   [](const ChunkRun &chunk) { return !chunk.steps.empty(); }))
+    return Error::success();
+  pipeline.passes = {PassCall{.name = "cse"}};
+  Expected<LoggedRun> logged =
+      runWith("--mlir-print-ir-after-all", chunks.front(), pipeline);
+  if (!logged)
+    return logged.takeError();
+  bool hasChanged = llvm::any_of(chunks, [](const ChunkRun &chunk) {
+    return chunk.result != chunk.input;
+  });
+  if (!hasChanged && (!logged->run.hasResult() ||
+                      StringRef(logged->run.errors).contains("IR Dump")))
+    return Error::success();
+  return createStringError(
+      session.tool().name() +
+      " printed no dumps on its standard error, so its steps are not known. A "
+      "script around a tool must pass --mlir-print-ir-after-all on, and must "
+      "not redirect that stream");
 }
 
 /// For a run that has failed without a dump that says so.
@@ -331,7 +359,12 @@ void ToolRun::takeNextStep() {
     llvm::append_range(step.outcome.diagnostics, own.diagnostics);
     step.outcome.output += own.output;
     step.outcome.wasRefused |= own.wasRefused;
-    if (step.outcome.succeeded() && own.status != StepStatus::Unchanged)
+    step.outcome.isPartlyKnown |= own.isPartlyKnown;
+    if (hasDumps && chunks.size() == 1)
+      step.inner = chunk.log->innerStepsOf(chunk.taken + 1, /*withIR=*/true);
+    if (step.outcome.succeeded() && own.status != StepStatus::Unchanged &&
+        (own.status != StepStatus::Unknown ||
+         step.outcome.status == StepStatus::Unchanged))
       step.outcome.status = own.status;
   }
   if (hasDumps && step.outcome.status != StepStatus::Unchanged &&

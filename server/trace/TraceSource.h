@@ -40,9 +40,9 @@ public:
                      const std::stop_token &stop) = 0;
   virtual const Trace &trace() const = 0;
 
-  /// The IR after the last step, which has succeeded.
-  virtual std::string finalIR() const {
-    return trace().latest().ir->text().str().str();
+  /// The IR after a step that has succeeded.
+  virtual std::string printedIR(size_t step) const {
+    return trace().steps[step].ir->text().str().str();
   }
   /// The step with its IR and diff, even without `holdsAllIR`.
   virtual TracedStep loadStep(size_t step) const { return trace().steps[step]; }

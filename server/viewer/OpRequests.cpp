@@ -55,6 +55,8 @@ Expected<Json> onFollow(const PageQuery &query) {
 
   Json result = renderHistory(sources, history);
   result["mark"] = markOf(sources, *op);
+  Maker maker = findMaker(sources, *op);
+  result["maker"] = {{"step", maker.step}, {"link", nameOf(maker.certainty)}};
   result["omitted"] = std::move(omitted);
   result["descendantCount"] = descendants;
   std::optional<unsigned> line = sources.sourceLineOf(*op);

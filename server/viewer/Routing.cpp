@@ -51,8 +51,9 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
 });
 
 std::vector<StringRef> Viewer::methods() {
-  std::vector<StringRef> all = {"setPipeline", "editPipeline", "cursor",
-                                "complete",    "check",        "reveal"};
+  std::vector<StringRef> all = {"setPipeline", "editPipeline", "setCompilation",
+                                "cursor",      "complete",     "check",
+                                "reveal"};
   for (const TraceMethod &method : traceMethods)
     all.push_back(method.name);
   return all;
@@ -63,7 +64,8 @@ bool Viewer::serves(StringRef method) {
 }
 
 bool Viewer::changesState(StringRef method) {
-  return llvm::is_contained({"setPipeline", "editPipeline", "cursor"}, method);
+  return llvm::is_contained(
+      {"setPipeline", "editPipeline", "setCompilation", "cursor"}, method);
 }
 
 /// Loads the steps that a `StepRef`, `DiffRef` or `LineRef` in `params` names.
@@ -77,6 +79,17 @@ static ShownTrace withStepsFor(ShownTrace shown, const Json &params,
   return shown;
 }
 
+/// `shown`, or a trace inside one of its steps; or null.
+static std::shared_ptr<const ShownTrace>
+findTrace(const std::shared_ptr<const ShownTrace> &shown, const Json &id) {
+  if (id == shown->id)
+    return shown;
+  for (const auto &inner : llvm::make_second_range(shown->inner))
+    if (std::shared_ptr<const ShownTrace> found = findTrace(inner, id))
+      return found;
+  return nullptr;
+}
+
 Expected<Json> Viewer::handle(StringRef method, const Json &params,
                               const std::stop_token &stop) {
   auto line = [&] { return std::max(params.at("line").get<int>(), 1) - 1; };
@@ -87,6 +100,10 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   if (method == "setPipeline") {
     setPipeline(params.at("pipeline"),
                 params.value("runLine", Json()).get<std::optional<size_t>>());
+    return nullptr;
+  }
+  if (method == "setCompilation") {
+    setCompilation(params.at("compilation"));
     return nullptr;
   }
   if (method == "cursor") {
@@ -102,19 +119,22 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   }
 
   std::shared_ptr<const ShownTrace> shown = shownTrace();
-  if (!shown || params.at("trace") != shown->id)
+  if (shown)
+    shown = findTrace(shown, params.at("trace"));
+  if (!shown)
     return createStringError("that trace has been replaced");
   const Capabilities &capabilities = shown->trace.capabilities;
   const auto *found =
       std::ranges::find(traceMethods, method, &TraceMethod::name);
   bool isEdit = method == "editPipeline";
   if (!capabilities.hasPipeline && (isEdit || found->needs == Needs::Pipeline))
-    return createStringError("a log has no pipeline");
+    return createStringError(shown->source ? "a log has no pipeline"
+                                           : "inner steps have no pipeline");
   if (isEdit)
     return editPipeline(*shown, params.at("edit"));
   if (capabilities.holdsAllIR)
     return found->handler({workers, *shown, params, stop});
-  if (found->needs == Needs::AllSteps)
+  if (found->needs == Needs::AllSteps || !shown->source)
     return createStringError("the trace is too large for that");
   return found->handler(
       {workers,

@@ -63,6 +63,8 @@ struct ShownTrace {
   EditablePipeline pipeline;
   Trace trace;
   std::shared_ptr<ViewCaches> caches = std::make_shared<ViewCaches>();
+  /// By step. Each has an id of its own, and neither source nor pipeline.
+  std::map<size_t, std::shared_ptr<const ShownTrace>> inner;
 };
 
 } // namespace lens

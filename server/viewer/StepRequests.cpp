@@ -17,6 +17,8 @@ Expected<Json> onFunctions(const PageQuery &query, size_t step) {
 }
 
 static Json renderStatistics(const TracedStep &step, StringRef function) {
+  if (step.outcome.isPartlyKnown)
+    return nullptr;
   const Listing &listing = *step.listing();
   Range ops;
   if (function.empty())
@@ -44,6 +46,8 @@ Expected<Json> onReproducer(const PageQuery &query) {
   auto step = query.params.at("step").get<size_t>();
   if (step == 0 || step > query.trace.ended)
     return createStringError("that step has not run");
+  if (!query.shown.source)
+    return createStringError("an inner step cannot be run alone");
   Expected<std::string> text =
       query.shown.source->makeReproducer(query.trace, step, query.stop);
   if (!text)

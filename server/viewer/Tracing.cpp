@@ -8,10 +8,22 @@
 
 namespace lens {
 
-/// A copy of `shown` with the steps that its source has so far.
-static std::shared_ptr<const ShownTrace> withCurrentSteps(ShownTrace shown) {
+static void addInnerTraces(ShownTrace &shown, unsigned &lastId) {
+  for (auto [number, step] : llvm::enumerate(shown.trace.steps)) {
+    if (!step.inner || shown.inner.contains(number))
+      continue;
+    ShownTrace inner{.id = ++lastId, .file = shown.file, .trace = *step.inner};
+    addInnerTraces(inner, lastId);
+    shown.inner[number] = std::make_shared<ShownTrace>(std::move(inner));
+  }
+}
+
+/// Gives `shown` the steps that its source has so far, and returns a copy.
+static std::shared_ptr<const ShownTrace> updateSteps(ShownTrace &shown,
+                                                     unsigned &lastId) {
   shown.trace = shown.source->trace();
-  return std::make_shared<ShownTrace>(std::move(shown));
+  addInnerTraces(shown, lastId);
+  return std::make_shared<ShownTrace>(shown);
 }
 
 static std::vector<Diagnostic> problemsOfInput(const Trace &trace,
@@ -26,7 +38,7 @@ static std::vector<Diagnostic> problemsOfInput(const Trace &trace,
 }
 
 void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
-                         const std::stop_token &stop) {
+                         size_t compilation, const std::stop_token &stop) {
   RunStatus status{file->shareText(), findRunLines(file->text())};
   if (wanted.edited)
     status.pipeline = wanted.edited->choice;
@@ -36,8 +48,9 @@ void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
     status.pipeline =
         choosePipeline(workers, *file, wanted.text, stop, status.runLines);
   if (status.pipeline.source == PipelineSource::None)
-    if (std::shared_ptr<TraceSource> stored = findStoredTrace(*file))
-      return readStored(file, stored, stop);
+    if (std::vector<Compilation> stored = findStoredTraces(*file);
+        !stored.empty())
+      return readStored(file, stored, compilation, stop);
   status.isPipelineEdited = wanted.edited && wanted.edited->isEdited;
   status.hint = hintAbout(status.pipeline, workers.toolchain);
 
@@ -50,7 +63,7 @@ void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
                  wanted.edited ? *wanted.edited
                                : EditablePipeline(status.pipeline)};
   auto onProgress = [&] {
-    std::shared_ptr<const ShownTrace> shown = withCurrentSteps(run);
+    std::shared_ptr<const ShownTrace> shown = updateSteps(run, lastTraceId);
     std::scoped_lock lock(mutex);
     if (stop.stop_requested())
       return;
@@ -75,15 +88,23 @@ void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
       });
   // After an error, the input alone is better than an empty page.
   bool showsInput = !showsParsedFile && source->trace().input().ir;
-  finishRun(std::move(status), showsInput ? withCurrentSteps(run) : nullptr,
-            stop);
+  finishRun(std::move(status),
+            showsInput ? updateSteps(run, lastTraceId) : nullptr, stop);
 }
 
 void Viewer::readStored(const SnapshotPtr &file,
-                        const std::shared_ptr<TraceSource> &stored,
+                        const std::vector<Compilation> &stored, size_t number,
                         const std::stop_token &stop) {
-  llvm::cantFail(stored->read({}, [] {}, stop));
-  finishRun({}, withCurrentSteps({++lastTraceId, file, stored}), stop);
+  RunStatus status{.compilation = std::clamp<size_t>(number, 1, stored.size())};
+  for (const Compilation &compilation : stored)
+    status.compilations.push_back({compilation.name, compilation.steps});
+  std::shared_ptr<TraceSource> source = stored[status.compilation - 1].source;
+  if (Error error = source->read({}, [] {}, stop)) {
+    status.problems = {makeErrorDiagnostic(toString(std::move(error)))};
+    return finishRun(std::move(status), nullptr, stop);
+  }
+  ShownTrace run{++lastTraceId, file, source};
+  finishRun(std::move(status), updateSteps(run, lastTraceId), stop);
 }
 
 void Viewer::finishRun(RunStatus status,

@@ -6,8 +6,38 @@
 
 namespace lens {
 
-void Viewer::show(SnapshotPtr snapshot, std::shared_ptr<TraceSource> stored) {
+void Viewer::show(SnapshotPtr snapshot, std::vector<Compilation> stored) {
   std::scoped_lock lock(mutex);
+  setInput(std::move(snapshot), std::move(stored));
+}
+
+void Viewer::follow(InputFollower follower) {
+  following.run([this, follower = std::move(follower)](
+                    const std::stop_token &stop) mutable {
+    follower.follow(
+        [&](Expected<TraceInput> changed) {
+          bool isLog = changed && !changed->stored.empty();
+          showChange(std::move(changed), stop);
+          // Or else a log that keeps growing would cancel each of its traces.
+          if (isLog)
+            tracing.waitUntilIdle();
+        },
+        stop);
+  });
+}
+
+void Viewer::showChange(Expected<TraceInput> changed,
+                        const std::stop_token &stop) {
+  std::scoped_lock lock(mutex);
+  if (stop.stop_requested())
+    llvm::consumeError(changed.takeError());
+  else if (changed)
+    setInput(std::move(changed->file), std::move(changed->stored));
+  else
+    reportUnreadable(toString(changed.takeError()));
+}
+
+void Viewer::setInput(SnapshotPtr snapshot, std::vector<Compilation> stored) {
   storedInput = std::move(stored);
   input = std::move(snapshot);
   state.name = llvm::sys::path::filename(input->name);
@@ -15,18 +45,18 @@ void Viewer::show(SnapshotPtr snapshot, std::shared_ptr<TraceSource> stored) {
 }
 
 void Viewer::close(const std::string &reason) {
-  reportUnreadable(reason);
   std::scoped_lock lock(mutex);
+  following.cancel();
+  reportUnreadable(reason);
   tracing.run([this](const std::stop_token &) { cache.reset(); });
   state.shown = nullptr;
   publish();
 }
 
 void Viewer::reportUnreadable(const std::string &reason) {
-  std::scoped_lock lock(mutex);
   tracing.cancel();
   input = nullptr;
-  storedInput = nullptr;
+  storedInput.clear();
   state.isBusy = false;
   state.status.problems = {makeErrorDiagnostic(reason)};
   publishNewVersion();
@@ -46,6 +76,12 @@ void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
       request.edited.emplace(state.status.pipeline)
           .keepSwitchedOff(*earlier.edited);
   }
+  restart();
+}
+
+void Viewer::setCompilation(size_t number) {
+  std::scoped_lock lock(mutex);
+  wantedCompilation = number;
   restart();
 }
 
@@ -105,10 +141,12 @@ std::shared_ptr<const ShownTrace> Viewer::shownTrace() {
 
 void Viewer::restart() {
   state.isBusy = input != nullptr;
-  if (input && !listeners.empty() && storedInput)
-    tracing.run(std::bind_front(&Viewer::readStored, this, input, storedInput));
+  if (input && !listeners.empty() && !storedInput.empty())
+    tracing.run(std::bind_front(&Viewer::readStored, this, input, storedInput,
+                                wantedCompilation));
   else if (input && !listeners.empty())
-    tracing.run(std::bind_front(&Viewer::runPipeline, this, input, request));
+    tracing.run(std::bind_front(&Viewer::runPipeline, this, input, request,
+                                wantedCompilation));
   publishNewVersion();
 }
 
@@ -124,7 +162,7 @@ void Viewer::publish() {
 
 std::shared_ptr<Viewer> Viewers::show(const std::string &id,
                                       SnapshotPtr snapshot,
-                                      std::shared_ptr<TraceSource> stored) {
+                                      std::vector<Compilation> stored) {
   std::scoped_lock lock(mutex);
   std::shared_ptr<Viewer> &viewer = byId[id];
   if (!viewer)

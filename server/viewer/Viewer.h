@@ -5,7 +5,7 @@
 
 #include "server/pool/WorkerPool.h"
 #include "server/support/LatestTask.h"
-#include "server/trace/Sources.h"
+#include "server/trace/InputFollower.h"
 #include "server/viewer/EditablePipeline.h"
 #include "server/viewer/ViewerState.h"
 
@@ -25,15 +25,16 @@ public:
       : workers(workers), reveal(std::move(reveal)),
         state{.hasEditor = this->reveal != nullptr} {}
 
-  /// With a stored trace, such as a log, the snapshot gives only its name.
-  void show(SnapshotPtr snapshot,
-            std::shared_ptr<TraceSource> stored = nullptr);
+  /// With stored traces, such as a log's, the snapshot gives only its name.
+  void show(SnapshotPtr snapshot, std::vector<Compilation> stored = {});
+  /// Shows each later version of the input, until the document is closed.
+  void follow(InputFollower follower);
   /// Drops the document and its trace, and tells the page why.
   void close(const std::string &reason);
-  /// Tells the page why the document cannot be read for now. Its trace stays.
-  void reportUnreadable(const std::string &reason);
   /// Empty for the file's own, which `runLine` may pick from `findRunLines`.
   void setPipeline(std::string text, std::optional<size_t> runLine = {});
+  /// Counts from 1. While a log has fewer, its last one is shown.
+  void setCompilation(size_t number);
   /// Has the page select the op on a line of the document, counted from 0.
   /// With a `view`, the page also switches to that.
   void moveCursor(unsigned line, std::optional<std::string> view = {});
@@ -64,17 +65,21 @@ private:
 
   Expected<Json> editPipeline(const ShownTrace &shown, const Json &edit);
   std::shared_ptr<const ShownTrace> shownTrace();
+  void showChange(Expected<TraceInput> changed, const std::stop_token &stop);
   // These need the mutex.
+  void setInput(SnapshotPtr snapshot, std::vector<Compilation> stored);
+  /// Tells the page why the document cannot be read for now. Its trace stays.
+  void reportUnreadable(const std::string &reason);
   void restart();
   /// For a change of anything but the trace and the cursor.
   void publishNewVersion();
   void publish();
 
-  // In Tracing.cpp. These run as the task below.
+  // In Tracing.cpp. These run as the task `tracing`.
   void runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
-                   const std::stop_token &stop);
+                   size_t compilation, const std::stop_token &stop);
   void readStored(const SnapshotPtr &file,
-                  const std::shared_ptr<TraceSource> &stored,
+                  const std::vector<Compilation> &stored, size_t number,
                   const std::stop_token &stop);
   /// Ends a run, unless it is outdated. Without `shown`, the trace stays.
   void finishRun(RunStatus status, std::shared_ptr<const ShownTrace> shown,
@@ -85,15 +90,17 @@ private:
   std::mutex mutex;
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
-  std::shared_ptr<TraceSource> storedInput;
+  std::vector<Compilation> storedInput;
+  size_t wantedCompilation = 1;
   PipelineRequest request;
   std::vector<PipelineRequest> undoStack;
   ViewerState state;
-  // Only the task touches these two.
+  // Only `tracing` touches these two.
   unsigned lastTraceId = 0;
   RerunCache cache;
-  /// Last, so that it ends before the rest is destroyed.
+  // Last, so that they end before the rest is destroyed.
   LatestTask tracing;
+  LatestTask following;
 };
 
 /// The viewers of the open documents, by the documents' ids.
@@ -106,7 +113,7 @@ public:
 
   /// Opens a document, or gives it new text.
   std::shared_ptr<Viewer> show(const std::string &id, SnapshotPtr snapshot,
-                               std::shared_ptr<TraceSource> stored = nullptr);
+                               std::vector<Compilation> stored = {});
   /// A page that is still open picks the document up again if it is reopened.
   void close(const std::string &id);
   /// Null unless it is open, or was closed while a page showed it.

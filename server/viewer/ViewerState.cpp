@@ -7,6 +7,8 @@ namespace lens {
 
 constexpr size_t maxRunLineBytes = 200;
 
+static Json renderTrace(const ShownTrace &shown);
+
 static Json renderSteps(const ShownTrace &shown, size_t first, size_t end) {
   constexpr auto reuses =
       std::to_array<std::string_view>({"none", "functions", "all"});
@@ -22,6 +24,9 @@ static Json renderSteps(const ShownTrace &shown, size_t first, size_t end) {
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
     rendered["leftNoIR"] = step.hasLeftNoIR();
     rendered["wasRefused"] = step.outcome.wasRefused;
+    rendered["isPartlyKnown"] = step.outcome.isPartlyKnown;
+    if (auto inner = shown.inner.find(number); inner != shown.inner.end())
+      rendered["inner"] = renderTrace(*inner->second);
     rendered["entry"] = step.name.call ? entryOfCall[*step.name.call] : -1;
     if (step.provenance && step.provenance->illegalOp != noId) {
       const StepIR &input = *shown.trace.steps[number - 1].ir;
@@ -63,6 +68,9 @@ static Json renderState(const ViewerState &state, bool withTrace) {
     runLines.push_back(
         {{"line", status.file->lineOf(runLine.range.begin) + 1},
          {"pipeline", abbreviate(runLine.pipeline.text, maxRunLineBytes)}});
+  Json compilations = Json::array();
+  for (const auto &[name, steps] : status.compilations)
+    compilations.push_back({{"name", name}, {"steps", steps}});
   Json rendered = {{"name", state.name},
                    {"hasEditor", state.hasEditor},
                    {"busy", state.isBusy},
@@ -70,6 +78,8 @@ static Json renderState(const ViewerState &state, bool withTrace) {
                    {"pipeline", status.pipeline.text},
                    {"pipelineSource", nameOf(status.pipeline.source)},
                    {"isPipelineEdited", status.isPipelineEdited},
+                   {"compilations", std::move(compilations)},
+                   {"compilation", status.compilation},
                    {"hint", status.hint},
                    {"pipelineError", nullptr},
                    {"problems", renderProblems(status.problems, *status.file)},

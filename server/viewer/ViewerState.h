@@ -11,6 +11,11 @@ namespace lens {
 
 struct ShownTrace;
 
+struct CompilationSummary {
+  std::string name;
+  size_t steps = 0;
+};
+
 /// The pipeline of the latest run, and why it could not run, if so.
 struct RunStatus {
   /// The text that `runLines` and `problems` have offsets into.
@@ -21,6 +26,10 @@ struct RunStatus {
   std::string hint;
   std::optional<PipelineError> pipelineError;
   std::vector<Diagnostic> problems;
+  /// Empty unless the input is a log.
+  std::vector<CompilationSummary> compilations;
+  /// The one that is shown, from 1.
+  size_t compilation = 1;
 };
 
 struct EditorCursor {

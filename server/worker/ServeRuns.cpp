@@ -54,6 +54,7 @@ static bool runStep(const StepsJob &job, size_t step, Stepper &stepper) {
     report(ChunkStarted());
     return succeeded;
   }
+  ended.innerDumps = stepper.takeInnerDumps();
   reportStep(job, stepper, std::move(ended));
   // This is a reply of its own, since printing invalid IR may crash.
   if (!succeeded)

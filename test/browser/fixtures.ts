@@ -18,6 +18,8 @@ interface ViewOptions {
   faulty?: boolean;
   /** The tool that runs the pipeline. */
   opt?: string;
+  /** Further flags for `view`. */
+  flags?: string[];
   /** The server's PATH. */
   path?: string;
 }
@@ -46,7 +48,10 @@ export const test = base.extend<Fixtures>({
     });
 
     await use(
-      async (text, { pipeline, fileName = "input.mlir", faulty = false, opt, path } = {}) => {
+      async (
+        text,
+        { pipeline, fileName = "input.mlir", faulty = false, opt, path, flags: further = [] } = {},
+      ) => {
         const file = join(outputDir, fileName);
         await mkdir(outputDir, { recursive: true });
         await writeFile(file, text);
@@ -54,7 +59,7 @@ export const test = base.extend<Fixtures>({
         const program = join(ROOT, faulty ? "build/test/mlir-lens-faulty" : "build/bin/mlir-lens");
         const flags = pipeline === undefined ? [] : ["-p", pipeline];
         if (opt !== undefined) flags.push("--opt", opt);
-        const server = spawn(program, ["view", file, "--no-open", ...flags], {
+        const server = spawn(program, ["view", file, "--no-open", ...flags, ...further], {
           stdio: ["ignore", "pipe", "inherit"],
           env: { ...process.env, PATH: path ?? process.env.PATH },
         });

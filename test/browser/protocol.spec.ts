@@ -33,6 +33,7 @@ const EXAMPLES: { [M in Method]: Params<M> } = {
   reveal: { line: 1 },
   cursor: { line: 7, view: "dataflow" },
   editPipeline: { trace, edit: { action: "switch", index: 0 } },
+  setCompilation: { compilation: 1 },
   setPipeline: { pipeline: "cse" },
 };
 

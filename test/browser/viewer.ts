@@ -1,5 +1,5 @@
 import type { ChildProcess } from "node:child_process";
-import { readFile, rename, writeFile } from "node:fs/promises";
+import { appendFile, readFile, rename, writeFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
 import type { Row } from "../../web-ui/src/protocol";
 
@@ -82,6 +82,10 @@ export class Viewer {
   async save(text: string): Promise<void> {
     await writeFile(`${this.file}.new`, text);
     await rename(`${this.file}.new`, this.file);
+  }
+
+  append(text: string): Promise<void> {
+    return appendFile(this.file, text);
   }
 
   stopServer(): void {

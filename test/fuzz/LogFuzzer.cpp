@@ -1,6 +1,8 @@
 // The log reader, and the links that it leads to, on any bytes.
 
 #include "lib/Diff/InferredLinks.h"
+#include "lib/Log/Compilations.h"
+#include "lib/Log/ConsoleReproducer.h"
 #include "lib/Log/DumpLog.h"
 #include "lib/Tool/ToolHelp.h"
 #include "lib/Tool/ToolMessages.h"
@@ -15,20 +17,26 @@ static void compare(const KeyedListing &before, const KeyedListing &after) {
       llvm::reportFatalInternalError("a link leads to no op");
 }
 
+static void readSteps(const DumpLog &log) {
+  auto before = std::make_unique<KeyedListing>(log.textAt(0));
+  nameOfCompilation(before->text.str());
+  for (auto [index, step] : llvm::enumerate(log.steps().drop_front())) {
+    log.innerStepsOf(index + 1, /*withIR=*/true);
+    StepOutcome outcome = step.outcome;
+    extractDiagnostics(outcome, &before->text);
+    auto after = std::make_unique<KeyedListing>(log.textAt(index + 1));
+    compare(*before, *after);
+    before = std::move(after);
+  }
+}
+
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   StringRef bytes(data, size);
   readToolHelp(bytes);
-  auto log = llvm::expectedToOptional(DumpLog::read(bytesOf(bytes)));
-  if (!log)
-    return 0;
-  auto before = std::make_unique<KeyedListing>((*log)->textAt(0));
-  for (auto [index, step] : llvm::enumerate((*log)->steps().drop_front())) {
-    StepOutcome outcome = step.outcome;
-    extractDiagnostics(outcome, &before->text);
-    auto after = std::make_unique<KeyedListing>((*log)->textAt(index + 1));
-    compare(*before, *after);
-    before = std::move(after);
-  }
+  isolateReproducer(bytes);
+  if (auto logs = llvm::expectedToOptional(DumpLog::readAll(bytesOf(bytes))))
+    for (const DumpLog::Ptr &log : *logs)
+      readSteps(*log);
   return 0;
 }

@@ -104,11 +104,12 @@ int main(int argc, const char **argv) {
     orExit(createStringError("the live trace fails"));
   for (const char *path : arguments.drop_front(3)) {
     TraceInput subject = orExit(openTraceInput(path, /*hasPipeline=*/false));
-    if (!subject.stored)
-      orExit(createStringError(Twine(path) + " is not a log"));
-    orExit(subject.stored->read({.wantsAllIR = true}, [] {}, {}));
-    llvm::outs() << printJson(
-                        compare(live, subject.stored->trace(), file->text()))
+    if (subject.stored.size() != 1)
+      orExit(
+          createStringError(Twine(path) + " is not a log of one compilation"));
+    orExit(subject.stored[0].source->read({.wantsAllIR = true}, [] {}, {}));
+    llvm::outs() << printJson(compare(live, subject.stored[0].source->trace(),
+                                      file->text()))
                  << '\n';
   }
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lsp.server_test import ServerTest
 from support.logs import constants_log
+from support.lsp_client import TIMEOUT_SECONDS, Json
 from support.programs import MLIR_LENS
 from support.viewer import BrowserPage, PanelPage, Refused, capabilities_of, line_text
 
@@ -27,6 +28,56 @@ class InTheEditor(ServerTest):
         self.assertEqual(set(trace["capabilities"].values()), {True})
 
 
+class OnDisk(ServerTest):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def open_log(self, path: Path) -> PanelPage:
+        self.start_editor()
+        self.client.request("mlir-lens/openLog", {"document": "log", "uri": path.as_uri()})
+        return PanelPage(self.client, "log")
+
+    def wait_for_steps(self, page: PanelPage, steps: int) -> Json:
+        return page.state_where(
+            lambda state: state["trace"] and len(state["trace"]["steps"]) == steps + 1
+        )["trace"]
+
+    def test_a_log_is_followed_as_it_grows_and_starts_anew(self):
+        log = self.folder / "build.log"
+        log.write_text("".join(constants_log(2, 2)))
+        page = self.open_log(log)
+        self.wait_for_steps(page, 2)
+        with log.open("a") as file:
+            file.writelines(list(constants_log(5, 2))[4:])
+        self.assertIn("constant 5", page.text_after(self.wait_for_steps(page, 5), 5))
+
+        log.write_text("")
+        [problem] = page.state_where(lambda state: state["problems"])["problems"]
+        self.assertIn("is not a dump log", problem["message"])
+        log.write_text("".join(constants_log(3, 2)))
+        self.wait_for_steps(page, 3)
+
+    def test_a_folder_is_followed(self):
+        def add(number: int) -> None:
+            text = f"module attributes {{test.number = {number}}} {{\n}}\n"
+            (self.folder / f"{number}-pass.mlir").write_text(text)
+
+        add(0)
+        add(1)
+        page = self.open_log(self.folder)
+        self.wait_for_steps(page, 1)
+        add(2)
+        self.wait_for_steps(page, 2)
+
+    def test_view_refuses_a_compilation_that_the_log_lacks(self):
+        log = self.folder / "build.log"
+        log.write_text("".join(constants_log(2, 2)))
+        command = [MLIR_LENS, "view", log, "--no-open", "--compilation", "2"]
+        run = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
+        self.assertEqual(run.returncode, 2)
+        self.assertIn("there is no compilation 2", run.stderr)
+
+
 class LargeLog(ServerTest):
     STEPS = 1200
 
@@ -41,7 +92,7 @@ class LargeLog(ServerTest):
         run = subprocess.run(command, capture_output=True, text=True, check=True)
         steps = json.loads(run.stderr[run.stderr.index("{") :])["steps"]
         statuses = [step["status"] for step in steps]
-        self.assertEqual(statuses, ["changed", "unchanged"] * (self.STEPS // 2))
+        self.assertEqual(statuses, ["unknown", *(["changed", "unchanged"] * (self.STEPS // 2))[1:]])
         self.assertIsNone(steps[2]["ops"])
         self.assertIn(f"constant {self.STEPS - 1} ", run.stdout)
 

@@ -1,6 +1,8 @@
 #include "lib/Diff/InferredLinks.h"
+#include "lib/Log/Compilations.h"
+#include "lib/Log/ConsoleReproducer.h"
+#include "lib/Log/DumpAliases.h"
 #include "lib/Log/DumpLog.h"
-#include "lib/Log/InlineAliases.h"
 #include "test/unit/Testing.h"
 
 using namespace lens;
@@ -40,6 +42,10 @@ TEST(Banner, IsReadInEveryForm) {
            "before CSE on func@f"},
           {"50%// -----// IR Dump After X (x) //----- //", "after x"},
           {"// CHECK: // -----// IR Dump After X (x) //----- //", "none"},
+          {"// -----// IR DUMP after X (x) //----- //", "after x"},
+          {"// -----// IR Dump After X (x) ('t.f' operation: @a ('c) //----- "
+           "//",
+           "after x on t.f@a ('c"},
           {"an IR Dump After lunch", "none"}})
     EXPECT_EQ(describe(line), expected) << line.str();
 }
@@ -104,12 +110,12 @@ static const std::string mixedLog =
 TEST(DumpLog, JoinsFunctionsIntoSteps) {
   ReadLog read(mixedLog);
   EXPECT_THAT(read.steps(),
-              ElementsAre("start changed", "t.func one changed",
+              ElementsAre("start unknown", "t.func one changed",
                           "t.func two unchanged", "end unchanged"));
   EXPECT_EQ(read.log->textAt(2),
             module(function("f", "b") + function("g", "c")));
   EXPECT_THAT(read.log->steps()[1].outcome.diagnostics[0].message,
-              HasSubstr("does not have all of the IR before 'start'"));
+              HasSubstr("does not have all of the IR before it"));
 }
 
 TEST(DumpLog, IsTheSameWithColoursReturnsAndAMark) {
@@ -132,7 +138,7 @@ TEST(DumpLog, OrdersRunsThatWereLeftOutOrInterleaved) {
                dump("After two", function("g", "c")) +
                dump("After three", function("g", "d")));
   EXPECT_THAT(read.steps(),
-              ElementsAre("start changed", "t.func one changed",
+              ElementsAre("start unknown", "t.func one changed",
                           "t.func two changed", "t.func three changed"));
   EXPECT_EQ(read.log->textAt(3),
             module(function("f", "b") + function("g", "c")));
@@ -163,7 +169,7 @@ TEST(DumpLog, PutsEarlyFunctionsIntoTheFirstModule) {
   EXPECT_EQ(read.log->textAt(1), module(members("b")));
 }
 
-TEST(DumpLog, TellsNamesakesApartByTheirTurns) {
+TEST(DumpLog, GuessesAtNamesakesThatLookAlike) {
   auto both = [](StringRef first, StringRef second) {
     return module(function("f", first), "t.box @x") +
            module(function("f", second), "t.box @y");
@@ -174,8 +180,8 @@ TEST(DumpLog, TellsNamesakesApartByTheirTurns) {
                dump("After one", function("f", "e")) +
                dump("After two", function("f", "f")));
   EXPECT_THAT(read.steps(),
-              ElementsAre("start changed", "t.box/t.func one changed",
-                          "t.box/t.func two changed"));
+              ElementsAre("start unknown", "t.box/t.func one unknown",
+                          "t.box/t.func two unknown"));
   EXPECT_EQ(read.log->textAt(2), module(both("c", "e")));
 }
 
@@ -187,7 +193,7 @@ TEST(DumpLog, PastesOpsInsidePastedOps) {
                dump("After inner", function("f", "c")) +
                dump("After outer", box("c")));
   EXPECT_THAT(read.steps(),
-              ElementsAre("start changed", "builtin.module outer changed",
+              ElementsAre("start unknown", "builtin.module outer changed",
                           "builtin.module/t.func inner changed",
                           "builtin.module outer unchanged"));
   EXPECT_EQ(read.log->textAt(3), module(box("c")));
@@ -199,7 +205,7 @@ TEST(DumpLog, WorksOutResultsFromInputsAlone) {
                dump("Before two", function("f", "b")) +
                whole("Before end", function("f", "c")));
   EXPECT_THAT(read.steps(), ElementsAre("start changed", "t.func one unchanged",
-                                        "t.func two changed", "end changed"));
+                                        "t.func two changed", "end unknown"));
   EXPECT_EQ(read.log->textAt(0), module(function("f", "a")));
   EXPECT_EQ(read.log->textAt(1), module(function("f", "b")));
   EXPECT_EQ(read.log->textAt(3), module(function("f", "c")));
@@ -223,7 +229,7 @@ TEST(DumpLog, EndsAtAFailureUnlessTheCompilerGoesOn) {
       dump("After two", function("f", "c")) +
       dump("After one Failed", function("g", "broken"));
   ReadLog read(failing);
-  EXPECT_THAT(read.steps(), ElementsAre("start changed", "t.func one failed",
+  EXPECT_THAT(read.steps(), ElementsAre("start unknown", "t.func one failed",
                                         "t.func two pending"));
   EXPECT_THAT(read.log->textAt(2), HasSubstr("t.broken"));
   EXPECT_EQ(
@@ -248,7 +254,7 @@ TEST(DumpLog, GivesTheInlinerItsOwnRunsOfCanonicalize) {
   ReadLog results(whole("After start", function("f", "a")) +
                   dump("After canonicalize", function("f", "b")) +
                   whole("After inline", function("f", "b")));
-  EXPECT_THAT(results.steps(), ElementsAre("start changed", "inline changed"));
+  EXPECT_THAT(results.steps(), ElementsAre("start unknown", "inline changed"));
   ReadLog both(dump("Before canonicalize", function("f", "a")) +
                dump("After canonicalize", function("f", "b")) +
                whole("Before inline", function("f", "b")) +
@@ -271,7 +277,7 @@ TEST(DumpLog, SeesNoChangeInTheNumbersOfTheGenericForm) {
                                  "\"builtin.module\"() (")) +
       "\n" + dump("After one", generic("g", 0, 0)) +
       dump("After two", generic("g", 0, 1)));
-  EXPECT_THAT(read.steps(), ElementsAre("start changed", "t.func one unchanged",
+  EXPECT_THAT(read.steps(), ElementsAre("start unknown", "t.func one unchanged",
                                         "t.func two changed"));
 }
 
@@ -286,7 +292,7 @@ TEST(DumpLog, KeepsOtherOutputOutOfTheIR) {
                "define void @f() {\n  ret void\n}\n" +
                dump("After two", "module {\nin between\n  t.op\n}\n\n") +
                module(function("result", "a")) + "done\n");
-  EXPECT_THAT(read.steps(), ElementsAre("one changed", "two changed"));
+  EXPECT_THAT(read.steps(), ElementsAre("one unknown", "two changed"));
   EXPECT_EQ(read.log->steps()[1].outcome.output, "compiling model.py\n");
   EXPECT_EQ(read.log->textAt(2), "module {\n  t.op\n}\n");
   EXPECT_EQ(read.log->steps()[2].outcome.output, "in between\ndone\n");
@@ -305,18 +311,230 @@ TEST(DumpLog, LeavesOutADumpThatIsCutShortAnywhere) {
       HasSubstr("no whole dump"));
 }
 
-TEST(InlineAliases, GivesTheFormOfLocalScope) {
-  EXPECT_EQ(inlineAliases("#a = [1]\n!t = vec<#a>\nm {\n"
-                          "  op #a, #ab, \"#a\", %0#1 : !t loc(#l)\n"
-                          "}\n#l = loc(\"f\":1:2)\n"),
-            "m {\n  op [1], #ab, \"#a\", %0#1 : vec<[1]> loc(\"f\":1:2)\n}\n");
+/// The inner steps of a step, as `ReadLog::steps` has them.
+static std::vector<std::string> innerSteps(const ReadLog &read, size_t step) {
+  std::vector<std::string> all;
+  std::vector<StepRecord> records = read.log->innerStepsOf(step, true);
+  for (const StepRecord &record : llvm::drop_begin(records))
+    all.push_back(record.name.pass + " " + nameOf(record.outcome.status).str());
+  return all;
 }
 
-TEST(InlineAliases, StopsDoubling) {
-  std::string text = "#a0 = [0]\n";
+TEST(Nesting, IsShownByBannersOnBothSides) {
+  ReadLog read(whole("Before outer", function("f", "a")) +
+               dump("Before inner", function("f", "b")) +
+               dump("After inner", function("f", "c")) +
+               whole("After outer", function("f", "c")));
+  EXPECT_THAT(read.steps(), ElementsAre("outer changed"));
+  EXPECT_THAT(innerSteps(read, 1),
+              ElementsAre("(outer itself) changed", "inner changed"));
+}
+
+TEST(Nesting, IsNotMadeByOtherThreads) {
+  ReadLog read(whole("After start", function("f", "a") + function("g", "a")) +
+               dump("Before one", function("f", "a")) +
+               dump("Before one", function("g", "a")) +
+               dump("After one", function("g", "b")) +
+               dump("Before two", function("g", "b")) +
+               dump("After two", function("g", "c")) +
+               dump("After one", function("f", "a")));
+  EXPECT_THAT(read.steps(), ElementsAre("start unknown", "t.func one changed",
+                                        "t.func two changed"));
+}
+
+TEST(Nesting, CreditsFlangsLoweringAndNotThePassesInIt) {
+  ReadLog read(whole("After start", function("f", "fir")) +
+               whole("After convert-math-to-funcs", function("f", "fir")) +
+               dump("After convert-math-to-llvm", function("f", "fir")) +
+               whole("After llvm-add-comdats", function("f", "llvm")) +
+               whole("After fir-to-llvm-ir", function("f", "llvm")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start unknown", "fir-to-llvm-ir changed"));
+  EXPECT_THAT(innerSteps(read, 2),
+              ElementsAre("convert-math-to-funcs unchanged",
+                          "convert-math-to-llvm unchanged",
+                          "llvm-add-comdats unknown"));
+}
+
+TEST(Nesting, GivesTheInlinerTheInputsThatFollowIt) {
+  ReadLog read(
+      whole("Before inline", function("f", "call") + function("g", "a")) +
+      dump("Before canonicalize", function("g", "a")) +
+      dump("Before canonicalize", function("f", "call")) +
+      whole("Before cse", function("f", "a")) +
+      whole("Before end", function("f", "a")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("inline changed", "cse unchanged", "end unknown"));
+  EXPECT_THAT(innerSteps(read, 1), testing::Contains("canonicalize unknown"));
+}
+
+TEST(Nesting, TellsTheInlinersCanonicalizeFromAnEarlierOne) {
+  ReadLog read(whole("After start", function("f", "a")) +
+               dump("After canonicalize", function("f", "b")) +
+               dump("After canonicalize", function("f", "b")) +
+               whole("After inline", function("f", "b")) +
+               whole("After end", function("f", "b")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start unknown", "t.func canonicalize changed",
+                          "inline unchanged", "end unchanged"));
+}
+
+TEST(Nesting, PutsIREEsCodegenInsideItsTranslation) {
+  auto executable = [](StringRef ops) {
+    return module(function("f", ops), "hal.executable @e");
+  };
+  ReadLog read(
+      whole("After start", executable("a")) +
+      dump("After tile", function("f", "b")) +
+      dump("After iree-hal-translate-all-executables", executable("b")));
+  EXPECT_THAT(
+      read.steps(),
+      ElementsAre("start unknown",
+                  "hal.executable iree-hal-translate-all-executables changed"));
+  EXPECT_THAT(innerSteps(read, 2), ElementsAre("tile changed"));
+}
+
+TEST(Nesting, LeavesAPassUnknownWhoseInnerPassesCouldBeAny) {
+  ReadLog read(whole("After start", function("f", "a")) +
+               whole("After cse", function("f", "b")) +
+               whole("After composite-fixed-point-pass", function("f", "b")));
+  EXPECT_THAT(read.steps(), ElementsAre("start unknown", "cse changed",
+                                        "composite-fixed-point-pass unknown"));
+}
+
+static std::vector<std::string> compilationsOf(const std::string &text) {
+  std::vector<std::string> all;
+  for (const DumpLog::Ptr &log :
+       llvm::cantFail(DumpLog::readAll(bytesOf(text))))
+    all.push_back(nameOfCompilation(log->textAt(0)) + " " +
+                  std::to_string(log->ended()));
+  return all;
+}
+
+TEST(Compilations, StartWhereThePipelineAndTheProgramDo) {
+  auto compile = [](StringRef name, StringRef side) {
+    return whole((side + " one").str(), function(name, "a a a")) +
+           whole((side + " two").str(), function(name, "b b b"));
+  };
+  for (StringRef side : {"After", "Before"})
+    EXPECT_THAT(compilationsOf(compile("f", side) + compile("f", side) +
+                               compile("g", side)),
+                ElementsAre("f 2", "f 2", "g 2"));
+}
+
+TEST(Compilations, GoOnThroughRepeatedPassesAndNewNames) {
+  std::string round = whole("After one", function("f", "a b c")) +
+                      whole("After two", function("f", "a b c"));
+  EXPECT_THAT(compilationsOf(round + round +
+                             whole("After rename", function("g", "a b c"))),
+              ElementsAre("f 5"));
+}
+
+TEST(DumpLog, KeepsWhatALaterPassMakesOutOfTheInput) {
+  std::string kernel = module(function("k", "a"), "t.box @kernel");
+  ReadLog read(dump("After one", function("f", "launch")) +
+               whole("After outline", function("f", "call(@kernel)") + kernel));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("t.func one unknown", "outline changed"));
+  EXPECT_EQ(read.log->textAt(0), module(function("f", "launch")));
+  EXPECT_FALSE(read.log->steps()[2].outcome.isPartlyKnown);
+}
+
+TEST(DumpLog, DoesNotCreditAPassWithOpsThatMayHaveBeenThere) {
+  ReadLog read(dump("After one", function("f", "a")) +
+               whole("After two", "t.global @g\n" + function("f", "a")));
+  EXPECT_THAT(read.steps(), ElementsAre("t.func one unknown", "two unknown"));
+}
+
+TEST(DumpLog, ShowsAnotherTopOpUntilAPassReplacesIt) {
+  std::string circuit = module(function("f", "a"), "t.circuit \"Top\"");
+  ReadLog read(dump("After one", circuit) + dump("After two", circuit) +
+               dump("After lower", module("hw.module @f() {\n}\n")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("t.circuit one unknown", "t.circuit two unchanged",
+                          "lower changed"));
+  EXPECT_THAT(read.log->textAt(2), testing::Not(HasSubstr("hw.module")));
+}
+
+TEST(DumpLog, TellsUnnamedOpsApartOnAnyThread) {
+  auto init = [](StringRef ops) {
+    return "t.init" + function("", ops).substr(StringRef("t.func @()").size());
+  };
+  ReadLog read(
+      whole("After start", init("a b c") + init("x y z dead")) +
+      dump("After one", init("x y z")) + dump("After two", init("x y z")) +
+      dump("After one", init("a b c")) + dump("After two", init("a b c")) +
+      whole("After end", init("a b c") + init("x y z")));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start unknown", "t.init one changed",
+                          "t.init two unchanged", "end unchanged"));
+}
+
+TEST(DumpLog, IsTheSameWithAPrefixOnEachLine) {
+  ReadLog plain(mixedLog);
+  for (StringRef prefix : {"2026-01-02T03:04:{0}.5Z ", "E       ", "    ",
+                           "[{0,4}.1s] ", "#12 {0} | "}) {
+    std::string text;
+    size_t index = 0;
+    for (StringRef line : llvm::split(mixedLog, '\n')) {
+      std::string start = prefix.contains('{')
+                              ? formatv(prefix.data(), index += 7).str()
+                              : prefix.str();
+      text += StringRef(start + line.str()).rtrim().str() + "\n";
+    }
+    ReadLog read(text);
+    EXPECT_EQ(read.steps(), plain.steps()) << prefix.str();
+    EXPECT_EQ(read.log->textAt(2), plain.log->textAt(2)) << prefix.str();
+  }
+}
+
+TEST(DumpAliases, KeepTheirNamesWhenThePrinterRenumbersThem) {
+  ReadLog read(dump("After one", "#l = #t.l<1>\n#l1 = #t.l<2>\n" +
+                                     module("t.a #l\nt.b #l1\n")) +
+               "\n" +
+               dump("After two", "#l = #t.l<2>\n#l1 = #t.l<3>\n" +
+                                     module("t.b #l\nt.c #l1\n")) +
+               "\n");
+  EXPECT_EQ(read.log->textAt(2),
+            "#l1 = #t.l<2>\n#l2 = #t.l<3>\n" + module("t.b #l1\nt.c #l2\n"));
+}
+
+TEST(DumpAliases, StandForWhatAFunctionsDumpSpellsOut) {
+  std::string start = "#root = #t.root<\"a > b\">\n#tag = #t.tag<base = "
+                      "#root>\n#set = affine_set<(d0) : (d0 >= 0)>\n" +
+                      module(function("f", "load[#tag,#set]"));
+  ReadLog read(dump("After start", start) + "\n" +
+               dump("After one", "t.func @f() {\n  t.load[#t.tag<base = <\"a > "
+                                 "b\">>,affine_set<(d0) : (d0 >= 0)>]\n}\n"));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start unknown", "t.func one unchanged"));
+  EXPECT_EQ(read.log->textAt(2), start);
+}
+
+TEST(DumpAliases, SpellOutLocationsOnlyWhileTheyAreShort) {
+  std::string text = "#l0 = loc(\"f\":1:2)\n";
   for (int level : llvm::seq(1, 60))
-    text += formatv("#a{0} = [#a{1}, #a{1}]\n", level, level - 1);
-  EXPECT_LT(inlineAliases(text + "op #a59\n").size(), 100'000U);
+    text += formatv("#l{0} = loc(fused[#l{1}, #l{1}])\n", level, level - 1);
+  text += "t.a loc(#l0)\nt.b loc(#l59)\n";
+  DumpAliases aliases(/*hasLocalScope=*/true);
+  aliases.learn(text);
+  std::string ir = aliases.define(aliases.normalize(text));
+  EXPECT_THAT(ir, HasSubstr("t.a loc(\"f\":1:2)"));
+  EXPECT_LT(ir.size(), 100'000U);
+}
+
+TEST(DumpLog, CountsNoPrettyLocationAsAnOp) {
+  ReadLog read(dump("After one",
+                    "module {\n  t.a : i32 a.mlir:3:8\n  t.b "
+                    "my.dir/a.mlir:4:8\n} a.mlir:0:0\n#loc = a.mlir:0:0\n"));
+  EXPECT_EQ(Listing(read.log->textAt(1)).opCount(), 3U);
+}
+
+TEST(ConsoleReproducer, KeepsItsLinesAndDropsTheRest) {
+  std::string ir = "#a = [1]\nmodule {\n}\n\n{-#\n  mlir_reproducer: {}\n#-}\n";
+  EXPECT_EQ(isolateReproducer("Assertion failed.\n" + ir + "k.py:4:0: error\n"),
+            "\n" + ir + "\n");
+  EXPECT_EQ(isolateReproducer("// A comment.\n" + ir), std::nullopt);
 }
 
 /// For each op on the right, the number of its source.

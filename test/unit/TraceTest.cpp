@@ -47,7 +47,9 @@ TEST(Trace, InfersTheLinksThatARecordLacks) {
 
 TEST(Trace, StartsInnerStepsFromTheInputOfTheirParent) {
   StepRecord parent = changed("parent", "");
-  parent.inner = {changed("grow", addTwice), changed("clear", "")};
+  parent.inner = {{{}, {StepStatus::Changed}},
+                  changed("grow", addTwice),
+                  changed("clear", "")};
   Trace trace;
   trace.append(changed("", add));
   trace.append(std::move(parent));

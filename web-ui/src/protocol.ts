@@ -11,8 +11,11 @@ export interface Problem {
   column?: number;
 }
 
-/** `crashed` also covers a pass that ran out of time or memory. */
-export type StepStatus = "pending" | "changed" | "unchanged" | "failed" | "crashed";
+/**
+ * `unknown` has ended, but a log does not show whether it changed anything. `crashed` also covers
+ * a pass that ran out of time or memory.
+ */
+export type StepStatus = "pending" | "changed" | "unchanged" | "unknown" | "failed" | "crashed";
 
 export interface OpCounts {
   /** In the IR after the step. */
@@ -32,6 +35,8 @@ export interface Step extends OpCounts {
   /** An index into the trace's entries. It is -1 for the input, and in a log. */
   entry: number;
   status: StepStatus;
+  /** The log does not show just what it did, so its counts mean nothing. A problem says why. */
+  isPartlyKnown: boolean;
   /** 0 without `hasTimes`. */
   milliseconds: number;
   /** It has crashed or was stopped, so its input is shown in place of a result. */
@@ -45,6 +50,8 @@ export interface Step extends OpCounts {
   problems: Problem[];
   /** The line of its input on which a conversion gave up. */
   illegalLine?: number;
+  /** The passes that it ran, as a trace with an id of its own. Without `holdsAllIR` it has no IR. */
+  inner?: Trace;
 }
 
 /** A pass or a registered pipeline, as the pipeline names it. One that is off has no steps. */
@@ -101,6 +108,10 @@ export interface State {
   /** Whether `editPipeline` has changed the pipeline since it came from that source. */
   isPipelineEdited: boolean;
   runLines: { line: number; pipeline: string }[];
+  /** Empty unless the input is a log. The count of steps is without the input. */
+  compilations: { name: string; steps: number }[];
+  /** The one that `trace` is of, from 1. */
+  compilation: number;
   /** While true, the first pending step is the one that is running. */
   busy: boolean;
   pipelineError: PipelineError | null;
@@ -139,6 +150,9 @@ export interface StepStatistics extends OpCounts {
   /** The number of ops, by dialect. */
   dialects: Record<string, number>;
 }
+
+/** By step. */
+export type Statistics = (StepStatistics | null)[];
 
 export type TokenStyle =
   | "plain"
@@ -237,6 +251,8 @@ export interface OpHistory {
   op: Op;
   /** The weakest link between the op and its source. */
   link: Certainty;
+  /** The step that made it; or 0. If `lost`, the op is only first seen after that step. */
+  maker: { step: number; link: Certainty };
   sourceText: string;
   /** Finds the op again after an edit. */
   mark: string;
@@ -345,14 +361,16 @@ export interface Requests {
   /** An empty pipeline goes back to the file's own, or to one of its RUN lines. */
   setPipeline: Request<{ pipeline: string; runLine?: number }, null>;
   editPipeline: Request<TraceRef & { edit: PipelineEdit }, null>;
+  /** From 1. While a log has fewer, its last one is shown. */
+  setCompilation: Request<{ compilation: number }, null>;
   /** All that may follow the text, unfiltered. */
   complete: Request<{ before: string }, Completion[]>;
   check: Request<{ pipeline: string }, PipelineError | null>;
   offers: Request<StepRef, PartialResult & { offers: Offer[] }>;
   command: Request<TraceRef, string>;
 
-  /** For each step from `first` on that has succeeded so far. Needs `holdsAllIR`. */
-  statistics: Request<TraceRef & { function: string; first: number }, StepStatistics[]>;
+  /** For each step from `first` on that has succeeded so far; null if partly known. Needs `holdsAllIR`. */
+  statistics: Request<TraceRef & { function: string; first: number }, Statistics>;
   functions: Request<StepRef, FunctionSummary[]>;
   /** `command` runs it, once the file's name is added. */
   reproducer: Request<StepRef, { text: string; command: string }>;

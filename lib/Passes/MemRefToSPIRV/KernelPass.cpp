@@ -3,6 +3,7 @@
 #include "lib/Passes/MemRefToSPIRV/StoragePattern.h"
 #include "lib/Passes/MemRefToSPIRV/Target.h"
 #include "lib/Passes/Passes.h"
+#include "lib/Syntax/MLIRMessages.h"
 #include "mlir/Conversion/ArithToSPIRV/ArithToSPIRV.h"
 #include "mlir/Conversion/ComplexToSPIRV/ComplexToSPIRV.h"
 #include "mlir/Conversion/FuncToSPIRV/FuncToSPIRV.h"
@@ -114,7 +115,7 @@ static void makeUnsignedSignless(StorageTypeConverter &converter) {
 static LogicalResult verifyWithHint(spirv::ModuleOp module) {
   ScopedDiagnosticHandler handler(
       module.getContext(), [](Diagnostic &diagnostic) {
-        if (StringRef(diagnostic.str()).contains("but got"))
+        if (messages::isWrongOperandType(diagnostic.str()))
           diagnostic << "; compute in i32 or f32";
         return failure();
       });
@@ -153,7 +154,7 @@ public:
   FailureExplainer(gpu::GPUModuleOp module, StorageTypeConverter &converter)
       : converter(converter),
         handler(module.getContext(), [this](Diagnostic &diagnostic) {
-          if (StringRef(diagnostic.str()).starts_with("failed to legalize"))
+          if (messages::isFailedConversion(diagnostic.str()))
             if (std::string reason = reasonAt(diagnostic.getLocation());
                 !reason.empty())
               diagnostic << ": " << Twine(reason);

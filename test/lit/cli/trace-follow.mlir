@@ -14,7 +14,7 @@ func.func @double(%m: memref<8xi8>, %x: i8) {
 
 // RUN: grep -n llvm.store %t.final | head -1 | sed 's/:.*//; s/^/--follow=last:/' \
 // RUN:   | xargs mlir-lens trace %s | FileCheck %s --check-prefix=BACK
-// BACK:      Following 3:{{[0-9]+}} llvm.store
+// BACK:      3:{{[0-9]+}} llvm.store
 // BACK:      It comes from line 8:
 // BACK-NEXT: affine.store %b, %m[%i]
 // BACK-NEXT: 1 cse
@@ -45,7 +45,7 @@ func.func @double(%m: memref<8xi8>, %x: i8) {
 
 // RUN: mlir-lens trace %s --follow 2:3 --json > %t.json && %python -m json.tool --compact %t.json \
 // RUN:   | FileCheck %s --check-prefix=JSON
-// JSON:      "link":"exact","op":{"line":5,"op":"arith.addi","printedLine":3,"step":2,
+// JSON:      "link":"exact","maker":{"certainty":"exact","pass":"","step":"0"},"op":{"line":5,"op":"arith.addi","printedLine":3,"step":2,
 // JSON-SAME: "past":[{"fate":"kept","link":"exact","merged":[{"line":6,
 // JSON-SAME: "tracedBack":{"exact":{{[1-9][0-9]}},"inferred":{{[0-9]+}},"lost":0}
 

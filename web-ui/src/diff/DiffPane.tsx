@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { countOf } from "../format";
 import { useKeys } from "../hooks/useKeys";
-import type { DiffRef, RelatedLines, Row, SideName } from "../protocol";
+import type { DiffRef, RelatedLines, Row, SideName, Step } from "../protocol";
 import { useViewState } from "../steps/viewState";
 import { ChangeNavigator } from "./ChangeNavigator";
 import { DiffRow, FoldRow, lineCountOf, type Layout } from "./DiffRow";
@@ -172,7 +172,7 @@ export function DiffPane({
             </button>
           </>
         ) : (
-          <span>{describeListing(diffRef, diff.rows, chosen.record?.leftNoIR ?? false)}</span>
+          <span>{describeListing(diffRef, diff.rows, chosen.record)}</span>
         )}
         {error !== null && <span class="error">{error}</span>}
       </div>
@@ -247,10 +247,11 @@ function chooseLayout(hasChanges: boolean, isSplit: boolean): Layout {
 function describeListing(
   { step, function: name }: DiffRef,
   rows: number,
-  leftNoIR: boolean,
+  record: Step | null,
 ): string {
   if (rows === 0 && name !== "") return `There is no function ${name} at this step`;
-  return `${step === 0 || leftNoIR ? "" : "No line changed · "}${countOf(rows, "line")}`;
+  const isUnchanged = step > 0 && !record?.leftNoIR && !record?.isPartlyKnown;
+  return `${isUnchanged ? "No line changed · " : ""}${countOf(rows, "line")}`;
 }
 
 function columnsOf(row: Row | undefined): number {

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { countOf } from "../format";
 import type { OpHistory, HistoryEntry, Op } from "../protocol";
 import { useViewState } from "../steps/viewState";
-import { hasIR } from "../steps/listedSteps";
+import { hasIR, isPartlyKnown, stepNumbered } from "../steps/listedSteps";
 
 interface HistoryProps {
   history: OpHistory;
@@ -13,11 +13,19 @@ interface HistoryProps {
 }
 
 export function History({ history, fileName, showSource }: HistoryProps): JSX.Element {
-  const { capabilities, steps, chosen, navigate } = useViewState();
+  const { capabilities, steps, parent, chosen, navigate } = useViewState();
   const entries = [...history.past, ...history.future];
-  const numbers = [...new Set(entries.map(({ step }) => step))];
+  // A log may lack the input of the op's maker, which then has no entry.
+  const { maker } = history;
+  const numbers = [...new Set([maker, ...entries].map(({ step }) => step))]
+    .filter((number) => number > 0)
+    .sort((left, right) => left - right);
+  const hasGapsLater = steps.some((step) => step.number > history.op.step && isPartlyKnown(step));
   const lastStep = steps.findLast(hasIR)?.number ?? 0;
-  const source = `${capabilities.hasPipeline ? fileName : "Input"}:${history.op.line ?? ""}`;
+  const line = history.op.line ?? "";
+  const source = parent
+    ? `Input of step ${parent.label}, line ${line}`
+    : `${capabilities.hasPipeline ? fileName : "Input"}:${line}`;
   const isPartial = !capabilities.holdsAllIR;
 
   const list = useRef<HTMLOListElement>(null);
@@ -52,24 +60,27 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
         )}
       </TimelineItem>
       {numbers.map((number) => {
-        const step = steps.find((other) => other.number === number);
+        const step = stepNumbered(steps, number);
         const omitted = history.omitted[number];
         return (
           <TimelineItem
             isCurrent={number === chosen.number}
             title={
-              <button class="link" onClick={() => navigate({ step: step?.key ?? "" })}>
-                {`${number} ${step?.name ?? ""}`}
+              <button class="link" onClick={() => navigate({ step: step.key })}>
+                {`${step.label} ${step.name}`}
               </button>
             }
           >
+            {isPartlyKnown(step) && (
+              <p class="warning">Not established: the log does not show what this step did</p>
+            )}
             {entries.filter(({ step }) => step === number).map(drawEntry)}
             {omitted !== undefined && <p class="detail">{`and ${countOf(omitted, "more op")}`}</p>}
           </TimelineItem>
         );
       })}
       {history.op.step < lastStep && !isPartial && (
-        <TimelineItem title={describeResult(history)}>
+        <TimelineItem title={describeResult(history, hasGapsLater)}>
           {history.future.length > 0 &&
             history.descendants.map((op) => (
               <p>
@@ -83,8 +94,8 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
   );
 }
 
-function describeResult({ future, descendantCount }: OpHistory): string {
-  if (future.length === 0) return "No later step touches it";
+function describeResult({ future, descendantCount }: OpHistory, hasGaps: boolean): string {
+  if (future.length === 0) return `No later step ${hasGaps ? "is known to touch" : "touches"} it`;
   if (descendantCount === 0) return "In the end nothing is left of it";
   return `In the end it is ${countOf(descendantCount, "op")}`;
 }

@@ -8,8 +8,8 @@ import { useKeys } from "../hooks/useKeys";
 import { useDebounced } from "../hooks/useDebounced";
 import { IconButton } from "../Icon";
 import type { LineRef, OpHistory } from "../protocol";
-import { useViewState } from "../steps/viewState";
-import { hasFailed, hasIR, isPending, stepNumbered } from "../steps/listedSteps";
+import { useViewState, type ViewState } from "../steps/viewState";
+import { hasFailed, hasIR, isPending, labelOf, stepNumbered } from "../steps/listedSteps";
 import { Explanations } from "./Explanations";
 import { History } from "./History";
 
@@ -26,7 +26,8 @@ interface OpPanelProps {
 /** The history of the selected op, and the patterns that were tried on it. */
 export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.Element {
   const server = useServer();
-  const { trace, capabilities, steps, address, navigate, selection } = useViewState();
+  const view = useViewState();
+  const { trace, capabilities, steps, address, navigate, selection } = view;
   const { op: selected } = address;
   const answer = useRequest(
     "follow",
@@ -65,7 +66,7 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
     <aside class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
       <header>
         <h2>{history?.op.op ?? "Selected op"}</h2>
-        <span>{history && describeOrigin(history, capabilities.holdsAllIR)}</span>
+        <span>{history && describeOrigin(history, view)}</span>
         <IconButton icon="close" label="Clear the selection" shortcut="Esc" onClick={close} />
       </header>
       {problem !== null && <p class="muted">Cannot follow it: {problem}. Click another line.</p>}
@@ -87,22 +88,32 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
   );
 }
 
-function describeOrigin({ past }: OpHistory, isWholeHistory: boolean): string {
-  const creation = past.findLast(({ fate }) => fate === "created");
-  if (!creation) return isWholeHistory ? "is in the input" : "";
-  const pattern = creation.patterns.at(-1);
-  return `was made in step ${creation.step}, ${creation.pass}${pattern ? `, by ${pattern}` : ""}`;
+function describeOrigin(
+  { maker, past }: OpHistory,
+  { steps, parent, capabilities }: ViewState,
+): string {
+  if (maker.step === 0) {
+    if (parent) return `is in the input of ${labelOf(parent)}`;
+    return capabilities.holdsAllIR ? "is in the input" : "";
+  }
+  const label = labelOf(stepNumbered(steps, maker.step));
+  if (maker.link === "lost") return `is first seen after ${label}; its maker is not established`;
+  const pattern = past.find(({ step }) => step === maker.step)?.patterns.at(-1);
+  return `was made in ${label}${pattern ? `, by ${pattern}` : ""}`;
 }
 
 function NoPatterns(): JSX.Element {
+  const { parent } = useViewState();
   return (
     <section class="patterns" aria-label="Patterns">
       <div class="op-heading">
         <h3>Patterns</h3>
       </div>
       <p class="muted">
-        These passes ran in another program, so the history is inferred from the text. For patterns
-        and their reasons, load the passes as a plugin.
+        {parent
+          ? "These passes ran inside another, so the history is inferred from the text."
+          : "These passes ran in another program, so the history is inferred from the text. " +
+            "For patterns and their reasons, load the passes as a plugin."}
       </p>
     </section>
   );

@@ -3,7 +3,7 @@ import "./DialectChart.css";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { formatCount } from "../format";
-import type { StepStatistics } from "../protocol";
+import type { Statistics } from "../protocol";
 import { useViewState } from "./viewState";
 import { labelOf, type ListedStep, type ListedSteps } from "./listedSteps";
 
@@ -11,11 +11,11 @@ const COLOURS = 9;
 
 interface DialectChartProps {
   steps: ListedSteps;
-  statistics: StepStatistics[];
+  statistics: Statistics;
   onChoose: (step: ListedStep) => void;
 }
 
-/** A column for each step, divided by the dialects' shares of its ops. */
+/** A column for each step, divided by the dialects' shares of its ops. It is empty if those are not known. */
 export function DialectChart({ steps, statistics, onChoose }: DialectChartProps): JSX.Element {
   const { chosen } = useViewState();
   const dialects = useMemo(() => orderDialects(statistics), [statistics]);
@@ -65,11 +65,12 @@ function stackOf(counts: [Dialect, number][]): string {
 }
 
 /** Dialects that vanish first are on top. Those with the largest peak shares get a colour. */
-function orderDialects(statistics: StepStatistics[]): Dialect[] {
+function orderDialects(statistics: Statistics): Dialect[] {
   const found = new Map<string, { share: number; lastStep: number }>();
-  for (const [step, { dialects, ops }] of statistics.entries()) {
-    for (const [name, count] of Object.entries(dialects)) {
-      const share = Math.max(found.get(name)?.share ?? 0, count / ops);
+  for (const [step, known] of statistics.entries()) {
+    if (!known) continue;
+    for (const [name, count] of Object.entries(known.dialects)) {
+      const share = Math.max(found.get(name)?.share ?? 0, count / known.ops);
       found.set(name, { share, lastStep: step });
     }
   }

@@ -5,7 +5,7 @@ import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { useDebounced } from "../hooks/useDebounced";
 import { useViewState } from "./viewState";
-import { hasIR } from "./listedSteps";
+import { hasIR, isPartlyKnown } from "./listedSteps";
 
 /** So that the diff is loaded first. */
 const LIST_DELAY_MILLISECONDS = 150;
@@ -30,13 +30,14 @@ export function FunctionFilter(): JSX.Element | null {
     },
   });
 
+  const hasCounts = !isPartlyKnown(chosen);
   // Preact skips elements that it has seen before, and there may be thousands.
   const options = useMemo(
     () =>
       functions?.map(({ name, ops }) => (
-        <option value={name}>{`${name} (${countOf(ops, "op")})`}</option>
+        <option value={name}>{hasCounts ? `${name} (${countOf(ops, "op")})` : name}</option>
       )),
-    [functions],
+    [functions, hasCounts],
   );
   if (wanted === "" && (functions?.length ?? 0) < 2) return null;
   return (

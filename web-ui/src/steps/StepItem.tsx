@@ -2,15 +2,14 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countOf, formatCount, formatDuration } from "../format";
 import { IconButton } from "../Icon";
-import type { Capabilities, OpCounts } from "../protocol";
-import { hasIR, hasMessages, type ListedStep } from "./listedSteps";
+import type { OpCounts } from "../protocol";
+import { depthOf, hasIR, isPartlyKnown, type ListedStep } from "./listedSteps";
 
 interface StepItemProps {
   id: string;
   step: ListedStep;
   /** The registered pipeline that it is a part of. */
   group: string | undefined;
-  capabilities: Capabilities;
   isChosen: boolean;
   isPinned: boolean;
   onChoose: (event: MouseEvent) => void;
@@ -21,8 +20,14 @@ interface StepItemProps {
 }
 
 export function StepItem(props: StepItemProps): JSX.Element {
-  const { step, capabilities, isChosen, isPinned } = props;
-  const { record, status } = step;
+  const { step, isChosen, isPinned } = props;
+  const { record, status, counts } = step;
+  const { capabilities } = step.trace;
+  const depth = depthOf(step);
+  // One problem of a partly known step only says why it is so.
+  const hasOutput =
+    record !== null &&
+    (record.output !== "" || record.problems.length > Number(record.isPartlyKnown));
   const [isDropTarget, setDropTarget] = useState(false);
   const [isHovered, setHovered] = useState(false);
   return (
@@ -32,6 +37,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
       role="option"
       aria-selected={isChosen}
       data-status={status}
+      style={{ "--depth": depth }}
       draggable={step.entry >= 0}
       onClick={props.onChoose}
       onPointerMove={() => setHovered(true)}
@@ -41,7 +47,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
         props.onDragStart();
       }}
       onDragOver={(event) => {
-        if (!event.dataTransfer?.types.includes("application/x-step")) return;
+        if (depth > 0 || !event.dataTransfer?.types.includes("application/x-step")) return;
         event.preventDefault();
         setDropTarget(true);
       }}
@@ -52,7 +58,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
       }}
     >
       <span class="step-number">
-        {status === "running" ? <span class="spinner" /> : record && step.number}
+        {status === "running" ? <span class="spinner" /> : record && step.label}
       </span>
       <span class="step-name" title={step.name}>
         {step.name}
@@ -61,11 +67,10 @@ export function StepItem(props: StepItemProps): JSX.Element {
       <span class="step-outcome">
         {isPinned && <span class="badge pinned">base</span>}
         <Outcome {...props} />
-        {hasIR(step) && hasMessages(step) && <span class="badge">output</span>}
+        {status === "changed" && isPartlyKnown(step) && <span class="badge">partly known</span>}
+        {hasIR(step) && hasOutput && <span class="badge">output</span>}
       </span>
-      <span class="step-ops">
-        {hasIR(step) && capabilities.holdsAllIR && countOf(step.counts.ops, "op")}
-      </span>
+      <span class="step-ops">{hasIR(step) && counts && countOf(counts.ops, "op")}</span>
       <span class="step-time">
         {record && hasIR(step) && capabilities.hasTimes && formatDuration(record.milliseconds)}
       </span>
@@ -109,9 +114,9 @@ function Actions({ step, isPinned, onPin, onEdit }: StepItemProps): JSX.Element 
   );
 }
 
-function Outcome({ step: { status, counts }, capabilities }: StepItemProps): JSX.Element {
-  if (status === "changed") return <Counts counts={counts} />;
-  const { hasPipeline, isParsed } = capabilities;
+function Outcome({ step: { status, counts, trace } }: StepItemProps): JSX.Element {
+  if (status === "changed" && counts) return <Counts counts={counts} />;
+  const { hasPipeline, isParsed } = trace.capabilities;
   const words: Partial<Record<ListedStep["status"], string>> = {
     input: !hasPipeline ? "the earliest IR" : isParsed ? "as parsed" : "as written",
     skipped: "not run",

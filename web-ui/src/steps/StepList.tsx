@@ -1,15 +1,15 @@
 import "./StepList.css";
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { countOf, formatDuration } from "../format";
 import { useKeys } from "../hooks/useKeys";
 import { Icon } from "../Icon";
 import { AddPass } from "../pipeline/AddPass";
-import type { StepStatistics, PipelineEdit, PipelineEntry } from "../protocol";
+import type { PipelineEdit, PipelineEntry, Statistics } from "../protocol";
 import { DialectChart } from "./DialectChart";
 import { useViewState } from "./viewState";
-import { hasFailed, hasIR, hasSomethingToShow, labelOf } from "./listedSteps";
+import { hasFailed, hasIR, hasSomethingToShow, labelOf, withInnerSteps } from "./listedSteps";
 import type { ListedStep, ListedSteps } from "./listedSteps";
 import { StepItem } from "./StepItem";
 import { usePipelineEdits } from "./usePipelineEdits";
@@ -17,19 +17,26 @@ import { usePipelineEdits } from "./usePipelineEdits";
 interface StepListProps {
   /** If a function is filtered for, they have its op counts. */
   steps: ListedSteps;
-  statistics: StepStatistics[];
+  statistics: Statistics;
+  /** That of the chosen step, which may be an inner one. */
+  chosenKey: string;
   entries: PipelineEntry[];
   isBusy: boolean;
   isStale: boolean;
+  /** Shown above the list. */
+  children: ComponentChildren;
 }
 
 export function StepList(props: StepListProps): JSX.Element {
   const { steps, statistics, entries, isBusy, isStale } = props;
-  const { trace, capabilities, chosen, pinned, navigate } = useViewState();
+  const { trace, capabilities, chosen, address, navigate } = useViewState();
   const canEdit = capabilities.hasPipeline && capabilities.isParsed;
   const { queueEdit, error } = usePipelineEdits(isStale && !isBusy);
   const [isAdding, setAdding] = useState(false);
-  const chosenIndex = steps.findIndex(({ key }) => key === chosen.key);
+  const items = withInnerSteps(steps);
+  const chosenIndex = items.findIndex(({ key }) => key === props.chosenKey);
+  const chosenItem = items[chosenIndex] ?? chosen;
+  const pinned = items.find((step) => step.key === address.base && hasIR(step));
 
   const list = useRef<HTMLOListElement>(null);
   // After the frame, so that the old diff is not laid out once more for it.
@@ -54,20 +61,21 @@ export function StepList(props: StepListProps): JSX.Element {
   // The steps of a registered pipeline stay together.
   const beforeNew = steps.findLast(({ entry }) => entry === chosen.entry) ?? chosen;
   useKeys({
-    ArrowUp: (event) => chooseNearest(steps.slice(0, chosenIndex).reverse(), event),
-    ArrowDown: (event) => chooseNearest(steps.slice(chosenIndex + 1), event),
+    ArrowUp: (event) => chooseNearest(items.slice(0, chosenIndex).reverse(), event),
+    ArrowDown: (event) => chooseNearest(items.slice(chosenIndex + 1), event),
     "Alt+ArrowUp": () => queueEdit(({ entry }) => move(entry, entry - 1)),
     "Alt+ArrowDown": () => queueEdit(({ entry }) => move(entry, entry + 1)),
     Delete: () => queueEdit((step) => edit("remove", step)),
     x: () => queueEdit((step) => edit("switch", step)),
     "Ctrl+z": () => canEdit && queueEdit(() => ({ action: "undo" })),
     a: () => setAdding(canEdit),
-    b: () => pin(pinned ?? chosen),
+    b: () => pin(pinned ?? chosenItem),
   });
 
   const dragged = useRef(-1);
   return (
     <nav class="steps">
+      {props.children}
       <div class="steps-summary">
         <span role="status">
           <Summary steps={steps} onChoose={choose} /> {isStale && <span class="badge">stale</span>}
@@ -90,17 +98,19 @@ export function StepList(props: StepListProps): JSX.Element {
         aria-label="Steps"
         aria-activedescendant={`step-${chosenIndex}`}
       >
-        {steps.map((step, index) => (
+        {items.map((step, index) => (
           <StepItem
             key={step.key}
             id={`step-${index}`}
             step={step}
             group={groupOf(step, entries)}
-            capabilities={capabilities}
             isChosen={index === chosenIndex}
             isPinned={step.key === pinned?.key}
             onChoose={({ shiftKey }) =>
-              navigate({ step: step.key, ...(shiftKey && hasIR(chosen) && { base: chosen.key }) })
+              navigate({
+                step: step.key,
+                ...(shiftKey && hasIR(chosenItem) && { base: chosenItem.key }),
+              })
             }
             onPin={() => pin(step)}
             onEdit={(action) => queueEdit(() => edit(action, step))}

@@ -57,7 +57,7 @@ export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
       {record && hasFailed(chosen) && <Failure step={chosen} record={record} />}
       {record && !hasFailed(chosen) && hasMessages(chosen) && (
         <details class="step-messages" open>
-          <summary>Output</summary>
+          <summary>{record.isPartlyKnown ? "What the log does not show" : "Output"}</summary>
           <Messages record={record} />
         </details>
       )}
@@ -73,7 +73,7 @@ export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
 }
 
 function Subtitle(): JSX.Element {
-  const { chosen, pinned, navigate } = useViewState();
+  const { chosen, parent, pinned, navigate } = useViewState();
   if (pinned) {
     return (
       <span class="step-configuration">
@@ -88,7 +88,9 @@ function Subtitle(): JSX.Element {
     );
   }
   const { anchor = "", options = "" } = chosen.record ?? {};
-  const text = [anchor && `on ${anchor}`, options].filter(Boolean).join(" · ");
+  const text = [parent && `inside ${labelOf(parent)}`, anchor && `on ${anchor}`, options]
+    .filter(Boolean)
+    .join(" · ");
   return (
     <span class="step-configuration" title={text}>
       {text}
@@ -97,6 +99,7 @@ function Subtitle(): JSX.Element {
 }
 
 function WithoutIR({ step: { status, name } }: { step: ListedStep }): JSX.Element {
+  const { parent, capabilities } = useViewState();
   if (status === "running") return <Placeholder title={`Running ${name}…`} busy />;
   if (status === "waiting") return <Placeholder title="Waiting for earlier steps…" busy />;
   if (status === "off") {
@@ -111,6 +114,11 @@ function WithoutIR({ step: { status, name } }: { step: ListedStep }): JSX.Elemen
       <Placeholder title="Not run">
         An earlier step failed. Fix it or switch it off, and this one will run.
       </Placeholder>
+    );
+  }
+  if (parent && !capabilities.holdsAllIR) {
+    return (
+      <Placeholder title="Not loaded">The log is too large to show its inner steps.</Placeholder>
     );
   }
   return (

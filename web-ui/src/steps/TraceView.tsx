@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
 import { OpPanel } from "../follow/OpPanel";
 import { useAnswer, type Answer } from "../hooks/useAnswer";
-import type { State, StepStatistics, Trace } from "../protocol";
-import { ViewStateContext, useViewStateOf, type ViewState } from "./viewState";
+import type { State, Statistics, Trace } from "../protocol";
+import { CompilationChooser } from "./CompilationChooser";
+import { ViewStateContext, useViewStates, type ViewState } from "./viewState";
 import { hasFailed, hasIR, withFunctionCounts, listSteps } from "./listedSteps";
 import { StepList } from "./StepList";
 import { StepView } from "./StepView";
@@ -17,12 +18,14 @@ interface TraceViewProps {
 
 export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element {
   const steps = listSteps(trace, state.busy && !isLost);
-  const view = useViewStateOf(trace, steps, isLost);
+  const { outer: view, innermost } = useViewStates(steps, isLost);
   const wanted = view.address.function;
 
+  const [losses, setLosses] = useState(0);
+  useEffect(() => setLosses((count) => count + Number(isLost)), [isLost]);
   const canAsk = !isLost && trace.capabilities.holdsAllIR;
   const answer = useStatistics(
-    canAsk ? { trace: trace.id, function: wanted } : null,
+    canAsk ? { trace: trace.id, function: wanted, losses } : null,
     steps.filter(hasIR).length,
   );
   const statistics = answer.value ?? [];
@@ -39,18 +42,27 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
           steps={isFiltered ? withFunctionCounts(steps, statistics) : steps}
           statistics={statistics}
           entries={trace.entries}
+          chosenKey={innermost.chosen.key}
           isBusy={state.busy}
           isStale={
             trace.capabilities.isParsed &&
             (state.problems.length > 0 || state.pipelineError !== null)
           }
-        />
-        <section class="step-view" aria-label="Chosen step">
-          <StepView isLost={isLost} />
-          {view.address.op && (
-            <OpPanel fileName={state.name} hasEditor={state.hasEditor} sourceLine={followedLine} />
-          )}
-        </section>
+        >
+          <CompilationChooser state={state} />
+        </StepList>
+        <ViewStateContext.Provider value={innermost}>
+          <section class="step-view" aria-label="Chosen step">
+            <StepView isLost={isLost} />
+            {innermost.address.op && (
+              <OpPanel
+                fileName={state.name}
+                hasEditor={state.hasEditor}
+                sourceLine={followedLine}
+              />
+            )}
+          </section>
+        </ViewStateContext.Provider>
       </main>
     </ViewStateContext.Provider>
   );
@@ -59,18 +71,21 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
 interface StatisticsScope {
   trace: number;
   function: string;
+  /** How often the server was lost. One that has restarted gives the same ids to other traces. */
+  losses: number;
 }
 
 /** While a trace is running, this asks only for the steps that it lacks. */
 function useStatistics(
   scope: StatisticsScope | null,
   finishedSteps: number,
-): Answer<StatisticsScope, StepStatistics[]> {
+): Answer<StatisticsScope, Statistics> {
   const server = useServer();
-  async function load(asked: StatisticsScope): Promise<StepStatistics[]> {
+  async function load(asked: StatisticsScope): Promise<Statistics> {
     const isSameScope = JSON.stringify(asked) === JSON.stringify(answer.asked);
     const known = isSameScope ? (answer.value ?? []) : [];
-    return [...known, ...(await server.request("statistics", { ...asked, first: known.length }))];
+    const params = { trace: asked.trace, function: asked.function, first: known.length };
+    return [...known, ...(await server.request("statistics", params))];
   }
   const answer = useAnswer(scope, load, finishedSteps);
   return answer;

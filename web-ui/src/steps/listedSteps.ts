@@ -1,37 +1,50 @@
-import type { OpCounts, Step, StepStatistics, StepStatus, Trace } from "../protocol";
+import type { OpCounts, Step, Statistics, StepStatus, Trace } from "../protocol";
 
 /** An item of the step list: the input, a step of the trace, or a pass that is switched off. */
 export interface ListedStep {
   /** 0 is the input. A pass that is off has the number of the step before it. */
   number: number;
+  /** As it is shown: `7`, or `7.3` for an inner step. */
+  label: string;
   /** Names "the second cse" in any trace, so it outlives edits of the file and the pipeline. */
   key: string;
   name: string;
   status: "input" | "off" | "running" | "waiting" | "skipped" | Exclude<StepStatus, "pending">;
   /** Its index in the pipeline's entries; -1 for the input, and in a log. */
   entry: number;
-  counts: OpCounts;
+  /** Null if they are not known. */
+  counts: OpCounts | null;
   /** Null for the input, and for a pass that is off. */
   record: Step | null;
+  /** The trace that `number` counts in. */
+  trace: Trace;
+  /** The steps of `record.inner`. */
+  inner: ListedSteps | null;
 }
 
 export type ListedSteps = [input: ListedStep, ...passes: ListedStep[]];
 
-const NO_COUNTS: OpCounts = { ops: 0, added: 0, removed: 0, changed: 0, moved: 0 };
-
-export function listSteps(trace: Trace, isBusy: boolean): ListedSteps {
-  const [counts = NO_COUNTS, ...records] = trace.steps;
-  const steps: ListedSteps = [
-    { number: 0, key: "input", name: "Input", status: "input", entry: -1, counts, record: null },
-  ];
-  const occurrences = new Map<string, number>();
+export function listSteps(trace: Trace, isBusy: boolean, parent?: ListedStep): ListedSteps {
+  const [input, ...records] = trace.steps;
   let number = 0;
+  function make(key: string, name: string, status: ListedStep["status"], known?: Step): ListedStep {
+    return {
+      ...{ number, name, status, trace, entry: -1, record: null, inner: null },
+      label: parent ? `${parent.label}.${number}` : `${number}`,
+      key: parent ? `${parent.key}/${key}` : key,
+      counts: known && !known.isPartlyKnown && trace.capabilities.holdsAllIR ? known : null,
+    };
+  }
+
+  const steps: ListedSteps = [make("input", "Input", "input", input)];
+  const occurrences = new Map<string, number>();
   function add(name: string, status: ListedStep["status"], entry: number, record?: Step): void {
     const occurrence = (occurrences.get(name) ?? 0) + 1;
     occurrences.set(name, occurrence);
     const key = occurrence === 1 ? name : `${name}.${occurrence}`;
-    const counts = record ?? NO_COUNTS;
-    steps.push({ number, key, name, status, entry, counts, record: record ?? null });
+    const step = { ...make(key, name, status, record), entry, record: record ?? null };
+    if (record?.inner) step.inner = listSteps(record.inner, false, step);
+    steps.push(step);
   }
 
   let statusIfPending: ListedStep["status"] = isBusy ? "running" : "skipped";
@@ -54,15 +67,29 @@ export function listSteps(trace: Trace, isBusy: boolean): ListedSteps {
   return steps;
 }
 
-/** Gives the steps the op counts of one function. */
-export function withFunctionCounts(steps: ListedSteps, statistics: StepStatistics[]): ListedSteps {
+/** Each step, followed by the steps inside it. */
+export function withInnerSteps(steps: ListedStep[]): ListedStep[] {
+  return steps.flatMap((step) => [step, ...withInnerSteps(step.inner?.slice(1) ?? [])]);
+}
+
+/** Gives the steps the op counts of one function. Those are not known for inner steps. */
+export function withFunctionCounts(steps: ListedSteps, statistics: Statistics): ListedSteps {
   return steps.map((step) => {
+    const inner = step.inner && withoutCounts(step.inner);
     const counts = hasIR(step) ? statistics[step.number] : undefined;
-    if (!counts) return step;
+    if (!counts) return { ...step, inner };
     const isUntouched = counts.added + counts.removed + counts.changed + counts.moved === 0;
     const status = step.status === "changed" && isUntouched ? "unchanged" : step.status;
-    return { ...step, counts, status };
+    return { ...step, counts, status, inner };
   }) as ListedSteps;
+}
+
+function withoutCounts(steps: ListedSteps): ListedSteps {
+  return steps.map((step) => ({
+    ...step,
+    counts: null,
+    inner: step.inner && withoutCounts(step.inner),
+  })) as ListedSteps;
 }
 
 export function stepNumbered(steps: ListedSteps, number: number): ListedStep {
@@ -70,13 +97,22 @@ export function stepNumbered(steps: ListedSteps, number: number): ListedStep {
 }
 
 /** As in `step 3, cse`. */
-export function labelOf({ status, number, name }: ListedStep): string {
+export function labelOf({ status, label, name }: ListedStep): string {
   if (status === "off") return name;
-  return status === "input" ? "the input" : `step ${number}, ${name}`;
+  return status === "input" ? "the input" : `step ${label}, ${name}`;
 }
 
 export function hasIR({ status }: ListedStep): boolean {
-  return status === "input" || status === "changed" || status === "unchanged";
+  return ["input", "changed", "unchanged", "unknown"].includes(status);
+}
+
+export function isPartlyKnown({ record }: ListedStep): boolean {
+  return record?.isPartlyKnown ?? false;
+}
+
+/** 0 unless it is an inner step. */
+export function depthOf({ label }: ListedStep): number {
+  return label.split(".").length - 1;
 }
 
 export function hasFailed({ status }: ListedStep): boolean {

@@ -3,8 +3,15 @@
 import { createContext } from "preact";
 import { useCallback, useContext, useRef, useState } from "preact/hooks";
 import { useAddress, type Address, type Navigate } from "../address";
-import type { Capabilities, DiffRef, LineRef, Trace } from "../protocol";
-import { hasFailed, hasIR, isPending, stepNumbered } from "./listedSteps";
+import type { Capabilities, DiffRef, LineRef } from "../protocol";
+import {
+  hasFailed,
+  hasIR,
+  isPartlyKnown,
+  isPending,
+  stepNumbered,
+  withInnerSteps,
+} from "./listedSteps";
 import type { ListedStep, ListedSteps } from "./listedSteps";
 
 export interface ViewState {
@@ -13,6 +20,8 @@ export interface ViewState {
   address: Address;
   navigate: Navigate;
   steps: ListedSteps;
+  /** The step that `steps` are inside of. */
+  parent: ListedStep | null;
   chosen: ListedStep;
   /** The step that the user has picked to compare others with. */
   pinned: ListedStep | null;
@@ -33,40 +42,75 @@ export function useViewState(): ViewState {
   return view;
 }
 
-export function useViewStateOf(trace: Trace, steps: ListedSteps, isLost: boolean): ViewState {
+/** The two differ if an inner step is chosen. For `outer`, the step around it is the chosen one. */
+export function useViewStates(
+  steps: ListedSteps,
+  isLost: boolean,
+): { outer: ViewState; innermost: ViewState } {
   const [revealCount, setRevealCount] = useState(1);
   const reveal = useCallback(() => setRevealCount((count) => count + 1), []);
   const [address, navigate] = useAddress(reveal);
+  const page = { address, navigate, revealCount, reveal, isLost };
 
+  const holdsChosen = (step: ListedStep): boolean =>
+    withInnerSteps([step]).some(({ key }) => key === address.step);
+  const initial = useInitialStep(steps);
+  const outer = viewStateOf(page, steps, null, steps.find(holdsChosen) ?? initial);
+  let innermost = outer;
+  for (let child; (child = innermost.chosen.inner?.slice(1).find(holdsChosen));) {
+    innermost = viewStateOf(page, innermost.chosen.inner ?? steps, innermost.chosen, child);
+  }
+  return { outer, innermost };
+}
+
+interface PageState extends Pick<ViewState, "address" | "navigate" | "revealCount"> {
+  reveal: () => void;
+  isLost: boolean;
+}
+
+function viewStateOf(
+  page: PageState,
+  steps: ListedSteps,
+  parent: ListedStep | null,
+  chosen: ListedStep,
+): ViewState {
+  const { navigate, revealCount } = page;
+  const { id: trace, capabilities } = chosen.trace;
   const stepWithKey = (key: string | undefined): ListedStep | null =>
     steps.find((step) => step.key === key) ?? null;
-  const initial = useInitialStep(steps);
-  const chosen = stepWithKey(address.step) ?? initial;
-  const base = stepWithKey(address.base);
+  const base = stepWithKey(page.address.base);
   const pinned = base && hasIR(base) ? base : null;
-  const opStep = stepOfSelection(stepWithKey(address.op?.stepKey), steps, chosen);
+
+  // An op is followed only among the steps of the trace that it was selected in.
+  const opKey = page.address.op?.stepKey;
+  const own = stepWithKey(opKey);
+  const isElsewhere =
+    !own && (parent !== null || steps.some(({ key }) => opKey?.startsWith(`${key}/`)));
+  const address = isElsewhere ? { ...page.address, op: null } : page.address;
+  const opStep = stepOfSelection(own, steps, chosen);
   const selection = address.op && opStep && { step: opStep.number, line: address.op.line };
 
   const other = pinned && pinned !== chosen ? pinned.number : Math.max(chosen.number - 1, 0);
+  const isLoadable = !page.isLost && (parent === null || capabilities.holdsAllIR);
   const diffRef =
-    isLost || !(hasIR(chosen) || hasFailed(chosen))
-      ? null
-      : {
-          trace: trace.id,
+    isLoadable && (hasIR(chosen) || hasFailed(chosen))
+      ? {
+          trace,
           base: Math.min(other, chosen.number),
           step: Math.max(other, chosen.number),
           function: address.function,
-        };
+        }
+      : null;
 
   const select: ViewState["select"] = ({ step, line }, target) => {
     navigate({
       op: { stepKey: stepNumbered(steps, step).key, line, mark: "" },
       step: (target === undefined ? chosen : stepNumbered(steps, target)).key,
     });
-    reveal();
+    page.reveal();
   };
   return {
-    ...{ trace: trace.id, capabilities: trace.capabilities, address, navigate, steps },
+    ...{ trace, capabilities, address, navigate, steps, parent },
     ...{ chosen, pinned, diffRef, selection, revealCount, select },
   };
 }
@@ -82,10 +126,6 @@ function stepOfSelection(
   return steps.findLast((step) => step.number <= wanted.number && hasIR(step)) ?? null;
 }
 
-function lacksInput({ number, entry, record }: ListedStep): boolean {
-  return number === 1 && entry < 0 && record?.problems[0]?.severity === "remark";
-}
-
 /** The step that failed, or else the first that changed the IR. It stays during a rerun. */
 function useInitialStep(steps: ListedSteps): ListedStep {
   const previous = useRef<{ passes: string; index: number } | null>(null);
@@ -95,9 +135,8 @@ function useInitialStep(steps: ListedSteps): ListedStep {
   const kept = previous.current?.passes === passes ? steps[previous.current.index] : undefined;
   if (!failure && kept && kept.status !== "skipped") return kept;
 
-  // A log may lack the input of its first step, which then has nothing to show.
   const changed = steps.filter(({ status }) => status === "changed");
-  const first = failure ?? changed.find((step) => !lacksInput(step)) ?? changed[0];
+  const first = failure ?? changed.find((step) => !isPartlyKnown(step)) ?? changed[0];
   previous.current = first ? { passes, index: steps.indexOf(first) } : null;
   return first ?? steps.find(isPending) ?? steps[0];
 }

@@ -1,0 +1,32 @@
+// Which pass made an op, and from which line of the front end's source.
+
+#ifndef LENS_SERVER_CLI_ORIGINREPORT_H
+#define LENS_SERVER_CLI_ORIGINREPORT_H
+
+#include "lib/Trace/OpHistory.h"
+#include "server/support/Json.h"
+#include "server/trace/SourceFiles.h"
+#include "server/workspace/Snapshot.h"
+
+namespace lens {
+
+class OriginReport {
+public:
+  OriginReport(const SourceMap &sources, const Snapshot &file)
+      : sources(sources), file(file), sourceFiles(file.name) {}
+
+  /// One or two lines.
+  void print(OpAt op, StringRef indent, raw_ostream &os);
+  /// The fields `maker` and `source`.
+  Json toJson(OpAt op);
+
+  const SourceMap &sources;
+
+private:
+  const Snapshot &file;
+  SourceFiles sourceFiles;
+};
+
+} // namespace lens
+
+#endif
