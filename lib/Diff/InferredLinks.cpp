@@ -1,4 +1,5 @@
 #include "lib/Diff/InferredLinks.h"
+#include "lib/Diff/Replacements.h"
 #include "llvm/Support/xxhash.h"
 
 namespace lens {
@@ -37,126 +38,12 @@ void linkToWritten(const KeyedListing &printed, const Listing &written,
     ops[match.after].source = written.ops[match.before].name.begin;
 }
 
-/// Pairs the lines whose key occurs once on each side, among those that are
-/// not linked yet.
-static std::vector<Match> matchUniqueKeys(KeyPair keys,
-                                          ArrayRef<Id> successorOf,
-                                          ArrayRef<Id> predecessorOf) {
-  constexpr Id repeated = noId - 1;
-  DenseMap<Key, Match> lines;
-  auto record = [&](ArrayRef<Key> side, ArrayRef<Id> links,
-                    uint32_t Match::*member) {
-    for (auto [line, key] : llvm::enumerate(side)) {
-      if (links[line] != noId)
-        continue;
-      // DenseMap reserves the largest keys.
-      Match &entry = lines.try_emplace(key >> 1, noId, noId).first->second;
-      entry.*member = entry.*member == noId ? line : repeated;
-    }
-  };
-  record(keys.before, successorOf, &Match::before);
-  record(keys.after, predecessorOf, &Match::after);
-
-  std::vector<Match> matches;
-  for (Match match : lines.values())
-    if (match.before < repeated && match.after < repeated)
-      matches.push_back(match);
-  return matches;
-}
-
-LineMatches matchByText(const KeyedListing &before, const KeyedListing &after,
-                        ArrayRef<Match> known) {
-  std::vector<Id> successorOf(before.lineCount(), noId);
-  std::vector<Id> predecessorOf(after.lineCount(), noId);
-  auto link = [&](ArrayRef<Match> matches) {
-    for (Match match : matches) {
-      successorOf[match.before] = match.after;
-      predecessorOf[match.after] = match.before;
-    }
-  };
-  auto lineOfParent = [](const KeyedListing &listing, unsigned line) {
-    Id op = listing.owner[line];
-    if (op == noId || listing.ops[op].parent == noId)
-      return noId;
-    return listing.text.lineOf(listing.ops[listing.ops[op].parent].range.begin);
-  };
-
-  link(known);
-  LineMatches matches;
-  matches.moved = matchUniqueKeys({before.lineage, after.lineage}, successorOf,
-                                  predecessorOf);
-  link(matches.moved);
-  llvm::append_range(matches.moved, known);
-  // No looser key may part these pairs. Those that left their parent must not
-  // align at all, or a loop would seem to move past the ops hoisted out of it.
-  std::array keysBefore = {before.lineage, before.shape, before.role};
-  std::array keysAfter = {after.lineage, after.shape, after.role};
-  for (Match match : matches.moved) {
-    Id from = lineOfParent(before, match.before);
-    Id to = lineOfParent(after, match.after);
-    bool hasLeftParent = from != noId && to != noId &&
-                         successorOf[from] != noId &&
-                         predecessorOf[to] != noId && successorOf[from] != to;
-    Key key = llvm::hash_value(match.before);
-    for (auto [levelBefore, levelAfter] : llvm::zip(keysBefore, keysAfter)) {
-      levelBefore[match.before] = key;
-      levelAfter[match.after] = hasLeftParent ? ~key : key;
-    }
-  }
-  matches.inOrder = align({{keysBefore[0], keysAfter[0]},
-                           {keysBefore[1], keysAfter[1]},
-                           {keysBefore[2], keysAfter[2]}});
-  link(matches.inOrder);
-  // These ops have moved, and had an operand replaced.
-  for (Match match :
-       matchUniqueKeys({before.shape, after.shape}, successorOf, predecessorOf))
-    if (before.startsOp(match.before) &&
-        before.ops[before.owner[match.before]].firstRegion == noId)
-      matches.moved.push_back(match);
-  return matches;
-}
-
 namespace {
-
-/// One side of a diff, by `OpIndex`.
-struct PrintedOps {
-  explicit PrintedOps(const KeyedListing &listing)
-      : listing(listing), links(listPrintedOps(listing)),
-        indexOfLine(listing.lineCount(), noId) {
-    for (auto [index, link] : llvm::enumerate(links))
-      indexOfLine[link.line] = index;
-  }
-
-  Id syntaxOf(OpIndex op) const { return listing.owner[links[op].line]; }
-  StringRef nameOf(OpIndex op) const { return listing.opName(syntaxOf(op)); }
-  bool hasResults(OpIndex op) const {
-    return listing.text.str()[listing.ops[syntaxOf(op)].range.begin] == '%';
-  }
-  OpIndex indexOf(Id syntax) const {
-    return syntax == noId ? noId
-                          : indexOfLine[listing.text.lineOf(
-                                listing.ops[syntax].range.begin)];
-  }
-  OpIndex parentOf(OpIndex op) const {
-    return indexOf(listing.ops[syntaxOf(op)].parent);
-  }
-  /// For each value on its first line, the op whose result that is, or `noId`.
-  SmallVector<OpIndex> producersOf(OpIndex op) const;
-  /// Equal for ops with one known location.
-  std::optional<Key> locationOf(OpIndex op) const;
-  /// What an op without operands and regions has between its name and its type.
-  std::optional<StringRef> constantOf(OpIndex op) const;
-
-  const KeyedListing &listing;
-  std::vector<OpLink> links;
-  std::vector<OpIndex> indexOfLine;
-};
 
 class LinkGuesser {
 public:
   LinkGuesser(const KeyedListing &old, const KeyedListing &current)
-      : before(old), after(current), isTaken(before.links.size()),
-        lastUsers(after.links.size()) {}
+      : before(old), after(current), isTaken(before.links.size()) {}
 
   void guess(const Diff &diff);
   void linkKnown(ArrayRef<Id> sources);
@@ -167,11 +54,11 @@ private:
   void keepMatched(const Diff &diff);
   void linkByLocations();
   void linkByUsers();
-  std::vector<OpIndex> erasedIn(ArrayRef<Row> rows) const;
-  std::vector<OpIndex> createdIn(ArrayRef<Row> rows) const;
-  std::vector<Range> groupInRuns(ArrayRef<OpIndex> created,
-                                 ArrayRef<OpIndex> erased) const;
-  void linkInHunk(ArrayRef<Row> rows);
+  void countSurplus(const Diff &diff);
+  bool isReliable(OpIndex source, OpIndex op) const;
+  bool isAnchor(const Row &row) const;
+  void linkInGaps(const Diff &diff);
+  void linkInGap(const Diff &diff, ArrayRef<Row> rows);
   void linkToUsers();
   void link(OpIndex op, OpIndex source);
   bool isOtherConstant(OpIndex source, OpIndex op) const;
@@ -181,54 +68,11 @@ private:
   PrintedOps after;
   /// By the ops before: whether one is still there.
   std::vector<bool> isTaken;
-  /// By the ops after. It is 0 for one without users.
-  std::vector<OpIndex> lastUsers;
+  /// How many more ops have each lineage, shape or role than before.
+  DenseMap<Key, int> surplus;
 };
 
 } // namespace
-
-SmallVector<OpIndex> PrintedOps::producersOf(OpIndex op) const {
-  SmallVector<OpIndex> producers;
-  unsigned line = links[op].line;
-  for (Id id :
-       llvm::seq(listing.firstName[line], listing.firstName[line + 1])) {
-    const Name &name = listing.names[id];
-    if (name.kind != NameKind::Value || !name.isUse())
-      continue;
-    bool isResult = name.definition != noId &&
-                    listing.names[name.definition].role == NameRole::Definition;
-    producers.push_back(
-        isResult ? indexOfLine[listing.lineOfName[name.definition]] : noId);
-  }
-  return producers;
-}
-
-std::optional<Key> PrintedOps::locationOf(OpIndex op) const {
-  const Text &text = listing.text;
-  Offset end = listing.ops[syntaxOf(op)].range.end;
-  StringRef line = text[{text.line(text.lineOf(end - 1)).begin, end}];
-  StringRef location = line.rsplit(" loc(").second;
-  if (!location.consume_back(")"))
-    return std::nullopt;
-  if (Id name = listing.nameAt(text.rangeOf(location).begin);
-      name != noId && listing.names[name].definition != noId) {
-    unsigned definition = listing.lineOfName[listing.names[name].definition];
-    if (text[text.line(definition)].ends_with("loc(unknown)"))
-      return std::nullopt;
-    return listing.keyOfAlias(name);
-  }
-  if (location == "unknown")
-    return std::nullopt;
-  return llvm::xxh3_64bits(location);
-}
-
-std::optional<StringRef> PrintedOps::constantOf(OpIndex op) const {
-  const OpSyntax &syntax = listing.ops[syntaxOf(op)];
-  StringRef rest = listing.text[{syntax.name.end, syntax.range.end}];
-  if (syntax.firstRegion != noId || rest.contains('%'))
-    return std::nullopt;
-  return rest.split(" loc(").first.split(" : ").first;
-}
 
 void LinkGuesser::link(OpIndex op, OpIndex source) {
   if (!isLinked(op) && source != noId)
@@ -242,11 +86,49 @@ void LinkGuesser::linkKnown(ArrayRef<Id> sources) {
       link = {link.line, source, noId, Origin::Created};
 }
 
+/// Each tells ops apart more coarsely. DenseMap reserves the largest keys.
+static std::array<Key, 3> keysOf(const KeyedListing &listing, unsigned line) {
+  return {listing.lineage[line] >> 1, listing.shape[line] >> 1,
+          listing.role[line] >> 1};
+}
+
+void LinkGuesser::countSurplus(const Diff &diff) {
+  for (const Row &row : diff.rows) {
+    if (row.kind == RowKind::Same)
+      continue;
+    if (row.before != noId && before.indexOfLine[row.before] != noId)
+      for (Key key : keysOf(before.listing, row.before))
+        --surplus[key];
+    if (row.after != noId && after.indexOfLine[row.after] != noId)
+      for (Key key : keysOf(after.listing, row.after))
+        ++surplus[key];
+  }
+}
+
+/// An op may only happen to look like an old one, if it is in a new region or
+/// if the step made more of its kind.
+bool LinkGuesser::isReliable(OpIndex source, OpIndex op) const {
+  for (auto [old, key] :
+       llvm::zip(keysOf(before.listing, before.links[source].line),
+                 keysOf(after.listing, after.links[op].line)))
+    if (old == key) {
+      if (surplus.lookup(key) > 0)
+        return false;
+      break;
+    }
+  OpIndex from = before.parentOf(source);
+  OpIndex to = after.parentOf(op);
+  return from == noId || to == noId || isLinked(to) ||
+         mnemonicOf(before.nameOf(from)) == mnemonicOf(after.nameOf(to)) ||
+         before.listing.lineage[before.links[source].line] ==
+             after.listing.lineage[after.links[op].line];
+}
+
 void LinkGuesser::keepMatched(const Diff &diff) {
   for (auto [op, link] : llvm::enumerate(after.links)) {
     Id line = diff.lineBefore(link.line);
     OpIndex source = line == noId ? noId : before.indexOfLine[line];
-    if (source == noId)
+    if (source == noId || !(after.isCast(op) || isReliable(source, op)))
       continue;
     // A function is matched by its symbol, even if it is of another dialect.
     isTaken[source] = before.nameOf(source) == after.nameOf(op);
@@ -260,7 +142,7 @@ void LinkGuesser::linkByLocations() {
   constexpr OpIndex shared = noId - 1;
   std::unordered_map<Key, OpIndex> erased;
   std::unordered_map<Key, OpIndex> kept;
-  for (OpIndex op : llvm::seq<OpIndex>(before.links.size()))
+  for (OpIndex op : before.indices())
     if (std::optional<Key> location = before.locationOf(op)) {
       auto [entry, isNew] =
           (isTaken[op] ? kept : erased).emplace(*location, op);
@@ -269,7 +151,7 @@ void LinkGuesser::linkByLocations() {
     }
   if (erased.empty() && kept.empty())
     return;
-  for (OpIndex op : llvm::seq<OpIndex>(after.links.size()))
+  for (OpIndex op : after.indices())
     if (std::optional<Key> location =
             isLinked(op) ? std::nullopt : after.locationOf(op)) {
       auto &sources = erased.contains(*location) ? erased : kept;
@@ -280,150 +162,119 @@ void LinkGuesser::linkByLocations() {
 }
 
 void LinkGuesser::linkByUsers() {
-  for (OpIndex user : llvm::reverse(llvm::seq<OpIndex>(after.links.size()))) {
+  for (OpIndex user : after.indices()) {
     const OpLink &own = after.links[user];
-    if (own.source == noId)
+    if (own.origin != Origin::Kept || after.isCast(user))
       continue;
-    SmallVector<OpIndex> producers = after.producersOf(user);
-    SmallVector<OpIndex> oldProducers = before.producersOf(own.source);
-    if (own.origin != Origin::Kept || producers.size() != oldProducers.size())
+    ArrayRef<Operand> operands = after.operandsOf(user);
+    ArrayRef<Operand> oldOperands = before.operandsOf(own.source);
+    if (operands.size() != oldOperands.size())
       continue;
-    for (auto [producer, old] : llvm::zip(producers, oldProducers))
-      if (producer != noId && old != noId && !isTaken[old])
-        link(producer, old);
+    for (auto [operand, old] : llvm::zip(operands, oldOperands))
+      if (operand.isResult && old.isResult && !isTaken[old.producer])
+        link(operand.producer, old.producer);
   }
 }
 
-/// An op that is only used by a new op was most likely made with it.
+/// Constants, globals and casts are made for the first op that needs them.
+/// But a cast right after an op that has changed gives back its old type.
 void LinkGuesser::linkToUsers() {
-  for (OpIndex user : llvm::reverse(llvm::seq<OpIndex>(after.links.size())))
-    for (OpIndex producer : after.producersOf(user))
-      if (producer != noId)
-        link(producer, after.links[user].source);
-}
-
-/// `arith.addi` is lowered to `llvm.add`, and `arith.mulf` to `llvm.fmul`.
-static Key stemOf(StringRef name) {
-  StringRef stem = mnemonicOf(name);
-  for (StringRef root : {"add", "sub", "mul", "div", "rem", "cmp", "neg", "ext",
-                         "trunc", "min", "max"})
-    if (stem.contains_insensitive(root))
-      return llvm::hash_value(root);
-  return llvm::hash_value(stem.take_front(4).lower());
-}
-
-/// The ops that are gone from a hunk. What stands where a region ended was made
-/// for the op that had the region.
-std::vector<OpIndex> LinkGuesser::erasedIn(ArrayRef<Row> rows) const {
-  std::vector<OpIndex> erased;
-  for (const Row &row : rows) {
-    OpIndex op = row.before == noId
-                     ? noId
-                     : before.indexOf(before.listing.owner[row.before]);
-    if (op != noId && mnemonicOf(before.nameOf(op)) == "yield")
-      op = before.parentOf(op);
-    if (op != noId && !isTaken[op] && (erased.empty() || erased.back() != op))
-      erased.push_back(op);
+  auto hasChanged = [&](OpIndex op) {
+    const OpLink &own = after.links[op];
+    return own.source != noId &&
+           after.listing.shape[own.line] !=
+               before.listing.shape[before.links[own.source].line];
+  };
+  for (OpIndex op : llvm::reverse(after.indices())) {
+    for (const Operand &operand : after.operandsOf(op))
+      if (operand.isResult && operand.producer + 1 == op &&
+          hasChanged(operand.producer))
+        link(op, after.links[operand.producer].source);
+    if (OpIndex user = after.users[op].first; user != noId)
+      link(op, after.links[user].source);
   }
-  return erased;
 }
 
-std::vector<OpIndex> LinkGuesser::createdIn(ArrayRef<Row> rows) const {
+/// Whether the row has a line of an op that stays, and so ends a gap.
+bool LinkGuesser::isAnchor(const Row &row) const {
+  if (row.before == noId || row.after == noId)
+    return false;
+  OpIndex source = before.indexOf(before.listing.owner[row.before]);
+  OpIndex op = after.indexOf(after.listing.owner[row.after]);
+  return op != noId && source != noId && after.links[op].source == source &&
+         !after.isCast(op);
+}
+
+void LinkGuesser::linkInGaps(const Diff &diff) {
+  for (ArrayRef<Row> rest = diff.rows; !rest.empty();) {
+    ArrayRef<Row> gap =
+        rest.take_until([&](const Row &row) { return isAnchor(row); });
+    if (!gap.empty())
+      linkInGap(diff, gap);
+    rest = rest.drop_front(std::min(gap.size() + 1, rest.size()));
+  }
+}
+
+void LinkGuesser::linkInGap(const Diff &diff, ArrayRef<Row> rows) {
+  std::vector<ErasedOp> erased;
   std::vector<OpIndex> created;
-  for (const Row &row : rows)
+  for (const Row &row : rows) {
     if (OpIndex op = row.after == noId ? noId : after.indexOfLine[row.after];
-        op != noId && after.links[op].origin != Origin::Kept)
+        op != noId && after.links[op].origin != Origin::Kept &&
+        !after.isCast(op))
       created.push_back(op);
-  return created;
-}
-
-/// A pattern puts its ops side by side, and only the last is used from outside.
-/// That one is often named like the op that it replaces.
-std::vector<Range> LinkGuesser::groupInRuns(ArrayRef<OpIndex> created,
-                                            ArrayRef<OpIndex> erased) const {
-  std::unordered_map<Key, ptrdiff_t> surplus;
-  for (OpIndex op : created)
-    ++surplus[stemOf(after.nameOf(op))];
-  for (OpIndex op : erased)
-    --surplus[stemOf(before.nameOf(op))];
-  std::vector<Range> runs;
-  for (OpIndex op : llvm::reverse(created)) {
-    bool joinsRun =
-        !runs.empty() && runs.back().begin == op + 1 &&
-        lastUsers[op] < runs.back().end && after.hasResults(op) &&
-        surplus[stemOf(after.nameOf(op))] > 0 &&
-        after.locationOf(op) == after.locationOf(op + 1) &&
-        (!isLinked(op) ||
-         after.links[op].source == after.links[runs.back().end - 1].source);
-    if (joinsRun)
-      runs.back().begin = op;
-    else
-      runs.push_back({op, op + 1});
+    if (row.before == noId)
+      continue;
+    const KeyedListing &old = before.listing;
+    OpIndex op = before.indexOf(old.owner[row.before]);
+    if (op != noId && !isTaken[op] && !before.isCast(op) &&
+        (erased.empty() || erased.back().op != op ||
+         old.text[old.text.line(row.before)].ltrim().starts_with('}')))
+      erased.push_back({op, before.links[op].line != row.before});
   }
-  std::ranges::reverse(runs);
-  return runs;
-}
-
-void LinkGuesser::linkInHunk(ArrayRef<Row> rows) {
-  std::vector<OpIndex> erased = erasedIn(rows);
-  std::vector<Range> runs = groupInRuns(createdIn(rows), erased);
-  if (erased.empty() || runs.empty())
+  if (erased.empty() || created.empty())
     return;
 
-  using KeyLevels = std::array<std::vector<Key>, 4>;
-  auto addKeys = [](KeyLevels &keys, const PrintedOps &side, OpIndex op,
-                    Key identity) {
-    keys[0].push_back(identity);
-    keys[1].push_back(side.locationOf(op).value_or(identity));
-    keys[2].push_back(llvm::hash_value(mnemonicOf(side.nameOf(op))));
-    keys[3].push_back(stemOf(side.nameOf(op)));
-  };
-  KeyLevels oldKeys;
-  KeyLevels newKeys;
-  for (OpIndex op : erased)
-    addKeys(oldKeys, before, op, op);
-  for (Range run : runs) {
-    OpIndex last = run.end - 1;
-    addKeys(newKeys, after, last,
-            isLinked(last) ? after.links[last].source : ~Key{last});
-  }
-  std::vector<Match> matches = align({{oldKeys[0], newKeys[0]},
-                                      {oldKeys[1], newKeys[1]},
-                                      {oldKeys[2], newKeys[2]},
-                                      {oldKeys[3], newKeys[3]}});
-  matches.push_back({static_cast<uint32_t>(erased.size()),
-                     static_cast<uint32_t>(runs.size())});
-
-  auto linkRun = [&](size_t run, size_t source) {
-    link(runs[run].end - 1, erased[std::min(source, erased.size() - 1)]);
-    for (OpIndex op : llvm::seq(runs[run].begin, runs[run].end))
-      link(op, after.links[runs[run].end - 1].source);
-  };
-  // Between two matches, the runs are shared out evenly.
-  Match next{0, 0};
-  for (Match match : matches) {
-    for (size_t run : llvm::seq(next.after, match.after))
-      linkRun(run,
-              next.before + ((run - next.after) * (match.before - next.before) /
-                             (match.after - next.after)));
-    if (match.after < runs.size())
-      linkRun(match.after, match.before);
-    next = {match.before + 1, match.after + 1};
+  std::vector<OpIndex> sources =
+      findReplaced({diff, before, after, erased, created});
+  // Where a link is known better, it goes for the ops that lead up to it too.
+  llvm::SmallDenseMap<OpIndex, OpIndex> overruled;
+  for (auto [op, source] :
+       llvm::zip(llvm::reverse(created), llvm::reverse(sources))) {
+    OpIndex user = after.users[op].first;
+    if (user != noId)
+      if (auto found = overruled.find(user);
+          found != overruled.end() && found->second == source)
+        link(op, after.links[user].source);
+    if (source == noId)
+      continue;
+    // Users may have been given a value that was there before.
+    auto isNamedLike = [&](OpIndex old) {
+      return mnemonicOf(before.nameOf(old)) == mnemonicOf(after.nameOf(op));
+    };
+    if (isLinked(op) && isNamedLike(source) &&
+        !isNamedLike(after.links[op].source) && !after.locationOf(op))
+      after.links[op].source = source;
+    link(op, source);
+    if (after.links[op].source != source)
+      overruled[op] = source;
+    else if (!isTaken[source] &&
+             diff.lineBefore(after.links[op].line) != noId &&
+             before.nameOf(source) == after.nameOf(op)) {
+      after.links[op].origin = Origin::Kept;
+      isTaken[source] = true;
+    }
   }
 }
 
 void LinkGuesser::guess(const Diff &diff) {
-  for (OpIndex user : llvm::seq<OpIndex>(after.links.size()))
-    for (OpIndex producer : after.producersOf(user))
-      if (producer != noId)
-        lastUsers[producer] = user;
+  countSurplus(diff);
   keepMatched(diff);
   linkByLocations();
   linkByUsers();
-  for (Hunk hunk : diff.hunks())
-    linkInHunk(ArrayRef(diff.rows).slice(hunk.begin, hunk.end - hunk.begin));
+  linkInGaps(diff);
   linkToUsers();
-  for (OpIndex op : llvm::seq<OpIndex>(after.links.size()))
+  for (OpIndex op : after.indices())
     if (OpIndex parent = after.parentOf(op);
         parent != noId && after.links[parent].origin == Origin::Inferred)
       link(op, after.links[parent].source);
@@ -456,7 +307,7 @@ void LinkGuesser::fillGaps() {
       link = {link.line};
     if (take(link.source, op))
       known.push_back({before.links[link.source].line, link.line});
-    else if (!isLinked(op) || after.producersOf(op).empty())
+    else if (!isLinked(op) || !after.usesValues(op))
       open.push_back(op);
   }
   if (open.empty())
@@ -477,7 +328,7 @@ void LinkGuesser::fillGaps() {
 
   // The rest may have moved. Of equal ops in a function, the first survives.
   std::unordered_map<Key, SmallVector<OpIndex, 1>> erased;
-  for (OpIndex op : llvm::reverse(llvm::seq<OpIndex>(before.links.size())))
+  for (OpIndex op : llvm::reverse(before.indices()))
     if (!isTaken[op])
       erased[before.listing.lineage[before.links[op].line]].push_back(op);
   for (OpIndex op : open)

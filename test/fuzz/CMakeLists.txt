@@ -18,7 +18,8 @@ file(GLOB log RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/lib/Log/*.cpp)
 add_fuzzer(fuzz-log test/fuzz/LogFuzzer.cpp lib/Diff/Align.cpp lib/Diff/Diff.cpp
   lib/Diff/Identity.cpp lib/Diff/KeyedListing.cpp lib/Support/Strings.cpp lib/Tool/ToolHelp.cpp
-  lib/Tool/ToolMessages.cpp lib/Diff/InferredLinks.cpp ${log} ${syntax})
+  lib/Tool/ToolMessages.cpp lib/Diff/InferredLinks.cpp lib/Diff/PrintedOps.cpp
+  lib/Diff/Replacements.cpp lib/Diff/TextMatches.cpp ${log} ${syntax})
 add_fuzzer(fuzz-messages test/fuzz/MessageFuzzer.cpp lib/Support/Strings.cpp
   lib/Syntax/Text.cpp server/support/Json.cpp server/lsp/Connection.cpp server/lsp/Convert.cpp)
 
