@@ -46,10 +46,7 @@ static Json compare(const Trace &live, const Trace &log, const Text &file) {
   };
   // A log may lack the input, or the last result.
   auto isKnown = [&](size_t step) {
-    return llvm::none_of(log.steps[(*numbers)[step]].outcome.diagnostics,
-                         [](const Diagnostic &diagnostic) {
-                           return diagnostic.message.starts_with("the log");
-                         });
+    return log.steps[(*numbers)[step]].outcome.status != StepStatus::Unknown;
   };
   for (size_t step : llvm::seq<size_t>(1, live.ended + 1)) {
     const TracedStep &exact = live.steps[step];
