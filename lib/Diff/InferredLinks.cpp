@@ -52,6 +52,7 @@ public:
 
 private:
   void keepMatched(const Diff &diff);
+  void keepOperandsOfKept();
   void linkByLocations();
   void linkByUsers();
   void countSurplus(const Diff &diff);
@@ -134,6 +135,28 @@ void LinkGuesser::keepMatched(const Diff &diff) {
     isTaken[source] = before.nameOf(source) == after.nameOf(op);
     link.source = source;
     link.origin = isTaken[source] ? Origin::Kept : Origin::Inferred;
+  }
+}
+
+/// An op that stays goes on using the same ops, however many of their kind the
+/// step has made.
+void LinkGuesser::keepOperandsOfKept() {
+  for (OpIndex user : llvm::reverse(after.indices())) {
+    const OpLink &own = after.links[user];
+    if (own.origin != Origin::Kept || after.isCast(user))
+      continue;
+    for (auto [operand, old] :
+         llvm::zip(after.operandsOf(user), before.operandsOf(own.source))) {
+      if (!operand.isResult || !old.isResult || isLinked(operand.producer) ||
+          isTaken[old.producer])
+        continue;
+      OpLink &link = after.links[operand.producer];
+      if (after.listing.shape[link.line] !=
+          before.listing.shape[before.links[old.producer].line])
+        continue;
+      link = {link.line, old.producer, noId, Origin::Kept};
+      isTaken[old.producer] = true;
+    }
   }
 }
 
@@ -270,6 +293,7 @@ void LinkGuesser::linkInGap(const Diff &diff, ArrayRef<Row> rows) {
 void LinkGuesser::guess(const Diff &diff) {
   countSurplus(diff);
   keepMatched(diff);
+  keepOperandsOfKept();
   linkByLocations();
   linkByUsers();
   linkInGaps(diff);

@@ -36,6 +36,19 @@ OpKey keyOfLine(StringRef line) {
   return {opNameOnLine(line).str(), hasSymbol ? symbolOnLine(line) : ""};
 }
 
+OpKey definitionOn(StringRef line) {
+  line = line.ltrim();
+  if (!line.ends_with('{') || line.starts_with('%'))
+    return {};
+  OpKey key = keyOfLine(line);
+  return key.name.empty() || key.symbol.empty() ? OpKey() : key;
+}
+
+bool definesAlias(StringRef line) {
+  return (line.starts_with('#') || line.starts_with('!')) &&
+         line.drop_until(llvm::isSpace).starts_with(" = ");
+}
+
 /// Takes `('func.func' operation: @f)` off the end.
 static std::optional<OpKey> takeSubject(StringRef &text) {
   size_t start = text.take_front(text.find("' operation")).rfind(" ('");
@@ -68,6 +81,10 @@ std::optional<Banner> parseBanner(StringRef line) {
     return std::nullopt;
   StringRef lead = line.take_front(start);
   StringRef text = line.drop_front(start + title.size());
+  // The names of passes and ops are in lower case.
+  std::string lowered;
+  if (llvm::none_of(text, llvm::isLower))
+    text = lowered = text.lower();
   if (!lead.consume_back("// -----//") && !lead.consume_back("// ***") &&
       !lead.consume_back("***"))
     return std::nullopt;

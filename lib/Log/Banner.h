@@ -13,6 +13,8 @@ struct OpKey {
   /// Without `@`, quotes and escapes. It may be empty.
   std::string symbol;
 
+  bool isFunction() const { return StringRef(name).contains("func"); }
+
   auto operator<=>(const OpKey &) const = default;
 };
 
@@ -23,6 +25,9 @@ constexpr StringLiteral moduleOpName = "builtin.module";
 OpKey keyOfLine(StringRef line);
 StringRef opNameOnLine(StringRef line);
 std::string symbolOnLine(StringRef line);
+/// The op of a line, if it defines a symbol and has a body.
+OpKey definitionOn(StringRef line);
+bool definesAlias(StringRef line);
 
 struct Banner {
   bool isBefore = false;

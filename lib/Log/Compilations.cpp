@@ -14,15 +14,6 @@ constexpr size_t maxSampleBytes = 1 << 20;
 constexpr size_t passesOfRestart = 8;
 constexpr size_t maxNamedFunctions = 3;
 
-/// The op of a line, if it is one that defines a symbol.
-static OpKey definitionOn(StringRef line) {
-  line = line.ltrim();
-  if (!line.ends_with('{') || line.starts_with('%'))
-    return {};
-  OpKey key = keyOfLine(line);
-  return key.name.empty() || key.symbol.empty() ? OpKey() : key;
-}
-
 namespace {
 
 struct Sample {
@@ -91,7 +82,13 @@ private:
     return dump.top.name == moduleOpName &&
            (dump.looksOutermost || !marksOutermost || &dump == &dumps.back());
   }
-  bool restartsPipeline(size_t id) const;
+  /// How many passes repeat the start of the compilation, from this dump on.
+  size_t countRepeatedPasses(size_t id) const;
+  /// Whether it is the input of a pass, and the dump before is a result.
+  bool followsResult(size_t id) const {
+    return hasInputs && lastModuleId + 1 == id && dumps[id].banner.isBefore &&
+           !dumps[id - 1].banner.isBefore && hasWholeModule(dumps[id]);
+  }
   bool isInLastModule(const OpKey &op) const;
   bool isNewProgram(size_t id, const Sample &sample) const;
 
@@ -107,6 +104,8 @@ private:
   size_t lastModuleId = 0;
   /// Whether the dump before has a whole module.
   bool followsModule = false;
+  /// Whether some input has been the same as the result before it.
+  bool hasAdjacentPasses = false;
 };
 
 } // namespace
@@ -124,12 +123,14 @@ static std::vector<StringRef> firstPassesOf(ArrayRef<Dump> dumps,
   return {passes.begin(), passes.end()};
 }
 
-bool Splitter::restartsPipeline(size_t id) const {
+size_t Splitter::countRepeatedPasses(size_t id) const {
   if (dumps[id].banner.pass != dumps[first].banner.pass)
-    return false;
+    return 0;
   std::vector<StringRef> passes =
       firstPassesOf(dumps.slice(first, id - first), passesOfRestart);
-  return passes == firstPassesOf(dumps.drop_front(id), passes.size());
+  return passes == firstPassesOf(dumps.drop_front(id), passes.size())
+             ? passes.size()
+             : 0;
 }
 
 bool Splitter::isInLastModule(const OpKey &op) const {
@@ -149,14 +150,22 @@ bool Splitter::isNewProgram(size_t id, const Sample &sample) const {
       (hasWholeModule(dumps[id]) || !isInLastModule(dumps[id].top)))
     return true;
   // A pass may rename all functions, or lower all ops, but seldom does both.
-  if (hasWholeModule(dumps[id]) && hasOtherSymbols && toLast < 0.3)
+  // Nothing is renamed between two adjacent passes, or after a failure.
+  bool hasGap = followsResult(id) && hasAdjacentPasses && toLast < 1;
+  if (hasWholeModule(dumps[id]) && hasOtherSymbols &&
+      (toLast < 0.3 || hasGap || dumps[id - 1].banner.hasFailed))
     return true;
-  if (!restartsPipeline(id))
+
+  size_t repeated = countRepeatedPasses(id);
+  if (repeated == 0)
     return false;
-  if (!hasWholeModule(dumps[id]) || !hasWholeModule(dumps[first]))
+  if (!hasWholeModule(dumps[id]) || !hasWholeModule(dumps[first]) ||
+      hasOtherSymbols || hasGap ||
+      similarityOf(firstSample->lines, sample.lines) > toLast)
     return true;
-  return hasOtherSymbols || toLast < 0.5 ||
-         similarityOf(firstSample->lines, sample.lines) > toLast;
+  // Passes that run again on their own result change little. But a log of one
+  // pass alone lacks all that ran in between.
+  return repeated > 1 ? toLast < 0.8 : toLast < 0.5 && !followsResult(id);
 }
 
 bool Splitter::startsCompilation(size_t id) {
@@ -174,7 +183,10 @@ bool Splitter::startsCompilation(size_t id) {
 
   Sample sample(log, dump);
   bool starts = id == 0 || (mayStart && isNewProgram(id, sample));
+  hasAdjacentPasses |=
+      lastModule && followsResult(id) && sample.lines == lastModule->lines;
   if (starts) {
+    hasAdjacentPasses = false;
     first = id;
     firstSample = sample;
     lastModule.reset();
@@ -212,8 +224,7 @@ std::string nameOfCompilation(StringRef ir) {
       continue;
     if (fallback == "module")
       fallback = key.symbol;
-    if (!StringRef(key.name).contains("func") ||
-        line.split('@').first.contains(" private "))
+    if (!key.isFunction() || line.split('@').first.contains(" private "))
       continue;
     if (names.size() == maxNamedFunctions)
       return llvm::join(names, ", ") + ", …";

@@ -1,42 +1,49 @@
 #include "lib/Log/ConsoleReproducer.h"
 #include "lib/Log/Banner.h"
+#include "lib/Log/LinePrefix.h"
 #include "lib/Support/Strings.h"
 
 namespace lens {
 
-static bool isBlankOrAlias(StringRef line) {
-  return line.trim().empty() ||
-         (StringRef("#!").contains(line.front()) && line.contains(" = "));
+/// Whether a file of IR could have this line outside of a module.
+static bool looksLikeIR(StringRef line) {
+  return line.trim().empty() || StringRef(" \t%\"^{}").contains(line.front()) ||
+         line.starts_with("//") || line.starts_with("#-}") ||
+         definesAlias(line) || !opNameOnLine(line.rtrim()).empty();
 }
 
 std::optional<std::string> isolateReproducer(StringRef text) {
-  size_t resource = findFast(text, "mlir_reproducer");
+  size_t resource = findFast(text, "mlir_reproducer:");
   if (resource == StringRef::npos || looksLikeBytecode(text))
     return std::nullopt;
+  StringRef lead = text.take_front(resource).rsplit("{-#").first;
+  StringRef prefix = lead.substr(lead.rfind('\n') + 1);
+  size_t end = lead.count('\n');
   text.consume_front("\xEF\xBB\xBF");
-  SmallVector<StringRef> lines(llvm::split(text, '\n'));
-  size_t begin = text.take_front(resource).count('\n');
-  size_t end = begin;
+  SmallVector<StringRef> lines;
+  for (StringRef line : llvm::split(text, '\n'))
+    lines.push_back(dropLinePrefix(line, prefix));
+
+  auto startsModule = [&](size_t line) {
+    return opNameOnLine(lines[line].rtrim()) == moduleOpName;
+  };
+  size_t begin = end;
+  while (begin > 0 && !startsModule(begin))
+    --begin;
   while (end < lines.size() && !lines[end].starts_with("#-}"))
     ++end;
-  while (begin > 0 && opNameOnLine(lines[begin].rtrim()) != moduleOpName)
-    --begin;
-  if (end++ == lines.size() ||
-      opNameOnLine(lines[begin].rtrim()) != moduleOpName)
+  if (end++ == lines.size() || !startsModule(begin))
     return std::nullopt;
-  while (begin > 0 && isBlankOrAlias(lines[begin - 1]))
+  while (begin > 0 &&
+         (lines[begin - 1].trim().empty() || definesAlias(lines[begin - 1])))
     --begin;
 
-  // A file of IR may have comments and other ops there, too.
-  bool hasOutput = false;
+  bool hasOutput = !prefix.trim().empty();
   for (auto [index, line] : llvm::enumerate(lines)) {
-    if ((begin <= index && index < end) || line.trim().empty())
-      continue;
-    if (line.starts_with("// RUN:") ||
-        (line.rtrim().ends_with('{') && !opNameOnLine(line).empty()))
+    if (line.starts_with("// RUN:"))
       return std::nullopt;
-    hasOutput |= !line.ltrim().starts_with("//");
-    line = "";
+    if (index < begin || index >= end)
+      hasOutput |= !looksLikeIR(std::exchange(line, ""));
   }
   return hasOutput ? std::optional(llvm::join(lines, "\n")) : std::nullopt;
 }

@@ -1,4 +1,5 @@
 #include "lib/Log/DumpAliases.h"
+#include "lib/Log/Banner.h"
 
 namespace lens {
 
@@ -45,23 +46,19 @@ static void appendRenamed(StringRef line,
   result += rest;
 }
 
-static bool isDefinition(StringRef line) {
-  return line.starts_with('#') ? line != "#-}" : line.starts_with('!');
-}
-
 DumpAliases::Spellings DumpAliases::readDefinitions(
     StringRef dump, function_ref<Id(StringRef, StringRef, bool)> idOf) const {
   Spellings spellings;
   bool precedesOps = true;
   for (StringRef line : llvm::split(dump, '\n')) {
-    if (!isDefinition(line)) {
+    if (!definesAlias(line)) {
       precedesOps = false;
       continue;
     }
     auto [name, text] = line.split(" = ");
     std::string value;
     appendRenamed(text, spellings, value);
-    if (hasLocalScope && value.starts_with("loc(") &&
+    if (hasLocalScope && value.starts_with("loc(") && value.ends_with(")") &&
         value.size() <= maxSpelledOutBytes)
       spellings[name] = StringRef(value).drop_front(4).drop_back();
     else if (Id id = idOf(name, value, precedesOps); id != noId)
@@ -142,7 +139,7 @@ std::string DumpAliases::normalize(std::string dump) const {
   std::string renamed;
   result.reserve(dump.size());
   for (StringRef line : llvm::split(StringRef(dump).rtrim('\n'), '\n')) {
-    if (isDefinition(line))
+    if (definesAlias(line))
       continue;
     if (hasLocalScope && !aliases.empty()) {
       renamed.clear();

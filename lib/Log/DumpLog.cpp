@@ -1,6 +1,7 @@
 #include "lib/Log/DumpLog.h"
 #include "lib/Log/Compilations.h"
 #include "lib/Log/Nesting.h"
+#include "lib/Syntax/MLIRMessages.h"
 
 namespace lens {
 
@@ -42,6 +43,9 @@ DumpLog::DumpLog(const ReadBytes &log, std::vector<Dump> dumps,
   markGaps();
   found.steps.insert(found.steps.begin(),
                      {{}, {StepStatus::Changed}, found.input});
+  for (LoggedStep &step : found.steps)
+    step.outcome.lacksOps =
+        found.hasUndumpedMembers && step.result.base == noId;
 }
 
 void DumpLog::markGaps() {
@@ -59,7 +63,8 @@ void DumpLog::markGaps() {
         step.gap = LogGap::HiddenInnerPasses;
         absorbed = dump.inner.front().banner.pass;
       }
-    step.outcome.lacksInput = step.gap == LogGap::MissingDump && !hasOnlyInputs;
+    (hasOnlyInputs ? step.outcome.lacksResult : step.outcome.lacksInput) =
+        step.gap == LogGap::MissingDump;
     if (step.gap == LogGap::MissingDump)
       markPartlyKnown(step.name, step.outcome,
                       Twine("the log does not have all of the IR ") +
@@ -86,7 +91,8 @@ void DumpLog::addUnfinishedStep(bool hasCrashed) {
       {dump.banner.pass, dump.banner.options,
        anchor == moduleOpName ? "" : anchor},
       {.status = hasCrashed ? StepStatus::Crashed : StepStatus::Unknown,
-       .isPartlyKnown = !hasCrashed},
+       .isPartlyKnown = !hasCrashed,
+       .lacksResult = true},
       found.steps.back().result};
   if (hasCrashed)
     addMessage(step, Severity::Error,
@@ -161,59 +167,98 @@ static void attachWhatFollows(ScannedLog &log) {
   log.dumps = std::move(inputs);
 }
 
-Expected<std::vector<DumpLog::Ptr>> DumpLog::read(const ReadBytes &log,
-                                                  bool splits) {
-  Expected<ScannedLog> scanned = scanLog(log);
-  if (!scanned)
-    return scanned.takeError();
-  std::string warning = dropCutDumps(*scanned);
-  if (scanned->dumps.empty())
-    return createStringError("it has no whole dump of MLIR");
-  ArrayRef<Dump> dumps = scanned->dumps;
+/// Other threads may go on dumping their ops for a moment after a crash.
+static std::vector<ScannedLog> splitAtCrashes(ScannedLog log) {
+  std::vector<ScannedLog> runs;
+  for (size_t id = log.dumps.size(); id-- > 1;) {
+    Dump &dump = log.dumps[id];
+    const Dump &first = log.dumps.front();
+    if (!messages::tellsOfCrash(dump.output) ||
+        !(dump.looksOutermost ||
+          (dump.banner.pass == first.banner.pass && dump.top == first.top)))
+      continue;
+    ScannedLog &later = runs.emplace_back();
+    later.lastOutput =
+        std::exchange(log.lastOutput, std::exchange(dump.output, ""));
+    llvm::move(llvm::drop_begin(log.dumps, id),
+               std::back_inserter(later.dumps));
+    log.dumps.resize(id);
+  }
+  runs.push_back(std::move(log));
+  std::ranges::reverse(runs);
+  return runs;
+}
+
+std::vector<DumpLog::Ptr> DumpLog::readRun(const ReadBytes &log, ScannedLog run,
+                                           bool splits) {
+  std::string warning = dropCutDumps(run);
+  if (run.dumps.empty())
+    return {};
   size_t inputs = llvm::count_if(
-      dumps, [](const Dump &dump) { return dump.banner.isBefore; });
+      run.dumps, [](const Dump &dump) { return dump.banner.isBefore; });
   size_t failures = llvm::count_if(
-      dumps, [](const Dump &dump) { return dump.banner.hasFailed; });
-  bool hasOnlyInputs = inputs > failures && inputs + failures == dumps.size();
+      run.dumps, [](const Dump &dump) { return dump.banner.hasFailed; });
+  bool hasOnlyInputs =
+      inputs > failures && inputs + failures == run.dumps.size();
   if (hasOnlyInputs)
-    attachWhatFollows(*scanned);
+    attachWhatFollows(run);
+  bool hasCrashed = messages::tellsOfCrash(run.lastOutput);
+  std::string lastPass = run.dumps.back().banner.pass;
 
-  nestDumps(log, scanned->dumps, hasOnlyInputs);
-
+  nestDumps(log, run.dumps, hasOnlyInputs);
   std::vector<std::vector<Dump>> parts;
   if (splits)
-    parts = splitCompilations(log, std::move(scanned->dumps));
+    parts = splitCompilations(log, std::move(run.dumps));
   else
-    parts.push_back(std::move(scanned->dumps));
+    parts.push_back(std::move(run.dumps));
+
   std::vector<Ptr> compilations;
   for (std::vector<Dump> &part : parts) {
     bool isLast = &part == &parts.back();
     auto result =
         std::make_shared<DumpLog>(log, std::move(part), hasOnlyInputs);
-    if (isLast && !hasOnlyInputs && result->store.dumps.back().banner.isBefore)
-      result->addUnfinishedStep(
-          StringRef(scanned->lastOutput).contains("Stack dump"));
+    if (!hasOnlyInputs && result->store.dumps.back().banner.isBefore)
+      result->addUnfinishedStep(isLast && hasCrashed);
     result->settleFailures();
     if (size_t ended = result->ended(); isLast && ended > 0) {
       LoggedStep &last = result->found.steps[ended];
-      last.outcome.output += scanned->lastOutput;
+      last.outcome.output += run.lastOutput;
       if (!warning.empty())
         addMessage(last, Severity::Warning, warning);
+      if (splits && hasCrashed && last.outcome.succeeded())
+        addMessage(last, Severity::Error,
+                   Twine("the compiler crashed ") +
+                       (hasOnlyInputs ? "in or after '" : "after '") +
+                       lastPass + "'");
     }
     compilations.push_back(std::move(result));
   }
   return compilations;
 }
 
+constexpr StringLiteral noDump = "it has no whole dump of MLIR";
+
 Expected<std::vector<DumpLog::Ptr>> DumpLog::readAll(const ReadBytes &log) {
-  return read(log, /*splits=*/true);
+  Expected<ScannedLog> scanned = scanLog(log);
+  if (!scanned)
+    return scanned.takeError();
+  std::vector<Ptr> compilations;
+  for (ScannedLog &run : splitAtCrashes(std::move(*scanned)))
+    llvm::append_range(compilations,
+                       readRun(log, std::move(run), /*splits=*/true));
+  if (compilations.empty())
+    return createStringError(noDump);
+  return compilations;
 }
 
 Expected<DumpLog::Ptr> DumpLog::read(const ReadBytes &log) {
-  Expected<std::vector<Ptr>> one = read(log, /*splits=*/false);
-  if (!one)
-    return one.takeError();
-  return one->front();
+  Expected<ScannedLog> scanned = scanLog(log);
+  if (!scanned)
+    return scanned.takeError();
+  std::vector<Ptr> one = readRun(log, std::move(*scanned), /*splits=*/false);
+  if (one.empty())
+    return createStringError(noDump);
+  return one.front();
 }
 
 static Dump inputDump(StringRef pass, std::string ir) {
@@ -269,12 +314,11 @@ std::vector<StepRecord> DumpLog::innerStepsOf(size_t number,
   }
   std::vector<StepRecord> records = readInnerSteps(std::move(outer), withIR);
   for (StepRecord &record : llvm::drop_begin(records))
-    if (hasOwnWork && record.outcome.status == StepStatus::Changed &&
-        !record.name.pass.starts_with('(')) {
+    if (hasOwnWork && record.outcome.status == StepStatus::Changed) {
       record.outcome.status = StepStatus::Unchanged;
       markPartlyKnown(record.name, record.outcome,
-                      "the log does not tell its work from that of '" +
-                          step.name.pass + "'");
+                      "the log does not tell the work of '" + step.name.pass +
+                          "' from that of the passes inside it");
     }
   return records;
 }

@@ -34,7 +34,9 @@ public:
   DumpLog(const ReadBytes &log, std::vector<Dump> dumps, bool hasOnlyInputs);
 
 private:
-  static Expected<std::vector<Ptr>> read(const ReadBytes &log, bool splits);
+  /// For the dumps of one process.
+  static std::vector<Ptr> readRun(const ReadBytes &log, ScannedLog run,
+                                  bool splits);
   void markGaps();
   void addUnfinishedStep(bool hasCrashed);
   void settleFailures();

@@ -56,11 +56,6 @@ std::string textOfDump(const ReadBytes &log, const Dump &dump) {
   return text;
 }
 
-static bool definesAlias(StringRef line) {
-  return (line.starts_with('#') || line.starts_with('!')) &&
-         line.drop_until(llvm::isSpace).starts_with(" = ");
-}
-
 /// Whether the op goes on, after a line of its own indentation.
 static bool leavesOpOpen(StringRef line) { return line.ends_with('{'); }
 

@@ -23,10 +23,9 @@ static ModuleText splitModule(StringRef ir) {
     else if (indentation == 2 && !StringRef("}^").contains(content.front()))
       module.members.emplace_back(keyOfLine(content).symbol, line);
     else if (indentation >= 2 && !module.members.empty())
-      module.members.back().second = {
-          module.members.back().second.data(),
-          static_cast<size_t>(line.end() -
-                              module.members.back().second.data())};
+      module.members.back().second =
+          ir.slice(module.members.back().second.begin() - ir.begin(),
+                   line.end() - ir.begin());
   }
   return module;
 }

@@ -2,11 +2,24 @@
 
 namespace lens {
 
-static bool consumeNumber(StringRef &text) {
-  StringRef digits = text.ltrim(' ');
-  if (digits.empty() || !llvm::isDigit(digits.front()))
+/// Takes a number, with any fraction, or a word of a date.
+static bool consumeVarying(StringRef &text) {
+  constexpr StringLiteral dateWords =
+      "AM PM Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep "
+      "Oct Nov Dec";
+  StringRef rest = text.ltrim(' ');
+  if (StringRef word = rest.take_while(llvm::isAlpha); !word.empty()) {
+    bool isDate = word.size() > 1 && word.size() < 4 &&
+                  llvm::is_contained(llvm::split(dateWords, ' '), word);
+    text = isDate ? rest.drop_front(word.size()) : text;
+    return isDate;
+  }
+  if (rest.empty() || !llvm::isDigit(rest.front()))
     return false;
-  text = digits.drop_while(llvm::isDigit);
+  text = rest.drop_while(llvm::isDigit);
+  if (text.size() > 1 && StringRef(".,").contains(text[0]) &&
+      llvm::isDigit(text[1]))
+    text = text.drop_front().drop_while(llvm::isDigit);
   return true;
 }
 
@@ -15,7 +28,7 @@ static void consumeAlike(StringRef &prefix, StringRef &line) {
   while (!prefix.empty()) {
     StringRef prefixRest = prefix;
     StringRef lineRest = line;
-    if (consumeNumber(prefixRest) && consumeNumber(lineRest))
+    if (consumeVarying(prefixRest) && consumeVarying(lineRest))
       std::tie(prefix, line) = std::pair(prefixRest, lineRest);
     else if (line.consume_front(prefix.take_front()))
       prefix = prefix.drop_front();

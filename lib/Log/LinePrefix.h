@@ -1,5 +1,6 @@
 // What a CI system or a test runner puts before each line of a log, such as a
-// time. Numbers, and the blanks that pad them, may differ from line to line.
+// time. Numbers, the words of a date, and the blanks that pad those may differ
+// from line to line.
 
 #ifndef LENS_LOG_LINEPREFIX_H
 #define LENS_LOG_LINEPREFIX_H

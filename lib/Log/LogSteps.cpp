@@ -220,6 +220,10 @@ bool StepFinder::compareFirstResult(LogGap &gap) {
     return before.root().hash() != targets.root().hash();
   if (gap == LogGap::None)
     gap = LogGap::MissingDump;
+  found.hasUndumpedMembers =
+      llvm::any_of(before.root().children, [&](const auto &old) {
+        return !targets.find(old->op).empty();
+      });
   return llvm::any_of(before.root().children, [&](const auto &old) {
     return llvm::none_of(targets.find(old->op), [&](const PassTarget *now) {
       return now->hash() == old->hash();

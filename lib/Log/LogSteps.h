@@ -49,6 +49,9 @@ struct LogSteps {
   std::vector<Replacement> replacements;
   /// Whether the log has a result that is the same as the input.
   bool hasUnchangedRuns = false;
+  /// Whether the ops that were dumped before the first module are in it, beside
+  /// others that may have been there too.
+  bool hasUndumpedMembers = false;
 };
 
 /// `order` lists dumps of the store. For a log that has only the IR before each

@@ -1,5 +1,6 @@
 #include "lib/Log/Nesting.h"
 #include "lib/Log/AnchorOps.h"
+#include "llvm/ADT/BitVector.h"
 #include <map>
 #include <set>
 
@@ -22,7 +23,7 @@ struct ParentPass {
 
   StringRef name;
   Runs runs;
-  /// With a space after each.
+  /// In lower case, with a space after each.
   StringRef inner;
 };
 
@@ -33,7 +34,7 @@ using enum ParentPass::Runs;
 constexpr auto parentPasses = std::to_array<ParentPass>({
     // MLIR.
     {"inline", OnEachFunction, "canonicalize "},
-    {"Inliner", OnEachFunction, "Canonicalizer "},
+    {"inliner", OnEachFunction, "canonicalizer "},
     {"composite-fixed-point-pass", Anything},
     // Flang.
     {"fir-to-llvm-ir", Listed,
@@ -64,43 +65,123 @@ constexpr auto parentPasses = std::to_array<ParentPass>({
 });
 
 static const ParentPass *findParentPass(const Dump &dump) {
-  const auto *found = std::ranges::find(
-      parentPasses, StringRef(dump.banner.pass), &ParentPass::name);
+  const auto *found = llvm::find_if(parentPasses, [&](const ParentPass &pass) {
+    return pass.name.equals_insensitive(dump.banner.pass);
+  });
   return found == parentPasses.end() ? nullptr : found;
 }
 
 namespace {
+
+/// What lies inside the op that a pass ran on.
+struct Contents {
+  /// Those of a kind that the log has dumps of.
+  std::set<OpKey> ops;
+  /// With that of the op itself.
+  llvm::StringSet<> symbols;
+  /// That of a function, as a rule, which tells apart ops of one name.
+  std::string lastSymbol;
+
+  bool hasOp(const std::string &name) const {
+    auto found = ops.lower_bound({name});
+    return found != ops.end() && found->name == name;
+  }
+};
+
+/// The dumps of one pass on each function, nearest to the inliner first.
+using RunsOnFunctions = std::map<OpKey, std::vector<Id>>;
 
 class Nester {
 public:
   Nester(const ReadBytes &log, std::vector<Dump> &dumps, bool hasOnlyInputs)
       : log(log), dumps(dumps), hasOnlyInputs(hasOnlyInputs),
         marksOutermost(llvm::any_of(dumps, std::mem_fn(&Dump::looksOutermost))),
-        parentOf(dumps.size(), noId) {}
+        parentOf(dumps.size(), noId), isSettled(dumps.size()) {
+    for (const Dump &dump : dumps)
+      anchorNames.insert(dump.subject().name);
+  }
 
   void run();
 
 private:
-  bool isOnWholeModule(const Dump &dump) const {
+  bool isOnWholeModule(Id id) const {
+    const Dump &dump = dumps[id];
     return dump.subject() == dump.top && dump.top.name == moduleOpName &&
            (dump.looksOutermost || !marksOutermost || &dump == &dumps.back());
   }
+  bool isListed(Id id, const ParentPass &parent) const {
+    const Banner &banner = dumps[id].banner;
+    return banner.isBefore == hasOnlyInputs &&
+           llvm::is_contained(llvm::split(parent.inner, ' '),
+                              StringRef(banner.pass).lower());
+  }
+  std::string textOfSubject(Id id) const;
+  const Contents &contentsOf(Id id);
+  /// The unsettled dumps beside `parent` on the side of its inner ones, nearest
+  /// first, for as long as `goesOn` says.
+  std::vector<Id> neighboursOf(Id parent, function_ref<bool(Id)> goesOn) const;
+  size_t countEarlierRuns(const RunsOnFunctions &runs, StringRef opName) const;
+
+  void claim(Id inner, Id parent, bool isCertain = true) {
+    parentOf[inner] = parent;
+    isSettled[inner] = isCertain;
+  }
   void claimEnclosed(Id input, Id result, bool hasNamesake);
   void claimByTable(Id parent);
-  /// The dumps beside `parent` on the side of its inner ones, nearest first,
-  /// for as long as `goesOn` says.
-  std::vector<Id> neighboursOf(Id parent,
-                               function_ref<bool(const Dump &)> goesOn) const;
-  void leaveOutEarlierRuns(Id parent, std::vector<Id> &inner) const;
+  void claimOnFunctions(Id parent, const ParentPass &pass);
+  void claimOnNestedOps(Id parent);
 
   const ReadBytes &log;
   std::vector<Dump> &dumps;
   const bool hasOnlyInputs;
   const bool marksOutermost;
+  llvm::StringSet<> anchorNames;
+  std::map<Id, Contents> contents;
   std::vector<Id> parentOf;
+  /// Set for a dump whose parent is certain.
+  llvm::BitVector isSettled;
 };
 
 } // namespace
+
+std::string Nester::textOfSubject(Id id) const {
+  std::string text = textOfDump(log, dumps[id]);
+  if (const std::optional<OpKey> &subject = dumps[id].banner.subject)
+    for (const AnchorOp &op : findAnchorOps(text, {subject->name}))
+      if (op.key == *subject)
+        return text.substr(op.range.begin, op.range.size());
+  return text;
+}
+
+const Contents &Nester::contentsOf(Id id) {
+  auto [entry, isNew] = contents.try_emplace(id);
+  Contents &found = entry->second;
+  if (!isNew)
+    return found;
+  found.symbols.insert(found.lastSymbol = dumps[id].subject().symbol);
+  if (dumps[id].subject().isFunction())
+    return found;
+  std::string text = textOfSubject(id);
+  std::vector<AnchorOp> ops = findAnchorOps(text, anchorNames);
+  for (AnchorOp &op : llvm::drop_begin(ops))
+    found.ops.insert(std::move(op.key));
+  for (StringRef line : llvm::split(text, '\n'))
+    if (OpKey key = definitionOn(line); !key.symbol.empty())
+      found.symbols.insert(found.lastSymbol = key.symbol);
+  return found;
+}
+
+std::vector<Id> Nester::neighboursOf(Id parent,
+                                     function_ref<bool(Id)> goesOn) const {
+  auto next = [&](Id id) {
+    return hasOnlyInputs ? isSettled.find_next_unset(id)
+                         : isSettled.find_last_unset_in(0, id);
+  };
+  std::vector<Id> neighbours;
+  for (int id = next(parent); id >= 0 && goesOn(id); id = next(id))
+    neighbours.push_back(id);
+  return neighbours;
+}
 
 /// Other threads may have printed in between, for ops beside that of the pass.
 void Nester::claimEnclosed(Id input, Id result, bool hasNamesake) {
@@ -108,122 +189,120 @@ void Nester::claimEnclosed(Id input, Id result, bool hasNamesake) {
   const OpKey &subject = parent.subject();
   // Dumps with the whole module around their op are possible only on one
   // thread.
-  bool isAlone = parent.banner.subject || isOnWholeModule(parent);
+  bool isAlone = parent.banner.subject || isOnWholeModule(result);
   bool isKnown = findParentPass(parent) != nullptr;
-  std::map<StringRef, std::set<OpKey>> nestedOps;
   auto isInside = [&](const OpKey &op) {
     if (op.name == subject.name)
       return op == subject &&
              (isKnown || (!subject.symbol.empty() && !hasNamesake));
-    auto [ofName, isNew] = nestedOps.try_emplace(op.name);
-    if (isNew)
-      for (Id side : {input, result})
-        for (AnchorOp &found :
-             findAnchorOps(textOfDump(log, dumps[side]), {op.name}))
-          ofName->second.insert(std::move(found.key));
-    return ofName->second.contains(op);
+    return contentsOf(input).ops.contains(op) ||
+           contentsOf(result).ops.contains(op);
   };
   for (Id id : llvm::seq(input + 1, result))
     if (isAlone || (dumps[id].banner.pass != parent.banner.pass &&
                     isInside(dumps[id].subject())))
-      parentOf[id] = result;
+      claim(id, result);
 }
 
-std::vector<Id>
-Nester::neighboursOf(Id parent, function_ref<bool(const Dump &)> goesOn) const {
-  std::vector<Id> neighbours;
-  for (Id id = parent;
-       (id += hasOnlyInputs ? 1 : -1) < dumps.size() && goesOn(dumps[id]);)
-    neighbours.push_back(id);
-  return neighbours;
+/// The pipeline may have run the inliner's pass itself, right before. The
+/// inliner runs it only once on a function without calls, and that run has then
+/// changed nothing.
+size_t Nester::countEarlierRuns(const RunsOnFunctions &runs,
+                                StringRef opName) const {
+  ArrayRef<Id> fewest;
+  for (const auto &[function, ids] : runs)
+    if (function.name == opName &&
+        (fewest.empty() || ids.size() < fewest.size()))
+      fewest = ids;
+  return fewest.size() > 1 &&
+                 textOfSubject(fewest[0]) == textOfSubject(fewest[1])
+             ? fewest.size() - 1
+             : 0;
 }
 
-/// The pipeline may have run the inliner's pass itself, right before. Each
-/// function then has a dump more than it would, and even one without calls has
-/// two, of which the second has changed nothing.
-void Nester::leaveOutEarlierRuns(Id parent, std::vector<Id> &inner) const {
-  if (inner.empty())
-    return;
-  // The last dumps of that pass on each function, last first.
-  std::map<OpKey, std::vector<Id>> runs;
-  std::set<OpKey> ended;
-  for (Id id : neighboursOf(
-           parent, [&](const Dump &dump) { return !isOnWholeModule(dump); })) {
-    const OpKey &key = dumps[id].subject();
-    if (dumps[id].banner.pass != dumps[inner.front()].banner.pass ||
-        (!runs.contains(key) && id < inner.back()))
-      ended.insert(key);
-    else if (!ended.contains(key))
-      runs[key].push_back(id);
-  }
-  auto textOfOp = [&](Id id) {
-    std::string text = textOfDump(log, dumps[id]);
-    for (const AnchorOp &op : findAnchorOps(text, {dumps[id].subject().name}))
-      if (op.key == dumps[id].subject())
-        return text.substr(op.range.begin, op.range.size());
-    return text;
+void Nester::claimOnFunctions(Id parent, const ParentPass &pass) {
+  auto isRun = [&](Id id) {
+    return isListed(id, pass) && dumps[id].subject().name != moduleOpName;
   };
-  auto hasBody = [&](Id id) { return StringRef(textOfOp(id)).count('\n') > 1; };
+  std::vector<Id> adjacent = neighboursOf(parent, isRun);
+  llvm::sort(adjacent);
+  auto isAdjacent = [&](Id id) { return llvm::binary_search(adjacent, id); };
 
-  // By the name of the op, the runs on the function that has the fewest.
-  std::map<StringRef, ArrayRef<Id>> fewest;
-  DenseSet<Id> earlier;
-  for (const auto &[key, ids] : runs) {
-    if (!hasBody(ids.front()))
-      earlier.insert_range(ids);
-    else if (ArrayRef<Id> &least = fewest[key.name];
-             least.empty() || ids.size() < least.size())
-      least = ids;
+  RunsOnFunctions runs;
+  std::set<OpKey> ended;
+  std::vector<Id> neighbours =
+      neighboursOf(parent, [&](Id id) { return !isOnWholeModule(id); });
+  for (Id id : neighbours) {
+    const OpKey &key = dumps[id].subject();
+    if (!isRun(id) || !(key.isFunction() || isAdjacent(id))) {
+      ended.insert(key);
+      ended.insert(contentsOf(id).ops.begin(), contentsOf(id).ops.end());
+    } else if (!ended.contains(key)) {
+      runs[key].push_back(id);
+    }
   }
-  for (ArrayRef<Id> &least : llvm::make_second_range(fewest))
-    if (least.size() < 2 || textOfOp(least[0]) != textOfOp(least[1]))
-      least = least.take_front();
-  for (const auto &[key, ids] : runs)
-    if (size_t count = fewest[key.name].size(); count > 1)
-      earlier.insert_range(ArrayRef(ids).take_back(count - 1));
-  std::erase_if(inner, [&](Id id) { return earlier.contains(id); });
+  std::erase_if(runs, [&](const auto &ofFunction) {
+    return StringRef(textOfSubject(ofFunction.second[0])).count('\n') <= 1;
+  });
+
+  // After the inliner, another run of its pass would change nothing.
+  dumps[parent].nesting =
+      hasOnlyInputs ? Nesting::WithOwnWork : Nesting::MayStartLater;
+  // It may have been given other passes to run.
+  if (runs.empty() && !neighbours.empty() && !isRun(neighbours[0]) &&
+      dumps[neighbours[0]].subject().isFunction())
+    dumps[parent].nesting = Nesting::Hidden;
+
+  std::map<StringRef, size_t> earlierRuns;
+  for (const auto &[function, ids] : runs) {
+    auto [earlier, isNew] = earlierRuns.try_emplace(function.name);
+    if (isNew && !hasOnlyInputs)
+      earlier->second = countEarlierRuns(runs, function.name);
+    // In a folder of dumps, the runs on a function may be far from the parent.
+    for (Id id : ArrayRef(ids).drop_back(earlier->second))
+      if (isAdjacent(id) || !isAdjacent(ids.front()))
+        claim(id, parent);
+  }
+}
+
+/// Other threads print in between, for ops beside the parent's. A dump whose
+/// function the parent lacks is left for one of those to claim.
+void Nester::claimOnNestedOps(Id parent) {
+  const OpKey &subject = dumps[parent].subject();
+  auto isOwn = [&](Id id) {
+    return contentsOf(parent).symbols.contains(contentsOf(id).lastSymbol);
+  };
+  for (Id id : neighboursOf(parent, [&](Id id) {
+         return !isOnWholeModule(id) &&
+                !(dumps[id].subject() == subject && isOwn(id));
+       })) {
+    if (dumps[id].subject().name == subject.name ||
+        contentsOf(id).hasOp(subject.name))
+      continue;
+    if (parentOf[id] == noId || isOwn(id))
+      claim(id, parent, /*isCertain=*/isOwn(id));
+  }
 }
 
 void Nester::claimByTable(Id parent) {
-  Dump &dump = dumps[parent];
-  const ParentPass *pass = findParentPass(dump);
+  const ParentPass *pass = findParentPass(dumps[parent]);
   if (!pass)
     return;
-  auto isListed = [&](const Dump &other) {
-    return other.banner.isBefore == hasOnlyInputs &&
-           llvm::is_contained(llvm::split(pass->inner, ' '), other.banner.pass);
-  };
-  std::vector<Id> inner;
   switch (pass->runs) {
   case OnEachFunction:
-    inner = neighboursOf(parent, [&](const Dump &other) {
-      return isListed(other) && other.subject().name != moduleOpName;
-    });
-    // After the inliner, another run of its pass would change nothing.
-    dump.nesting =
-        hasOnlyInputs ? Nesting::WithOwnWork : Nesting::MayStartLater;
-    if (!hasOnlyInputs)
-      leaveOutEarlierRuns(parent, inner);
-    break;
-  case Listed:
-    inner = neighboursOf(parent, isListed);
-    dump.nesting = Nesting::WithOwnWork;
-    break;
+    return claimOnFunctions(parent, *pass);
   case OnNestedOps:
-    // It does not matter which op of the step a dump is given to.
-    inner = neighboursOf(parent, [&](const Dump &other) {
-      return other.subject() != dump.subject() && !isOnWholeModule(other);
-    });
-    std::erase_if(inner, [&](Id id) {
-      return dumps[id].subject().name == dump.subject().name;
-    });
-    break;
+    return claimOnNestedOps(parent);
+  case Listed:
+    for (Id id :
+         neighboursOf(parent, [&](Id id) { return isListed(id, *pass); }))
+      claim(id, parent);
+    dumps[parent].nesting = Nesting::WithOwnWork;
+    return;
   case Anything:
-    dump.nesting = Nesting::Hidden;
-    break;
+    dumps[parent].nesting = Nesting::Hidden;
+    return;
   }
-  for (Id id : inner)
-    parentOf[id] = parent;
 }
 
 void Nester::run() {

@@ -4,7 +4,7 @@
 namespace lens {
 
 /// The printer leaves out `builtin`, and the dialect of the function around.
-static StringRef dialectOf(const Listing &listing, Id op) {
+StringRef dialectOf(const Listing &listing, Id op) {
   StringRef name = listing.opName(op);
   if (name == "module" || name == "unrealized_conversion_cast")
     return "builtin";

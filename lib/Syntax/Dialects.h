@@ -6,6 +6,9 @@
 
 namespace lens {
 
+/// Also for an op that is printed without it, as `return` is.
+StringRef dialectOf(const Listing &listing, Id op);
+
 /// How many of the ops in `[first, end)` are of each dialect.
 std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
                                             Id end);

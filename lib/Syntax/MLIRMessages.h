@@ -38,6 +38,11 @@ inline bool isUnmetExpectation(StringRef message) {
          message.ends_with("\" was not produced");
 }
 
+/// For the output of a program, in which LLVM's signal handler has run.
+inline bool tellsOfCrash(StringRef output) {
+  return output.contains("Stack dump");
+}
+
 // These give the name that the message is about, or nothing for another
 // message.
 

@@ -1,5 +1,6 @@
 #include "lib/Trace/OpHistory.h"
 #include "lib/Trace/RewriteVerdict.h"
+#include "lib/Trace/StepNumber.h"
 
 namespace lens {
 
@@ -74,6 +75,7 @@ Maker findMaker(const SourceMap &sources, OpAt op) {
       maker.certainty = Certainty::Inferred;
     if (links.ops[ancestor.op].origin != Origin::Kept) {
       maker.step = ancestor.step;
+      maker.op = ancestor.op;
       break;
     }
   }
@@ -85,25 +87,42 @@ Maker findMaker(const SourceMap &sources, OpAt op) {
   return maker;
 }
 
-std::optional<FileLocation> findFrontEndLocation(const SourceMap &sources,
-                                                 const Listing &file, OpAt op) {
-  auto firstOf = [](const Listing &listing, Id syntax) {
-    std::vector<FileLocation> all;
-    if (syntax != noId)
-      all = findFileLocations(listing, syntax);
-    return all.empty() ? std::nullopt : std::optional(std::move(all.front()));
+std::optional<InnerMaker> findInnerMaker(const SourceMap &sources,
+                                         Maker maker) {
+  std::optional<InnerMaker> found;
+  std::string number = sources.trace.numberOf(maker.step);
+  const Trace *trace = &sources.trace;
+  while (maker.op != noId && maker.certainty != Certainty::Lost &&
+         hasLinkedInnerSteps(trace->steps[maker.step],
+                             trace->steps[maker.step - 1])) {
+    trace = trace->steps[maker.step].inner.get();
+    maker =
+        findMaker(SourceMap(*trace, sources.file), {trace->ended, maker.op});
+    number += "." + std::to_string(maker.step);
+    if (maker.op != noId && maker.certainty != Certainty::Lost)
+      found = {number, trace->steps[maker.step].name};
+  }
+  return found;
+}
+
+std::vector<FileLocation> findFrontEndLocations(const SourceMap &sources,
+                                                const Listing &file, OpAt op) {
+  auto locationsOn = [](const Listing &listing, unsigned line) {
+    Id syntax = opAtLineNumber(listing, line);
+    return syntax == noId ? std::vector<FileLocation>()
+                          : findFileLocations(listing, syntax);
   };
   std::vector<OpAt> ancestors = ancestorsOf(sources.links(), op);
-  for (OpAt ancestor : llvm::reverse(ancestors)) {
-    const Listing &listing = *sources.trace.steps[ancestor.step].listing();
-    if (auto location = firstOf(
-            listing, opAtLineNumber(listing, sources.printedLineOf(ancestor))))
-      return location;
-  }
+  for (OpAt ancestor : llvm::reverse(ancestors))
+    if (auto locations =
+            locationsOn(*sources.trace.steps[ancestor.step].listing(),
+                        sources.printedLineOf(ancestor));
+        !locations.empty())
+      return locations;
   std::optional<unsigned> line = sources.sourceLineOf(op);
   if (!line || sources.lacksSourceText())
-    return std::nullopt;
-  return firstOf(file, opAtLineNumber(file, *line - 1));
+    return {};
+  return locationsOn(file, *line - 1);
 }
 
 OpHistory followOp(const SourceMap &sources, OpAt op) {

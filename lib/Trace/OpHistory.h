@@ -28,14 +28,24 @@ struct Maker {
   /// With `Lost`, the op is first seen after that step, but a log does not show
   /// that the step made it.
   Certainty certainty = Certainty::Exact;
+  /// The op in the result of that step, if the step has made it.
+  OpIndex op = noId;
 };
 
 Maker findMaker(const SourceMap &sources, OpAt op);
 
-/// The place in a front end's source that the op's `loc` names, or else that of
-/// its nearest ancestor with one. `file` is the listing of the traced file.
-std::optional<FileLocation> findFrontEndLocation(const SourceMap &sources,
-                                                 const Listing &file, OpAt op);
+struct InnerMaker {
+  std::string number;
+  StepName name;
+};
+
+/// The innermost step inside the maker that is inferred to have made the op.
+std::optional<InnerMaker> findInnerMaker(const SourceMap &sources, Maker maker);
+
+/// The places in a front end's source that the op's `loc` names, or else that
+/// of its nearest ancestor with any. `file` is the listing of the traced file.
+std::vector<FileLocation> findFrontEndLocations(const SourceMap &sources,
+                                                const Listing &file, OpAt op);
 
 /// Steps that left the op alone have no entry. Refers to the trace.
 struct OpHistory {

@@ -1,5 +1,6 @@
 #include "lib/Trace/OpSearch.h"
 #include "lib/Support/Strings.h"
+#include "lib/Syntax/Dialects.h"
 #include "lib/Syntax/Functions.h"
 #include "lib/Trace/Lineage.h"
 
@@ -21,9 +22,15 @@ std::vector<OpIndex> findOps(const StepIR &ir, StringRef text,
     Id owner = line < listing.lineCount() ? listing.owner[line] : noId;
     if (owner == noId || listing.ops[owner].kind == OpKind::Declaration)
       continue;
-    if (OpIndex op = findPrinted(listing, line, ir.ops()); op != noId)
-      ops.push_back(op);
+    ops.push_back(findPrinted(listing, line, ir.ops()));
   }
+  if (auto [dialect, name] = text.split('.'); !name.empty())
+    for (auto [id, op] : llvm::enumerate(listing.ops))
+      if (range.contains(op.range.begin) && listing.opName(id) == name &&
+          dialectOf(listing, id) == dialect)
+        ops.push_back(findPrinted(listing, listing.text.lineOf(op.range.begin),
+                                  ir.ops()));
+  std::erase(ops, noId);
   llvm::sort(ops);
   ops.erase(llvm::unique(ops), ops.end());
   return ops;

@@ -5,9 +5,9 @@
 
 namespace lens {
 
-/// The ops whose own text has `text`, in order. That leaves out the ops in
-/// their regions. Unless `function` is empty, only the function of that name
-/// counts.
+/// The ops whose own text has `text`, or whose full name it is, in order. An
+/// op's text leaves out the ops in its regions. Unless `function` is empty,
+/// only the function of that name counts.
 std::vector<OpIndex> findOps(const StepIR &ir, StringRef text,
                              StringRef function);
 

@@ -67,6 +67,10 @@ struct StepOutcome {
   bool isPartlyKnown = false;
   /// That is because a log lacks its input, which its result stands in for.
   bool lacksInput = false;
+  /// Or because it lacks the result, which the input stands in for.
+  bool lacksResult = false;
+  /// Its IR has only those members of the module that a log has dumped.
+  bool lacksOps = false;
 
   bool isQuiet() const { return diagnostics.empty() && output.empty(); }
   bool succeeded() const {

@@ -4,7 +4,7 @@
 namespace lens {
 
 TracedStep makeStep(StepRecord record, const TracedStep *previous,
-                    std::shared_ptr<const StepIR> ir) {
+                    const std::shared_ptr<const StepIR> &ir) {
   TracedStep step{std::move(record.name), std::move(record.outcome),
                   record.reuse};
   if (previous && !record.inner.empty()) {
@@ -38,7 +38,7 @@ TracedStep makeStep(StepRecord record, const TracedStep *previous,
     step.ir = std::make_shared<StepIR>(std::move(*record.ir),
                                        hasLinks ? provenance : nullptr);
   else
-    step.ir = ir && isNew(ir->text().str()) ? std::move(ir) : previous->ir;
+    step.ir = ir && isNew(ir->text().str()) ? ir : previous->ir;
   step.lazyDiff = std::make_shared<LazyDiff>(previous ? previous->ir : step.ir,
                                              step.ir, provenance);
 

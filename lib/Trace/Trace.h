@@ -78,7 +78,7 @@ struct TracedStep {
 /// `previous` is null for the input. A caller that already holds the step's IR
 /// gives it as `ir`, in place of the record's, so that it is indexed only once.
 TracedStep makeStep(StepRecord record, const TracedStep *previous,
-                    std::shared_ptr<const StepIR> ir = nullptr);
+                    const std::shared_ptr<const StepIR> &ir = nullptr);
 
 /// One compilation. Copies share their IR and links. Diagnostics have offsets
 /// into the file that was traced.
@@ -88,7 +88,12 @@ struct Trace {
   std::vector<TracedStep> steps = std::vector<TracedStep>(1);
   /// The last step that has ended, well or not; or else 0.
   size_t ended = 0;
+  /// Set only by `unfoldTo`, which moves steps from their places.
+  std::vector<std::string> numbers;
 
+  std::string numberOf(size_t step) const {
+    return numbers.empty() ? std::to_string(step) : numbers[step];
+  }
   const TracedStep &input() const { return steps.front(); }
   const TracedStep &latest() const { return steps[ended]; }
   /// The number of the first pending step.

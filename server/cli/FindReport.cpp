@@ -1,6 +1,7 @@
 #include "server/cli/FindReport.h"
 #include "lib/Support/Strings.h"
 #include "lib/Trace/OpSearch.h"
+#include "server/cli/OriginReport.h"
 #include "server/cli/StepTable.h"
 #include "server/viewer/RenderOps.h"
 
@@ -8,46 +9,87 @@ namespace lens {
 
 constexpr size_t maxMatchesShown = 20;
 
-FindReport::FindReport(OriginReport &origins, StringRef text,
+FindReport::FindReport(const Trace &trace, const Snapshot &file, StringRef text,
                        StringRef function)
-    : origins(origins), text(text) {
-  ArrayRef<TracedStep> steps = origins.sources.trace.steps;
-  std::vector<OpIndex> current;
-  for (size_t step : llvm::seq(origins.sources.lastStep() + 1)) {
+    : file(file), text(text), function(function),
+      matches(findOps(*trace.input().ir, text, function)) {
+  std::vector<OpIndex> current = matches;
+  if (!current.empty())
+    changes.push_back({lastStep, &trace.input(), current.size()});
+  llvm::append_range(changes, search(trace, {}, current));
+  unfolded = llvm::cantFail(unfoldTo(trace, lastStep));
+}
+
+std::vector<FindReport::Change>
+FindReport::search(const Trace &steps, const StepNumber &parent,
+                   std::vector<OpIndex> &current) {
+  std::vector<Change> found;
+  for (size_t index : llvm::seq<size_t>(1, steps.ended + 1)) {
+    const TracedStep &step = steps.steps[index];
+    const TracedStep &previous = steps.steps[index - 1];
+    if (!step.outcome.succeeded())
+      break;
+    Change change{parent.inner(index), &step};
     size_t before = current.size();
-    if (step == 0 || steps[step].ir != steps[step - 1].ir)
-      current = findOps(*steps[step].ir, text, function);
-    if (current.size() != before)
-      changes.emplace_back(step, current.size());
-    if (!current.empty())
-      std::tie(lastStep, matches) = std::pair(step, current);
+    if (std::vector<OpIndex> inside = current;
+        hasLinkedInnerSteps(step, previous))
+      change.inner = search(*step.inner, change.number, inside);
+    if (step.ir != previous.ir)
+      current = findOps(*step.ir, text, function);
+    if (!current.empty() && !step.outcome.lacksResult)
+      std::tie(lastStep, matches) = std::pair(change.number, current);
+
+    change.count = current.size();
+    // The parent is known to have done what these only seem to have.
+    if (change.count != before)
+      std::erase_if(change.inner, [](const Change &inner) {
+        return inner.step->outcome.isPartlyKnown;
+      });
+    if (change.count != before || !change.inner.empty())
+      found.push_back(std::move(change));
+  }
+  return found;
+}
+
+void FindReport::printChanges(ArrayRef<Change> changes, raw_ostream &os) {
+  for (const Change &change : changes) {
+    ArrayRef<size_t> path = change.number.path;
+    os << formatv("{0,4}  {1,7:N}  {2}{3}{4}\n", change.number.str(),
+                  change.count, std::string(2 * (path.size() - 1), ' '),
+                  path.front() == 0 ? "(input)" : labelOf(change.step->name),
+                  change.step->outcome.isPartlyKnown
+                      ? ", or a pass that the log does not show"
+                      : "");
+    printChanges(change.inner, os);
   }
 }
 
 void FindReport::print(raw_ostream &os) const {
-  const SourceMap &sources = origins.sources;
   if (matches.empty()) {
-    os << "No op of any step has '" << text << "'.\n";
+    os << "No op of " << (function.empty() ? "any step" : "'" + function + "'")
+       << " has '" << text << "'.\n";
     return;
   }
   os << "step    count  pass\n";
-  for (auto [step, count] : changes) {
-    const TracedStep &traced = sources.trace.steps[step];
-    os << formatv("{0,4}  {1,7:N}  {2}{3}\n", step, count,
-                  step == 0 ? "(input)" : labelOf(traced.name),
-                  traced.outcome.isPartlyKnown
-                      ? ", or a pass that the log does not show"
-                      : "");
-  }
+  printChanges(changes, os);
+
+  const auto &[trace, step] = unfolded;
+  SourceMap sources(trace, file.text());
+  OriginReport origins(sources, file);
   os << '\n' << countOf(matches.size(), "op");
-  if (lastStep == sources.lastStep())
+  if (step == sources.lastStep())
     os << " left at the end:\n";
+  else if (trace.steps[step + 1].outcome.lacksResult)
+    os << formatv(
+        " left before step {0}, whose result the log does not have:\n",
+        trace.numberOf(step + 1));
   else
-    os << formatv(" left after step {0}, the last that has any:\n", lastStep);
+    os << formatv(" left after step {0}, the last that has any:\n",
+                  lastStep.str());
   for (OpIndex op : ArrayRef(matches).take_front(maxMatchesShown)) {
-    OpAt at{lastStep, op};
-    os << formatv("{0}:{1}  {2}\n", lastStep, sources.printedLineOf(at) + 1,
-                  sources.textOf(at));
+    OpAt at{step, op};
+    os << formatv("{0}:{1}  {2}\n", lastStep.str(),
+                  sources.printedLineOf(at) + 1, sources.textOf(at));
     origins.print(at, "      ", os);
   }
   if (matches.size() > maxMatchesShown)
@@ -55,17 +97,27 @@ void FindReport::print(raw_ostream &os) const {
                   matches.size() - maxMatchesShown);
 }
 
+Json FindReport::renderChanges(ArrayRef<Change> changes) {
+  Json list = Json::array();
+  for (const Change &change : changes) {
+    list.push_back({{"step", change.number.str()},
+                    {"pass", change.step->name.pass},
+                    {"count", change.count}});
+    if (!change.inner.empty())
+      list.back()["steps"] = renderChanges(change.inner);
+  }
+  return list;
+}
+
 Json FindReport::toJson() const {
-  Json fields = {{"found", Json::array()}, {"matches", Json::array()}};
-  for (auto [step, count] : changes)
-    fields["found"].push_back(
-        {{"step", std::to_string(step)},
-         {"pass", origins.sources.trace.steps[step].name.pass},
-         {"count", count}});
+  SourceMap sources(unfolded.trace, file.text());
+  OriginReport origins(sources, file);
+  Json fields = {{"found", renderChanges(changes)}, {"matches", Json::array()}};
   for (OpIndex op : matches) {
-    Json &match = fields["matches"].emplace_back(
-        renderOp(origins.sources, {lastStep, op}));
-    match.update(origins.toJson({lastStep, op}));
+    OpAt at{unfolded.step, op};
+    Json &match = fields["matches"].emplace_back(renderOp(sources, at));
+    match["step"] = lastStep.str();
+    match.update(origins.toJson(at));
   }
   return fields;
 }

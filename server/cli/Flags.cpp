@@ -1,6 +1,7 @@
 #include "server/cli/Flags.h"
 #include "lib/Pipeline/Spelling.h"
 #include "server/cli/Console.h"
+#include "server/trace/StreamCopy.h"
 #include "server/trace/TraceInput.h"
 #include "server/workspace/Files.h"
 #include "llvm/Config/llvm-config.h"
@@ -75,9 +76,7 @@ static Error refuseLog(StringRef path, StringRef command) {
 
 Expected<FileFlags::OpenedFile> FileFlags::openAsText(StringRef command) const {
   // A stream can be read only once.
-  bool isStream = file == "-";
-  if (!isStream)
-    std::ignore = llvm::sys::fs::is_other(file, isStream);
+  bool isStream = StreamCopy::isStream(file);
   if (!isStream)
     if (auto input = llvm::expectedToOptional(
             openTraceInput(file, /*hasPipeline=*/false));

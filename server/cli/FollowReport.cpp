@@ -1,37 +1,36 @@
 #include "server/cli/FollowReport.h"
 #include "lib/Support/Strings.h"
 #include "server/cli/StepTable.h"
+#include "server/viewer/RenderOps.h"
 #include "llvm/Support/WithColor.h"
 
 namespace lens {
 
-constexpr size_t lastStep = ~size_t{0};
 constexpr size_t maxOpsShown = 12;
 constexpr size_t maxMergesShown = 3;
 
 std::optional<FollowedLine> FollowedLine::parse(StringRef text) {
   FollowedLine place;
-  if (text.consume_front("last:")) {
-    place.step = lastStep;
-  } else if (text.contains(':')) {
-    if (text.consumeInteger(10, place.step.emplace()) ||
-        !text.consume_front(":"))
-      return std::nullopt;
+  if (auto [step, line] = text.split(':'); text.contains(':')) {
+    place.step = StepNumber::parse(step);
+    text = place.step ? line : "";
   }
   if (text.getAsInteger(10, place.line) || place.line == 0)
     return std::nullopt;
   return place;
 }
 
-Expected<OpAt> FollowedLine::find(const SourceMap &sources,
-                                  const Snapshot &file) const {
-  OpAt found{step == lastStep ? sources.lastStep() : step.value_or(0)};
-  if (found.step > sources.lastStep())
+static Expected<OpAt> findOp(const SourceMap &sources, const Snapshot &file,
+                             const FollowedLine &followed, size_t step) {
+  if (step > sources.lastStep())
     return createStringError(
         formatv("there is no result of step {0}. The last is that of step {1}",
-                found.step, sources.lastStep()));
-  const StepIR &ir = *sources.trace.steps[found.step].ir;
-  if (step || sources.lacksSourceText())
+                sources.trace.numberOf(step),
+                sources.trace.numberOf(sources.lastStep())));
+  const StepIR &ir = *sources.trace.steps[step].ir;
+  unsigned line = followed.line;
+  OpAt found{step};
+  if (followed.step || sources.lacksSourceText())
     found.op = findPrinted(ir.listing(), line - 1, ir.ops());
   else
     found.op =
@@ -39,15 +38,16 @@ Expected<OpAt> FollowedLine::find(const SourceMap &sources,
                     sources.trace.input().provenance->ops);
   if (found.op != noId)
     return found;
-  return createStringError(
-      formatv("there is no op to follow on line {0} of {1}", line,
-              step ? formatv("step {0}", found.step).str() : "the file"));
+  return createStringError(formatv(
+      "there is no op to follow on line {0} of {1}", line,
+      followed.step ? "step " + sources.trace.numberOf(step) : "the file"));
 }
 
 /// As in `3:17  %0 = arith.addi ...`, where `--follow` takes the place.
 static std::string describe(const SourceMap &sources, OpAt op) {
   return formatv("{0,-9} {1}",
-                 formatv("{0}:{1}", op.step, sources.printedLineOf(op) + 1),
+                 formatv("{0}:{1}", sources.trace.numberOf(op.step),
+                         sources.printedLineOf(op) + 1),
                  sources.textOf(op));
 }
 
@@ -84,18 +84,18 @@ static void printEntries(const SourceMap &sources,
         [&](const HistoryEntry &entry) { return entry.step == step; });
     entries = entries.drop_front(ofStep.size());
     const TracedStep &traced = sources.trace.steps[step];
-    os << formatv("{0,4}  {1}{2}\n", step, labelOf(traced.name),
-                  traced.outcome.isPartlyKnown
-                      ? ", or a pass that the log does not show"
-                      : "");
+    os << formatv(
+        "{0,4}  {1}{2}\n", sources.trace.numberOf(step), labelOf(traced.name),
+        traced.outcome.isPartlyKnown ? ", or a pass that the log does not show"
+                                     : "");
     for (const HistoryEntry &entry : ofStep.take_front(maxOpsShown))
       printEntry(sources, entry, os);
     printMore(ofStep.size(), os);
   }
 }
 
-void printHistory(OriginReport &origins, const OpHistory &history,
-                  raw_ostream &os) {
+static void printHistory(OriginReport &origins, const OpHistory &history,
+                         raw_ostream &os) {
   const SourceMap &sources = origins.sources;
   auto printHeading = [&](const Twine &heading) {
     llvm::WithColor(os << '\n', raw_ostream::SAVEDCOLOR, /*Bold=*/true)
@@ -120,13 +120,38 @@ void printHistory(OriginReport &origins, const OpHistory &history,
   printHeading(history.future.empty() ? "No later step touches it."
                                       : "In later steps:");
   printEntries(sources, history.future, os);
+  std::string when = sources.trace.steps[sources.lastStep()].outcome.lacksResult
+                         ? "Where the log ends"
+                         : "In the end";
   printHeading(history.descendants.empty()
-                   ? "In the end nothing is left of it."
-                   : "In the end it is " +
+                   ? when + " nothing is left of it."
+                   : when + " it is " +
                          countOf(history.descendants.size(), "op") + ":");
   for (OpAt op : ArrayRef(history.descendants).take_front(maxOpsShown))
     os << "      " << describe(sources, op) << '\n';
   printMore(history.descendants.size(), os);
+}
+
+Error reportHistory(const Trace &trace, const Snapshot &file,
+                    const FollowedLine &followed, raw_ostream &os, Json *json) {
+  StepNumber number = followed.step.value_or(StepNumber{{0}});
+  if (number.path.front() == StepNumber::last)
+    number.path = {SourceMap(trace, file.text()).lastStep()};
+  Expected<UnfoldedTrace> unfolded = unfoldTo(trace, number);
+  if (!unfolded)
+    return unfolded.takeError();
+  SourceMap sources(unfolded->trace, file.text());
+  Expected<OpAt> op = findOp(sources, file, followed, unfolded->step);
+  if (!op)
+    return op.takeError();
+  OriginReport origins(sources, file);
+  OpHistory history = followOp(sources, *op);
+  if (json)
+    ((*json)["followed"] = renderHistory(sources, history))
+        .update(origins.toJson(*op));
+  else
+    printHistory(origins, history, os);
+  return Error::success();
 }
 
 Json countTracedBack(const SourceMap &sources) {

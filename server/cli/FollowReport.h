@@ -3,6 +3,7 @@
 #ifndef LENS_SERVER_CLI_FOLLOWREPORT_H
 #define LENS_SERVER_CLI_FOLLOWREPORT_H
 
+#include "lib/Trace/StepNumber.h"
 #include "server/cli/OriginReport.h"
 
 namespace lens {
@@ -10,16 +11,16 @@ namespace lens {
 /// The `[STEP:]LINE` of `--follow`.
 struct FollowedLine {
   /// Without it, the line is one of the user's file.
-  std::optional<size_t> step;
+  std::optional<StepNumber> step;
   /// From 1.
   unsigned line = 0;
 
   static std::optional<FollowedLine> parse(StringRef text);
-  Expected<OpAt> find(const SourceMap &sources, const Snapshot &file) const;
 };
 
-void printHistory(OriginReport &origins, const OpHistory &history,
-                  raw_ostream &os);
+/// The answer to `--follow`. It is printed, or else put into `json`.
+Error reportHistory(const Trace &trace, const Snapshot &file,
+                    const FollowedLine &followed, raw_ostream &os, Json *json);
 
 /// How many ops of the last result lead back to the input, and how surely.
 Json countTracedBack(const SourceMap &sources);

@@ -15,7 +15,7 @@ public:
   OriginReport(const SourceMap &sources, const Snapshot &file)
       : sources(sources), file(file), sourceFiles(file.name) {}
 
-  /// One or two lines.
+  /// A line for the maker, and one for each of a few places.
   void print(OpAt op, StringRef indent, raw_ostream &os);
   /// The fields `maker` and `source`.
   Json toJson(OpAt op);
@@ -23,6 +23,10 @@ public:
   const SourceMap &sources;
 
 private:
+  /// Those that can be read come first. An inlined op's own place is often in a
+  /// library, and that of the call is the user's.
+  std::vector<FileLocation> locationsOf(OpAt op);
+
   const Snapshot &file;
   SourceFiles sourceFiles;
 };

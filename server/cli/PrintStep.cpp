@@ -4,16 +4,6 @@
 
 namespace lens {
 
-std::optional<StepNumber> StepNumber::parse(StringRef text) {
-  if (text == "last")
-    return StepNumber{{last}};
-  StepNumber number;
-  for (StringRef part : llvm::split(text, '.'))
-    if (part.getAsInteger(10, number.path.emplace_back()))
-      return std::nullopt;
-  return number;
-}
-
 /// With the aliases of the whole, since the function may use any.
 static Expected<std::string> textOfFunction(std::string ir, StringRef name) {
   Listing listing(std::move(ir));
@@ -29,42 +19,40 @@ static Expected<std::string> textOfFunction(std::string ir, StringRef name) {
   return text;
 }
 
+void noteUnknownIR(const TracedStep &step) {
+  const StepOutcome &outcome = step.outcome;
+  if (outcome.lacksResult)
+    printNote("the log does not have the result of '" + step.name.pass +
+              "'. This is its latest IR");
+  else if (outcome.isPartlyKnown && !outcome.lacksInput)
+    printNote("the log does not show this step's result for certain");
+  else if (outcome.lacksOps)
+    printNote("the log has dumped only these ops of the module by then");
+}
+
 Expected<std::string> printStep(const TraceSource &source, StepNumber number,
                                 StringRef function) {
-  const Trace *trace = &source.trace();
+  const Trace &trace = source.trace();
   if (number.path.front() == StepNumber::last)
-    number.path = {trace->ended - !trace->latest().outcome.succeeded()};
-  const TracedStep *step = nullptr;
-  std::string prefix;
-  for (size_t index : number.path) {
-    if (step && !step->inner)
-      return createStringError("step " + StringRef(prefix).drop_back() +
-                               " has no inner steps");
-    trace = step ? step->inner.get() : trace;
-    if (index > trace->ended)
-      return createStringError(formatv(
-          "there is no result of step {0}{1}. The last step that ran is {0}{2}",
-          prefix, index, trace->ended));
-    step = &trace->steps[index];
-    prefix += std::to_string(index) + ".";
-  }
-
-  size_t index = number.path.back();
-  std::string ir;
+    number.path = {trace.ended - !trace.latest().outcome.succeeded()};
+  Expected<const TracedStep &> step = findStep(trace, number);
+  if (!step)
+    return step.takeError();
   if (step->hasLeftNoIR())
-    return createStringError("step " + StringRef(prefix).drop_back() +
-                             " has left no IR");
+    return createStringError("step " + number.str() + " has left no IR");
+
+  std::string ir;
   if (step->failedText)
     ir = *step->failedText;
   else
-    ir = number.path.size() == 1 ? source.printedIR(index)
+    ir = number.path.size() == 1 ? source.printedIR(number.path.front())
                                  : step->ir->text().str().str();
-  if (index == 0 && trace->steps.size() > 1 &&
-      trace->steps[1].outcome.lacksInput)
+  if (&*step == &trace.input() && trace.steps.size() > 1 &&
+      trace.steps[1].outcome.lacksInput)
     printNote(
         "the log does not have all of the input. This is its earliest IR");
-  else if (step->outcome.isPartlyKnown && !step->outcome.lacksInput)
-    printNote("the log does not show this step's result for certain");
+  else
+    noteUnknownIR(*step);
   if (function.empty())
     return ir;
   return textOfFunction(std::move(ir), function);

@@ -7,7 +7,8 @@ namespace lens {
 std::optional<FilteredStep> StepFilter::apply(const TracedStep &step) const {
   FilteredStep filtered{step.outcome.status};
   if (step.ir && function.empty()) {
-    filtered.ops = step.counts.ops;
+    if (!step.outcome.lacksOps)
+      filtered.ops = step.counts.ops;
     filtered.changes = step.counts.changes;
     if (withRows && step.outcome.status != StepStatus::Unchanged)
       filtered.rows = step.diff()->rows;
@@ -24,6 +25,8 @@ std::optional<FilteredStep> StepFilter::apply(const TracedStep &step) const {
       filtered.status = StepStatus::Unknown;
     if (withRows)
       filtered.rows = std::move(excerpt.rows);
+  } else if (!function.empty() && filtered.status == StepStatus::Changed) {
+    filtered.status = StepStatus::Unknown;
   }
   if (step.outcome.isPartlyKnown)
     filtered.changes.reset();

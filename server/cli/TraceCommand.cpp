@@ -15,7 +15,6 @@
 #include "server/trace/ShellCommands.h"
 #include "server/trace/Sources.h"
 #include "server/trace/TraceInput.h"
-#include "server/viewer/RenderOps.h"
 #include "server/workspace/Files.h"
 
 namespace lens {
@@ -41,7 +40,7 @@ struct TraceFlags : PipelineFlags {
   cl::opt<std::string> follow{
       "follow",
       cl::desc("Show where an op came from and what it became.\nThe line is "
-               "in the file, or in the result of a step: a number, or 'last'"),
+               "in the file, or in the result of a step: 7, 7.3 or 'last'"),
       cl::value_desc("[step:]line"), cl::cat(category)};
   cl::opt<std::string> find{
       "find",
@@ -86,7 +85,7 @@ public:
             flags.withDiffs},
         json{source, filter, flags.withPatterns} {}
 
-  int run(std::optional<FollowedLine> followed);
+  int run(const std::optional<FollowedLine> &followed);
   int print(const StepNumber &number);
 
 private:
@@ -97,7 +96,8 @@ private:
   void explainFailure(const SourceMap &sources);
   void explainIllegalOp(const SourceMap &sources);
   Error writeReproducer();
-  Error answer(const SourceMap &sources, std::optional<FollowedLine> followed);
+  Error answer(const SourceMap &sources,
+               const std::optional<FollowedLine> &followed);
 
   const TraceFlags &flags;
   const Toolchain &toolchain;
@@ -109,6 +109,8 @@ private:
   raw_ostream &report;
   StepFilter filter;
   bool hasMetFunction = false;
+  /// The table until then, which is not shown for a mistyped name.
+  std::string heldRows;
   TraceJson json;
   std::optional<StepTable> table;
   bool hasSaidUnobserved = false;
@@ -152,7 +154,7 @@ int TraceCommand::print(const StepNumber &number) {
   return hasFailed ? exitFailed : exitDone;
 }
 
-int TraceCommand::run(std::optional<FollowedLine> followed) {
+int TraceCommand::run(const std::optional<FollowedLine> &followed) {
   showProgress("Parsing " + file.name);
   Error error = source.read({.wantsDeclined = flags.withPatterns,
                              .wantsAllIR = followed || !flags.find.empty()},
@@ -169,6 +171,7 @@ int TraceCommand::run(std::optional<FollowedLine> followed) {
     explainFailure(sources);
     status = exitFailed;
   } else if (!flags.output.empty()) {
+    noteUnknownIR(trace.latest());
     if (Error failure =
             writeOutput(flags.output, source.printedIR(trace.ended)))
       status = fail(std::move(failure));
@@ -192,6 +195,13 @@ bool TraceCommand::showsTable() const {
                            (flags.follow.empty() && flags.find.empty()));
 }
 
+static bool hasFunction(const TracedStep &step, StringRef name) {
+  return (step.ir && functionNamed(*step.listing(), name)) ||
+         (step.inner && llvm::any_of(step.inner->steps, [&](const auto &inner) {
+            return hasFunction(inner, name);
+          }));
+}
+
 void TraceCommand::onProgress() {
   clearProgress();
   TracedStep step =
@@ -199,17 +209,21 @@ void TraceCommand::onProgress() {
           ? source.loadStep(trace.ended)
           : trace.latest();
   hasMetFunction = hasMetFunction || filter.function.empty() ||
-                   (step.ir && functionNamed(*step.listing(), filter.function));
+                   hasFunction(step, filter.function);
   const Provenance *provenance = step.provenance.get();
   bool isObserved = trace.hasPatternsOf(step);
+  llvm::raw_string_ostream held(heldRows);
+  if (hasMetFunction)
+    report << std::exchange(heldRows, "");
+  raw_ostream &rows = hasMetFunction ? report : held;
   if (showsTable() && !table)
-    table.emplace(trace, filter).printInput(step, report);
+    table.emplace(trace, filter).printInput(step, rows);
   else if (showsTable())
-    table->print(std::to_string(trace.ended), step, report, [&] {
+    table->print(std::to_string(trace.ended), step, rows, [&] {
       if (flags.withPatterns && provenance && isObserved)
         PatternReport{SourceMap(trace, file.text()), trace.ended, *provenance,
                       provenance->events}
-            .print("      ", report);
+            .print("      ", rows);
     });
   report.flush();
   if (showsTable() || flags.asJson || !step.outcome.succeeded())
@@ -310,7 +324,7 @@ void TraceCommand::listCompilations() {
 }
 
 Error TraceCommand::answer(const SourceMap &sources,
-                           std::optional<FollowedLine> followed) {
+                           const std::optional<FollowedLine> &followed) {
   if (!hasMetFunction) {
     Listing last(source.printedIR(sources.lastStep()));
     std::vector<std::string> names;
@@ -319,9 +333,8 @@ Error TraceCommand::answer(const SourceMap &sources,
     return createStringError("no step has a function '" + filter.function +
                              "'." + suggestNearest(filter.function, names));
   }
-  OriginReport origins(sources, file);
   if (!flags.find.empty()) {
-    FindReport found(origins, flags.find, filter.function);
+    FindReport found(trace, file, flags.find, filter.function);
     if (flags.asJson)
       json.ofTrace.update(found.toJson());
     else
@@ -329,16 +342,8 @@ Error TraceCommand::answer(const SourceMap &sources,
   }
   if (!followed)
     return Error::success();
-  Expected<OpAt> op = followed->find(sources, file);
-  if (!op)
-    return op.takeError();
-  OpHistory history = followOp(sources, *op);
-  if (flags.asJson)
-    (json.ofTrace["followed"] = renderHistory(sources, history))
-        .update(origins.toJson(*op));
-  else
-    printHistory(origins, history, report);
-  return Error::success();
+  return reportHistory(trace, file, *followed, report,
+                       flags.asJson ? &json.ofTrace : nullptr);
 }
 
 int runTraceCommand(Arguments arguments) {

@@ -32,7 +32,7 @@ int runViewCommand(Arguments arguments) {
   InputFollower follower(flags.file, StringRef(flags.pipeline).trim().empty()
                                          ? InputFollower::Kind::Either
                                          : InputFollower::Kind::IR);
-  Expected<TraceInput> input = follower.open();
+  Expected<TraceInput> input = follower.open(flags.compilation);
   if (!input)
     return fail(input.takeError());
   if (Error error =
@@ -52,8 +52,7 @@ int runViewCommand(Arguments arguments) {
       viewers.show(id, input->file, std::move(input->stored));
   viewer->setCompilation(flags.compilation);
   viewer->setPipeline(flags.pipeline);
-  if (follower.canFollow())
-    viewer->follow(std::move(follower));
+  viewer->follow(std::move(follower));
   Expected<std::unique_ptr<HttpServer>> http = HttpServer::start(viewers, port);
   if (!http)
     return fail(http.takeError());

@@ -37,7 +37,7 @@ Expected<Work> onOpenLog(Session &session, const Json &params) {
     InputFollower follower(path, InputFollower::Kind::Log);
     // Reading a pipe or a device might never end, and `-` is the protocol's
     // stream.
-    if (!path.starts_with('/') || !follower.canFollow())
+    if (!path.starts_with('/') || StreamCopy::isStream(path))
       return cannotRead(path, "no such file or folder");
     Expected<TraceInput> log = follower.open();
     if (!log)

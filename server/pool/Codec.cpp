@@ -73,7 +73,8 @@ MEMBERS(ScheduledSteps, steps, dialects)
 MEMBERS(StepName, pass, options, anchor, key, call)
 MEMBERS(StepEnded, outcome, provenance, bytecode, places, innerDumps, dialects)
 MEMBERS(StepOutcome, status, milliseconds, diagnostics, output, chunk,
-        hasLoadedDialects, wasRefused, isPartlyKnown, lacksInput)
+        hasLoadedDialects, wasRefused, isPartlyKnown, lacksInput, lacksResult,
+        lacksOps)
 MEMBERS(Provenance, ops, merges, events, words, illegalOp, illegalOpName,
         isObserved)
 MEMBERS(TrialEnded, effect)

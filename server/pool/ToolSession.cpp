@@ -11,16 +11,17 @@ static std::string replaceAll(StringRef text, StringRef from, StringRef to) {
 }
 
 Expected<ProgramRun>
-ToolSession::start(StringRef ir, const Pipeline &pipeline, StringRef flag,
-                   function_ref<void(StringRef)> onErrors) const {
+ToolSession::start(StringRef ir, const Pipeline &pipeline,
+                   function_ref<void(StringRef)> onDumps) const {
   ProgramJob job{.program = tool().path,
                  .wantsResult = true,
                  .isConfined = pipeline.isConfined && !pipeline.passes.empty(),
                  .passes = pipeline.passes.size()};
   if (Error error = tool().argumentsFor(pipeline).moveInto(job.arguments))
     return error;
-  if (!flag.empty())
-    job.arguments.push_back(flag.str());
+  if (onDumps)
+    llvm::append_values(job.arguments, "--mlir-print-ir-before-all",
+                        "--mlir-print-ir-after-all");
 
   // A tool without the flag, such as MLIR 16's, runs a file's reproducer
   // unasked. A name of the same length hides that, in bytecode too, and moves
@@ -32,7 +33,7 @@ ToolSession::start(StringRef ir, const Pipeline &pipeline, StringRef flag,
   Expected<ProgramRun> run = runProgram(
       workers, std::move(job),
       isDisguised ? StringRef(replaceAll(ir, resource, disguise)) : ir, stop,
-      onErrors);
+      onDumps);
   if (!run)
     return run;
   if (isDisguised)

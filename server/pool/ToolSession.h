@@ -17,11 +17,10 @@ struct ToolSession {
 
   const OptTool &tool() const { return *workers.toolchain.opt; }
 
-  /// Every run of the tool on IR goes through here. `flag` asks for dumps, and
-  /// `onErrors` gets them.
+  /// Every run of the tool on IR goes through here. With `onDumps`, it is asked
+  /// for the IR before and after each pass, and that gets its standard error.
   Expected<ProgramRun> start(StringRef ir, const Pipeline &pipeline,
-                             StringRef flag = "",
-                             function_ref<void(StringRef)> onErrors = {}) const;
+                             function_ref<void(StringRef)> onDumps = {}) const;
   /// Has it parse, verify and print `input`, after any passes of `pipeline`.
   Expected<Result> run(const Text &input, const Pipeline &pipeline = {}) const;
   /// The same, but fails with the tool's first error.

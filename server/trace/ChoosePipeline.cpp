@@ -1,7 +1,7 @@
 #include "server/trace/ChoosePipeline.h"
 #include "lib/Assist/ForeignDialects.h"
 #include "lib/Support/Strings.h"
-#include "server/trace/Sources.h"
+#include "server/trace/TraceInput.h"
 
 namespace lens {
 
@@ -40,6 +40,9 @@ std::string hintAbout(const PipelineChoice &pipeline,
 }
 
 StringRef adviceOnInput(const Snapshot &snapshot, const Toolchain &toolchain) {
+  if (!findStoredTraces(snapshot).empty())
+    return "with a pipeline, a dump log is read as IR. Leave the pipeline out "
+           "to see the log's own steps";
   if (toolchain.opt || findForeignOps(snapshot.listing()).empty())
     return "";
   return "for dialects of your own, give --opt with your tool, or "

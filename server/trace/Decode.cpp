@@ -1,4 +1,5 @@
 #include "server/trace/Decode.h"
+#include "lib/Syntax/Text.h"
 #include "server/support/TemporaryFile.h"
 #include "llvm/ADT/ScopeExit.h"
 #include <iconv.h>
@@ -28,7 +29,9 @@ static Expected<ReadBytes> gunzip(const ReadBytes &bytes) {
     stream.avail_out = plain.size();
     int status = inflate(&stream, Z_NO_FLUSH);
     copy.append(StringRef(plain).drop_back(stream.avail_out));
-    if (status == Z_BUF_ERROR)
+    // As gzip does, this ignores padding after a whole stream.
+    if (status == Z_BUF_ERROR ||
+        (status == Z_DATA_ERROR && stream.total_out == 0 && copy.size() > 0))
       return copy.bytesFrom(0);
     // Files that were joined have one stream after the other.
     if (status == Z_STREAM_END)
@@ -63,13 +66,20 @@ static Expected<ReadBytes> fromUTF16(const ReadBytes &bytes) {
 }
 
 Expected<ReadBytes> decodeBytes(const ReadBytes &bytes) {
-  auto isUTF16 = [](const ReadBytes &text) {
-    return llvm::is_contained({"\xFF\xFE", "\xFE\xFF"}, text(0, 2));
-  };
-  if (bytes(0, 2) != "\x1F\x8B")
-    return isUTF16(bytes) ? fromUTF16(bytes) : ReadBytes();
-  Expected<ReadBytes> plain = gunzip(bytes);
-  return plain && isUTF16(*plain) ? fromUTF16(*plain) : std::move(plain);
+  Expected<ReadBytes> plain = isGzip(bytes(0, 2)) ? gunzip(bytes) : bytes;
+  return plain && isUTF16((*plain)(0, 2)) ? fromUTF16(*plain)
+                                          : std::move(plain);
+}
+
+Expected<std::string> decodeText(StringRef bytes) {
+  Expected<ReadBytes> plain = decodeBytes(bytesOf(bytes));
+  if (!plain)
+    return plain.takeError();
+  std::string text;
+  for (std::string block; text.size() <= maxTextSize &&
+                          !(block = (*plain)(text.size(), blockBytes)).empty();)
+    text += block;
+  return text;
 }
 
 } // namespace lens

@@ -1,8 +1,11 @@
 #include "server/trace/DumpFolder.h"
+#include "lib/Support/Strings.h"
 #include "server/support/TemporaryFile.h"
+#include "server/trace/Decode.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 namespace lens {
 
@@ -46,46 +49,66 @@ static Expected<std::vector<TreeDump>> listTree(StringRef folder) {
   return dumps;
 }
 
+static Expected<std::string> readFile(StringRef path) {
+  auto buffer = llvm::MemoryBuffer::getFileAsStream(path);
+  if (!buffer)
+    return llvm::createFileError(path, buffer.getError());
+  Expected<std::string> plain = decodeText((*buffer)->getBuffer());
+  if (!plain)
+    return llvm::createFileError(path, plain.takeError());
+  if (looksLikeBytecode(*plain))
+    return createStringError(path +
+                             " is bytecode, and a folder must have text");
+  StringRef text = *plain;
+  text.consume_front("\xEF\xBB\xBF");
+  return text.rtrim().str();
+}
+
 namespace {
 
 struct NumberedFile {
-  uint64_t number = 0;
+  /// Empty for an input without a number.
+  std::vector<uint64_t> numbers;
   std::string path;
-  std::string pass;
+
+  StringRef stem() const { return llvm::sys::path::stem(path); }
+  std::string pass() const {
+    StringRef rest = stem().ltrim("0123456789.").ltrim("-_ ");
+    return llvm::join(llvm::split(rest.empty() ? stem() : rest, '\n'), " ");
+  }
 
   auto operator<=>(const NumberedFile &) const = default;
 };
 
 } // namespace
 
-/// As in `0002-convert-linalg-to-loops.mlir`.
-static std::vector<NumberedFile> listNumbered(StringRef folder) {
+/// As in `0002-convert-linalg-to-loops.mlir`, `v2_step_1.10.mlir` or
+/// `i32-to-i64.7.mlir`. Those without a number come first.
+static std::vector<NumberedFile> listFiles(StringRef folder) {
   std::vector<NumberedFile> files;
+  std::set<std::string> starts;
+  bool endsInNumbers = true;
   std::error_code failure;
   for (fs::directory_iterator entry(folder, failure), end;
        entry != end && !failure; entry.increment(failure)) {
-    StringRef stem = llvm::sys::path::filename(entry->path());
-    NumberedFile file{0, entry->path()};
-    if (!stem.consume_back(".mlir") || !fs::is_regular_file(file.path))
+    if (!entry->path().ends_with(".mlir") ||
+        !fs::is_regular_file(entry->path()))
       continue;
-    StringRef rest = stem.drop_until(llvm::isDigit);
-    if (rest.consumeInteger(10, file.number))
+    NumberedFile &file = files.emplace_back(NumberedFile{{}, entry->path()});
+    StringRef rest = file.stem();
+    for (uint64_t number = 0;
+         !(rest = rest.drop_until(llvm::isDigit)).consumeInteger(10, number);)
+      file.numbers.push_back(number);
+    if (file.numbers.empty())
       continue;
-    rest = rest.ltrim("-_. ");
-    file.pass = rest.empty() || !llvm::isDigit(stem.front()) ? stem : rest;
-    files.push_back(std::move(file));
+    starts.insert(file.stem().take_until(llvm::isDigit).str());
+    endsInNumbers &= llvm::isDigit(file.stem().back());
   }
+  if (starts.size() > 1 && endsInNumbers)
+    for (NumberedFile &file : files)
+      std::ranges::reverse(file.numbers);
   llvm::sort(files);
   return files;
-}
-
-static Expected<std::string> readFile(StringRef path) {
-  auto buffer = llvm::MemoryBuffer::getFileAsStream(path);
-  if (!buffer)
-    return llvm::createFileError(path, buffer.getError());
-  StringRef text = (*buffer)->getBuffer();
-  text.consume_front("\xEF\xBB\xBF");
-  return text.rtrim().str();
 }
 
 /// As MLIR dumps a module: with that op around the others, and no comment or
@@ -106,12 +129,18 @@ static std::string asDump(StringRef text) {
          "\n}\n";
 }
 
-static Expected<ReadBytes> joinNumbered(ArrayRef<NumberedFile> files) {
+static Expected<ReadBytes> joinNumbered(std::vector<NumberedFile> files) {
+  TemporaryFile copy;
+  std::erase_if(files, [&](const NumberedFile &file) {
+    if (!file.numbers.empty() || file.stem().equals_insensitive("input"))
+      return false;
+    copy.append("A file without a number is left out: " + file.pass() + "\n");
+    return true;
+  });
   if (files.size() < 2)
     return createStringError(
         "it is a folder, and has neither the dumps of --mlir-print-ir-tree-dir "
         "nor numbered .mlir files");
-  TemporaryFile copy;
   for (auto [index, file] : llvm::enumerate(files)) {
     Expected<std::string> text = readFile(file.path);
     if (!text)
@@ -120,11 +149,15 @@ static Expected<ReadBytes> joinNumbered(ArrayRef<NumberedFile> files) {
       copy.append(*text + "\n\n");
       continue;
     }
-    copy.append(formatv("// -----// IR Dump {0} File ({1}) //----- //\n",
+    // The last may be about to be written, and then reads as a cut dump.
+    if (text->empty() && index + 1 < files.size())
+      return createStringError(file.path + " is empty");
+    copy.append(formatv("// -----// IR Dump {0} File: {1}{{} //----- //\n",
                         index == 0 ? "Before" : "After",
-                        files[std::max<size_t>(index, 1)].pass)
+                        files[std::max<size_t>(index, 1)].pass())
                     .str());
-    copy.append(asDump(*text) + "\n\n");
+    if (!text->empty())
+      copy.append(asDump(*text) + "\n\n");
   }
   return copy.bytesFrom(0);
 }
@@ -144,8 +177,7 @@ Expected<ReadBytes> readDumpFolder(StringRef folder) {
     copy.append(*text);
     copy.append(dump.counters.size() == 1 ? "\n\n\n" : "\n\n");
   }
-  return copy.size() > 0 ? copy.bytesFrom(0)
-                         : joinNumbered(listNumbered(folder));
+  return copy.size() > 0 ? copy.bytesFrom(0) : joinNumbered(listFiles(folder));
 }
 
 } // namespace lens

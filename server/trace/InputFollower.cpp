@@ -1,4 +1,5 @@
 #include "server/trace/InputFollower.h"
+#include "server/workspace/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include <condition_variable>
 
@@ -35,10 +36,6 @@ static bool sleepFor(std::chrono::nanoseconds time,
       lock, stop, time, [&] { return stop.stop_requested(); });
 }
 
-bool InputFollower::canFollow() const {
-  return path != "-" && (fs::is_regular_file(path) || fs::is_directory(path));
-}
-
 Expected<TraceInput> InputFollower::read() const {
   Expected<TraceInput> input = openTraceInput(path, kind == Kind::IR);
   if (kind == Kind::Log && input && input->stored.empty())
@@ -48,17 +45,58 @@ Expected<TraceInput> InputFollower::read() const {
   return input;
 }
 
-Expected<TraceInput> InputFollower::open() {
-  Clock::time_point start = Clock::now();
-  givenStamp = stampOf(path);
-  Expected<TraceInput> input = read();
-  if (input && !input->stored.empty())
+Expected<TraceInput> InputFollower::openStream(size_t compilations) {
+  Expected<int> file = openInput(path);
+  if (!file)
+    return cannotRead(path, toString(file.takeError()));
+  stream = std::make_shared<StreamCopy>(*file);
+  while (true) {
+    Expected<ReadBytes> bytes = stream->readFor(1s);
+    if (!bytes || stream->hasEnded())
+      return readTraceInput(nameOfInput(path), std::move(bytes));
+    if (startsLikeLog(*bytes))
+      if (auto input = llvm::expectedToOptional(
+              readTraceInput(nameOfInput(path), std::move(bytes)));
+          input && input->stored.size() >= std::max<size_t>(compilations, 1))
+        return std::move(*input);
+  }
+}
+
+Expected<TraceInput> InputFollower::open(size_t compilations) {
+  if (StreamCopy::isStream(path))
+    return kind == Kind::IR ? read() : openStream(compilations);
+  while (true) {
+    Clock::time_point start = Clock::now();
+    givenStamp = stampOf(path);
+    Expected<TraceInput> input = read();
+    if (input && !input->stored.empty())
+      lastCost = Clock::now() - start;
+    // The first dump may be half written.
+    if (input || !sleepFor(250ms, {}) || stampOf(path) == givenStamp)
+      return input;
+    llvm::consumeError(input.takeError());
+  }
+}
+
+void InputFollower::followStream(
+    function_ref<void(Expected<TraceInput>)> onChange,
+    const std::stop_token &stop) {
+  while (stream && !stream->hasEnded() && !stop.stop_requested()) {
+    uint64_t size = stream->size();
+    Expected<ReadBytes> bytes = stream->readFor(
+        50ms + std::chrono::ceil<std::chrono::milliseconds>(4 * lastCost));
+    if (bytes && stream->size() == size)
+      continue;
+    Clock::time_point start = Clock::now();
+    onChange(readTraceInput(nameOfInput(path), std::move(bytes)));
     lastCost = Clock::now() - start;
-  return input;
+  }
 }
 
 void InputFollower::follow(function_ref<void(Expected<TraceInput>)> onChange,
                            const std::stop_token &stop) {
+  if (StreamCopy::isStream(path))
+    return followStream(onChange, stop);
   llvm::hash_code previous = givenStamp;
   while (sleepFor(std::max<Clock::duration>(50ms, 4 * lastCost), stop)) {
     Clock::time_point start = Clock::now();

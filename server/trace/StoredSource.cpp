@@ -119,7 +119,8 @@ Trace StoredSource::loadSteps(const Trace &trace, ArrayRef<size_t> steps,
     const TracedStep &listed = trace.steps[step];
     StepOutcome outcome{.status = listed.outcome.status,
                         .isPartlyKnown = listed.outcome.isPartlyKnown,
-                        .lacksInput = listed.outcome.lacksInput};
+                        .lacksInput = listed.outcome.lacksInput,
+                        .lacksResult = listed.outcome.lacksResult};
     StepRecord record{listed.name, outcome};
     bool isWanted = step > base && llvm::binary_search(wanted, step);
     if (isWanted && !record.outcome.succeeded())

@@ -68,10 +68,9 @@ private:
   Error runPasses(ChunkRun &chunk, const Pipeline &pipeline);
   Error addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
                       const ProgramRun &run);
-  Expected<LoggedRun> runWith(StringRef flag, const ChunkRun &chunk,
-                              const Pipeline &pipeline);
-  std::string findCulprit(const ChunkRun &chunk, const Pipeline &pipeline,
-                          const ProgramRun &run);
+  Expected<LoggedRun> runWithDumps(const ChunkRun &chunk,
+                                   const Pipeline &pipeline);
+  std::string findNextPass(const ChunkRun &chunk, const Pipeline &pipeline);
   Error checkForDumps(Pipeline pipeline);
   void listSteps(const Pipeline &pipeline);
   void takeNextStep();
@@ -147,15 +146,24 @@ Expected<StepOutcome> ToolRun::readInput(Pipeline settings) {
   return outcome;
 }
 
-Expected<LoggedRun> ToolRun::runWith(StringRef flag, const ChunkRun &chunk,
-                                     const Pipeline &pipeline) {
+/// A tool prints the external resources of its input again, such as a
+/// reproducer, but its dumps lack them. They come last.
+static std::string withoutExternalResources(StringRef ir) {
+  auto [kept, resources] = ir.rsplit("\n  external_resources: {\n");
+  if (resources.empty() || kept.consume_back("{-#"))
+    return kept.rtrim().str();
+  return kept.rtrim(',').str() + "\n#-}";
+}
+
+Expected<LoggedRun> ToolRun::runWithDumps(const ChunkRun &chunk,
+                                          const Pipeline &pipeline) {
   uint64_t begin = logs.size();
   logs.append("// -----// IR Dump After parsing //----- //\n");
-  logs.append(StringRef(chunk.input).rtrim());
+  logs.append(withoutExternalResources(chunk.input));
   logs.append("\n\n\n");
   LoggedRun logged;
   if (Error error = session
-                        .start(chunk.source.text.str(), pipeline, flag,
+                        .start(chunk.source.text.str(), pipeline,
                                std::bind_front(&TemporaryFile::append, &logs))
                         .moveInto(logged.run))
     return error;
@@ -168,17 +176,9 @@ Expected<LoggedRun> ToolRun::runWith(StringRef flag, const ChunkRun &chunk,
   return logged;
 }
 
-/// The dumps tell only of passes that have ended, so a run that was cut short
-/// is made again, unless that would take as long as a limit.
-std::string ToolRun::findCulprit(const ChunkRun &chunk,
-                                 const Pipeline &pipeline,
-                                 const ProgramRun &run) {
-  if (run.termination && run.termination->cause != Termination::Cause::Limit)
-    if (auto again = llvm::expectedToOptional(
-            runWith("--mlir-print-ir-before-all", chunk, pipeline)))
-      if (auto log = llvm::expectedToOptional(scanLog(again->log));
-          log && log->dumps.size() > 1)
-        return log->dumps.back().banner.pass;
+/// The pass after those that have left dumps.
+std::string ToolRun::findNextPass(const ChunkRun &chunk,
+                                  const Pipeline &pipeline) {
   auto next = pipeline.passes.begin();
   for (const LoggedStep &step : chunk.steps)
     if (auto found = std::ranges::find(next, pipeline.passes.end(),
@@ -190,8 +190,7 @@ std::string ToolRun::findCulprit(const ChunkRun &chunk,
 }
 
 Error ToolRun::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
-  Expected<LoggedRun> logged =
-      runWith("--mlir-print-ir-after-all", chunk, pipeline);
+  Expected<LoggedRun> logged = runWithDumps(chunk, pipeline);
   if (!logged)
     return logged.takeError();
   ProgramRun &run = logged->run;
@@ -201,7 +200,8 @@ Error ToolRun::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
   chunk.steps =
       chunk.log->steps().take_front(chunk.log->ended() + 1).drop_front(2);
   if (!run.hasResult() &&
-      (chunk.steps.empty() || chunk.steps.back().outcome.succeeded()))
+      (chunk.steps.empty() ||
+       chunk.steps.back().outcome.status != StepStatus::Failed))
     if (Error error = addFailedStep(chunk, pipeline, run))
       return error;
   chunk.result = std::move(run.result);
@@ -220,8 +220,7 @@ Error ToolRun::checkForDumps(Pipeline pipeline) {
                    [](const ChunkRun &chunk) { return !chunk.steps.empty(); }))
     return Error::success();
   pipeline.passes = {PassCall{.name = "cse"}};
-  Expected<LoggedRun> logged =
-      runWith("--mlir-print-ir-after-all", chunks.front(), pipeline);
+  Expected<LoggedRun> logged = runWithDumps(chunks.front(), pipeline);
   if (!logged)
     return logged.takeError();
   bool hasChanged = llvm::any_of(chunks, [](const ChunkRun &chunk) {
@@ -249,12 +248,14 @@ Error ToolRun::addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
         session.tool().name() + " refuses it: " +
             ToolSession::causeOfFailure(run, lastWords, pipeline),
         Range{0, static_cast<Offset>(source.choice.text.size())});
-  std::string culprit = findCulprit(chunk, pipeline, run);
-  chunk.steps.push_back(
-      {{culprit},
-       run.termination
-           ? run.termination->outcomeFor("'" + culprit + "'", lastWords)
-           : StepOutcome{.status = StepStatus::Failed, .output = lastWords}});
+  if (chunk.steps.empty() || !chunk.steps.back().outcome.lacksResult)
+    chunk.steps.push_back({{findNextPass(chunk, pipeline)}});
+  LoggedStep &step = chunk.steps.back();
+  step.outcome =
+      run.termination
+          ? run.termination->outcomeFor("'" + step.name.pass + "'", lastWords)
+          : StepOutcome{.status = StepStatus::Failed, .output = lastWords};
+  step.outcome.lacksResult = true;
   return Error::success();
 }
 
@@ -353,7 +354,7 @@ void ToolRun::takeNextStep() {
         keyOf(chunk.steps[chunk.taken].name) != keyOf(step.name))
       continue;
     StepOutcome own = chunk.steps[chunk.taken++].outcome;
-    hasDumps &= chunk.taken < chunk.log->ended();
+    hasDumps &= !own.lacksResult;
     extractDiagnostics(own, &chunk.source.text);
     chunk.source.placeInFile(own.diagnostics);
     llvm::append_range(step.outcome.diagnostics, own.diagnostics);
@@ -367,8 +368,7 @@ void ToolRun::takeNextStep() {
          step.outcome.status == StepStatus::Unchanged))
       step.outcome.status = own.status;
   }
-  if (hasDumps && step.outcome.status != StepStatus::Unchanged &&
-      step.outcome.status != StepStatus::Crashed)
+  if (hasDumps && step.outcome.status != StepStatus::Unchanged)
     step.ir = joinChunks([](const ChunkRun &chunk) {
       return chunk.log->textAt(std::min(chunk.taken + 1, chunk.log->ended()));
     });

@@ -2,12 +2,11 @@
 #include "lib/Log/ConsoleReproducer.h"
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Support/Strings.h"
-#include "server/support/TemporaryFile.h"
 #include "server/trace/Decode.h"
 #include "server/trace/DumpFolder.h"
+#include "server/trace/StreamCopy.h"
 #include "server/workspace/Files.h"
 #include "llvm/Support/FileSystem.h"
-#include <unistd.h>
 
 namespace fs = llvm::sys::fs;
 
@@ -21,72 +20,62 @@ static bool isLog(const ReadBytes &bytes) {
          findRunLines(Text(bytes(0, bytesToRunLine)), 1).empty();
 }
 
-/// Only a log may be longer than a text, so any other copy ends there.
-static Expected<ReadBytes> copyStream(int file) {
-  TemporaryFile copy;
-  auto append = std::bind_front(&TemporaryFile::append, &copy);
-  if (Error error = readBlocks(file, maxTextSize + uint64_t{1}, append))
-    return error;
-  Expected<ReadBytes> start = copy.bytesFrom(0);
-  if (!start || copy.size() <= maxTextSize)
-    return start;
-  if (!isLog(*start))
-    return createStringError(tooLarge);
-  if (Error error =
-          readBlocks(file, std::numeric_limits<uint64_t>::max(), append))
-    return error;
-  return copy.bytesFrom(0);
-}
-
-static Expected<ReadBytes> openBytes(StringRef path) {
-  if (path == "-")
-    return copyStream(STDIN_FILENO);
-  if (fs::is_directory(path))
-    return readDumpFolder(path);
-  Expected<int> file = fs::openNativeFileForRead(path);
+/// For contents that are no log.
+static Expected<TraceInput> readIR(const std::string &name,
+                                   Expected<std::string> contents) {
+  if (!contents)
+    return cannotRead(name, toString(contents.takeError()));
+  std::string decoded;
+  if (isGzip(*contents) || isUTF16(*contents))
+    if (Error error = decodeText(*contents).moveInto(decoded))
+      return cannotRead(name, toString(std::move(error)));
+  if (auto alone = isolateReproducer(decoded.empty() ? *contents : decoded))
+    *contents = std::move(*alone);
+  else if (isGzip(*contents))
+    *contents = std::move(decoded);
+  Expected<SnapshotPtr> file = makeInput(name, std::move(*contents));
   if (!file)
     return file.takeError();
-  ReadBytes bytes = bytesOfFile(*file);
-  if (fs::is_regular_file(path))
-    return bytes;
-  return copyStream(*file);
-}
-
-static Expected<TraceInput> inputOf(Expected<SnapshotPtr> file) {
-  if (!file)
-    return file.takeError();
-  if (std::optional<std::string> alone =
-          isolateReproducer((*file)->text().str()))
-    *file = std::make_shared<Snapshot>(
-        (*file)->name, std::make_shared<Text>(std::move(*alone)));
   return TraceInput{std::move(*file)};
 }
 
-Expected<TraceInput> openTraceInput(StringRef path, bool hasPipeline) {
-  if (hasPipeline)
-    return inputOf(readInput(path));
-  std::string name = nameOfInput(path);
-  Expected<ReadBytes> bytes = openBytes(path);
-  if (!bytes)
-    return cannotRead(name, toString(bytes.takeError()));
-  Expected<ReadBytes> decoded = decodeBytes(*bytes);
-  if (!decoded)
-    return cannotRead(name, toString(decoded.takeError()));
-  if (*decoded && (isLog(*decoded) || (*bytes)(0, 1) == "\x1F"))
-    *bytes = *decoded;
-  else
-    *decoded = nullptr;
-  if (!isLog(*bytes))
-    return inputOf(!*decoded && path != "-" && fs::is_regular_file(path)
-                       ? readInput(path)
-                       : makeInput(name, (*bytes)(0, maxTextSize + size_t{1})));
-
-  Expected<std::vector<Compilation>> log = readLog(*bytes);
+static Expected<TraceInput>
+readEither(const std::string &name, Expected<ReadBytes> bytes,
+           function_ref<Expected<std::string>(const ReadBytes &)> readWhole) {
+  Expected<ReadBytes> plain = bytes ? decodeBytes(*bytes) : bytes.takeError();
+  if (!plain)
+    return cannotRead(name, toString(plain.takeError()));
+  if (!isLog(*plain))
+    return readIR(name, readWhole(*bytes));
+  Expected<std::vector<Compilation>> log = readLog(*plain);
   if (!log)
     return cannotRead(name, toString(log.takeError()));
   return TraceInput{
       std::make_shared<Snapshot>(name, std::make_shared<Text>("")),
       std::move(*log)};
+}
+
+Expected<TraceInput> readTraceInput(const std::string &name,
+                                    Expected<ReadBytes> copy) {
+  return readEither(name, std::move(copy), [](const ReadBytes &bytes) {
+    return bytes(0, maxTextSize + size_t{1});
+  });
+}
+
+Expected<TraceInput> openTraceInput(StringRef path, bool hasPipeline) {
+  std::string name = nameOfInput(path);
+  if (hasPipeline)
+    return readIR(name, readContents(path));
+  if (path != "-" && fs::is_directory(path))
+    return readTraceInput(name, readDumpFolder(path));
+  Expected<int> file = openInput(path);
+  if (!file)
+    return cannotRead(name, toString(file.takeError()));
+  if (StreamCopy::isStream(path))
+    return readTraceInput(name,
+                          StreamCopy(*file).readFor(std::chrono::years(1)));
+  return readEither(name, bytesOfFile(*file),
+                    [&](const ReadBytes &) { return readContents(path); });
 }
 
 Expected<Compilation> chooseCompilation(ArrayRef<Compilation> all,

@@ -17,6 +17,9 @@ struct TraceInput {
 /// `path` is a file, a folder of dumps, or `-`. With a pipeline, whether the
 /// user's or its own, a file is IR.
 Expected<TraceInput> openTraceInput(StringRef path, bool hasPipeline);
+/// The same without a pipeline, for the bytes of a `TemporaryFile`.
+Expected<TraceInput> readTraceInput(const std::string &name,
+                                    Expected<ReadBytes> copy);
 
 /// If not, the log is one dump with its banner, which is IR like any other
 /// file.

@@ -2,8 +2,13 @@
 
 namespace lens {
 
+/// All numbers are strings if some are those of inner steps.
+static Json renderNumber(const Trace &trace, size_t step) {
+  return trace.numbers.empty() ? Json(step) : Json(trace.numbers[step]);
+}
+
 Json renderOp(const SourceMap &sources, OpAt op) {
-  return {{"step", op.step},
+  return {{"step", renderNumber(sources.trace, op.step)},
           {"printedLine", sources.printedLineOf(op) + 1},
           {"op", sources.nameOf(op)},
           {"text", sources.textOf(op)},
@@ -22,7 +27,7 @@ static Json renderEntries(const SourceMap &sources,
   Json array = Json::array();
   for (const HistoryEntry &entry : entries)
     array.push_back(
-        {{"step", entry.step},
+        {{"step", renderNumber(sources.trace, entry.step)},
          {"pass", sources.trace.steps[entry.step].name.pass},
          {"fate", nameOf(entry.fate)},
          {"link", nameOf(entry.certainty)},

@@ -168,10 +168,16 @@ Expected<llvm::sys::ProcessInfo> Program::start() {
   llvm::append_range(arguments, job.arguments);
   if (job.wantsResult)
     arguments.append({"-o", resultPath});
+  // After a crash, the tool would start a symbolizer, and be stopped for that.
+  SmallVector<StringRef> environment;
+  if (job.isConfined)
+    environment.push_back("LLVM_DISABLE_SYMBOLIZATION=1");
+  for (char **variable = environ; *variable; ++variable)
+    environment.push_back(*variable);
   std::string cause;
   bool hasFailed = false;
   llvm::sys::ProcessInfo process = llvm::sys::ExecuteNoWait(
-      job.program, arguments, std::nullopt,
+      job.program, arguments, environment,
       {input.path(), output.pathForWriting(), errors.pathForWriting()}, 0,
       &cause, &hasFailed);
   if (hasFailed)

@@ -6,7 +6,9 @@
 
 namespace lens {
 
-static void report(RunEvent event, StringRef text = "") { reply(event, text); }
+static void report(const RunEvent &event, StringRef text = "") {
+  reply(event, text);
+}
 
 static void reportStep(const StepsJob &job, const Stepper &stepper,
                        StepEnded step) {

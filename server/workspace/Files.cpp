@@ -12,8 +12,9 @@ namespace fs = llvm::sys::fs;
 
 namespace lens {
 
-Error readBlocks(int file, uint64_t maxBytes,
-                 function_ref<void(StringRef)> onBlock) {
+/// Reads an open file to its end, but no further than `maxBytes`.
+static Error readBlocks(int file, uint64_t maxBytes,
+                        function_ref<void(StringRef)> onBlock) {
   std::vector<char> block(1 << 16);
   while (maxBytes > 0) {
     Expected<size_t> size = fs::readNativeFile(
@@ -24,6 +25,11 @@ Error readBlocks(int file, uint64_t maxBytes,
     maxBytes -= *size;
   }
   return Error::success();
+}
+
+Expected<int> openInput(StringRef path) {
+  return path == "-" ? Expected<int>(dup(STDIN_FILENO))
+                     : fs::openNativeFileForRead(path);
 }
 
 std::string nameOfInput(StringRef path) {
@@ -66,14 +72,18 @@ static Expected<std::string> readText(int file) {
   return blocks.size() == 1 ? std::move(blocks[0]) : llvm::join(blocks, "");
 }
 
-Expected<SnapshotPtr> readInput(StringRef path) {
-  std::string name = nameOfInput(path);
-  Expected<int> file = path == "-" ? Expected<int>(dup(STDIN_FILENO))
-                                   : fs::openNativeFileForRead(path);
+Expected<std::string> readContents(StringRef path) {
+  Expected<int> file = openInput(path);
   if (!file)
-    return cannotRead(name, toString(file.takeError()));
+    return file.takeError();
   Expected<std::string> text = readText(*file);
   close(*file);
+  return text;
+}
+
+Expected<SnapshotPtr> readInput(StringRef path) {
+  std::string name = nameOfInput(path);
+  Expected<std::string> text = readContents(path);
   if (!text)
     return cannotRead(name, toString(text.takeError()));
   return makeInput(name, std::move(*text));

@@ -8,9 +8,10 @@ namespace lens {
 
 constexpr StringLiteral tooLarge = "it is larger than 2 GB";
 
-/// Reads an open file to its end, but no further than `maxBytes`.
-Error readBlocks(int file, uint64_t maxBytes,
-                 function_ref<void(StringRef)> onBlock);
+/// `-` is standard input. The caller closes the result.
+Expected<int> openInput(StringRef path);
+/// All bytes of that. An error does not name the file.
+Expected<std::string> readContents(StringRef path);
 
 std::string nameOfInput(StringRef path);
 Error cannotRead(StringRef name, const Twine &cause);

@@ -53,7 +53,7 @@ static Json compare(const Trace &live, const Trace &log, const Text &file) {
     const TracedStep &logged = log.steps[(*numbers)[step]];
     if (!isKnown(step) || (*numbers)[step] == (*numbers)[step - 1])
       continue;
-    if (!areAlike(exact, logged) ||
+    if ((!areAlike(exact, logged) && !logged.outcome.lacksOps) ||
         exact.outcome.status != logged.outcome.status)
       return {{"fault", formatv("step {0}, '{1}', has another result", step,
                                 exact.name.pass)

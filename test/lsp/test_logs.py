@@ -69,6 +69,20 @@ class OnDisk(ServerTest):
         add(2)
         self.wait_for_steps(page, 2)
 
+    def test_a_log_from_a_pipe_is_shown_while_it_comes(self):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        view = self.enterContext(subprocess.Popen([MLIR_LENS, "view", "-", "--no-open"], **pipes))
+        self.addCleanup(view.kill)
+        dumps = list(constants_log(5, 2))
+        view.stdin.writelines(dumps[:4])
+        view.stdin.flush()
+        page = BrowserPage(view.stdout.readline().strip())
+        self.addCleanup(page.close)
+        self.wait_for_steps(page, 2)
+        view.stdin.writelines(dumps[4:])
+        view.stdin.close()
+        self.assertIn("constant 5", page.text_after(self.wait_for_steps(page, 5), 5))
+
     def test_view_refuses_a_compilation_that_the_log_lacks(self):
         log = self.folder / "build.log"
         log.write_text("".join(constants_log(2, 2)))

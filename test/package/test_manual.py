@@ -19,7 +19,7 @@ class Readme(UnpackedTest):
         if command.startswith(("scripts/run", "mlir-lens view")):
             page = self.view(command, ROOT if command == "scripts/run" else None)
             statuses = {step["status"] for step in page.finished_trace()["steps"][1:]}
-            self.assertEqual(statuses - {"unchanged"}, {"changed"})
+            self.assertEqual(statuses - {"unchanged", "unknown"}, {"changed"})
         elif command.startswith("sudo apt "):
             plan = self.output_of(
                 f"cd '{ROOT}' && {command.removeprefix('sudo ')} --simulate --reinstall"

@@ -105,7 +105,7 @@ class PanelPage(Page):
 
     def next_event(self) -> Json:
         return self._client.take(
-            "mlir-lens/event", lambda event: event["document"] == self._document
+            "mlir-lens/event", lambda event: bool(event["document"] == self._document)
         )
 
     def close(self) -> None:

@@ -42,6 +42,8 @@ TEST(Banner, IsReadInEveryForm) {
            "before CSE on func@f"},
           {"50%// -----// IR Dump After X (x) //----- //", "after x"},
           {"// CHECK: // -----// IR Dump After X (x) //----- //", "none"},
+          {"// -----// IR DUMP AFTER INLINER (INLINE) //----- //",
+           "after inline"},
           {"// -----// IR DUMP after X (x) //----- //", "after x"},
           {"// -----// IR Dump After X (x) ('t.f' operation: @a ('c) //----- "
            "//",
@@ -366,6 +368,8 @@ TEST(Nesting, GivesTheInlinerTheInputsThatFollowIt) {
   EXPECT_THAT(read.steps(),
               ElementsAre("inline changed", "cse unchanged", "end unknown"));
   EXPECT_THAT(innerSteps(read, 1), testing::Contains("canonicalize unknown"));
+  EXPECT_THAT(innerSteps(read, 1),
+              testing::Each(testing::Not(HasSubstr(" changed"))));
 }
 
 TEST(Nesting, TellsTheInlinersCanonicalizeFromAnEarlierOne) {
@@ -392,6 +396,67 @@ TEST(Nesting, PutsIREEsCodegenInsideItsTranslation) {
       ElementsAre("start unknown",
                   "hal.executable iree-hal-translate-all-executables changed"));
   EXPECT_THAT(innerSteps(read, 2), ElementsAre("tile changed"));
+}
+
+TEST(Nesting, TellsIREEsExecutablesApartByTheirFunctions) {
+  auto variant = [](StringRef name, StringRef ops) {
+    return module(function(name, ops), "hal.executable.variant @x86");
+  };
+  auto executable = [&](StringRef name, StringRef ops) {
+    return module(variant(name, ops), "hal.executable @e" + name.str());
+  };
+  auto compile = [&](StringRef name) {
+    return std::array{
+        dump("After tile", function(name, "b")),
+        dump("After iree-hal-configure-target-executable-variants",
+             variant(name, "b")),
+        dump("After iree-hal-configure-executables", executable(name, "b")),
+        dump("After lower", function(name, "c")),
+        dump("After iree-hal-translate-target-executable-variants",
+             variant(name, "c")),
+        dump("After iree-hal-translate-all-executables",
+             executable(name, "c"))};
+  };
+  // Each digit is the thread that prints next.
+  for (StringRef turns : {"000000111111", "010101010101", "000101001111"}) {
+    std::string text =
+        whole("After start", executable("f", "a") + executable("g", "a"));
+    std::array dumps = {compile("f"), compile("g")};
+    std::array<size_t, 2> printed = {};
+    for (char turn : turns)
+      text += dumps[turn - '0'][printed[turn - '0']++];
+    ReadLog read(
+        text + whole("After end", executable("f", "c") + executable("g", "c")));
+    EXPECT_THAT(
+        read.steps(),
+        ElementsAre("start unknown",
+                    "hal.executable iree-hal-configure-executables changed",
+                    "hal.executable iree-hal-translate-all-executables changed",
+                    "end unchanged"))
+        << turns.str();
+    EXPECT_THAT(
+        innerSteps(read, 2),
+        ElementsAre("iree-hal-configure-target-executable-variants changed"))
+        << turns.str();
+  }
+}
+
+TEST(Nesting, FindsTheInlinersRunsInTheOrderOfAFolder) {
+  ReadLog read(whole("After start", function("f", "a") + function("g", "a")) +
+               dump("After cse", function("f", "a")) +
+               dump("After canonicalize", function("f", "b")) +
+               dump("After cse", function("g", "a")) +
+               dump("After canonicalize", function("g", "b")) +
+               whole("After inline", function("f", "b") + function("g", "b")));
+  EXPECT_THAT(read.steps(), ElementsAre("start unknown", "t.func cse unchanged",
+                                        "inline changed"));
+}
+
+TEST(Nesting, LeavesAnInlinerUnknownThatMayHaveRunOtherPasses) {
+  ReadLog read(whole("After start", function("f", "a")) +
+               dump("After cse", function("f", "b")) +
+               whole("After inline", function("f", "b")));
+  EXPECT_EQ(read.steps().back(), "inline unknown");
 }
 
 TEST(Nesting, LeavesAPassUnknownWhoseInnerPassesCouldBeAny) {
@@ -430,6 +495,52 @@ TEST(Compilations, GoOnThroughRepeatedPassesAndNewNames) {
               ElementsAre("f 5"));
 }
 
+static std::string bothSides(StringRef pass, StringRef symbol, StringRef before,
+                             StringRef after) {
+  return whole("Before " + pass.str(), function(symbol, before)) +
+         whole("After " + pass.str(), function(symbol, after));
+}
+
+TEST(Compilations, GoOnAcrossPassesThatWereNotDumped) {
+  EXPECT_THAT(compilationsOf(bothSides("one", "f", "a b c d e", "a b c d") +
+                             bothSides("one", "f", "v w x y z", "v w x y")),
+              ElementsAre("f 3"));
+}
+
+TEST(Compilations, StartWhereAnInputIsNotTheLastResult) {
+  auto compile = [](StringRef first, StringRef symbol, StringRef ops) {
+    return bothSides(first, symbol, ops, ops) +
+           bothSides("two", symbol, ops, ops);
+  };
+  std::string first = compile("one", "f", "a b c d e f g");
+  EXPECT_THAT(compilationsOf(first + compile("one", "f", "a b c d e f z")),
+              ElementsAre("f 2", "f 2"));
+  EXPECT_THAT(compilationsOf(first + compile("other", "g", "a b c d e f g")),
+              ElementsAre("f 2", "g 2"));
+}
+
+TEST(Compilations, EndAtAFailureOrACrash) {
+  std::string next = whole("After other", function("g", "a"));
+  EXPECT_THAT(
+      compilationsOf(whole("After one Failed", function("f", "a")) + next),
+      ElementsAre("f 1", "g 1"));
+  std::string text = bothSides("one", "f", "a", "b") +
+                     whole("Before two", function("f", "b")) + "Stack dump:\n" +
+                     bothSides("one", "f", "a", "b");
+  std::vector<DumpLog::Ptr> logs =
+      llvm::cantFail(DumpLog::readAll(bytesOf(text)));
+  ASSERT_EQ(logs.size(), 2U);
+  EXPECT_EQ(logs[0]->steps().back().outcome.status, StepStatus::Crashed);
+  EXPECT_EQ(logs[1]->steps().back().outcome.status, StepStatus::Changed);
+}
+
+TEST(DumpLog, TellsOfACrashWhosePassItDoesNotKnow) {
+  std::string text = whole("Before one", function("f", "a")) + "Stack dump:\n";
+  DumpLog::Ptr log = llvm::cantFail(DumpLog::readAll(bytesOf(text))).front();
+  EXPECT_EQ(log->steps().back().outcome.diagnostics.back().message,
+            "the compiler crashed in or after 'one'");
+}
+
 TEST(DumpLog, KeepsWhatALaterPassMakesOutOfTheInput) {
   std::string kernel = module(function("k", "a"), "t.box @kernel");
   ReadLog read(dump("After one", function("f", "launch")) +
@@ -444,6 +555,8 @@ TEST(DumpLog, DoesNotCreditAPassWithOpsThatMayHaveBeenThere) {
   ReadLog read(dump("After one", function("f", "a")) +
                whole("After two", "t.global @g\n" + function("f", "a")));
   EXPECT_THAT(read.steps(), ElementsAre("t.func one unknown", "two unknown"));
+  EXPECT_TRUE(read.log->steps()[1].outcome.lacksOps);
+  EXPECT_FALSE(read.log->steps()[2].outcome.lacksOps);
 }
 
 TEST(DumpLog, ShowsAnotherTopOpUntilAPassReplacesIt) {
@@ -478,7 +591,7 @@ TEST(DumpLog, IsTheSameWithAPrefixOnEachLine) {
     size_t index = 0;
     for (StringRef line : llvm::split(mixedLog, '\n')) {
       std::string start = prefix.contains('{')
-                              ? formatv(prefix.data(), index += 7).str()
+                              ? formatv(prefix.str().c_str(), index += 7).str()
                               : prefix.str();
       text += StringRef(start + line.str()).rtrim().str() + "\n";
     }
@@ -486,6 +599,22 @@ TEST(DumpLog, IsTheSameWithAPrefixOnEachLine) {
     EXPECT_EQ(read.steps(), plain.steps()) << prefix.str();
     EXPECT_EQ(read.log->textAt(2), plain.log->textAt(2)) << prefix.str();
   }
+}
+
+TEST(DumpLog, IsTheSameWithTimesThatChangeTheirForm) {
+  constexpr std::array times = {"Dec 31 11:59:59.95 PM ", "Jan  1 12:00:00 AM ",
+                                "Jan  1 12:00:00,5 AM "};
+  std::string text;
+  size_t index = 0;
+  for (StringRef line : llvm::split(mixedLog, '\n'))
+    text += times[index++ % times.size()] + line.str() + "\n";
+  EXPECT_EQ(ReadLog(text).log->textAt(2), ReadLog(mixedLog).log->textAt(2));
+}
+
+TEST(DumpAliases, KeepALocationThatIsCutShort) {
+  DumpAliases aliases(/*hasLocalScope=*/true);
+  aliases.learn("#l = loc(\nt.a loc(#l)\n");
+  EXPECT_EQ(aliases.normalize("#l = loc(\nt.a loc(#l)\n"), "t.a loc(#l)\n");
 }
 
 TEST(DumpAliases, KeepTheirNamesWhenThePrinterRenumbersThem) {
@@ -535,6 +664,13 @@ TEST(ConsoleReproducer, KeepsItsLinesAndDropsTheRest) {
   EXPECT_EQ(isolateReproducer("Assertion failed.\n" + ir + "k.py:4:0: error\n"),
             "\n" + ir + "\n");
   EXPECT_EQ(isolateReproducer("// A comment.\n" + ir), std::nullopt);
+  EXPECT_EQ(isolateReproducer("t.op {\n}\n" + ir), std::nullopt);
+  EXPECT_EQ(isolateReproducer("t.op {\n# x = 3\n" + ir + "Again:\n" + ir),
+            "\n\n" + ir + std::string(8, '\n'));
+  std::string prefixed;
+  for (StringRef line : llvm::split(StringRef(ir).rtrim(), '\n'))
+    prefixed += "E   " + line.str() + "\n";
+  EXPECT_EQ(isolateReproducer(prefixed), ir);
 }
 
 /// For each op on the right, the number of its source.
