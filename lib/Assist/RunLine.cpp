@@ -1,12 +1,13 @@
 #include "lib/Assist/RunLine.h"
-#include "lib/Pipeline/FilePipeline.h"
+#include "lib/Pipeline/LitScript.h"
 
 namespace lens {
 
 std::optional<RunCommand> runCommandAt(const Text &file, Offset cursor) {
   unsigned index = file.lineOf(cursor);
   std::optional<Directive> own = directiveOn(file, index);
-  if (!own || cursor < file.rangeOf(own->argument).begin)
+  if (!own || !own->holdsCommand() ||
+      cursor < file.rangeOf(own->argument).begin)
     return std::nullopt;
 
   SmallVector<Range> parts = {file.rangeOf(own->argument)};

@@ -24,28 +24,52 @@ Source::Source(StringRef text, StringRef name, std::optional<Range> part)
                                {});
 }
 
+bool Source::parseInto(Block &block, const ParserConfig &config,
+                       AsmParserState *state) const {
+  llvm::MemoryBufferRef buffer(text, name);
+  if (isBytecode(buffer))
+    return succeeded(readBytecodeFile(buffer, &block, config));
+  return checkNesting(config.getContext()) &&
+         succeeded(parseAsmSourceFile(manager, &block, config, state));
+}
+
+Location Source::locationOfStart(MLIRContext *context) const {
+  const char *start =
+      manager.getMemoryBuffer(manager.getNumBuffers())->getBufferStart();
+  return start == text.data()
+             ? FileLineColLoc::get(context, name, 0, 0)
+             : locationOf(llvm::SMLoc::getFromPointer(start), context);
+}
+
+OwningOpRef<Operation *> Source::parseOneOp(const ParserConfig &config,
+                                            AsmParserState *state) const {
+  Block block;
+  if (!parseInto(block, config, state))
+    return nullptr;
+  if (!llvm::hasSingleElement(block)) {
+    emitError(locationOfStart(config.getContext()))
+        << "--no-implicit-module needs a single top-level operation, and there "
+           "are "
+        << block.getOperations().size();
+    return nullptr;
+  }
+  Operation *op = &block.front();
+  op->remove();
+  return op;
+}
+
 OwningOpRef<ModuleOp> Source::parse(const ParserConfig &config,
                                     AsmParserState *state) const {
   Block block;
-  llvm::MemoryBufferRef buffer(text, name);
-  if (!isBytecode(buffer) && !checkNesting(config.getContext()))
-    return nullptr;
-  if (failed(isBytecode(buffer)
-                 ? readBytecodeFile(buffer, &block, config)
-                 : parseAsmSourceFile(manager, &block, config, state)))
+  if (!parseInto(block, config, state))
     return nullptr;
   if (llvm::hasSingleElement(block) && isa<ModuleOp>(block.front())) {
     auto module = cast<ModuleOp>(block.front());
     module->remove();
     return module;
   }
-  const char *start =
-      manager.getMemoryBuffer(manager.getNumBuffers())->getBufferStart();
-  OwningOpRef<ModuleOp> module = ModuleOp::create(
-      start == text.data()
-          ? FileLineColLoc::get(config.getContext(), name, 0, 0)
-          : locationOf(llvm::SMLoc::getFromPointer(start),
-                       config.getContext()));
+  OwningOpRef<ModuleOp> module =
+      ModuleOp::create(locationOfStart(config.getContext()));
   module->getBody()->getOperations().splice(module->end(),
                                             block.getOperations());
   if (config.shouldVerifyAfterParse() &&

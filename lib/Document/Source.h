@@ -29,6 +29,11 @@ public:
   parse(const mlir::ParserConfig &config,
         mlir::AsmParserState *state = nullptr) const;
 
+  /// The same for `--no-implicit-module`, which takes exactly one op.
+  mlir::OwningOpRef<mlir::Operation *>
+  parseOneOp(const mlir::ParserConfig &config,
+             mlir::AsmParserState *state) const;
+
   /// Emits an error and fails where MLIR's parser would run out of stack.
   /// `parse` starts with this.
   bool checkNesting(mlir::MLIRContext *context) const;
@@ -42,6 +47,9 @@ public:
   }
 
 private:
+  bool parseInto(mlir::Block &block, const mlir::ParserConfig &config,
+                 mlir::AsmParserState *state) const;
+  mlir::Location locationOfStart(mlir::MLIRContext *context) const;
   llvm::SMLoc find(unsigned line, unsigned column) const;
 
   StringRef text;

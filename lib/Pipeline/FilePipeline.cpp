@@ -1,14 +1,10 @@
 #include "lib/Pipeline/FilePipeline.h"
-#include "lib/Pipeline/OptCommand.h"
-#include "lib/Pipeline/Spelling.h"
+#include "lib/Pipeline/LitScript.h"
+#include "lib/Pipeline/OptChain.h"
+#include "lib/Support/Strings.h"
 #include "lib/Syntax/Lexer.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Path.h"
 
 namespace lens {
-
-/// Definitions that refer to one another can make a command grow exponentially.
-constexpr size_t maxCommandBytes = 1 << 20;
 
 StringRef nameOf(PipelineSource source) {
   constexpr std::array<StringRef, 4> names = {"none", "user", "RUN line",
@@ -17,12 +13,21 @@ StringRef nameOf(PipelineSource source) {
 }
 
 Expected<Pipeline> PipelineChoice::parse() const {
+  if (!problem.empty())
+    return llvm::make_error<PipelineError>(
+        "this command cannot be traced: " + problem,
+        Range{0, static_cast<Offset>(text.size())});
   Expected<Pipeline> pipeline = parsePipeline(text);
-  if (pipeline) {
-    pipeline->splitsChunks = splitsChunks;
-    pipeline->isConfined = isFromFile();
-    pipeline->isReproducer = source == PipelineSource::Reproducer;
+  if (!pipeline)
+    return pipeline;
+  if (source == PipelineSource::RunLine) {
+    pipeline->splitsChunks = false;
+    if (splitsChunks)
+      pipeline->settings.try_emplace("split-input-file");
   }
+  pipeline->chunk = chunk;
+  pipeline->isConfined = isFromFile();
+  pipeline->isReproducer = source == PipelineSource::Reproducer;
   return pipeline;
 }
 
@@ -54,102 +59,51 @@ static std::optional<std::string> findReproducer(const Text &file) {
   return std::nullopt;
 }
 
-/// Fills in lit's `%{name}` substitutions.
-static std::string expand(StringRef command,
-                          const llvm::StringMap<std::string> &definitions,
-                          unsigned &budget) {
-  std::string expanded;
-  while (!command.empty() && expanded.size() < maxCommandBytes) {
-    size_t begin = command.find("%{");
-    size_t end = command.find('}', begin);
-    if (end == StringRef::npos)
-      break;
-    StringRef name = command.slice(begin, end + 1);
-    auto found = definitions.find(name);
-    expanded += command.take_front(begin);
-    if (found == definitions.end() || budget == 0)
-      expanded += name;
-    else
-      expanded += expand(found->second, definitions, --budget);
-    command = command.drop_front(end + 1);
-  }
-  return expanded + command.str();
-}
-
-static std::string otherToolIn(StringRef command) {
-  for (StringRef word : llvm::split(command, ' '))
-    if (StringRef name = llvm::sys::path::filename(word).ltrim('%');
-        isOptTool(word))
-      return name.starts_with("mlir-opt") || name == "mlir-lens-opt"
-                 ? ""
-                 : name.str();
-  return "";
-}
-
-static std::optional<PipelineChoice> readRunLine(StringRef command) {
-  Expected<std::vector<OptFlag>> flags = readOptCommand(command);
-  // The error comes again, with its place, when the choice is parsed.
-  if (llvm::errorToBool(flags.takeError()))
-    return isOptCommand(command) ? std::optional(PipelineChoice{
-                                       command.str(), PipelineSource::RunLine})
-                                 : std::nullopt;
-
-  using enum OptFlag::Kind;
+static PipelineChoice choiceOf(const OptChain &chain, const ScriptLine &line) {
   std::vector<StringRef> kept;
-  bool hasPasses = false;
-  bool splitsChunks = false;
-  for (const OptFlag &flag : *flags) {
-    hasPasses |= flag.kind == Pass || flag.kind == Pipeline;
-    splitsChunks |= flag.kind == Split;
-    if (!llvm::is_contained({Split, Irrelevant, Stray}, flag.kind))
-      kept.push_back(command.slice(flag.range.begin, flag.range.end));
+  for (const OptFlag &flag : chain.flags) {
+    bool goesWithoutSaying = flag.name == "split-input-file"
+                                 ? flag.value.empty()
+                                 : flag.name == "allow-unregistered-dialect" &&
+                                       !chain.find("verify-diagnostics");
+    if (!goesWithoutSaying)
+      kept.emplace_back(flag.spelling);
   }
-  if (!hasPasses)
-    return std::nullopt;
-  return PipelineChoice{llvm::join(kept, " "), PipelineSource::RunLine,
-                        splitsChunks, otherToolIn(command)};
+  PipelineChoice choice{chain.problem.empty()
+                            ? llvm::join(kept, " ")
+                            : StringRef(line.text).trim().str(),
+                        PipelineSource::RunLine,
+                        chain.find("split-input-file") != nullptr,
+                        chain.otherTool,
+                        chain.problem,
+                        line.notes};
+  llvm::append_range(choice.notes, chain.notes);
+  return choice;
 }
 
-std::optional<Directive> directiveOn(const Text &file, unsigned line) {
-  StringRef rest = file[file.visibleLine(line)].ltrim();
-  if (!rest.starts_with("//"))
-    return std::nullopt;
-  rest = rest.ltrim("/ \t");
-  StringRef name = rest.take_while(llvm::isUpper);
-  rest = rest.drop_front(name.size());
-  if (!llvm::is_contained({"RUN", "DEFINE", "REDEFINE"}, name) ||
-      !rest.consume_front(":"))
-    return std::nullopt;
-  return Directive{name, rest};
-}
-
-std::vector<RunLine> findRunLines(const Text &file, size_t limit) {
+std::vector<RunLine> findRunLines(const Text &file, StringRef path) {
+  LitScript script = readLitScript(file, path);
+  if (script.lines.empty())
+    return {};
+  ChainFinder finder(script.file,
+                     findFast(file.str(), chunkMarker) != StringRef::npos);
   std::vector<RunLine> runLines;
-  llvm::StringMap<std::string> definitions;
-  std::string command;
-  Range firstLine;
-  for (unsigned index = 0; index < file.lineCount() && runLines.size() < limit;
-       ++index) {
-    std::optional<Directive> directive = directiveOn(file, index);
-    if (!directive)
-      continue;
-    if (command.empty())
-      firstLine = file.rangeOf(file[file.visibleLine(index)].trim());
-    StringRef argument = directive->argument.rtrim();
-    bool continues = argument.consume_back("\\");
-    command += (argument.trim() + " ").str();
-    if (continues)
-      continue;
-
-    std::string whole = std::exchange(command, "");
-    if (directive->name != "RUN") {
-      auto [name, value] = StringRef(whole).split('=');
-      definitions[name.trim()] = value.trim();
-      continue;
-    }
-    unsigned budget = 100;
-    if (auto choice = readRunLine(expand(whole, definitions, budget)))
-      runLines.push_back({firstLine, std::move(*choice)});
+  for (const ScriptLine &line : script.lines) {
+    std::vector<OptChain> chains = finder.addLine(line.commands);
+    if (!line.problem.empty() &&
+        llvm::any_of(llvm::split(line.text, ' '), isOptTool))
+      runLines.push_back(
+          {line.range, choiceOf({.problem = line.problem}, line)});
+    // What a substitution stands for may be passes.
+    bool isIncomplete = llvm::any_of(line.commands, [](const Command &command) {
+      return isOptTool(command.program()) &&
+             llvm::any_of(command.arguments(), [](const Word &word) {
+               return !word.unknownSubstitution.empty();
+             });
+    });
+    for (const OptChain &chain : chains)
+      if (chain.hasPasses() || (isIncomplete && !chain.problem.empty()))
+        runLines.push_back({line.range, choiceOf(chain, line)});
   }
   return runLines;
 }
@@ -157,7 +111,16 @@ std::vector<RunLine> findRunLines(const Text &file, size_t limit) {
 PipelineChoice findFilePipeline(const Text &file, ArrayRef<RunLine> runLines) {
   if (std::optional<std::string> reproducer = findReproducer(file))
     return {*reproducer, PipelineSource::Reproducer};
-  return runLines.empty() ? PipelineChoice() : runLines.front().pipeline;
+  ArrayRef<RunLine> refused = runLines.take_until(
+      [](const RunLine &line) { return line.pipeline.problem.empty(); });
+  if (refused.size() == runLines.size())
+    return runLines.empty() ? PipelineChoice() : runLines.front().pipeline;
+  PipelineChoice choice = runLines[refused.size()].pipeline;
+  for (const RunLine &line : refused)
+    choice.notes.push_back(formatv("line {0} cannot be traced: {1}",
+                                   file.lineOf(line.range.begin) + 1,
+                                   line.pipeline.problem));
+  return choice;
 }
 
 } // namespace lens

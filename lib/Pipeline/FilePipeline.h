@@ -15,9 +15,16 @@ StringRef nameOf(PipelineSource source);
 struct PipelineChoice {
   std::string text;
   PipelineSource source = PipelineSource::None;
+  /// Whether a RUN line has `--split-input-file`, which `text` leaves out.
   bool splitsChunks = true;
   /// What a RUN line would run, unless that is `mlir-opt` or ours.
   std::string otherTool;
+  /// Why a RUN line cannot be traced.
+  std::string problem;
+  /// What the user should know of how it is read.
+  std::vector<std::string> notes;
+  /// The only one of `Pipeline::chunksOf` to run.
+  std::optional<unsigned> chunk;
 
   bool isFromFile() const {
     return source == PipelineSource::RunLine ||
@@ -33,18 +40,11 @@ struct RunLine {
   PipelineChoice pipeline;
 };
 
-/// A comment that is `RUN:`, `DEFINE:` or `REDEFINE:`, and what follows that.
-struct Directive {
-  StringRef name;
-  StringRef argument;
-};
-std::optional<Directive> directiveOn(const Text &file, unsigned line);
-
-/// The first `limit` RUN lines that have passes.
-std::vector<RunLine> findRunLines(const Text &file, size_t limit = 100);
+/// The pipelines that RUN lines put the file through. `path` may be empty.
+std::vector<RunLine> findRunLines(const Text &file, StringRef path);
 
 /// The reproducer's pipeline, or else that of the first of the file's
-/// `runLines`.
+/// `runLines` that can be traced.
 PipelineChoice findFilePipeline(const Text &file, ArrayRef<RunLine> runLines);
 
 } // namespace lens

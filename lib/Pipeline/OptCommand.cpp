@@ -1,63 +1,107 @@
 #include "lib/Pipeline/OptCommand.h"
-#include "lib/Pipeline/Pipeline.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 namespace lens {
+
+using enum OptFlag::Kind;
+
 namespace {
 
-struct Word {
-  std::string text;
-  Range range;
-  /// Whether this is unquoted, and one of the shell's own, such as `|` or `>`.
-  bool isOperator = false;
+struct KnownFlag {
+  /// A final `=` says that it needs a value, which may be the next word. A
+  /// final `*` stands for any ending.
+  StringRef pattern;
+  OptFlag::Kind kind;
 };
 
 } // namespace
 
-static bool isOperator(char c) { return StringRef("|;&<>").contains(c); }
+constexpr KnownFlag knownFlags[] = {
+    {"p=", Pipeline},
+    {"pass-pipeline=", Pipeline},
+    {"o=", Output},
 
-static bool isRedirection(StringRef word) {
-  return word.starts_with("<") || word.starts_with(">");
+    {"allow-unregistered-dialect", Setting},
+    {"irdl-file=", Setting},
+    {"mlir-very-unsafe-disable-verifier-on-parsing", Setting},
+    {"no-implicit-module", Setting},
+    {"split-input-file", Setting},
+    {"verify-diagnostics", Setting},
+    {"verify-each", Setting},
+
+    {"mlir-elide-elementsattrs-if-larger=", Printing},
+    {"mlir-elide-resource-strings-if-larger=", Printing},
+    {"mlir-pretty-debuginfo", Printing},
+    {"mlir-print-assume-verified", Printing},
+    {"mlir-print-debuginfo", Printing},
+    {"mlir-print-elementsattrs-with-hex-if-larger=", Printing},
+    {"mlir-print-local-scope", Printing},
+    {"mlir-print-op-generic", Printing},
+    {"mlir-print-skip-regions", Printing},
+    {"mlir-print-unique-ssa-ids", Printing},
+    {"mlir-print-value-users", Printing},
+    {"mlir-use-nameloc-as-prefix", Printing},
+    {"output-split-marker=", Printing},
+
+    {"color", Irrelevant},
+    {"mlir-diagnostic-verbosity-level=", Irrelevant},
+    {"mlir-disable-diagnostic-notes", Irrelevant},
+    {"mlir-disable-threading", Irrelevant},
+    {"mlir-print-ir-after=", Irrelevant},
+    {"mlir-print-ir-before=", Irrelevant},
+    {"mlir-print-ir-tree-dir=", Report},
+    {"mlir-print-ir-*", Irrelevant},
+    {"mlir-print-op-on-diagnostic", Irrelevant},
+    {"mlir-print-stacktrace-on-diagnostic", Irrelevant},
+    {"mlir-timing*", Irrelevant},
+    {"run-reproducer", Irrelevant},
+
+    {"debug", Report},
+    {"debug-only=", Report},
+    {"dump-pass-pipeline", Report},
+    {"elide-resource-data-from-bytecode", Report},
+    {"emit-bytecode-version=", Report},
+    {"emit-bytecode*", Report},
+    {"log-actions-to=", Report},
+    {"log-mlir-actions-filter=", Report},
+    {"mlir-generate-reproducer=", Report},
+    {"mlir-output-format=", Report},
+    {"mlir-pass-pipeline-crash-reproducer=", Report},
+    {"mlir-pass-pipeline-local-reproducer", Report},
+    {"mlir-pass-statistics*", Report},
+    {"mlir-print-debug-counter", Report},
+    {"profile-actions-to=", Report},
+    {"remark*", Report},
+    {"stats", Report},
+    {"stats-json", Report},
+    {"time-passes", Report},
+    {"verify-roundtrip", Report},
+
+    {"load-dialect-plugin=", Plugin},
+    {"load-pass-plugin=", Plugin},
+
+    {"h", Refused},
+    {"help*", Refused},
+    {"list-passes", Refused},
+    {"mlir-debug-counter=", Refused},
+    {"mlir-enable-debugger-hook", Refused},
+    {"show-dialects", Refused},
+    {"version", Refused},
+};
+
+static KnownFlag lookUp(StringRef name) {
+  for (KnownFlag flag : knownFlags)
+    if (flag.pattern.ends_with("*") ? name.starts_with(flag.pattern.drop_back())
+                                    : name == flag.pattern.rtrim('='))
+      return flag;
+  return {name, name.empty() ? Irrelevant : Pass};
 }
 
-/// LLVM's tokenizer would lose the places that errors point at, and the pipes.
-static Expected<std::vector<Word>> splitWords(StringRef command) {
-  std::vector<Word> words;
-  auto continuesLine = [&](Offset at) {
-    return command[at] == '\\' &&
-           (at + 1 == command.size() || llvm::isSpace(command[at + 1]));
-  };
-  for (Offset at = 0; at < command.size();) {
-    if (llvm::isSpace(command[at]) || continuesLine(at)) {
-      ++at;
-      continue;
-    }
-    Word word{"", {at, at}, isOperator(command[at])};
-    char quote = 0;
-    for (; at < command.size(); ++at) {
-      char c = command[at];
-      if (quote == 0 && (llvm::isSpace(c) || continuesLine(at) ||
-                         isOperator(c) != word.isOperator))
-        break;
-      if (c == quote)
-        quote = 0;
-      else if (quote == 0 && (c == '"' || c == '\''))
-        quote = c;
-      else if (quote != 0 && continuesLine(at))
-        continue;
-      else if (c == '\\' && quote != '\'')
-        word.text += command[++at];
-      else
-        word.text += c;
-    }
-    word.range.end = at;
-    if (quote != 0)
-      return llvm::make_error<PipelineError>(
-          "a " + Twine(quote) + " quote is never closed", word.range);
-    words.push_back(std::move(word));
-  }
-  return words;
+OptFlag::Kind classifyFlag(StringRef name) { return lookUp(name).kind; }
+
+bool OptFlag::isOff() const {
+  return !lookUp(name).pattern.ends_with("=") &&
+         (value == "0" || StringRef(value).equals_insensitive("false"));
 }
 
 bool isOptTool(StringRef word) {
@@ -67,89 +111,52 @@ bool isOptTool(StringRef word) {
 }
 
 bool isOptCommand(StringRef text) {
+  text = text.ltrim();
   auto [first, rest] = llvm::getToken(text);
+  if (text.starts_with("'") || text.starts_with("\""))
+    std::tie(first, rest) = text.drop_front().split(text.front());
   return first.starts_with("-") ||
          (isOptTool(first) && !first.contains(',') && !rest.trim().empty() &&
           !StringRef(",({").contains(rest.ltrim().front()));
 }
 
-OptFlag::Kind classifyFlag(StringRef name) {
-  using enum OptFlag::Kind;
-  return llvm::StringSwitch<OptFlag::Kind>(name)
-      .Cases({"pass-pipeline", "p"}, Pipeline)
-      .Case("mlir-print-op-generic", GenericForm)
-      .Case("mlir-print-debuginfo", Locations)
-      .Case("mlir-print-local-scope", LocalScope)
-      .Case("verify-each", VerifyEach)
-      .Case("split-input-file", Split)
-      .Cases({"", "o", "allow-unregistered-dialect", "color", "debug",
-              "debug-only", "dump-pass-pipeline", "irdl-file",
-              "load-dialect-plugin", "load-pass-plugin", "no-implicit-module",
-              "output-split-marker", "run-reproducer", "verify-diagnostics",
-              "verify-roundtrip"},
-             Irrelevant)
-      .StartsWith("mlir-", Irrelevant)
-      .StartsWith("emit-bytecode", Irrelevant)
-      .StartsWith("remark", Irrelevant)
-      .Default(Pass);
-}
-
 /// The place of a word's text from `skipped` bytes on, inside any quotes.
-static Range placeOfValue(StringRef command, Range word, size_t skipped) {
-  auto begin = static_cast<Offset>(word.begin + skipped);
-  begin += command.substr(word.begin, skipped + 1).find_first_of("\"'") !=
-           StringRef::npos;
-  return {std::min(begin, word.end), word.end};
+static Range placeOfValue(const Word &word, size_t skipped) {
+  auto begin = static_cast<Offset>(word.range.begin + skipped);
+  begin += word.spelling.find_first_of("\"'") <= skipped;
+  return {std::min(begin, word.range.end), word.range.end};
 }
 
 /// Takes one flag, with its value, off the front of `words`.
-static OptFlag takeFlag(StringRef command, ArrayRef<Word> &words) {
+static OptFlag takeFlag(ArrayRef<Word> &words) {
   const Word &word = words.consume_front();
   StringRef text = word.text;
-  if (!text.starts_with("-")) {
+  if (!text.starts_with("-") || text == "-") {
     bool isFile =
-        !text.contains('=') && (text.find_first_of("%./") != StringRef::npos ||
-                                llvm::all_of(text, llvm::isDigit));
-    return {isFile ? OptFlag::Kind::Irrelevant : OptFlag::Kind::Stray,
-            word.text, "", word.range, word.range};
+        text == "-" || text.starts_with("/") ||
+        (!text.contains('=') && text.find_first_of("%./") != StringRef::npos);
+    return {isFile ? Input : Stray, word.text,  word.text,
+            word.spelling,          word.range, word.range};
   }
   auto [name, value] = text.ltrim('-').split('=');
-  OptFlag flag{classifyFlag(name), name.str(), value.str(), word.range,
-               placeOfValue(command, word.range, text.size() - value.size())};
-  bool takesValue = flag.kind == OptFlag::Kind::Pipeline || name == "o";
-  if (takesValue && !text.contains('=') && !words.empty()) {
+  KnownFlag known = lookUp(name);
+  OptFlag flag{known.kind,  name.str(),
+               value.str(), word.spelling,
+               word.range,  placeOfValue(word, text.size() - value.size())};
+  if (known.pattern.ends_with("=") && !text.contains('=') && !words.empty()) {
     const Word &next = words.consume_front();
     flag.value = next.text;
-    flag.valueRange = placeOfValue(command, next.range, 0);
+    flag.spelling += " " + next.spelling;
+    flag.valueRange = placeOfValue(next, 0);
     flag.range.end = next.range.end;
   }
   return flag;
 }
 
-Expected<std::vector<OptFlag>> readOptCommand(StringRef command) {
-  Expected<std::vector<Word>> all = splitWords(command);
-  if (!all)
-    return all.takeError();
-
-  ArrayRef<Word> words = *all;
-  if (!words.empty() && !words.front().text.starts_with("-"))
-    words =
-        words.drop_until([](const Word &word) { return isOptTool(word.text); });
-
+std::vector<OptFlag> readFlags(ArrayRef<Word> arguments) {
   std::vector<OptFlag> flags;
-  while (!words.empty()) {
-    const Word &word = words.front();
-    bool hasNext = words.size() > 1;
-    if (!word.isOperator && isOptTool(word.text))
-      words = words.drop_front();
-    else if (!word.isOperator)
-      flags.push_back(takeFlag(command, words));
-    else if (hasNext && (word.text == "|" ? isOptTool(words[1].text)
-                                          : isRedirection(word.text)))
-      words = words.drop_front(2);
-    else
-      break;
-  }
+  while (!arguments.empty())
+    flags.push_back(takeFlag(arguments));
   return flags;
 }
 

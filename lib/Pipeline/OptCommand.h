@@ -1,37 +1,49 @@
-// Reads the command lines of `mlir-opt` and similar tools. Nothing is ever run.
+// The flags of `mlir-opt` and similar tools.
 
 #ifndef LENS_PIPELINE_OPTCOMMAND_H
 #define LENS_PIPELINE_OPTCOMMAND_H
 
-#include "lib/Syntax/Text.h"
+#include "lib/Pipeline/Shell.h"
 
 namespace lens {
 
 struct OptFlag {
   enum class Kind : uint8_t {
+    /// Any flag that `mlir-opt` does not have for itself.
     Pass,
     /// `--pass-pipeline`.
     Pipeline,
-    GenericForm,
-    Locations,
-    LocalScope,
-    VerifyEach,
-    Split,
-    /// A file, or a flag that has no bearing on the IR.
+    /// It says how IR is read or checked.
+    Setting,
+    /// It says how IR is printed.
+    Printing,
+    Input,
+    Output,
+    /// It has no bearing on the IR, or on anything that a trace would show.
     Irrelevant,
+    /// It has the tool report on its work, or write something besides text.
+    Report,
+    Plugin,
+    /// It has the tool do something else than run all of its passes.
+    Refused,
     /// A word that is neither a flag nor a file.
     Stray,
   };
 
   Kind kind = Kind::Pass;
+  /// Without dashes.
   std::string name;
   /// Without the shell's quoting.
   std::string value;
+  /// The flag and its value as they are written.
+  std::string spelling;
   Range range;
   Range valueRange;
 
-  bool isOn() const {
-    return value != "0" && !StringRef(value).equals_insensitive("false");
+  /// Whether it is a switch that is set to false.
+  bool isOff() const;
+  bool runsPasses() const {
+    return kind == Kind::Pass || kind == Kind::Pipeline;
   }
 };
 
@@ -44,10 +56,7 @@ bool isOptTool(StringRef word);
 /// Whether `text` starts with a flag, or with an `*-opt` tool and more.
 bool isOptCommand(StringRef text);
 
-/// The flags of the first `*-opt` in a shell command, and of those that it
-/// pipes into. Flags that lead the text count as a command. Fails with a
-/// `PipelineError`.
-Expected<std::vector<OptFlag>> readOptCommand(StringRef command);
+std::vector<OptFlag> readFlags(ArrayRef<Word> arguments);
 
 } // namespace lens
 

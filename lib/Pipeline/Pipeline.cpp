@@ -1,5 +1,5 @@
 #include "lib/Pipeline/Pipeline.h"
-#include "lib/Pipeline/OptCommand.h"
+#include "lib/Pipeline/OptChain.h"
 #include "lib/Support/Strings.h"
 
 namespace lens {
@@ -125,36 +125,62 @@ private:
 
 } // namespace
 
+bool Pipeline::hasPlainSettings() const {
+  return llvm::all_of(llvm::make_first_range(settings), [](StringRef name) {
+    return llvm::is_contained({"allow-unregistered-dialect",
+                               "mlir-print-debuginfo", "mlir-print-local-scope",
+                               "mlir-print-op-generic", "split-input-file",
+                               "verify-diagnostics", "verify-each"},
+                              name);
+  });
+}
+
+std::vector<Range> Pipeline::chunksOf(const Text &file) const {
+  std::vector<Range> chunks = {{file.start(), file.size()}};
+  if (looksLikeBytecode(file.str()))
+    return chunks;
+  if (auto marker = settings.find("split-input-file"); marker != settings.end())
+    chunks = splitAtMarker(file, marker->second.empty() ? StringRef(chunkMarker)
+                                                        : marker->second);
+  else if (splitsChunks)
+    chunks = splitChunks(file);
+  if (chunk)
+    return {chunks[std::min<size_t>(*chunk, chunks.size() - 1)]};
+  return chunks;
+}
+
 static Error applyFlag(const OptFlag &flag, Pipeline &pipeline) {
-  switch (flag.kind) {
-  case OptFlag::Kind::Pass:
-    pipeline.passes.push_back({{}, flag.name, flag.value, flag.range});
-    break;
-  case OptFlag::Kind::Pipeline:
+  if (flag.kind == OptFlag::Kind::Pipeline)
     return TextualParser(flag.value, flag.valueRange, pipeline.passes).parse();
-  case OptFlag::Kind::Stray:
-    return llvm::make_error<PipelineError>(
-        "'" + flag.name +
-            "' is not a flag. Write --name for a pass, and "
-            "--name=\"a=1 b=2\" for its options",
-        flag.range);
-  case OptFlag::Kind::GenericForm:
-    pipeline.printsGenericForm = flag.isOn();
-    break;
-  case OptFlag::Kind::Locations:
-    pipeline.printsLocations = flag.isOn();
-    break;
-  case OptFlag::Kind::LocalScope:
-    pipeline.printsLocalScope = flag.isOn();
-    break;
-  case OptFlag::Kind::VerifyEach:
-    pipeline.verifiesEachPass = flag.isOn();
-    break;
-  case OptFlag::Kind::Split:
-  case OptFlag::Kind::Irrelevant:
-    break;
-  }
+  if (flag.kind == OptFlag::Kind::Pass)
+    pipeline.passes.push_back({{}, flag.name, flag.value, flag.range});
+  else if (flag.isOff() == (flag.name == "verify-each"))
+    pipeline.settings[flag.name] = flag.value;
+  else
+    pipeline.settings.erase(flag.name);
   return Error::success();
+}
+
+static Expected<OptChain> readCommand(StringRef text) {
+  Expected<std::vector<Command>> commands = parseShell(text);
+  if (!commands)
+    return commands.takeError();
+  if (commands->empty())
+    return OptChain();
+  std::vector<Word> &words = commands->front().words;
+  if (!isOptTool(words.front().text))
+    words.insert(words.begin(), Word{"mlir-opt"});
+
+  std::vector<OptChain> chains =
+      ChainFinder("", /*mayHaveChunks=*/true).addLine(*commands);
+  for (const OptChain &chain : chains)
+    if (!chain.problem.empty() &&
+        (&chain == chains.data() || chain.hasPasses()))
+      return llvm::make_error<PipelineError>(chain.problem, chain.problemRange);
+  if (chains.size() > 1 && chains[1].problem.empty())
+    chains[0].notes.emplace_back(
+        "a command that reads another input is left out");
+  return std::move(chains[0]);
 }
 
 Expected<Pipeline> parsePipeline(StringRef text) {
@@ -166,10 +192,12 @@ Expected<Pipeline> parsePipeline(StringRef text) {
     return pipeline;
   }
 
-  Expected<std::vector<OptFlag>> flags = readOptCommand(text);
-  if (!flags)
-    return flags.takeError();
-  for (const OptFlag &flag : *flags)
+  Expected<OptChain> chain = readCommand(text);
+  if (!chain)
+    return chain.takeError();
+  pipeline.splitsChunks = text.ltrim(" \t\n'\"").starts_with("-");
+  pipeline.notes = chain->notes;
+  for (const OptFlag &flag : chain->flags)
     if (Error error = applyFlag(flag, pipeline))
       return error;
   return pipeline;

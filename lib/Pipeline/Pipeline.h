@@ -4,6 +4,7 @@
 #define LENS_PIPELINE_PIPELINE_H
 
 #include "lib/Syntax/Text.h"
+#include <map>
 
 namespace lens {
 
@@ -29,16 +30,32 @@ struct PassCall {
 
 struct Pipeline {
   std::vector<PassCall> passes;
+  /// The flags that say how IR is read, checked and printed, with their values.
+  /// One that is as `mlir-opt` has it by default is left out.
+  std::map<std::string, std::string, std::less<>> settings;
+  /// Whether lines of `// -----` part the chunks, if no setting gives a marker.
   bool splitsChunks = true;
-  bool verifiesEachPass = true;
-  bool printsGenericForm = false;
-  bool printsLocations = false;
-  bool printsLocalScope = false;
+  /// The only one to run.
+  std::optional<unsigned> chunk;
+  /// What of its command is left out.
+  std::vector<std::string> notes;
   /// A reproducer that is being run is left out of the result.
   bool isReproducer = false;
   /// The user has not asked for it: a file names it, or it is being tried out.
   /// So it may change nothing but the IR.
   bool isConfined = false;
+
+  bool has(StringRef setting) const { return settings.contains(setting); }
+  bool verifiesEachPass() const { return !has("verify-each"); }
+  bool verifiesDiagnostics() const { return has("verify-diagnostics"); }
+  /// Unlike `mlir-opt`, we allow them unasked, unless a test may be about that.
+  bool allowsUnregisteredDialects() const {
+    return !verifiesDiagnostics() || has("allow-unregistered-dialect");
+  }
+  /// Whether its IR is a verified module, which is printed in full.
+  bool hasPlainSettings() const;
+  /// The parts of a file that it runs on, each by itself.
+  std::vector<Range> chunksOf(const Text &file) const;
 };
 
 /// A mistake at some place in a pipeline's text.

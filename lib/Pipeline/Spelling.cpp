@@ -28,22 +28,11 @@ std::string spellCalls(ArrayRef<PassCall> calls) {
   return text.append(open.size(), ')');
 }
 
-SmallVector<StringRef> settingFlagsOf(const Pipeline &pipeline) {
-  SmallVector<StringRef> flags;
-  for (auto [isOn, flag] :
-       {std::pair(pipeline.printsGenericForm, "mlir-print-op-generic"),
-        std::pair(pipeline.printsLocations, "mlir-print-debuginfo"),
-        std::pair(pipeline.printsLocalScope, "mlir-print-local-scope"),
-        std::pair(!pipeline.verifiesEachPass, "verify-each=false")})
-    if (isOn)
-      flags.push_back(flag);
-  return flags;
-}
-
 static std::string spellSettings(const Pipeline &pipeline) {
   std::string text;
-  for (StringRef flag : settingFlagsOf(pipeline))
-    text += formatv("--{0} ", flag);
+  for (const auto &[name, value] : pipeline.settings)
+    text +=
+        "--" + name + (value.empty() ? "" : "=" + quoteForShell(value)) + " ";
   return text;
 }
 
@@ -70,14 +59,6 @@ StringRef flagForDialectsOf(const Listing &ir) {
         return findTopic(catalog().dialects, dialect.first) != nullptr;
       });
   return areKnown ? "" : "--allow-unregistered-dialect ";
-}
-
-std::string quoteForShell(StringRef word) {
-  if (!word.empty() && llvm::all_of(word, [](char c) {
-        return llvm::isAlnum(c) || StringRef("_-./,").contains(c);
-      }))
-    return word.str();
-  return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
 }
 
 } // namespace lens

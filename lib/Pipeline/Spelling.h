@@ -4,6 +4,7 @@
 #define LENS_PIPELINE_SPELLING_H
 
 #include "lib/Pipeline/Pipeline.h"
+#include "lib/Pipeline/Shell.h"
 #include "lib/Syntax/Listing.h"
 
 namespace lens {
@@ -18,13 +19,8 @@ std::string spellPipeline(const Pipeline &pipeline);
 /// no pass by itself, so each call must have all its anchors.
 std::string spellOptFlags(const Pipeline &pipeline);
 
-/// The flags, without dashes, for all that `pipeline` holds besides passes.
-SmallVector<StringRef> settingFlagsOf(const Pipeline &pipeline);
-
 /// `--allow-unregistered-dialect` and a space, if `mlir-opt` needs that for IR.
 StringRef flagForDialectsOf(const Listing &ir);
-
-std::string quoteForShell(StringRef word);
 
 } // namespace lens
 

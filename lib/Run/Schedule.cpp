@@ -7,7 +7,6 @@ using namespace mlir;
 namespace lens {
 namespace {
 
-constexpr StringLiteral topModule = "builtin.module";
 constexpr StringLiteral anyOp = "any";
 
 /// Whether a step reads or leaves something beyond the ops that it runs on, so
@@ -63,8 +62,8 @@ private:
 
 class Scheduler {
 public:
-  Scheduler(MLIRContext &context, Operation *focus)
-      : context(context), focus(focus) {}
+  Scheduler(MLIRContext &context, Operation *focus, StringRef topOp)
+      : context(context), focus(focus), topOp(topOp) {}
 
   Error add(const PassCall &call) {
     auto passes = createPasses(call, innermostOf(call.anchors));
@@ -95,8 +94,8 @@ public:
   Schedule steps;
 
 private:
-  static StringRef innermostOf(ArrayRef<Anchor> anchors) {
-    return anchors.empty() ? StringRef(topModule) : anchors.back().op;
+  StringRef innermostOf(ArrayRef<Anchor> anchors) const {
+    return anchors.empty() ? topOp : anchors.back().op;
   }
 
   Error addLeaf(std::unique_ptr<Pass> pass, const PassCall &call) {
@@ -155,7 +154,7 @@ private:
 
   void addStep(StepName name, ArrayRef<Anchor> anchors,
                std::unique_ptr<Pass> pass) {
-    auto manager = std::make_unique<PassManager>(&context, topModule);
+    auto manager = std::make_unique<PassManager>(&context, topOp);
     std::string spelling = spell(*pass);
     for (const Anchor &anchor : llvm::reverse(anchors))
       spelling = anchor.op + "(" + spelling + ")";
@@ -176,7 +175,7 @@ private:
     }
     nested->addPass(std::move(pass));
     steps.push_back({std::move(name), std::move(manager),
-                     (topModule + "(" + spelling + ")").str()});
+                     (topOp + "(" + spelling + ")").str()});
     for (const Anchor &anchor : anchors)
       if (anchor.op != anyOp && !lookUpOp(anchor.op))
         steps.back().unknownAnchor = anchor.op;
@@ -212,6 +211,7 @@ private:
 
   MLIRContext &context;
   Operation *focus;
+  StringRef topOp;
   std::map<Offset, std::shared_ptr<Guard::Group>> groups;
   std::vector<std::vector<std::shared_ptr<Guard::Group>>> guardsOfSteps;
   /// Anchors that are not in the pipeline's text count down from its far end.
@@ -221,9 +221,15 @@ private:
 } // namespace
 
 Expected<Schedule> schedulePipeline(const Pipeline &pipeline,
-                                    MLIRContext &context, Operation *focus) {
-  Scheduler scheduler(context, focus);
-  for (auto [index, call] : llvm::enumerate(pipeline.passes)) {
+                                    MLIRContext &context, Operation *focus,
+                                    StringRef topOp) {
+  Scheduler scheduler(context, focus, topOp);
+  for (size_t index : llvm::seq(pipeline.passes.size())) {
+    PassCall call = pipeline.passes[index];
+    // The pipeline's parser has taken only a module for the top op.
+    if (topOp != ModuleOp::getOperationName() && !call.anchors.empty() &&
+        call.anchors.front().op == topOp)
+      call.anchors.erase(call.anchors.begin());
     size_t first = scheduler.steps.size();
     if (Error error = scheduler.add(call))
       return error;
@@ -234,7 +240,7 @@ Expected<Schedule> schedulePipeline(const Pipeline &pipeline,
 
   DialectRegistry dependencies;
   for (const ScheduledStep &step : scheduler.steps) {
-    step.manager->enableVerifier(pipeline.verifiesEachPass);
+    step.manager->enableVerifier(pipeline.verifiesEachPass());
     step.manager->getDependentDialects(dependencies);
   }
   context.appendDialectRegistry(dependencies);

@@ -28,7 +28,8 @@ using Schedule = std::vector<ScheduledStep>;
 /// as deep as it is. Fails with a `PipelineError`.
 Expected<Schedule> schedulePipeline(const Pipeline &pipeline,
                                     mlir::MLIRContext &context,
-                                    mlir::Operation *focus = nullptr);
+                                    mlir::Operation *focus = nullptr,
+                                    StringRef topOp = "builtin.module");
 
 } // namespace lens
 

@@ -4,11 +4,14 @@
 #include "lib/Run/Restore.h"
 #include "lib/Run/RunningPass.h"
 #include "lib/Run/Schedule.h"
+#include "lib/Run/Settings.h"
 #include "lib/Run/Tracker.h"
 #include "lib/Run/Trial.h"
 #include "lib/Support/Strings.h"
 #include "lib/Syntax/MLIRMessages.h"
+#include "lib/Trace/Chunks.h"
 #include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 
@@ -23,13 +26,28 @@ struct Stepper::Part {
   Source source;
   DiagnosticCollector collector;
   FallbackAsmResourceMap resources;
-  OwningOpRef<ModuleOp> module;
+  /// Null if it does not parse.
+  OwningOpRef<Operation *> root;
   Schedule schedule;
+  /// No further pass runs on it.
+  bool hasFailed = false;
 };
+
+namespace {
+
+/// A chunk as it was before a step, for the case that the step fails on it.
+struct Backup {
+  IRMapping mapping;
+  OwningOpRef<Operation *> root;
+};
+
+} // namespace
 
 Stepper::Stepper(std::string contents, std::string name, Pipeline pipeline)
     : input(std::move(contents)), bomSize(input.start()), name(std::move(name)),
-      pipeline(std::move(pipeline)) {}
+      pipeline(std::move(pipeline)),
+      printingFlags(llvm::expectedToOptional(printingFlagsOf(this->pipeline))
+                        .value_or(OpPrintingFlags())) {}
 
 Stepper::~Stepper() = default;
 
@@ -41,33 +59,64 @@ static void appendShifted(std::vector<Diagnostic> found, Offset shift,
 
 void Stepper::addParts() {
   StringRef text = input.str().drop_front(bomSize);
-  if (pipeline.splitsChunks && !looksLikeBytecode(text))
-    for (Range chunk : splitChunks(input))
-      parts.push_back(std::make_unique<Part>(
-          text, name, Range{chunk.begin - bomSize, chunk.end - bomSize}));
-  else
-    parts.push_back(std::make_unique<Part>(text, name, std::nullopt));
+  for (Range chunk : pipeline.chunksOf(input)) {
+    std::optional<Range> range;
+    if (chunk.size() < text.size())
+      range = {chunk.begin - bomSize, chunk.end - bomSize};
+    parts.push_back(std::make_unique<Part>(text, name, range));
+    // `mlir-opt` has a `test` dialect that we lack.
+    parts.back()->context->allowUnregisteredDialects(
+        pipeline.allowsUnregisteredDialects() ||
+        input[chunk].contains("test."));
+  }
 }
 
-StepOutcome Stepper::parse(Provenance &provenance) {
+bool Stepper::hasCrashed(size_t step, size_t chunk) const {
+  return llvm::is_contained(crashes, ChunkCrash(step, chunk));
+}
+
+bool Stepper::hasFailedChunks() const {
+  return llvm::any_of(parts, [](const auto &part) { return part->hasFailed; });
+}
+
+bool Stepper::endFailedParts(const StepOutcome &outcome) {
+  for (unsigned chunk : outcome.failedChunks)
+    parts[chunk]->hasFailed = true;
+  return !llvm::all_of(parts, [](const auto &part) { return part->hasFailed; });
+}
+
+StepOutcome Stepper::parse(Provenance &provenance, OnChunk onChunk) {
   addParts();
   StepOutcome outcome{StepStatus::Changed};
   DenseMap<Operation *, Offset> places;
-  for (Part &part : llvm::make_pointee_range(parts)) {
-    ParserConfig config(part.context.get(), /*verifyAfterParse=*/true,
-                        &part.resources);
+  for (auto [chunk, part] : llvm::enumerate(parts)) {
+    if (parts.size() > 1 && onChunk)
+      onChunk(chunk);
+    ParserConfig config(
+        part->context.get(),
+        !pipeline.has("mlir-very-unsafe-disable-verifier-on-parsing"),
+        &part->resources);
     PassReproducerOptions reproducer;
     if (pipeline.isReproducer)
       reproducer.attachResourceParser(config);
     AsmParserState state;
-    part.module = part.source.parse(config, &state);
-    appendShifted(part.collector.take(), bomSize, outcome.diagnostics);
-    if (!part.module)
-      outcome.status = StepStatus::Failed;
+    if (!hasCrashed(0, chunk) && loadIRDLDialects(pipeline, *part->context))
+      part->root = pipeline.has("no-implicit-module")
+                       ? part->source.parseOneOp(config, &state)
+                       : OwningOpRef<Operation *>(
+                             part->source.parse(config, &state).release());
+    appendShifted(part->collector.take(), bomSize, outcome.diagnostics);
+    if (!part->root) {
+      outcome.failedChunks.push_back(chunk);
+      continue;
+    }
     for (const auto &definition : state.getOpDefs())
       places[definition.op] =
-          part.source.offsetOf(definition.loc.Start) + bomSize;
+          part->source.offsetOf(definition.loc.Start) + bomSize;
   }
+  if (!endFailedParts(outcome))
+    outcome.status = StepStatus::Failed;
+  markAnnounced(pipeline, input, outcome);
   if (!outcome.succeeded())
     return outcome;
 
@@ -88,11 +137,10 @@ bool Stepper::restore(ArrayRef<Assembly> chunks, Provenance &provenance) {
   if (chunks.size() != parts.size())
     return false;
   for (auto [assembly, part] : llvm::zip_equal(chunks, parts)) {
-    part->module =
-        assemble(assembly, name,
-                 ParserConfig(part->context.get(), /*verifyAfterParse=*/false,
-                              &part->resources));
-    if (!part->module)
+    ParserConfig config(part->context.get(), /*verifyAfterParse=*/false,
+                        &part->resources);
+    part->root = assemble(assembly, name, config).release().getOperation();
+    if (!part->root)
       return false;
   }
   prepareForPasses();
@@ -104,7 +152,7 @@ bool Stepper::restore(ArrayRef<Assembly> chunks, Provenance &provenance) {
 void Stepper::prepareForPasses() {
   for (Part &part : llvm::make_pointee_range(parts)) {
     if (!only.empty())
-      lens::narrowTo(*part.module, only);
+      lens::narrowTo(cast<ModuleOp>(*part.root), only);
     if (pipeline.isConfined)
       watchRunningPasses(*part.context);
     // After a few passes, the op at fault is no longer in the user's file.
@@ -128,21 +176,19 @@ LoadedDialects Stepper::loadedDialects() const {
 }
 
 Expected<std::vector<StepName>> Stepper::schedule() {
+  if (Error error = printingFlagsOf(pipeline).takeError())
+    return error;
   for (Part &part : llvm::make_pointee_range(parts))
     if (Error error =
-            schedulePipeline(pipeline, *part.context).moveInto(part.schedule))
+            schedulePipeline(pipeline, *part.context, nullptr,
+                             part.root ? part.root->getName().getStringRef()
+                                       : ModuleOp::getOperationName())
+                .moveInto(part.schedule))
       return error;
   std::vector<StepName> names;
   for (const ScheduledStep &step : parts.front()->schedule)
     names.push_back(step.name);
   return names;
-}
-
-static OpPrintingFlags printingFlagsOf(const Pipeline &pipeline) {
-  return OpPrintingFlags()
-      .printGenericOpForm(pipeline.printsGenericForm)
-      .enableDebugInfo(pipeline.printsLocations)
-      .useLocalScope(pipeline.printsLocalScope);
 }
 
 static Tracker::Mode trackingMode(MLIRContext &context, bool recordsDeclined) {
@@ -153,29 +199,37 @@ static Tracker::Mode trackingMode(MLIRContext &context, bool recordsDeclined) {
                          : Tracker::Mode::Applied;
 }
 
+bool Stepper::runPart(Part &part, size_t step, StepOutcome &outcome) const {
+  size_t dialects = part.context->getLoadedDialects().size();
+  LogicalResult result = part.schedule[step - 1].manager->run(*part.root);
+  outcome.hasLoadedDialects |=
+      part.context->getLoadedDialects().size() != dialects;
+  appendShifted(part.collector.take(), bomSize, outcome.diagnostics);
+  return succeeded(result);
+}
+
 StepOutcome Stepper::run(size_t step, bool recordsDeclined,
-                         Provenance &provenance,
-                         function_ref<void(unsigned)> onChunk) {
+                         Provenance &provenance, OnChunk onChunk) {
+  std::vector<Backup> backups(parts.size());
+  for (auto [part, backup] : llvm::zip_equal(parts, backups))
+    if (parts.size() > 1 && !part->hasFailed)
+      backup.root = part->root->clone(backup.mapping);
+
   Tracker tracker(printed.ops,
                   trackingMode(*parts.front()->context, recordsDeclined),
                   !parts.front()->schedule[step - 1].name.anchor.empty());
   StepOutcome outcome;
-  bool hasFailed = false;
   innerDumps = {};
   if (parts.size() == 1)
-    dumpInnerPasses(*parts.front()->schedule[step - 1].manager,
-                    printingFlagsOf(pipeline), innerDumps);
+    dumpInnerPasses(*parts.front()->schedule[step - 1].manager, printingFlags,
+                    innerDumps);
   auto start = std::chrono::steady_clock::now();
   for (auto [chunk, part] : llvm::enumerate(parts)) {
-    if (chunk > 0)
+    if (parts.size() > 1)
       onChunk(chunk);
-    if (!hasFailed)
-      outcome.chunk = chunk;
-    size_t dialects = part->context->getLoadedDialects().size();
-    hasFailed |= failed(part->schedule[step - 1].manager->run(*part->module));
-    outcome.hasLoadedDialects |=
-        part->context->getLoadedDialects().size() != dialects;
-    appendShifted(part->collector.take(), bomSize, outcome.diagnostics);
+    if (!part->hasFailed &&
+        (hasCrashed(step, chunk) || !runPart(*part, step, outcome)))
+      outcome.failedChunks.push_back(chunk);
   }
   outcome.milliseconds =
       std::chrono::duration<double, std::milli>(
@@ -190,10 +244,18 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
     outcome.diagnostics.push_back(
         {Severity::Remark, "the passes inside this one are not listed, since "
                            "their IR comes to more than 64 MB"});
-  if (hasFailed)
+  bool hasFailed = !endFailedParts(outcome);
+  if (hasFailed) {
     outcome.status = StepStatus::Failed;
-  else
+  } else {
+    for (unsigned chunk : outcome.failedChunks) {
+      parts[chunk]->root = std::move(backups[chunk].root);
+      for (auto [index, op] : llvm::enumerate(printed.ops))
+        if (Operation *copy = backups[chunk].mapping.lookupOrNull(op.op))
+          tracker.reinstate(index, copy);
+    }
     outcome.status = print() ? StepStatus::Changed : StepStatus::Unchanged;
+  }
   provenance = std::move(tracker).finish(hasFailed ? ArrayRef<PrintedOp>()
                                                    : ArrayRef(printed.ops));
   if (outcome.status == StepStatus::Unchanged &&
@@ -210,35 +272,40 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
     provenance.illegalOp = noId;
     provenance.illegalOpName = 0;
   }
+  markAnnounced(pipeline, input, outcome);
   return outcome;
 }
 
 std::optional<PassEffect> Stepper::tryOut(StringRef passes) {
-  return tryPipeline(llvm::cantFail(parsePipeline(passes)),
-                     llvm::map_to_vector(parts, [](const auto &part) {
-                       return *part->module;
-                     }));
+  SmallVector<ModuleOp> modules;
+  for (Part &part : llvm::make_pointee_range(parts))
+    if (!part.hasFailed && isa<ModuleOp>(*part.root))
+      modules.push_back(cast<ModuleOp>(*part.root));
+  return tryPipeline(llvm::cantFail(parsePipeline(passes)), modules);
 }
 
 bool Stepper::print() {
   std::vector<OperationFingerPrint> current;
   for (Part &part : llvm::make_pointee_range(parts))
-    current.emplace_back(*part.module);
+    if (part.root)
+      current.emplace_back(*part.root);
   isTouched = std::exchange(fingerprints, current) != current;
   if (!isTouched)
     return false;
 
+  OpPrintingFlags flags = printingFlags;
+  if (pipeline.verifiesEachPass() &&
+      !pipeline.has("mlir-very-unsafe-disable-verifier-on-parsing"))
+    flags.assumeVerified();
   PrintedIR whole;
   unsigned lines = 0;
-  for (Part &part : llvm::make_pointee_range(parts)) {
-    PrintedIR chunk = printIR(
-        *part.module,
-        printingFlagsOf(pipeline).assumeVerified(pipeline.verifiesEachPass),
-        &part.resources);
+  for (auto [index, part] : llvm::enumerate(parts)) {
+    PrintedIR chunk = part->root ? printIR(*part->root, flags, &part->resources)
+                                 : PrintedIR();
     for (auto [op, line] : chunk.ops)
       whole.ops.push_back({op, lines + line});
     lines += StringRef(chunk.text).count('\n') + 1;
-    if (!whole.text.empty())
+    if (index > 0)
       whole.text += chunkMarker.str() + "\n";
     whole.text += chunk.text;
   }
@@ -247,18 +314,23 @@ bool Stepper::print() {
 
 std::string Stepper::printBroken() const {
   return llvm::join(
-      llvm::map_range(
-          parts,
-          [&](const std::unique_ptr<Part> &part) {
-            return printIR(*part->module, printingFlagsOf(pipeline)).text;
-          }),
+      llvm::map_range(parts,
+                      [&](const std::unique_ptr<Part> &part) {
+                        return part->root
+                                   ? printIR(*part->root, printingFlags).text
+                                   : "";
+                      }),
       chunkMarker.str() + "\n");
 }
 
 std::vector<std::string> Stepper::checkpoint() const {
   std::vector<std::string> chunks;
+  if (hasFailedChunks() || !pipeline.hasPlainSettings())
+    return chunks;
   for (Part &part : llvm::make_pointee_range(parts))
-    if (chunks.emplace_back(writeCheckpoint(*part.module, part.resources))
+    if (chunks
+            .emplace_back(
+                writeCheckpoint(cast<ModuleOp>(*part.root), part.resources))
             .empty())
       return {};
   return chunks;
@@ -280,18 +352,18 @@ std::vector<Place> Stepper::places() const {
 std::string Stepper::reproducer(size_t step, unsigned chunk) const {
   Part &part = *parts[chunk];
   // Custom syntax does not always parse again.
-  AsmState state(*part.module,
+  AsmState state(*part.root,
                  OpPrintingFlags().printGenericOpForm().enableDebugInfo(),
                  nullptr, &part.resources);
   state.attachResourcePrinter(
       "mlir_reproducer", [&](Operation *, AsmResourceBuilder &builder) {
         builder.buildString("pipeline", part.schedule[step - 1].spelling);
         builder.buildBool("disable_threading", true);
-        builder.buildBool("verify_each", pipeline.verifiesEachPass);
+        builder.buildBool("verify_each", pipeline.verifiesEachPass());
       });
   std::string text;
   llvm::raw_string_ostream os(text);
-  part.module.get()->print(os, state);
+  part.root->print(os, state);
   return text;
 }
 

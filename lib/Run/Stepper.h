@@ -14,16 +14,21 @@ namespace lens {
 
 class Stepper {
 public:
+  /// Called as each of several chunks begins.
+  using OnChunk = function_ref<void(unsigned)>;
+
   /// `contents` is text or bytecode, and `name` is the file's in locations.
   Stepper(std::string contents, std::string name, Pipeline pipeline);
   ~Stepper();
 
   /// Parses and verifies the input. The provenance leads to places in it.
-  StepOutcome parse(Provenance &provenance);
+  StepOutcome parse(Provenance &provenance, OnChunk onChunk = {});
   /// Starts from the checkpoints of an earlier run, one for each chunk.
   bool restore(ArrayRef<Assembly> chunks, Provenance &provenance);
   /// Before either: keeps only these members of a file with one chunk.
   void narrowTo(std::vector<std::string> symbols) { only = std::move(symbols); }
+  /// Before either: has these chunks fail in these steps without running them.
+  void avoid(std::vector<ChunkCrash> known) { crashes = std::move(known); }
   /// Loads those that parsing the whole file would have.
   void loadDialects(const LoadedDialects &dialects);
   LoadedDialects loadedDialects() const;
@@ -31,9 +36,8 @@ public:
   /// Needs IR, as all below do. Fails with a `PipelineError`.
   Expected<std::vector<StepName>> schedule();
   /// Steps count from 1. They must run in order, and none may follow a failure.
-  /// `onChunk` is called as each chunk after the first begins.
   StepOutcome run(size_t step, bool recordsDeclined, Provenance &provenance,
-                  function_ref<void(unsigned)> onChunk);
+                  OnChunk onChunk);
 
   /// The log of the passes that the last step has run inside itself, if the
   /// file has one chunk.
@@ -46,6 +50,7 @@ public:
   const std::string &text() const { return printed.text; }
   /// The same after a failure, when it may be invalid.
   std::string printBroken() const;
+  bool hasFailedChunks() const;
   /// Whether the last step changed anything at all, printed or not.
   bool hasTouchedIR() const { return isTouched; }
   /// Where in the file each printed op's location is, or else line 0.
@@ -59,6 +64,10 @@ private:
   struct Part;
 
   void addParts();
+  bool hasCrashed(size_t step, size_t chunk) const;
+  bool runPart(Part &part, size_t step, StepOutcome &outcome) const;
+  /// Ends the chunks' runs that the outcome lists, and says if any is left.
+  bool endFailedParts(const StepOutcome &outcome);
   void prepareForPasses();
   /// Returns whether the text has changed.
   bool print();
@@ -67,7 +76,10 @@ private:
   Offset bomSize;
   std::string name;
   Pipeline pipeline;
+  /// The defaults if the pipeline's are wrong, which `schedule` then says.
+  mlir::OpPrintingFlags printingFlags;
   std::vector<std::string> only;
+  std::vector<ChunkCrash> crashes;
   /// One for each chunk.
   std::vector<std::unique_ptr<Part>> parts;
   PrintedIR printed;

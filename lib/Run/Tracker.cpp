@@ -137,6 +137,11 @@ static void inferFromUsers(ArrayRef<PrintedOp> result,
   }
 }
 
+void Tracker::reinstate(OpIndex input, Operation *copy) {
+  living[copy] = input;
+  tracked[input] = {copy->getLoc(), copy->getName()};
+}
+
 Provenance Tracker::finish(ArrayRef<PrintedOp> result) && {
   observeRewrites(nullptr);
   std::vector<Id> resultIds;

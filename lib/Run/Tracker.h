@@ -25,6 +25,9 @@ public:
   Tracker(ArrayRef<PrintedOp> input, Mode mode, bool isNested);
   ~Tracker() override { observeRewrites(nullptr); }
 
+  /// Has `copy` stand for an op of the input, whatever has become of that.
+  void reinstate(OpIndex input, mlir::Operation *copy);
+
   /// Without a `result`, there are only the events.
   Provenance finish(ArrayRef<PrintedOp> result) &&;
 

@@ -103,11 +103,30 @@ std::vector<Range> splitChunks(const Text &text) {
     Range line = text.line(text.lineOf(found));
     line.begin = std::max(line.begin, begin);
     // The banner of an IR dump starts like the marker, but is only a comment.
-    if (text[line].trim() == chunkMarker) {
+    StringRef rest = text[line].trim();
+    if (rest.consume_front(chunkMarker) &&
+        (rest.empty() ||
+         (llvm::isSpace(rest[0]) && rest.ltrim().starts_with("//")))) {
       chunks.push_back({begin, line.begin});
       begin = line.end;
     }
     found = findFast(text.str(), chunkMarker, line.end);
+  }
+  chunks.push_back({begin, text.size()});
+  return chunks;
+}
+
+std::vector<Range> splitAtMarker(const Text &text, StringRef marker) {
+  std::vector<Range> chunks;
+  Offset begin = text.start();
+  for (size_t found = findFast(text.str(), marker); found != StringRef::npos;) {
+    auto end = static_cast<Offset>(found + marker.size());
+    // These two exceptions are `mlir-opt`'s.
+    if (end < text.size() && text.str()[end] != '0') {
+      chunks.push_back({begin, static_cast<Offset>(found)});
+      begin = end;
+    }
+    found = findFast(text.str(), marker, end);
   }
   chunks.push_back({begin, text.size()});
   return chunks;

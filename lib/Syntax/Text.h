@@ -81,6 +81,8 @@ constexpr StringLiteral chunkMarker = "// -----";
 
 /// The parts of `text` between `// -----` lines, each a file of its own.
 std::vector<Range> splitChunks(const Text &text);
+/// As `--split-input-file` does it: wherever `marker` stands, also in a line.
+std::vector<Range> splitAtMarker(const Text &text, StringRef marker);
 
 } // namespace lens
 

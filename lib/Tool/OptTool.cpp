@@ -8,17 +8,28 @@ namespace lens {
 
 StringRef OptTool::name() const { return llvm::sys::path::filename(path); }
 
-/// For reading and printing IR, as far as the tool has them.
-static std::vector<std::string> settingsFor(const OptTool &tool,
-                                            const Pipeline &pipeline) {
-  SmallVector<StringRef> wanted = {"allow-unregistered-dialect",
-                                   "mlir-disable-threading",
-                                   "mlir-print-op-on-diagnostic=false"};
-  wanted.append(settingFlagsOf(pipeline));
+static Expected<std::vector<std::string>>
+settingsFor(const OptTool &tool, const Pipeline &pipeline) {
   std::vector<std::string> arguments;
+  SmallVector<StringRef> wanted = {"mlir-disable-threading",
+                                   "mlir-print-op-on-diagnostic=false"};
+  if (pipeline.allowsUnregisteredDialects())
+    wanted.insert(wanted.begin(), "allow-unregistered-dialect");
   for (StringRef flag : wanted)
     if (tool.flags.contains(flag.split('=').first))
       arguments.push_back("--" + flag.str());
+
+  for (const auto &[name, value] : pipeline.settings) {
+    // We part the chunks and read their diagnostics ourselves.
+    if (llvm::is_contained({"allow-unregistered-dialect", "output-split-marker",
+                            "split-input-file", "verify-diagnostics"},
+                           name))
+      continue;
+    if (!tool.flags.contains(name))
+      return llvm::make_error<PipelineError>(
+          tool.name() + " has no flag --" + name, Range());
+    arguments.push_back("--" + name + (value.empty() ? "" : "=" + value));
+  }
   return arguments;
 }
 
@@ -39,7 +50,9 @@ static std::vector<PassCall> withAllAnchors(std::vector<PassCall> calls) {
 
 Expected<std::vector<std::string>>
 OptTool::argumentsFor(const Pipeline &pipeline) const {
-  std::vector<std::string> arguments = settingsFor(*this, pipeline);
+  std::vector<std::string> arguments;
+  if (Error error = settingsFor(*this, pipeline).moveInto(arguments))
+    return error;
   std::vector<PassCall> calls;
   for (const PassCall &call : pipeline.passes) {
     bool isPass = passes.contains(call.name);
@@ -68,9 +81,11 @@ OptTool::argumentsFor(const Pipeline &pipeline) const {
     llvm::append_range(arguments, llvm::map_range(calls, spellFlag));
     return arguments;
   }
+  bool namesTopOp =
+      pipeline.has("no-implicit-module") && calls[0].nestsImplicitly;
   std::string text = spellCalls(withAllAnchors(std::move(calls)));
   // MLIR 16 introduced both this flag and the outermost anchor.
-  if (flags.contains("no-implicit-module"))
+  if (flags.contains("no-implicit-module") && !namesTopOp)
     text = "builtin.module(" + text + ")";
   arguments.push_back("--pass-pipeline=" + text);
   return arguments;

@@ -27,6 +27,14 @@ struct StepName {
 /// on those that the IR does not use: `canonicalize` takes patterns from all.
 using LoadedDialects = std::vector<std::set<std::string>>;
 
+/// A worker has died in this step, on this chunk.
+struct ChunkCrash {
+  unsigned step = 0;
+  unsigned chunk = 0;
+
+  bool operator==(const ChunkCrash &) const = default;
+};
+
 /// What a pass would do.
 struct PassEffect {
   /// How many ops each dialect gains or loses. None is 0.
@@ -56,8 +64,11 @@ struct StepOutcome {
   std::vector<Diagnostic> diagnostics;
   /// What the pass printed.
   std::string output;
-  /// The first chunk on which it failed, if it did.
-  unsigned chunk = 0;
+  /// Those on which it has failed. They stay as they were before it. As long as
+  /// another chunk is left, the status is that of the others.
+  std::vector<unsigned> failedChunks;
+  /// It has failed only as the file's `expected-error` comments say.
+  bool isAnnounced = false;
   /// The pass has loaded a dialect that it had not declared.
   bool hasLoadedDialects = false;
   /// It has failed for trying what a confined pass may not do.
@@ -72,6 +83,10 @@ struct StepOutcome {
   /// Its IR has only those members of the module that a log has dumped.
   bool lacksOps = false;
 
+  /// Whether `mlir-opt` would exit with an error for it.
+  bool isFailure() const {
+    return !isAnnounced && (!succeeded() || !failedChunks.empty());
+  }
   bool isQuiet() const { return diagnostics.empty() && output.empty(); }
   bool succeeded() const {
     return status == StepStatus::Changed || status == StepStatus::Unchanged ||

@@ -59,6 +59,13 @@ TracedStep makeStep(StepRecord record, const TracedStep *previous,
   return step;
 }
 
+std::vector<unsigned> Trace::failedChunks() const {
+  std::vector<unsigned> chunks;
+  for (const TracedStep &step : steps)
+    llvm::append_range(chunks, step.outcome.failedChunks);
+  return chunks;
+}
+
 void Trace::announce(ArrayRef<StepName> names) {
   for (const StepName &name : names)
     steps.push_back({name});

@@ -104,6 +104,8 @@ struct Trace {
   bool canGoOn() const {
     return latest().outcome.succeeded() && next() < steps.size();
   }
+  /// In all steps that have ended.
+  std::vector<unsigned> failedChunks() const;
   bool hasPatternsOf(const TracedStep &step) const {
     return capabilities.hasPatterns &&
            (!step.provenance || step.provenance->isObserved);

@@ -30,7 +30,10 @@ std::optional<FilteredStep> StepFilter::apply(const TracedStep &step) const {
   }
   if (step.outcome.isPartlyKnown)
     filtered.changes.reset();
-  if (onlyChanged && filtered.status == StepStatus::Unchanged)
+  if (step.outcome.succeeded() && step.outcome.isFailure())
+    filtered.status = StepStatus::Failed;
+  if (onlyChanged && step.outcome.failedChunks.empty() &&
+      filtered.status == StepStatus::Unchanged)
     return std::nullopt;
   return filtered;
 }

@@ -63,11 +63,25 @@ static std::string spellCount(std::optional<size_t> count) {
   return count ? formatv("{0:N}", *count).str() : "";
 }
 
+static std::string describeFailedChunks(const StepOutcome &outcome) {
+  StringRef expected = outcome.isAnnounced ? "as expected" : "";
+  if (!outcome.succeeded() || outcome.failedChunks.empty())
+    return expected.str();
+  auto numbers = llvm::map_range(outcome.failedChunks, [](unsigned chunk) {
+    return std::to_string(chunk + 1);
+  });
+  return formatv("{0} {1} failed{2}{3}",
+                 outcome.failedChunks.size() == 1 ? "chunk" : "chunks",
+                 llvm::join(numbers, ", "), expected.empty() ? "" : " ",
+                 expected);
+}
+
 void StepTable::printInput(const TracedStep &input, raw_ostream &os) const {
   std::optional<FilteredStep> shown =
       StepFilter{.function = filter.function}.apply(input);
   printRow({"step", "pass", "status", "time", "ops", ""}, os);
-  printRow({"0", "(input)", "", "", spellCount(shown ? shown->ops : 0), ""},
+  printRow({"0", "(input)", "", "", spellCount(shown ? shown->ops : 0),
+            describeFailedChunks(input.outcome)},
            os);
 }
 
@@ -81,6 +95,9 @@ void StepTable::print(const std::string &number, const TracedStep &step,
   std::string changes = summarize(shown->changes.value_or(OpCounts()));
   if (step.outcome.isPartlyKnown)
     changes = "not shown in full by the log";
+  if (std::string failures = describeFailedChunks(step.outcome);
+      !failures.empty())
+    changes += (changes.empty() ? "" : "; ") + failures;
   printRow(
       {number, std::string(2 * depth, ' ') + labelOf(step.name),
        nameOf(shown->status),

@@ -2,6 +2,7 @@
 #include "lib/Pipeline/Spelling.h"
 #include "lib/Support/Strings.h"
 #include "lib/Syntax/Functions.h"
+#include "lib/Trace/Chunks.h"
 #include "server/cli/Console.h"
 #include "server/cli/FailureReport.h"
 #include "server/cli/FindReport.h"
@@ -56,6 +57,9 @@ struct TraceFlags : PipelineFlags {
   cl::opt<std::string> function{"function",
                                 cl::desc("Leave out all other functions"),
                                 cl::value_desc("name"), cl::cat(category)};
+  cl::opt<unsigned> chunk{"chunk",
+                          cl::desc("Run only this chunk of the file, from 1"),
+                          cl::value_desc("number"), cl::cat(category)};
   cl::opt<std::string> reproducer{
       "reproducer",
       cl::desc("If a pass fails, write a file with which\n'mlir-opt "
@@ -93,9 +97,12 @@ private:
   bool showsTable() const;
   void onProgress();
   void listCompilations();
-  void explainFailure(const SourceMap &sources);
+  /// The first that `mlir-opt` would exit with an error for.
+  std::optional<size_t> findFailure() const;
+  Error writeResult();
+  void explainFailure(size_t number, const SourceMap &sources);
   void explainIllegalOp(const SourceMap &sources);
-  Error writeReproducer();
+  Error writeReproducer(size_t step);
   Error answer(const SourceMap &sources,
                const std::optional<FollowedLine> &followed);
 
@@ -128,6 +135,26 @@ int TraceCommand::failToRead(Error error) {
   return status;
 }
 
+std::optional<size_t> TraceCommand::findFailure() const {
+  for (size_t step : llvm::seq(trace.ended + 1))
+    if (const StepOutcome &outcome = trace.steps[step].outcome;
+        outcome.isFailure() &&
+        (step == trace.ended || !outcome.failedChunks.empty()))
+      return step;
+  return std::nullopt;
+}
+
+Error TraceCommand::writeResult() {
+  bool hasIR = trace.latest().outcome.succeeded();
+  if (hasIR)
+    noteUnknownIR(trace.latest());
+  std::string ir = hasIR ? source.printedIR(trace.ended) : "";
+  if (trace.capabilities.hasPipeline)
+    ir = outputOf(llvm::cantFail(pipeline.parse()), file.text(), std::move(ir),
+                  trace.failedChunks());
+  return writeOutput(flags.output, ir);
+}
+
 int TraceCommand::print(const StepNumber &number) {
   // Later steps need not run, and may never end.
   std::stop_source stop;
@@ -137,20 +164,21 @@ int TraceCommand::print(const StepNumber &number) {
   };
   Error error = source.read({.wantsAllIR = number.path.size() > 1}, stopAtStep,
                             stop.get_token());
-  if (!trace.latest().outcome.succeeded())
-    printDiagnostics(file, trace.latest().outcome.diagnostics);
+  std::optional<size_t> failure = findFailure();
+  if (failure)
+    printDiagnostics(file, trace.steps[*failure].outcome.diagnostics);
   if (error && !stop.stop_requested())
     return failToRead(std::move(error));
   llvm::consumeError(std::move(error));
   if (!trace.input().outcome.succeeded())
     return exitFailed;
-  bool hasFailed = !trace.latest().outcome.succeeded();
+  bool hasFailed = failure.has_value();
   Expected<std::string> ir = printStep(source, number, flags.function);
   if (!ir)
     return hasFailed ? fail(ir.takeError())
                      : wrongUsage(toString(ir.takeError()));
-  if (Error failure = writeOutput("-", *ir))
-    return fail(std::move(failure));
+  if (Error unwritten = writeOutput("-", *ir))
+    return fail(std::move(unwritten));
   return hasFailed ? exitFailed : exitDone;
 }
 
@@ -167,15 +195,14 @@ int TraceCommand::run(const std::optional<FollowedLine> &followed) {
 
   int status = exitDone;
   SourceMap sources(trace, file.text());
-  if (!trace.latest().outcome.succeeded()) {
-    explainFailure(sources);
+  if (std::optional<size_t> failure = findFailure()) {
+    explainFailure(*failure, sources);
     status = exitFailed;
-  } else if (!flags.output.empty()) {
-    noteUnknownIR(trace.latest());
-    if (Error failure =
-            writeOutput(flags.output, source.printedIR(trace.ended)))
-      status = fail(std::move(failure));
   }
+  if (!flags.output.empty() &&
+      (status == exitDone || trace.latest().outcome.succeeded()))
+    if (Error failure = writeResult())
+      status = fail(std::move(failure));
   if (trace.input().outcome.succeeded()) {
     if (flags.asJson && trace.capabilities.holdsAllIR)
       json.ofTrace["tracedBack"] = countTracedBack(sources);
@@ -226,7 +253,7 @@ void TraceCommand::onProgress() {
             .print("      ", rows);
     });
   report.flush();
-  if (showsTable() || flags.asJson || !step.outcome.succeeded())
+  if (showsTable() || flags.asJson || step.outcome.isFailure())
     printDiagnostics(file, step.outcome.diagnostics);
   if (flags.withPatterns && !isObserved &&
       !std::exchange(hasSaidUnobserved, true))
@@ -241,13 +268,13 @@ void TraceCommand::onProgress() {
                          labelOf(trace.steps[trace.next()].name)));
 }
 
-void TraceCommand::explainFailure(const SourceMap &sources) {
-  const TracedStep &step = trace.latest();
+void TraceCommand::explainFailure(size_t number, const SourceMap &sources) {
+  const TracedStep &step = trace.steps[number];
   std::string culprit =
-      trace.ended == 0 ? "MLIR's parser" : "'" + step.name.pass + "'";
+      number == 0 ? "MLIR's parser" : "'" + step.name.pass + "'";
   if (!findError(step.outcome.diagnostics))
     fail(createStringError(culprit + " failed, and gave no reason"));
-  if (trace.ended == 0) {
+  if (number == 0) {
     if (StringRef advice = adviceOnInput(file, toolchain); !advice.empty())
       printNote(advice);
     return;
@@ -255,19 +282,23 @@ void TraceCommand::explainFailure(const SourceMap &sources) {
 
   if (flags.asJson && step.failedText)
     json.ofLastStep["failedIR"] = *step.failedText;
-  if (step.provenance && step.provenance->illegalOp != noId)
+  if (!step.outcome.succeeded() && step.provenance &&
+      step.provenance->illegalOp != noId)
     explainIllegalOp(sources);
+  else if (step.outcome.succeeded())
+    printNote(formatv("to see where {0} gave up, add --chunk {1}", culprit,
+                      step.outcome.failedChunks.front() + 1));
   if (flags.reproducer.empty() && !trace.capabilities.canReplay)
     return;
   if (flags.reproducer.empty())
     printNote(formatv("for a file that runs {0} alone, on the input of step "
                       "{1}, add --reproducer FILE",
-                      culprit, trace.ended));
-  else if (Error error = writeReproducer())
+                      culprit, number));
+  else if (Error error = writeReproducer(number))
     fail(std::move(error));
   else if (flags.reproducer != "-")
     printNote(formatv("to run {0} alone: {1} {2}", culprit,
-                      spellReproducerCommand(toolchain, trace, trace.ended),
+                      spellReproducerCommand(toolchain, trace, number),
                       quoteForShell(flags.reproducer)));
 }
 
@@ -294,9 +325,9 @@ void TraceCommand::explainIllegalOp(const SourceMap &sources) {
     printIllegalOp(sources, failed, llvm::errs());
 }
 
-Error TraceCommand::writeReproducer() {
+Error TraceCommand::writeReproducer(size_t step) {
   showProgress("Making a reproducer");
-  Expected<std::string> text = source.makeReproducer(trace, trace.ended, {});
+  Expected<std::string> text = source.makeReproducer(trace, step, {});
   if (!text)
     return createStringError("cannot make a reproducer: " +
                              toString(text.takeError()));
@@ -379,6 +410,18 @@ int runTraceCommand(Arguments arguments) {
                                   "reproducer. Give a pipeline with -p");
   if (std::string hint = hintAbout(pipeline, workers.toolchain); !hint.empty())
     printNote(hint);
+  for (const std::string &note : pipeline.notes)
+    printNote(note);
+  if (flags.chunk.getNumOccurrences() > 0) {
+    size_t count = llvm::expectedToOptional(pipeline.parse())
+                       .value_or(Pipeline())
+                       .chunksOf(file.text())
+                       .size();
+    if (!input->stored.empty() || flags.chunk == 0 || flags.chunk > count)
+      return wrongUsage(
+          formatv("--chunk takes a number from 1 to {0} here", count));
+    pipeline.chunk = flags.chunk - 1;
+  }
   Expected<Compilation> chosen = chooseCompilation(
       input->stored.empty()
           ? std::vector<Compilation>{{.source = makePipelineSource(

@@ -69,9 +69,11 @@ static bool isOneModule(const Listing &print) {
 Expected<ToolTransformer::Print>
 ToolTransformer::print(StringRef text, bool withLocations, bool isGeneric,
                        Pipeline pipeline) const {
-  pipeline.printsGenericForm = isGeneric;
-  pipeline.printsLocations = withLocations;
-  pipeline.printsLocalScope = true;
+  pipeline.settings = {{"mlir-print-local-scope", ""}};
+  if (isGeneric)
+    pipeline.settings.try_emplace("mlir-print-op-generic");
+  if (withLocations)
+    pipeline.settings.try_emplace("mlir-print-debuginfo");
   Text whole(text.str());
   ChunkText chunk(whole, {0, whole.size()});
   Expected<ToolSession::Result> run = session.run(chunk.text, pipeline);

@@ -102,7 +102,8 @@ Expected<Json> onPasses(const Query &query) {
 }
 
 Expected<Json> onCodeLens(const Query &query) {
-  std::vector<RunLine> runLines = findRunLines(query.snapshot->text());
+  std::vector<RunLine> runLines =
+      findRunLines(query.snapshot->text(), query.snapshot->name);
   Json lenses = Json::array();
   for (auto [index, runLine] : llvm::enumerate(runLines)) {
     Json argument = {{"uri", query.uri},

@@ -15,7 +15,8 @@ static Expected<PipelineChoice> pipelineOf(const Query &query) {
   Json runLine = query.params.value("runLine", Json());
   if (runLine.is_null())
     return PipelineChoice{query.params.at("pipeline"), PipelineSource::User};
-  std::vector<RunLine> runLines = findRunLines(query.snapshot->text());
+  std::vector<RunLine> runLines =
+      findRunLines(query.snapshot->text(), query.snapshot->name);
   if (runLine.get<size_t>() >= runLines.size())
     return createStringError("the file has no such RUN line");
   return runLines[runLine.get<size_t>()].pipeline;
@@ -93,8 +94,9 @@ void appendQuestions(const Query &query, Json &actions) {
                          {"arguments", Json::array({argument})}}}});
   };
   std::vector<RunLine> runLines =
-      findRunLines(listing.text, maxRunLinesOffered);
-  for (auto [index, runLine] : llvm::enumerate(runLines))
+      findRunLines(listing.text, query.snapshot->name);
+  for (auto [index, runLine] :
+       llvm::enumerate(ArrayRef(runLines).take_front(maxRunLinesOffered)))
     if (std::string label = labelOf(runLine.pipeline); !label.empty())
       offer(formatv("{0} (line {1})", label,
                     listing.text.lineOf(runLine.range.begin) + 1),

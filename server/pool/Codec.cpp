@@ -26,8 +26,9 @@ namespace lens {
 template <typename T>
 constexpr bool isFlat =
     llvm::is_one_of<T, Range, Place, Move, Assembly::Member, OpLink, Merge,
-                    PatternEvent, ChunkStarted, TextPrinted, NextTokensJob,
-                    InspectJob, PrintBytecodeJob, SurveyJob>::value;
+                    ChunkCrash, PatternEvent, ChunkStarted, TextPrinted,
+                    NextTokensJob, InspectJob, PrintBytecodeJob,
+                    SurveyJob>::value;
 
 template <typename Archive, typename T>
   requires isFlat<T> && std::is_trivially_copyable_v<T>
@@ -59,11 +60,12 @@ MEMBERS(UseFacts, offset, definition, name, bound)
 MEMBERS(AccessFacts, offset, op, verdict, explanation, causes, definition, name,
         dim)
 
-MEMBERS(PipelineChoice, text, source, splitsChunks, otherTool)
+MEMBERS(PipelineChoice, text, source, splitsChunks, otherTool, problem, notes,
+        chunk)
 MEMBERS(Assembly, modules, members)
 MEMBERS(Assembly::Module, bytecode, moves)
 MEMBERS(RunStart, fileName, pipeline, step, checkpoint, expectedHash, dialects,
-        symbols)
+        symbols, crashes)
 MEMBERS(ScheduleJob, pipeline, dialects)
 MEMBERS(StepsJob, start, first, last, recordsDeclined, keepsCheckpoints,
         knownResults)
@@ -72,9 +74,9 @@ MEMBERS(TrialsJob, start, step, passes)
 MEMBERS(ScheduledSteps, steps, dialects)
 MEMBERS(StepName, pass, options, anchor, key, call)
 MEMBERS(StepEnded, outcome, provenance, bytecode, places, innerDumps, dialects)
-MEMBERS(StepOutcome, status, milliseconds, diagnostics, output, chunk,
-        hasLoadedDialects, wasRefused, isPartlyKnown, lacksInput, lacksResult,
-        lacksOps)
+MEMBERS(StepOutcome, status, milliseconds, diagnostics, output, failedChunks,
+        isAnnounced, hasLoadedDialects, wasRefused, isPartlyKnown, lacksInput,
+        lacksResult, lacksOps)
 MEMBERS(Provenance, ops, merges, events, words, illegalOp, illegalOpName,
         isObserved)
 MEMBERS(TrialEnded, effect)

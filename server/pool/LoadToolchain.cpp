@@ -46,6 +46,15 @@ static Expected<std::string> findProgram(StringRef name) {
   return *path;
 }
 
+std::string findStockTool() {
+  for (const std::string &name :
+       {"mlir-opt-" + std::to_string(LLVM_VERSION_MAJOR),
+        std::string("mlir-opt")})
+    if (llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name))
+      return *path;
+  return "";
+}
+
 static Expected<OptTool> surveyTool(StringRef name, Limits limits) {
   OptTool tool;
   if (Error error = findProgram(name).moveInto(tool.path))

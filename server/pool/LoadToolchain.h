@@ -19,6 +19,10 @@ struct LoadedToolchain {
 LoadedToolchain loadToolchain(StringRef opt, ArrayRef<Plugin> plugins,
                               Limits limits);
 
+/// The path of an installed `mlir-opt`, of our version if there is one; or
+/// empty.
+std::string findStockTool();
+
 /// Tells `loadToolchain` that dialects or passes are linked into the workers.
 void expectLinkedDialects();
 

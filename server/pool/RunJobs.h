@@ -41,6 +41,7 @@ struct RunStart {
   /// See `Stepper::loadDialects` and `narrowTo`.
   LoadedDialects dialects;
   std::vector<std::string> symbols;
+  std::vector<ChunkCrash> crashes;
 };
 
 /// A step begins on a chunk. Each reply restarts the clock of the time limit.

@@ -1,23 +1,73 @@
 #include "server/trace/ChoosePipeline.h"
 #include "lib/Assist/ForeignDialects.h"
+#include "lib/Catalog/Catalog.h"
+#include "lib/Pipeline/Shell.h"
 #include "lib/Support/Strings.h"
+#include "server/pool/LoadToolchain.h"
 #include "server/trace/TraceInput.h"
 
 namespace lens {
 
-PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
-                              StringRef given, const std::stop_token &stop,
-                              std::optional<ArrayRef<RunLine>> runLines) {
+/// LLVM's own tests use passes and a dialect that only its `mlir-opt` has.
+static std::string adviceOnTestCode(const Pipeline &pipeline,
+                                    const Snapshot &snapshot) {
+  std::string missing;
+  for (const PassCall &call : llvm::reverse(pipeline.passes))
+    if (StringRef(call.name).starts_with("test-") &&
+        !findTopic(catalog().passes, call.name))
+      missing = "the pass '" + call.name + "'";
+  StringRef text = snapshot.text().str();
+  if (missing.empty() && findFast(text, "test.") != StringRef::npos &&
+      (text.contains("!test.") || text.contains("#test.") ||
+       llvm::any_of(snapshot.listing().ops, [&](const auto &op) {
+         return snapshot.text()[op.name].ltrim('"').starts_with("test.");
+       })))
+    missing = "the 'test' dialect";
+  if (missing.empty())
+    return "";
+  std::string path = findStockTool();
+  return formatv("{0} is only in an mlir-opt that was built with LLVM's tests. "
+                 "To use that, give --opt {1}",
+                 missing, path.empty() ? "with its path" : quoteForShell(path));
+}
+
+static void addNotes(PipelineChoice &choice, const Snapshot &snapshot,
+                     const Toolchain &toolchain) {
+  std::optional<Pipeline> pipeline = llvm::expectedToOptional(choice.parse());
+  if (!pipeline || choice.source == PipelineSource::None)
+    return;
+  llvm::append_range(choice.notes, pipeline->notes);
+  if (toolchain.opt || !toolchain.plugins.empty() || !choice.otherTool.empty())
+    return;
+  if (std::string advice = adviceOnTestCode(*pipeline, snapshot);
+      !advice.empty())
+    choice.notes.push_back(std::move(advice));
+}
+
+static PipelineChoice findPipeline(WorkerPool &workers,
+                                   const Snapshot &snapshot, StringRef given,
+                                   const std::stop_token &stop,
+                                   std::optional<ArrayRef<RunLine>> runLines) {
   if (!given.trim().empty())
     return {given.str(), PipelineSource::User};
   const Text &file = snapshot.text();
   if (!looksLikeBytecode(file.str()))
-    return findFilePipeline(file, runLines ? *runLines
-                                           : ArrayRef(findRunLines(file, 1)));
+    return findFilePipeline(
+        file,
+        runLines ? *runLines : ArrayRef(findRunLines(file, snapshot.name)));
   // If it cannot be read, tracing it will say why.
   std::optional<std::string> text = llvm::expectedToOptional(
       workers.convert(PrintBytecodeJob(), file.str(), stop));
   return findFilePipeline(Text(text.value_or("")), {});
+}
+
+PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
+                              StringRef given, const std::stop_token &stop,
+                              std::optional<ArrayRef<RunLine>> runLines) {
+  PipelineChoice choice =
+      findPipeline(workers, snapshot, given, stop, runLines);
+  addNotes(choice, snapshot, workers.toolchain);
+  return choice;
 }
 
 Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,

@@ -14,7 +14,8 @@ bool namesFile(StringRef text, StringRef name) {
 bool LiveRun::hasSameResult(const LiveRun &other, size_t step) const {
   const StepIR &own = *trace.steps[step].ir;
   const StepIR &others = *other.trace.steps[step].ir;
-  return (&own == &others || own.text().str() == others.text().str()) &&
+  return trace.failedChunks().empty() &&
+         (&own == &others || own.text().str() == others.text().str()) &&
          *memos[step].places == *other.memos[step].places;
 }
 
@@ -53,7 +54,8 @@ static StepMemo makeMemo(const LiveRun &run, std::vector<Place> places) {
 static std::shared_ptr<const Checkpoint> makeCheckpoint(const LiveRun &run,
                                                         StepEnded &ended) {
   // What such a step has done would be missing from a worker that starts later.
-  if (llvm::any_of(ArrayRef(run.trace.steps).slice(1, run.trace.ended),
+  if (!run.trace.failedChunks().empty() ||
+      llvm::any_of(ArrayRef(run.trace.steps).slice(1, run.trace.ended),
                    [](const TracedStep &ran) { return ran.name.key.empty(); }))
     return nullptr;
   if (!ended.bytecode.empty())

@@ -35,6 +35,8 @@ struct Checkpoints {
   std::vector<Move> moves;
   /// Those that parsing the file loads.
   LoadedDialects inputDialects;
+  /// What a later worker must keep away from.
+  std::vector<ChunkCrash> crashes;
 
   const Checkpoint *find(size_t step) const {
     return step < byStep.size() ? byStep[step].get() : nullptr;

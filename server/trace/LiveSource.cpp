@@ -105,7 +105,9 @@ LiveSource::makeReproducer(const Trace &trace, size_t step,
   Error error =
       runAfter(step - 1,
                ReproducerJob{.step = step,
-                             .chunk = outcome.succeeded() ? 0 : outcome.chunk},
+                             .chunk = outcome.failedChunks.empty()
+                                          ? 0
+                                          : outcome.failedChunks.front()},
                trace, stop, [&](RunEvent &event, std::string &payload) {
                  if (std::holds_alternative<TextPrinted>(event))
                    text = std::move(payload);

@@ -11,25 +11,26 @@ namespace lens {
 constexpr size_t maxMoves = 1000;
 
 /// Whether the two differ at most in their passes.
-static bool haveSameSettings(const PipelineChoice &left,
-                             const PipelineChoice &right) {
-  auto settingsOf = [](const PipelineChoice &choice) {
+static bool haveSamePlainSettings(const PipelineChoice &left,
+                                  const PipelineChoice &right) {
+  auto parse = [](const PipelineChoice &choice) {
     // A wrong pipeline shows the input as the default one does.
-    Pipeline pipeline =
-        llvm::expectedToOptional(choice.parse()).value_or(Pipeline());
-    auto [passes, splits, verifies, generic, locations, local, reproducer,
-          confined] = pipeline;
-    return std::array{splits, verifies,   generic, locations,
-                      local,  reproducer, confined};
+    return llvm::expectedToOptional(choice.parse()).value_or(Pipeline());
   };
-  return settingsOf(left) == settingsOf(right);
+  auto settingsOf = [](const Pipeline &pipeline) {
+    const auto &[passes, settings, splits, chunk, notes, reproducer, confined] =
+        pipeline;
+    return std::tuple(settings, splits, chunk, reproducer, confined);
+  };
+  return parse(left).hasPlainSettings() &&
+         settingsOf(parse(left)) == settingsOf(parse(right));
 }
 
 bool canRerun(const LiveRun &last, const LiveRun &run) {
   const Text &before = last.file->text();
   const Text &after = run.file->text();
-  if (last.file->name != run.file->name ||
-      !haveSameSettings(last.pipeline, run.pipeline))
+  if (last.file->name != run.file->name || !last.trace.failedChunks().empty() ||
+      !haveSamePlainSettings(last.pipeline, run.pipeline))
     return false;
   // An edit does not move locations that the file or its bytecode spells out.
   // In a file with lone carriage returns, MLIR counts lines in another way.

@@ -49,6 +49,10 @@ Error StepRunner::tryStarts(
   return runFrom({}, onEvent);
 }
 
+/// After so many chunks that ran out of time or memory, the others are given up
+/// too.
+constexpr unsigned maxTimeouts = 2;
+
 namespace {
 
 /// Adds the events of one job to a run.
@@ -72,6 +76,7 @@ struct EventHandler {
   void endStep(StepEnded ended, std::string &text) {
     bool isInput = run.trace.next() == 0;
     chunk = 0;
+    addCrashes(ended.outcome);
     if (!isInput && !ended.outcome.succeeded()) {
       failed = std::move(ended);
       return;
@@ -79,6 +84,33 @@ struct EventHandler {
     run.append(std::move(ended), std::move(text));
     if (!isInput)
       onProgress();
+  }
+
+  void addCrashes(StepOutcome &outcome) {
+    for (const StepOutcome &crash : std::exchange(crashesOfStep, {})) {
+      llvm::append_range(outcome.diagnostics, crash.diagnostics);
+      outcome.output += crash.output;
+      outcome.isAnnounced = false;
+      for (unsigned crashed : crash.failedChunks)
+        if (!llvm::is_contained(outcome.failedChunks, crashed))
+          outcome.failedChunks.push_back(crashed);
+    }
+  }
+
+  /// Whether a new worker should go on without the chunk of `crash`.
+  bool goesOnAfter(const WorkerDeath &death, const StepOutcome &crash) {
+    std::optional<Pipeline> pipeline =
+        llvm::expectedToOptional(runner.pipeline.parse());
+    ChunkCrash place(run.trace.next(), chunk);
+    timeouts += death.termination.cause == Termination::Cause::Limit;
+    if (!pipeline || timeouts > maxTimeouts ||
+        llvm::is_contained(run.checkpoints.crashes, place) ||
+        run.trace.failedChunks().size() + crashesOfStep.size() + 1 >=
+            pipeline->chunksOf(runner.file.text()).size())
+      return false;
+    run.checkpoints.crashes.push_back(place);
+    crashesOfStep.push_back(crash);
+    return wantsRestart = true;
   }
 
   Error finish(Error error) {
@@ -105,16 +137,21 @@ struct EventHandler {
 
   Error explainDeath(const WorkerDeath &death) {
     Trace &trace = run.trace;
-    if (trace.next() == 0) {
-      trace.append({.outcome = {StepStatus::Crashed, 0,
-                                explainParserDeath(death), death.output}});
-    } else if (trace.canGoOn()) {
+    if (trace.next() == 0 || trace.canGoOn()) {
       const StepName &name = trace.steps[trace.next()].name;
       StepOutcome outcome =
-          death.termination.outcomeFor("'" + name.pass + "'", death.output);
-      outcome.chunk = chunk;
+          trace.next() == 0
+              ? StepOutcome{StepStatus::Crashed, 0, explainParserDeath(death),
+                            death.output}
+              : death.termination.outcomeFor("'" + name.pass + "'",
+                                             death.output);
+      outcome.failedChunks = {chunk};
+      if (goesOnAfter(death, outcome))
+        return Error::success();
+      addCrashes(outcome);
       trace.append({name, std::move(outcome)});
-      onProgress();
+      if (trace.ended > 0)
+        onProgress();
     } else if (!knowsSteps && trace.input().outcome.succeeded()) {
       return llvm::make_error<PipelineError>(
           "building the pipeline " + death.termination.text + ". " +
@@ -133,17 +170,25 @@ struct EventHandler {
   /// A failed step is added when the job ends, since its IR comes after it.
   std::optional<StepEnded> failed;
   std::optional<std::string> failedText;
+  /// Of earlier workers, in the step that is running.
+  std::vector<StepOutcome> crashesOfStep;
+  unsigned timeouts = 0;
+  bool wantsRestart = false;
 };
 
 } // namespace
 
 Error StepRunner::extend(LiveRun &run, StepsJob job,
                          function_ref<void()> onProgress) const {
-  job.first = run.trace.next();
   job.keepsCheckpoints = run.isReusable;
   EventHandler handler{*this, run, onProgress};
-  return handler.finish(resume(std::move(job), run.trace.ended, run.trace,
-                               run.checkpoints, handler));
+  do {
+    job.first = run.trace.next();
+    if (Error error = handler.finish(
+            resume(job, run.trace.ended, run.trace, run.checkpoints, handler)))
+      return error;
+  } while (std::exchange(handler.wantsRestart, false));
+  return Error::success();
 }
 
 } // namespace lens

@@ -34,6 +34,7 @@ struct StepRunner {
                      [&](RunStart start, OnEvent onEventOfTry) {
                        Job attempt = job;
                        attempt.start = std::move(start);
+                       attempt.start.crashes = checkpoints.crashes;
                        return run(std::move(attempt), file.text().str(),
                                   onEventOfTry);
                      });

@@ -5,6 +5,7 @@
 #include "lib/Support/Strings.h"
 #include "lib/Syntax/Dialects.h"
 #include "lib/Tool/ToolMessages.h"
+#include "lib/Trace/Chunks.h"
 #include "server/pool/ToolSession.h"
 #include "server/support/TemporaryFile.h"
 #include "server/trace/Sources.h"
@@ -18,12 +19,21 @@ namespace {
 struct ChunkRun {
   ChunkText source;
   std::string input;
-  /// Its step 1 is the parser's, whose result is the input.
+  /// Its step 1 is the parser's, whose result is the input. Null if that fails.
   std::shared_ptr<const DumpLog> log;
   std::vector<LoggedStep> steps;
   std::string result;
   /// How many of its steps are in the trace.
   size_t taken = 0;
+  /// In the steps that are in the trace.
+  bool hasFailed = false;
+
+  /// After the steps in the trace, or before the one that has failed.
+  std::string text(bool showsFailure = false) const {
+    return !log ? ""
+                : log->textAt(std::min(taken + (!hasFailed || showsFailure),
+                                       log->ended()));
+  }
 };
 
 struct LoggedRun {
@@ -73,7 +83,7 @@ private:
   std::string findNextPass(const ChunkRun &chunk, const Pipeline &pipeline);
   Error checkForDumps(Pipeline pipeline);
   void listSteps(const Pipeline &pipeline);
-  void takeNextStep();
+  void takeNextStep(const Pipeline &pipeline);
   std::string joinChunks(function_ref<std::string(const ChunkRun &)> textOf);
 
   ToolSource &source;
@@ -102,12 +112,13 @@ Error ToolRun::run(function_ref<void()> onProgress) {
   if (!pipeline)
     return pipeline.takeError();
   for (ChunkRun &chunk : chunks)
-    if (Error failure = runPasses(chunk, *pipeline))
-      return failure;
+    if (!chunk.hasFailed)
+      if (Error failure = runPasses(chunk, *pipeline))
+        return failure;
 
   if (Error error = checkForDumps(*pipeline))
     return error;
-  auto firstDump = [](const ChunkRun &chunk) { return chunk.log->textAt(1); };
+  auto firstDump = [](const ChunkRun &chunk) { return chunk.text(); };
   trace.setUnobservedInput(*input, joinChunks(firstDump), written);
   source.result = joinChunks(std::mem_fn(&ChunkRun::result));
   listSteps(*pipeline);
@@ -119,7 +130,7 @@ Error ToolRun::run(function_ref<void()> onProgress) {
          trace.latest().outcome.succeeded()) {
     if (session.stop.stop_requested())
       return llvm::make_error<Cancelled>();
-    takeNextStep();
+    takeNextStep(*pipeline);
     onProgress();
   }
   return Error::success();
@@ -129,9 +140,8 @@ Expected<StepOutcome> ToolRun::readInput(Pipeline settings) {
   const Text &file = source.file->text();
   settings.passes.clear();
   StepOutcome outcome{StepStatus::Changed};
-  for (Range range : settings.splitsChunks && !looksLikeBytecode(file.str())
-                         ? splitChunks(file)
-                         : std::vector<Range>{{0, file.size()}}) {
+  StepStatus last = StepStatus::Failed;
+  for (Range range : settings.chunksOf(file)) {
     ChunkRun &chunk = chunks.emplace_back(ChunkText(file, range));
     Expected<ToolSession::Result> read =
         session.run(chunk.source.text, settings);
@@ -140,9 +150,14 @@ Expected<StepOutcome> ToolRun::readInput(Pipeline settings) {
     chunk.input = std::move(read->ir);
     chunk.source.placeInFile(read->outcome.diagnostics);
     llvm::append_range(outcome.diagnostics, read->outcome.diagnostics);
-    if (!read->outcome.succeeded())
-      outcome.status = read->outcome.status;
+    chunk.hasFailed = !read->outcome.succeeded();
+    if (chunk.hasFailed)
+      outcome.failedChunks.push_back(chunks.size() - 1);
+    last = read->outcome.status;
   }
+  if (outcome.failedChunks.size() == chunks.size())
+    outcome.status = last;
+  markAnnounced(settings, file, outcome);
   return outcome;
 }
 
@@ -220,7 +235,8 @@ Error ToolRun::checkForDumps(Pipeline pipeline) {
                    [](const ChunkRun &chunk) { return !chunk.steps.empty(); }))
     return Error::success();
   pipeline.passes = {PassCall{.name = "cse"}};
-  Expected<LoggedRun> logged = runWithDumps(chunks.front(), pipeline);
+  Expected<LoggedRun> logged = runWithDumps(
+      *std::ranges::find(chunks, false, &ChunkRun::hasFailed), pipeline);
   if (!logged)
     return logged.takeError();
   bool hasChanged = llvm::any_of(chunks, [](const ChunkRun &chunk) {
@@ -337,8 +353,9 @@ void ToolRun::listSteps(const Pipeline &pipeline) {
     }
     trace.announce(name);
   }
-  bool hasFailed = llvm::any_of(chunks, [](const ChunkRun &chunk) {
-    return !chunk.steps.empty() && !chunk.steps.back().outcome.succeeded();
+  bool hasFailed = llvm::all_of(chunks, [](const ChunkRun &chunk) {
+    return chunk.hasFailed ||
+           (!chunk.steps.empty() && !chunk.steps.back().outcome.succeeded());
   });
   for (size_t call = current + 1; hasFailed && call < calls.size(); ++call)
     if (!isMet[call])
@@ -346,10 +363,11 @@ void ToolRun::listSteps(const Pipeline &pipeline) {
           StepName{calls[call].name, calls[call].options, "", "", call});
 }
 
-void ToolRun::takeNextStep() {
+void ToolRun::takeNextStep(const Pipeline &pipeline) {
   StepRecord step{trace.steps[trace.next()].name, {StepStatus::Unchanged}};
   bool hasDumps = true;
-  for (ChunkRun &chunk : chunks) {
+  StepStatus failure = StepStatus::Failed;
+  for (auto [index, chunk] : llvm::enumerate(chunks)) {
     if (chunk.taken == chunk.steps.size() ||
         keyOf(chunk.steps[chunk.taken].name) != keyOf(step.name))
       continue;
@@ -363,15 +381,24 @@ void ToolRun::takeNextStep() {
     step.outcome.isPartlyKnown |= own.isPartlyKnown;
     if (hasDumps && chunks.size() == 1)
       step.inner = chunk.log->innerStepsOf(chunk.taken + 1, /*withIR=*/true);
-    if (step.outcome.succeeded() && own.status != StepStatus::Unchanged &&
-        (own.status != StepStatus::Unknown ||
-         step.outcome.status == StepStatus::Unchanged))
+    if (!own.succeeded()) {
+      chunk.hasFailed = true;
+      chunk.steps.resize(chunk.taken);
+      step.outcome.failedChunks.push_back(index);
+      failure = own.status;
+    } else if (own.status == StepStatus::Changed ||
+               step.outcome.status == StepStatus::Unchanged) {
       step.outcome.status = own.status;
+    }
   }
-  if (hasDumps && step.outcome.status != StepStatus::Unchanged)
-    step.ir = joinChunks([](const ChunkRun &chunk) {
-      return chunk.log->textAt(std::min(chunk.taken + 1, chunk.log->ended()));
-    });
+  bool haveAllFailed = llvm::all_of(chunks, std::mem_fn(&ChunkRun::hasFailed));
+  if (haveAllFailed)
+    step.outcome.status = failure;
+  if ((hasDumps || (!haveAllFailed && !step.outcome.failedChunks.empty())) &&
+      step.outcome.status != StepStatus::Unchanged)
+    step.ir = joinChunks(
+        [&](const ChunkRun &chunk) { return chunk.text(haveAllFailed); });
+  markAnnounced(pipeline, source.file->text(), step.outcome);
   trace.append(std::move(step));
 }
 

@@ -17,7 +17,7 @@ constexpr size_t bytesToRunLine = 64 << 10;
 /// With a RUN line, a file is IR, whatever dumps it quotes.
 static bool isLog(const ReadBytes &bytes) {
   return startsLikeLog(bytes) &&
-         findRunLines(Text(bytes(0, bytesToRunLine)), 1).empty();
+         findRunLines(Text(bytes(0, bytesToRunLine)), "").empty();
 }
 
 /// For contents that are no log.

@@ -56,8 +56,13 @@ Expected<OpExplanation> explainOp(WorkerPool &workers, const Snapshot &snapshot,
                                   const std::stop_token &stop) {
   const Listing &whole = snapshot.listing();
   Offset start = whole.ops[op].range.begin;
-  Range chunk = pipeline.splitsChunks ? whole.chunks[whole.chunkAt(start)].range
-                                      : Range{0, whole.text.size()};
+  Expected<Pipeline> parsed = pipeline.parse();
+  if (!parsed)
+    return parsed.takeError();
+  Range chunk{0, whole.text.size()};
+  for (Range each : parsed->chunksOf(whole.text))
+    if (each.contains(start))
+      chunk = each;
   start -= chunk.begin;
   Listing written(whole.text[chunk].str());
   PartialView view(written);

@@ -55,6 +55,11 @@ Json renderStep(const TracedStep &step, const Text &file) {
       {"output", abbreviate(step.outcome.output, maxOutputBytes)},
       {"problems", renderProblems(step.outcome.diagnostics, file)}};
   rendered.update(renderCounts(step.counts.changes));
+  if (step.outcome.succeeded())
+    for (unsigned chunk : step.outcome.failedChunks)
+      rendered["failedChunks"].push_back(chunk + 1);
+  if (step.outcome.isAnnounced)
+    rendered["failedAsExpected"] = true;
   return rendered;
 }
 

@@ -39,7 +39,7 @@ static std::vector<Diagnostic> problemsOfInput(const Trace &trace,
 
 void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
                          size_t compilation, const std::stop_token &stop) {
-  RunStatus status{file->shareText(), findRunLines(file->text())};
+  RunStatus status{file->shareText(), findRunLines(file->text(), file->name)};
   if (wanted.edited)
     status.pipeline = wanted.edited->choice;
   else if (wanted.runLine && *wanted.runLine < status.runLines.size())

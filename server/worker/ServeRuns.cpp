@@ -22,13 +22,16 @@ static void reportStep(const StepsJob &job, const Stepper &stepper,
   report(std::move(step), hasChanged ? StringRef(stepper.text()) : "");
 }
 
+static void reportChunk(unsigned chunk) { report(ChunkStarted{chunk}); }
+
 /// Returns whether there is IR to go on from.
 static bool load(StepsJob &job, Stepper &stepper) {
   RunStart &start = job.start;
   StepEnded loaded{{StepStatus::Changed}};
   stepper.narrowTo(start.symbols);
+  stepper.avoid(start.crashes);
   if (start.checkpoint.empty())
-    loaded.outcome = stepper.parse(loaded.provenance);
+    loaded.outcome = stepper.parse(loaded.provenance, reportChunk);
   else if (!stepper.restore(std::exchange(start.checkpoint, {}),
                             loaded.provenance))
     loaded.outcome.status = StepStatus::Failed;
@@ -47,9 +50,8 @@ static bool load(StepsJob &job, Stepper &stepper) {
 static bool runStep(const StepsJob &job, size_t step, Stepper &stepper) {
   bool isWanted = step >= job.first;
   StepEnded ended;
-  ended.outcome =
-      stepper.run(step, isWanted && job.recordsDeclined, ended.provenance,
-                  [](unsigned chunk) { report(ChunkStarted{chunk}); });
+  ended.outcome = stepper.run(step, isWanted && job.recordsDeclined,
+                              ended.provenance, reportChunk);
   ended.outcome.output = takeOutput();
   bool succeeded = ended.outcome.succeeded();
   if (!isWanted) {
@@ -62,7 +64,7 @@ static bool runStep(const StepsJob &job, size_t step, Stepper &stepper) {
   if (!succeeded)
     report(TextPrinted(), stepper.printBroken());
   return succeeded &&
-         (step >= job.knownResults.size() ||
+         (step >= job.knownResults.size() || stepper.hasFailedChunks() ||
           job.knownResults[step] != llvm::xxh3_64bits(stepper.text()));
 }
 
@@ -106,6 +108,10 @@ Error serve(ScheduleJob &job, std::string &) {
     if (!pipeline)
       return pipeline.takeError();
     // Empty chunks with the file's dialects are enough to schedule passes.
+    pipeline->settings.erase("split-input-file");
+    pipeline->settings.erase("no-implicit-module");
+    pipeline->splitsChunks = true;
+    pipeline->chunk.reset();
     Stepper stepper(llvm::join(std::vector<std::string>(job.dialects.size()),
                                "\n" + chunkMarker.str() + "\n"),
                     "", *pipeline);

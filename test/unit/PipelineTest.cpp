@@ -1,4 +1,3 @@
-#include "lib/Pipeline/FilePipeline.h"
 #include "lib/Pipeline/Spelling.h"
 #include "test/unit/Testing.h"
 
@@ -34,10 +33,6 @@ static void checkError(StringRef text, const std::string &cause) {
   EXPECT_EQ(found->range, marked.ranges.at(0));
 }
 
-static PipelineChoice find(const std::string &file) {
-  return findFilePipeline(Text(file), findRunLines(Text(file)));
-}
-
 TEST(Pipeline, ReadsTheTextualForm) {
   EXPECT_EQ(read("builtin.module(func.func(cse, a{x={1,2} s=\"}\"}),\n b)"),
             "!func.func/cse !func.func/a{x={1,2} s=\"}\"} !b");
@@ -50,8 +45,8 @@ TEST(Pipeline, ReadsTheTextualForm) {
 TEST(Pipeline, ReadsFlagsAndWholeCommands) {
   EXPECT_EQ(read("--affine-loop-tile=\"tile-size=8 separate\" -cse"),
             "affine-loop-tile{tile-size=8 separate} cse");
-  EXPECT_EQ(read("mlir-opt-22 in.mlir --a \\\n -o out --mlir-timing | iree-opt "
-                 "--b 2>&1 | FileCheck --c"),
+  EXPECT_EQ(read("mlir-opt-22 in.mlir --a \\\n --mlir-timing | iree-opt "
+                 "--b -o - 2>&1 | FileCheck --c"),
             "a b");
   EXPECT_EQ(read("-pass-pipeline 'builtin.module(a)'"), "!a");
   EXPECT_EQ(read("sparse-opt"), "sparse-opt");
@@ -74,49 +69,32 @@ TEST(Pipeline, RefusesAbsurdNesting) {
   EXPECT_THAT(read(text), HasSubstr("nested more than 64 deep"));
 }
 
-TEST(FilePipeline, TakesTheFirstRunLineWithPasses) {
-  PipelineChoice choice =
-      find("\xEF\xBB\xBF// RUN: mlir-opt %s | mlir-opt\r\n"
-           "// RUN: not mlir-opt %s -split-input-file --a=\"b c\" \\\r\n"
-           "// RUN:   --d | FileCheck %s --check-prefix=X\r\n"
-           "// RUN: mlir-opt --e");
-  EXPECT_EQ(choice.text, "--a=\"b c\" --d");
-  EXPECT_EQ(choice.source, PipelineSource::RunLine);
-  EXPECT_TRUE(choice.splitsChunks);
-  EXPECT_EQ(find("// RUN: rm -rf x; echo --cse").source, PipelineSource::None);
-}
-
-TEST(FilePipeline, FillsInDefinitions) {
+TEST(Pipeline, ReadsACommandThatPythonHasQuoted) {
   EXPECT_EQ(
-      find("// DEFINE: %{compile} = mlir-opt %s \\\n// DEFINE: %{passes}\n"
-           "// DEFINE: %{passes} = --a\n// REDEFINE: %{passes} = --b\n"
-           "// RUN: %{compile} | %{run}")
-          .text,
-      "--b");
-  EXPECT_EQ(find("// DEFINE: %{a} = %{a} %{a}\n// RUN: mlir-opt %{a} --b").text,
-            "--b");
+      read(
+          R"sh('/my tools/mlir-opt' 'my file.mlir' '--a=s='"'"'x'"'"'' --stats)sh"),
+      "a{s='x'}");
 }
 
-TEST(FilePipeline, PrefersTheReproducer) {
-  PipelineChoice choice = find(R"mlir(// RUN: mlir-opt --cse
-    {-# external_resources: { mlir_reproducer: {
-      verify_each: true, pipeline: "builtin.module(a{s=\22b\22})" } } #-})mlir");
-  EXPECT_EQ(choice.text, "builtin.module(a{s=\"b\"})");
-  EXPECT_EQ(choice.source, PipelineSource::Reproducer);
+TEST(Pipeline, SplitsAWholeCommandOnlyIfThatAsks) {
+  auto countChunks = [](StringRef text) {
+    return llvm::cantFail(parsePipeline(text))
+        .chunksOf(Text("a\n// -----\nb // ----- c\nX\nd"))
+        .size();
+  };
+  EXPECT_EQ(countChunks("cse"), 2);
+  EXPECT_EQ(countChunks("--cse"), 2);
+  EXPECT_EQ(countChunks("mlir-opt a.mlir --cse"), 1);
+  EXPECT_EQ(countChunks("mlir-opt a.mlir --cse --split-input-file"), 3);
+  EXPECT_EQ(countChunks("--cse --split-input-file=X"), 2);
 }
 
-TEST(FilePipeline, VerifiesAsTheReproducerSays) {
-  Pipeline pipeline = llvm::cantFail(find(R"mlir(
-    {-# external_resources: { mlir_reproducer: {
-      pipeline: "builtin.module(a{s='b'})", verify_each: false } } #-})mlir")
-                                         .parse());
-  EXPECT_FALSE(pipeline.verifiesEachPass);
-  EXPECT_EQ(spellCalls(pipeline.passes), "a{s='b'}");
-}
-
-TEST(FilePipeline, NamesOnlyAToolThatIsNotStock) {
-  EXPECT_EQ(find("// RUN: %mlir-opt %s --cse").otherTool, "");
-  EXPECT_EQ(find("// RUN: %acme-opt %s --cse").otherTool, "acme-opt");
+TEST(Pipeline, RefusesWhatItCannotHonour) {
+  checkError("--cse «--mlir-debug-counter=a-skip=1»", "cannot be traced");
+  checkError("mlir-opt a.mlir --cse | «sed» s/a/b/ | mlir-opt --b",
+             "through sed");
+  checkError("mlir-opt a.mlir --mlir-print-skip-regions | «mlir-opt» --b",
+             "--mlir-print-skip-regions changes the IR");
 }
 
 TEST(Pipeline, IsSpelledSoThatItReadsTheSame) {
