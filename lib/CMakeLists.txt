@@ -1,6 +1,6 @@
 # What needs no MLIR, and so may run in the front process.
 lens_add_library(LensSyntax
-  Support Syntax Expectations Graph Navigation Diff Pipeline Assist Trace Edit Log Tool)
+  Support Syntax Expectations Graph Navigation Diff Pipeline Checks Assist Trace Edit Log Tool)
 target_sources(LensSyntax PRIVATE Catalog/Documentation.cpp)
 target_link_libraries(LensSyntax PUBLIC LensCatalog LensOptions)
 target_precompile_headers(LensSyntax PRIVATE Support/LLVM.h)

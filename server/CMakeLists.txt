@@ -1,5 +1,5 @@
 # The front process. It does not link MLIR, so it cannot call into it.
-lens_add_library(LensFront support pool workspace edit trace viewer http lsp cli)
+lens_add_library(LensFront support pool workspace edit trace lit viewer http lsp cli)
 target_link_libraries(LensFront
   PUBLIC LensSyntax nlohmann_json::nlohmann_json PRIVATE PkgConfig::microhttpd PkgConfig::zlib cereal::cereal)
 target_compile_definitions(LensFront PRIVATE LENS_VERSION="${PROJECT_VERSION}")

@@ -25,15 +25,19 @@ mlir::DialectRegistry &addedDialects() {
   return added;
 }
 
-static std::unique_ptr<mlir::MLIRContext>
-createWith(mlir::DialectRegistry models) {
-  static const mlir::DialectRegistry stock = [] {
+mlir::DialectRegistry &allDialects() {
+  static mlir::DialectRegistry all = [] {
     mlir::DialectRegistry everything;
     registerEverything(everything);
     addedDialects().appendTo(everything);
     return everything;
   }();
-  stock.appendTo(models);
+  return all;
+}
+
+static std::unique_ptr<mlir::MLIRContext>
+createWith(mlir::DialectRegistry models) {
+  allDialects().appendTo(models);
   auto context = std::make_unique<mlir::MLIRContext>(
       models, mlir::MLIRContext::Threading::DISABLED);
   context->allowUnregisteredDialects();

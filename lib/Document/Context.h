@@ -16,6 +16,9 @@ void registerEverything(mlir::DialectRegistry &registry);
 /// Further dialects for all contexts. Fill it before the first context is made.
 mlir::DialectRegistry &addedDialects();
 
+/// Those of both, which every context can load.
+mlir::DialectRegistry &allDialects();
+
 /// A single-threaded context that can load every dialect, and accepts generic
 /// ops of others.
 std::unique_ptr<mlir::MLIRContext> createContext();

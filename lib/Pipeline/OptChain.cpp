@@ -48,7 +48,7 @@ static OptChain chainOf(const Command &command, ArrayRef<Word> words,
                         ArrayRef<OptFlag> flags) {
   OptChain chain;
   StringRef tool = llvm::sys::path::filename(words[0].text).ltrim('%');
-  if (!tool.starts_with("mlir-opt") && tool != "mlir-lens-opt")
+  if (!isStockTool(tool))
     chain.otherTool = tool;
   for (const Word &word : words.drop_front())
     if (!word.unknownSubstitution.empty())

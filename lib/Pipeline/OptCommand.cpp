@@ -110,6 +110,10 @@ bool isOptTool(StringRef word) {
          (name.ends_with("-opt") || name.ends_with("_opt"));
 }
 
+bool isStockTool(StringRef name) {
+  return name.starts_with("mlir-opt") || name == "mlir-lens-opt";
+}
+
 bool isOptCommand(StringRef text) {
   text = text.ltrim();
   auto [first, rest] = llvm::getToken(text);

@@ -53,6 +53,9 @@ OptFlag::Kind classifyFlag(StringRef name);
 /// Whether `word` names `mlir-opt`, or a tool of its kind.
 bool isOptTool(StringRef word);
 
+/// Whether `name` is that of `mlir-opt` itself, or of ours.
+bool isStockTool(StringRef name);
+
 /// Whether `text` starts with a flag, or with an `*-opt` tool and more.
 bool isOptCommand(StringRef text);
 

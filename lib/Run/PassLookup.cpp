@@ -1,8 +1,10 @@
 #include "lib/Run/PassLookup.h"
+#include "lib/Document/Context.h"
 #include "lib/Support/Strings.h"
 #include "lib/Syntax/MLIRMessages.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace mlir;
@@ -17,7 +19,7 @@ static const PassRegistryEntry *lookUpEntry(StringRef name) {
 
 /// MLIR lists its passes only by making a command-line flag of each.
 static std::vector<std::string> registeredNames() {
-  static const PassPipelineCLParser flags("", "");
+  MlirOptMainConfig::registerCLOptions(allDialects());
   std::vector<std::string> names;
   for (StringRef name : llvm::cl::getRegisteredOptions().keys())
     if (lookUpEntry(name))

@@ -72,7 +72,8 @@ static std::optional<Range> findOpLocatedAt(StringRef place,
   return std::nullopt;
 }
 
-void extractDiagnostics(StepOutcome &outcome, const Text *input) {
+void extractDiagnostics(StepOutcome &outcome, const Text *input,
+                        bool isVerified) {
   SmallVector<StringRef> all;
   StringRef(outcome.output).split(all, '\n', -1, /*KeepEmpty=*/false);
   std::string rest;
@@ -101,7 +102,7 @@ void extractDiagnostics(StepOutcome &outcome, const Text *input) {
     if (caret != lines.take_front(2).end())
       lines = lines.drop_front(caret - lines.begin() + 1);
     // MLIR 22's tools say this even when they are not asked to verify.
-    if (messages::isUnmetExpectation(message->text))
+    if (!isVerified && messages::isUnmetExpectation(message->text))
       continue;
     if (message->severity)
       outcome.diagnostics.push_back({*message->severity, text, range});

@@ -9,7 +9,9 @@ namespace lens {
 
 /// Moves the diagnostics in the outcome's output to its list of them. If the
 /// tool read `input` from its standard input, they get their places in that.
-void extractDiagnostics(StepOutcome &outcome, const Text *input);
+/// `isVerified` says that it ran with `--verify-diagnostics`.
+void extractDiagnostics(StepOutcome &outcome, const Text *input,
+                        bool isVerified = false);
 
 } // namespace lens
 

@@ -16,6 +16,7 @@ constexpr int exitWrongUsage = 2;
 
 int runServeCommand(Arguments arguments);
 int runTraceCommand(Arguments arguments);
+int runTestCommand(Arguments arguments);
 int runBoundsCommand(Arguments arguments);
 int runViewCommand(Arguments arguments);
 int runGraphCommand(Arguments arguments);

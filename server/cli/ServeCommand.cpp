@@ -15,6 +15,7 @@ constexpr StringLiteral overview =
   mlir-lens view FILE     Step through a pipeline or a dump log in the browser
   mlir-lens trace FILE    Print the steps of either
   mlir-lens bounds FILE   Print the bounds of every value
+  mlir-lens test FILE     Run the RUN lines of a test
   mlir-lens graph FILE    Draw a function
 
 Each command has its own --help. The options below are the language server's.

@@ -30,6 +30,8 @@ int runCommand(Arguments arguments) {
   StringRef command = arguments[1];
   if (command == "trace")
     return runTraceCommand(arguments.drop_front());
+  if (command == "test")
+    return runTestCommand(arguments.drop_front());
   if (command == "bounds")
     return runBoundsCommand(arguments.drop_front());
   if (command == "view")
@@ -44,7 +46,7 @@ int runCommand(Arguments arguments) {
         command);
   return wrongUsage(
       "unknown command '" + command + "'." +
-      suggestNearest(command, {"trace", "bounds", "view", "graph"}));
+      suggestNearest(command, {"trace", "test", "bounds", "view", "graph"}));
 }
 
 } // namespace lens

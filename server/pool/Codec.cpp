@@ -87,9 +87,14 @@ MEMBERS(TransformJob::Reply, startingPass, transformed, error)
 MEMBERS(Transformed, scope, edits, reprinted)
 MEMBERS(ConvertJob, fileName, toBytecode)
 MEMBERS(LayoutJob, format)
-MEMBERS(ProgramJob, program, arguments, wantsResult, isConfined, passes,
-        seconds)
+MEMBERS(ProgramJob, program, arguments, wantsResult, isConfined, mergesErrors,
+        passes, seconds)
 MEMBERS(ProgramJob::Reply, kind, status, termination)
+MEMBERS(FileCheckCommand, checkFile, inputFile, prefixes, commentPrefixes,
+        implicitNots, definitions, switches)
+MEMBERS(CheckResult, kind, checkLine, inputLine, isSimilar, notes)
+MEMBERS(FileCheckJob, command, input)
+MEMBERS(FileCheckJob::Reply, passes, results)
 MEMBERS(SurveyJob::Op, name, defaultDialect, isIsolated)
 MEMBERS(SurveyJob::Reply, dialects, ops)
 
@@ -126,6 +131,7 @@ MESSAGE(ScheduleJob::Reply)
 MESSAGE(RunEvent)
 MESSAGE(TransformJob::Reply)
 MESSAGE(ProgramJob::Reply)
+MESSAGE(FileCheckJob::Reply)
 MESSAGE(SurveyJob::Reply)
 
 } // namespace lens

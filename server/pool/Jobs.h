@@ -7,6 +7,8 @@
 #include "lib/Assist/Facts.h"
 #include "lib/Assist/Inspection.h"
 #include "lib/Assist/NextTokens.h"
+#include "lib/Checks/CheckResult.h"
+#include "lib/Checks/FileCheckCommand.h"
 #include "lib/Edit/Transformed.h"
 #include "lib/Syntax/Units.h"
 #include "server/pool/RunJobs.h"
@@ -87,12 +89,15 @@ struct LayoutJob {
 
 /// Runs another program, with the payload as its input.
 struct ProgramJob {
+  /// Empty for an `mlir-opt` with the worker's own dialects and passes.
   std::string program;
   std::vector<std::string> arguments;
   /// Adds `-o` with a file in the scratch folder.
   bool wantsResult = false;
-  /// Only with a result. See `runInSandbox`.
+  /// See `runInSandbox`.
   bool isConfined = false;
+  /// As `2>&1` does.
+  bool mergesErrors = false;
   /// How many passes it is asked to run, and the time that each may take.
   size_t passes = 0;
   unsigned seconds = 0;
@@ -103,6 +108,17 @@ struct ProgramJob {
     Kind kind = Kind::End;
     int status = -1;
     std::optional<Termination> termination;
+  };
+};
+
+/// Matches the directives in the payload.
+struct FileCheckJob {
+  FileCheckCommand command;
+  std::string input;
+
+  struct Reply {
+    bool passes = false;
+    std::vector<CheckResult> results;
   };
 };
 
@@ -123,7 +139,7 @@ struct SurveyJob {
 using AnyJob = std::variant<CheckJob, FactsJob, NextTokensJob, InspectJob,
                             ScheduleJob, StepsJob, ReproducerJob, TrialsJob,
                             TransformJob, PrintBytecodeJob, ConvertJob,
-                            LayoutJob, ProgramJob, SurveyJob>;
+                            LayoutJob, ProgramJob, FileCheckJob, SurveyJob>;
 
 struct Ending {
   std::optional<std::string> error;

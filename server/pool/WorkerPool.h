@@ -52,6 +52,7 @@ public:
   static constexpr unsigned maxChecks = 3;
   Slots checks{maxChecks};
   Slots sweeps{2};
+  Slots tests{2};
 
 private:
   Error exchange(StringRef job, StringRef payload, bool canResume,

@@ -8,27 +8,29 @@
 
 namespace lens {
 
-/// LLVM's own tests use passes and a dialect that only its `mlir-opt` has.
-static std::string adviceOnTestCode(const Pipeline &pipeline,
-                                    const Snapshot &snapshot) {
-  std::string missing;
-  for (const PassCall &call : llvm::reverse(pipeline.passes))
-    if (StringRef(call.name).starts_with("test-") &&
-        !findTopic(catalog().passes, call.name))
-      missing = "the pass '" + call.name + "'";
-  StringRef text = snapshot.text().str();
-  if (missing.empty() && findFast(text, "test.") != StringRef::npos &&
-      (text.contains("!test.") || text.contains("#test.") ||
-       llvm::any_of(snapshot.listing().ops, [&](const auto &op) {
-         return snapshot.text()[op.name].ltrim('"').starts_with("test.");
-       })))
-    missing = "the 'test' dialect";
-  if (missing.empty())
-    return "";
+std::string adviceOnTestCode(const Twine &missing) {
   std::string path = findStockTool();
   return formatv("{0} is only in an mlir-opt that was built with LLVM's tests. "
                  "To use that, give --opt {1}",
-                 missing, path.empty() ? "with its path" : quoteForShell(path));
+                 missing.str(),
+                 path.empty() ? "with its path" : quoteForShell(path));
+}
+
+bool usesTestDialect(const Snapshot &snapshot) {
+  StringRef text = snapshot.text().str();
+  if (findFast(text, "test.") == StringRef::npos)
+    return false;
+  const Listing &listing = snapshot.listing();
+  return text.contains("!test.") || text.contains("#test.") ||
+         llvm::any_of(llvm::seq<Id>(listing.ops.size()), [&](Id op) {
+           return listing.opName(op).starts_with("test.");
+         });
+}
+
+std::string adviceOnOtherTool(StringRef tool) {
+  return formatv("the RUN line names {0}, which a file may not start. To use "
+                 "it, give --opt with its path",
+                 tool);
 }
 
 static void addNotes(PipelineChoice &choice, const Snapshot &snapshot,
@@ -39,9 +41,15 @@ static void addNotes(PipelineChoice &choice, const Snapshot &snapshot,
   llvm::append_range(choice.notes, pipeline->notes);
   if (toolchain.opt || !toolchain.plugins.empty() || !choice.otherTool.empty())
     return;
-  if (std::string advice = adviceOnTestCode(*pipeline, snapshot);
-      !advice.empty())
-    choice.notes.push_back(std::move(advice));
+  auto missing = llvm::find_if(pipeline->passes, [](const PassCall &call) {
+    return StringRef(call.name).starts_with("test-") &&
+           !findTopic(catalog().passes, call.name);
+  });
+  if (missing != pipeline->passes.end())
+    choice.notes.push_back(
+        adviceOnTestCode("the pass '" + missing->name + "'"));
+  else if (usesTestDialect(snapshot))
+    choice.notes.push_back(adviceOnTestCode("the 'test' dialect"));
 }
 
 static PipelineChoice findPipeline(WorkerPool &workers,
@@ -84,9 +92,7 @@ std::string hintAbout(const PipelineChoice &pipeline,
                       const Toolchain &toolchain) {
   if (pipeline.otherTool.empty() || toolchain.opt)
     return "";
-  return formatv("the RUN line names {0}, which a file may not start. To "
-                 "use it, give --opt with its path",
-                 pipeline.otherTool);
+  return adviceOnOtherTool(pipeline.otherTool);
 }
 
 StringRef adviceOnInput(const Snapshot &snapshot, const Toolchain &toolchain) {

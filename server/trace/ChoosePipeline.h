@@ -18,6 +18,11 @@ PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
 Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,
                        const std::stop_token &stop);
 
+/// LLVM's own tests use passes and a dialect that only its `mlir-opt` has.
+bool usesTestDialect(const Snapshot &snapshot);
+std::string adviceOnTestCode(const Twine &missing);
+std::string adviceOnOtherTool(StringRef tool);
+
 /// Says how to use the tool that a RUN line names; or is empty.
 std::string hintAbout(const PipelineChoice &pipeline,
                       const Toolchain &toolchain);

@@ -11,6 +11,7 @@
 #include "server/worker/Graphviz.h"
 #include "server/worker/Plugins.h"
 #include "server/worker/Replies.h"
+#include "server/worker/RunFileCheck.h"
 #include "server/worker/RunProgram.h"
 #include "server/worker/ScratchFolder.h"
 #include "server/worker/ServeRuns.h"

@@ -22,6 +22,7 @@ def _stock_tool(name: str) -> str:
 
 MLIR_OPT = _stock_tool("mlir-opt")
 MLIR_TRANSLATE = _stock_tool("mlir-translate")
+FILE_CHECK = _stock_tool("FileCheck")
 MLIR_LSP_SERVER = _stock_tool("mlir-lsp-server")
 
 

@@ -1,0 +1,201 @@
+#include "server/lit/OptRunner.h"
+#include "lib/Support/Strings.h"
+#include "lib/Tool/ToolMessages.h"
+#include "server/pool/CapturedOutput.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace lens {
+namespace {
+
+/// Some chunks of a file, each on the lines that it has there.
+struct Excerpt {
+  void add(const Text &file, Range chunk, StringRef marker) {
+    size_t missing =
+        file.str().take_front(chunk.begin).drop_front(copied).count('\n');
+    text.append(missing, '\n');
+    if (!chunks.empty())
+      text += marker;
+    auto begin = static_cast<Offset>(text.size());
+    text += file[chunk];
+    chunks.push_back({begin, begin + chunk.size()});
+    copied = chunk.end;
+  }
+
+  std::string text;
+  std::vector<Range> chunks;
+  Offset copied = 0;
+};
+
+} // namespace
+
+static std::string settingOr(const Pipeline &pipeline, StringRef name,
+                             StringRef otherwise) {
+  auto found = pipeline.settings.find(name);
+  return found == pipeline.settings.end() ? otherwise.str() : found->second;
+}
+
+/// The result of each chunk, with places in it; or nothing, if that cannot be
+/// told, or might depend on where the chunk stands.
+static std::optional<std::vector<OptResult>> separate(const OptResult &run,
+                                                      ArrayRef<Range> chunks,
+                                                      StringRef joint,
+                                                      bool isVerified) {
+  if (run.termination || !run.errors.empty() ||
+      StringRef(run.output).contains("<stdin>"))
+    return std::nullopt;
+  std::vector<OptResult> results;
+  for (StringRef piece : llvm::split(run.output, joint))
+    results.push_back({piece.str()});
+  if (results.size() != chunks.size())
+    return std::nullopt;
+
+  for (Diagnostic diagnostic : run.diagnostics) {
+    const Range *chunk = llvm::find_if(chunks, [&](Range each) {
+      return diagnostic.range && each.contains(diagnostic.range->begin);
+    });
+    if (chunk == chunks.end())
+      return std::nullopt;
+    diagnostic.notes.clear();
+    results[chunk - chunks.begin()].diagnostics.push_back(
+        std::move(diagnostic));
+  }
+  bool isExplained = !run.hasFailed;
+  for (auto [result, chunk] : llvm::zip_equal(results, chunks)) {
+    shiftDiagnostics(result.diagnostics, -chunk.begin);
+    result.hasFailed =
+        run.hasFailed && (isVerified ? findError(result.diagnostics) != nullptr
+                                     : result.output.empty());
+    isExplained |= result.hasFailed;
+  }
+  return isExplained ? std::optional(std::move(results)) : std::nullopt;
+}
+
+const OptResult *OptRunner::find(const std::string &key) {
+  if (auto node = earlier.extract(key))
+    recent.insert(std::move(node));
+  auto found = recent.find(key);
+  return found == recent.end() ? nullptr : &found->second;
+}
+
+/// What a result depends on besides its input. A tool may be built anew.
+static std::string keyOf(const OptInvocation &invocation,
+                         const Toolchain &toolchain) {
+  std::string key =
+      formatv("{0}{1}{2}", invocation.keepsErrors, invocation.mergesErrors,
+              llvm::join(invocation.arguments, StringRef("\0", 1)));
+  auto addTime = [&](StringRef path) {
+    if (llvm::sys::fs::file_status status; !llvm::sys::fs::status(path, status))
+      key += std::to_string(
+          status.getLastModificationTime().time_since_epoch().count());
+  };
+  if (toolchain.opt)
+    addTime(toolchain.opt->path);
+  for (StringRef argument : invocation.arguments)
+    while (argument.contains('/')) {
+      StringRef before = argument.take_front(argument.find('/'));
+      argument = argument.drop_front(before.size());
+      StringRef path = argument.take_front(
+          argument.find_first_of(before.ends_with("\"") ? "\"" : " ,)}"));
+      addTime(path);
+      argument = argument.drop_front(path.size());
+    }
+  return key + '\n';
+}
+
+Expected<OptResult> OptRunner::start(const OptInvocation &invocation,
+                                     const Text &input,
+                                     const std::stop_token &stop) {
+  const std::optional<OptTool> &tool = workers.toolchain.opt;
+  Expected<ProgramRun> run =
+      runProgram(workers,
+                 {.program = tool ? tool->path : "",
+                  .arguments = invocation.arguments,
+                  .isConfined = true,
+                  .mergesErrors = invocation.mergesErrors},
+                 input.str().drop_front(input.start()), stop);
+  if (!run)
+    return run.takeError();
+  if (std::max(run->output.size(), run->errors.size()) >= maxKeptOutputBytes)
+    run->termination = Termination::printedTooMuch(maxKeptOutputBytes >> 20);
+  StepOutcome messages{.output = run->errors};
+  extractDiagnostics(messages, &input,
+                     invocation.pipeline.verifiesDiagnostics());
+  return OptResult{
+      std::move(run->output),
+      std::move(invocation.keepsErrors ? run->errors : messages.output),
+      std::move(messages.diagnostics), !run->succeeded(),
+      std::move(run->termination)};
+}
+
+Expected<std::optional<OptResult>>
+OptRunner::runByChunks(const OptInvocation &invocation, const Text &input,
+                       const std::stop_token &stop) {
+  const Pipeline &pipeline = invocation.pipeline;
+  std::string marker = settingOr(pipeline, "split-input-file", "");
+  std::string joint =
+      settingOr(pipeline, "output-split-marker", chunkMarker) + "\n";
+  std::string prefix = "chunk " + keyOf(invocation, workers.toolchain);
+  std::vector<Range> chunks = pipeline.chunksOf(input);
+  std::vector<Range> changed;
+  Excerpt excerpt;
+  for (Range chunk : chunks)
+    if (!find(prefix + input[chunk].str())) {
+      changed.push_back(chunk);
+      excerpt.add(input, chunk,
+                  marker.empty() ? StringRef(chunkMarker) : marker);
+    }
+
+  if (!changed.empty()) {
+    chunksRun += changed.size();
+    Expected<OptResult> run = start(invocation, Text(excerpt.text), stop);
+    if (!run)
+      return run.takeError();
+    auto results =
+        separate(*run, excerpt.chunks, joint, pipeline.verifiesDiagnostics());
+    // Then it would only hang or crash once more.
+    if (!results && (run->termination || changed.size() == chunks.size())) {
+      if (changed.size() < chunks.size())
+        run->diagnostics.clear();
+      shiftDiagnostics(run->diagnostics, input.start());
+      return std::move(*run);
+    }
+    if (!results)
+      return std::nullopt;
+    for (auto [chunk, result] : llvm::zip_equal(changed, *results))
+      recent[prefix + input[chunk].str()] = std::move(result);
+  }
+
+  OptResult whole;
+  for (auto [index, chunk] : llvm::enumerate(chunks)) {
+    OptResult result = *find(prefix + input[chunk].str());
+    whole.output += (index == 0 ? "" : joint) + result.output;
+    whole.hasFailed |= result.hasFailed;
+    shiftDiagnostics(result.diagnostics, chunk.begin);
+    llvm::append_range(whole.diagnostics, result.diagnostics);
+  }
+  return whole;
+}
+
+Expected<OptResult> OptRunner::run(const OptInvocation &invocation,
+                                   const Text &input,
+                                   const std::stop_token &stop) {
+  std::string key = keyOf(invocation, workers.toolchain) + input.str().str();
+  if (const OptResult *known = find(key))
+    return *known;
+  if (invocation.pipeline.has("split-input-file") && !invocation.keepsErrors &&
+      !invocation.mergesErrors && !looksLikeBytecode(input.str())) {
+    Expected<std::optional<OptResult>> result =
+        runByChunks(invocation, input, stop);
+    if (!result)
+      return result.takeError();
+    if (*result)
+      return std::move(**result);
+  }
+  ++chunksRun;
+  Expected<OptResult> result = start(invocation, input, stop);
+  if (result && !result->termination)
+    recent[key] = *result;
+  return result;
+}
+
+} // namespace lens
