@@ -24,6 +24,8 @@ Expected<Pipeline> PipelineChoice::parse() const {
     pipeline->splitsChunks = false;
     if (splitsChunks)
       pipeline->settings.try_emplace("split-input-file");
+    if (allowsUnregistered && pipeline->verifiesDiagnostics())
+      pipeline->settings.try_emplace("allow-unregistered-dialect");
   }
   pipeline->chunk = chunk;
   pipeline->isConfined = isFromFile();
@@ -62,10 +64,9 @@ static std::optional<std::string> findReproducer(const Text &file) {
 static PipelineChoice choiceOf(const OptChain &chain, const ScriptLine &line) {
   std::vector<StringRef> kept;
   for (const OptFlag &flag : chain.flags) {
-    bool goesWithoutSaying = flag.name == "split-input-file"
-                                 ? flag.value.empty()
-                                 : flag.name == "allow-unregistered-dialect" &&
-                                       !chain.find("verify-diagnostics");
+    bool goesWithoutSaying =
+        flag.name == "allow-unregistered-dialect" ||
+        (flag.name == "split-input-file" && flag.value.empty());
     if (!goesWithoutSaying)
       kept.emplace_back(flag.spelling);
   }
@@ -78,6 +79,8 @@ static PipelineChoice choiceOf(const OptChain &chain, const ScriptLine &line) {
                         chain.problem,
                         line.notes};
   llvm::append_range(choice.notes, chain.notes);
+  choice.allowsUnregistered =
+      chain.find("allow-unregistered-dialect") != nullptr;
   return choice;
 }
 

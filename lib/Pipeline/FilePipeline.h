@@ -25,6 +25,9 @@ struct PipelineChoice {
   std::vector<std::string> notes;
   /// The only one of `Pipeline::chunksOf` to run.
   std::optional<unsigned> chunk;
+  /// Whether a RUN line has `--allow-unregistered-dialect`, which `text` leaves
+  /// out too.
+  bool allowsUnregistered = true;
 
   bool isFromFile() const {
     return source == PipelineSource::RunLine ||

@@ -53,6 +53,8 @@ Expected<OptArguments> readOptArguments(const Command &command, StringRef test,
                                flag.name + " to mlir-lens itself");
     if (flag.kind == Plugin)
       continue;
+    if (flag.kind == Refused)
+      return createStringError("--" + flag.name + " is not supported here");
     if (StringRef value = flag.value;
         value.contains("%t") || value.contains("%T") || value.contains(test))
       return createStringError("--" + flag.name +
@@ -62,8 +64,7 @@ Expected<OptArguments> readOptArguments(const Command &command, StringRef test,
         (flag.value.empty() && !StringRef(flag.spelling).contains('=')
              ? ""
              : "=" + flag.value));
-    if (flag.kind != Refused)
-      described += " " + flag.spelling;
+    described += " " + flag.spelling;
   }
   // The tool says best what is wrong with a pipeline's text.
   read.invocation.pipeline =
@@ -71,6 +72,7 @@ Expected<OptArguments> readOptArguments(const Command &command, StringRef test,
           .value_or(lens::Pipeline{.splitsChunks = false});
   if (Error error = checkPasses(read.invocation.pipeline, toolchain))
     return error;
+  read.invocation.writesFile = !read.outputFile.empty();
   read.invocation.mergesErrors = command.errors == command.output;
   read.invocation.keepsErrors = command.errors.kind != Sink::Kind::Errors &&
                                 command.errors.file != "/dev/null";

@@ -81,7 +81,8 @@ const OptResult *OptRunner::find(const std::string &key) {
 static std::string keyOf(const OptInvocation &invocation,
                          const Toolchain &toolchain) {
   std::string key =
-      formatv("{0}{1}{2}", invocation.keepsErrors, invocation.mergesErrors,
+      formatv("{0}{1}{2}{3}", invocation.writesFile, invocation.keepsErrors,
+              invocation.mergesErrors,
               llvm::join(invocation.arguments, StringRef("\0", 1)));
   auto addTime = [&](StringRef path) {
     if (llvm::sys::fs::file_status status; !llvm::sys::fs::status(path, status))
@@ -110,6 +111,7 @@ Expected<OptResult> OptRunner::start(const OptInvocation &invocation,
       runProgram(workers,
                  {.program = tool ? tool->path : "",
                   .arguments = invocation.arguments,
+                  .wantsResult = invocation.writesFile,
                   .isConfined = true,
                   .mergesErrors = invocation.mergesErrors},
                  input.str().drop_front(input.start()), stop);
@@ -123,8 +125,10 @@ Expected<OptResult> OptRunner::start(const OptInvocation &invocation,
   return OptResult{
       std::move(run->output),
       std::move(invocation.keepsErrors ? run->errors : messages.output),
-      std::move(messages.diagnostics), !run->succeeded(),
-      std::move(run->termination)};
+      std::move(messages.diagnostics),
+      !run->succeeded(),
+      std::move(run->termination),
+      std::move(run->result)};
 }
 
 Expected<std::optional<OptResult>>
@@ -183,7 +187,8 @@ Expected<OptResult> OptRunner::run(const OptInvocation &invocation,
   if (const OptResult *known = find(key))
     return *known;
   if (invocation.pipeline.has("split-input-file") && !invocation.keepsErrors &&
-      !invocation.mergesErrors && !looksLikeBytecode(input.str())) {
+      !invocation.mergesErrors && !invocation.writesFile &&
+      !looksLikeBytecode(input.str())) {
     Expected<std::optional<OptResult>> result =
         runByChunks(invocation, input, stop);
     if (!result)

@@ -17,6 +17,8 @@ struct OptInvocation {
   /// with its output.
   bool keepsErrors = false;
   bool mergesErrors = false;
+  /// Whether it has `-o`, which parts its IR from what passes print.
+  bool writesFile = false;
 };
 
 struct OptResult {
@@ -27,6 +29,8 @@ struct OptResult {
   std::vector<Diagnostic> diagnostics;
   bool hasFailed = false;
   std::optional<Termination> termination;
+  /// With `writesFile`.
+  std::string file;
 };
 
 /// For one thread at a time.

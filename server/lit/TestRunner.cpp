@@ -113,30 +113,24 @@ Expected<Exit> ScriptRun::runOpt(const Command &command, Contents input) {
     return arguments.takeError();
   if (Error error = read(arguments->inputFile, input).moveInto(input))
     return error;
-  bool lacksDialect = !workers.toolchain.opt &&
-                      workers.toolchain.plugins.empty() &&
-                      usesTestDialect(file);
-  if (lacksDialect &&
-      !arguments->invocation.pipeline.has("allow-unregistered-dialect"))
-    arguments->invocation.arguments.emplace_back(
-        "--allow-unregistered-dialect");
+  if (lacksTestDialect(
+          workers.toolchain, file,
+          arguments->invocation.pipeline.has("allow-unregistered-dialect")))
+    return createStringError(adviceOnTestCode("the 'test' dialect"));
   Expected<OptResult> run = opt.run(arguments->invocation, *input, stop);
   if (!run)
     return run.takeError();
   if (run->termination && run->termination->cause != Termination::Cause::Crash)
     return createStringError(command.program() + " " + run->termination->text);
 
-  if (!arguments->inputFile.empty() && !looksLikeBytecode(run->output))
-    for (std::string *text : {&run->output, &run->errors})
+  for (std::string *text : {&run->output, &run->errors, &run->file})
+    if (!arguments->inputFile.empty() && !looksLikeBytecode(*text))
       *text = llvm::join(llvm::split(*text, "<stdin>"), arguments->inputFile);
   result.output = run->output;
   Exit exit{contentsOf(std::move(run->output)), run->errors};
-  if (!arguments->outputFile.empty()) {
-    if (arguments->invocation.mergesErrors)
-      return createStringError("-o and 2>&1 cannot be told apart here");
-    write({Sink::Kind::File, arguments->outputFile}, exit.output);
-    exit.output = contentsOf("");
-  }
+  if (!arguments->outputFile.empty())
+    write({Sink::Kind::File, arguments->outputFile},
+          contentsOf(std::move(run->file)));
   if (!run->hasFailed)
     return exit;
 
@@ -328,12 +322,7 @@ Error ScriptRun::runLine(const ScriptLine &line) {
     if (Error error = runPipe(pipe).moveInto(succeeds))
       return error;
   }
-  if (succeeds)
-    return Error::success();
-  if (!workers.toolchain.opt && workers.toolchain.plugins.empty() &&
-      usesTestDialect(file))
-    return createStringError(adviceOnTestCode("the 'test' dialect"));
-  result.verdict = Verdict::Fails;
+  result.verdict = succeeds ? Verdict::Passes : Verdict::Fails;
   return Error::success();
 }
 

@@ -61,7 +61,8 @@ MEMBERS(AccessFacts, offset, op, verdict, explanation, causes, definition, name,
         dim)
 
 MEMBERS(PipelineChoice, text, source, splitsChunks, otherTool, problem, notes,
-        chunk)
+
+        chunk, allowsUnregistered)
 MEMBERS(Assembly, modules, members)
 MEMBERS(Assembly::Module, bytecode, moves)
 MEMBERS(RunStart, fileName, pipeline, step, checkpoint, expectedHash, dialects,

@@ -3,6 +3,7 @@
 #include "lib/Catalog/Catalog.h"
 #include "lib/Pipeline/Shell.h"
 #include "lib/Support/Strings.h"
+#include "lib/Syntax/Lexer.h"
 #include "server/pool/LoadToolchain.h"
 #include "server/trace/TraceInput.h"
 
@@ -16,15 +17,30 @@ std::string adviceOnTestCode(const Twine &missing) {
                  path.empty() ? "with its path" : quoteForShell(path));
 }
 
-bool usesTestDialect(const Snapshot &snapshot) {
-  StringRef text = snapshot.text().str();
-  if (findFast(text, "test.") == StringRef::npos)
+bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot,
+                      bool allowsUnregistered) {
+  auto isTests = [](StringRef name) {
+    return name.starts_with("test.") || name.starts_with("transform.test_") ||
+           name.starts_with("transform.test.");
+  };
+  const Text &text = snapshot.text();
+  if (toolchain.opt || findTopic(catalog().dialects, "test") ||
+      (findFast(text.str(), "test.") == StringRef::npos &&
+       findFast(text.str(), "transform.test_") == StringRef::npos))
     return false;
+  // Tests of all projects use such names for ops that mean nothing.
   const Listing &listing = snapshot.listing();
-  return text.contains("!test.") || text.contains("#test.") ||
-         llvm::any_of(llvm::seq<Id>(listing.ops.size()), [&](Id op) {
-           return listing.opName(op).starts_with("test.");
-         });
+  for (Id op : llvm::seq<Id>(listing.ops.size()))
+    if (isTests(listing.opName(op)) &&
+        !(allowsUnregistered && listing.isGeneric(op)))
+      return true;
+  Lexer lexer(text, {0, text.size()});
+  for (Token token = lexer.next(); !token.is(TokenKind::End);
+       token = lexer.next())
+    if ((token.is(TokenKind::Type) || token.is(TokenKind::Attribute)) &&
+        isTests(text[token.range].drop_front()))
+      return true;
+  return false;
 }
 
 std::string adviceOnOtherTool(StringRef tool) {
@@ -39,7 +55,7 @@ static void addNotes(PipelineChoice &choice, const Snapshot &snapshot,
   if (!pipeline || choice.source == PipelineSource::None)
     return;
   llvm::append_range(choice.notes, pipeline->notes);
-  if (toolchain.opt || !toolchain.plugins.empty() || !choice.otherTool.empty())
+  if (toolchain.opt || !choice.otherTool.empty())
     return;
   auto missing = llvm::find_if(pipeline->passes, [](const PassCall &call) {
     return StringRef(call.name).starts_with("test-") &&
@@ -48,7 +64,7 @@ static void addNotes(PipelineChoice &choice, const Snapshot &snapshot,
   if (missing != pipeline->passes.end())
     choice.notes.push_back(
         adviceOnTestCode("the pass '" + missing->name + "'"));
-  else if (usesTestDialect(snapshot))
+  else if (lacksTestDialect(toolchain, snapshot, choice.allowsUnregistered))
     choice.notes.push_back(adviceOnTestCode("the 'test' dialect"));
 }
 

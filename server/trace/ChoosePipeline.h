@@ -19,7 +19,8 @@ Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,
                        const std::stop_token &stop);
 
 /// LLVM's own tests use passes and a dialect that only its `mlir-opt` has.
-bool usesTestDialect(const Snapshot &snapshot);
+bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot,
+                      bool allowsUnregistered);
 std::string adviceOnTestCode(const Twine &missing);
 std::string adviceOnOtherTool(StringRef tool);
 

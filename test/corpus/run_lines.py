@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,11 +60,25 @@ def run_really(line: Line, copy: Path, command: str) -> subprocess.CompletedProc
     return run(["bash", "-o", "pipefail", "-c", tools + command])
 
 
-def is_real_output(line: Line, copy: Path, output: str, with_errors: bool) -> bool:
-    command = re.sub(r"\|\s*FileCheck.*|-o[ =]\s*\S+", "", line.command)
-    if not with_errors:
-        command = re.sub(r"2>\s*\S+", "", command)
-    return any(run_really(line, copy, command).stdout == output for _ in range(REAL_RUNS))
+def compare(ours: str, real: Callable[[], str]) -> tuple[str, str]:
+    seen: set[str] = set()
+    for _ in range(REAL_RUNS):
+        seen.add(real())
+        if ours in seen:
+            return "equal", ""
+    if len(seen) > 1:
+        return "unsteady", "mlir-opt's own output differs from run to run"
+    return "wrong", "the output differs"
+
+
+def real_ir(line: Line, copy: Path) -> str:
+    """Passes may print on the standard output, but only that gets the IR of a run that fails."""
+    command = re.sub(r"\|\s*FileCheck.*|(-o[ =]|2?>)\s*\S+", "", line.command)
+    if run_really(line, copy, f"{command} -o %t").returncode == 0:
+        printed = Path(f"{copy}.tmp").read_text(encoding="utf-8", errors="replace")
+    else:
+        printed = run_really(line, copy, command).stdout
+    return printed if printed.replace("// -----", "").strip() else ""
 
 
 def judge_test(line: Line, copy: Path, way: list[str]) -> tuple[str, str]:
@@ -74,9 +88,8 @@ def judge_test(line: Line, copy: Path, way: list[str]) -> tuple[str, str]:
     real = "passes" if run_really(line, copy, line.command).returncode == 0 else "fails"
     if ours["verdict"] != real:
         return "wrong", f"it {real}, but we say that it {ours['verdict']}: {ours['reason']}"
-    if not is_real_output(line, copy, ours["output"], with_errors=True):
-        return "wrong", "the output differs"
-    return "equal", ""
+    command = re.sub(r"\|\s*FileCheck.*", "", line.command)
+    return compare(ours["output"], lambda: run_really(line, copy, command).stdout)
 
 
 def judge_trace(line: Line, copy: Path, way: list[str]) -> tuple[str, str]:
@@ -87,9 +100,11 @@ def judge_trace(line: Line, copy: Path, way: list[str]) -> tuple[str, str]:
         return "refused", ""
     if named := re.search("(?:in the RUN line of .*?: |the trace ends before)(.*)", traced.stderr):
         return "refused", named[1]
-    if is_real_output(line, copy, traced.stdout, with_errors=False):
-        return "equal", ""
-    return "wrong", "the output differs"
+    if "crashed" in traced.stderr and run_really(line, copy, line.command).stderr.count("PLEASE"):
+        # It ends mlir-opt's output, while we go on with the other chunks.
+        return "crashes in both", ""
+    ir = traced.stdout if traced.stdout.replace("// -----", "").strip() else ""
+    return compare(ir, lambda: real_ir(line, copy))
 
 
 def judge(line: Line) -> list[tuple[str, str, str]]:
