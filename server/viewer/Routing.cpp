@@ -53,7 +53,7 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
 std::vector<StringRef> Viewer::methods() {
   std::vector<StringRef> all = {"setPipeline", "editPipeline", "setCompilation",
                                 "cursor",      "complete",     "check",
-                                "reveal"};
+                                "reveal",      "restore"};
   for (const TraceMethod &method : traceMethods)
     all.push_back(method.name);
   return all;
@@ -65,7 +65,8 @@ bool Viewer::serves(StringRef method) {
 
 bool Viewer::changesState(StringRef method) {
   return llvm::is_contained(
-      {"setPipeline", "editPipeline", "setCompilation", "cursor"}, method);
+      {"setPipeline", "editPipeline", "setCompilation", "cursor", "restore"},
+      method);
 }
 
 /// Loads the steps that a `StepRef`, `DiffRef` or `LineRef` in `params` names.
@@ -104,6 +105,11 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   }
   if (method == "setCompilation") {
     setCompilation(params.at("compilation"));
+    return nullptr;
+  }
+  if (method == "restore") {
+    if (Error error = restore(params.at("choices")))
+      return error;
     return nullptr;
   }
   if (method == "cursor") {

@@ -141,6 +141,7 @@ std::shared_ptr<const ShownTrace> Viewer::shownTrace() {
 
 void Viewer::restart() {
   state.isBusy = input != nullptr;
+  state.choices = choices();
   if (input && !listeners.empty() && !storedInput.empty())
     tracing.run(std::bind_front(&Viewer::readStored, this, input, storedInput,
                                 wantedCompilation));

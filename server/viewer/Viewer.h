@@ -35,6 +35,8 @@ public:
   void setPipeline(std::string text, std::optional<size_t> runLine = {});
   /// Counts from 1. While a log has fewer, its last one is shown.
   void setCompilation(size_t number);
+  /// Takes the `choices` of another viewer's state. In Choices.cpp.
+  Error restore(const Json &saved);
   /// Has the page select the op on a line of the document, counted from 0.
   /// With a `view`, the page also switches to that.
   void moveCursor(unsigned line, std::optional<std::string> view = {});
@@ -70,6 +72,7 @@ private:
   void setInput(SnapshotPtr snapshot, std::vector<Compilation> stored);
   /// Tells the page why the document cannot be read for now. Its trace stays.
   void reportUnreadable(const std::string &reason);
+  Json choices() const;
   void restart();
   /// For a change of anything but the trace and the cursor.
   void publishNewVersion();

@@ -80,6 +80,7 @@ static Json renderState(const ViewerState &state, bool withTrace) {
                    {"isPipelineEdited", status.isPipelineEdited},
                    {"compilations", std::move(compilations)},
                    {"compilation", status.compilation},
+                   {"choices", state.choices},
                    {"hint", status.hint},
                    {"pipelineError", nullptr},
                    {"problems", renderProblems(status.problems, *status.file)},

@@ -45,6 +45,8 @@ struct ViewerState {
   /// Whether the trace is unfinished, or is of an older input or pipeline.
   bool isBusy = false;
   RunStatus status;
+  /// What the user has asked for, which `Viewer::restore` takes.
+  Json choices;
   /// Grows when any of the above changes, unless the trace is replaced too.
   unsigned version = 0;
   std::shared_ptr<const ShownTrace> shown;

@@ -77,6 +77,51 @@ class Pipelines(ServerTest):
         self.assertGreater(len(entries), 4)
 
 
+class RestoredChoices(ServerTest):
+    """A second server is given what the user had chosen in the first."""
+
+    def setUp(self):
+        self.written = Path(self.enterContext(tempfile.TemporaryDirectory()), "written")
+        writing = f"--snapshot-op-locations=filename={self.written}"
+        self.text = f"{RUN_LINE}// RUN: mlir-opt %s --symbol-dce --cse {writing}\n{TWICE}"
+        uri = self.open(self.text).uri
+        self.page = PanelPage(self.client, uri)
+        self.first = self.page.finished_trace()
+
+    def restored(self, choices, text):
+        uri = self.open(text).uri
+        self.client.request("mlir-lens/restore", {"document": uri, "choices": choices})
+        return PanelPage(self.client, uri).state_where(lambda state: not state["busy"])
+
+    def state_after(self, method, **params):
+        self.page.request(method, **params)
+        return self.page.state_where(lambda state: not state["busy"])
+
+    def test_a_typed_pipeline(self):
+        before = self.state_after("setPipeline", pipeline="symbol-dce,cse")
+        after = self.restored(before["choices"], self.text)
+        self.assertEqual((after["pipeline"], after["pipelineSource"]), ("symbol-dce,cse", "user"))
+
+    def test_a_run_line_is_read_again_and_stays_confined(self):
+        before = self.state_after("setPipeline", pipeline="", runLine=1)
+        after = self.restored(before["choices"], self.text.replace("--symbol-dce ", ""))
+        self.assertEqual(
+            summary(after["trace"]), [("cse", "changed"), ("snapshot-op-locations", "failed")]
+        )
+        self.assertFalse(self.written.exists())
+
+    def test_an_edited_run_line_stays_confined_even_if_the_file_has_lost_it(self):
+        trace = self.state_after("setPipeline", pipeline="", runLine=1)["trace"]
+        edit = {"action": "switch", "index": 1}
+        before = self.state_after("editPipeline", trace=trace["id"], edit=edit)
+        for text in [self.text, TWICE]:
+            after = self.restored(before["choices"], text)
+            self.assertEqual(after["trace"]["entries"], before["trace"]["entries"])
+            self.assertEqual(after["choices"], before["choices"])
+            self.assertTrue(after["trace"]["steps"][-1]["wasRefused"])
+        self.assertFalse(self.written.exists())
+
+
 class WithTheEditor(ServerTest):
     def test_the_cursor_leads_to_an_op_and_back(self):
         buffer = self.open("\ufeff// größe\r\n" + TWICE.replace("\n", "\r\n"))

@@ -1,7 +1,7 @@
 // What the user has chosen. A browser keeps it in the address, so that reload and Back work.
 
 import { useEffect, useState } from "preact/hooks";
-import { isInEditor } from "./connection/panel";
+import { useServer } from "./connection/connection";
 
 /** An op, by its step and its line there. The server finds it by its mark after an edit. */
 export interface Selection {
@@ -25,7 +25,8 @@ export interface Address {
 export type Navigate = (change: Partial<Address>, isCorrection?: boolean) => void;
 
 export function useAddress(onHistoryMove: () => void): [Address, Navigate] {
-  const [address, setAddress] = useState(() => parse(location.hash));
+  const connection = useServer();
+  const [address, setAddress] = useState(() => parse(connection.readAddress()));
 
   useEffect(() => {
     function onPopState(): void {
@@ -40,8 +41,7 @@ export function useAddress(onHistoryMove: () => void): [Address, Navigate] {
     setAddress((current) => {
       const next = { ...current, ...change };
       if (toHash(next) === toHash(current)) return current;
-      if (!isInEditor())
-        history[isCorrection ? "replaceState" : "pushState"](null, "", toHash(next));
+      connection.writeAddress(toHash(next), isCorrection);
       return next;
     });
   return [address, navigate];

@@ -3,6 +3,8 @@
 import "./messages.css";
 
 import type { ComponentChildren, JSX } from "preact";
+import { inTermsOfSettings } from "./connection/advice";
+import { useServer } from "./connection/connection";
 import type { Problem } from "./protocol";
 
 const MAX_UNFOLDED_NOTES_LENGTH = 240;
@@ -50,13 +52,31 @@ export function ProblemList({ problems }: { problems: Problem[] }): JSX.Element 
   );
 }
 
+/** A message of the server. In an editor, its advice leads to the settings. */
+export function ServerText({ text }: { text: string }): JSX.Element {
+  const { openSettings } = useServer();
+  if (!openSettings) return <>{text}</>;
+  const advice = inTermsOfSettings(text);
+  return (
+    <>
+      {advice.text}{" "}
+      {advice.settings.length > 0 && (
+        <button class="link" onClick={() => openSettings(advice.settings)}>
+          Open settings
+        </button>
+      )}
+    </>
+  );
+}
+
 /** Long notes are folded, since a diagnostic's note may hold a whole module. */
 function Message({ text }: { text: string }): JSX.Element {
   const notes = text.indexOf("\nnote: ");
-  if (notes < 0 || text.length - notes < MAX_UNFOLDED_NOTES_LENGTH) return <>{text}</>;
+  if (notes < 0 || text.length - notes < MAX_UNFOLDED_NOTES_LENGTH)
+    return <ServerText text={text} />;
   return (
     <>
-      {text.slice(0, notes)}
+      <ServerText text={text.slice(0, notes)} />
       <details>
         <summary>Notes</summary>
         {text.slice(notes + 1)}

@@ -98,6 +98,16 @@ export interface Cursor {
   view: "diff" | "dataflow" | null;
 }
 
+/** What the user has asked the server for. An editor keeps it while documents and servers change. */
+export interface Choices {
+  /** As it was typed. If it is empty, the file's own is run, or that of `runLine`. */
+  pipeline: string;
+  runLine: number | null;
+  /** What edits of the steps have made of it, with the entries that are `off` still in it. */
+  edited: { pipeline: string; off: number[]; isConfined: boolean } | null;
+  compilation: number;
+}
+
 export interface State {
   /** The file's name, for display. */
   name: string;
@@ -112,6 +122,7 @@ export interface State {
   compilations: { name: string; steps: number }[];
   /** The one that `trace` is of, from 1. */
   compilation: number;
+  choices: Choices;
   /** While true, the first pending step is the one that is running. */
   busy: boolean;
   pipelineError: PipelineError | null;
@@ -398,8 +409,10 @@ export interface Requests {
   opOfSource: Request<TraceRef & { line: number }, Op | null>;
   /** Shows a line of the file in the editor. */
   reveal: Request<{ line: number }, null>;
-  /** Sent by the editor's extension, not by the page. */
+
+  // These are sent by the editor's extension, not by the page.
   cursor: Request<{ line: number; view?: Cursor["view"] }, null>;
+  restore: Request<{ choices: Choices }, null>;
 }
 
 export interface Events {

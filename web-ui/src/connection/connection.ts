@@ -20,6 +20,11 @@ export interface Connection {
   listen(listener: Listener): () => void;
   /** What the user can do about a lost connection. */
   readonly adviceWhenLost: string;
+  /** The page's `Address` as text. It outlives the page, in the browser's history or the editor. */
+  readAddress(): string;
+  writeAddress(address: string, isCorrection: boolean): void;
+  /** Only an editor has settings. */
+  readonly openSettings?: (settings: string[]) => void;
 }
 
 export const ServerContext = createContext<Connection | null>(null);

@@ -29,6 +29,9 @@ export function connectOverHttp(): Connection {
   return {
     request,
     listen,
+    readAddress: () => location.hash,
+    writeAddress: (address, isCorrection) =>
+      history[isCorrection ? "replaceState" : "pushState"](null, "", address),
     adviceWhenLost:
       "It has stopped, or the file was closed. Open the viewer again for a new address.",
   };

@@ -4,9 +4,14 @@ import type { ServerEvent } from "../protocol";
 import type { Method } from "./connection";
 
 export type PageMessage =
-  { kind: "listening" } | { kind: "request"; id: number; method: Method; params: object };
+  | { kind: "listening" }
+  | { kind: "address"; address: string }
+  | { kind: "openSettings"; settings: string[] }
+  | { kind: "request"; id: number; method: Method; params: object };
 
+/** `address` is the first answer to `listening`. */
 export type EditorMessage =
+  | { kind: "address"; address: string }
   | { kind: "event"; event: ServerEvent }
   | { kind: "lost" }
   | { kind: "result"; id: number; result: unknown }

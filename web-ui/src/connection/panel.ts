@@ -19,9 +19,13 @@ export function connectThroughEditor(): Connection {
   const listeners = new Set<Listener>();
   const pending = new Map<number, PendingRequest>();
   let nextId = 0;
+  let address = "";
 
   addEventListener("message", ({ data: message }: MessageEvent<EditorMessage>) => {
     switch (message.kind) {
+      case "address":
+        address = message.address;
+        break;
       case "event":
         for (const listener of listeners) listener.onEvent(message.event);
         break;
@@ -51,5 +55,15 @@ export function connectThroughEditor(): Connection {
     return () => listeners.delete(listener);
   }
 
-  return { request, listen, adviceWhenLost: "Its log is in the Output view, under MLIR Lens." };
+  return {
+    request,
+    listen,
+    adviceWhenLost: "Its log is in the Output view, under MLIR Lens.",
+    readAddress: () => address,
+    writeAddress(changed) {
+      address = changed;
+      editor.postMessage({ kind: "address", address });
+    },
+    openSettings: (settings) => editor.postMessage({ kind: "openSettings", settings }),
+  };
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { countOf } from "../format";
 import type { Answer } from "../hooks/useAnswer";
+import { ServerText } from "../messages";
 import type { StepExplanation, PatternTry } from "../protocol";
 import { useViewState } from "../steps/viewState";
 import { stepNumbered } from "../steps/listedSteps";
@@ -14,7 +15,12 @@ interface ExplanationsProps {
 
 export function Explanations({ answer, spansSteps = false }: ExplanationsProps): JSX.Element {
   const { steps, navigate } = useViewState();
-  if (answer.error !== null) return <p class="error">{`Cannot tell: ${answer.error}`}</p>;
+  if (answer.error !== null)
+    return (
+      <p class="error">
+        <ServerText text={`Cannot tell: ${answer.error}`} />
+      </p>
+    );
   if (!answer.isCurrent || !answer.value) {
     return (
       <p class="muted waiting">
@@ -50,7 +56,9 @@ export function Explanations({ answer, spansSteps = false }: ExplanationsProps):
           {all.filter(({ step }) => step === explanation.step).length > 1 && (
             <OpLink op={explanation.op} step={explanation.step} />
           )}
-          <p>{explanation.summary}</p>
+          <p>
+            <ServerText text={explanation.summary} />
+          </p>
           <Tries tries={explanation.patterns} op={explanation.op.op} />
         </li>
       ))}

@@ -10,6 +10,7 @@ import { useKeys } from "../hooks/useKeys";
 import { useDebounced } from "../hooks/useDebounced";
 import { Icon } from "../Icon";
 import { KeyHelp } from "../KeyHelp";
+import { ServerText } from "../messages";
 import type { State } from "../protocol";
 import { copy, TaskButton } from "../saving";
 import { ThemeSwitch } from "../ThemeSwitch";
@@ -112,7 +113,11 @@ function EditableBar({ state }: { state: State }): JSX.Element {
         onRun={() => canRun && run(text)}
         onLeave={() => edit(state.pipeline)}
       />
-      {state.hint && <p class="pipeline-hint muted">{`Note: ${state.hint}.`}</p>}
+      {state.hint && (
+        <p class="pipeline-hint muted">
+          <ServerText text={`Note: ${state.hint}.`} />
+        </p>
+      )}
     </header>
   );
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
+import { ServerText } from "../messages";
 import type { Completion, PipelineError } from "../protocol";
 import { Choices, rank, useCursorIn } from "./Choices";
 import { Documentation } from "./Documentation";
@@ -97,7 +98,7 @@ export function PipelineField(props: PipelineFieldProps): JSX.Element {
       ) : (
         message !== null && (
           <p class="pipeline-message" role="alert">
-            {message}
+            <ServerText text={message} />
           </p>
         )
       )}
