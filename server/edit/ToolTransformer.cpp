@@ -81,6 +81,10 @@ ToolTransformer::print(StringRef text, bool withLocations, bool isGeneric,
     return run.takeError();
   if (!run->outcome.succeeded()) {
     shiftDiagnostics(run->outcome.diagnostics, chunk.begin);
+    StringRef name = session.tool().name();
+    for (Diagnostic &diagnostic : run->outcome.diagnostics)
+      if (!StringRef(diagnostic.message).starts_with(name))
+        diagnostic.message = formatv("{0}: {1}", name, diagnostic.message);
     return llvm::make_error<InvalidIR>(run->outcome.diagnostics);
   }
   std::string printed = std::move(run->ir);

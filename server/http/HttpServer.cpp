@@ -1,5 +1,6 @@
 #include "server/http/HttpServer.h"
 #include "llvm/Support/Program.h"
+#include <future>
 
 using namespace std::chrono_literals;
 
@@ -11,6 +12,7 @@ constexpr StringLiteral linkFolder = "/open/";
 constexpr size_t maxStreams = 32;
 /// Only a write shows that a page has been closed.
 constexpr auto heartbeat = 2s;
+constexpr auto timeForOpenerToFail = 3s;
 
 Expected<std::unique_ptr<HttpServer>> HttpServer::start(Viewers &viewers,
                                                         uint16_t port) {
@@ -199,7 +201,13 @@ Error openInBrowser(StringRef address) {
       *opener, {"xdg-open", address}, std::nullopt, {"", "", ""}, 0, &failure);
   if (process.Pid == llvm::sys::ProcessInfo::InvalidPid)
     return createStringError("cannot open a browser: " + failure);
-  std::thread([process] { llvm::sys::Wait(process, std::nullopt); }).detach();
+  std::packaged_task<int()> wait(
+      [process] { return llvm::sys::Wait(process, std::nullopt).ReturnCode; });
+  std::future<int> status = wait.get_future();
+  std::thread(std::move(wait)).detach();
+  if (status.wait_for(timeForOpenerToFail) == std::future_status::ready &&
+      status.get() != 0)
+    return createStringError("cannot open a browser: xdg-open has failed");
   return Error::success();
 }
 

@@ -45,7 +45,8 @@ private:
   HttpListener listener;
 };
 
-/// Asks the desktop to open `address`, and does not wait.
+/// Asks the desktop to open `address`. It waits only a moment for a failure,
+/// since `xdg-open` may last as long as the browser.
 Error openInBrowser(StringRef address);
 
 } // namespace lens

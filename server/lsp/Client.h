@@ -22,6 +22,12 @@ struct Client {
     Json::json_pointer path(pointer);
     return capabilities.contains(path) && capabilities[path] == true;
   }
+  bool appliesEdits() const { return has("/workspace/applyEdit"); }
+  /// If not, a code action can only be a command.
+  bool takesActionLiterals() const;
+  /// A `MarkupContent`. `formats` points to the capability that lists those
+  /// that the client can show.
+  Json markup(const char *formats, std::string markdown) const;
 
   Json capabilities;
   Encoding encoding = Encoding::UTF16;

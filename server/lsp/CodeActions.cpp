@@ -19,20 +19,14 @@ static bool isWanted(const Query &query, std::string_view kind) {
 static std::optional<Diagnostic> readDiagnostic(const Query &query,
                                                 const Json &sent) {
   Json severity = sent.value("severity", Json());
-  if (sent.value("source", Json()) != "mlir" ||
+  if (sent.value("source", Json()) !=
+          parserSource(query.session.workers.toolchain).str() ||
       (severity != 1 && severity != 2))
     return std::nullopt;
   Diagnostic diagnostic{severity == 1 ? Severity::Error : Severity::Warning,
                         sent.at("message"),
                         query.convert.rangeOf(sent.at("range")),
                         {}};
-  // `mlir-opt` would not give our warnings about bounds.
-  if (!diagnostic.isError() &&
-      llvm::is_contained(llvm::map_to_vector(
-                             query.factsCache->warnings(*query.snapshot),
-                             [](const Diagnostic &own) { return own.message; }),
-                         diagnostic.message))
-    return std::nullopt;
   for (const Json &note : sent.value("relatedInformation", Json::array()))
     if (const Json &location = note.at("location");
         nameOfUri(location.at("uri")) == nameOfUri(query.uri))

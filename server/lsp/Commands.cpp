@@ -6,13 +6,39 @@ using namespace std::chrono_literals;
 
 namespace lens {
 
-static Json callClient(Session &session, StringRef method, Json params,
-                       const std::stop_token &stop) {
+bool applyEdit(Session &session, const std::string &label, const Json &edit,
+               const std::stop_token &stop) {
+  auto refuse = [&](const std::string &message) {
+    session.connection.showMessage(MessageType::Warning, message);
+    return false;
+  };
+  if (!session.client.appliesEdits())
+    return refuse("Nothing was applied, since the editor takes no edits from "
+                  "a server (workspace/applyEdit).");
   // A synchronous server reads no response while it waits.
-  return session.connection
-      .call(method, std::move(params), session.options.isSynchronous ? 0s : 30s,
-            stop)
-      .value_or(Json());
+  Json response =
+      session.connection
+          .call("workspace/applyEdit", {{"label", label}, {"edit", edit}},
+                session.options.isSynchronous ? 0s : 30s, stop)
+          .value_or(Json());
+  if (response.contains("applied") && response["applied"] == true)
+    return true;
+  if (response.contains("failureReason") &&
+      response["failureReason"].is_string())
+    return refuse("The editor has not made the edit: " +
+                  response["failureReason"].get<std::string>());
+  return refuse("The editor has not made the edit. If the text has changed "
+                "meanwhile, ask again.");
+}
+
+void showDocument(Session &session, Json params, std::string failure) {
+  session.connection.request(
+      "window/showDocument", std::move(params),
+      [&session, failure = std::move(failure)](std::optional<Json> result) {
+        if (!result || !result->contains("success") ||
+            result->at("success") != true)
+          session.connection.showMessage(MessageType::Warning, failure);
+      });
 }
 
 /// Not `ContentModified`, which editors take as a sign to say nothing.
@@ -73,15 +99,8 @@ static Expected<Json> applyToBuffer(const Query &query) {
   Json edit = query.workspaceEdit(result->edits);
   if (argument.value("preview", Json()) == true)
     return Json{{"applied", false}, {"edit", edit}, {"remarks", remarks}};
-  Json response =
-      callClient(session, "workspace/applyEdit",
-                 {{"label", "Apply " + pipeline}, {"edit", edit}}, query.stop);
-  if (!response.contains("applied") || response["applied"] != true) {
-    session.connection.showMessage(
-        MessageType::Warning, "The editor has not made the edit. If the text "
-                              "has changed meanwhile, ask again.");
+  if (!applyEdit(session, "Apply " + pipeline, edit, query.stop))
     return Json{{"applied", false}};
-  }
 
   for (const std::string &remark : remarks)
     inform(session, remark);
@@ -106,15 +125,17 @@ static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
   else if (Json pipeline = argument.value("pipeline", Json());
            !pipeline.is_null())
     session.viewers.find(uri)->setPipeline(pipeline);
+  session.viewers.find(uri)->openAtCursor();
 
   Expected<std::string> link = session.http->oneTimeLinkTo(uri);
   if (!link)
     return link.takeError();
   return [&session, link = std::move(*link),
-          address = session.http->addressOf(uri)](const std::stop_token &stop) {
+          address = session.http->addressOf(uri)](const std::stop_token &) {
     if (session.client.has("/window/showDocument/support"))
-      session.connection.call("window/showDocument",
-                              {{"uri", link}, {"external", true}}, 0s, stop);
+      showDocument(session, {{"uri", link}, {"external", true}},
+                   "The editor has not opened a browser. The viewer is at " +
+                       address);
     else if (Error error = openInBrowser(link))
       session.connection.showMessage(MessageType::Warning,
                                      toString(std::move(error)) +
@@ -129,6 +150,12 @@ Expected<Work> onExecuteCommand(Session &session, const Json &params) {
     const Json &argument = params.at("arguments").at(0);
     return prepareQuery(session, argument.at("uri"), argument, applyToBuffer);
   }
+  if (command == applyEditCommand)
+    return [&session, argument = params.at("arguments").at(0)](
+               const std::stop_token &stop) {
+      return Json{{"applied", applyEdit(session, argument.at("label"),
+                                        argument.at("edit"), stop)}};
+    };
   if (command == whyNotRewrittenCommand) {
     const Json &argument = params.at("arguments").at(0);
     return prepareQuery(session, argument.at("uri"), argument,

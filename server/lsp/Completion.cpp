@@ -71,7 +71,8 @@ static Style styleOf(CompletionKind kind) {
   llvm_unreachable("unknown kind of completion");
 }
 
-static Json convertItem(Completion &item, StringRef typed, const Json &range) {
+static Json convertItem(const Client &client, Completion &item, StringRef typed,
+                        const Json &range) {
   constexpr int plainText = 1;
   Style style = styleOf(item.kind);
   Json converted;
@@ -83,8 +84,9 @@ static Json convertItem(Completion &item, StringRef typed, const Json &range) {
   if (!item.detail.empty())
     converted["detail"] = std::move(item.detail);
   if (!item.documentation.empty())
-    converted["documentation"] = {{"kind", "markdown"},
-                                  {"value", std::move(item.documentation)}};
+    converted["documentation"] = client.markup(
+        "/textDocument/completion/completionItem/documentationFormat",
+        std::move(item.documentation));
 
   // Editors disagree on where a word with a sigil or a dash starts, so the edit
   // says what it replaces. One that ignores edits keeps a typed sigil.
@@ -135,7 +137,8 @@ Expected<Json> onCompletion(const Query &query) {
   Json range = query.convert.range(found.typed);
   Json list = {{"isIncomplete", found.isPartial}, {"items", Json::array()}};
   for (Completion &item : found.items)
-    list["items"].push_back(convertItem(item, typed, range));
+    list["items"].push_back(
+        convertItem(query.session.client, item, typed, range));
   return list;
 }
 

@@ -34,11 +34,13 @@ std::optional<Json> Connection::read() {
 }
 
 void Connection::acceptResponse(const Json &response) {
-  std::scoped_lock lock(mutex);
-  if (auto call = responses.find(response.value("id", Json()));
-      call != responses.end())
-    call->second = response;
-  responded.notify_all();
+  std::unique_lock lock(mutex);
+  auto call = awaited.extract(response.value("id", Json()));
+  lock.unlock();
+  if (call && response.contains("result"))
+    call.mapped()(std::make_optional(response["result"]));
+  else if (call)
+    call.mapped()(std::nullopt);
 }
 
 void Connection::reply(const Json &id, Expected<Json> result) {
@@ -60,24 +62,40 @@ void Connection::notify(StringRef method, Json params) {
   write({{"method", method}, {"params", std::move(params)}});
 }
 
+void Connection::request(StringRef method, Json params, OnResult onResult) {
+  std::unique_lock lock(mutex);
+  Json id = nextCall++;
+  if (onResult)
+    awaited[id] = std::move(onResult);
+  lock.unlock();
+  write({{"id", id}, {"method", method}, {"params", std::move(params)}});
+}
+
 std::optional<Json> Connection::call(StringRef method, Json params,
                                      std::chrono::seconds timeout,
                                      const std::stop_token &stop) {
+  struct Response {
+    bool hasCome = false;
+    std::optional<Json> result;
+  };
+  // It may come after this function has given up.
+  auto response = std::make_shared<Response>();
+  request(method, std::move(params),
+          [this, response](std::optional<Json> result) {
+            std::scoped_lock lock(mutex);
+            *response = {true, std::move(result)};
+            responded.notify_all();
+          });
   std::unique_lock lock(mutex);
-  Json id = nextCall++;
-  Json &awaited = responses[id];
-  lock.unlock();
-  write({{"id", id}, {"method", method}, {"params", std::move(params)}});
-  lock.lock();
-  responded.wait_for(lock, stop, timeout, [&] { return !awaited.is_null(); });
-  Json response = std::move(responses.extract(id).mapped());
-  if (!response.contains("result"))
-    return std::nullopt;
-  return std::make_optional(std::move(response["result"]));
+  responded.wait_for(lock, stop, timeout, [&] { return response->hasCome; });
+  return std::move(response->result);
 }
 
 void Connection::write(Json message) {
   message["jsonrpc"] = "2.0";
+  // JSON-RPC has no null for parameters.
+  if (message.contains("params") && message["params"].is_null())
+    message.erase("params");
   std::string text = printJson(message, options.isPretty);
   if (options.isPretty)
     text += '\n';

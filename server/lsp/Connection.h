@@ -62,6 +62,10 @@ public:
     notify("window/showMessage",
            {{"type", llvm::to_underlying(type)}, {"message", message}});
   }
+  /// Gets a result, or nothing if the client has refused.
+  using OnResult = std::function<void(std::optional<Json>)>;
+  /// Sends a request, and does not wait. `onResult` runs on the reading thread.
+  void request(StringRef method, Json params, OnResult onResult = nullptr);
   /// Sends a request, and gives its result. Gives nothing if the client
   /// refuses, or has not answered after `timeout`.
   std::optional<Json> call(StringRef method, Json params,
@@ -79,8 +83,8 @@ private:
   std::mutex mutex;
   std::condition_variable_any responded;
   int64_t nextCall = 0;
-  /// The calls that are awaited. A response is null until it comes.
-  std::map<Json, Json> responses;
+  /// By the ids of the requests that have no response yet.
+  std::map<Json, OnResult> awaited;
 };
 
 } // namespace lens

@@ -50,11 +50,12 @@ Json Converter::location(Range range) const {
   return {{"uri", uri}, {"range", this->range(range)}};
 }
 
-Json Converter::diagnostic(const Diagnostic &diagnostic) const {
+Json Converter::diagnostic(const Diagnostic &diagnostic,
+                           StringRef source) const {
   Range place = diagnostic.range.value_or(Range());
   Json converted = {{"range", range(place)},
                     {"severity", llvm::to_underlying(diagnostic.severity) + 1},
-                    {"source", "mlir"},
+                    {"source", source},
                     {"message", diagnostic.message}};
   for (const Note &note : diagnostic.notes)
     converted["relatedInformation"].push_back(

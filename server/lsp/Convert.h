@@ -31,7 +31,8 @@ public:
   Json position(Offset offset) const;
   Json range(Range range) const;
   Json location(Range range) const;
-  Json diagnostic(const Diagnostic &diagnostic) const;
+  /// `source` says whose message it is.
+  Json diagnostic(const Diagnostic &diagnostic, StringRef source) const;
   Json edits(ArrayRef<TextEdit> edits) const;
 
 private:

@@ -1,5 +1,6 @@
 #include "server/lsp/Documents.h"
 #include "lib/Expectations/Expectations.h"
+#include "lib/Syntax/Dialects.h"
 #include "server/lsp/Progress.h"
 #include "server/support/Pause.h"
 #include "llvm/Support/Path.h"
@@ -7,6 +8,13 @@
 using namespace std::chrono_literals;
 
 namespace lens {
+
+/// The source of the diagnostics that `mlir-opt` would not give.
+constexpr StringRef ownSource = "mlir-lens";
+
+StringRef parserSource(const Toolchain &toolchain) {
+  return toolchain.opt ? toolchain.opt->name() : "mlir";
+}
 
 /// One file has many URIs, which differ in what they escape.
 static auto findDocument(auto &byUri, const std::string &uri) {
@@ -182,11 +190,13 @@ void Documents::publish(const std::string &uri, const SnapshotPtr &snapshot,
                         ArrayRef<Diagnostic> warnings) {
   Converter convert(uri, snapshot->text(), client.encoding);
   Json converted = Json::array();
-  for (const Diagnostic &diagnostic :
-       markExpected(snapshot->text(),
-                    llvm::to_vector_of<Diagnostic>(
-                        llvm::concat<const Diagnostic>(errors, warnings))))
-    converted.push_back(convert.diagnostic(diagnostic));
+  for (const Diagnostic &error : markExpected(snapshot->text(), errors))
+    converted.push_back(convert.diagnostic(
+        error, StringRef(error.message).ends_with(notLoadedWarning)
+                   ? ownSource
+                   : parserSource(workers.toolchain)));
+  for (const Diagnostic &warning : markExpected(snapshot->text(), warnings))
+    converted.push_back(convert.diagnostic(warning, ownSource));
   std::scoped_lock lock(mutex);
   if (auto found = byUri.find(uri);
       found != byUri.end() && found->second.snapshot == snapshot)

@@ -9,6 +9,10 @@
 
 namespace lens {
 
+/// The `source` of the parser's and the verifier's diagnostics: MLIR, or the
+/// user's tool.
+StringRef parserSource(const Toolchain &toolchain);
+
 /// The editor's buffers. Edits take effect at once; diagnostics and viewers
 /// follow in the background. Only the reading thread may open, change or close.
 class Documents {

@@ -8,6 +8,7 @@
 
 namespace lens {
 
+constexpr std::string_view applyEditCommand = "mlir-lens.applyEdit";
 constexpr std::string_view applyPipelineCommand = "mlir-lens.applyPipeline";
 constexpr std::string_view openViewerCommand = "mlir-lens.openViewer";
 constexpr std::string_view whyNotRewrittenCommand = "mlir-lens.whyNotRewritten";
@@ -59,6 +60,11 @@ Expected<Work> onConvertFromBytecode(Session &session, const Json &params);
 
 // In Commands.cpp.
 Expected<Work> onExecuteCommand(Session &session, const Json &params);
+/// Has the editor make a `WorkspaceEdit`. If it does not, the user is told.
+bool applyEdit(Session &session, const std::string &label, const Json &edit,
+               const std::stop_token &stop);
+/// Sends `window/showDocument`. If that fails, the user is told `failure`.
+void showDocument(Session &session, Json params, std::string failure);
 
 // In Panel.cpp: the viewer's transport for an editor's panel.
 void revealInEditor(Session &session, const std::string &uri, unsigned line);

@@ -284,7 +284,9 @@ Expected<Json> onHover(const Query &query) {
                                        : HoverWriter(query).at(cursor);
   if (!hover)
     return Json();
-  return Json{{"contents", {{"kind", "markdown"}, {"value", hover->markdown}}},
+  return Json{{"contents",
+               query.session.client.markup("/textDocument/hover/contentFormat",
+                                           std::move(hover->markdown))},
               {"range", query.convert.range(hover->range)}};
 }
 

@@ -16,8 +16,12 @@ static std::string hintFor(const ValueFacts &value) {
 
 Expected<Json> onInlayHint(const Query &query) {
   const Listing &listing = query.listing();
-  Facts facts = query.factsCache->awaitSweep(*query.snapshot, query.selection(),
-                                             query.deadline, query.stop);
+  auto refresh = [&session = query.session] {
+    if (session.client.has("/workspace/inlayHint/refreshSupport"))
+      session.connection.request("workspace/inlayHint/refresh", nullptr);
+  };
+  Facts facts = query.factsCache->awaitSweep(
+      *query.snapshot, query.selection(), query.deadline, query.stop, refresh);
   Json hints = Json::array();
   for (const ValueFacts &value : facts.values) {
     std::string label = hintFor(value);

@@ -24,11 +24,38 @@ Json serverCapabilities(const Client &client) {
       {"completionProvider", completionOptions()},
       {"inlayHintProvider", true},
       {"codeActionProvider",
-       {{"codeActionKinds", Json::array({quickFixKind, rewriteKind})}}},
+       client.takesActionLiterals()
+           ? Json{{"codeActionKinds", Json::array({quickFixKind, rewriteKind})}}
+           : Json(true)},
       {"executeCommandProvider",
-       {{"commands", Json::array({applyPipelineCommand, openViewerCommand,
-                                  whyNotRewrittenCommand})}}},
+       {{"commands",
+         Json::array({applyEditCommand, applyPipelineCommand, openViewerCommand,
+                      whyNotRewrittenCommand})}}},
   };
+}
+
+/// Leaves out the actions that the client cannot carry out, and gives the rest
+/// in the form that it takes.
+static Expected<Json> onCodeActionForClient(const Query &query) {
+  const Client &client = query.session.client;
+  Expected<Json> actions = onCodeAction(query);
+  if (!actions)
+    return actions;
+  Json usable = Json::array();
+  for (Json &action : *actions) {
+    if (!client.takesActionLiterals() && action.contains("edit")) {
+      Json argument = {{"label", action["title"]}, {"edit", action["edit"]}};
+      action["command"] = {{"title", action["title"]},
+                           {"command", applyEditCommand},
+                           {"arguments", Json::array({argument})}};
+    }
+    Json command = action.value("/command/command"_json_pointer, Json());
+    if (client.appliesEdits() || command.is_null() ||
+        command == whyNotRewrittenCommand)
+      usable.push_back(
+          std::move(client.takesActionLiterals() ? action : action["command"]));
+  }
+  return usable;
 }
 
 static Answer *findAnswer(StringRef method) {
@@ -47,7 +74,7 @@ static Answer *findAnswer(StringRef method) {
       .Case("textDocument/hover", onHover)
       .Case("textDocument/completion", onCompletion)
       .Case("textDocument/inlayHint", onInlayHint)
-      .Case("textDocument/codeAction", onCodeAction)
+      .Case("textDocument/codeAction", onCodeActionForClient)
       .Case("mlir-lens/passes", onPasses)
       .Default(nullptr);
 }

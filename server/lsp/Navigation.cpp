@@ -95,7 +95,9 @@ Expected<Json> onDocumentHighlight(const Query &query) {
   constexpr int write = 3;
   const Listing &listing = query.listing();
   // This is the nearest that the protocol comes to telling where the cursor is.
-  if (std::shared_ptr<Viewer> viewer = query.session.viewers.find(query.uri))
+  // An editor with a panel reports its cursor itself.
+  if (std::shared_ptr<Viewer> viewer = query.session.viewers.find(query.uri);
+      viewer && !viewer->hasListener(&query.session))
     viewer->moveCursor(listing.text.lineOf(query.cursor()));
   Json highlights = Json::array();
   for (Id name : findReferences(listing, query.cursor()))

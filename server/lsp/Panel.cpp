@@ -16,11 +16,12 @@ static Expected<std::shared_ptr<Viewer>> findViewer(Session &session,
 
 void revealInEditor(Session &session, const std::string &uri, unsigned line) {
   Json start = {{"line", line}, {"character", 0}};
-  session.connection.call("window/showDocument",
-                          {{"uri", uri},
-                           {"takeFocus", true},
-                           {"selection", {{"start", start}, {"end", start}}}},
-                          std::chrono::seconds(0), {});
+  showDocument(session,
+               {{"uri", uri},
+                {"takeFocus", true},
+                {"selection", {{"start", start}, {"end", start}}}},
+               formatv("The editor has not gone to line {0} of {1}.", line + 1,
+                       nameOfUri(uri)));
 }
 
 Expected<Work> onAssets(Session &, const Json &) {

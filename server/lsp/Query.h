@@ -15,8 +15,8 @@ struct Query {
   SnapshotPtr snapshot;
   std::shared_ptr<FactsCache> factsCache;
   Converter convert;
-  /// A client cannot be told later that there is more to show, so a request
-  /// waits for slow answers until then.
+  /// A request waits for slow answers until then, since for most a client
+  /// cannot be told later that there is more to show.
   Deadline deadline;
   std::stop_token stop;
 

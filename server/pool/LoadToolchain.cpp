@@ -145,20 +145,22 @@ LoadedToolchain loadToolchain(StringRef opt, ArrayRef<Plugin> plugins,
                               Limits limits) {
   limits.seconds = std::min(limits.seconds, maxSecondsToStart);
   LoadedToolchain result;
-  auto note = [&](const Twine &what, Error error) {
+  auto note = [&](const Twine &what, Error error, StringRef flag = "") {
     if (error)
       result.problems.push_back(
-          (what + ": " + StringRef(toString(std::move(error))).rtrim(". "))
+          (what + ": " + StringRef(toString(std::move(error))).rtrim(". ") +
+           (flag.empty() ? "" : " (see --" + flag.str() + ")"))
               .str());
   };
   if (hasLinkedDialects)
     note("cannot load this program's own dialects", surveyWorker({}, limits));
   for (const Plugin &plugin : plugins)
     note("cannot load the plugin " + plugin.path,
-         addPlugin(plugin, result.toolchain.plugins, limits));
+         addPlugin(plugin, result.toolchain.plugins, limits),
+         Plugin::flagFor(plugin.kind));
   if (!opt.empty())
     note("cannot use the tool " + opt,
-         surveyTool(opt, limits).moveInto(result.toolchain.opt));
+         surveyTool(opt, limits).moveInto(result.toolchain.opt), "opt");
   return result;
 }
 

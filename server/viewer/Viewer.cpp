@@ -112,6 +112,14 @@ void Viewer::moveCursor(unsigned line, std::optional<std::string> view) {
   publish();
 }
 
+void Viewer::openAtCursor() {
+  std::unique_lock lock(mutex);
+  EditorCursor cursor = state.cursor;
+  lock.unlock();
+  if (cursor.move != 0)
+    moveCursor(cursor.line, "diff");
+}
+
 void Viewer::subscribe(const void *owner, Listener listener) {
   std::scoped_lock lock(mutex);
   bool isFirst = listeners.empty();
@@ -127,6 +135,11 @@ void Viewer::unsubscribe(const void *owner) {
   listeners.erase(owner);
   if (listeners.empty())
     tracing.cancel();
+}
+
+bool Viewer::hasListener(const void *owner) {
+  std::scoped_lock lock(mutex);
+  return listeners.contains(owner);
 }
 
 bool Viewer::hasListeners() {

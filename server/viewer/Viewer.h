@@ -23,7 +23,10 @@ public:
   /// `reveal` is null where there is no editor.
   Viewer(WorkerPool &workers, Reveal reveal)
       : workers(workers), reveal(std::move(reveal)),
-        state{.hasEditor = this->reveal != nullptr} {}
+        state{.hasEditor = this->reveal != nullptr,
+              .tool = workers.toolchain.opt
+                          ? workers.toolchain.opt->name().str()
+                          : ""} {}
 
   /// With stored traces, such as a log's, the snapshot gives only its name.
   void show(SnapshotPtr snapshot, std::vector<Compilation> stored = {});
@@ -40,10 +43,13 @@ public:
   /// Has the page select the op on a line of the document, counted from 0.
   /// With a `view`, the page also switches to that.
   void moveCursor(unsigned line, std::optional<std::string> view = {});
+  /// Has a page that is about to be opened start at the cursor, if it is known.
+  void openAtCursor();
 
   /// `owner` names the listener, and replaces any that it had.
   void subscribe(const void *owner, Listener listener);
   void unsubscribe(const void *owner);
+  bool hasListener(const void *owner);
   bool hasListeners();
 
   // In Routing.cpp.

@@ -73,6 +73,7 @@ static Json renderState(const ViewerState &state, bool withTrace) {
     compilations.push_back({{"name", name}, {"steps", steps}});
   Json rendered = {{"name", state.name},
                    {"hasEditor", state.hasEditor},
+                   {"tool", state.tool},
                    {"busy", state.isBusy},
                    {"runLines", std::move(runLines)},
                    {"pipeline", status.pipeline.text},

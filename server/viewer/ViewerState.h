@@ -41,6 +41,8 @@ struct EditorCursor {
 
 struct ViewerState {
   bool hasEditor = false;
+  /// The name of the user's tool, or empty.
+  std::string tool;
   std::string name;
   /// Whether the trace is unfinished, or is of an older input or pipeline.
   bool isBusy = false;

@@ -87,6 +87,7 @@ void FactsCache::sweep(const Snapshot &snapshot, const std::stop_token &stop,
   ArrayRef<Unit> units = snapshot.units().all();
   std::unique_lock lock(mutex);
   pruneOutdated(entries, units);
+  pruneOutdated(awaited, units);
   auto unknown = llvm::filter_to_vector(
       units, [&](const Unit &unit) { return !entries.contains(unit.key); });
   lock.unlock();
@@ -150,9 +151,13 @@ Expected<bool> FactsCache::analyze(const Snapshot &snapshot,
     bool hasWarnings = llvm::any_of(own.accesses, isWarning);
     if (hasWarnings)
       mayHaveWarnings = true;
-    std::scoped_lock lock(mutex);
+    std::unique_lock lock(mutex);
     entries[unit.key] =
         std::make_shared<Entry>(std::move(own), hasWarnings, termination);
+    auto waiter = awaited.extract(unit.key);
+    lock.unlock();
+    if (waiter)
+      waiter.mapped()();
   }
   stored.notify_all();
   return true;
@@ -165,9 +170,11 @@ std::shared_ptr<const FactsCache::Entry> FactsCache::find(const Unit &unit) {
 }
 
 Facts FactsCache::awaitSweep(const Snapshot &snapshot, Range range,
-                             Deadline deadline, const std::stop_token &stop) {
+                             Deadline deadline, const std::stop_token &stop,
+                             std::function<void()> onRest) {
   prefer(range.begin);
   Facts facts;
+  const Unit *missing = nullptr;
   for (const Unit &unit : snapshot.units().all()) {
     Range extent = rangeOf(snapshot.listing(), unit);
     if (extent.end < range.begin || extent.begin > range.end)
@@ -179,6 +186,17 @@ Facts FactsCache::awaitSweep(const Snapshot &snapshot, Range range,
     }
     if (std::shared_ptr<const Entry> entry = find(unit))
       facts.append(UnitOffsets(snapshot, unit).select(entry->facts, range));
+    else
+      missing = &unit;
+  }
+  if (missing && onRest && !stop.stop_requested()) {
+    std::unique_lock lock(mutex);
+    if (entries.contains(missing->key)) {
+      lock.unlock();
+      onRest();
+    } else {
+      awaited[missing->key] = std::move(onRest);
+    }
   }
   facts.sort();
   return facts;

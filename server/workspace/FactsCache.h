@@ -20,9 +20,11 @@ public:
              function_ref<void(size_t, bool)> onProgress);
   /// Makes the sweep analyse the units from this offset on first.
   void prefer(Offset offset) { preferred = offset; }
-  /// The facts in `range`, as far as a sweep has come by the deadline.
+  /// The facts in `range`, as far as a sweep has come by the deadline. If
+  /// that is not all, `onRest` is called once the last missing unit is known.
   Facts awaitSweep(const Snapshot &snapshot, Range range, Deadline deadline,
-                   const std::stop_token &stop);
+                   const std::stop_token &stop,
+                   std::function<void()> onRest = nullptr);
   /// The facts in some ranges of one unit, without waiting for its turn. At the
   /// deadline there may be only types, or nothing.
   Facts describe(const SnapshotPtr &snapshot, ArrayRef<Range> ranges,
@@ -55,6 +57,8 @@ private:
   std::mutex mutex;
   std::condition_variable_any stored;
   std::unordered_map<uint64_t, std::shared_ptr<const Entry>> entries;
+  /// What to call when a unit gets its entry.
+  std::unordered_map<uint64_t, std::function<void()>> awaited;
   /// Whether any entry has ever had a warning. Few files have any.
   std::atomic<bool> mayHaveWarnings = false;
   BackgroundAnswers<Facts> urgent;

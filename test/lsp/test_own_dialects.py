@@ -45,7 +45,10 @@ class WithoutSetUp(ServerTest):
 
     def test_what_is_missing_is_told_and_the_server_goes_on(self):
         self.start_editor("--opt=no-such-opt", "--load-pass-plugin=/no/such.so")
-        for cause in ["/no/such.so: there is no such file", "no-such-opt: it is not on the PATH"]:
+        for cause in [
+            "/no/such.so: there is no such file (see --load-pass-plugin)",
+            "no-such-opt: it is not on the PATH (see --opt)",
+        ]:
             self.assertIn(cause, self.client.take("window/showMessage")["message"])
         self.assert_still_serves()
 
@@ -107,6 +110,9 @@ class ThroughTheirTool(ServerTest):
         buffer.replace("tally.count %mask", "tally.cont %mask")
         self.assert_errors(buffer, ("tally.cont", "'tally.cont' is unknown"))
         self.assertEqual(buffer.text_in(buffer.errors()[0]["range"]), "tally.cont")
+        self.assertEqual(buffer.errors()[0]["source"], "tally-opt")
+        self.assertRegex(self.refusal(buffer.apply_pipeline, "cse").message, "tally-opt: .*unknown")
+        self.assertEqual(PanelPage(self.client, buffer.uri).next_state()["tool"], "tally-opt")
 
     def test_its_pass_is_a_code_action_on_one_function(self):
         other = EXAMPLE.replace("@weight", "@other")

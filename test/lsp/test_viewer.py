@@ -125,7 +125,9 @@ class RestoredChoices(ServerTest):
 class WithTheEditor(ServerTest):
     def test_the_cursor_leads_to_an_op_and_back(self):
         buffer = self.open("\ufeff// größe\r\n" + TWICE.replace("\n", "\r\n"))
-        page = PanelPage(self.client, buffer.uri)
+        page = BrowserPage(buffer.open_viewer())
+        self.addCleanup(page.close)
+        self.client.take("window/showDocument")
         trace = page.trace_pipeline("convert-arith-to-llvm")["id"]
         buffer.ask("documentHighlight", position=buffer.position("%both ="))
         line = page.state_where(lambda state: state["cursor"])["cursor"]["line"]
@@ -137,6 +139,21 @@ class WithTheEditor(ServerTest):
         shown = self.client.take("window/showDocument")
         self.assertEqual(shown["uri"], buffer.uri)
         self.assertEqual(shown["selection"]["start"]["line"], buffer.line("%both ="))
+
+    def test_a_browser_opens_at_the_last_highlight(self):
+        buffer = self.open(TWICE)
+        buffer.ask("documentHighlight", position=buffer.position("%both ="))
+        page = BrowserPage(buffer.open_viewer())
+        self.addCleanup(page.close)
+        cursor = page.next_state()["cursor"]
+        self.assertEqual((cursor["line"], cursor["view"]), (buffer.line("%both =") + 1, "diff"))
+
+    def test_a_highlight_does_not_move_the_cursor_of_a_panel(self):
+        buffer = self.open(TWICE)
+        page = PanelPage(self.client, buffer.uri)
+        buffer.ask("documentHighlight", position=buffer.position("%both ="))
+        page.request("cursor", line=1)
+        self.assertEqual(page.state_where(lambda state: state["cursor"])["cursor"]["line"], 1)
 
 
 class EitherTransport:

@@ -8,7 +8,16 @@ from support.lsp_client import Client, Json, ProtocolViolation
 from support.positions import apply_edits, offsets_of, position_at, range_between
 
 FULL_CAPABILITIES = {
-    "workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}},
+    "workspace": {
+        "applyEdit": True,
+        "workspaceEdit": {"documentChanges": True},
+        "inlayHint": {"refreshSupport": True},
+    },
+    "textDocument": {
+        "hover": {"contentFormat": ["markdown"]},
+        "completion": {"completionItem": {"documentationFormat": ["markdown"]}},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+    },
     # Without this, opening the viewer would launch a browser.
     "window": {"showDocument": {"support": True}},
 }

@@ -113,6 +113,8 @@ export interface State {
   name: string;
   pipeline: string;
   pipelineSource: "user" | "RUN line" | "reproducer" | "none";
+  /** The name of the user's own `*-opt`, which then reads the file and runs the passes; or empty. */
+  tool: string;
   /** How to use the tool that the RUN line names; or empty. */
   hint: string;
   /** Whether `editPipeline` has changed the pipeline since it came from that source. */

@@ -86,6 +86,7 @@ function EditableBar({ state }: { state: State }): JSX.Element {
     <header class="pipeline">
       <Title name={state.name} />
       <div class="pipeline-actions">
+        {state.tool && <span class="muted">{`run by ${state.tool}`}</span>}
         {isEdited ? (
           <button class="primary" title="Run the pipeline (Enter)" onClick={() => run(text)}>
             Run
