@@ -78,6 +78,7 @@ function choose(
 
   let effective: string[] = [];
   let typed = "";
+  let isSearch = false;
   function showItems(): void {
     const listed = new Set([""]);
     function section(label: string, names: string[]): vscode.QuickPickItem[] {
@@ -85,14 +86,19 @@ function choose(
       for (const name of fresh) listed.add(name);
       return [
         { label, kind: vscode.QuickPickItemKind.Separator },
-        ...fresh.map((name) => ({ label: name, description: summaries.get(name) ?? "" })),
+        ...fresh.map((name) => ({
+          label: name,
+          description: summaries.get(name) ?? "",
+          alwaysShow: name === typed,
+        })),
       ];
     }
     picker.items = [
-      ...section("as typed", [typed]),
+      ...section("as typed", isSearch ? [] : [typed]),
       ...section("recent", recent),
       ...section("would change this function", effective),
       ...section("all passes", [...summaries.keys()]),
+      ...section("as typed", [typed]),
     ];
   }
 
@@ -103,9 +109,13 @@ function choose(
     showScope();
   });
   picker.onDidChangeValue((value) => {
-    const pipeline = PIPELINE_SYNTAX.test(value) ? value.trim() : "";
+    const words = value.trim().split(/\s+/);
+    const hasSyntax = PIPELINE_SYNTAX.test(value.trim());
+    const pipeline = hasSyntax ? value.trim() : value.includes(" ") ? words.join(",") : "";
     if (pipeline === typed) return;
     typed = pipeline;
+    // Words with spaces are passes, or else they search the summaries.
+    isSearch = !hasSyntax && !words.every((word) => summaries.has(word));
     showItems();
   });
   void offered

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
+import { showMessage } from "./advice";
 import { applyPass } from "./apply-pass";
 import { BytecodeFiles } from "./bytecode";
 import { EditPreview } from "./edit-preview";
-import { LoweringPanels } from "./lowering-panel";
+import { LoweringPanels } from "./lowering-panels";
 import { warnOfOfficialExtension } from "./official-extension";
 import { isServed, messageOf, Server } from "./server";
 import { showStatus } from "./status";
@@ -16,7 +17,7 @@ export function activate({
   globalState,
 }: vscode.ExtensionContext): void {
   const started = (server = new Server());
-  const panels = new LoweringPanels(started);
+  const panels = new LoweringPanels(started, workspaceState);
   const preview = new EditPreview();
   const questions = new WhyNotRewritten(started, workspaceState);
   subscriptions.push(
@@ -30,9 +31,11 @@ export function activate({
     onBuffer("whyNotRewritten", (editor) => questions.ask(editor)),
     onBuffer("showLowering", (editor) => panels.showAtCursor(editor, "diff")),
     onBuffer("showGraph", (editor) => panels.showAtCursor(editor, "dataflow")),
-    onBuffer("openInBrowser", ({ document }) =>
-      started.execute("mlir-lens.openViewer", { uri: document.uri.toString() }),
-    ),
+    onBuffer("openInBrowser", async ({ document, selection }) => {
+      const uri = document.uri.toString();
+      await started.request("cursor", { document: uri, line: selection.active.line + 1 });
+      await started.execute("mlir-lens.openViewer", { uri });
+    }),
     command("openDumpLog", (resource) => panels.showLog(resource)),
     command("applyPreview", () => preview.apply()),
     command("discardPreview", () => preview.discard()),
@@ -52,7 +55,7 @@ function command(name: string, run: (resource?: vscode.Uri) => unknown): vscode.
     try {
       await run(argument instanceof vscode.Uri ? argument : undefined);
     } catch (error) {
-      void vscode.window.showErrorMessage(messageOf(error));
+      void showMessage(vscode.window.showErrorMessage, messageOf(error));
     }
   });
 }

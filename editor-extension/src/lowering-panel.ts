@@ -2,93 +2,70 @@ import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { Relay } from "./relay";
-import type { Server } from "./server";
-
-/** A click on the lens above a RUN line. */
-interface RunLineChoice {
-  uri: string;
-  runLine: number;
-}
+import type { PanelState, SavedPanels } from "./saved-panels";
+import { messageOf, type Server } from "./server";
 
 interface Assets {
   script: string;
   style: string;
 }
 
-/** One panel for each buffer or dump log that is shown. A panel closes with its buffer. */
-export class LoweringPanels implements vscode.Disposable {
-  /** By the server's name for the document. */
-  private readonly panels = new Map<string, vscode.WebviewPanel>();
-  private readonly closeWatcher = vscode.workspace.onDidCloseTextDocument(({ uri }) => {
-    this.panels.get(uri.toString())?.dispose();
-  });
+/** The viewer of one buffer or dump log. Disposing it leaves its tab, for the next window. */
+export class LoweringPanel implements vscode.Disposable {
+  relay: Relay;
+  private hasPage = false;
+  private isDisposed = false;
+  private readonly serverWatcher: vscode.Disposable;
 
-  constructor(private readonly server: Server) {
-    server.overrideCommand("mlir-lens.openViewer", (choice: RunLineChoice) =>
-      this.showRunLine(choice),
-    );
+  constructor(
+    private readonly server: Server,
+    readonly view: vscode.WebviewPanel,
+    private readonly state: PanelState,
+    private readonly saved: SavedPanels,
+  ) {
+    view.webview.options = { enableScripts: true, localResourceRoots: [] };
+    this.relay = this.start();
+    this.serverWatcher = server.onDidChangeState((now) => {
+      if (now === "running" && !this.hasPage) void this.loadPage();
+    });
   }
 
-  async showAtCursor(editor: vscode.TextEditor, view: "diff" | "dataflow"): Promise<void> {
-    const { uri } = editor.document;
-    const document = uri.toString();
-    if (view !== "diff" || this.panels.has(document)) {
-      await this.server.request("cursor", {
-        document,
-        line: editor.selection.active.line + 1,
-        view,
-      });
-    }
-    await this.show(document, `Lowering of ${posix.basename(uri.path)}`);
-  }
-
-  private async showRunLine({ uri, runLine }: RunLineChoice): Promise<void> {
-    await this.server.request("setPipeline", { document: uri, pipeline: "", runLine });
-    await this.show(uri, `Lowering of ${posix.basename(vscode.Uri.parse(uri).path)}`);
-  }
-
-  /** The server reads the file or folder itself, since it may be far too large for an editor. */
-  async showLog(given?: vscode.Uri): Promise<void> {
-    const log = given ?? (await vscode.window.showOpenDialog({ title: "Open dump log" }))?.[0];
-    if (!log) return;
-    const document = `log:${log.toString()}`;
-    const name = posix.basename(log.path);
-    await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: `Reading ${name}` },
-      () => this.server.request("openLog", { document, uri: log.toString() }),
-    );
-    await this.show(document, `Steps of ${name}`, log);
+  /** Shows the file that the state now names. */
+  restart(): void {
+    this.relay.dispose();
+    this.relay = this.start();
   }
 
   dispose(): void {
-    this.closeWatcher.dispose();
-    for (const panel of this.panels.values()) panel.dispose();
+    this.isDisposed = true;
+    this.serverWatcher.dispose();
+    this.relay.dispose();
   }
 
-  private async show(document: string, title: string, log?: vscode.Uri): Promise<void> {
-    const assets = await this.server.request<Assets>("assets", {});
-    const preserveFocus = !log;
-    const existing = this.panels.get(document);
-    if (existing) {
-      existing.reveal(undefined, preserveFocus);
-      return;
-    }
+  private start(): Relay {
+    const { state, view } = this;
+    const name = posix.basename(vscode.Uri.parse(state.uri).path);
+    view.title = state.title = `${state.isLog ? "Steps" : "Lowering"} of ${name}`;
+    const save = (): void => this.saved.save(state);
+    save();
+    void this.loadPage();
+    return new Relay(this.server, view.webview, state, save);
+  }
 
-    const panel = vscode.window.createWebviewPanel(
-      "mlirLens.lowering",
-      title,
-      { viewColumn: log ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside, preserveFocus },
-      { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [] },
-    );
-    const relay = new Relay(this.server, document, panel.webview, log);
-    this.panels.set(document, panel);
-    panel.onDidDispose(() => {
-      this.panels.delete(document);
-      relay.dispose();
+  private async loadPage(): Promise<void> {
+    this.hasPage = true;
+    const html = await this.server.request<Assets>("assets", {}).then(pageFor, (error: unknown) => {
+      this.hasPage = false;
+      this.server.log.appendLine(`Cannot load the viewer: ${messageOf(error)}`);
+      return PAGE_WITHOUT_SERVER;
     });
-    panel.webview.html = pageFor(assets);
+    if (!this.isDisposed) this.view.webview.html = html;
   }
 }
+
+const PAGE_WITHOUT_SERVER = `<!doctype html>
+  <meta http-equiv="Content-Security-Policy" content="default-src 'none'">
+  <p>This panel needs the MLIR Lens server. Its log is in the Output view, under MLIR Lens.</p>`;
 
 /** The assets go in as data addresses, so that nothing in them needs escaping. */
 function pageFor({ script, style }: Assets): string {

@@ -1,65 +1,109 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { EditorMessage, PageMessage } from "../../web-ui/src/connection/panel-messages";
-import { messageOf, type Server } from "./server";
+import { openSettings } from "./advice";
+import type { PanelState } from "./saved-panels";
+import { messageOf, nameOfLog, type Server } from "./server";
 
-/** Carries one page's requests to the server, and its document's events back. */
+/**
+ * Carries one page's requests to the server, and its document's events back. It notes in `state`
+ * what the user chooses, and gives that to each new page and server.
+ */
 export class Relay implements vscode.Disposable {
   private readonly listeners: vscode.Disposable;
-  /** What the user typed into the page, which a restarted server has forgotten. */
-  private typedPipeline: string | undefined;
+  private readonly uri: vscode.Uri;
+  /** The server's name for what is shown. */
+  private readonly document: string;
+  private isListening = false;
+  private isSubscribed = false;
+  private isDisposed = false;
+  private readonly waiting: Parameters<Relay["tell"]>[] = [];
 
   constructor(
     private readonly server: Server,
-    private readonly document: string,
     private readonly webview: vscode.Webview,
-    /** The file of a dump log, which is no buffer. */
-    private readonly log?: vscode.Uri,
+    private readonly state: PanelState,
+    private readonly onStateChange: () => void,
   ) {
+    const uri = (this.uri = vscode.Uri.parse(state.uri));
+    const document = (this.document = state.isLog ? nameOfLog(uri) : state.uri);
     this.listeners = vscode.Disposable.from(
-      webview.onDidReceiveMessage((message: PageMessage) =>
-        message.kind === "listening" ? this.subscribe() : this.forward(message),
-      ),
+      webview.onDidReceiveMessage((message: PageMessage) => this.receive(message)),
       server.onViewerEvent((event) => {
         if (event.document !== document) return;
-        if (event.event === "state") {
-          const { pipeline, pipelineSource } = event.data;
-          this.typedPipeline = pipelineSource === "user" ? pipeline : undefined;
+        if (event.event === "state" && !isDeepStrictEqual(state.choices, event.data.choices)) {
+          state.choices = event.data.choices;
+          onStateChange();
         }
         this.post({ kind: "event", event });
       }),
-      server.onDidOpen(({ uri }) => {
-        if (uri.toString() === document) void this.subscribe();
+      server.keepOpen(uri),
+      server.onDidOpen((opened) => {
+        if (opened.uri.toString() === document) void this.subscribe();
       }),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections: [cursor] }) => {
-        if (!cursor || textEditor.document.uri.toString() !== document) return;
-        // A lost server shows in the page already.
-        this.request("cursor", { line: cursor.active.line + 1 }).catch(() => undefined);
+      server.onDidChangeState((now) => {
+        if (now === "running") void this.subscribe();
+        if (now !== "stopped") return;
+        this.isSubscribed = false;
+        this.post({ kind: "lost" });
       }),
-      server.onDidChangeState((state) => {
-        if (state === "stopped") this.post({ kind: "lost" });
-        if (state === "running" && log) void this.reopen(log);
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections: [cursor], kind }) => {
+        // Without a kind, VS Code is putting the cursor back, as after a rename.
+        if (cursor && kind && this.isSubscribed && textEditor.document.uri.toString() === document)
+          this.tell("cursor", { line: cursor.active.line + 1 });
       }),
     );
   }
 
+  /** Sends a request once the server has what the user chose earlier. */
+  tell(method: "cursor" | "setPipeline", params: object): void {
+    // A lost server shows in the page already.
+    if (this.isSubscribed) this.request(method, params).catch(() => undefined);
+    else this.waiting.push([method, params]);
+  }
+
   dispose(): void {
+    this.isDisposed = true;
     this.listeners.dispose();
     // This fails only if the server or the document is gone, and the subscription with it.
     this.request("unsubscribe").catch(() => undefined);
-    if (this.log) this.request("closeLog").catch(() => undefined);
+    if (this.state.isLog) this.server.closeLog(this.uri).catch(() => undefined);
   }
 
-  private async reopen(log: vscode.Uri): Promise<void> {
-    await this.request("openLog", { uri: log.toString() }).catch(() => undefined);
-    await this.subscribe();
+  private receive(message: PageMessage): void {
+    switch (message.kind) {
+      case "listening":
+        this.isListening = true;
+        this.post({ kind: "start", panel: this.state.id, address: this.state.address });
+        void this.subscribe();
+        break;
+      case "address":
+        this.state.address = message.address;
+        this.onStateChange();
+        break;
+      case "openSettings":
+        void openSettings(message.settings);
+        break;
+      case "request":
+        void this.forward(message);
+    }
   }
 
   private async subscribe(): Promise<void> {
-    const pipeline = this.typedPipeline;
+    if (!this.isListening) return;
     try {
-      await this.request("subscribe");
-      if (pipeline !== undefined) await this.request("setPipeline", { pipeline });
-    } catch {
+      if (this.state.isLog) await this.server.openLog(this.uri);
+      else await this.server.open(this.uri);
+      if (this.isDisposed) return;
+      // These go out together, so that the server starts no trace that nobody wants.
+      const { choices } = this.state;
+      if (choices) this.request("restore", { choices }).catch(() => undefined);
+      const subscribed = this.request("subscribe");
+      this.isSubscribed = true;
+      for (const [method, params] of this.waiting.splice(0)) this.tell(method, params);
+      await subscribed;
+    } catch (error) {
+      this.server.log.appendLine(`Cannot show ${this.state.uri}: ${messageOf(error)}`);
       this.post({ kind: "lost" });
     }
   }
@@ -77,6 +121,6 @@ export class Relay implements vscode.Disposable {
   }
 
   private post(message: EditorMessage): void {
-    void this.webview.postMessage(message);
+    if (!this.isDisposed) void this.webview.postMessage(message);
   }
 }

@@ -4,12 +4,16 @@ import {
   ExecuteCommandRequest,
   InlayHintRequest,
   LanguageClient,
+  MessageType,
   RevealOutputChannelOn,
+  ShowMessageNotification,
   State,
   type ShowDocumentParams,
   type ShowDocumentResult,
+  type ShowMessageParams,
 } from "vscode-languageclient/node";
 import type { ServerEvent } from "../../web-ui/src/protocol";
+import { linkToSettings, showMessage } from "./advice";
 import { canStart } from "./probe";
 import { configuredLaunch, wantsInlayHints } from "./settings";
 
@@ -31,6 +35,11 @@ export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
 }
 
+/** The server's name for a dump log, which may also be open as a buffer. */
+export function nameOfLog(log: vscode.Uri): string {
+  return `log:${log.toString()}`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -41,6 +50,9 @@ export class Server implements vscode.Disposable {
   private readonly opened = new vscode.EventEmitter<vscode.TextDocument>();
   private readonly stateChanged = new vscode.EventEmitter<ServerState>();
   private readonly commandOverrides = new Map<string, (argument: never) => unknown>();
+  private readonly keptOpen = new Set<vscode.Uri>();
+  /** Those that the running server has read, or is reading. */
+  private readonly logs = new Map<string, Promise<unknown>>();
 
   readonly onViewerEvent = this.viewerEvent.event;
   /** Fires once the server has a document's text, and again after each restart. */
@@ -68,6 +80,35 @@ export class Server implements vscode.Disposable {
   async execute(command: string, argument: object): Promise<unknown> {
     const client = await this.running();
     return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+  }
+
+  /** Gives the server a file, even if it is in no editor. */
+  async open(uri: vscode.Uri): Promise<void> {
+    // For an untitled buffer that VS Code has yet to restore, this would make an empty one.
+    if (uri.scheme !== "untitled") await vscode.workspace.openTextDocument(uri);
+  }
+
+  /** The server keeps the file when VS Code drops it, as it does when the file's tab closes. */
+  keepOpen(uri: vscode.Uri): vscode.Disposable {
+    this.keptOpen.add(uri);
+    return new vscode.Disposable(() => this.keptOpen.delete(uri));
+  }
+
+  /** The server follows the log from then on, so it is asked only once. */
+  async openLog(log: vscode.Uri): Promise<void> {
+    const document = nameOfLog(log);
+    const opened =
+      this.logs.get(document) ?? this.request("openLog", { document, uri: log.toString() });
+    this.logs.set(document, opened);
+    await opened.catch((error: unknown) => {
+      this.logs.delete(document);
+      throw error;
+    });
+  }
+
+  async closeLog(log: vscode.Uri): Promise<void> {
+    this.logs.delete(nameOfLog(log));
+    await this.request("closeLog", { document: nameOfLog(log) });
   }
 
   /** Handles a server's command in the extension, where VS Code can show its result better. */
@@ -104,7 +145,15 @@ export class Server implements vscode.Disposable {
     }
   }
 
+  /** Loads a file that is kept open again, and tells whether that has replaced the closed one. */
+  private async reopen({ uri, isUntitled }: vscode.TextDocument): Promise<boolean> {
+    const isKept = [...this.keptOpen].some((kept) => kept.toString() === uri.toString());
+    if (!isKept || isUntitled) return false;
+    return vscode.workspace.openTextDocument(uri).then(isServed, () => false);
+  }
+
   private setState(state: ServerState): void {
+    if (state === "stopped") this.logs.clear();
     this.stateChanged.fire((this.state = state));
   }
 
@@ -134,6 +183,13 @@ export class Server implements vscode.Disposable {
           await send(document);
           this.opened.fire(document);
         },
+        didClose: async (document, send) => {
+          if (!(await this.reopen(document))) await send(document);
+        },
+        handleDiagnostics: (uri, diagnostics, show) => {
+          diagnostics.forEach(linkToSettings);
+          show(uri, diagnostics);
+        },
         window: {
           showDocument: async (params, show) =>
             (await showInOpenEditor(params))
@@ -147,6 +203,7 @@ export class Server implements vscode.Disposable {
       },
     });
     client.onNotification("mlir-lens/event", (event: ViewerEvent) => this.viewerEvent.fire(event));
+    client.onNotification(ShowMessageNotification.type, showServerMessage);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) this.setState("stopped");
       else this.setState(newState === State.Running ? "running" : "starting");
@@ -157,6 +214,13 @@ export class Server implements vscode.Disposable {
       () => undefined,
     );
   }
+}
+
+function showServerMessage({ type, message }: ShowMessageParams): void {
+  const { showErrorMessage, showWarningMessage, showInformationMessage } = vscode.window;
+  if (type === MessageType.Error) void showMessage(showErrorMessage, message);
+  else if (type === MessageType.Warning) void showMessage(showWarningMessage, message);
+  else void showMessage(showInformationMessage, message);
 }
 
 /** By itself the client would open the file again, over the panel in which the user clicked. */

@@ -45,6 +45,11 @@ test("a bound, a pass with its undo, and a panel that follows", async ({ launch,
     await code.pick("cse,nonsense");
     await expect(code.notices).toContainText("unknown pass 'nonsense'");
     await code.run("Notifications: Clear All Notifications");
+
+    await code.run("MLIR Lens: Apply pass…");
+    await code.pick("canonicalize cse", "canonicalize,cse");
+    await expect(code.tab("loop.mlir after canonicalize,cse")).toBeVisible();
+    await page.getByRole("button", { name: /^Discard\b/ }).click();
   });
 
   await test.step("the panel follows the text and the cursor, and leads back", async () => {
@@ -139,6 +144,42 @@ test("bytecode, dump logs, settings and the official extension", async ({ launch
   await code.picker.locator("input[type=text]").fill(join(code.folder, "build.log"));
   await page.keyboard.press("Enter");
   await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("cf.cond_br");
+});
+
+test("advice leads to the settings, and a tool is named", async ({ launch, page }) => {
+  const code = await launch({
+    files: { "weight.mlir": await example("tally/example.mlir") },
+    settings: { "mlirLens.passPlugins": ["/no/such.so"] },
+  });
+  const settings = page.locator(".settings-editor .setting-item-label");
+  async function expectSettings(names: string[]): Promise<void> {
+    await expect(settings).toHaveText(names);
+    await code.run("View: Close Editor");
+  }
+  await code.open("weight.mlir");
+  await expect(code.notices).toContainText("see mlirLens.passPlugins");
+  await code.notices.getByRole("button", { name: "Open settings" }).click();
+  await expectSettings(["Pass Plugins"]);
+
+  await code.expectHover("tally.count", "set mlirLens.opt to your own tool");
+  await page.locator(".monaco-hover:visible").getByText("Open settings").click();
+  await expectSettings(["Dialect Plugins", "Opt"]);
+
+  await code.run("MLIR Lens: Show lowering");
+  await expect(code.panel.getByRole("alert")).toContainText("set mlirLens.opt to your tool");
+  await code.panel.getByRole("alert").getByRole("button", { name: "Open settings" }).click();
+  await expectSettings(["Dialect Plugins", "Opt"]);
+
+  mkdirSync(join(code.folder, ".vscode"));
+  writeFileSync(
+    join(code.folder, ".vscode/settings.json"),
+    JSON.stringify({ "mlirLens.opt": join(ROOT, "build/test/tally/tally-opt") }),
+  );
+  await expect(code.panel.getByText("run by tally-opt")).toBeVisible();
+  await code.token("tally.count").dblclick();
+  await page.keyboard.type("oops");
+  await page.keyboard.press("Escape");
+  await code.expectHover("oops", "tally-opt");
 });
 
 test("an untrusted workspace names no program", async ({ launch }, { outputDir }) => {

@@ -18,7 +18,7 @@ export class Workbench {
     this.notices = page.locator(".notification-toast");
     this.picker = page.locator(".quick-input-widget");
     this.panel = page
-      .locator("iframe.webview.ready")
+      .locator("iframe.webview.ready:visible")
       .last()
       .contentFrame()
       .frameLocator("#active-frame");
@@ -26,6 +26,42 @@ export class Workbench {
 
   async open(file: string): Promise<void> {
     await this.page.getByRole("treeitem", { name: file, exact: true }).dblclick();
+  }
+
+  /** Opens a file in the tab that the next such file takes over. */
+  async preview(file: string): Promise<void> {
+    await this.page.getByRole("treeitem", { name: file, exact: true }).click();
+    await expect(this.tab(file)).toBeVisible();
+  }
+
+  async rename(file: string, name: string): Promise<void> {
+    await this.page.getByRole("treeitem", { name: file, exact: true }).click();
+    await this.page.keyboard.press("F2");
+    await this.page.locator(".explorer-item input").fill(name);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async reload(): Promise<void> {
+    const loaded = this.page.waitForEvent("load");
+    await this.run("Developer: Reload Window");
+    await loaded;
+  }
+
+  /** Waits for the old server to end and for the new one to run, as the status item tells. */
+  async restartServer(): Promise<void> {
+    const hasStopped = this.status.evaluate(
+      (item) =>
+        new Promise((resolve) =>
+          new MutationObserver(resolve).observe(item, { attributeFilter: ["aria-label"] }),
+        ),
+    );
+    await this.run("MLIR Lens: Restart server");
+    await hasStopped;
+    await expect(this.status).toHaveAttribute("aria-label", /running/);
+  }
+
+  tab(title: string): Locator {
+    return this.page.locator(".tab", { has: this.page.getByText(title, { exact: true }) });
   }
 
   async run(command: string): Promise<void> {

@@ -6,12 +6,14 @@ import { useServer } from "./connection/connection";
 import { Notice, Placeholder, ProblemList } from "./messages";
 import { PipelineBar } from "./pipeline/PipelineBar";
 import type { ServerEvent, State } from "./protocol";
+import { usePendingCursor } from "./steps/editorCursor";
 import { TraceView } from "./steps/TraceView";
 
 export function App(): JSX.Element {
   const connection = useServer();
   const [state, setState] = useState<State | null>(null);
   const [isLost, setLost] = useState(false);
+  const cursor = usePendingCursor(state);
 
   useEffect(
     () =>
@@ -38,7 +40,7 @@ export function App(): JSX.Element {
     <>
       <PipelineBar state={state} />
       {state.trace ? (
-        <TraceView state={state} trace={state.trace} isLost={isLost} />
+        <TraceView state={state} trace={state.trace} isLost={isLost} cursor={cursor} />
       ) : (
         <WithoutTrace state={state} />
       )}

@@ -1,7 +1,7 @@
 // The server's advice names its flags. In VS Code, settings and the panel stand for those.
 
 /** By flag. The names are under `mlirLens.`. */
-export const SETTINGS = {
+const SETTINGS = {
   "time-limit": "timeLimit",
   "memory-limit": "memoryLimit",
   opt: "opt",
@@ -9,12 +9,10 @@ export const SETTINGS = {
   "load-pass-plugin": "passPlugins",
 } as const;
 
-/** A flag that is quoted or has a value is the user's own text, as in a RUN line. */
-const FLAG = `(?<=^|[ (])--(${Object.keys(SETTINGS).join("|")})(?=$|[\\s,.;)])`;
-const ADVICE = new RegExp(
-  `\\b(give|[Ss]ee|or|with|through|[Uu]se|Try|try) ${FLAG}( with(?= ))?`,
-  "g",
-);
+/** A flag that is quoted, or has a `=`, is the user's own text, as in a RUN line. */
+const FLAG = `--(${Object.keys(SETTINGS).join("|")})(?=$|[\\s,.;)])`;
+/** The last group is what leads to a value: the word "with", or the space before a path. */
+const ADVICE = new RegExp(`\\b(give|see|or|with|through) ${FLAG}( with | (?='?/))?`, "g");
 
 export interface Advice {
   text: string;
@@ -25,15 +23,14 @@ export interface Advice {
 export function inTermsOfSettings(message: string): Advice {
   const settings = new Set<string>();
   const text = message
-    .replace(ADVICE, (_, verb: string, flag: keyof typeof SETTINGS, tail?: string) => {
+    .replace(ADVICE, (_, verb: string, flag: keyof typeof SETTINGS, beforeValue?: string) => {
       const setting = `mlirLens.${SETTINGS[flag]}`;
       settings.add(setting);
-      if (verb === "give") return `set ${setting}${tail ? " to" : ""}`;
-      return `${verb} ${setting}${tail ?? ""}`;
+      return `${verb === "give" ? "set" : verb} ${setting}${beforeValue ? " to " : ""}`;
     })
     .replace(
       /\b(give (?:it|the pipeline)[\w ]*),? with -p(?: or in the viewer's box)?(?=$|[\s,.])/g,
-      "$1 in the box of Show lowering",
+      "$1 in the viewer's box",
     );
   return { text, settings: [...settings] };
 }

@@ -9,9 +9,9 @@ export type PageMessage =
   | { kind: "openSettings"; settings: string[] }
   | { kind: "request"; id: number; method: Method; params: object };
 
-/** `address` is the first answer to `listening`. */
+/** `start` is the first answer to `listening`. */
 export type EditorMessage =
-  | { kind: "address"; address: string }
+  | { kind: "start"; panel: string; address: string }
   | { kind: "event"; event: ServerEvent }
   | { kind: "lost" }
   | { kind: "result"; id: number; result: unknown }

@@ -2,7 +2,10 @@ import type { Connection, Listener, Method, Params, Result } from "./connection"
 import type { EditorMessage, PageMessage } from "./panel-messages";
 
 /** Defined only in a VS Code webview. */
-declare const acquireVsCodeApi: () => { postMessage(message: PageMessage): void };
+declare const acquireVsCodeApi: () => {
+  postMessage(message: PageMessage): void;
+  setState(state: string): void;
+};
 
 interface PendingRequest {
   resolve(result: unknown): void;
@@ -23,7 +26,9 @@ export function connectThroughEditor(): Connection {
 
   addEventListener("message", ({ data: message }: MessageEvent<EditorMessage>) => {
     switch (message.kind) {
-      case "address":
+      case "start":
+        // By this the extension knows the panel after a reload. Only the page can set it.
+        editor.setState(message.panel);
         address = message.address;
         break;
       case "event":

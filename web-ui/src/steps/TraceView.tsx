@@ -5,6 +5,7 @@ import { OpPanel } from "../follow/OpPanel";
 import { useAnswer, type Answer } from "../hooks/useAnswer";
 import type { State, Statistics, Trace } from "../protocol";
 import { CompilationChooser } from "./CompilationChooser";
+import { useOpAtCursor, type PendingCursor } from "./editorCursor";
 import { ViewStateContext, useViewStates, type ViewState } from "./viewState";
 import { hasFailed, hasIR, withFunctionCounts, listSteps } from "./listedSteps";
 import { StepList } from "./StepList";
@@ -14,9 +15,10 @@ interface TraceViewProps {
   state: State;
   trace: Trace;
   isLost: boolean;
+  cursor: PendingCursor;
 }
 
-export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element {
+export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX.Element {
   const steps = listSteps(trace, state.busy && !isLost);
   const { outer: view, innermost } = useViewStates(steps, isLost);
   const wanted = view.address.function;
@@ -33,7 +35,7 @@ export function TraceView({ state, trace, isLost }: TraceViewProps): JSX.Element
     wanted !== "" && trace.capabilities.holdsAllIR && answer.asked?.function === wanted;
 
   const followedLine = useRef<number | null>(null);
-  useEditorCursor(state, view, followedLine);
+  useOpAtCursor(cursor, state, view, followedLine);
   useJumpToFailure(state, view);
   return (
     <ViewStateContext.Provider value={view}>
@@ -99,34 +101,5 @@ function useJumpToFailure({ pipeline, busy }: State, { steps, navigate }: ViewSt
     lastPipeline.current = pipeline;
     const failure = steps.find(hasFailed);
     if (failure) navigate({ step: failure.key });
-  });
-}
-
-/** Selects the op that the editor's cursor goes to, once the trace is up to date. */
-function useEditorCursor(
-  { cursor, busy, problems }: State,
-  { trace, capabilities, select, navigate }: ViewState,
-  followedLine: { current: number | null },
-): void {
-  const server = useServer();
-  const lastMove = useRef(cursor?.view ? undefined : cursor?.move);
-  useEffect(() => {
-    if (!cursor || cursor.move === lastMove.current || busy) return;
-    // A stale trace has other line numbers than the editor.
-    const isStale = problems.length > 0 && capabilities.isParsed;
-    if (isStale && !cursor.view) return;
-    lastMove.current = cursor.move;
-    if (cursor.view) navigate({ view: cursor.view });
-    if (isStale) return;
-    // A jump to the source of the selected op must not replace that op.
-    if (cursor.line === followedLine.current) return;
-    server.request("opOfSource", { trace, line: cursor.line }).then(
-      (op) => {
-        if (op && lastMove.current === cursor.move) {
-          select({ step: 0, line: op.printedLine });
-        }
-      },
-      () => undefined,
-    );
   });
 }

@@ -1,0 +1,126 @@
+import { expect } from "@playwright/test";
+import { test } from "./code-server";
+import type { Workbench } from "./workbench";
+
+const TWICE = `// RUN: mlir-opt %s --symbol-dce
+// RUN: mlir-opt %s --cse --convert-arith-to-llvm
+func.func @twice(%x: i32) -> i32 {
+  %first = arith.addi %x, %x : i32
+  %second = arith.addi %x, %x : i32
+  %both = arith.muli %first, %second : i32
+  return %both : i32
+}
+`;
+const TYPED = "symbol-dce,cse,convert-arith-to-llvm";
+
+/** Chooses a pipeline, a step and an op, none of which a new panel would start with. */
+async function choosePlace({ panel }: Workbench): Promise<void> {
+  await panel.getByRole("textbox", { name: "Pipeline" }).fill(TYPED);
+  await panel.getByRole("button", { name: "Run", exact: true }).click();
+  const step = panel.getByRole("option").filter({ hasText: "convert-arith-to-llvm" });
+  await step.click({ position: { x: 50, y: 10 } });
+  await panel.locator(".line", { hasText: "llvm.mul" }).last().locator(".gutter").click();
+  await expect(panel.getByRole("heading", { name: "llvm.mul" })).toBeVisible();
+}
+
+async function expectPlace(code: Workbench, file: string): Promise<void> {
+  const { panel } = code;
+  await expect(code.tab(`Lowering of ${file}`)).toHaveCount(1);
+  await expect(panel.getByRole("heading", { name: file })).toBeVisible();
+  await expect(panel.getByRole("textbox", { name: "Pipeline" })).toHaveValue(TYPED);
+  await expect(panel.getByRole("heading", { level: 2 })).toHaveText([
+    "convert-arith-to-llvm",
+    "llvm.mul",
+  ]);
+  await expect(panel.getByRole("alert")).toHaveCount(0);
+}
+
+test("a new buffer is typed, saved and renamed, and keeps its panel", async ({ launch, page }) => {
+  const code = await launch({ files: { "other.fir": TWICE } });
+  await code.open("other.fir");
+  await expect(code.status).toHaveAttribute("aria-label", /running/);
+  await code.run("Create: New Untitled Text File");
+  await code.run("Change Language Mode");
+  await code.pick("MLIR");
+
+  await test.step("Enter after a whole word starts a new line", async () => {
+    await page.keyboard.type("func.func @f(%x: f32, %i: index, %m: memref<4xindex>) {\n");
+    for (const line of [
+      "%y = arith.addf %x, %x : f32",
+      "%j = arith.muli %i, %i : index",
+      "memref.store %j, %m[%i] : memref<4xindex>",
+      "return",
+    ]) {
+      await page.keyboard.type(line, { delay: 30 });
+      if (!line.endsWith(">")) {
+        const word = line.split(" ").at(-1) ?? "";
+        await expect(page.locator(".suggest-widget.visible .focused")).toContainText(word);
+      }
+      if (line !== "return") await page.keyboard.press("Enter");
+    }
+    await page.keyboard.press("Enter");
+    await expect(page.locator(".statusbar")).toContainText("Ln 6,");
+    await page.keyboard.press("Backspace");
+    await expect(code.text.locator(".view-line")).toHaveCount(7);
+    await expect(page.locator(".squiggly-error")).toHaveCount(0);
+  });
+
+  await test.step("the panel opens on the op at the cursor", async () => {
+    await code.token("arith.addf").click();
+    await code.run("MLIR Lens: Show lowering");
+    await expect(code.panel.getByRole("heading", { name: "arith.addf" })).toBeVisible();
+    await choosePlace(code);
+  });
+
+  await test.step("the first save", async () => {
+    await page.locator(".tab.dirty").click();
+    await page.keyboard.press("Control+s");
+    await expect(code.picker).toContainText("other.fir");
+    await code.picker.locator("input[type=text]").fill(`${code.folder}/new.mlir`);
+    await page.keyboard.press("Enter");
+    await expectPlace(code, "new.mlir");
+  });
+
+  await test.step("a rename", async () => {
+    await code.rename("new.mlir", "renamed.mlir");
+    await expectPlace(code, "renamed.mlir");
+  });
+
+  await test.step("a reload", async () => {
+    await code.reload();
+    await expectPlace(code, "renamed.mlir");
+  });
+
+  await test.step("a restart, after which it still follows the text", async () => {
+    await code.restartServer();
+    await expectPlace(code, "renamed.mlir");
+    await code.token("arith.addf").dblclick();
+    await page.keyboard.press("Control+Shift+k");
+    await expect(code.panel.getByRole("region", { name: "Diff" })).not.toContainText("addf");
+  });
+});
+
+test("a panel outlives its file's tab, and comes forward with it", async ({ launch, page }) => {
+  const code = await launch({ files: { "a.mlir": TWICE, "b.mlir": TWICE } });
+  await code.preview("a.mlir");
+  await page.locator(".codelens-decoration a", { hasText: "Show lowering" }).first().click();
+  await choosePlace(code);
+  await code.tab("a.mlir").click();
+  await code.preview("b.mlir");
+  await expect(code.tab("a.mlir")).toHaveCount(0);
+  await expectPlace(code, "a.mlir");
+
+  await page.locator(".codelens-decoration a", { hasText: "Show lowering" }).last().click();
+  const pipeline = code.panel.getByRole("textbox", { name: "Pipeline" });
+  await expect(pipeline).toHaveValue(/^--cse/);
+  await code.preview("a.mlir");
+  await expectPlace(code, "a.mlir");
+
+  await test.step("so does one that was hidden during a reload", async () => {
+    await code.reload();
+    await expectPlace(code, "a.mlir");
+    await code.preview("b.mlir");
+    await expect(pipeline).toHaveValue(/^--cse/);
+    await expect(code.tab("Lowering of b.mlir")).toHaveCount(1);
+  });
+});
