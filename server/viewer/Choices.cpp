@@ -26,19 +26,21 @@ static Json renderEdited(const EditablePipeline &edited) {
 }
 
 /// The file may have lost its pipeline, and the edited one is still confined.
-static PipelineChoice confinedChoice(const Text &file,
+static PipelineChoice confinedChoice(const Snapshot &file,
                                      std::optional<size_t> runLine) {
-  std::vector<RunLine> runLines = findRunLines(file, "");
+  std::vector<RunLine> runLines = findRunLines(file.text(), file.name);
   PipelineChoice choice = runLine && *runLine < runLines.size()
                               ? runLines[*runLine].pipeline
-                              : findFilePipeline(file, runLines);
+                              : findFilePipeline(file.text(), runLines);
   if (!choice.isFromFile())
-    choice.source = PipelineSource::RunLine;
+    choice = {.source = PipelineSource::RunLine, .splitsChunks = false};
+  choice.problem.clear();
   return choice;
 }
 
-static Expected<EditablePipeline>
-readEdited(const Json &saved, const Text &file, std::optional<size_t> runLine) {
+static Expected<EditablePipeline> readEdited(const Json &saved,
+                                             const Snapshot &file,
+                                             std::optional<size_t> runLine) {
   PipelineChoice choice = saved.at("isConfined") == false
                               ? PipelineChoice{"", PipelineSource::User}
                               : confinedChoice(file, runLine);
@@ -56,7 +58,8 @@ Json Viewer::choices() const {
   return {{"pipeline", request.text},
           {"runLine", request.runLine},
           {"edited", request.edited ? renderEdited(*request.edited) : Json()},
-          {"compilation", wantedCompilation}};
+          {"chunk", part.chunk},
+          {"compilation", part.compilation}};
 }
 
 Error Viewer::restore(const Json &saved) {
@@ -68,10 +71,11 @@ Error Viewer::restore(const Json &saved) {
   PipelineRequest restored{saved.at("pipeline"),
                            saved.at("runLine").get<std::optional<size_t>>()};
   if (const Json &edited = saved.at("edited"); !edited.is_null())
-    if (Error error = readEdited(edited, input->text(), restored.runLine)
+    if (Error error = readEdited(edited, *input, restored.runLine)
                           .moveInto(restored.edited))
       return error;
-  wantedCompilation = saved.at("compilation");
+  part = {saved.at("compilation"),
+          saved.at("chunk").get<std::optional<unsigned>>()};
   request = std::move(restored);
   undoStack.clear();
   restart();

@@ -97,10 +97,13 @@ Expected<Json> onCommand(const PageQuery &query) {
   std::string command = spellProgram(query.workers.toolchain, needsOurPasses);
   StringRef file = query.shown.file->name;
   command += quoteForShell((file.starts_with("-") ? "./" : "") + file.str());
-  if (input.chunks.size() > 1)
-    command += " --split-input-file";
-  return command + " " + flagForDialectsOf(input).str() +
-         spellOptFlags(*pipeline);
+  // `mlir-opt` cannot pick one chunk.
+  pipeline->chunk.reset();
+  if (pipeline->chunksOf(query.shown.file->text()).size() > 1)
+    pipeline->settings.try_emplace("split-input-file");
+  if (!flagForDialectsOf(input).empty())
+    pipeline->settings.try_emplace("allow-unregistered-dialect");
+  return command + " " + spellOptFlags(*pipeline);
 }
 
 } // namespace lens

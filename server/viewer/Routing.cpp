@@ -53,7 +53,7 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
 std::vector<StringRef> Viewer::methods() {
   std::vector<StringRef> all = {"setPipeline", "editPipeline", "setCompilation",
                                 "cursor",      "complete",     "check",
-                                "reveal",      "restore"};
+                                "reveal",      "restore",      "setChunk"};
   for (const TraceMethod &method : traceMethods)
     all.push_back(method.name);
   return all;
@@ -64,9 +64,9 @@ bool Viewer::serves(StringRef method) {
 }
 
 bool Viewer::changesState(StringRef method) {
-  return llvm::is_contained(
-      {"setPipeline", "editPipeline", "setCompilation", "cursor", "restore"},
-      method);
+  return llvm::is_contained({"setPipeline", "editPipeline", "setCompilation",
+                             "setChunk", "cursor", "restore"},
+                            method);
 }
 
 /// Loads the steps that a `StepRef`, `DiffRef` or `LineRef` in `params` names.
@@ -105,6 +105,11 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   }
   if (method == "setCompilation") {
     setCompilation(params.at("compilation"));
+    return nullptr;
+  }
+  if (method == "setChunk") {
+    auto number = params.at("chunk").get<std::optional<unsigned>>();
+    setChunk(number ? std::optional(std::max(*number, 1U) - 1) : std::nullopt);
     return nullptr;
   }
   if (method == "restore") {

@@ -37,31 +37,67 @@ static std::vector<Diagnostic> problemsOfInput(const Trace &trace,
   return problems;
 }
 
+PipelineChoice Viewer::pipelineFor(const Snapshot &file,
+                                   const PipelineRequest &wanted,
+                                   ArrayRef<RunLine> runLines,
+                                   const std::stop_token &stop) {
+  if (wanted.edited) {
+    PipelineChoice edited = wanted.edited->choice;
+    edited.notes =
+        choosePipeline(workers, file, edited.text, stop, runLines).notes;
+    return edited;
+  }
+  if (!wanted.runLine || *wanted.runLine >= runLines.size())
+    return choosePipeline(workers, file, wanted.text, stop, runLines);
+  const RunLine &line = runLines[*wanted.runLine];
+  PipelineChoice noted =
+      choosePipeline(workers, file, "", stop, ArrayRef(line));
+  return noted.source == PipelineSource::Reproducer ? line.pipeline : noted;
+}
+
+std::optional<unsigned> Viewer::chunkFor(PartRequest wanted,
+                                         ArrayRef<ChunkSummary> chunks,
+                                         const std::stop_token &stop) {
+  if (wanted.line) {
+    wanted.chunk =
+        chunkOfLine(chunks, *std::exchange(wanted.line, std::nullopt));
+    std::scoped_lock lock(mutex);
+    if (!stop.stop_requested()) {
+      part = wanted;
+      state.choices = choices();
+    }
+  }
+  if (!wanted.chunk || chunks.empty())
+    return std::nullopt;
+  return std::min<unsigned>(*wanted.chunk, chunks.size() - 1);
+}
+
 void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
-                         size_t compilation, const std::stop_token &stop) {
+                         const PartRequest &wantedPart,
+                         const std::stop_token &stop) {
   RunStatus status{file->shareText(), findRunLines(file->text(), file->name)};
-  if (wanted.edited)
-    status.pipeline = wanted.edited->choice;
-  else if (wanted.runLine && *wanted.runLine < status.runLines.size())
-    status.pipeline = status.runLines[*wanted.runLine].pipeline;
-  else
-    status.pipeline =
-        choosePipeline(workers, *file, wanted.text, stop, status.runLines);
+  status.pipeline = pipelineFor(*file, wanted, status.runLines, stop);
+  status.chunks = listChunks(*file, status.pipeline);
+  status.pipeline.chunk = chunkFor(wantedPart, status.chunks, stop);
   if (status.pipeline.source == PipelineSource::None)
     if (std::vector<Compilation> stored = findStoredTraces(*file);
         !stored.empty())
-      return readStored(file, stored, compilation, stop);
+      return readStored(file, stored, wantedPart.compilation, stop);
   status.isPipelineEdited = wanted.edited && wanted.edited->isEdited;
-  status.hint = hintAbout(status.pipeline, workers.toolchain);
+  if (std::string hint = hintAbout(status.pipeline, workers.toolchain);
+      !hint.empty())
+    status.pipeline.notes.push_back(std::move(hint));
 
   // Freeing the old trace waits for its background work, so that comes last.
   std::shared_ptr<const ShownTrace> old = shownTrace();
-  bool showsParsedFile = old && old->trace.capabilities.isParsed;
+  bool showsParsedFile = old && old->trace.capabilities.isParsed &&
+                         old->pipeline.choice.chunk == status.pipeline.chunk;
   std::shared_ptr<TraceSource> source =
       makePipelineSource(workers, file, status.pipeline, &cache);
   ShownTrace run{++lastTraceId, file, source,
                  wanted.edited ? *wanted.edited
                                : EditablePipeline(status.pipeline)};
+  run.pipeline.choice.chunk = status.pipeline.chunk;
   auto onProgress = [&] {
     std::shared_ptr<const ShownTrace> shown = updateSteps(run, lastTraceId);
     std::scoped_lock lock(mutex);

@@ -81,7 +81,13 @@ void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
 
 void Viewer::setCompilation(size_t number) {
   std::scoped_lock lock(mutex);
-  wantedCompilation = number;
+  part.compilation = number;
+  restart();
+}
+
+void Viewer::setChunk(std::optional<unsigned> chunk) {
+  std::scoped_lock lock(mutex);
+  part = {part.compilation, chunk};
   restart();
 }
 
@@ -108,8 +114,15 @@ Expected<Json> Viewer::editPipeline(const ShownTrace &shown, const Json &edit) {
 
 void Viewer::moveCursor(unsigned line, std::optional<std::string> view) {
   std::scoped_lock lock(mutex);
+  bool changesChunk = part.line ||
+                      ((view || part.chunk) &&
+                       part.chunk != chunkOfLine(state.status.chunks, line)) ||
+                      (view && state.isBusy);
   state.cursor = {line, state.cursor.move + 1, std::move(view)};
-  publish();
+  if (!changesChunk)
+    return publish();
+  part.line = line;
+  restart();
 }
 
 void Viewer::openAtCursor() {
@@ -157,10 +170,10 @@ void Viewer::restart() {
   state.choices = choices();
   if (input && !listeners.empty() && !storedInput.empty())
     tracing.run(std::bind_front(&Viewer::readStored, this, input, storedInput,
-                                wantedCompilation));
+                                part.compilation));
   else if (input && !listeners.empty())
-    tracing.run(std::bind_front(&Viewer::runPipeline, this, input, request,
-                                wantedCompilation));
+    tracing.run(
+        std::bind_front(&Viewer::runPipeline, this, input, request, part));
   publishNewVersion();
 }
 

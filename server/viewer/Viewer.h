@@ -38,10 +38,14 @@ public:
   void setPipeline(std::string text, std::optional<size_t> runLine = {});
   /// Counts from 1. While a log has fewer, its last one is shown.
   void setCompilation(size_t number);
+  /// Counts from 0, and nothing is all. While there are fewer, the last is
+  /// shown.
+  void setChunk(std::optional<unsigned> chunk);
   /// Takes the `choices` of another viewer's state. In Choices.cpp.
   Error restore(const Json &saved);
   /// Has the page select the op on a line of the document, counted from 0.
-  /// With a `view`, the page also switches to that.
+  /// With a `view`, the page also switches to that, and to the line's chunk.
+  /// While one chunk is shown, it is always that of the line.
   void moveCursor(unsigned line, std::optional<std::string> view = {});
   /// Has a page that is about to be opened start at the cursor, if it is known.
   void openAtCursor();
@@ -71,6 +75,14 @@ private:
     std::optional<EditablePipeline> edited;
   };
 
+  /// What the user has asked to see of the input.
+  struct PartRequest {
+    size_t compilation = 1;
+    std::optional<unsigned> chunk;
+    /// A line whose chunk the next run is to find, and make `chunk`.
+    std::optional<unsigned> line;
+  };
+
   Expected<Json> editPipeline(const ShownTrace &shown, const Json &edit);
   std::shared_ptr<const ShownTrace> shownTrace();
   void showChange(Expected<TraceInput> changed, const std::stop_token &stop);
@@ -85,8 +97,16 @@ private:
   void publish();
 
   // In Tracing.cpp. These run as the task `tracing`.
+  PipelineChoice pipelineFor(const Snapshot &file,
+                             const PipelineRequest &wanted,
+                             ArrayRef<RunLine> runLines,
+                             const std::stop_token &stop);
+  /// Nothing for all chunks.
+  std::optional<unsigned> chunkFor(PartRequest wanted,
+                                   ArrayRef<ChunkSummary> chunks,
+                                   const std::stop_token &stop);
   void runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
-                   size_t compilation, const std::stop_token &stop);
+                   const PartRequest &wantedPart, const std::stop_token &stop);
   void readStored(const SnapshotPtr &file,
                   const std::vector<Compilation> &stored, size_t number,
                   const std::stop_token &stop);
@@ -100,7 +120,7 @@ private:
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
   std::vector<Compilation> storedInput;
-  size_t wantedCompilation = 1;
+  PartRequest part;
   PipelineRequest request;
   std::vector<PipelineRequest> undoStack;
   ViewerState state;

@@ -67,10 +67,15 @@ static Json renderState(const ViewerState &state, bool withTrace) {
   for (const RunLine &runLine : status.runLines)
     runLines.push_back(
         {{"line", status.file->lineOf(runLine.range.begin) + 1},
-         {"pipeline", abbreviate(runLine.pipeline.text, maxRunLineBytes)}});
+         {"pipeline", abbreviate(runLine.pipeline.text, maxRunLineBytes)},
+         {"isRefused", !runLine.pipeline.problem.empty()}});
   Json compilations = Json::array();
   for (const auto &[name, steps] : status.compilations)
     compilations.push_back({{"name", name}, {"steps", steps}});
+  Json chunks = Json::array();
+  for (const auto &[line, name] : status.chunks)
+    chunks.push_back({{"line", line + 1}, {"name", name}});
+  std::optional<unsigned> chunk = status.pipeline.chunk;
   Json rendered = {{"name", state.name},
                    {"hasEditor", state.hasEditor},
                    {"tool", state.tool},
@@ -82,7 +87,9 @@ static Json renderState(const ViewerState &state, bool withTrace) {
                    {"compilations", std::move(compilations)},
                    {"compilation", status.compilation},
                    {"choices", state.choices},
-                   {"hint", status.hint},
+                   {"chunks", std::move(chunks)},
+                   {"chunk", chunk ? Json(*chunk + 1) : Json()},
+                   {"notes", status.pipeline.notes},
                    {"pipelineError", nullptr},
                    {"problems", renderProblems(status.problems, *status.file)},
                    {"cursor", renderCursor(state.cursor)}};

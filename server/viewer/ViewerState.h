@@ -6,6 +6,7 @@
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Syntax/Diagnostic.h"
 #include "server/support/Json.h"
+#include "server/viewer/ChunkList.h"
 
 namespace lens {
 
@@ -23,7 +24,7 @@ struct RunStatus {
   std::vector<RunLine> runLines;
   PipelineChoice pipeline;
   bool isPipelineEdited = false;
-  std::string hint;
+  std::vector<ChunkSummary> chunks;
   std::optional<PipelineError> pipelineError;
   std::vector<Diagnostic> problems;
   /// Empty unless the input is a log.

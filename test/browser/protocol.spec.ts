@@ -34,7 +34,16 @@ const EXAMPLES: { [M in Method]: Params<M> } = {
   cursor: { line: 7, view: "dataflow" },
   editPipeline: { trace, edit: { action: "switch", index: 0 } },
   setCompilation: { compilation: 1 },
-  restore: { choices: { pipeline: "symbol-dce,cse", runLine: null, edited: null, compilation: 1 } },
+  setChunk: { chunk: null },
+  restore: {
+    choices: {
+      pipeline: "symbol-dce,cse",
+      runLine: null,
+      edited: null,
+      chunk: null,
+      compilation: 1,
+    },
+  },
   setPipeline: { pipeline: "cse" },
 };
 

@@ -175,11 +175,12 @@ test("advice leads to the settings, and a tool is named", async ({ launch, page 
     join(code.folder, ".vscode/settings.json"),
     JSON.stringify({ "mlirLens.opt": join(ROOT, "build/test/tally/tally-opt") }),
   );
-  await expect(code.panel.getByText("run by tally-opt")).toBeVisible();
+  await expect(code.panel.getByRole("alert")).toHaveCount(0);
   await code.token("tally.count").dblclick();
   await page.keyboard.type("oops");
   await page.keyboard.press("Escape");
   await code.expectHover("oops", "tally-opt");
+  await expect(code.panel.getByRole("alert")).toContainText("cannot be traced by tally-opt");
 });
 
 test("an untrusted workspace names no program", async ({ launch }, { outputDir }) => {

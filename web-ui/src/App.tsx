@@ -46,7 +46,7 @@ export function App(): JSX.Element {
       )}
       {/* Notices come and go as the user types. At the bottom they shift nothing. */}
       {state.trace && state.problems.length > 0 && (
-        <Notice title={`${state.name} cannot be traced.`}>
+        <Notice title={`${failureOf(state)}.`}>
           {!state.trace.capabilities.isParsed
             ? "It is shown as it is written."
             : "The steps above are stale: they are from its last good version."}
@@ -68,10 +68,14 @@ function applyEvent(state: State | null, { event, data }: ServerEvent): State | 
   return { ...state, trace: { ...state.trace, steps } };
 }
 
+function failureOf({ name, chunk, tool }: State): string {
+  return `${chunk === null ? name : `Chunk ${chunk} of ${name}`} cannot be traced${tool && ` by ${tool}`}`;
+}
+
 function WithoutTrace({ state }: { state: State }): JSX.Element {
   if (state.problems.length > 0) {
     return (
-      <Placeholder title={`${state.name} cannot be traced`}>
+      <Placeholder title={failureOf(state)}>
         <ProblemList problems={state.problems} />
       </Placeholder>
     );

@@ -48,6 +48,10 @@ export interface Step extends OpCounts {
   /** What the pass printed. */
   output: string;
   problems: Problem[];
+  /** Those that it has failed on while others go on, from 1. */
+  failedChunks?: number[];
+  /** It has failed only as the file's `expected-error` comments say. */
+  failedAsExpected?: true;
   /** The line of its input on which a conversion gave up. */
   illegalLine?: number;
   /** The passes that it ran, as a trace with an id of its own. Without `holdsAllIR` it has no IR. */
@@ -105,6 +109,8 @@ export interface Choices {
   runLine: number | null;
   /** What edits of the steps have made of it, with the entries that are `off` still in it. */
   edited: { pipeline: string; off: number[]; isConfined: boolean } | null;
+  /** From 0. */
+  chunk: number | null;
   compilation: number;
 }
 
@@ -115,15 +121,19 @@ export interface State {
   pipelineSource: "user" | "RUN line" | "reproducer" | "none";
   /** The name of the user's own `*-opt`, which then reads the file and runs the passes; or empty. */
   tool: string;
-  /** How to use the tool that the RUN line names; or empty. */
-  hint: string;
+  /** What the user should know of how the pipeline is read and run. */
+  notes: string[];
   /** Whether `editPipeline` has changed the pipeline since it came from that source. */
   isPipelineEdited: boolean;
-  runLines: { line: number; pipeline: string }[];
+  runLines: { line: number; pipeline: string; isRefused: boolean }[];
   /** Empty unless the input is a log. The count of steps is without the input. */
   compilations: { name: string; steps: number }[];
   /** The one that `trace` is of, from 1. */
   compilation: number;
+  /** As the pipeline splits the file, or empty. `name` is a chunk's first symbol, or empty. */
+  chunks: { line: number; name: string }[];
+  /** The one that `trace` is of, from 1. Null for all. */
+  chunk: number | null;
   choices: Choices;
   /** While true, the first pending step is the one that is running. */
   busy: boolean;
@@ -376,6 +386,8 @@ export interface Requests {
   editPipeline: Request<TraceRef & { edit: PipelineEdit }, null>;
   /** From 1. While a log has fewer, its last one is shown. */
   setCompilation: Request<{ compilation: number }, null>;
+  /** As `State.chunk`. While one is shown, `cursor` changes to that of its line. */
+  setChunk: Request<{ chunk: number | null }, null>;
   /** All that may follow the text, unfiltered. */
   complete: Request<{ before: string }, Completion[]>;
   check: Request<{ pipeline: string }, PipelineError | null>;

@@ -86,7 +86,6 @@ function EditableBar({ state }: { state: State }): JSX.Element {
     <header class="pipeline">
       <Title name={state.name} />
       <div class="pipeline-actions">
-        {state.tool && <span class="muted">{`run by ${state.tool}`}</span>}
         {isEdited ? (
           <button class="primary" title="Run the pipeline (Enter)" onClick={() => run(text)}>
             Run
@@ -114,11 +113,11 @@ function EditableBar({ state }: { state: State }): JSX.Element {
         onRun={() => canRun && run(text)}
         onLeave={() => edit(state.pipeline)}
       />
-      {state.hint && (
-        <p class="pipeline-hint muted">
-          <ServerText text={`Note: ${state.hint}.`} />
+      {state.notes.map((note) => (
+        <p class="pipeline-note muted">
+          <ServerText text={`Note: ${note}.`} />
         </p>
-      )}
+      ))}
     </header>
   );
 }
@@ -148,8 +147,10 @@ function Source({ state, onChoose }: SourceProps): JSX.Element {
           <option value="" hidden>
             RUN lines
           </option>
-          {runLines.map(({ line, pipeline }, index) => (
-            <option value={index}>{`Line ${line}: ${pipeline}`}</option>
+          {runLines.map(({ line, pipeline, isRefused }, index) => (
+            <option
+              value={index}
+            >{`Line ${line}${isRefused ? " (cannot be traced)" : ""}: ${pipeline}`}</option>
           ))}
         </select>
       ) : (

@@ -11,7 +11,7 @@ export function CompilationChooser({ state }: { state: State }): JSX.Element | n
   if (state.compilations.length < 2) return null;
   return (
     <select
-      class="compilations"
+      class="trace-chooser"
       aria-label="Compilation"
       title="The log has several compilations"
       value={state.compilation}

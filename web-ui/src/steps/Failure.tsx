@@ -11,7 +11,13 @@ import type { ListedStep } from "./listedSteps";
 
 const REPRODUCER = "reproducer.mlir";
 
-export function Failure({ step, record }: { step: ListedStep; record: Step }): JSX.Element {
+interface FailureProps {
+  step: ListedStep;
+  record: Step;
+  tool: string;
+}
+
+export function Failure({ step, record, tool }: FailureProps): JSX.Element {
   const server = useServer();
   const { trace, capabilities } = useViewState();
   const [command, setCommand] = useState("");
@@ -25,7 +31,7 @@ export function Failure({ step, record }: { step: ListedStep; record: Step }): J
   return (
     <div class="step-failure" role="alert">
       <div class="step-failure-heading">
-        <h3 class="error">{`This pass ${step.status}`}</h3>
+        <h3 class="error">{`This pass ${step.status}${tool && ` in ${tool}`}${record.failedAsExpected ? ", as expected" : ""}`}</h3>
         {capabilities.canReplay && (
           <>
             {command && <code class="muted">{`${command} ${REPRODUCER}`}</code>}

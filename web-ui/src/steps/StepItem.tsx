@@ -68,7 +68,13 @@ export function StepItem(props: StepItemProps): JSX.Element {
         {isPinned && <span class="badge pinned">base</span>}
         <Outcome {...props} />
         {status === "changed" && isPartlyKnown(step) && <span class="badge">partly known</span>}
-        {hasIR(step) && hasOutput && <span class="badge">output</span>}
+        {record?.failedChunks ? (
+          <span
+            class={record.failedAsExpected ? "badge" : "badge error"}
+          >{`${countOf(record.failedChunks.length, "chunk")} failed`}</span>
+        ) : (
+          hasIR(step) && hasOutput && <span class="badge">output</span>
+        )}
       </span>
       <span class="step-ops">{hasIR(step) && counts && countOf(counts.ops, "op")}</span>
       <span class="step-time">

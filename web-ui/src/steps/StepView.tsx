@@ -11,13 +11,14 @@ import { GraphView } from "../graph/GraphView";
 import { useAnswer } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { Placeholder } from "../messages";
+import { FailedChunks } from "./ChunkChooser";
 import { Failure, Messages } from "./Failure";
 import { FunctionFilter } from "./FunctionFilter";
 import { useViewState } from "./viewState";
 import { SearchBox } from "./SearchBox";
 import { hasFailed, hasMessages, isPending, labelOf, type ListedStep } from "./listedSteps";
 
-export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
+export function StepView({ tool, isLost }: { tool: string; isLost: boolean }): JSX.Element {
   const server = useServer();
   const { address, navigate, chosen, diffRef, selection } = useViewState();
   const showsGraph = address.view !== "diff";
@@ -54,10 +55,13 @@ export function StepView({ isLost }: { isLost: boolean }): JSX.Element {
           </button>
         </div>
       </header>
-      {record && hasFailed(chosen) && <Failure step={chosen} record={record} />}
+      {record && hasFailed(chosen) && <Failure step={chosen} record={record} tool={tool} />}
       {record && !hasFailed(chosen) && hasMessages(chosen) && (
         <details class="step-messages" open>
-          <summary>{record.isPartlyKnown ? "What the log does not show" : "Output"}</summary>
+          <summary>
+            {record.isPartlyKnown ? "What the log does not show" : `Output${tool && ` of ${tool}`}`}
+          </summary>
+          <FailedChunks record={record} />
           <Messages record={record} />
         </details>
       )}

@@ -4,6 +4,7 @@ import { useServer } from "../connection/connection";
 import { OpPanel } from "../follow/OpPanel";
 import { useAnswer, type Answer } from "../hooks/useAnswer";
 import type { State, Statistics, Trace } from "../protocol";
+import { ChunkChooser } from "./ChunkChooser";
 import { CompilationChooser } from "./CompilationChooser";
 import { useOpAtCursor, type PendingCursor } from "./editorCursor";
 import { ViewStateContext, useViewStates, type ViewState } from "./viewState";
@@ -52,10 +53,11 @@ export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX
           }
         >
           <CompilationChooser state={state} />
+          <ChunkChooser state={state} />
         </StepList>
         <ViewStateContext.Provider value={innermost}>
           <section class="step-view" aria-label="Chosen step">
-            <StepView isLost={isLost} />
+            <StepView tool={state.tool} isLost={isLost} />
             {innermost.address.op && (
               <OpPanel
                 fileName={state.name}

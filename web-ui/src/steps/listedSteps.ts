@@ -124,7 +124,10 @@ export function isPending({ status }: ListedStep): boolean {
 }
 
 export function hasMessages({ record }: ListedStep): boolean {
-  return record !== null && (record.output !== "" || record.problems.length > 0);
+  return (
+    record !== null &&
+    (record.output !== "" || record.problems.length > 0 || "failedChunks" in record)
+  );
 }
 
 /** The arrow keys skip the other steps. */
