@@ -157,19 +157,23 @@ std::vector<FileCheckCommand> findFileCheckCommands(const Text &file,
   return commands;
 }
 
-std::vector<CheckVariable> findOccurrences(const Text &file,
-                                           ArrayRef<FileCheckCommand> commands,
-                                           Offset cursor) {
+static std::vector<CheckVariable>
+findVariables(const Text &file, ArrayRef<FileCheckCommand> commands) {
   // A file without a RUN line may be about to get one.
   FileCheckCommand plain =
       llvm::cantFail(readFileCheckCommand({.words = {{"FileCheck"}}}));
-  if (commands.empty())
-    commands = plain;
   std::vector<CheckVariable> all;
-  for (const FileCheckCommand &command : commands)
+  for (const FileCheckCommand &command :
+       commands.empty() ? ArrayRef(plain) : commands)
     for (const CheckLine &check : findCheckLines(file, command))
       llvm::append_range(all, check.variables);
+  return all;
+}
 
+std::vector<CheckVariable> findOccurrences(const Text &file,
+                                           ArrayRef<FileCheckCommand> commands,
+                                           Offset cursor) {
+  std::vector<CheckVariable> all = findVariables(file, commands);
   // A use that two commands share may have a definition for each.
   std::map<Range, CheckVariable> found;
   for (size_t count = 1; std::exchange(count, found.size()) != found.size();)
@@ -183,6 +187,44 @@ std::vector<CheckVariable> findOccurrences(const Text &file,
     }
   auto variables = llvm::make_second_range(found);
   return {variables.begin(), variables.end()};
+}
+
+/// For each variable, which one defines it.
+static std::vector<size_t> bindingsOf(ArrayRef<CheckVariable> variables) {
+  std::map<std::optional<Range>, size_t> indices = {
+      {std::nullopt, variables.size()}};
+  std::vector<size_t> bindings;
+  for (const CheckVariable &variable : variables)
+    bindings.push_back(indices.try_emplace(variable.definition, bindings.size())
+                           .first->second);
+  return bindings;
+}
+
+Expected<std::vector<TextEdit>>
+renameVariable(const Text &file, ArrayRef<FileCheckCommand> commands,
+               Offset cursor, StringRef name) {
+  if (StringRef bare = name.ltrim('$');
+      bare.empty() || nameAtStart(name) != name || llvm::isDigit(bare[0]))
+    return createStringError("'" + name +
+                             "' is not a name for a variable of FileCheck");
+  std::vector<TextEdit> edits;
+  for (const CheckVariable &variable :
+       findOccurrences(file, commands, cursor)) {
+    if (!variable.definition && !variable.isUndefined)
+      return createStringError("this variable is defined in a RUN line");
+    edits.push_back({variable.range, name.str()});
+  }
+  // An undefined one is renamed just so that it gets a definition.
+  std::vector<CheckVariable> before = findVariables(file, commands);
+  bool isUndefined = llvm::any_of(before, [&](const CheckVariable &variable) {
+    return variable.isUndefined && variable.range.touches(cursor);
+  });
+  if (!isUndefined &&
+      bindingsOf(before) != bindingsOf(findVariables(
+                                Text(applyEdits(file.str(), edits)), commands)))
+    return createStringError("with the name '" + name +
+                             "', a use would refer to another definition");
+  return edits;
 }
 
 } // namespace lens

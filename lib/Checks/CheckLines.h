@@ -44,6 +44,12 @@ std::vector<CheckVariable> findOccurrences(const Text &file,
                                            ArrayRef<FileCheckCommand> commands,
                                            Offset cursor);
 
+/// Gives all of them a new name. Fails if that is none, or would change what
+/// any variable refers to.
+Expected<std::vector<TextEdit>>
+renameVariable(const Text &file, ArrayRef<FileCheckCommand> commands,
+               Offset cursor, StringRef name);
+
 } // namespace lens
 
 #endif

@@ -38,6 +38,17 @@ inline bool isUnmetExpectation(StringRef message) {
          message.ends_with("\" was not produced");
 }
 
+/// `--verify-diagnostics` puts "unexpected remark: " or the like before a
+/// message that no comment announces.
+inline StringRef withoutUnexpected(StringRef message) {
+  auto [lead, rest] = message.split(": ");
+  return llvm::is_contained({"unexpected error", "unexpected warning",
+                             "unexpected remark", "unexpected note"},
+                            lead)
+             ? rest
+             : message;
+}
+
 /// For the output of a program, in which LLVM's signal handler has run.
 inline bool tellsOfCrash(StringRef output) {
   return output.contains("Stack dump");

@@ -46,6 +46,10 @@ int runServeCommand(Arguments arguments) {
                         cl::desc("Delimited input, indented JSON, a verbose "
                                  "log, and one message at a time"),
                         cl::cat(flags.category));
+  cl::opt<bool> noLiveTests(
+      "no-live-tests",
+      cl::desc("Do not run a test's RUN lines as it is edited"),
+      cl::cat(flags.category));
   // Some clients add this to every server's command.
   cl::opt<bool> stdio("stdio", cl::Hidden, cl::cat(flags.category));
   if (!flags.parse("mlir-lens", arguments, overview))
@@ -60,7 +64,8 @@ int runServeCommand(Arguments arguments) {
       {{litTest || inputStyle == InputStyle::Delimited, litTest || pretty},
        flags.limits(),
        flags.tryToolchain(tool),
-       litTest});
+       litTest,
+       !noLiveTests});
 }
 
 } // namespace lens

@@ -50,7 +50,10 @@ LiveTest::resultFor(const SnapshotPtr &file, Deadline deadline,
   std::unique_lock lock(mutex);
   bool isKnown = hasEnded.wait_until(lock, stop, deadline,
                                      [&] { return tested.lock() == file; });
-  return isKnown ? result : nullptr;
+  if (isKnown)
+    return result;
+  wasMissed = true;
+  return nullptr;
 }
 
 } // namespace lens

@@ -25,6 +25,8 @@ public:
   std::shared_ptr<const TestResult> resultFor(const SnapshotPtr &file,
                                               Deadline deadline = {},
                                               const std::stop_token &stop = {});
+  /// Whether anybody has gone without a result since the last call.
+  bool takeMissed() { return wasMissed.exchange(false); }
 
 private:
   WorkerPool &workers;
@@ -37,6 +39,7 @@ private:
   std::condition_variable_any hasEnded;
   std::weak_ptr<const Snapshot> tested;
   std::shared_ptr<const TestResult> result;
+  std::atomic<bool> wasMissed = false;
 };
 
 } // namespace lens

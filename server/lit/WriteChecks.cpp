@@ -7,6 +7,38 @@
 
 namespace lens {
 
+Id functionForChecks(const Snapshot &file, Offset cursor) {
+  std::vector<FileCheckCommand> commands =
+      findFileCheckCommands(file.text(), file.name);
+  if (commands.empty())
+    return noId;
+  const Listing &listing = file.listing();
+  auto hasName = [&](Id op) {
+    return op != noId && listing.ops[op].kind == OpKind::Function &&
+           !listing.symbolOf(op).empty();
+  };
+  if (Id function = listing.functionAt(cursor); hasName(function))
+    return function;
+
+  // Its checks stand right above or below it.
+  auto functions = llvm::to_vector(
+      llvm::make_filter_range(llvm::seq<Id>(listing.ops.size()), hasName));
+  size_t next =
+      llvm::partition_point(
+          functions,
+          [&](Id op) { return listing.ops[op].range.begin < cursor; }) -
+      functions.begin();
+  unsigned line = file.text().lineOf(cursor);
+  for (Id function : ArrayRef(functions).take_front(next + 1).take_back(2))
+    for (const FileCheckCommand &command : commands)
+      if (llvm::any_of(
+              checksOfFunction(listing, function,
+                               findCheckLines(file.text(), command)),
+              [&](const CheckLine &check) { return check.line == line; }))
+        return function;
+  return noId;
+}
+
 std::vector<CheckOffer> offerChecks(const Snapshot &file, Id function) {
   std::vector<FileCheckCommand> commands =
       findFileCheckCommands(file.text(), file.name);

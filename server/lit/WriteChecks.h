@@ -7,6 +7,10 @@
 
 namespace lens {
 
+/// The function at `cursor`, or the one that a directive there is about. `noId`
+/// if there is none, or no FileCheck reads the file.
+Id functionForChecks(const Snapshot &file, Offset cursor);
+
 /// The prefixes under which checks can be written for a function, one for each
 /// FileCheck command, and whether it has any under them.
 struct CheckOffer {

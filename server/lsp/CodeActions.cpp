@@ -78,8 +78,10 @@ Expected<Json> onCodeAction(const Query &query) {
   Json actions = Json::array();
   if (isWanted(query, quickFixKind))
     appendQuickFixes(query, actions);
-  if (isWanted(query, rewriteKind))
+  if (isWanted(query, rewriteKind)) {
+    appendCheckActions(query, actions);
     appendPasses(query, actions);
+  }
   appendQuestions(query, actions);
   return actions;
 }
@@ -109,6 +111,7 @@ Expected<Json> onCodeLens(const Query &query) {
                         {"command", openViewerCommand},
                         {"arguments", Json::array({argument})}}}});
   }
+  appendVerdicts(query, lenses);
   return lenses;
 }
 

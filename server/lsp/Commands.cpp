@@ -41,12 +41,6 @@ void showDocument(Session &session, Json params, std::string failure) {
       });
 }
 
-/// Not `ContentModified`, which editors take as a sign to say nothing.
-static Error textHasChanged() {
-  return createStringError(
-      "the text has changed meanwhile, so nothing was applied. Ask again");
-}
-
 static void inform(Session &session, const std::string &message) {
   session.connection.showMessage(MessageType::Information, message);
 }
@@ -91,9 +85,7 @@ static Expected<Json> applyToBuffer(const Query &query) {
     return Json{{"applied", false}};
   }
 
-  if (auto current =
-          llvm::expectedToOptional(session.documents.find(query.uri));
-      !current || current->snapshot != query.snapshot)
+  if (!query.isCurrent())
     return textHasChanged();
   std::vector<std::string> remarks = remarksOn(*result, isForFunction);
   Json edit = query.workspaceEdit(result->edits);
@@ -160,6 +152,10 @@ Expected<Work> onExecuteCommand(Session &session, const Json &params) {
     const Json &argument = params.at("arguments").at(0);
     return prepareQuery(session, argument.at("uri"), argument,
                         onWhyNotRewritten);
+  }
+  if (command == writeChecksCommand) {
+    const Json &argument = params.at("arguments").at(0);
+    return prepareQuery(session, argument.at("uri"), argument, onWriteChecks);
   }
   if (command == openViewerCommand)
     return onOpenViewer(session, params.at("arguments").at(0));

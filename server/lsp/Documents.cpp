@@ -1,6 +1,7 @@
 #include "server/lsp/Documents.h"
 #include "lib/Expectations/Expectations.h"
 #include "lib/Syntax/Dialects.h"
+#include "server/lit/TestMarks.h"
 #include "server/lsp/Progress.h"
 #include "server/support/Pause.h"
 #include "llvm/Support/Path.h"
@@ -100,14 +101,15 @@ Expected<Documents::Current> Documents::find(const std::string &uri) {
   auto found = findDocument(byUri, uri);
   if (found == byUri.end())
     return rpcError(ErrorCode::InvalidParams, uri + " is not open");
-  return Current{found->first, found->second.snapshot,
-                 found->second.factsCache};
+  return Current{found->first, found->second.snapshot, found->second.factsCache,
+                 found->second.test};
 }
 
 void Documents::waitForDiagnostics() {
   for (Document &document : llvm::make_second_range(byUri)) {
     document.checking.waitUntilIdle();
     document.analysing.waitUntilIdle();
+    document.testing.waitUntilIdle();
   }
 }
 
@@ -123,8 +125,9 @@ void Documents::update(const std::string &uri, std::shared_ptr<const Text> text,
   SnapshotPtr replaced = std::exchange(document.snapshot, snapshot);
   lock.unlock();
   document.analysing.cancel();
-  document.checking.run(std::bind_front(&Documents::check, this, uri,
-                                        std::ref(document), snapshot));
+  document.testing.cancel();
+  document.checking.run(std::bind_front(&Documents::check, this,
+                                        Version{uri, document, snapshot}));
   viewers.show(uri, snapshot);
 }
 
@@ -132,9 +135,8 @@ static std::string titleOf(StringRef work, const Snapshot &snapshot) {
   return (work + " " + llvm::sys::path::filename(snapshot.name)).str();
 }
 
-void Documents::check(const std::string &uri, Document &document,
-                      const SnapshotPtr &snapshot,
-                      const std::stop_token &stop) {
+void Documents::check(const Version &version, const std::stop_token &stop) {
+  const auto &[uri, document, snapshot] = version;
   auto start = std::chrono::steady_clock::now();
   Progress progress(connection, client, titleOf("Checking", *snapshot));
   std::vector<Diagnostic> errors;
@@ -148,7 +150,7 @@ void Documents::check(const std::string &uri, Document &document,
   // The warnings of untouched functions are sent too, so that they do not
   // flicker.
   std::vector<Diagnostic> warnings = document.factsCache->warnings(*snapshot);
-  publish(uri, snapshot, errors, warnings);
+  publish(version, [&](Findings &findings) { findings = {errors, warnings}; });
 
   // The longer the check took, the longer we wait for the next keystroke.
   auto pause = std::min<std::chrono::nanoseconds>(
@@ -156,27 +158,28 @@ void Documents::check(const std::string &uri, Document &document,
   std::scoped_lock lock(mutex);
   if (document.snapshot != snapshot)
     return;
-  document.analysing.run([=, this, &factsCache = *document.factsCache](
-                             const std::stop_token &stopSweep) {
+  if (runsTests)
+    document.testing.run(std::bind_front(&Documents::runTest, this, version));
+  document.analysing.run([=, this](const std::stop_token &stopSweep) {
     if (pauseFor(pause, stopSweep))
-      analyze(uri, factsCache, snapshot, errors, warnings, stopSweep);
+      analyze(version, warnings, stopSweep);
   });
 }
 
-void Documents::analyze(const std::string &uri, FactsCache &factsCache,
-                        const SnapshotPtr &snapshot,
-                        ArrayRef<Diagnostic> errors,
-                        std::vector<Diagnostic> shown,
+void Documents::analyze(const Version &version, std::vector<Diagnostic> shown,
                         const std::stop_token &stop) {
+  const Snapshot &snapshot = *version.snapshot;
+  FactsCache &factsCache = *version.document.factsCache;
   auto showChanges = [&] {
-    if (std::vector<Diagnostic> warnings = factsCache.warnings(*snapshot);
+    if (std::vector<Diagnostic> warnings = factsCache.warnings(snapshot);
         warnings != shown)
-      publish(uri, snapshot, errors, shown = std::move(warnings));
+      publish(version, [&](Findings &findings) {
+        findings.warnings = shown = std::move(warnings);
+      });
   };
-  Progress progress(connection, client,
-                    titleOf("Finding bounds in", *snapshot));
-  size_t total = snapshot->units().all().size();
-  factsCache.sweep(*snapshot, stop, [&](size_t left, bool hasNewWarnings) {
+  Progress progress(connection, client, titleOf("Finding bounds in", snapshot));
+  size_t total = snapshot.units().all().size();
+  factsCache.sweep(snapshot, stop, [&](size_t left, bool hasNewWarnings) {
     progress.report(total - left, total);
     if (hasNewWarnings)
       showChanges();
@@ -185,24 +188,64 @@ void Documents::analyze(const std::string &uri, FactsCache &factsCache,
   showChanges();
 }
 
-void Documents::publish(const std::string &uri, const SnapshotPtr &snapshot,
-                        ArrayRef<Diagnostic> errors,
-                        ArrayRef<Diagnostic> warnings) {
-  Converter convert(uri, snapshot->text(), client.encoding);
+void Documents::runTest(const Version &version, const std::stop_token &stop) {
+  std::shared_ptr<const TestResult> result =
+      version.document.test->follow(version.snapshot, stop);
+  if (!result || result->empty())
+    return;
+  if (llvm::is_contained(
+          llvm::map_range(*result, std::mem_fn(&LineResult::verdict)),
+          Verdict::Fails))
+    publish(version, [&](Findings &findings) { findings.test = result; });
+  if (version.document.test->takeMissed() &&
+      client.has("/workspace/codeLens/refreshSupport"))
+    connection.request("workspace/codeLens/refresh", nullptr);
+}
+
+Json Documents::convert(const Version &version,
+                        const Findings &findings) const {
+  const Text &text = version.snapshot->text();
+  Converter convert(version.uri, text, client.encoding);
   Json converted = Json::array();
-  for (const Diagnostic &error : markExpected(snapshot->text(), errors))
+  std::vector<Diagnostic> errors = markExpected(text, findings.errors);
+  for (const Diagnostic &error : errors)
     converted.push_back(convert.diagnostic(
         error, StringRef(error.message).ends_with(notLoadedWarning)
                    ? ownSource
                    : parserSource(workers.toolchain)));
-  for (const Diagnostic &warning : markExpected(snapshot->text(), warnings))
+  for (const Diagnostic &warning : markExpected(text, findings.warnings))
     converted.push_back(convert.diagnostic(warning, ownSource));
-  std::scoped_lock lock(mutex);
-  if (auto found = byUri.find(uri);
-      found != byUri.end() && found->second.snapshot == snapshot)
+  if (!findings.test)
+    return converted;
+  TestMarks marks = marksOf(*findings.test, text, errors);
+  for (const Diagnostic &error : marks.errors)
+    converted.push_back(
+        convert.diagnostic(error, parserSource(workers.toolchain)));
+  for (const Diagnostic &check : marks.checks)
+    converted.push_back(convert.diagnostic(check, "FileCheck"));
+  for (const Diagnostic &line : marks.lines)
+    converted.push_back(convert.diagnostic(line, ownSource));
+  return converted;
+}
+
+void Documents::publish(const Version &version,
+                        function_ref<void(Findings &)> change) {
+  auto isCurrent = [&] {
+    auto found = byUri.find(version.uri);
+    return found != byUri.end() && found->second.snapshot == version.snapshot;
+  };
+  std::scoped_lock publishing(version.document.publishing);
+  std::unique_lock lock(mutex);
+  if (!isCurrent())
+    return;
+  lock.unlock();
+  change(version.document.findings);
+  Json converted = convert(version, version.document.findings);
+  lock.lock();
+  if (isCurrent())
     connection.notify("textDocument/publishDiagnostics",
-                      {{"uri", uri},
-                       {"version", snapshot->version},
+                      {{"uri", version.uri},
+                       {"version", version.snapshot->version},
                        {"diagnostics", std::move(converted)}});
 }
 

@@ -1,6 +1,7 @@
 #ifndef LENS_SERVER_LSP_DOCUMENTS_H
 #define LENS_SERVER_LSP_DOCUMENTS_H
 
+#include "server/lit/LiveTest.h"
 #include "server/lsp/Client.h"
 #include "server/lsp/Connection.h"
 #include "server/viewer/Viewer.h"
@@ -18,9 +19,9 @@ StringRef parserSource(const Toolchain &toolchain);
 class Documents {
 public:
   Documents(const Client &client, Connection &connection, WorkerPool &workers,
-            Viewers &viewers)
+            Viewers &viewers, bool runsTests)
       : client(client), connection(connection), workers(workers),
-        viewers(viewers) {}
+        viewers(viewers), runsTests(runsTests) {}
 
   // These take the parameters of the notifications.
   void open(const Json &params);
@@ -32,42 +33,63 @@ public:
     std::string uri;
     SnapshotPtr snapshot;
     std::shared_ptr<FactsCache> factsCache;
+    std::shared_ptr<LiveTest> test;
   };
   /// The document as it is now. Fails if it is not open.
   Expected<Current> find(const std::string &uri);
   void waitForDiagnostics();
 
 private:
+  /// The diagnostics of one version, which come in one after another.
+  struct Findings {
+    std::vector<Diagnostic> errors;
+    std::vector<Diagnostic> warnings;
+    std::shared_ptr<const TestResult> test;
+  };
+
   /// Members are destroyed in reverse, so the tasks end first. `checking`
-  /// starts the other task, and so must end before it.
+  /// starts the other tasks, and so must end before them.
   struct Document {
     explicit Document(WorkerPool &workers)
-        : checker(workers), factsCache(std::make_shared<FactsCache>(workers)) {}
+        : checker(workers), factsCache(std::make_shared<FactsCache>(workers)),
+          test(std::make_shared<LiveTest>(workers)) {}
 
     SnapshotPtr snapshot;
     Checker checker;
     std::shared_ptr<FactsCache> factsCache;
+    std::shared_ptr<LiveTest> test;
+    /// Guards the findings, and orders their publishing.
+    std::mutex publishing;
+    Findings findings;
+    LatestTask testing;
     LatestTask analysing;
     LatestTask checking;
   };
 
+  /// What a task works on.
+  struct Version {
+    std::string uri;
+    Document &document;
+    SnapshotPtr snapshot;
+  };
+
   void update(const std::string &uri, std::shared_ptr<const Text> text,
               int64_t version);
-  void check(const std::string &uri, Document &document,
-             const SnapshotPtr &snapshot, const std::stop_token &stop);
+  void check(const Version &version, const std::stop_token &stop);
   /// Publishes again whenever the warnings are no longer those `shown`.
-  void analyze(const std::string &uri, FactsCache &factsCache,
-               const SnapshotPtr &snapshot, ArrayRef<Diagnostic> errors,
-               std::vector<Diagnostic> shown, const std::stop_token &stop);
-  /// Does nothing if `snapshot` is no longer the document's.
-  void publish(const std::string &uri, const SnapshotPtr &snapshot,
-               ArrayRef<Diagnostic> errors, ArrayRef<Diagnostic> warnings);
+  void analyze(const Version &version, std::vector<Diagnostic> shown,
+               const std::stop_token &stop);
+  void runTest(const Version &version, const std::stop_token &stop);
+  /// Does nothing if the version is no longer the document's.
+  void publish(const Version &version, function_ref<void(Findings &)> change);
+  Json convert(const Version &version, const Findings &findings) const;
 
   const Client &client;
   Connection &connection;
   WorkerPool &workers;
   Viewers &viewers;
-  /// Guards changes to the map and to its snapshots, and orders publishing.
+  bool runsTests;
+  /// Guards changes to the map and to its snapshots.
   std::mutex mutex;
   std::map<std::string, Document> byUri;
 };

@@ -4,6 +4,7 @@
 #ifndef LENS_SERVER_LSP_HANDLERS_H
 #define LENS_SERVER_LSP_HANDLERS_H
 
+#include "lib/Checks/CheckLines.h"
 #include "server/lsp/Query.h"
 
 namespace lens {
@@ -12,8 +13,14 @@ constexpr std::string_view applyEditCommand = "mlir-lens.applyEdit";
 constexpr std::string_view applyPipelineCommand = "mlir-lens.applyPipeline";
 constexpr std::string_view openViewerCommand = "mlir-lens.openViewer";
 constexpr std::string_view whyNotRewrittenCommand = "mlir-lens.whyNotRewritten";
+constexpr std::string_view writeChecksCommand = "mlir-lens.writeChecks";
 constexpr std::string_view quickFixKind = "quickfix";
 constexpr std::string_view rewriteKind = "refactor.rewrite";
+
+struct Hover {
+  std::string markdown;
+  Range range;
+};
 
 // In Methods.cpp.
 Json serverCapabilities(const Client &client);
@@ -49,6 +56,14 @@ Answer onPasses;
 Answer onWhyNotRewritten;
 /// Code actions that ask that question. They come from the text alone.
 void appendQuestions(const Query &query, Json &actions);
+
+// In Tests.cpp.
+Answer onWriteChecks;
+void appendCheckActions(const Query &query, Json &actions);
+void appendVerdicts(const Query &query, Json &lenses);
+std::optional<Hover> hoverOnCheck(const Query &query);
+/// The occurrences of FileCheck's variable at the cursor, if there is one.
+std::vector<CheckVariable> checkVariablesAt(const Query &query);
 
 // In Completion.cpp.
 Answer onCompletion;

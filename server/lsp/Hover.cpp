@@ -24,11 +24,6 @@ constexpr size_t maxValuesShown = 8;
 constexpr size_t maxBlocksShown = 20;
 constexpr size_t maxLineBytes = 400;
 
-struct Hover {
-  std::string markdown;
-  Range range;
-};
-
 /// As in "#1 (`^exit`)".
 static std::string mention(BlockPlace block) {
   if (block.label.empty())
@@ -282,6 +277,8 @@ Expected<Json> onHover(const Query &query) {
   auto command = runCommandAt(query.snapshot->text(), cursor);
   std::optional<Hover> hover = command ? hoverInCommand(*command, cursor)
                                        : HoverWriter(query).at(cursor);
+  if (!hover)
+    hover = hoverOnCheck(query);
   if (!hover)
     return Json();
   return Json{{"contents",

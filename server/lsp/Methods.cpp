@@ -30,7 +30,7 @@ Json serverCapabilities(const Client &client) {
       {"executeCommandProvider",
        {{"commands",
          Json::array({applyEditCommand, applyPipelineCommand, openViewerCommand,
-                      whyNotRewrittenCommand})}}},
+                      whyNotRewrittenCommand, writeChecksCommand})}}},
   };
 }
 

@@ -63,6 +63,9 @@ Expected<Json> onDefinition(const Query &query) {
   const Listing &listing = query.listing();
   Offset cursor = query.cursor();
   Json locations = Json::array();
+  for (const CheckVariable &variable : checkVariablesAt(query))
+    if (variable.definition == variable.range)
+      locations.push_back(query.convert.location(variable.range));
   Id name = nameAtCursor(listing, cursor);
   if (name == noId) {
     if (Id op = opNamedAt(listing, cursor); op != noId)
@@ -84,6 +87,9 @@ Expected<Json> onReferences(const Query &query) {
       query.params.value("/context/includeDeclaration"_json_pointer, true);
   const Listing &listing = query.listing();
   Json locations = Json::array();
+  for (const CheckVariable &variable : checkVariablesAt(query))
+    if (wantsDefinition || variable.definition != variable.range)
+      locations.push_back(query.convert.location(variable.range));
   for (Id name : findReferences(listing, query.cursor()))
     if (wantsDefinition || listing.names[name].definition != name)
       locations.push_back(query.convert.location(listing.names[name].range));
@@ -100,6 +106,10 @@ Expected<Json> onDocumentHighlight(const Query &query) {
       viewer && !viewer->hasListener(&query.session))
     viewer->moveCursor(listing.text.lineOf(query.cursor()));
   Json highlights = Json::array();
+  for (const CheckVariable &variable : checkVariablesAt(query))
+    highlights.push_back(
+        {{"range", query.convert.range(variable.range)},
+         {"kind", variable.definition == variable.range ? write : read}});
   for (Id name : findReferences(listing, query.cursor()))
     highlights.push_back(
         {{"range", query.convert.range(listing.names[name].range)},
@@ -109,21 +119,35 @@ Expected<Json> onDocumentHighlight(const Query &query) {
 
 Expected<Json> onPrepareRename(const Query &query) {
   const Listing &listing = query.listing();
+  auto offer = [&](Range range) {
+    return Json{{"range", query.convert.range(range)},
+                {"placeholder", listing.text[range].str()}};
+  };
+  for (const CheckVariable &variable : checkVariablesAt(query))
+    if (variable.range.touches(query.cursor()))
+      return offer(variable.range);
   Expected<Id> name = findRenamable(listing, query.cursor());
   if (!name)
     return name.takeError();
-  Range range = listing.names[*name].range;
-  return Json{{"range", query.convert.range(range)},
-              {"placeholder", listing.text[range].str()}};
+  return offer(listing.names[*name].range);
+}
+
+static Expected<std::vector<TextEdit>> renameAtCursor(const Query &query,
+                                                      StringRef newName) {
+  const Text &text = query.snapshot->text();
+  if (!checkVariablesAt(query).empty())
+    return renameVariable(text,
+                          findFileCheckCommands(text, query.snapshot->name),
+                          query.cursor(), newName);
+  Expected<Id> name = findRenamable(query.listing(), query.cursor());
+  if (!name)
+    return name.takeError();
+  return renameEverywhere(query.listing(), *name, newName);
 }
 
 Expected<Json> onRename(const Query &query) {
   std::string newName = query.params.at("newName");
-  Expected<Id> name = findRenamable(query.listing(), query.cursor());
-  if (!name)
-    return name.takeError();
-  Expected<std::vector<TextEdit>> edits =
-      renameEverywhere(query.listing(), *name, newName);
+  Expected<std::vector<TextEdit>> edits = renameAtCursor(query, newName);
   if (!edits)
     return edits.takeError();
   return query.workspaceEdit(*edits);

@@ -4,6 +4,11 @@ using namespace std::chrono_literals;
 
 namespace lens {
 
+bool Query::isCurrent() const {
+  auto current = llvm::expectedToOptional(session.documents.find(uri));
+  return current && current->snapshot == snapshot;
+}
+
 Json Query::workspaceEdit(ArrayRef<TextEdit> edits) const {
   if (!session.client.has("/workspace/workspaceEdit/documentChanges"))
     return {{"changes", {{uri, convert.edits(edits)}}}};
@@ -25,6 +30,7 @@ Expected<Work> prepareQuery(Session &session, const std::string &uri,
               uri,
               document->snapshot,
               document->factsCache,
+              document->test,
               {uri, document->snapshot->text(), session.client.encoding},
               std::chrono::steady_clock::now() + timeout};
   return

@@ -14,6 +14,7 @@ struct Query {
   std::string uri;
   SnapshotPtr snapshot;
   std::shared_ptr<FactsCache> factsCache;
+  std::shared_ptr<LiveTest> test;
   Converter convert;
   /// A request waits for slow answers until then, since for most a client
   /// cannot be told later that there is more to show.
@@ -23,9 +24,17 @@ struct Query {
   const Listing &listing() const { return snapshot->listing(); }
   Offset cursor() const { return convert.offsetOf(params.at("position")); }
   Range selection() const { return convert.rangeOf(params.at("range")); }
+  /// Whether the document is still as it was.
+  bool isCurrent() const;
   /// Edits of this version, in the form that the client takes.
   Json workspaceEdit(ArrayRef<TextEdit> edits) const;
 };
+
+/// Not `ContentModified`, which editors take as a sign to say nothing.
+inline Error textHasChanged() {
+  return createStringError(
+      "the text has changed meanwhile, so nothing was applied. Ask again");
+}
 
 /// Runs on the request's own thread, and may throw `Json::exception`.
 using Answer = Expected<Json>(const Query &);

@@ -17,6 +17,7 @@ struct ServerOptions {
   LoadedToolchain loaded;
   /// Finishes each message before it reads the next, for tests.
   bool isSynchronous = false;
+  bool runsTests = true;
 };
 
 /// Members are destroyed in reverse, so each may use those above it.
@@ -31,7 +32,7 @@ struct Session {
   Connection connection;
   WorkerPool workers;
   Viewers viewers{workers};
-  Documents documents{client, connection, workers, viewers};
+  Documents documents{client, connection, workers, viewers, options.runsTests};
 
   PassTrials trials{workers};
   Inspector inspector{workers};

@@ -6,10 +6,10 @@
 
 namespace lens {
 
-[[noreturn]] static void runOpt(ArrayRef<std::string> arguments,
+[[noreturn]] static void runOpt(ArrayRef<StringRef> arguments,
                                 mlir::DialectRegistry &registry) {
   std::string name = "mlir-opt";
-  std::vector<std::string> words = arguments;
+  std::vector<std::string> words(arguments.begin(), arguments.end());
   std::vector<char *> argv = {name.data()};
   for (std::string &word : words)
     argv.push_back(word.data());
@@ -23,7 +23,7 @@ namespace lens {
   std::_Exit(status);
 }
 
-Expected<llvm::sys::ProcessInfo> forkOpt(ArrayRef<std::string> arguments,
+Expected<llvm::sys::ProcessInfo> forkOpt(ArrayRef<StringRef> arguments,
                                          std::array<int, 3> streams) {
   // Each copy would have to make a flag of each pass again.
   mlir::MlirOptMainConfig::registerCLOptions(allDialects());

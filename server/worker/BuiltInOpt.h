@@ -11,7 +11,7 @@ namespace lens {
 /// Runs MLIR's own driver in a copy of this process, which is far quicker than
 /// starting a program. `streams` are the descriptors that become its 0, 1
 /// and 2.
-Expected<llvm::sys::ProcessInfo> forkOpt(ArrayRef<std::string> arguments,
+Expected<llvm::sys::ProcessInfo> forkOpt(ArrayRef<StringRef> arguments,
                                          std::array<int, 3> streams);
 
 } // namespace lens

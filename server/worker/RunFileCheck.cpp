@@ -123,8 +123,8 @@ Error serve(const FileCheckJob &job, const std::string &checks) {
       fileCheck.readCheckFile(manager, add(checks, "<stdin>", checkStorage))) {
     result.results = {readMistake(checks)};
   } else if (job.input.empty() && !job.command.has("allow-empty")) {
-    result.results = {{.kind = CheckResult::Kind::Invalid,
-                       .notes = {"FileCheck's input is empty"}}};
+    result.results = {
+        {.kind = CheckResult::Kind::Invalid, .notes = {"its input is empty"}}};
   } else {
     StringRef input = add(job.input, "input", inputStorage);
     std::vector<FileCheckDiag> entries;

@@ -168,16 +168,17 @@ Expected<llvm::sys::ProcessInfo> Program::start() {
     return llvm::errorCodeToError(llvm::errnoAsErrorCode());
   int outputEnd = output.endForWriting();
   int errorsEnd = job.mergesErrors ? outputEnd : errors.endForWriting();
-  if (job.program.empty()) {
-    int reading = open(input.path().c_str(), O_RDONLY | O_CLOEXEC);
-    llvm::scope_exit closeInput([&] { close(reading); });
-    return forkOpt(job.arguments, {reading, outputEnd, errorsEnd});
-  }
-
   SmallVector<StringRef> arguments = {job.program};
   llvm::append_range(arguments, job.arguments);
   if (job.wantsResult)
     arguments.append({"-o", resultPath});
+  if (job.program.empty()) {
+    int reading = open(input.path().c_str(), O_RDONLY | O_CLOEXEC);
+    llvm::scope_exit closeInput([&] { close(reading); });
+    return forkOpt(ArrayRef(arguments).drop_front(),
+                   {reading, outputEnd, errorsEnd});
+  }
+
   // After a crash, the tool would start a symbolizer, and be stopped for that.
   SmallVector<StringRef> environment;
   if (job.isConfined)

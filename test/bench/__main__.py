@@ -11,6 +11,7 @@ from pathlib import Path
 
 from bench.bounds import first_hover_seconds, whole_file_seconds
 from bench.editing import measure_editing, memory_over_edits
+from bench.lit_tests import CHUNKS, measure_verdicts
 from bench.logs import measure_log
 from bench.passes import Contest, contests, measure_pass
 from bench.retracing import measure_retracing, slowest_diff_seconds
@@ -21,7 +22,7 @@ from support.pipelines import TABLE_NAME, Lowering, read_lowerings
 from support.programs import MLIR_LENS, MLIR_LSP_SERVER
 
 MODEL_FILE = "buddy-deepseek-r1-decode-linalg.mlir"
-PARTS = ["editing", "tracing", "edits", "viewer", "passes", "logs"]
+PARTS = ["editing", "tracing", "tests", "edits", "viewer", "passes", "logs"]
 HEADING = (
     "\n| Input | Work | MLIR Lens | Compared with | Its figure | Ratio |\n|---|---|--:|---|--:|--:|"
 )
@@ -55,6 +56,9 @@ def main() -> None:
             compare_retracing(name, generated.file, runs)
             for label, lowering in inputs.items():
                 compare_tracing(label, lowering, runs)
+        if "tests" in parts:
+            print(HEADING, flush=True)
+            compare_verdicts(Path(scratch), runs)
 
     if "edits" in parts:
         counts = [arguments.edits // 10, arguments.edits // 2, arguments.edits]
@@ -136,6 +140,16 @@ def compare_retracing(name: str, file: Path, runs: int) -> None:
         ("The same, and a screen of the last diff", figures.with_diff_seconds),
     ]:
         print_row(name, work, seconds, "mlir-opt", figures.opt_seconds, duration)
+
+
+def compare_verdicts(folder: Path, runs: int) -> None:
+    figures = measure_verdicts(folder, runs)
+    for work, seconds in [
+        ("The verdict after an edit", figures.seconds),
+        ("The same through `--opt`", figures.tool_seconds),
+    ]:
+        name, peer = f"A test of {CHUNKS} chunks", "mlir-opt \\| FileCheck"
+        print_row(name, work, seconds, peer, figures.real_seconds, duration)
 
 
 def compare_editing(name: str, lowering: Lowering, runs: int) -> None:

@@ -26,6 +26,8 @@ DUMPS = {
     "after change": [AFTER, "--mlir-print-ir-after-change"],
 }
 MAX_BYTES = 20_000
+# The share of ops whose maker, as inferred from a log, must be the live trace's.
+MAKERS_RIGHT = 0.995
 
 CALLS = """
 func.func private @square_(%x: i32) -> i32 {
@@ -117,6 +119,7 @@ def main() -> int:
             f"{total['diffs right']} of {total['diffs']} diffs' counts, "
             f"{total['makers right']} of {total['makers']} makers"
         )
+        faults += total["makers right"] < MAKERS_RIGHT * total["makers"]
     return 0 if len(totals) == len(DUMPS) and not faults else 1
 
 

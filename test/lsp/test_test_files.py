@@ -45,7 +45,9 @@ class RunLines(ServerTest):
             "// RUN: mlir-opt %s \\\n"
             "// RUN:   --canonicalize\n" + TWICE
         )
-        first, second = buffer.ask("codeLens")
+        first, second = [
+            lens for lens in buffer.ask("codeLens") if lens["command"]["title"] == "Show lowering"
+        ]
         self.assertEqual(first["range"], buffer.range("// RUN: mlir-opt %s --cse"))
         self.assertEqual(second["range"]["start"]["line"], 2)
         state = self.trace_of_lens(buffer, second)
