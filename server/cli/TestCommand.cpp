@@ -64,7 +64,7 @@ int runTestCommand(Arguments arguments) {
                               /*isPretty=*/true)
                  << '\n';
   bool passes = llvm::all_of(result, [](const LineResult &line) {
-    return line.verdict == Verdict::Passes;
+    return line.verdict == TestVerdict::Passes;
   });
   return passes ? exitDone : exitFailed;
 }

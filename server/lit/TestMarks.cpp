@@ -21,7 +21,7 @@ TestMarks marksOf(const TestResult &result, const Text &file,
   for (const LineResult &line : result) {
     llvm::copy_if(line.errors, std::back_inserter(marks.errors), isNew);
     llvm::copy_if(line.failedChecks, std::back_inserter(marks.checks), isNew);
-    if (line.verdict == Verdict::Fails && line.errors.empty() &&
+    if (line.verdict == TestVerdict::Fails && line.errors.empty() &&
         line.failedChecks.empty())
       marks.lines.push_back(makeErrorDiagnostic(line.reason, line.range));
   }

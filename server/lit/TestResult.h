@@ -16,9 +16,9 @@ struct CheckRun {
   std::vector<CheckResult> results;
 };
 
-enum class Verdict : uint8_t { Passes, Fails, NotRun };
+enum class TestVerdict : uint8_t { Passes, Fails, NotRun };
 
-inline StringRef nameOf(Verdict verdict) {
+inline StringRef nameOf(TestVerdict verdict) {
   constexpr std::array<StringRef, 3> names = {"passes", "fails", "not run"};
   return names[llvm::to_underlying(verdict)];
 }
@@ -26,7 +26,7 @@ inline StringRef nameOf(Verdict verdict) {
 struct LineResult {
   /// Of the RUN line.
   Range range;
-  Verdict verdict = Verdict::Passes;
+  TestVerdict verdict = TestVerdict::Passes;
   /// Empty if it passes.
   std::string reason;
   /// What makes it fail, in the IR or its `expected-*` comments, and in the

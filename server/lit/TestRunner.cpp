@@ -322,7 +322,7 @@ Error ScriptRun::runLine(const ScriptLine &line) {
     if (Error error = runPipe(pipe).moveInto(succeeds))
       return error;
   }
-  result.verdict = succeeds ? Verdict::Passes : Verdict::Fails;
+  result.verdict = succeeds ? TestVerdict::Passes : TestVerdict::Fails;
   return Error::success();
 }
 
@@ -333,7 +333,7 @@ TestResult ScriptRun::run() {
       break;
     result = {line.range};
     if (Error error = runLine(line)) {
-      result = {line.range, Verdict::NotRun, toString(std::move(error))};
+      result = {line.range, TestVerdict::NotRun, toString(std::move(error))};
       // It might have written any of them.
       for (const Command &command : line.commands) {
         written.erase(command.output.file);

@@ -81,7 +81,7 @@ static Expected<Reader> findReader(const TestResult &result, StringRef prefix) {
       if (llvm::is_contained(run.command.prefixes, prefix))
         return Reader{&line, &run};
   auto notRun =
-      std::ranges::find(result, Verdict::NotRun, &LineResult::verdict);
+      std::ranges::find(result, TestVerdict::NotRun, &LineResult::verdict);
   return createStringError(
       "the RUN line cannot be run here" +
       (notRun == result.end() ? "" : ": " + notRun->reason));

@@ -195,7 +195,7 @@ void Documents::runTest(const Version &version, const std::stop_token &stop) {
     return;
   if (llvm::is_contained(
           llvm::map_range(*result, std::mem_fn(&LineResult::verdict)),
-          Verdict::Fails))
+          TestVerdict::Fails))
     publish(version, [&](Findings &findings) { findings.test = result; });
   if (version.document.test->takeMissed() &&
       client.has("/workspace/codeLens/refreshSupport"))

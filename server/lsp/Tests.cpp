@@ -20,10 +20,11 @@ static std::shared_ptr<const TestResult> awaitResult(const Query &query) {
 }
 
 static std::string titleOf(const LineResult &line) {
-  if (line.verdict == Verdict::Passes)
+  if (line.verdict == TestVerdict::Passes)
     return "Test passes";
-  return abbreviate((line.verdict == Verdict::Fails ? "Test fails: "
-                                                    : "Cannot be run here: ") +
+  return abbreviate((line.verdict == TestVerdict::Fails
+                         ? "Test fails: "
+                         : "Cannot be run here: ") +
                         line.reason,
                     maxTitleBytes);
 }
