@@ -4,6 +4,7 @@
 #define LENS_CHECKS_CHECKRESULT_H
 
 #include "lib/Support/LLVM.h"
+#include <map>
 
 namespace lens {
 
@@ -29,6 +30,16 @@ struct CheckResult {
   bool isSimilar = false;
   /// The values of variables, or what is wrong with the pattern.
   std::vector<std::string> notes;
+};
+
+/// The values of FileCheck's variables.
+using Variables = std::map<std::string, std::string>;
+
+struct CheckedBlock {
+  bool passes = false;
+  std::vector<CheckResult> results;
+  /// Those that it leaves for later blocks.
+  Variables captured;
 };
 
 } // namespace lens

@@ -70,13 +70,6 @@ static std::optional<std::vector<OptResult>> separate(const OptResult &run,
   return isExplained ? std::optional(std::move(results)) : std::nullopt;
 }
 
-const OptResult *OptRunner::find(const std::string &key) {
-  if (auto node = earlier.extract(key))
-    recent.insert(std::move(node));
-  auto found = recent.find(key);
-  return found == recent.end() ? nullptr : &found->second;
-}
-
 /// What a result depends on besides its input. A tool may be built anew.
 static std::string keyOf(const OptInvocation &invocation,
                          const Toolchain &toolchain) {
@@ -103,18 +96,40 @@ static std::string keyOf(const OptInvocation &invocation,
   return key + '\n';
 }
 
+static Expected<ProgramRun> runInWorker(WorkerPool &workers, OptJob job,
+                                        StringRef input,
+                                        const std::stop_token &stop) {
+  ProgramRun run;
+  bool mergesErrors = job.mergesErrors;
+  Error error =
+      workers.run(std::move(job), input, stop,
+                  [&](OptJob::Reply reply, std::string output) {
+                    run = {std::move(output), std::move(reply.errors),
+                           std::move(reply.result), reply.succeeded ? 0 : 1};
+                  });
+  if (Error other =
+          llvm::handleErrors(std::move(error), [&](const WorkerDeath &death) {
+            run.termination = death.termination;
+            (mergesErrors ? run.output : run.errors) = death.output;
+          }))
+    return other;
+  return run;
+}
+
 Expected<OptResult> OptRunner::start(const OptInvocation &invocation,
                                      const Text &input,
                                      const std::stop_token &stop) {
+  const auto &[arguments, pipeline, keepsErrors, mergesErrors, writesFile] =
+      invocation;
   const std::optional<OptTool> &tool = workers.toolchain.opt;
+  StringRef text = input.str().drop_front(input.start());
   Expected<ProgramRun> run =
-      runProgram(workers,
-                 {.program = tool ? tool->path : "",
-                  .arguments = invocation.arguments,
-                  .wantsResult = invocation.writesFile,
-                  .isConfined = true,
-                  .mergesErrors = invocation.mergesErrors},
-                 input.str().drop_front(input.start()), stop);
+      tool ? runProgram(workers,
+                        {tool->path, arguments, writesFile, /*isConfined=*/true,
+                         mergesErrors},
+                        text, stop)
+           : runInWorker(workers, {arguments, writesFile, mergesErrors}, text,
+                         stop);
   if (!run)
     return run.takeError();
   if (std::max(run->output.size(), run->errors.size()) >= maxKeptOutputBytes)
@@ -143,7 +158,7 @@ OptRunner::runByChunks(const OptInvocation &invocation, const Text &input,
   std::vector<Range> changed;
   Excerpt excerpt;
   for (Range chunk : chunks)
-    if (!find(prefix + input[chunk].str())) {
+    if (!results.find(prefix + input[chunk].str())) {
       changed.push_back(chunk);
       excerpt.add(input, chunk,
                   marker.empty() ? StringRef(chunkMarker) : marker);
@@ -154,24 +169,24 @@ OptRunner::runByChunks(const OptInvocation &invocation, const Text &input,
     Expected<OptResult> run = start(invocation, Text(excerpt.text), stop);
     if (!run)
       return run.takeError();
-    auto results =
+    auto separated =
         separate(*run, excerpt.chunks, joint, pipeline.verifiesDiagnostics());
     // Then it would only hang or crash once more.
-    if (!results && (run->termination || changed.size() == chunks.size())) {
+    if (!separated && (run->termination || changed.size() == chunks.size())) {
       if (changed.size() < chunks.size())
         run->diagnostics.clear();
       shiftDiagnostics(run->diagnostics, input.start());
       return std::move(*run);
     }
-    if (!results)
+    if (!separated)
       return std::nullopt;
-    for (auto [chunk, result] : llvm::zip_equal(changed, *results))
-      recent[prefix + input[chunk].str()] = std::move(result);
+    for (auto [chunk, result] : llvm::zip_equal(changed, *separated))
+      results.recent[prefix + input[chunk].str()] = std::move(result);
   }
 
   OptResult whole;
   for (auto [index, chunk] : llvm::enumerate(chunks)) {
-    OptResult result = *find(prefix + input[chunk].str());
+    OptResult result = *results.find(prefix + input[chunk].str());
     whole.output += (index == 0 ? "" : joint) + result.output;
     whole.hasFailed |= result.hasFailed;
     shiftDiagnostics(result.diagnostics, chunk.begin);
@@ -184,7 +199,7 @@ Expected<OptResult> OptRunner::run(const OptInvocation &invocation,
                                    const Text &input,
                                    const std::stop_token &stop) {
   std::string key = keyOf(invocation, workers.toolchain) + input.str().str();
-  if (const OptResult *known = find(key))
+  if (const OptResult *known = results.find(key))
     return *known;
   if (invocation.pipeline.has("split-input-file") && !invocation.keepsErrors &&
       !invocation.mergesErrors && !invocation.writesFile &&
@@ -199,7 +214,7 @@ Expected<OptResult> OptRunner::run(const OptInvocation &invocation,
   ++chunksRun;
   Expected<OptResult> result = start(invocation, input, stop);
   if (result && !result->termination)
-    recent[key] = *result;
+    results.recent[key] = *result;
   return result;
 }
 

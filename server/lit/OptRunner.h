@@ -4,6 +4,7 @@
 #define LENS_SERVER_LIT_OPTRUNNER_H
 
 #include "lib/Pipeline/Pipeline.h"
+#include "server/lit/UsedResults.h"
 #include "server/pool/ProgramRun.h"
 
 namespace lens {
@@ -41,17 +42,13 @@ public:
   /// The tool reads its standard input, and so calls that `<stdin>`.
   Expected<OptResult> run(const OptInvocation &invocation, const Text &input,
                           const std::stop_token &stop);
-  /// Drops the results that no run has used since the last call.
-  void forgetUnused() { earlier = std::exchange(recent, {}); }
 
+  /// By the arguments and the text.
+  UsedResults<std::string, OptResult> results;
   /// How many chunks have been run in all.
   size_t chunksRun = 0;
 
 private:
-  /// By the arguments and the text.
-  using Results = std::map<std::string, OptResult>;
-
-  const OptResult *find(const std::string &key);
   Expected<OptResult> start(const OptInvocation &invocation, const Text &input,
                             const std::stop_token &stop);
   Expected<std::optional<OptResult>>
@@ -59,8 +56,6 @@ private:
               const std::stop_token &stop);
 
   WorkerPool &workers;
-  Results recent;
-  Results earlier;
 };
 
 } // namespace lens

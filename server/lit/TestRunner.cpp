@@ -34,10 +34,10 @@ struct Exit {
 /// An error in any of these methods says why a line cannot be run.
 class ScriptRun {
 public:
-  ScriptRun(WorkerPool &workers, OptRunner &opt, const Snapshot &file,
-            const std::stop_token &stop)
-      : workers(workers), opt(opt), file(file), stop(stop),
-        script(readLitScript(file.text(), file.name)) {}
+  ScriptRun(WorkerPool &workers, OptRunner &opt, CheckRunner &fileCheck,
+            const Snapshot &file, const std::stop_token &stop)
+      : workers(workers), opt(opt), fileCheck(fileCheck), file(file),
+        stop(stop), script(readLitScript(file.text(), file.name)) {}
 
   TestResult run();
 
@@ -55,6 +55,7 @@ private:
 
   WorkerPool &workers;
   OptRunner &opt;
+  CheckRunner &fileCheck;
   const Snapshot &file;
   const std::stop_token &stop;
   LitScript script;
@@ -160,21 +161,17 @@ Expected<Exit> ScriptRun::runFileCheck(const Command &command, Contents input) {
     return error;
   if (Error error = read(arguments->inputFile, input).moveInto(input))
     return error;
-  FileCheckJob::Reply reply;
-  if (Error error = workers.run(
-          FileCheckJob{*arguments, input->str().str()}, checks->str(), stop,
-          [&](FileCheckJob::Reply given, const std::string &) {
-            reply = std::move(given);
-          }))
-    return createStringError("FileCheck has not ended: " +
-                             toString(std::move(error)));
+  CheckedBlock checked;
+  if (Error error =
+          fileCheck.run(*arguments, *checks, *input, stop).moveInto(checked))
+    return error;
 
   Exit exit{contentsOf("")};
-  CheckRun run{std::move(*arguments), input, std::move(reply.results)};
+  CheckRun run{std::move(*arguments), input, std::move(checked.results)};
   auto failed = llvm::find_if(run.results, [](const CheckResult &each) {
     return each.kind != CheckResult::Kind::Matched;
   });
-  if (!reply.passes)
+  if (!checked.passes)
     exit.failure =
         "FileCheck: " +
         (failed == run.results.end()
@@ -183,7 +180,7 @@ Expected<Exit> ScriptRun::runFileCheck(const Command &command, Contents input) {
                           " "));
   if (checks != file.shareText())
     return exit;
-  if (!reply.passes)
+  if (!checked.passes)
     exit.failedChecks = findFailedChecks(file.text(), run);
   if (size_t count = exit.failedChecks.size(); count > 0)
     exit.failure =
@@ -348,10 +345,11 @@ TestResult ScriptRun::run() {
 
 Expected<TestResult> TestRunner::run(const Snapshot &file,
                                      const std::stop_token &stop) {
-  TestResult result = ScriptRun(workers, opt, file, stop).run();
+  TestResult result = ScriptRun(workers, opt, fileCheck, file, stop).run();
   if (stop.stop_requested())
     return llvm::make_error<Cancelled>();
-  opt.forgetUnused();
+  opt.results.endRun();
+  fileCheck.blocks.endRun();
   return result;
 }
 

@@ -4,6 +4,7 @@
 #ifndef LENS_SERVER_LIT_TESTRUNNER_H
 #define LENS_SERVER_LIT_TESTRUNNER_H
 
+#include "server/lit/CheckRunner.h"
 #include "server/lit/OptRunner.h"
 #include "server/lit/TestResult.h"
 #include "server/workspace/Snapshot.h"
@@ -13,7 +14,8 @@ namespace lens {
 /// For the versions of one file, and for one thread at a time.
 class TestRunner {
 public:
-  explicit TestRunner(WorkerPool &workers) : workers(workers), opt(workers) {}
+  explicit TestRunner(WorkerPool &workers)
+      : workers(workers), opt(workers), fileCheck{workers} {}
 
   /// Fails only if it is cancelled.
   Expected<TestResult> run(const Snapshot &file, const std::stop_token &stop);
@@ -23,6 +25,7 @@ public:
 private:
   WorkerPool &workers;
   OptRunner opt;
+  CheckRunner fileCheck;
 };
 
 } // namespace lens

@@ -89,7 +89,6 @@ struct LayoutJob {
 
 /// Runs another program, with the payload as its input.
 struct ProgramJob {
-  /// Empty for an `mlir-opt` with the worker's own dialects and passes.
   std::string program;
   std::vector<std::string> arguments;
   /// Adds `-o` with a file in the scratch folder.
@@ -111,15 +110,40 @@ struct ProgramJob {
   };
 };
 
-/// Matches the directives in the payload.
+/// Runs MLIR's own `mlir-opt` driver on the payload, confined, with the
+/// worker's dialects and passes.
+struct OptJob {
+  /// They name no file to read or write.
+  std::vector<std::string> arguments;
+  /// As for a `ProgramJob`.
+  bool wantsResult = false;
+  bool mergesErrors = false;
+
+  /// The payload is its standard output.
+  struct Reply {
+    bool succeeded = false;
+    std::string errors;
+    std::string result;
+  };
+};
+
+/// Matches the directives in the payload, one block at a time. A block goes
+/// from one label to the next.
 struct FileCheckJob {
   FileCheckCommand command;
   std::string input;
+  /// By their keys, the blocks that need not be matched again.
+  std::map<uint64_t, Variables> known;
 
-  struct Reply {
-    bool passes = false;
-    std::vector<CheckResult> results;
+  struct Block {
+    uint64_t key = 0;
+    /// Where the lines in its results count from.
+    unsigned checkLine = 0;
+    unsigned inputLine = 0;
+    /// Absent if it is known.
+    std::optional<CheckedBlock> checked;
   };
+  using Reply = std::vector<Block>;
 };
 
 /// Finds what the worker knows beyond the catalog.
@@ -136,10 +160,11 @@ struct SurveyJob {
   };
 };
 
-using AnyJob = std::variant<CheckJob, FactsJob, NextTokensJob, InspectJob,
-                            ScheduleJob, StepsJob, ReproducerJob, TrialsJob,
-                            TransformJob, PrintBytecodeJob, ConvertJob,
-                            LayoutJob, ProgramJob, FileCheckJob, SurveyJob>;
+using AnyJob =
+    std::variant<CheckJob, FactsJob, NextTokensJob, InspectJob, ScheduleJob,
+                 StepsJob, ReproducerJob, TrialsJob, TransformJob,
+                 PrintBytecodeJob, ConvertJob, LayoutJob, ProgramJob, OptJob,
+                 FileCheckJob, SurveyJob>;
 
 struct Ending {
   std::optional<std::string> error;

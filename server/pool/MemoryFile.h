@@ -26,6 +26,7 @@ public:
 
   /// If not, `errno` says why.
   bool isOpen() const { return file >= 0; }
+  int descriptor() const { return file; }
   std::string path() const { return pathOfDescriptor(file); }
 
 private:

@@ -30,8 +30,7 @@ static llvm::FileCheckRequest requestFor(const FileCheckCommand &command) {
 }
 
 /// FileCheck prints what is wrong with the directives, and stops at the first.
-static CheckResult readMistake(const std::string &checks) {
-  Text text(checks);
+static CheckResult readMistake(const Text &text) {
   StepOutcome printed{.output = takeOutput()};
   extractDiagnostics(printed, &text);
   Diagnostic error =
@@ -61,79 +60,107 @@ static CheckResult::Kind kindOf(FileCheckDiag::MatchType type) {
   }
 }
 
+static Range rangeOf(const FileCheckDiag &entry, const Text &input) {
+  auto offsetOf = [&](unsigned line, unsigned column) {
+    return std::min(input.line(std::min(line, input.lineCount()) - 1).begin +
+                        column - 1,
+                    input.size());
+  };
+  return {offsetOf(entry.InputStartLine, entry.InputStartCol),
+          offsetOf(entry.InputEndLine, entry.InputEndCol)};
+}
+
+static void addNote(const FileCheckDiag &entry, const Text &input,
+                    FileCheckRun &run) {
+  CheckResult &result = run.results.back();
+  if (StringRef note = entry.Note; note.consume_front("captured var ")) {
+    StringRef value = input[rangeOf(entry, input)];
+    run.captured[note.trim('"').str()] = value;
+    result.notes.push_back(formatv("{0} = {1}", note.trim('"'), value));
+  } else if (note.consume_front("with \"")) {
+    auto [name, value] = note.split("\" equal to ");
+    result.notes.push_back(formatv("{0} = {1}", name, unescapeString(value)));
+  } else {
+    result.notes.push_back(entry.Note);
+    if (entry.MatchTy == FileCheckDiag::MatchFoundErrorNote)
+      result.kind = CheckResult::Kind::Invalid;
+  }
+}
+
+static CheckResult resultOf(const FileCheckDiag &entry,
+                            const llvm::SourceMgr &manager, const Text &input) {
+  CheckResult result{.kind = kindOf(entry.MatchTy),
+                     .inputLine = entry.InputStartLine - 1};
+  // A search mostly begins at the end of the line that has matched before.
+  if (result.kind == CheckResult::Kind::NotFound &&
+      result.inputLine + 1 < input.lineCount() &&
+      entry.InputStartCol > input.line(result.inputLine).size())
+    ++result.inputLine;
+  if (manager.FindBufferContainingLoc(entry.CheckLoc) ==
+      manager.getMainFileID())
+    result.checkLine = manager.FindLineNumber(entry.CheckLoc) - 1;
+  return result;
+}
+
 /// FileCheck gives each note as an entry of its own, after that of its match.
-static std::vector<CheckResult> collect(ArrayRef<FileCheckDiag> entries,
-                                        const llvm::SourceMgr &manager,
-                                        const Text &input) {
-  std::vector<CheckResult> results;
+static void collect(ArrayRef<FileCheckDiag> entries,
+                    const llvm::SourceMgr &manager, const Text &input,
+                    FileCheckRun &run) {
+  // It matches each label twice.
+  llvm::SMLoc lastLabel;
   for (const FileCheckDiag &entry : entries) {
     if (entry.MatchTy == FileCheckDiag::MatchFoundButDiscarded ||
         entry.MatchTy == FileCheckDiag::MatchNoneAndExcluded)
       continue;
-    unsigned line = entry.InputStartLine - 1;
+    if (entry.CheckTy == llvm::Check::CheckLabel &&
+        entry.MatchTy == FileCheckDiag::MatchFoundAndExpected) {
+      if (std::exchange(lastLabel, entry.CheckLoc) == entry.CheckLoc)
+        continue;
+      run.labelEnds.push_back(rangeOf(entry, input).end);
+    }
     if (entry.MatchTy == FileCheckDiag::MatchFuzzy) {
-      results.back().inputLine = line;
-      results.back().isSimilar = true;
-    } else if (entry.Note.empty() || results.empty()) {
-      CheckResult &result = results.emplace_back(kindOf(entry.MatchTy));
-      result.inputLine = line;
-      // A search mostly begins at the end of the line that has matched before.
-      if (result.kind == CheckResult::Kind::NotFound &&
-          line + 1 < input.lineCount() &&
-          entry.InputStartCol > input.line(line).size())
-        ++result.inputLine;
-      if (manager.FindBufferContainingLoc(entry.CheckLoc) ==
-          manager.getMainFileID())
-        result.checkLine = manager.FindLineNumber(entry.CheckLoc) - 1;
-    } else if (StringRef note = entry.Note;
-               note.consume_front("captured var ")) {
-      StringRef value = input[input.line(line)].slice(
-          entry.InputStartCol - 1, entry.InputEndLine == entry.InputStartLine
-                                       ? entry.InputEndCol - 1
-                                       : StringRef::npos);
-      results.back().notes.push_back(
-          formatv("{0} = {1}", note.trim('"'), value));
-    } else if (note.consume_front("with \"")) {
-      auto [name, value] = note.split("\" equal to ");
-      results.back().notes.push_back(
-          formatv("{0} = {1}", name, unescapeString(value)));
+      run.results.back().inputLine = entry.InputStartLine - 1;
+      run.results.back().isSimilar = true;
+    } else if (entry.Note.empty() || run.results.empty()) {
+      run.results.push_back(resultOf(entry, manager, input));
     } else {
-      results.back().notes.push_back(entry.Note);
-      if (entry.MatchTy == FileCheckDiag::MatchFoundErrorNote)
-        results.back().kind = CheckResult::Kind::Invalid;
+      addNote(entry, input, run);
     }
   }
-  return results;
 }
 
-Error serve(const FileCheckJob &job, const std::string &checks) {
-  llvm::FileCheck fileCheck(requestFor(job.command));
+std::string canonicalize(const FileCheckCommand &command, StringRef text) {
+  SmallVector<char, 0> storage;
+  return llvm::FileCheck(requestFor(command))
+      .CanonicalizeFile(*llvm::MemoryBuffer::getMemBuffer(text), storage)
+      .str();
+}
+
+FileCheckRun runFileCheck(const FileCheckCommand &command, const Text &checks,
+                          const Text &input) {
+  llvm::FileCheck fileCheck(requestFor(command));
   llvm::SourceMgr manager;
-  auto add = [&](StringRef text, StringRef name,
-                 llvm::SmallVectorImpl<char> &storage) {
-    StringRef canonical = fileCheck.CanonicalizeFile(
-        *llvm::MemoryBuffer::getMemBuffer(text), storage);
+  auto add = [&](const Text &text, StringRef name) {
     manager.AddNewSourceBuffer(
-        llvm::MemoryBuffer::getMemBuffer(canonical, name), {});
-    return canonical;
+        llvm::MemoryBuffer::getMemBuffer(text.str(), name), {});
+    return text.str();
   };
-  SmallVector<char, 0> checkStorage, inputStorage;
-  FileCheckJob::Reply result;
+  FileCheckRun run;
   if (!fileCheck.ValidateCheckPrefixes() ||
-      fileCheck.readCheckFile(manager, add(checks, "<stdin>", checkStorage))) {
-    result.results = {readMistake(checks)};
-  } else if (job.input.empty() && !job.command.has("allow-empty")) {
-    result.results = {
+      fileCheck.readCheckFile(manager, add(checks, "<stdin>"))) {
+    run.results = {readMistake(checks)};
+  } else if (input.size() == 0 && !command.has("allow-empty")) {
+    run.results = {
         {.kind = CheckResult::Kind::Invalid, .notes = {"its input is empty"}}};
   } else {
-    StringRef input = add(job.input, "input", inputStorage);
     std::vector<FileCheckDiag> entries;
     manager.setDiagHandler([](const llvm::SMDiagnostic &, void *) {});
-    result.passes = fileCheck.checkInput(manager, input, &entries);
-    result.results = collect(entries, manager, Text(input.str()));
+    run.hasStarted = true;
+    run.passes = fileCheck.checkInput(manager, add(input, "input"), &entries);
+    collect(entries, manager, input, run);
   }
-  reply(result);
-  return Error::success();
+  takeOutput();
+  return run;
 }
 
 } // namespace lens

@@ -1,12 +1,10 @@
 #include "server/worker/RunProgram.h"
 #include "lib/Log/Banner.h"
 #include "server/pool/MemoryFile.h"
-#include "server/worker/BuiltInOpt.h"
 #include "server/worker/Confinement.h"
 #include "server/worker/Replies.h"
 #include "server/worker/Sandbox.h"
 #include "server/worker/ScratchFolder.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -49,7 +47,7 @@ public:
   }
 
   bool isOpen() const { return ends[0] >= 0; }
-  int endForWriting() const { return ends[1]; }
+  std::string pathForWriting() const { return pathOfDescriptor(ends[1]); }
   void closeForWriting() { close(std::exchange(ends[1], -1)); }
   pollfd input() const { return {ends[0], POLLIN, 0}; }
 
@@ -166,19 +164,10 @@ private:
 Expected<llvm::sys::ProcessInfo> Program::start() {
   if (!input.isOpen() || !output.isOpen() || !errors.isOpen())
     return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  int outputEnd = output.endForWriting();
-  int errorsEnd = job.mergesErrors ? outputEnd : errors.endForWriting();
   SmallVector<StringRef> arguments = {job.program};
   llvm::append_range(arguments, job.arguments);
   if (job.wantsResult)
     arguments.append({"-o", resultPath});
-  if (job.program.empty()) {
-    int reading = open(input.path().c_str(), O_RDONLY | O_CLOEXEC);
-    llvm::scope_exit closeInput([&] { close(reading); });
-    return forkOpt(ArrayRef(arguments).drop_front(),
-                   {reading, outputEnd, errorsEnd});
-  }
-
   // After a crash, the tool would start a symbolizer, and be stopped for that.
   SmallVector<StringRef> environment;
   if (job.isConfined)
@@ -189,10 +178,13 @@ Expected<llvm::sys::ProcessInfo> Program::start() {
   bool hasFailed = false;
   llvm::sys::ProcessInfo process = llvm::sys::ExecuteNoWait(
       job.program, arguments, environment,
-      {input.path(), pathOfDescriptor(outputEnd), pathOfDescriptor(errorsEnd)},
+      {input.path(), output.pathForWriting(),
+       (job.mergesErrors ? output : errors).pathForWriting()},
       0, &cause, &hasFailed);
   if (hasFailed)
     return createStringError("cannot run " + job.program + ": " + cause);
+  output.closeForWriting();
+  errors.closeForWriting();
   return process;
 }
 
@@ -243,8 +235,6 @@ Error Program::run() {
   Expected<llvm::sys::ProcessInfo> process = start();
   if (!process)
     return process.takeError();
-  output.closeForWriting();
-  errors.closeForWriting();
   auto hasStreams = [&] { return output.isOpen() || errors.isOpen(); };
   llvm::sys::ProcessInfo ended;
   std::string signal;
@@ -272,7 +262,7 @@ Error Program::run() {
 
 bool Program::allows(const OutsideCall &call) {
   // A shell or an interpreter tries sockets and caches that it can do without.
-  if (!job.program.empty() && !tools.isTool(call.caller))
+  if (!tools.isTool(call.caller))
     return call.kind == OutsideCall::Kind::Start;
   refuse.set_value(Termination::refused(call.describe()));
   while (true)

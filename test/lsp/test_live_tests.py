@@ -1,5 +1,7 @@
 """A lit test runs as it is typed: verdicts, marks, FileCheck's variables, and writing checks."""
 
+import random
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -142,6 +144,46 @@ class Work(LiveTest):
             self.assertEqual(self.verdicts(buffer), ["Test fails: the check on line 5"])
             buffer.replace_each([("%both =", "%all ="), ("%both :", "%all :")])
             self.assertEqual(self.verdicts(buffer), ["Test passes"])
+
+    def test_after_any_edits_the_same_checks_fail_as_in_the_real_tools(self):
+        chunk = """\
+// CHECK: #[[$MAP:.*]] = affine_map<(d0) -> (d0 + N)>
+// CHECK-LABEL: func @fN(
+// CHECK-SAME: %[[X:.*]]: index
+// CHECK-NOT: arith.constant
+// CHECK-NEXT: %[[Y:.*]] = affine.apply #[[$MAP]](%[[X]])
+// CHECK-DAG: return %[[Y]]
+func.func @fN(%x: index) -> index {
+  %y = affine.apply affine_map<(d0) -> (d0 + N)>(%x)
+  return %y : index
+}
+"""
+        text = RUN + "// -----\n".join(re.sub(r"N(?=[()])", str(n), chunk) for n in range(1, 5))
+        swaps = [("+ 2", "+ 3"), ("@f2", "@f3"), ("return %y", "return %x"), ("[[Y]]", "[[X]]")]
+        swaps += [("$MAP:.*", "$MAP:m"), ("-SAME", "-NEXT"), ("-NOT: arith.constant", "-NOT: {")]
+        swaps += [("// CHECK-LABEL", "// NONE"), ("func.func", "\nfunc.func")]
+        dice = random.Random(1)
+        buffer = self.open(text)
+        for _ in range(60):
+            edited = text
+            for old, new in dice.sample(swaps, 2):
+                place = dice.choice(
+                    [found.start() for found in re.finditer(re.escape(old), edited)]
+                )
+                edited = edited[:place] + new + edited[place + len(old) :]
+            buffer.set_text(edited)
+            with tempfile.NamedTemporaryFile("w") as file:
+                Path(file.name).write_text(edited)
+                output = mlir_opt(edited, "--split-input-file", "--cse")
+                real = subprocess.run(
+                    [FILE_CHECK, file.name], input=output, capture_output=True, text=True
+                )
+            failed = {
+                int(line) - 1 for line in re.findall(rf"{file.name}:(\d+):\d+: error", real.stderr)
+            }
+            with self.subTest(edited):
+                self.assertEqual(self.verdicts(buffer) == ["Test passes"], not failed)
+                self.assertEqual(set(self.marks(buffer)) if failed else set(), failed)
 
     def test_a_test_that_hangs_delays_no_diagnostic_and_its_lens_is_refreshed(self):
         workspace = FULL_CAPABILITIES["workspace"] | {"codeLens": {"refreshSupport": True}}
