@@ -103,8 +103,8 @@ export class Relay implements vscode.Disposable {
       for (const [method, params] of this.waiting.splice(0)) this.tell(method, params);
       await subscribed;
     } catch (error) {
-      this.server.log.appendLine(`Cannot show ${this.state.uri}: ${messageOf(error)}`);
-      this.post({ kind: "lost" });
+      const isRunning = this.server.state === "running";
+      this.post({ kind: "lost", ...(isRunning && { reason: messageOf(error) }) });
     }
   }
 

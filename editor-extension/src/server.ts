@@ -85,7 +85,9 @@ export class Server implements vscode.Disposable {
   /** Gives the server a file, even if it is in no editor. */
   async open(uri: vscode.Uri): Promise<void> {
     // For an untitled buffer that VS Code has yet to restore, this would make an empty one.
-    if (uri.scheme !== "untitled") await vscode.workspace.openTextDocument(uri);
+    if (uri.scheme === "untitled") return;
+    if (!isServed(await vscode.workspace.openTextDocument(uri)))
+      throw new Error("Its language is not MLIR.");
   }
 
   /** The server keeps the file when VS Code drops it, as it does when the file's tab closes. */

@@ -114,13 +114,20 @@ Expected<Json> Viewer::editPipeline(const ShownTrace &shown, const Json &edit) {
 
 void Viewer::moveCursor(unsigned line, std::optional<std::string> view) {
   std::scoped_lock lock(mutex);
-  bool changesChunk = part.line ||
-                      ((view || part.chunk) &&
-                       part.chunk != chunkOfLine(state.status.chunks, line)) ||
-                      (view && state.isBusy);
-  state.cursor = {line, state.cursor.move + 1, std::move(view)};
-  if (!changesChunk)
+  state.cursor = {line, state.cursor.move + 1, view};
+  // While the user types, the last run's chunks are near enough.
+  ArrayRef<ChunkSummary> chunks = state.status.chunks;
+  bool areCurrent = input && state.status.file.get() == &input->text();
+  bool staysInChunk = part.chunk == chunkOfLine(chunks, line);
+  if (!part.line &&
+      (view ? staysInChunk && areCurrent : staysInChunk || !part.chunk))
     return publish();
+  if (!part.line && areCurrent && chunks.empty()) {
+    // The trace is the same, until the file gets a second chunk.
+    part.chunk = 0;
+    state.choices = choices();
+    return publishNewVersion();
+  }
   part.line = line;
   restart();
 }

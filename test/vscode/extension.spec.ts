@@ -72,7 +72,10 @@ test("a bound, a pass with its undo, and a panel that follows", async ({ launch,
   });
 
   await test.step("after a restart, the panel still follows", async () => {
-    await code.run("MLIR Lens: Restart server");
+    await code.restartServer();
+    await expect(code.panel.getByRole("tab", { selected: true })).toHaveText("Graph");
+    await code.panel.getByRole("tab", { name: "Diff" }).click();
+    await code.panel.getByRole("button", { name: "All lines" }).click();
     await code.text.getByText("17", { exact: true }).first().dblclick();
     await page.keyboard.type("23");
     await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("%c23");
@@ -143,6 +146,8 @@ test("bytecode, dump logs, settings and the official extension", async ({ launch
   await expect(code.picker).toContainText("build.log");
   await code.picker.locator("input[type=text]").fill(join(code.folder, "build.log"));
   await page.keyboard.press("Enter");
+  await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("cf.cond_br");
+  await code.reload();
   await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("cf.cond_br");
 });
 

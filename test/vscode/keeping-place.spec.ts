@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { test } from "./code-server";
 import type { Workbench } from "./workbench";
@@ -17,7 +19,7 @@ const TYPED = "symbol-dce,cse,convert-arith-to-llvm";
 async function choosePlace({ panel }: Workbench): Promise<void> {
   await panel.getByRole("textbox", { name: "Pipeline" }).fill(TYPED);
   await panel.getByRole("button", { name: "Run", exact: true }).click();
-  const step = panel.getByRole("option").filter({ hasText: "convert-arith-to-llvm" });
+  const step = panel.locator(".step", { hasText: "convert-arith-to-llvm" });
   await step.click({ position: { x: 50, y: 10 } });
   await panel.locator(".line", { hasText: "llvm.mul" }).last().locator(".gutter").click();
   await expect(panel.getByRole("heading", { name: "llvm.mul" })).toBeVisible();
@@ -26,7 +28,7 @@ async function choosePlace({ panel }: Workbench): Promise<void> {
 async function expectPlace(code: Workbench, file: string): Promise<void> {
   const { panel } = code;
   await expect(code.tab(`Lowering of ${file}`)).toHaveCount(1);
-  await expect(panel.getByRole("heading", { name: file })).toBeVisible();
+  await expect(panel.getByRole("heading", { level: 1 })).toHaveText(file);
   await expect(panel.getByRole("textbox", { name: "Pipeline" })).toHaveValue(TYPED);
   await expect(panel.getByRole("heading", { level: 2 })).toHaveText([
     "convert-arith-to-llvm",
@@ -39,7 +41,7 @@ test("a new buffer is typed, saved and renamed, and keeps its panel", async ({ l
   const code = await launch({ files: { "other.fir": TWICE } });
   await code.open("other.fir");
   await expect(code.status).toHaveAttribute("aria-label", /running/);
-  await code.run("Create: New Untitled Text File");
+  await code.run("File: New Untitled Text File");
   await code.run("Change Language Mode");
   await code.pick("MLIR");
 
@@ -60,7 +62,6 @@ test("a new buffer is typed, saved and renamed, and keeps its panel", async ({ l
     }
     await page.keyboard.press("Enter");
     await expect(page.locator(".statusbar")).toContainText("Ln 6,");
-    await page.keyboard.press("Backspace");
     await expect(code.text.locator(".view-line")).toHaveCount(7);
     await expect(page.locator(".squiggly-error")).toHaveCount(0);
   });
@@ -94,9 +95,9 @@ test("a new buffer is typed, saved and renamed, and keeps its panel", async ({ l
   await test.step("a restart, after which it still follows the text", async () => {
     await code.restartServer();
     await expectPlace(code, "renamed.mlir");
-    await code.token("arith.addf").dblclick();
+    await code.token("memref.store").click();
     await page.keyboard.press("Control+Shift+k");
-    await expect(code.panel.getByRole("region", { name: "Diff" })).not.toContainText("addf");
+    await expect(code.panel.locator(".step", { hasText: "cse" })).toContainText("−2");
   });
 });
 
@@ -123,4 +124,32 @@ test("a panel outlives its file's tab, and comes forward with it", async ({ laun
     await expect(pipeline).toHaveValue(/^--cse/);
     await expect(code.tab("Lowering of b.mlir")).toHaveCount(1);
   });
+});
+
+test("a panel follows the cursor's chunk and the file's folder", async ({ launch, page }) => {
+  const other = TWICE.replace(/^\/\/.*\n/gm, "").replace("arith.muli", "arith.xori");
+  const text = `${TWICE.replace("%s", "%s --split-input-file")}// -----\n${other}`;
+  const code = await launch({ files: { "old/a.mlir": text } });
+  const chunk = code.panel.getByRole("combobox", { name: "Chunk" });
+  async function expectOp(name: string, number: string): Promise<void> {
+    await expect(chunk).toHaveValue(number);
+    await expect(code.panel.getByRole("heading", { name })).toBeVisible();
+  }
+  await page.getByRole("treeitem", { name: "old", exact: true }).click();
+  await code.open("a.mlir");
+  await code.token("arith.muli").click();
+  await code.run("MLIR Lens: Show lowering");
+  await expectOp("arith.muli", "1");
+  await code.token("arith.xori").click();
+  await expectOp("arith.xori", "2");
+
+  await code.rename("old", "new");
+  await expect(page.locator(".breadcrumbs-control").first()).toContainText("new");
+  await code.reload();
+  await expectOp("arith.xori", "2");
+
+  await code.tab("a.mlir").click({ button: "middle" });
+  rmSync(join(code.folder, "new/a.mlir"));
+  await code.reload();
+  await expect(code.panel.getByText("Cannot open the file")).toBeVisible();
 });

@@ -12,7 +12,8 @@ import { TraceView } from "./steps/TraceView";
 export function App(): JSX.Element {
   const connection = useServer();
   const [state, setState] = useState<State | null>(null);
-  const [isLost, setLost] = useState(false);
+  const [loss, setLoss] = useState<{ reason: string | undefined } | null>(null);
+  const isLost = loss !== null;
   const cursor = usePendingCursor(state);
 
   useEffect(
@@ -21,13 +22,14 @@ export function App(): JSX.Element {
         onEvent(event) {
           if (event.event === "state") document.title = `${event.data.name} – MLIR Lens`;
           setState((current) => applyEvent(current, event));
-          setLost(false);
+          setLoss(null);
         },
-        onLost: () => setLost(true),
+        onLost: (reason) => setLoss({ reason }),
       }),
     [connection],
   );
 
+  if (loss?.reason) return <Placeholder title="Cannot open the file">{loss.reason}</Placeholder>;
   if (!state) {
     return isLost ? (
       <Placeholder title="Cannot reach the server">{connection.adviceWhenLost}</Placeholder>

@@ -8,8 +8,8 @@ export type Result<M extends Method> = Requests[M]["result"];
 
 export interface Listener {
   onEvent(event: ServerEvent): void;
-  /** The server cannot be reached. A later event means that it is back. */
-  onLost(): void;
+  /** The server cannot be reached, or for a `reason` the file. A later event means that it is back. */
+  onLost(reason?: string): void;
 }
 
 /** The page's only way to the server, bound to one document. */

@@ -13,6 +13,6 @@ export type PageMessage =
 export type EditorMessage =
   | { kind: "start"; panel: string; address: string }
   | { kind: "event"; event: ServerEvent }
-  | { kind: "lost" }
+  | { kind: "lost"; reason?: string }
   | { kind: "result"; id: number; result: unknown }
   | { kind: "error"; id: number; message: string };

@@ -35,7 +35,7 @@ export function connectThroughEditor(): Connection {
         for (const listener of listeners) listener.onEvent(message.event);
         break;
       case "lost":
-        for (const listener of listeners) listener.onLost();
+        for (const listener of listeners) listener.onLost(message.reason);
         break;
       case "result":
         pending.get(message.id)?.resolve(message.result);

@@ -74,7 +74,7 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
         <div class="op-columns">
           <History history={history} fileName={fileName} showSource={showSource} />
           {!capabilities.hasPatterns ? (
-            <NoPatterns />
+            capabilities.isParsed && <NoPatterns />
           ) : (
             <Patterns
               op={answer.isCurrent ? selection : null}

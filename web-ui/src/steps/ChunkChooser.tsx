@@ -13,7 +13,7 @@ export function ChunkChooser({ state: { chunks, chunk } }: { state: State }): JS
   // The editor's cursor changes the chunk too.
   const shown = useRef(chunk);
   useLayoutEffect(() => {
-    if (chunk !== null && chunk !== shown.current) navigate({ op: null, function: "" }, true);
+    if (chunk !== shown.current) navigate({ op: null, function: "" }, true);
     shown.current = chunk;
   });
 

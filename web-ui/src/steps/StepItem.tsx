@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { countOf, formatCount, formatDuration } from "../format";
 import { IconButton } from "../Icon";
 import type { OpCounts } from "../protocol";
-import { depthOf, hasIR, isPartlyKnown, type ListedStep } from "./listedSteps";
+import { depthOf, hasIR, isPartlyKnown, messagesOf, type ListedStep } from "./listedSteps";
 
 interface StepItemProps {
   id: string;
@@ -28,6 +28,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
   const hasOutput =
     record !== null &&
     (record.output !== "" || record.problems.length > Number(record.isPartlyKnown));
+  const messages = messagesOf(step);
   const [isDropTarget, setDropTarget] = useState(false);
   const [isHovered, setHovered] = useState(false);
   return (
@@ -68,10 +69,10 @@ export function StepItem(props: StepItemProps): JSX.Element {
         {isPinned && <span class="badge pinned">base</span>}
         <Outcome {...props} />
         {status === "changed" && isPartlyKnown(step) && <span class="badge">partly known</span>}
-        {record?.failedChunks ? (
+        {messages?.failedChunks ? (
           <span
-            class={record.failedAsExpected ? "badge" : "badge error"}
-          >{`${countOf(record.failedChunks.length, "chunk")} failed`}</span>
+            class={messages.failedAsExpected ? "badge" : "badge error"}
+          >{`${countOf(messages.failedChunks.length, "chunk")} failed`}</span>
         ) : (
           hasIR(step) && hasOutput && <span class="badge">output</span>
         )}

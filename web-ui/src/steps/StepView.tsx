@@ -16,7 +16,7 @@ import { Failure, Messages } from "./Failure";
 import { FunctionFilter } from "./FunctionFilter";
 import { useViewState } from "./viewState";
 import { SearchBox } from "./SearchBox";
-import { hasFailed, hasMessages, isPending, labelOf, type ListedStep } from "./listedSteps";
+import { hasFailed, isPending, labelOf, messagesOf, type ListedStep } from "./listedSteps";
 
 export function StepView({ tool, isLost }: { tool: string; isLost: boolean }): JSX.Element {
   const server = useServer();
@@ -39,6 +39,7 @@ export function StepView({ tool, isLost }: { tool: string; isLost: boolean }): J
   shownKey.current = hasView ? chosen.key : null;
 
   const { record } = chosen;
+  const messages = messagesOf(chosen);
   return (
     <>
       <header>
@@ -56,13 +57,15 @@ export function StepView({ tool, isLost }: { tool: string; isLost: boolean }): J
         </div>
       </header>
       {record && hasFailed(chosen) && <Failure step={chosen} record={record} tool={tool} />}
-      {record && !hasFailed(chosen) && hasMessages(chosen) && (
+      {messages && !hasFailed(chosen) && (
         <details class="step-messages" open>
           <summary>
-            {record.isPartlyKnown ? "What the log does not show" : `Output${tool && ` of ${tool}`}`}
+            {messages.isPartlyKnown
+              ? "What the log does not show"
+              : `Output${tool && ` of ${tool}`}`}
           </summary>
-          <FailedChunks record={record} />
-          <Messages record={record} />
+          <FailedChunks record={messages} />
+          <Messages record={messages} />
         </details>
       )}
       {!hasView ? (

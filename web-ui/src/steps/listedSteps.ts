@@ -123,15 +123,16 @@ export function isPending({ status }: ListedStep): boolean {
   return status === "running" || status === "waiting";
 }
 
-export function hasMessages({ record }: ListedStep): boolean {
-  return (
-    record !== null &&
-    (record.output !== "" || record.problems.length > 0 || "failedChunks" in record)
-  );
+/** The step's record, if it has messages. The input has those of the chunks that do not parse. */
+export function messagesOf({ record, status, trace }: ListedStep): Step | null {
+  const [input] = trace.steps;
+  if (status === "input") return input?.failedChunks ? input : null;
+  if (!record) return null;
+  return record.output !== "" || record.problems.length > 0 || record.failedChunks ? record : null;
 }
 
 /** The arrow keys skip the other steps. */
 export function hasSomethingToShow(step: ListedStep): boolean {
-  if (step.status === "unchanged") return hasMessages(step);
+  if (step.status === "unchanged") return messagesOf(step) !== null;
   return step.status !== "skipped" && step.status !== "off";
 }

@@ -103,9 +103,11 @@ function viewStateOf(
       : null;
 
   const select: ViewState["select"] = ({ step, line }, target) => {
+    const { key } = target === undefined ? chosen : stepNumbered(steps, target);
     navigate({
       op: { stepKey: stepNumbered(steps, step).key, line, mark: "" },
-      step: (target === undefined ? chosen : stepNumbered(steps, target)).key,
+      // Text that does not parse has only its input, which must not replace the user's step.
+      ...(capabilities.isParsed && { step: key }),
     });
     page.reveal();
   };
