@@ -32,3 +32,12 @@ export function linkToSettings(diagnostic: vscode.Diagnostic): void {
   const target = vscode.Uri.from({ scheme: "command", path: COMMAND, query });
   diagnostic.code = { value: OPEN_SETTINGS, target };
 }
+
+/** A lens with advice is a verdict, which has no command of its own. */
+export function linkLensToSettings({ command }: vscode.CodeLens): void {
+  if (!command) return;
+  const { text, settings } = inTermsOfSettings(command.title);
+  command.title = text;
+  if (settings.length > 0)
+    Object.assign(command, { command: COMMAND, arguments: [queryFor(settings)] });
+}

@@ -13,7 +13,7 @@ import {
   type ShowMessageParams,
 } from "vscode-languageclient/node";
 import type { ServerEvent } from "../../web-ui/src/protocol";
-import { linkToSettings, showMessage } from "./advice";
+import { linkLensToSettings, linkToSettings, showMessage } from "./advice";
 import { canStart } from "./probe";
 import { configuredLaunch, wantsInlayHints } from "./settings";
 
@@ -191,6 +191,11 @@ export class Server implements vscode.Disposable {
         handleDiagnostics: (uri, diagnostics, show) => {
           diagnostics.forEach(linkToSettings);
           show(uri, diagnostics);
+        },
+        provideCodeLenses: async (document, token, ask) => {
+          const lenses = await ask(document, token);
+          lenses?.forEach(linkLensToSettings);
+          return lenses;
         },
         window: {
           showDocument: async (params, show) =>

@@ -1,5 +1,5 @@
 import { execFileSync, execSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { example, ROOT } from "../browser/fixtures";
@@ -97,8 +97,7 @@ test("a bound, a pass with its undo, and a panel that follows", async ({ launch,
   await expect(answer).toContainText("No pattern was tried on it by canonicalize");
 
   await expect(code.text).toContainText("[0, 22]");
-  mkdirSync(join(code.folder, ".vscode"));
-  writeFileSync(join(code.folder, ".vscode/settings.json"), '{"mlirLens.inlayHints": false}');
+  code.configure({ "mlirLens.inlayHints": false });
   await expect(code.text).not.toContainText("[0, 22]");
 });
 
@@ -124,11 +123,7 @@ test("bytecode, dump logs, settings and the official extension", async ({ launch
   await code.run("View: Close All Editors");
   await code.open("weight.ttir");
   const plugin = join(ROOT, "build/test/tally/libTallyPlugin.so");
-  mkdirSync(join(code.folder, ".vscode"));
-  writeFileSync(
-    join(code.folder, ".vscode/settings.json"),
-    JSON.stringify({ "mlirLens.dialectPlugins": plugin }),
-  );
+  code.configure({ "mlirLens.dialectPlugins": plugin });
   await code.expectHover("%sum", "[0, 64]");
 
   await code.open("cut.mlirbc");
@@ -153,7 +148,10 @@ test("bytecode, dump logs, settings and the official extension", async ({ launch
 
 test("advice leads to the settings, and a tool is named", async ({ launch, page }) => {
   const code = await launch({
-    files: { "weight.mlir": await example("tally/example.mlir") },
+    files: {
+      "weight.mlir": await example("tally/example.mlir"),
+      "test.mlir": "// RUN: mlir-opt %s --test-absent\n",
+    },
     settings: { "mlirLens.passPlugins": ["/no/such.so"] },
   });
   const settings = page.locator(".settings-editor .setting-item-label");
@@ -166,6 +164,12 @@ test("advice leads to the settings, and a tool is named", async ({ launch, page 
   await code.notices.getByRole("button", { name: "Open settings" }).click();
   await expectSettings(["Pass Plugins"]);
 
+  await code.open("test.mlir");
+  await expect(code.lens("set mlirLens.opt to")).toBeVisible();
+  await code.lens("set mlirLens.opt to").click({ position: { x: 10, y: 5 } });
+  await expectSettings(["Opt"]);
+  await code.run("View: Close Editor");
+
   await code.expectHover("tally.count", "set mlirLens.opt to your own tool");
   await page.locator(".monaco-hover:visible").getByText("Open settings").click();
   await expectSettings(["Dialect Plugins", "Opt"]);
@@ -175,11 +179,7 @@ test("advice leads to the settings, and a tool is named", async ({ launch, page 
   await code.panel.getByRole("alert").getByRole("button", { name: "Open settings" }).click();
   await expectSettings(["Dialect Plugins", "Opt"]);
 
-  mkdirSync(join(code.folder, ".vscode"));
-  writeFileSync(
-    join(code.folder, ".vscode/settings.json"),
-    JSON.stringify({ "mlirLens.opt": join(ROOT, "build/test/tally/tally-opt") }),
-  );
+  code.configure({ "mlirLens.opt": join(ROOT, "build/test/tally/tally-opt") });
   await expect(code.panel.getByRole("alert")).toHaveCount(0);
   await code.token("tally.count").dblclick();
   await page.keyboard.type("oops");

@@ -37,7 +37,7 @@ async function expectPlace(code: Workbench, file: string): Promise<void> {
   await expect(panel.getByRole("alert")).toHaveCount(0);
 }
 
-test("a new buffer is typed, saved and renamed, and keeps its panel", async ({ launch, page }) => {
+test("a new test is typed, mended and renamed, and keeps its panel", async ({ launch, page }) => {
   const code = await launch({ files: { "other.fir": TWICE } });
   await code.open("other.fir");
   await expect(code.status).toHaveAttribute("aria-label", /running/);
@@ -63,6 +63,18 @@ test("a new buffer is typed, saved and renamed, and keeps its panel", async ({ l
     await page.keyboard.press("Enter");
     await expect(page.locator(".statusbar")).toContainText("Ln 6,");
     await expect(code.text.locator(".view-line")).toHaveCount(7);
+    await expect(page.locator(".squiggly-error")).toHaveCount(0);
+  });
+
+  await test.step("a failing CHECK is marked, until it is mended", async () => {
+    await page.keyboard.press("Control+End");
+    await page.keyboard.type("\n// RUN: mlir-opt %s --cse | FileCheck %s\n// CHECK: arith.addi");
+    await expect(code.lens("Test fails")).toBeVisible();
+    await code.expectHover("CHECK:", "FileCheck");
+    await expect(page.locator(".squiggly-error")).toHaveCount(1);
+    await page.keyboard.press("Control+Backspace");
+    await page.keyboard.type("muli");
+    await expect(code.lens("Test passes")).toBeVisible();
     await expect(page.locator(".squiggly-error")).toHaveCount(0);
   });
 
@@ -98,20 +110,29 @@ test("a new buffer is typed, saved and renamed, and keeps its panel", async ({ l
     await code.token("memref.store").click();
     await page.keyboard.press("Control+Shift+k");
     await expect(code.panel.locator(".step", { hasText: "cse" })).toContainText("−2");
+    await expect(code.lens("Test fails")).toBeVisible();
+  });
+
+  await test.step("a setting turns the test off", async () => {
+    code.configure({ "mlirLens.liveTests": false });
+    await expect(code.lens("Test fails")).toHaveCount(0);
+    await expect(code.lens("Show lowering")).toBeVisible();
+    await expect(code.lens("Test")).toHaveCount(0);
+    await expect(page.locator(".squiggly-error")).toHaveCount(0);
   });
 });
 
 test("a panel outlives its file's tab, and comes forward with it", async ({ launch, page }) => {
   const code = await launch({ files: { "a.mlir": TWICE, "b.mlir": TWICE } });
   await code.preview("a.mlir");
-  await page.locator(".codelens-decoration a", { hasText: "Show lowering" }).first().click();
+  await code.lens("Show lowering").first().click();
   await choosePlace(code);
   await code.tab("a.mlir").click();
   await code.preview("b.mlir");
   await expect(code.tab("a.mlir")).toHaveCount(0);
   await expectPlace(code, "a.mlir");
 
-  await page.locator(".codelens-decoration a", { hasText: "Show lowering" }).last().click();
+  await code.lens("Show lowering").last().click();
   const pipeline = code.panel.getByRole("textbox", { name: "Pipeline" });
   await expect(pipeline).toHaveValue(/^--cse/);
   await code.preview("a.mlir");

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
 
 /** The parts of VS Code, and what a user does with them. */
@@ -41,6 +43,12 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Replaces the workspace's settings. */
+  configure(settings: Record<string, unknown>): void {
+    mkdirSync(join(this.folder, ".vscode"), { recursive: true });
+    writeFileSync(join(this.folder, ".vscode/settings.json"), JSON.stringify(settings));
+  }
+
   async reload(): Promise<void> {
     const loaded = this.page.waitForEvent("load");
     await this.run("Developer: Reload Window");
@@ -58,6 +66,10 @@ export class Workbench {
     await this.run("MLIR Lens: Restart server");
     await hasStopped;
     await expect(this.status).toHaveAttribute("aria-label", /running/);
+  }
+
+  lens(text: string): Locator {
+    return this.page.locator(".codelens-decoration > *", { hasText: text });
   }
 
   tab(title: string): Locator {
