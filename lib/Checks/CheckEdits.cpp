@@ -4,100 +4,30 @@
 
 namespace lens {
 
-static bool isAboutAlias(const CheckLine &check) {
-  return check.suffix != "SAME" && check.pattern.contains(" = ") &&
-         (check.pattern.starts_with("#") || check.pattern.starts_with("!"));
-}
-
-static bool startsFunction(const CheckLine &check) {
-  return check.suffix == "LABEL" ||
-         (check.suffix.empty() && check.pattern.contains("func") &&
-          check.pattern.contains('@') && !check.pattern.contains("call") &&
-          !check.pattern.contains("launch"));
-}
-
-static bool mentions(StringRef pattern, StringRef symbol) {
-  auto continuesName = [](StringRef c) {
-    return !c.empty() && (llvm::isAlnum(c[0]) || c[0] == '_' || c[0] == '.');
-  };
-  for (size_t at = pattern.find(symbol); at != StringRef::npos;
-       at = pattern.find(symbol, at + 1))
-    if (!continuesName(pattern.take_front(at).take_back()) &&
-        !continuesName(pattern.substr(at + symbol.size())))
-      return true;
-  return false;
-}
-
-static ArrayRef<CheckLine> within(ArrayRef<CheckLine> checks, Range range) {
-  return checks
-      .drop_until([&](const CheckLine &check) {
-        return check.range.begin >= range.begin;
-      })
-      .take_while([&](const CheckLine &check) {
-        return check.range.begin < range.end;
-      });
-}
-
-std::vector<CheckLine> checksOfFunction(const Listing &file, Id function,
-                                        ArrayRef<CheckLine> checks) {
-  const OpSyntax &op = file.ops[function];
-  const Chunk &chunk = file.chunks[file.chunkAt(op.range.begin)];
-  ArrayRef<CheckLine> own =
-      within(checks, chunk.range).drop_until([&](const CheckLine &check) {
-        return startsFunction(check) &&
-               mentions(check.pattern, file.symbolOf(function));
-      });
-  size_t labels = 1;
-  if (own.empty()) {
-    Range around{chunk.range.begin, op.range.end};
-    for (Id other : llvm::seq(chunk.firstOp, function))
-      if (file.ops[other].kind == OpKind::Function)
-        around.begin = file.ops[other].range.end;
-    own = within(checks, around);
-    labels = 0;
-    // Those above may go on from the label of another function.
-    if (llvm::any_of(within(checks, {chunk.range.begin, op.range.begin}),
-                     startsFunction))
-      own = within(own, op.range);
-  }
-  own = own.take_front(
-      labels + own.drop_front(labels).take_until(startsFunction).size());
-
-  // Those in the next function are its own, even if it has no label.
-  Offset end = chunk.range.end;
-  for (Id other : llvm::reverse(llvm::seq(op.nestedEnd, chunk.endOp)))
-    if (file.ops[other].kind == OpKind::Function)
-      end = file.ops[other].range.begin;
-  std::vector<CheckLine> found = within(own, {0, end}).vec();
-  std::erase_if(found, isAboutAlias);
-  return found;
-}
-
 namespace {
 
 class CheckWriter {
 public:
-  CheckWriter(const PrintedFunction &printed, Id function,
-              ArrayRef<CheckLine> checks, StringRef prefix)
-      : printed(printed), output(printed.output), text(printed.file.text),
-        function(printed.file.ops[function].range), prefix(prefix),
-        checks(checks),
-        inChunk(within(
-            checks,
-            printed.file.chunks[printed.file.chunkAt(this->function.begin)]
-                .range)) {
-    for (const CheckLine &check :
-         checksOfFunction(printed.file, function, checks))
+  explicit CheckWriter(const CheckRequest &request)
+      : request(request), printed(request.printed), output(printed.output),
+        text(printed.file.text),
+        function(printed.file.ops[printed.sources.front()].range),
+        prefix(request.prefix),
+        inChunk(checksIn(
+            request.checks,
+            printed.file.chunks[printed.file.chunkAt(function.begin)].range)) {
+    for (const CheckLine &check : request.own)
       if (check.prefix == prefix)
         removed.insert(check.line);
     removeUnusedAliases();
   }
 
-  std::vector<TextEdit> write(bool capturesAliases);
+  std::vector<TextEdit> write();
 
 private:
   void removeUnusedAliases();
   std::string captureAliases();
+  std::string spellHeading(PatternSpeller &speller) const;
   std::string spellFunction();
   std::string directive(StringRef suffix, size_t depth,
                         StringRef pattern) const;
@@ -105,12 +35,12 @@ private:
   Offset placeForChecks() const;
   TextEdit removal(const CheckLine &check) const;
 
+  const CheckRequest &request;
   const PrintedFunction &printed;
   const Listing &output;
   const Text &text;
   Range function;
   StringRef prefix;
-  ArrayRef<CheckLine> checks;
   ArrayRef<CheckLine> inChunk;
   std::set<unsigned> removed;
   llvm::StringSet<> taken;
@@ -122,7 +52,7 @@ private:
 /// Those that only the removed lines have used.
 void CheckWriter::removeUnusedAliases() {
   std::set<Range> freed, needed;
-  for (const CheckLine &check : checks)
+  for (const CheckLine &check : request.checks)
     for (const CheckVariable &variable : check.variables)
       if (variable.definition && variable.definition != variable.range)
         (removed.contains(check.line) ? freed : needed)
@@ -141,9 +71,10 @@ void CheckWriter::removeUnusedAliases() {
 
 std::string CheckWriter::directive(StringRef suffix, size_t depth,
                                    StringRef pattern) const {
-  std::string label = formatv("// {0}-{1}:", prefix, suffix);
+  std::string label =
+      formatv("// {0}{1}{2}:", prefix, suffix.empty() ? "" : "-", suffix);
   if (!pattern.empty())
-    label.append(StringRef("LABEL").size() + 1 - suffix.size() + depth, ' ');
+    label.resize(formatv("// {0}-LABEL: ", prefix).str().size() + depth, ' ');
   return (text.indentationAt(function.begin) + label + pattern +
           text.lineEnding())
       .str();
@@ -191,6 +122,31 @@ std::string CheckWriter::captureAliases() {
   return lines;
 }
 
+std::string CheckWriter::spellHeading(PatternSpeller &speller) const {
+  Range heading =
+      codeOn(output.text.lineOf(output.ops[printed.op].range.begin));
+  if (request.command.has("match-full-lines"))
+    return directive("", 0, speller.spell(heading));
+
+  // A label may have no variable, so each argument gets a line of its own.
+  SmallVector<Offset> cuts;
+  for (Id id : output.namesIn(heading))
+    if (output.names[id].kind == NameKind::Value)
+      cuts.push_back(output.names[id].range.begin);
+  cuts.push_back(heading.end);
+  std::string lines;
+  // Several prefixes may share one.
+  if (request.own.empty() || !isHeading(request.own.front()) ||
+      request.own.front().prefix == prefix)
+    lines =
+        directive("LABEL", 0,
+                  PatternSpeller(output).spell({heading.begin, cuts.front()}));
+  for (auto [begin, end] : llvm::zip(cuts, llvm::drop_begin(cuts)))
+    lines += directive("SAME", 4,
+                       StringRef(speller.spell({begin, end}, "[^:]*")).rtrim());
+  return lines;
+}
+
 std::string CheckWriter::spellFunction() {
   Range whole = output.ops[printed.op].range;
   unsigned first = output.text.lineOf(whole.begin);
@@ -199,19 +155,7 @@ std::string CheckWriter::spellFunction() {
   PatternSpeller speller(output, captures,
                          {llvm::from_range, llvm::make_first_range(aliases)});
 
-  // A label may have no variable, so each argument gets a line of its own.
-  Range header = codeOn(first);
-  SmallVector<Offset> cuts;
-  for (Id id : output.namesIn(header))
-    if (output.names[id].kind == NameKind::Value)
-      cuts.push_back(output.names[id].range.begin);
-  cuts.push_back(header.end);
-  std::string lines = directive(
-      "LABEL", 0, PatternSpeller(output).spell({header.begin, cuts.front()}));
-  for (auto [begin, end] : llvm::zip(cuts, llvm::drop_begin(cuts)))
-    lines += directive("SAME", 4,
-                       StringRef(speller.spell({begin, end}, "[^:]*")).rtrim());
-
+  std::string lines = spellHeading(speller);
   size_t margin = output.text.indentationAt(whole.begin).size();
   for (unsigned line = first + 1; line <= output.text.lineOf(whole.end);
        ++line) {
@@ -230,32 +174,40 @@ std::string CheckWriter::spellFunction() {
 }
 
 Offset CheckWriter::placeForChecks() const {
+  const CheckLine *first =
+      std::ranges::find(request.own, prefix, &CheckLine::prefix);
+  bool sharesHeading = !request.own.empty() && first != request.own.begin();
+  if (first == request.own.end() && sharesHeading &&
+      request.own.back().line + 1 < text.lineCount())
+    return text.line(request.own.back().line + 1).begin;
+  if (first != request.own.end() &&
+      (sharesHeading || !function.contains(first->range.begin)))
+    return text.visibleLine(first->line).begin;
+
   unsigned line = text.lineOf(function.begin);
   // An `expected-*` comment must stay next to its op.
   while (line > 0 && text[text.line(line - 1)].contains("expected-") &&
          text[text.visibleLine(line - 1)].ltrim().starts_with("//"))
     --line;
-  for (const CheckLine &check : inChunk)
-    if (removed.contains(check.line) && !isAboutAlias(check))
-      line = std::min(line, check.line);
   return text.visibleLine(line).begin;
 }
 
 TextEdit CheckWriter::removal(const CheckLine &check) const {
   Range line = text.visibleLine(check.line);
-  StringRef before = text[{line.begin, check.range.begin}];
-  StringRef code = before.take_front(before.rfind("//")).rtrim();
-  if (!code.empty())
-    return {{text.rangeOf(code).end, line.end}, ""};
+  StringRef kept = text[{line.begin, check.range.begin}].rtrim();
+  if (kept.ends_with("//"))
+    kept = kept.rtrim('/').rtrim();
+  if (!kept.empty())
+    return {{text.rangeOf(kept).end, line.end}, ""};
   bool isLast = check.line + 1 == text.lineCount();
   return {{line.begin, isLast ? line.end : text.line(check.line + 1).begin},
           ""};
 }
 
-std::vector<TextEdit> CheckWriter::write(bool capturesAliases) {
+std::vector<TextEdit> CheckWriter::write() {
   Offset place = placeForChecks();
   std::vector<TextEdit> edits;
-  if (std::string lines = capturesAliases ? captureAliases() : "";
+  if (std::string lines = request.capturesAliases ? captureAliases() : "";
       !lines.empty()) {
     Offset top = inChunk.empty()
                      ? place
@@ -270,10 +222,8 @@ std::vector<TextEdit> CheckWriter::write(bool capturesAliases) {
   return edits;
 }
 
-std::vector<TextEdit> writeChecks(const PrintedFunction &printed, Id function,
-                                  ArrayRef<CheckLine> checks, StringRef prefix,
-                                  bool capturesAliases) {
-  return CheckWriter(printed, function, checks, prefix).write(capturesAliases);
+std::vector<TextEdit> writeChecks(const CheckRequest &request) {
+  return CheckWriter(request).write();
 }
 
 } // namespace lens

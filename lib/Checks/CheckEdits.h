@@ -3,22 +3,24 @@
 #ifndef LENS_CHECKS_CHECKEDITS_H
 #define LENS_CHECKS_CHECKEDITS_H
 
-#include "lib/Checks/CheckLines.h"
-#include "lib/Checks/CheckPatterns.h"
+#include "lib/Checks/FunctionChecks.h"
 
 namespace lens {
 
-/// Those of `checks` that are about a function of the file: from the one that
-/// names it to the next such, or else those above and in it.
-std::vector<CheckLine> checksOfFunction(const Listing &file, Id function,
-                                        ArrayRef<CheckLine> checks);
+struct CheckRequest {
+  const PrintedFunction &printed;
+  const FileCheckCommand &command;
+  /// All that the command reads, and those of them that are about the function.
+  ArrayRef<CheckLine> checks;
+  ArrayRef<CheckLine> own;
+  /// That of the new checks, and of those that they replace.
+  StringRef prefix;
+  /// Has the function's aliases checked too, before the first check of its
+  /// chunk.
+  bool capturesAliases = true;
+};
 
-/// `checks` are all that the FileCheck command reads, and only those with
-/// `prefix` are replaced. With `capturesAliases`, the aliases that the function
-/// uses are checked too, before the first directive of its chunk.
-std::vector<TextEdit> writeChecks(const PrintedFunction &printed, Id function,
-                                  ArrayRef<CheckLine> checks, StringRef prefix,
-                                  bool capturesAliases);
+std::vector<TextEdit> writeChecks(const CheckRequest &request);
 
 } // namespace lens
 

@@ -144,10 +144,10 @@ std::vector<CheckLine> findCheckLines(const Text &file,
   return checks;
 }
 
-std::vector<FileCheckCommand> findFileCheckCommands(const Text &file,
-                                                    StringRef path) {
+std::vector<FileCheckCommand>
+findFileCheckCommands(const Text &file, StringRef path, bool hasFeatures) {
   std::vector<FileCheckCommand> commands;
-  LitScript script = readLitScript(file, path);
+  LitScript script = readLitScript(file, path, hasFeatures);
   for (const ScriptLine &line : script.lines)
     for (const Command &command :
          llvm::make_filter_range(line.commands, isFileCheck))
@@ -157,33 +157,45 @@ std::vector<FileCheckCommand> findFileCheckCommands(const Text &file,
   return commands;
 }
 
+/// Those in both branches of an `%if`. A file without any may be about to get
+/// one.
+static std::vector<FileCheckCommand> findAllCommands(const Text &file,
+                                                     StringRef path) {
+  std::vector<FileCheckCommand> commands = findFileCheckCommands(file, path);
+  if (file.str().contains("%if "))
+    llvm::append_range(commands,
+                       findFileCheckCommands(file, path, /*hasFeatures=*/true));
+  if (commands.empty())
+    commands.push_back(
+        llvm::cantFail(readFileCheckCommand({.words = {{"FileCheck"}}})));
+  return commands;
+}
+
 static std::vector<CheckVariable>
 findVariables(const Text &file, ArrayRef<FileCheckCommand> commands) {
-  // A file without a RUN line may be about to get one.
-  FileCheckCommand plain =
-      llvm::cantFail(readFileCheckCommand({.words = {{"FileCheck"}}}));
   std::vector<CheckVariable> all;
-  for (const FileCheckCommand &command :
-       commands.empty() ? ArrayRef(plain) : commands)
+  for (const FileCheckCommand &command : commands)
     for (const CheckLine &check : findCheckLines(file, command))
       llvm::append_range(all, check.variables);
   return all;
 }
 
-std::vector<CheckVariable> findOccurrences(const Text &file,
-                                           ArrayRef<FileCheckCommand> commands,
+std::vector<CheckVariable> findOccurrences(const Text &file, StringRef path,
                                            Offset cursor) {
-  std::vector<CheckVariable> all = findVariables(file, commands);
+  std::vector<CheckVariable> all =
+      findVariables(file, findAllCommands(file, path));
   // A use that two commands share may have a definition for each.
   std::map<Range, CheckVariable> found;
-  for (size_t count = 1; std::exchange(count, found.size()) != found.size();)
+  for (bool hasGrown = true; std::exchange(hasGrown, false);)
     for (const CheckVariable &variable : all) {
+      std::optional<Range> definition = variable.definition;
       if (!variable.range.touches(cursor) && !found.contains(variable.range) &&
-          !(variable.definition && found.contains(*variable.definition)))
+          !(definition && found.contains(*definition)))
         continue;
-      found.try_emplace(variable.range, variable);
-      if (std::optional<Range> definition = variable.definition)
-        found.try_emplace(*definition, *definition, definition);
+      hasGrown |= found.try_emplace(variable.range, variable).second;
+      if (definition)
+        hasGrown |=
+            found.try_emplace(*definition, *definition, definition).second;
     }
   auto variables = llvm::make_second_range(found);
   return {variables.begin(), variables.end()};
@@ -200,16 +212,19 @@ static std::vector<size_t> bindingsOf(ArrayRef<CheckVariable> variables) {
   return bindings;
 }
 
-Expected<std::vector<TextEdit>>
-renameVariable(const Text &file, ArrayRef<FileCheckCommand> commands,
-               Offset cursor, StringRef name) {
+Expected<std::vector<TextEdit>> renameVariable(const Text &file, StringRef path,
+                                               Offset cursor, StringRef name) {
   if (StringRef bare = name.ltrim('$');
       bare.empty() || nameAtStart(name) != name || llvm::isDigit(bare[0]))
     return createStringError("'" + name +
                              "' is not a name for a variable of FileCheck");
+  std::vector<FileCheckCommand> commands = findAllCommands(file, path);
   std::vector<TextEdit> edits;
-  for (const CheckVariable &variable :
-       findOccurrences(file, commands, cursor)) {
+  for (const CheckVariable &variable : findOccurrences(file, path, cursor)) {
+    for (const FileCheckCommand &command : commands)
+      for (StringRef pattern : command.implicitNots)
+        if (pattern.contains("[[" + file[variable.range].str() + "]]"))
+          return createStringError("this variable is used in a RUN line");
     if (!variable.definition && !variable.isUndefined)
       return createStringError("this variable is defined in a RUN line");
     edits.push_back({variable.range, name.str()});

@@ -36,19 +36,18 @@ std::vector<CheckLine> findCheckLines(const Text &file,
 
 /// The FileCheck commands in the RUN lines of a file that read it.
 std::vector<FileCheckCommand> findFileCheckCommands(const Text &file,
-                                                    StringRef path);
+                                                    StringRef path,
+                                                    bool hasFeatures = false);
 
-/// The occurrences of the variable at `cursor` under any of the commands, in
+/// The occurrences of the variable at `cursor` under any of those commands, in
 /// order. Empty if there is no variable.
-std::vector<CheckVariable> findOccurrences(const Text &file,
-                                           ArrayRef<FileCheckCommand> commands,
+std::vector<CheckVariable> findOccurrences(const Text &file, StringRef path,
                                            Offset cursor);
 
 /// Gives all of them a new name. Fails if that is none, or would change what
 /// any variable refers to.
-Expected<std::vector<TextEdit>>
-renameVariable(const Text &file, ArrayRef<FileCheckCommand> commands,
-               Offset cursor, StringRef name);
+Expected<std::vector<TextEdit>> renameVariable(const Text &file, StringRef path,
+                                               Offset cursor, StringRef name);
 
 } // namespace lens
 

@@ -24,7 +24,8 @@ Expected<FileCheckCommand> readFileCheckCommand(const Command &command) {
   for (ArrayRef<Word> words = command.arguments(); !words.empty();) {
     StringRef word = words.consume_front().text;
     if (!word.starts_with("-")) {
-      read.checkFile = word;
+      if (!std::exchange(read.checkFile, word).empty())
+        return createStringError("FileCheck takes only one file of checks");
       continue;
     }
     auto [name, value] = word.ltrim('-').split('=');
@@ -53,7 +54,8 @@ Expected<FileCheckCommand> readFileCheckCommand(const Command &command) {
     else if (!name.starts_with("dump-input"))
       return createStringError("FileCheck's --" + name + " is not known here");
   }
-  if (read.prefixes.empty())
+  read.hasDefaultPrefix = read.prefixes.empty();
+  if (read.hasDefaultPrefix)
     read.prefixes = {"CHECK"};
   if (read.commentPrefixes.empty())
     read.commentPrefixes = {"COM", "RUN"};

@@ -20,6 +20,7 @@ struct FileCheckCommand {
   std::vector<std::string> definitions;
   /// The flags without a value that are on, such as `strict-whitespace`.
   std::set<std::string> switches;
+  bool hasDefaultPrefix = true;
 
   bool has(const std::string &name) const { return switches.contains(name); }
 };

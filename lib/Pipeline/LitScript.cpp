@@ -39,11 +39,11 @@ static ScriptLine readRunLine(Range range, StringRef text,
   return line;
 }
 
-LitScript readLitScript(const Text &file, StringRef path) {
+LitScript readLitScript(const Text &file, StringRef path, bool hasFeatures) {
   llvm::SmallString<256> absolute(path);
   if (!path.empty() && !llvm::sys::fs::make_absolute(absolute))
-    llvm::sys::path::remove_dots(absolute);
-  LitSubstitutions substitutions(absolute);
+    llvm::sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
+  LitSubstitutions substitutions(absolute, hasFeatures);
   LitScript script{substitutions.file().str()};
   if (findFast(file.str(), "RUN:") == StringRef::npos)
     return script;
@@ -60,7 +60,11 @@ LitScript readLitScript(const Text &file, StringRef path) {
     if (name == "END" && argument.empty())
       break;
     if (!directive->holdsCommand()) {
-      bool holds = name == "REQUIRES" || argument == "*" || argument == "true";
+      bool holds =
+          name == "REQUIRES" ||
+          llvm::any_of(llvm::split(argument, ','), [&](StringRef condition) {
+            return condition.trim() == "*" || substitutions.holds(condition);
+          });
       if (holds && script.condition.empty())
         script.condition = (name + ": " + argument).str();
       continue;
@@ -69,7 +73,10 @@ LitScript readLitScript(const Text &file, StringRef path) {
     if (continued.empty())
       firstLine = file.rangeOf(file[file.visibleLine(index)].trim());
     bool continues = argument.consume_back("\\");
-    continued += fillInLineNumbers(argument.rtrim(), index + 1) + " ";
+    // A RUN line goes on with just the white space that it has.
+    bool isSpaced =
+        name != "RUN" || directive->argument.take_front().trim().empty();
+    continued += (isSpaced ? " " : "") + fillInLineNumbers(argument, index + 1);
     if (continues)
       continue;
     std::string whole = std::exchange(continued, "");

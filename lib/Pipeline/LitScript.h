@@ -41,8 +41,10 @@ struct LitScript {
   std::string condition;
 };
 
-/// `path` is empty for a file that has none. All features count as off.
-LitScript readLitScript(const Text &file, StringRef path);
+/// `path` is empty for a file that has none. Either all of lit's features are
+/// on, or none.
+LitScript readLitScript(const Text &file, StringRef path,
+                        bool hasFeatures = false);
 
 } // namespace lens
 

@@ -45,8 +45,9 @@ std::string LitSubstitutions::fillInDefinitions(StringRef text,
   return filled + text.str();
 }
 
-/// Takes an expression of lit's off `text`, and evaluates it with no features.
-static bool takeCondition(StringRef &text, unsigned depth = 0) {
+/// Takes an expression of lit's off `text`, and evaluates it.
+static bool takeCondition(StringRef &text, bool hasFeatures,
+                          unsigned depth = 0) {
   bool any = false;
   bool all = true;
   while (depth < maxExpansions) {
@@ -55,11 +56,11 @@ static bool takeCondition(StringRef &text, unsigned depth = 0) {
       isNegated = !isNegated;
     bool value = false;
     if (text.consume_front("(")) {
-      value = takeCondition(text, depth + 1);
+      value = takeCondition(text, hasFeatures, depth + 1);
       text.consume_front(")");
     } else {
       StringRef feature = text.take_front(text.find_first_of(" &|)"));
-      value = feature == "true";
+      value = feature == "true" || (hasFeatures && feature != "false");
       text = text.drop_front(feature.size());
     }
     all &= value != isNegated;
@@ -70,6 +71,10 @@ static bool takeCondition(StringRef &text, unsigned depth = 0) {
       break;
   }
   return any || all;
+}
+
+bool LitSubstitutions::holds(StringRef condition) const {
+  return takeCondition(condition, hasFeatures);
 }
 
 /// Takes `%{ ... %}` off `text`, and gives what is inside.
@@ -105,14 +110,13 @@ LitSubstitutions::expand(StringRef line,
     if (!then || !otherwise || ++count > maxExpansions)
       return llvm::createStringError("its %if cannot be read");
 
-    StringRef unread = condition;
-    bool holds = takeCondition(unread);
+    bool isMet = holds(condition);
     notes.push_back(formatv(
         "lit's features count as off, so '%if {0}' takes {1}", condition.trim(),
-        holds                ? "its first branch"
+        isMet                ? "its first branch"
         : otherwise->empty() ? "no branch"
                              : "its %else branch"));
-    text = text.substr(0, at) + (holds ? *then : *otherwise).str() + rest.str();
+    text = text.substr(0, at) + (isMet ? *then : *otherwise).str() + rest.str();
   }
   return text;
 }
@@ -167,6 +171,10 @@ void LitSubstitutions::fillInPaths(Word &word, bool holdsPassOptions) const {
     rest = rest.drop_front(tail.size());
   }
   filled += rest;
+  llvm::SmallString<256> plain(filled);
+  llvm::sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
+  if (!path.empty() && plain == path)
+    filled = path;
   if (filled != word.text)
     word.spelling = quoteForShell(word.text = filled);
 }

@@ -11,10 +11,14 @@ namespace lens {
 class LitSubstitutions {
 public:
   /// `path` is absolute, or empty if the file has none.
-  explicit LitSubstitutions(StringRef path) : path(path) {}
+  LitSubstitutions(StringRef path, bool hasFeatures)
+      : path(path), hasFeatures(hasFeatures) {}
 
   /// What `%s` stands for.
   StringRef file() const { return path.empty() ? StringRef("%s") : path; }
+
+  /// For an expression of lit's features.
+  bool holds(StringRef condition) const;
 
   /// Takes the `%{name} = value` of a `DEFINE:` or `REDEFINE:`.
   void define(StringRef definition);
@@ -29,6 +33,7 @@ private:
   void fillInPaths(Word &word, bool holdsPassOptions) const;
 
   std::string path;
+  bool hasFeatures;
   llvm::StringMap<std::string> definitions;
 };
 

@@ -115,6 +115,11 @@ ChainFinder::runOpt(const Command &command, ArrayRef<Word> words,
                     const std::optional<Stream> &piped) {
   std::vector<OptFlag> flags = readFlags(words.drop_front());
   OptChain own = chainOf(command, words, flags);
+  auto pipeline = std::ranges::find(flags, Pipeline, &OptFlag::kind);
+  if (!file.empty() && own.otherTool.empty() && pipeline != flags.end() &&
+      std::ranges::find(flags, Pass, &OptFlag::kind) != flags.end())
+    refuse(own, "mlir-opt takes no flag for a pass beside --pass-pipeline",
+           pipeline->range);
   std::optional<Stream> stream = piped;
   StringRef output;
   bool hasInput = false;
@@ -189,6 +194,13 @@ ChainFinder::run(const Command &command, const std::optional<Stream> &piped) {
   for (size_t index = 1; index < arguments.size(); ++index)
     if (arguments[index - 1].text == "-o")
       written[arguments[index].text] = made;
+  // Any other program may change the files that it is given.
+  if (!command.program().starts_with_insensitive("FileCheck") &&
+      !llvm::is_contained({"cat", "cmp", "diff", "grep", "test", "wc"},
+                          command.program()))
+    for (const Word &word : arguments)
+      if (written.contains(word.text))
+        written[word.text] = made;
   return made;
 }
 
@@ -210,6 +222,9 @@ std::vector<OptChain> ChainFinder::addLine(ArrayRef<Command> commands) {
       continue;
     }
     piped = run(command, read(command.input, piped));
+    if (command.output.appends && written.contains(command.output.file))
+      refuse(piped.emplace().chain, "the IR is put together with >>",
+             command.words[0].range);
     if (command.output.kind == Sink::Kind::File)
       written[command.output.file] = piped;
     if (command.output.kind != Sink::Kind::Output)

@@ -100,7 +100,7 @@ static KnownFlag lookUp(StringRef name) {
 OptFlag::Kind classifyFlag(StringRef name) { return lookUp(name).kind; }
 
 bool OptFlag::isOff() const {
-  return !lookUp(name).pattern.ends_with("=") &&
+  return !lookUp(name).pattern.ends_with("=") && name != "split-input-file" &&
          (value == "0" || StringRef(value).equals_insensitive("false"));
 }
 

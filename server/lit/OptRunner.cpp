@@ -70,29 +70,52 @@ static std::optional<std::vector<OptResult>> separate(const OptResult &run,
   return isExplained ? std::optional(std::move(results)) : std::nullopt;
 }
 
+/// The absolute paths in a pass's options.
+static void findPaths(StringRef options, std::vector<StringRef> &paths) {
+  while (options.contains('/')) {
+    StringRef before = options.take_front(options.find('/'));
+    options = options.drop_front(before.size());
+    paths.push_back(options.take_front(
+        options.find_first_of(before.ends_with("\"") ? "\"" : " ,}")));
+    options = options.drop_front(paths.back().size());
+  }
+}
+
+/// When a file has last changed, or each of the first files in a folder.
+static std::string changeTimesOf(StringRef path) {
+  namespace fs = llvm::sys::fs;
+  constexpr unsigned maxFiles = 1000;
+  std::string times;
+  auto add = [&](StringRef file) {
+    if (fs::file_status status; !fs::status(file, status))
+      times += std::to_string(
+          status.getLastModificationTime().time_since_epoch().count());
+  };
+  add(path);
+  std::error_code error;
+  fs::directory_iterator entry(path, error);
+  for (unsigned count = 0;
+       !error && entry != fs::directory_iterator() && count < maxFiles;
+       entry.increment(error), ++count)
+    add(entry->path());
+  return times;
+}
+
 /// What a result depends on besides its input. A tool may be built anew.
 static std::string keyOf(const OptInvocation &invocation,
                          const Toolchain &toolchain) {
+  const auto &[arguments, pipeline, keepsErrors, mergesErrors, writesFile] =
+      invocation;
   std::string key =
-      formatv("{0}{1}{2}{3}", invocation.writesFile, invocation.keepsErrors,
-              invocation.mergesErrors,
-              llvm::join(invocation.arguments, StringRef("\0", 1)));
-  auto addTime = [&](StringRef path) {
-    if (llvm::sys::fs::file_status status; !llvm::sys::fs::status(path, status))
-      key += std::to_string(
-          status.getLastModificationTime().time_since_epoch().count());
-  };
-  if (toolchain.opt)
-    addTime(toolchain.opt->path);
-  for (StringRef argument : invocation.arguments)
-    while (argument.contains('/')) {
-      StringRef before = argument.take_front(argument.find('/'));
-      argument = argument.drop_front(before.size());
-      StringRef path = argument.take_front(
-          argument.find_first_of(before.ends_with("\"") ? "\"" : " ,)}"));
-      addTime(path);
-      argument = argument.drop_front(path.size());
-    }
+      formatv("{0}{1}{2}{3}", keepsErrors, mergesErrors, writesFile,
+              llvm::join(arguments, StringRef("\0", 1)));
+  std::string dialects = settingOr(pipeline, "irdl-file", "");
+  std::vector<StringRef> paths = {
+      dialects, toolchain.opt ? StringRef(toolchain.opt->path) : ""};
+  for (const PassCall &call : pipeline.passes)
+    findPaths(call.options, paths);
+  for (StringRef path : paths)
+    key += path.empty() ? "" : changeTimesOf(path);
   return key + '\n';
 }
 
@@ -165,12 +188,12 @@ OptRunner::runByChunks(const OptInvocation &invocation, const Text &input,
     }
 
   if (!changed.empty()) {
-    chunksRun += changed.size();
     Expected<OptResult> run = start(invocation, Text(excerpt.text), stop);
     if (!run)
       return run.takeError();
     auto separated =
         separate(*run, excerpt.chunks, joint, pipeline.verifiesDiagnostics());
+    chunksRun += separated ? changed.size() : 1;
     // Then it would only hang or crash once more.
     if (!separated && (run->termination || changed.size() == chunks.size())) {
       if (changed.size() < chunks.size())

@@ -45,7 +45,8 @@ public:
 
   /// By the arguments and the text.
   UsedResults<std::string, OptResult> results;
-  /// How many chunks have been run in all.
+  /// How many chunks have been run in all. Those that cannot be told apart
+  /// count as one.
   size_t chunksRun = 0;
 
 private:

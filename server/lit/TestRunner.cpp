@@ -114,9 +114,7 @@ Expected<Exit> ScriptRun::runOpt(const Command &command, Contents input) {
     return arguments.takeError();
   if (Error error = read(arguments->inputFile, input).moveInto(input))
     return error;
-  if (lacksTestDialect(
-          workers.toolchain, file,
-          arguments->invocation.pipeline.has("allow-unregistered-dialect")))
+  if (lacksTestDialect(workers.toolchain, file))
     return createStringError(adviceOnTestCode("the 'test' dialect"));
   Expected<OptResult> run = opt.run(arguments->invocation, *input, stop);
   if (!run)
@@ -124,8 +122,10 @@ Expected<Exit> ScriptRun::runOpt(const Command &command, Contents input) {
   if (run->termination && run->termination->cause != Termination::Cause::Crash)
     return createStringError(command.program() + " " + run->termination->text);
 
+  bool namesInput = !arguments->inputFile.empty() &&
+                    findFast(input->str(), "<stdin>") == StringRef::npos;
   for (std::string *text : {&run->output, &run->errors, &run->file})
-    if (!arguments->inputFile.empty() && !looksLikeBytecode(*text))
+    if (namesInput && !looksLikeBytecode(*text))
       *text = llvm::join(llvm::split(*text, "<stdin>"), arguments->inputFile);
   result.output = run->output;
   Exit exit{contentsOf(std::move(run->output)), run->errors};
@@ -134,6 +134,7 @@ Expected<Exit> ScriptRun::runOpt(const Command &command, Contents input) {
           contentsOf(std::move(run->file)));
   if (!run->hasFailed)
     return exit;
+  written.erase(arguments->outputFile);
 
   for (const Diagnostic &diagnostic : run->diagnostics)
     if (diagnostic.isError() && diagnostic.range && input == file.shareText())
@@ -153,6 +154,8 @@ Expected<Exit> ScriptRun::runOpt(const Command &command, Contents input) {
 }
 
 Expected<Exit> ScriptRun::runFileCheck(const Command &command, Contents input) {
+  if (!command.variables.empty())
+    return createStringError("a file may not set " + command.variables.front());
   Expected<FileCheckCommand> arguments = readFileCheckCommand(command);
   if (!arguments)
     return arguments.takeError();
@@ -207,6 +210,8 @@ Expected<Exit> ScriptRun::runUtility(const Command &command,
       exit.failure = "count: there are " + lines + " lines";
     return exit;
   }
+  if (program == "cat" && arguments.empty())
+    return Exit{input};
   if (program == "tee" && arguments.size() == 1) {
     write({Sink::Kind::File, arguments[0].text}, input);
     return Exit{input};
@@ -249,7 +254,9 @@ bool ScriptRun::judge(const Command &command, Exit &exit) {
             formatv("{0} should have {1}", command.program(),
                     command.expectsCrash ? "crashed" : "failed")};
   }
-  // The checks of a chunk that has failed have nothing to match.
+  // The checks of a command or a chunk that has failed have nothing to match.
+  if (!result.reason.empty() && result.errors.empty())
+    exit.failedChecks.clear();
   const Listing &listing = file.listing();
   std::erase_if(exit.failedChecks, [&](const Diagnostic &check) {
     return llvm::any_of(result.errors, [&](const Diagnostic &error) {

@@ -52,11 +52,14 @@ std::vector<CheckOffer> offerChecks(const Snapshot &file, Id function) {
                return llvm::is_contained(other.prefixes, each);
              }) == 1;
     });
-    CheckOffer offer{
-        own.empty()
-            ? (prefix == command.prefixes.end() ? command.prefixes[0] : *prefix)
-            : own.back().prefix.str(),
-        !own.empty()};
+    CheckOffer offer{prefix == command.prefixes.end() ? command.prefixes[0]
+                                                      : *prefix};
+    auto isOffered = [&](const CheckLine &check) {
+      return check.prefix == offer.prefix;
+    };
+    if (own.size() > 1 && llvm::none_of(own, isOffered))
+      offer.prefix = own.back().prefix;
+    offer.hasChecks = llvm::any_of(own, isOffered);
     if (llvm::none_of(offers, [&](const CheckOffer &other) {
           return other.prefix == offer.prefix;
         }))
@@ -143,36 +146,60 @@ static void findSources(WorkerPool &workers, const Snapshot &file, Id function,
   }
 }
 
-/// How many checks fail after the edits. Fails if one of the new ones does.
-static Expected<size_t> countFailures(LiveTest &test, const Snapshot &file,
-                                      ArrayRef<TextEdit> edits,
-                                      StringRef prefix,
-                                      const std::stop_token &stop) {
+/// Whether `offset`, in the text after the edits, is in what they have
+/// inserted.
+static bool isInserted(Offset offset, ArrayRef<TextEdit> edits) {
+  int64_t shift = 0;
+  for (const TextEdit &edit : edits) {
+    int64_t begin = edit.range.begin + shift;
+    if (begin <= offset && offset < begin + std::ssize(edit.replacement))
+      return true;
+    shift += std::ssize(edit.replacement) - edit.range.size();
+  }
+  return false;
+}
+
+/// Fails if a new check fails after the edits, or anything that held `before`.
+static Error tryEdits(LiveTest &test, const Snapshot &file,
+                      const TestResult &before, ArrayRef<TextEdit> edits,
+                      const std::stop_token &stop) {
   Snapshot edited(file.name,
                   std::make_shared<Text>(applyEdits(file.text().str(), edits)));
-  Expected<TestResult> result = test.runNow(edited, stop);
-  if (!result)
-    return result.takeError();
-  Expected<Reader> reader = findReader(*result, prefix);
-  if (!reader)
-    return reader.takeError();
-  std::vector<Diagnostic> failures =
-      findFailedChecks(edited.text(), *reader->run);
-  for (const Diagnostic &failure : failures) {
-    unsigned line = edited.text().lineOf(failure.range->begin);
-    int64_t shift = 0;
-    for (const TextEdit &edit : edits) {
-      auto begin = static_cast<Offset>(edit.range.begin + shift);
-      if (Range{begin, static_cast<Offset>(begin + edit.replacement.size())}
-              .contains(failure.range->begin))
-        return createStringError(
-            formatv("nothing was written, since '{0}' would fail among the "
-                    "file's other checks: {1}",
-                    quoteLine(edited.text(), line), failure.message));
-      shift += std::ssize(edit.replacement) - edit.range.size();
-    }
+  Expected<TestResult> after = test.runNow(edited, stop);
+  if (!after)
+    return after.takeError();
+  if (after->size() != before.size())
+    return createStringError("nothing was written, since lit would take some "
+                             "of the output for its own");
+
+  auto quote = [](const Text &text, const Diagnostic &error) {
+    return quoteLine(text, text.lineOf(error.range->begin));
+  };
+  for (const auto &[old, now] : llvm::zip_equal(before, *after)) {
+    llvm::StringSet<> held;
+    for (const CheckRun &run : old.checkRuns)
+      for (const CheckResult &result : run.results)
+        if (result.kind == CheckResult::Kind::Matched && result.checkLine)
+          held.insert(quoteLine(file.text(), *result.checkLine));
+    for (const Diagnostic &failure : old.failedChecks)
+      held.erase(quote(file.text(), failure));
+
+    std::string cause;
+    if (now.verdict == TestVerdict::Fails &&
+        (old.verdict == TestVerdict::Passes ||
+         now.errors.size() > old.errors.size()))
+      cause = now.reason;
+    for (const Diagnostic &failure : llvm::reverse(now.failedChecks))
+      if (std::string line = quote(edited.text(), failure);
+          held.contains(line) || isInserted(failure.range->begin, edits))
+        cause = line + "\n" + failure.message;
+    if (!cause.empty())
+      return createStringError(formatv("nothing was written, since the RUN "
+                                       "line on line {0} would then fail: {1}",
+                                       file.text().lineOf(old.range.begin) + 1,
+                                       cause));
   }
-  return failures.size();
+  return Error::success();
 }
 
 Expected<std::vector<TextEdit>> writeChecks(WorkerPool &workers, LiveTest &test,
@@ -196,24 +223,20 @@ Expected<std::vector<TextEdit>> writeChecks(WorkerPool &workers, LiveTest &test,
                                   : ". It fails on " + reader->line->reason));
   findSources(workers, file, function, reader->line->range, printed, stop);
 
-  // The checks of aliases may get in the way of others.
-  std::vector<CheckLine> checks =
-      findCheckLines(file.text(), reader->run->command);
-  std::vector<TextEdit> exact =
-      writeChecks(printed, function, checks, prefix, /*capturesAliases=*/true);
-  std::optional<size_t> failures =
-      llvm::expectedToOptional(countFailures(test, file, exact, prefix, stop));
-  if (failures == 0)
-    return exact;
-  std::vector<TextEdit> loose =
-      writeChecks(printed, function, checks, prefix, /*capturesAliases=*/false);
-  Expected<size_t> looseFailures =
-      countFailures(test, file, loose, prefix, stop);
-  if (!failures && !looseFailures)
-    return looseFailures.takeError();
-  std::optional<size_t> others =
-      llvm::expectedToOptional(std::move(looseFailures));
-  return others && (!failures || *others < *failures) ? loose : exact;
+  const CheckRun &run = *reader->run;
+  std::vector<CheckLine> checks = findCheckLines(file.text(), run.command);
+  std::vector<CheckLine> own = checksAbout(
+      printed, checksOfFunction(file.listing(), function, checks), run.results);
+  CheckRequest request{printed, run.command, checks, own, prefix};
+  std::vector<TextEdit> edits = writeChecks(request);
+  if (!llvm::errorToBool(tryEdits(test, file, *result, edits, stop)))
+    return edits;
+  // The checks of aliases may have got in the way of others.
+  request.capturesAliases = false;
+  edits = writeChecks(request);
+  if (Error error = tryEdits(test, file, *result, edits, stop))
+    return error;
+  return edits;
 }
 
 } // namespace lens

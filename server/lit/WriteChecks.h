@@ -20,7 +20,7 @@ struct CheckOffer {
 std::vector<CheckOffer> offerChecks(const Snapshot &file, Id function);
 
 /// The test is run on the result, and the edits are given only if the new lines
-/// match.
+/// match and nothing else has broken.
 Expected<std::vector<TextEdit>> writeChecks(WorkerPool &workers, LiveTest &test,
                                             const Snapshot &file, Id function,
                                             StringRef prefix,

@@ -136,9 +136,7 @@ static Expected<std::vector<TextEdit>> renameAtCursor(const Query &query,
                                                       StringRef newName) {
   const Text &text = query.snapshot->text();
   if (!checkVariablesAt(query).empty())
-    return renameVariable(text,
-                          findFileCheckCommands(text, query.snapshot->name),
-                          query.cursor(), newName);
+    return renameVariable(text, query.snapshot->name, query.cursor(), newName);
   Expected<Id> name = findRenamable(query.listing(), query.cursor());
   if (!name)
     return name.takeError();

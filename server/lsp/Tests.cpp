@@ -118,8 +118,7 @@ std::vector<CheckVariable> checkVariablesAt(const Query &query) {
   if (!isInComment(text, cursor) ||
       !text[text.line(text.lineOf(cursor))].contains("[["))
     return {};
-  return findOccurrences(
-      text, findFileCheckCommands(text, query.snapshot->name), cursor);
+  return findOccurrences(text, query.snapshot->name, cursor);
 }
 
 void appendCheckActions(const Query &query, Json &actions) {

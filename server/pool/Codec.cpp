@@ -92,7 +92,7 @@ MEMBERS(ProgramJob, program, arguments, wantsResult, isConfined, mergesErrors,
         passes, seconds)
 MEMBERS(ProgramJob::Reply, kind, status, termination)
 MEMBERS(FileCheckCommand, checkFile, inputFile, prefixes, commentPrefixes,
-        implicitNots, definitions, switches)
+        implicitNots, definitions, switches, hasDefaultPrefix)
 MEMBERS(CheckResult, kind, checkLine, inputLine, isSimilar, notes)
 MEMBERS(CheckedBlock, passes, results, captured)
 MEMBERS(FileCheckJob, command, input, known)

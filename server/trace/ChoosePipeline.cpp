@@ -17,8 +17,7 @@ std::string adviceOnTestCode(const Twine &missing) {
                  path.empty() ? "with its path" : quoteForShell(path));
 }
 
-bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot,
-                      bool allowsUnregistered) {
+bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot) {
   auto isTests = [](StringRef name) {
     return name.starts_with("test.") || name.starts_with("transform.test_") ||
            name.starts_with("transform.test.");
@@ -28,11 +27,9 @@ bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot,
       (findFast(text.str(), "test.") == StringRef::npos &&
        findFast(text.str(), "transform.test_") == StringRef::npos))
     return false;
-  // Tests of all projects use such names for ops that mean nothing.
   const Listing &listing = snapshot.listing();
   for (Id op : llvm::seq<Id>(listing.ops.size()))
-    if (isTests(listing.opName(op)) &&
-        !(allowsUnregistered && listing.isGeneric(op)))
+    if (isTests(listing.opName(op)))
       return true;
   Lexer lexer(text, {0, text.size()});
   for (Token token = lexer.next(); !token.is(TokenKind::End);
@@ -64,7 +61,7 @@ static void addNotes(PipelineChoice &choice, const Snapshot &snapshot,
   if (missing != pipeline->passes.end())
     choice.notes.push_back(
         adviceOnTestCode("the pass '" + missing->name + "'"));
-  else if (lacksTestDialect(toolchain, snapshot, choice.allowsUnregistered))
+  else if (lacksTestDialect(toolchain, snapshot))
     choice.notes.push_back(adviceOnTestCode("the 'test' dialect"));
 }
 

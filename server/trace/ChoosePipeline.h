@@ -19,8 +19,7 @@ Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,
                        const std::stop_token &stop);
 
 /// LLVM's own tests use passes and a dialect that only its `mlir-opt` has.
-bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot,
-                      bool allowsUnregistered);
+bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot);
 std::string adviceOnTestCode(const Twine &missing);
 std::string adviceOnOtherTool(StringRef tool);
 

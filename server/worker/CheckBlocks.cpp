@@ -45,12 +45,12 @@ static bool isLabel(const CheckLine &check) { return check.suffix == "LABEL"; }
 
 static uint64_t keyOf(const FileCheckCommand &command,
                       ArrayRef<StringRef> texts) {
-  llvm::hash_code hash =
-      llvm::hash_combine(llvm::hash_combine_range(command.prefixes),
-                         llvm::hash_combine_range(command.commentPrefixes),
-                         llvm::hash_combine_range(command.implicitNots),
-                         llvm::hash_combine_range(command.definitions),
-                         llvm::hash_combine_range(command.switches));
+  llvm::hash_code hash = llvm::hash_combine(
+      llvm::hash_combine_range(command.prefixes),
+      llvm::hash_combine_range(command.commentPrefixes),
+      llvm::hash_combine_range(command.implicitNots),
+      llvm::hash_combine_range(command.definitions),
+      llvm::hash_combine_range(command.switches), command.hasDefaultPrefix);
   std::string hashes = std::to_string(hash);
   for (StringRef text : texts)
     hashes += " " + std::to_string(llvm::xxh3_64bits(text));
@@ -115,7 +115,9 @@ BlockChecker::check(const CheckLine *previous, ArrayRef<CheckLine> block,
       if (variable.definition == variable.range)
         defined += name + " ";
       else if (values.contains(name))
-        command.definitions.push_back(name + "=" + values[name]);
+        // Of two definitions, the first counts.
+        command.definitions.insert(command.definitions.begin(),
+                                   name + "=" + values[name]);
     }
 
   bool isLast = block.empty() || !isLabel(block.back());

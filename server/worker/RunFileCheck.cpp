@@ -20,8 +20,7 @@ static llvm::FileCheckRequest requestFor(const FileCheckCommand &command) {
   request.AllowUnusedPrefixes = command.has("allow-unused-prefixes");
   request.EnableVarScope = command.has("enable-var-scope");
   request.IgnoreCase = command.has("ignore-case");
-  request.IsDefaultCheckPrefix =
-      command.prefixes == std::vector<std::string>{"CHECK"};
+  request.IsDefaultCheckPrefix = command.hasDefaultPrefix;
   request.MatchFullLines = command.has("match-full-lines");
   request.NoCanonicalizeWhiteSpace = command.has("strict-whitespace");
   // This records the matches too.

@@ -88,6 +88,8 @@ def judge_test(line: Line, copy: Path, way: list[str]) -> tuple[str, str]:
     real = "passes" if run_really(line, copy, line.command).returncode == 0 else "fails"
     if ours["verdict"] != real:
         return "wrong", f"it {real}, but we say that it {ours['verdict']}: {ours['reason']}"
+    if "crashed" in ours["reason"]:
+        return "crashes in both", ""
     command = re.sub(r"\|\s*FileCheck.*", "", line.command)
     return compare(ours["output"], lambda: run_really(line, copy, command).stdout)
 

@@ -116,6 +116,19 @@ class Verdicts(LiveTest):
             self.assertEqual(redirects, "Test passes")
             self.assertEqual(list(Path(folder).iterdir()), [])
 
+    def test_a_change_in_a_file_that_the_line_names_is_seen(self):
+        dialect = "irdl.dialect @d { irdl.operation @op { %0 = irdl.is i8 irdl.results(r: %0) } }"
+        with tempfile.TemporaryDirectory(prefix="with space") as folder:
+            Path(folder, "d.irdl").write_text(dialect)
+            text = '// RUN: mlir-opt %s --split-input-file --irdl-file=%S/d.irdl\n"d.op"() : () -> i8\n'
+            buffer = self.start_editor(*self.flags).open(
+                text + "// -----\n" + SQUARE, Path(folder, "a.mlir").as_uri()
+            )
+            self.assertEqual(self.verdicts(buffer), ["Test passes"])
+            Path(folder, "d.irdl").write_text(dialect.replace("i8", "i16"))
+            buffer.replace("@square", "@other")
+            self.assertIn("expected 'i16'", self.verdicts(buffer)[0])
+
     def test_a_flag_turns_it_off(self):
         buffer = self.start_editor("--no-live-tests", *self.flags).open(TEST)
         self.assertEqual(self.verdicts(buffer), [])
@@ -269,6 +282,43 @@ class Writing(LiveTest):
         before = buffer.text
         self.write(buffer, "%entry", "Update the CHECK lines of @shift")
         self.assertEqual(buffer.text, before)
+
+    def test_the_checks_of_other_ops_and_all_comments_stay(self):
+        own = "// CHECK-LABEL: @twice\n// CHECK: STALE\n"
+        for before, after in [
+            ("", "\n// CHECK: @square\n// CHECK: muli\n" + SQUARE),
+            ("", "\n// CHECK-NOT: @dead\nfunc.func private @dead()\n"),
+            ("// CHECK: module @twice\nmodule @twice {\n", "}\n"),
+            (
+                "// Why. CHECK: module\n",
+                "// CHECK: memref.global\n\nmemref.global @g : memref<i8>\n",
+            ),
+        ]:
+            for check in ["arith.addi", "arith.subi"]:
+                with self.subTest(before=before, after=after, check=check):
+                    run = RUN.replace("--cse", "--cse --symbol-dce")
+                    buffer = self.open(run + before + own.replace("STALE", check) + TWICE + after)
+                    self.write(buffer, "%both", "Update the CHECK lines of @twice")
+                    self.assertTrue(buffer.text.startswith(run + before + "// CHECK-LABEL: func"))
+                    self.assertTrue(buffer.text.endswith("// CHECK-NEXT:  }\n" + TWICE + after))
+
+    def test_a_label_that_two_prefixes_share_stays(self):
+        runs = "// RUN: mlir-opt %s --cse | FileCheck %s --check-prefixes=CHECK,A\n"
+        runs += "// RUN: mlir-opt %s --convert-to-llvm | FileCheck %s --check-prefixes=CHECK,B\n"
+        buffer = self.open(runs + "// CHECK-LABEL: @twice\n// A: stale\n" + TWICE)
+        self.write(buffer, "%both", "Update the A lines of @twice")
+        self.write(buffer, "%both", "Write the B lines of @twice")
+        self.assertEqual(buffer.text.count("LABEL"), 1)
+        self.assertEqual(self.verdicts(buffer), ["Test passes"] * 2)
+
+    def test_nothing_is_written_that_would_break_the_test(self):
+        other_line = "// RUN: mlir-opt %s --convert-to-llvm | FileCheck %s\n"
+        checks = "// CHECK-LABEL: @twice\n// CHECK: add{{.*}} : [[T:i]]\n"
+        later_use = "// CHECK-LABEL: @square\n// CHECK: [[T]]32\n" + SQUARE
+        for text in [RUN + other_line + checks + TWICE, RUN + checks + TWICE + later_use]:
+            buffer = self.open(text)
+            refusal = self.refusal(self.write, buffer, "%both", "Update the CHECK lines of @twice")
+            self.assertIn("nothing was written", str(refusal))
 
     def test_a_function_that_is_gone_gets_none(self):
         private = SQUARE.replace("@", "private @")

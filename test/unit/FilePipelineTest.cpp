@@ -99,6 +99,13 @@ TEST(FilePipeline, PrintsAsTheLastCommandDoes) {
 }
 
 TEST(FilePipeline, SaysWhyALineCannotBeTraced) {
+  EXPECT_EQ(
+      readAll({"mlir-opt %s -o %t && sed -i s/a/b/ %t && mlir-opt %t --a"}),
+      "the IR first goes through sed");
+  EXPECT_EQ(readAll({"mlir-opt %s >%t; echo a >>%t; mlir-opt %t --a"}),
+            "the IR is put together with >>");
+  EXPECT_THAT(readAll({"mlir-opt %s --a --pass-pipeline=b"}),
+              HasSubstr("beside --pass-pipeline"));
   EXPECT_EQ(readAll({"mlir-opt %s %flags"}),
             "the substitution %flags is not defined in this file");
   EXPECT_EQ(readAll({"sed s/a/b/ %s | mlir-opt --a"}),
