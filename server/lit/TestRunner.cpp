@@ -217,6 +217,8 @@ Expected<Exit> ScriptRun::runUtility(const Command &command,
     return Exit{input};
   }
 
+  if (program == "diff" && !arguments.empty() && arguments.front().text == "-u")
+    arguments = arguments.drop_front();
   bool compares = program == "diff" && arguments.size() == 2;
   if (!compares && !(program == "cat" && arguments.size() == 1))
     return createStringError("it starts " + command.words[0].text +

@@ -98,7 +98,8 @@ static Id findPrinted(const Listing &output, const Listing &file, Id function) {
     part = output.chunks[chunk];
   Id found = noId;
   for (Id op : llvm::seq(part.firstOp, part.endOp)) {
-    if (output.symbolOf(op) != file.symbolOf(function))
+    if (output.symbolOf(op) != file.symbolOf(function) ||
+        output.ops[op].kind == OpKind::Container)
       continue;
     if (symbolsAround(output, op) == symbolsAround(file, function))
       return op;
