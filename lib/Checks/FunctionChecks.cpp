@@ -78,27 +78,41 @@ static ArrayRef<CheckLine> checksFromHeading(const Listing &file, Id function,
       1 + fromHeading.drop_front().take_while(goesOn).size());
 }
 
-static ArrayRef<CheckLine> checksWithoutHeading(const Listing &file,
-                                                Id function,
-                                                ArrayRef<CheckLine> checks) {
+/// The checks from the first heading that names the function; or none.
+static ArrayRef<CheckLine> skipToHeading(const Listing &file, Id function,
+                                         ArrayRef<CheckLine> checks) {
+  return checks.drop_until([&](const CheckLine &check) {
+    return isHeading(check) && names(check, file.symbolOf(function));
+  });
+}
+
+/// A heading right above may have an old name of the function, or be that of
+/// another.
+static ArrayRef<CheckLine> checksAtFunction(const Listing &file, Id function,
+                                            ArrayRef<CheckLine> checks) {
   Range own = file.ops[function].range;
-  Range above = commentsAround(file.text, file.text.lineOf(own.begin));
-  // From a heading on, those are about what it names.
-  if (llvm::none_of(checksIn(checks, {above.begin, own.begin}), isHeading))
-    own.begin = above.begin;
-  return checksIn(checks, own);
+  Range above{commentsAround(file.text, file.text.lineOf(own.begin)).begin,
+              own.begin};
+  const Chunk &chunk = file.chunks[file.chunkAt(own.begin)];
+  bool hasOthers =
+      llvm::any_of(checksIn(checks, above), isHeading) &&
+      llvm::any_of(llvm::seq(chunk.firstOp, chunk.endOp), [&](Id other) {
+        if (file.ops[other].kind != OpKind::Function ||
+            file.symbolOf(other).empty())
+          return false;
+        ArrayRef<CheckLine> theirs = skipToHeading(file, other, checks);
+        return !theirs.empty() && above.contains(theirs.front().range.begin);
+      });
+  return checksIn(checks, {hasOthers ? own.begin : above.begin, own.end});
 }
 
 std::vector<CheckLine> checksOfFunction(const Listing &file, Id function,
                                         ArrayRef<CheckLine> checks) {
   checks = checksIn(
       checks, file.chunks[file.chunkAt(file.ops[function].range.begin)].range);
-  ArrayRef<CheckLine> fromHeading =
-      checks.drop_until([&](const CheckLine &check) {
-        return isHeading(check) && names(check, file.symbolOf(function));
-      });
+  ArrayRef<CheckLine> fromHeading = skipToHeading(file, function, checks);
   std::vector<CheckLine> found =
-      fromHeading.empty() ? checksWithoutHeading(file, function, checks)
+      fromHeading.empty() ? checksAtFunction(file, function, checks)
                           : checksFromHeading(file, function, fromHeading);
   std::erase_if(found, isAboutAlias);
   return found;

@@ -18,7 +18,7 @@ from support.programs import FILE_CHECK, MLIR_LENS, MLIR_OPT
 
 FUNCTION = re.compile(r"^ *func\.func (?:private )?@(\w+)\(.*\{$", re.M)
 OP = re.compile(r"^ +(?:%\S+ = )?\"?([a-z]\w*\.[\w.]+|return)", re.M)
-FUNCTIONS_PER_FILE = 2
+FUNCTIONS_PER_FILE = 4
 
 
 def passes(checks: str, output: str) -> bool:

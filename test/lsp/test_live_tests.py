@@ -288,7 +288,7 @@ class Writing(LiveTest):
         for before, after in [
             ("", "\n// CHECK: @square\n// CHECK: muli\n" + SQUARE),
             ("", "\n// CHECK-NOT: @dead\nfunc.func private @dead()\n"),
-            ("// CHECK: module @twice\nmodule @twice {\n", "}\n"),
+            ("// CHECK: module @outer\nmodule @outer {\n", "}\n"),
             (
                 "// Why. CHECK: module\n",
                 "// CHECK: memref.global\n\nmemref.global @g : memref<i8>\n",
@@ -301,6 +301,11 @@ class Writing(LiveTest):
                     self.write(buffer, "%both", "Update the CHECK lines of @twice")
                     self.assertTrue(buffer.text.startswith(run + before + "// CHECK-LABEL: func"))
                     self.assertTrue(buffer.text.endswith("// CHECK-NEXT:  }\n" + TWICE + after))
+
+    def test_a_label_with_the_old_name_of_the_function_is_replaced(self):
+        buffer = self.open(TEST.replace("func.func @twice", "func.func @double"))
+        self.write(buffer, "%both", "Update the CHECK lines of @double")
+        self.assertEqual(self.verdicts(buffer), ["Test passes"])
 
     def test_a_label_that_two_prefixes_share_stays(self):
         runs = "// RUN: mlir-opt %s --cse | FileCheck %s --check-prefixes=CHECK,A\n"
