@@ -21,7 +21,7 @@ from support.programs import FILE_CHECK, MLIR_LENS, MLIR_OPT
 RUN_LINE = re.compile(r"^.*?RUN:(?:.*\\\s*\n.*?RUN:)*.*$", re.M)
 COMMAND = re.compile(r"""(?:^|\|\||&&|[|;])\s*((?:"[^"]*"|'[^']*'|[^|;&"']|(?<=>)&)*)""")
 # mlir-opt is not always the same from run to run.
-REAL_RUNS = 10
+REAL_RUNS = 30
 
 
 @dataclass(frozen=True)
