@@ -76,7 +76,9 @@ static void takeFlag(StringRef &text, Banner &banner) {
 
 std::optional<Banner> parseBanner(StringRef line) {
   constexpr StringLiteral title = " IR Dump ";
-  size_t start = line.find_insensitive(title);
+  size_t start = std::string_view(line).find(title);
+  if (start == StringRef::npos)
+    start = line.find_insensitive(title);
   if (start == StringRef::npos)
     return std::nullopt;
   StringRef lead = line.take_front(start);

@@ -13,12 +13,12 @@ ReadBytes bytesOfFile(int file) {
   return [file, closer](uint64_t offset, size_t size) {
     std::string bytes(size, '\0');
     size_t filled = 0;
-    while (size_t more = llvm::expectedToOptional(
-                             fs::readNativeFileSlice(
-                                 file, {bytes.data() + filled, size - filled},
-                                 offset + filled))
-                             .value_or(0))
-      filled += more;
+    for (size_t more = size; more > 0 && filled < size; filled += more)
+      more = llvm::expectedToOptional(
+                 fs::readNativeFileSlice(file,
+                                         {bytes.data() + filled, size - filled},
+                                         offset + filled))
+                 .value_or(0);
     bytes.resize(filled);
     return bytes;
   };
