@@ -84,6 +84,7 @@ function choose(
     function section(label: string, names: string[]): vscode.QuickPickItem[] {
       const fresh = names.filter((name) => !listed.has(name));
       for (const name of fresh) listed.add(name);
+      if (fresh.length === 0) return [];
       return [
         { label, kind: vscode.QuickPickItemKind.Separator },
         ...fresh.map((name) => ({
@@ -100,6 +101,9 @@ function choose(
       ...section("all passes", [...summaries.keys()]),
       ...section("as typed", [typed]),
     ];
+    // With a space in the text, VS Code may sort a loose match before the exact one.
+    if (typed && !isSearch)
+      picker.activeItems = picker.items.filter(({ label }) => label === typed);
   }
 
   showScope();

@@ -47,6 +47,9 @@ test("a bound, a pass with its undo, and a panel that follows", async ({ launch,
     await code.run("Notifications: Clear All Notifications");
 
     await code.run("MLIR Lens: Apply pass…");
+    await expect(code.picker).toContainText("Apply pass to @fill");
+    await page.keyboard.type("cse ");
+    await expect(code.picker.locator(".monaco-list-row.focused")).toContainText(/^cse/);
     await code.pick("canonicalize cse", "canonicalize,cse");
     await expect(code.tab("loop.mlir after canonicalize,cse")).toBeVisible();
     await page.getByRole("button", { name: /^Discard\b/ }).click();
