@@ -33,7 +33,7 @@ export function configuredLaunch(): Launch {
       ...flags("opt", "opt"),
       ...flags("load-dialect-plugin", "dialectPlugins"),
       ...flags("load-pass-plugin", "passPlugins"),
-      ...(settings.get("liveTests", true) ? [] : ["--no-live-tests"]),
+      ...(settings.get<boolean>("liveTests", true) ? [] : ["--no-live-tests"]),
     ],
     options: { cwd },
   };

@@ -112,7 +112,7 @@ Expected<Json> Viewer::editPipeline(const ShownTrace &shown, const Json &edit) {
   return nullptr;
 }
 
-void Viewer::moveCursor(unsigned line, std::optional<std::string> view) {
+void Viewer::moveCursor(unsigned line, const std::optional<std::string> &view) {
   std::scoped_lock lock(mutex);
   state.cursor = {line, state.cursor.move + 1, view};
   // While the user types, the last run's chunks are near enough.

@@ -46,7 +46,7 @@ public:
   /// Has the page select the op on a line of the document, counted from 0.
   /// With a `view`, the page also switches to that, and to the line's chunk.
   /// While one chunk is shown, it is always that of the line.
-  void moveCursor(unsigned line, std::optional<std::string> view = {});
+  void moveCursor(unsigned line, const std::optional<std::string> &view = {});
   /// Has a page that is about to be opened start at the cursor, if it is known.
   void openAtCursor();
 

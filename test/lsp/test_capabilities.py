@@ -20,9 +20,7 @@ def without(part):
 
 def with_formats(formats):
     completion = {"completionItem": {"documentationFormat": formats}}
-    return {
-        "textDocument": {"hover": {"contentFormat": formats}, "completion": completion}
-    }
+    return {"textDocument": {"hover": {"contentFormat": formats}, "completion": completion}}
 
 
 def write_script(test, name, body):
@@ -44,18 +42,12 @@ class Markup(ServerTest):
                 buffer = self.start_editor(capabilities=capabilities).open(
                     "// RUN: mlir-opt %s --canonicalize\n" + SQUARE
                 )
-                hover = buffer.ask("hover", position=buffer.position("canonicalize"))[
-                    "contents"
-                ]
+                hover = buffer.ask("hover", position=buffer.position("canonicalize"))["contents"]
                 items = buffer.completions("--canon‸icalize").values()
-                item = next(
-                    item for item in items if item["label"].endswith("canonicalize")
-                )
+                item = next(item for item in items if item["label"].endswith("canonicalize"))
                 for content in [hover, item["documentation"]]:
                     self.assertEqual(content["kind"], kind)
-                    self.assertEqual(
-                        "**Options**" in content["value"], kind == "markdown"
-                    )
+                    self.assertEqual("**Options**" in content["value"], kind == "markdown")
                     self.assertIn("max-iterations", content["value"])
 
     def test_plain_text_has_no_markup_and_keeps_the_users_text(self):
@@ -96,9 +88,7 @@ class Actions(ServerTest):
 
     def test_a_warning_that_mlir_opt_would_not_give_has_no_quick_fix(self):
         buffer = self.open("func.func @f() {\n  own.op\n  return\n}\n")
-        self.assertEqual(
-            [warning["source"] for warning in buffer.diagnostics()], ["mlir-lens"]
-        )
+        self.assertEqual([warning["source"] for warning in buffer.diagnostics()], ["mlir-lens"])
         self.assertEqual(self.quick_fixes(buffer), [])
 
     def test_without_apply_edit_none_is_offered_that_needs_it(self):
@@ -112,9 +102,7 @@ class Actions(ServerTest):
     def test_without_apply_edit_a_command_says_why_it_does_nothing(self):
         buffer = self.start_editor(capabilities=without("workspace")).open(TWICE)
         self.assertEqual(buffer.apply_pipeline("cse"), {"applied": False})
-        self.assertIn(
-            "takes no edits", self.client.take("window/showMessage")["message"]
-        )
+        self.assertIn("takes no edits", self.client.take("window/showMessage")["message"])
         self.assertEqual(self.client.received["workspace/applyEdit"], [])
         self.assertIn("edit", buffer.apply_pipeline("cse", preview=True))
 
@@ -128,9 +116,7 @@ class Failures(ServerTest):
         refusal = {"applied": False, "failureReason": "it is read-only"}
         self.client.handlers["workspace/applyEdit"] = lambda _: refusal
         self.assertEqual(buffer.apply_pipeline("cse"), {"applied": False})
-        self.assertEqual(
-            self.message(), "The editor has not made the edit: it is read-only"
-        )
+        self.assertEqual(self.message(), "The editor has not made the edit: it is read-only")
 
     def test_the_address_is_told_if_the_editor_opens_no_browser(self):
         buffer = self.open(TWICE)
@@ -138,18 +124,14 @@ class Failures(ServerTest):
         self.assert_still_serves()
         self.assertEqual(self.client.received["window/showMessage"], [])
         for answer in [{"success": False}, None]:
-            self.client.handlers[
-                "window/showDocument"
-            ] = lambda _, answer=answer: answer
+            self.client.handlers["window/showDocument"] = lambda _, answer=answer: answer
             self.assertIn(buffer.open_viewer(), self.message())
 
     def test_the_address_is_told_if_the_desktop_opens_no_browser(self):
         folder = write_script(self, "xdg-open", "exit 3").parent
         with mock.patch.dict(os.environ, PATH=str(folder)):
             buffer = self.start_editor(capabilities=without("window")).open(TWICE)
-        self.assertIn(
-            f"has failed. The viewer is at {buffer.open_viewer()}", self.message()
-        )
+        self.assertIn(f"has failed. The viewer is at {buffer.open_viewer()}", self.message())
 
     def test_a_line_that_the_editor_does_not_show_is_told(self):
         buffer = self.open(TWICE)
@@ -163,9 +145,7 @@ class LateHints(ServerTest):
         """Bounds wait for the tool's check, and the tool waits for a file."""
         wait = 'until [ "$1" = --help -o -e "$0.go" ]; do sleep 0.05; done'
         tool = write_script(self, "slow-opt", f'{wait}\nexec {MLIR_OPT} "$@"')
-        buffer = self.start_editor(f"--opt={tool}", capabilities=capabilities).open(
-            kernel("k")
-        )
+        buffer = self.start_editor(f"--opt={tool}", capabilities=capabilities).open(kernel("k"))
         everything = buffer.range(buffer.text)
         self.assertEqual(buffer.ask("inlayHint", range=everything), [])
         Path(f"{tool}.go").touch()

@@ -168,8 +168,7 @@ test("advice leads to the settings, and a tool is named", async ({ launch, page 
   await expectSettings(["Pass Plugins"]);
 
   await code.open("test.mlir");
-  await expect(code.lens("set mlirLens.opt to")).toBeVisible();
-  await code.lens("set mlirLens.opt to").click({ position: { x: 10, y: 5 } });
+  await code.clickLens(code.lens("set mlirLens.opt to"), code.tab("Settings"));
   await expectSettings(["Opt"]);
   await code.run("View: Close Editor");
 

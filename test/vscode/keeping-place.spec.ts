@@ -122,17 +122,17 @@ test("a new test is typed, mended and renamed, and keeps its panel", async ({ la
   });
 });
 
-test("a panel outlives its file's tab, and comes forward with it", async ({ launch, page }) => {
+test("a panel outlives its file's tab, and comes forward with it", async ({ launch }) => {
   const code = await launch({ files: { "a.mlir": TWICE, "b.mlir": TWICE } });
   await code.preview("a.mlir");
-  await code.lens("Show lowering").first().click();
+  await code.clickLens(code.lens("Show lowering").first(), code.tab("Lowering of a.mlir"));
   await choosePlace(code);
   await code.tab("a.mlir").click();
   await code.preview("b.mlir");
   await expect(code.tab("a.mlir")).toHaveCount(0);
   await expectPlace(code, "a.mlir");
 
-  await code.lens("Show lowering").last().click();
+  await code.clickLens(code.lens("Show lowering").last(), code.tab("Lowering of b.mlir"));
   const pipeline = code.panel.getByRole("textbox", { name: "Pipeline" });
   await expect(pipeline).toHaveValue(/^--cse/);
   await code.preview("a.mlir");

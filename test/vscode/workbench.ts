@@ -72,6 +72,14 @@ export class Workbench {
     return this.page.locator(".codelens-decoration > *", { hasText: text });
   }
 
+  /** VS Code loses a click on a lens that has only just appeared. */
+  async clickLens(lens: Locator, opened: Locator): Promise<void> {
+    await expect(async () => {
+      if (!(await opened.isVisible())) await lens.click({ position: { x: 10, y: 5 } });
+      await expect(opened).toBeVisible({ timeout: 4000 });
+    }).toPass({ timeout: 60_000 });
+  }
+
   tab(title: string): Locator {
     return this.page.locator(".tab", { has: this.page.getByText(title, { exact: true }) });
   }
