@@ -404,7 +404,9 @@ int runTraceCommand(Arguments arguments) {
   if (!input)
     return fail(input.takeError());
   const Snapshot &file = *input->file;
-  PipelineChoice pipeline = choosePipeline(workers, file, flags.pipeline, {});
+  PipelineChoice pipeline =
+      withNotes(choosePipeline(workers, file, flags.pipeline, {}), file,
+                workers.toolchain);
   if (pipeline.source == PipelineSource::None && input->stored.empty())
     return wrongUsage(file.name + " has neither a RUN line with passes nor a "
                                   "reproducer. Give a pipeline with -p");

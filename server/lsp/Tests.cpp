@@ -51,9 +51,8 @@ static std::string describeResults(const CheckLine &check,
     if (result.checkLine != check.line || ++count > maxMatchesShown)
       continue;
     if (result.kind != CheckResult::Kind::Matched) {
-      text += "Fails:\n" +
-              markdown::codeBlock(describeFailure(result, *run.input), "text") +
-              "\n";
+      // Its diagnostic says why.
+      text += "Fails.\n";
       continue;
     }
     text +=

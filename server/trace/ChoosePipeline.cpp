@@ -46,14 +46,14 @@ std::string adviceOnOtherTool(StringRef tool) {
                  tool);
 }
 
-static void addNotes(PipelineChoice &choice, const Snapshot &snapshot,
-                     const Toolchain &toolchain) {
+PipelineChoice withNotes(PipelineChoice choice, const Snapshot &snapshot,
+                         const Toolchain &toolchain) {
   std::optional<Pipeline> pipeline = llvm::expectedToOptional(choice.parse());
   if (!pipeline || choice.source == PipelineSource::None)
-    return;
+    return choice;
   llvm::append_range(choice.notes, pipeline->notes);
   if (toolchain.opt || !choice.otherTool.empty())
-    return;
+    return choice;
   auto missing = llvm::find_if(pipeline->passes, [](const PassCall &call) {
     return StringRef(call.name).starts_with("test-") &&
            !findTopic(catalog().passes, call.name);
@@ -63,12 +63,12 @@ static void addNotes(PipelineChoice &choice, const Snapshot &snapshot,
         adviceOnTestCode("the pass '" + missing->name + "'"));
   else if (lacksTestDialect(toolchain, snapshot))
     choice.notes.push_back(adviceOnTestCode("the 'test' dialect"));
+  return choice;
 }
 
-static PipelineChoice findPipeline(WorkerPool &workers,
-                                   const Snapshot &snapshot, StringRef given,
-                                   const std::stop_token &stop,
-                                   std::optional<ArrayRef<RunLine>> runLines) {
+PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
+                              StringRef given, const std::stop_token &stop,
+                              std::optional<ArrayRef<RunLine>> runLines) {
   if (!given.trim().empty())
     return {given.str(), PipelineSource::User};
   const Text &file = snapshot.text();
@@ -80,15 +80,6 @@ static PipelineChoice findPipeline(WorkerPool &workers,
   std::optional<std::string> text = llvm::expectedToOptional(
       workers.convert(PrintBytecodeJob(), file.str(), stop));
   return findFilePipeline(Text(text.value_or("")), {});
-}
-
-PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
-                              StringRef given, const std::stop_token &stop,
-                              std::optional<ArrayRef<RunLine>> runLines) {
-  PipelineChoice choice =
-      findPipeline(workers, snapshot, given, stop, runLines);
-  addNotes(choice, snapshot, workers.toolchain);
-  return choice;
 }
 
 Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,

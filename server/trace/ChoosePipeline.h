@@ -18,6 +18,10 @@ PipelineChoice choosePipeline(WorkerPool &workers, const Snapshot &snapshot,
 Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,
                        const std::stop_token &stop);
 
+/// Adds what its flags leave out, and what the toolchain lacks for it.
+PipelineChoice withNotes(PipelineChoice choice, const Snapshot &snapshot,
+                         const Toolchain &toolchain);
+
 /// LLVM's own tests use passes and a dialect that only its `mlir-opt` has.
 bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot);
 std::string adviceOnTestCode(const Twine &missing);

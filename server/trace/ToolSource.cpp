@@ -19,8 +19,10 @@ namespace {
 struct ChunkRun {
   ChunkText source;
   std::string input;
-  /// Its step 1 is the parser's, whose result is the input. Null if that fails.
+  /// Null if the chunk does not parse.
   std::shared_ptr<const DumpLog> log;
+  /// The log's step whose result is the input, and those after it.
+  size_t inputStep = 1;
   std::vector<LoggedStep> steps;
   std::string result;
   /// How many of its steps are in the trace.
@@ -31,8 +33,9 @@ struct ChunkRun {
   /// After the steps in the trace, or before the one that has failed.
   std::string text(bool showsFailure = false) const {
     return !log ? ""
-                : log->textAt(std::min(taken + (!hasFailed || showsFailure),
-                                       log->ended()));
+                : log->textAt(
+                      std::min(inputStep + taken - (hasFailed && !showsFailure),
+                               log->ended()));
   }
 };
 
@@ -212,8 +215,13 @@ Error ToolRun::runPasses(ChunkRun &chunk, const Pipeline &pipeline) {
   if (Error error = DumpLog::read(logged->log).moveInto(chunk.log))
     return createStringError("cannot read what " + session.tool().name() +
                              " printed: " + toString(std::move(error)));
-  chunk.steps =
-      chunk.log->steps().take_front(chunk.log->ended() + 1).drop_front(2);
+  ArrayRef<LoggedStep> ended =
+      chunk.log->steps().take_front(chunk.log->ended() + 1);
+  // A tool that runs passes unasked has also run them on what we took for the
+  // input.
+  if (ended.size() > 2 && ended[2].name.pass == unloggedPass)
+    chunk.inputStep = 2;
+  chunk.steps = ended.drop_front(chunk.inputStep + 1);
   if (!run.hasResult() &&
       (chunk.steps.empty() ||
        chunk.steps.back().outcome.status != StepStatus::Failed))
@@ -380,7 +388,8 @@ void ToolRun::takeNextStep(const Pipeline &pipeline) {
     step.outcome.wasRefused |= own.wasRefused;
     step.outcome.isPartlyKnown |= own.isPartlyKnown;
     if (hasDumps && chunks.size() == 1)
-      step.inner = chunk.log->innerStepsOf(chunk.taken + 1, /*withIR=*/true);
+      step.inner = chunk.log->innerStepsOf(chunk.inputStep + chunk.taken,
+                                           /*withIR=*/true);
     if (!own.succeeded()) {
       chunk.hasFailed = true;
       chunk.steps.resize(chunk.taken);

@@ -41,18 +41,16 @@ PipelineChoice Viewer::pipelineFor(const Snapshot &file,
                                    const PipelineRequest &wanted,
                                    ArrayRef<RunLine> runLines,
                                    const std::stop_token &stop) {
+  PipelineChoice choice;
   if (wanted.edited) {
-    PipelineChoice edited = wanted.edited->choice;
-    edited.notes =
-        choosePipeline(workers, file, edited.text, stop, runLines).notes;
-    return edited;
+    choice = wanted.edited->choice;
+    choice.notes.clear();
+  } else if (wanted.runLine && *wanted.runLine < runLines.size()) {
+    choice = runLines[*wanted.runLine].pipeline;
+  } else {
+    choice = choosePipeline(workers, file, wanted.text, stop, runLines);
   }
-  if (!wanted.runLine || *wanted.runLine >= runLines.size())
-    return choosePipeline(workers, file, wanted.text, stop, runLines);
-  const RunLine &line = runLines[*wanted.runLine];
-  PipelineChoice noted =
-      choosePipeline(workers, file, "", stop, ArrayRef(line));
-  return noted.source == PipelineSource::Reproducer ? line.pipeline : noted;
+  return withNotes(std::move(choice), file, workers.toolchain);
 }
 
 std::optional<unsigned> Viewer::chunkFor(PartRequest wanted,

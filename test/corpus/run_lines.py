@@ -89,7 +89,7 @@ def judge_test(line: Line, copy: Path, way: list[str]) -> tuple[str, str]:
     if ours["verdict"] != real:
         return "wrong", f"it {real}, but we say that it {ours['verdict']}: {ours['reason']}"
     if "crashed" in ours["reason"]:
-        return "crashes in both", ""
+        return "fails in both, by a crash here", ""
     command = re.sub(r"\|\s*FileCheck.*", "", line.command)
     return compare(ours["output"], lambda: run_really(line, copy, command).stdout)
 
