@@ -126,6 +126,9 @@ void DumpScanner::classify(StringRef line) {
       dumps.pop_back();
     } else
       endDump();
+    // Moving many dumps is slow, while pages that stay unused cost nothing.
+    if (dumps.size() == dumps.capacity())
+      dumps.reserve(std::min<size_t>(16 * dumps.size(), maxDumps));
     dumps.push_back(
         {.banner = std::move(*banner), .output = std::exchange(output, "")});
     lead = line.take_front(dumps.back().banner.column);

@@ -349,8 +349,8 @@ void Nester::run() {
                             output);
   size_t kept = 0;
   for (Id id : llvm::seq<Id>(dumps.size()))
-    if (parentOf[id] == noId)
-      std::swap(dumps[kept++], dumps[id]);
+    if (parentOf[id] == noId && kept++ != id)
+      std::swap(dumps[kept - 1], dumps[id]);
   dumps.resize(kept);
 }
 
