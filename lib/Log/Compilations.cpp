@@ -74,8 +74,9 @@ public:
         marksOutermost(llvm::any_of(dumps, std::mem_fn(&Dump::looksOutermost))),
         hasInputs(dumps.front().banner.isBefore) {}
 
-  /// Must be asked of each dump in turn.
-  bool startsCompilation(size_t id);
+  /// Must be asked of each dump in turn. If it shows that a new compilation has
+  /// begun, gives the first dump of that.
+  std::optional<size_t> findStart(size_t id);
 
 private:
   bool hasWholeModule(const Dump &dump) const {
@@ -89,7 +90,8 @@ private:
     return hasInputs && lastModuleId + 1 == id && dumps[id].banner.isBefore &&
            !dumps[id - 1].banner.isBefore && hasWholeModule(dumps[id]);
   }
-  bool isInLastModule(const OpKey &op) const;
+  bool isInModule(size_t module, const OpKey &op) const;
+  size_t firstDumpOfProgram(size_t id) const;
   bool isNewProgram(size_t id, const Sample &sample) const;
 
   const ReadBytes &log;
@@ -133,9 +135,9 @@ size_t Splitter::countRepeatedPasses(size_t id) const {
              : 0;
 }
 
-bool Splitter::isInLastModule(const OpKey &op) const {
+bool Splitter::isInModule(size_t module, const OpKey &op) const {
   std::vector<AnchorOp> ops =
-      findAnchorOps(textOfDump(log, dumps[lastModuleId]), {op.name});
+      findAnchorOps(textOfDump(log, dumps[module]), {op.name});
   return llvm::any_of(llvm::drop_begin(ops),
                       [&](const AnchorOp &other) { return other.key == op; });
 }
@@ -147,7 +149,7 @@ bool Splitter::isNewProgram(size_t id, const Sample &sample) const {
   if (double toLastDialects = sample.dialectsInCommonWith(*lastModule);
       toLastDialects < 0.3 &&
       sample.dialectsInCommonWith(*firstSample) > toLastDialects + 0.25 &&
-      (hasWholeModule(dumps[id]) || !isInLastModule(dumps[id].top)))
+      (hasWholeModule(dumps[id]) || !isInModule(lastModuleId, dumps[id].top)))
     return true;
   // A pass may rename all functions, or lower all ops, but seldom does both.
   // Nothing is renamed between two adjacent passes, or after a failure.
@@ -168,7 +170,17 @@ bool Splitter::isNewProgram(size_t id, const Sample &sample) const {
   return repeated > 1 ? toLast < 0.8 : toLast < 0.5 && !followsResult(id);
 }
 
-bool Splitter::startsCompilation(size_t id) {
+/// Nested passes may have run on a program before its first whole module.
+size_t Splitter::firstDumpOfProgram(size_t id) const {
+  size_t next = lastModuleId + 1;
+  return next < id && hasWholeModule(dumps[id]) &&
+                 !isInModule(lastModuleId, dumps[next].top) &&
+                 isInModule(id, dumps[next].top)
+             ? next
+             : id;
+}
+
+std::optional<size_t> Splitter::findStart(size_t id) {
   const Dump &dump = dumps[id];
   bool isModule = hasWholeModule(dump);
   // The runs of nested passes take turns, and so repeat the first pass anyway.
@@ -179,7 +191,7 @@ bool Splitter::startsCompilation(size_t id) {
     mayStart &= dump.subject() == dumps[first].subject();
   followsModule = isOnModule;
   if (id > 0 && !isModule && !mayStart)
-    return false;
+    return std::nullopt;
 
   Sample sample(log, dump);
   bool starts = id == 0 || (mayStart && isNewProgram(id, sample));
@@ -187,15 +199,15 @@ bool Splitter::startsCompilation(size_t id) {
       lastModule && followsResult(id) && sample.lines == lastModule->lines;
   if (starts) {
     hasAdjacentPasses = false;
-    first = id;
-    firstSample = sample;
+    first = firstDumpOfProgram(id);
+    firstSample = first == id ? sample : Sample(log, dumps[first]);
     lastModule.reset();
   }
   if (isModule) {
     lastModule = std::move(sample);
     lastModuleId = id;
   }
-  return starts;
+  return starts ? std::optional(first) : std::nullopt;
 }
 
 std::vector<std::vector<Dump>> splitCompilations(const ReadBytes &log,
@@ -203,8 +215,8 @@ std::vector<std::vector<Dump>> splitCompilations(const ReadBytes &log,
   std::vector<size_t> starts;
   Splitter splitter(log, dumps);
   for (size_t id : llvm::seq(dumps.size()))
-    if (splitter.startsCompilation(id))
-      starts.push_back(id);
+    if (std::optional<size_t> start = splitter.findStart(id))
+      starts.push_back(*start);
   std::vector<std::vector<Dump>> compilations(starts.size());
   for (size_t index : llvm::reverse(llvm::seq<size_t>(1, starts.size()))) {
     auto start = dumps.begin() + static_cast<ptrdiff_t>(starts[index]);

@@ -17,6 +17,8 @@ static ModuleText splitModule(StringRef ir) {
   ModuleText module;
   for (StringRef line : llvm::split(ir, '\n')) {
     StringRef content = line.ltrim();
+    if (content.empty())
+      continue;
     size_t indentation = line.size() - content.size();
     if (module.head.empty() && !line.starts_with('#') && !line.starts_with('!'))
       module.head = line;

@@ -487,6 +487,17 @@ TEST(Compilations, StartWhereThePipelineAndTheProgramDo) {
                 ElementsAre("f 2", "f 2", "g 2"));
 }
 
+TEST(Compilations, TakeTheNestedPassesBeforeTheirFirstModule) {
+  auto compile = [](StringRef name) {
+    return whole("After one", function(name, "a a a")) +
+           whole("After two", function(name, "b b b"));
+  };
+  EXPECT_THAT(compilationsOf(compile("f") +
+                             dump("After nested", function("g", "a a a")) +
+                             compile("g")),
+              ElementsAre("f 2", "g 3"));
+}
+
 TEST(Compilations, GoOnThroughRepeatedPassesAndNewNames) {
   std::string round = whole("After one", function("f", "a b c")) +
                       whole("After two", function("f", "a b c"));
