@@ -296,6 +296,9 @@ Expected<bool> ScriptRun::runPipe(ArrayRef<Command> commands) {
 }
 
 Error ScriptRun::runLine(const ScriptLine &line) {
+  if (file.text().hasLoneReturns() && !file.text().str().contains('\n'))
+    return createStringError("the lines end in carriage returns alone, which "
+                             "neither lit nor MLIR takes for endings");
   if (!script.condition.empty())
     return createStringError("the test has " + script.condition);
   if (!line.problem.empty())

@@ -60,8 +60,8 @@ std::shared_ptr<const StepIR> StoredSource::loadIR(const Trace &trace,
                     [&] { return std::make_shared<StepIR>(textOf(step)); });
 }
 
-static TracedStep makeInput(std::shared_ptr<const StepIR> ir) {
-  return makeStep({.outcome = {StepStatus::Changed}}, nullptr, std::move(ir));
+static TracedStep makeInput(const std::shared_ptr<const StepIR> &ir) {
+  return makeStep({.outcome = {StepStatus::Changed}}, nullptr, ir);
 }
 
 TracedStep StoredSource::compare(const Trace &trace, size_t base,
