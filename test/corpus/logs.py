@@ -26,6 +26,8 @@ VARIANTS = {
 }
 # mlir-opt takes minutes to dump a larger one.
 LARGE_BYTES = 100_000
+# The share of histories that must be exact without locations.
+FINAL_OPS_RIGHT = 0.9
 KINDS = ["kept ops", "new ops", "final ops"]
 
 Verdicts = dict[str, dict[str, int | str]]
@@ -60,6 +62,7 @@ def main() -> int:
             if total[kind]
         )
         print(f"{variant}: {total['logs']} logs, {total['steps']} steps; {', '.join(shares)}")
+    faults += totals["after"]["final ops right"] < FINAL_OPS_RIGHT * totals["after"]["final ops"]
     return 0 if totals["after"]["steps"] and not faults else 1
 
 

@@ -69,12 +69,16 @@ static Json compare(const Trace &live, const Trace &log, const Text &file) {
               link.source == guess.source);
   }
 
-  if (size_t last = live.ended; last > 1 && isKnown(last)) {
+  // Ops have the same indices only once the log has all of them.
+  size_t start = 1;
+  while (start < live.ended && log.steps[(*numbers)[start]].outcome.lacksOps)
+    ++start;
+  if (size_t last = live.ended; last > start && isKnown(last)) {
     SourceMap exact(live, file);
     SourceMap guessed(log, file);
     for (OpIndex op : llvm::seq<OpIndex>(live.latest().ir->ops().size())) {
-      Root root = rootOf(exact.links().drop_front(), {last - 1, op});
-      size_t first = (*numbers)[1];
+      Root root = rootOf(exact.links().drop_front(start), {last - start, op});
+      size_t first = (*numbers)[start];
       if (root.certainty == Certainty::Exact)
         count("final ops", root.op == rootOf(guessed.links().drop_front(first),
                                              {log.ended - first, op})
