@@ -39,6 +39,7 @@ Expected<OptArguments> readOptArguments(const Command &command, StringRef test,
   using enum OptFlag::Kind;
   OptArguments read;
   std::string described = "mlir-opt -";
+  lens::Pipeline flagsAlone{.splitsChunks = false};
   for (const OptFlag &flag : readFlags(command.arguments())) {
     if (flag.kind == Input || flag.kind == Output || flag.kind == Stray) {
       std::string &file =
@@ -65,11 +66,13 @@ Expected<OptArguments> readOptArguments(const Command &command, StringRef test,
              ? ""
              : "=" + flag.value));
     described += " " + flag.spelling;
+    if (flag.kind == Pass)
+      flagsAlone.passes.push_back({.name = flag.name});
   }
-  // The tool says best what is wrong with a pipeline's text.
-  read.invocation.pipeline =
-      llvm::expectedToOptional(parsePipeline(described))
-          .value_or(lens::Pipeline{.splitsChunks = false});
+  // The tool says best what is wrong with a pipeline's text. It reads its other
+  // flags first, so those are checked all the same.
+  read.invocation.pipeline = llvm::expectedToOptional(parsePipeline(described))
+                                 .value_or(std::move(flagsAlone));
   if (Error error = checkPasses(read.invocation.pipeline, toolchain))
     return error;
   read.invocation.writesFile = !read.outputFile.empty();

@@ -116,6 +116,11 @@ class Verdicts(LiveTest):
             self.assertEqual(redirects, "Test passes")
             self.assertEqual(list(Path(folder).iterdir()), [])
 
+    def test_a_flag_that_is_no_pass_is_refused_beside_a_broken_pipeline_too(self):
+        for rest in ["", " --pass-pipeline='a('"]:
+            buffer = self.open(f"// RUN: mlir-opt %s --no-such-flag{rest}\n" + SQUARE)
+            self.assertRegex(self.verdicts(buffer)[0], "^Cannot be run here: .*no-such-flag")
+
     def test_a_change_in_a_file_that_the_line_names_is_seen(self):
         dialect = "irdl.dialect @d { irdl.operation @op { %0 = irdl.is i8 irdl.results(r: %0) } }"
         with tempfile.TemporaryDirectory(prefix="with space") as folder:
