@@ -410,8 +410,6 @@ int runTraceCommand(Arguments arguments) {
   if (pipeline.source == PipelineSource::None && input->stored.empty())
     return wrongUsage(file.name + " has neither a RUN line with passes nor a "
                                   "reproducer. Give a pipeline with -p");
-  if (std::string hint = hintAbout(pipeline, workers.toolchain); !hint.empty())
-    printNote(hint);
   for (const std::string &note : pipeline.notes)
     printNote(note);
   if (flags.chunk.getNumOccurrences() > 0) {

@@ -170,13 +170,13 @@ Expected<OptResult> OptRunner::start(const OptInvocation &invocation,
 }
 
 Expected<std::optional<OptResult>>
-OptRunner::runByChunks(const OptInvocation &invocation, const Text &input,
+OptRunner::runByChunks(const OptInvocation &invocation,
+                       const std::string &prefix, const Text &input,
                        const std::stop_token &stop) {
   const Pipeline &pipeline = invocation.pipeline;
   std::string marker = settingOr(pipeline, "split-input-file", "");
   std::string joint =
       settingOr(pipeline, "output-split-marker", chunkMarker) + "\n";
-  std::string prefix = "chunk " + keyOf(invocation, workers.toolchain);
   std::vector<Range> chunks = pipeline.chunksOf(input);
   std::vector<Range> changed;
   Excerpt excerpt;
@@ -221,14 +221,15 @@ OptRunner::runByChunks(const OptInvocation &invocation, const Text &input,
 Expected<OptResult> OptRunner::run(const OptInvocation &invocation,
                                    const Text &input,
                                    const std::stop_token &stop) {
-  std::string key = keyOf(invocation, workers.toolchain) + input.str().str();
+  std::string prefix = keyOf(invocation, workers.toolchain);
+  std::string key = prefix + input.str().str();
   if (const OptResult *known = results.find(key))
     return *known;
   if (invocation.pipeline.has("split-input-file") && !invocation.keepsErrors &&
       !invocation.mergesErrors && !invocation.writesFile &&
       !looksLikeBytecode(input.str())) {
     Expected<std::optional<OptResult>> result =
-        runByChunks(invocation, input, stop);
+        runByChunks(invocation, "chunk " + prefix, input, stop);
     if (!result)
       return result.takeError();
     if (*result)

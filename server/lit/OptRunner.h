@@ -52,9 +52,10 @@ public:
 private:
   Expected<OptResult> start(const OptInvocation &invocation, const Text &input,
                             const std::stop_token &stop);
+  /// A chunk's key is `prefix` and its text.
   Expected<std::optional<OptResult>>
-  runByChunks(const OptInvocation &invocation, const Text &input,
-              const std::stop_token &stop);
+  runByChunks(const OptInvocation &invocation, const std::string &prefix,
+              const Text &input, const std::stop_token &stop);
 
   WorkerPool &workers;
 };

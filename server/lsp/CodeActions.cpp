@@ -65,12 +65,10 @@ static void appendPasses(const Query &query, Json &actions) {
       title += " (whole module)";
       argument["wholeModule"] = true;
     }
-    actions.push_back({{"title", title},
-                       {"kind", rewriteKind},
-                       {"command",
-                        {{"title", title},
-                         {"command", applyPipelineCommand},
-                         {"arguments", Json::array({argument})}}}});
+    actions.push_back(
+        {{"title", title},
+         {"kind", rewriteKind},
+         {"command", makeCommand(title, applyPipelineCommand, argument)}});
   }
 }
 
@@ -106,10 +104,8 @@ Expected<Json> onCodeLens(const Query &query) {
                      {"pipeline", runLine.pipeline.text},
                      {"runLine", index}};
     lenses.push_back({{"range", query.convert.range(runLine.range)},
-                      {"command",
-                       {{"title", "Show lowering"},
-                        {"command", openViewerCommand},
-                        {"arguments", Json::array({argument})}}}});
+                      {"command", makeCommand("Show lowering",
+                                              openViewerCommand, argument)}});
   }
   appendVerdicts(query, lenses);
   return lenses;

@@ -62,8 +62,7 @@ static std::vector<std::string> remarksOn(const Transformed &result,
 static Expected<Json> applyToBuffer(const Query &query) {
   Session &session = query.session;
   const Json &argument = query.params;
-  if (Json version = argument.value("version", Json());
-      !version.is_null() && version != query.snapshot->version)
+  if (query.isForOtherVersion())
     return textHasChanged();
   std::string pipeline = argument.at("pipeline");
   PipelineTarget target{noId, argument.value("wholeModule", Json()) == true};
@@ -136,11 +135,20 @@ static Expected<Work> onOpenViewer(Session &session, const Json &argument) {
   };
 }
 
+/// For the commands that are about one version of a document.
+static Answer *findAnswer(std::string_view command) {
+  if (command == applyPipelineCommand)
+    return applyToBuffer;
+  if (command == whyNotRewrittenCommand)
+    return onWhyNotRewritten;
+  return command == writeChecksCommand ? onWriteChecks : nullptr;
+}
+
 Expected<Work> onExecuteCommand(Session &session, const Json &params) {
   std::string command = params.at("command");
-  if (command == applyPipelineCommand) {
+  if (Answer *answer = findAnswer(command)) {
     const Json &argument = params.at("arguments").at(0);
-    return prepareQuery(session, argument.at("uri"), argument, applyToBuffer);
+    return prepareQuery(session, argument.at("uri"), argument, answer);
   }
   if (command == applyEditCommand)
     return [&session, argument = params.at("arguments").at(0)](
@@ -148,15 +156,6 @@ Expected<Work> onExecuteCommand(Session &session, const Json &params) {
       return Json{{"applied", applyEdit(session, argument.at("label"),
                                         argument.at("edit"), stop)}};
     };
-  if (command == whyNotRewrittenCommand) {
-    const Json &argument = params.at("arguments").at(0);
-    return prepareQuery(session, argument.at("uri"), argument,
-                        onWhyNotRewritten);
-  }
-  if (command == writeChecksCommand) {
-    const Json &argument = params.at("arguments").at(0);
-    return prepareQuery(session, argument.at("uri"), argument, onWriteChecks);
-  }
   if (command == openViewerCommand)
     return onOpenViewer(session, params.at("arguments").at(0));
   return rpcError(ErrorCode::InvalidParams,

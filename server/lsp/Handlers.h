@@ -17,6 +17,14 @@ constexpr std::string_view writeChecksCommand = "mlir-lens.writeChecks";
 constexpr std::string_view quickFixKind = "quickfix";
 constexpr std::string_view rewriteKind = "refactor.rewrite";
 
+/// The protocol's `Command`. All of ours take one argument.
+inline Json makeCommand(const Json &title, std::string_view name,
+                        const Json &argument) {
+  return {{"title", title},
+          {"command", name},
+          {"arguments", Json::array({argument})}};
+}
+
 struct Hover {
   std::string markdown;
   Range range;

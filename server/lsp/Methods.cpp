@@ -45,9 +45,8 @@ static Expected<Json> onCodeActionForClient(const Query &query) {
   for (Json &action : *actions) {
     if (!client.takesActionLiterals() && action.contains("edit")) {
       Json argument = {{"label", action["title"]}, {"edit", action["edit"]}};
-      action["command"] = {{"title", action["title"]},
-                           {"command", applyEditCommand},
-                           {"arguments", Json::array({argument})}};
+      action["command"] =
+          makeCommand(action["title"], applyEditCommand, argument);
     }
     Json command = action.value("/command/command"_json_pointer, Json());
     if (client.appliesEdits() || command.is_null() ||

@@ -4,6 +4,11 @@ using namespace std::chrono_literals;
 
 namespace lens {
 
+bool Query::isForOtherVersion() const {
+  Json version = params.value("version", Json());
+  return !version.is_null() && version != snapshot->version;
+}
+
 bool Query::isCurrent() const {
   auto current = llvm::expectedToOptional(session.documents.find(uri));
   return current && current->snapshot == snapshot;

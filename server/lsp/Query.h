@@ -24,6 +24,8 @@ struct Query {
   const Listing &listing() const { return snapshot->listing(); }
   Offset cursor() const { return convert.offsetOf(params.at("position")); }
   Range selection() const { return convert.rangeOf(params.at("range")); }
+  /// Whether the parameters give a `version`, which is not this one.
+  bool isForOtherVersion() const;
   /// Whether the document is still as it was.
   bool isCurrent() const;
   /// Edits of this version, in the form that the client takes.

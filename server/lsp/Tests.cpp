@@ -134,18 +134,15 @@ void appendCheckActions(const Query &query, Json &actions) {
                      {"position", position},
                      {"prefix", offer.prefix},
                      {"version", query.snapshot->version}};
-    actions.push_back({{"title", title},
-                       {"kind", rewriteKind},
-                       {"command",
-                        {{"title", title},
-                         {"command", writeChecksCommand},
-                         {"arguments", Json::array({argument})}}}});
+    actions.push_back(
+        {{"title", title},
+         {"kind", rewriteKind},
+         {"command", makeCommand(title, writeChecksCommand, argument)}});
   }
 }
 
 Expected<Json> onWriteChecks(const Query &query) {
-  if (Json version = query.params.value("version", Json());
-      !version.is_null() && version != query.snapshot->version)
+  if (query.isForOtherVersion())
     return textHasChanged();
   Id function = functionForChecks(*query.snapshot, query.cursor());
   if (function == noId)

@@ -87,11 +87,9 @@ void appendQuestions(const Query &query, Json &actions) {
     argument["uri"] = query.uri;
     argument["position"] = query.params.at("range").at("start");
     argument["showMessage"] = true;
-    actions.push_back({{"title", title},
-                       {"command",
-                        {{"title", title},
-                         {"command", whyNotRewrittenCommand},
-                         {"arguments", Json::array({argument})}}}});
+    actions.push_back(
+        {{"title", title},
+         {"command", makeCommand(title, whyNotRewrittenCommand, argument)}});
   };
   std::vector<RunLine> runLines =
       findRunLines(listing.text, query.snapshot->name);

@@ -61,7 +61,6 @@ MEMBERS(AccessFacts, offset, op, verdict, explanation, causes, definition, name,
         dim)
 
 MEMBERS(PipelineChoice, text, source, splitsChunks, otherTool, problem, notes,
-
         chunk, allowsUnregistered)
 MEMBERS(Assembly, modules, members)
 MEMBERS(Assembly::Module, bytecode, moves)

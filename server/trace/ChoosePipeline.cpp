@@ -48,6 +48,9 @@ std::string adviceOnOtherTool(StringRef tool) {
 
 PipelineChoice withNotes(PipelineChoice choice, const Snapshot &snapshot,
                          const Toolchain &toolchain) {
+  if (!choice.otherTool.empty() && !toolchain.opt)
+    choice.notes.insert(choice.notes.begin(),
+                        adviceOnOtherTool(choice.otherTool));
   std::optional<Pipeline> pipeline = llvm::expectedToOptional(choice.parse());
   if (!pipeline || choice.source == PipelineSource::None)
     return choice;
@@ -90,13 +93,6 @@ Error validatePipeline(WorkerPool &workers, const PipelineChoice &pipeline,
                        [](const ScheduledSteps &, const std::string &) {});
   Expected<Pipeline> parsed = pipeline.parse();
   return parsed ? tool->argumentsFor(*parsed).takeError() : parsed.takeError();
-}
-
-std::string hintAbout(const PipelineChoice &pipeline,
-                      const Toolchain &toolchain) {
-  if (pipeline.otherTool.empty() || toolchain.opt)
-    return "";
-  return adviceOnOtherTool(pipeline.otherTool);
 }
 
 StringRef adviceOnInput(const Snapshot &snapshot, const Toolchain &toolchain) {

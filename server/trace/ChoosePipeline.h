@@ -27,10 +27,6 @@ bool lacksTestDialect(const Toolchain &toolchain, const Snapshot &snapshot);
 std::string adviceOnTestCode(const Twine &missing);
 std::string adviceOnOtherTool(StringRef tool);
 
-/// Says how to use the tool that a RUN line names; or is empty.
-std::string hintAbout(const PipelineChoice &pipeline,
-                      const Toolchain &toolchain);
-
 /// What to do about a file that did not parse, if its dialects may be the
 /// cause; or else empty.
 StringRef adviceOnInput(const Snapshot &snapshot, const Toolchain &toolchain);

@@ -82,9 +82,6 @@ void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
         !stored.empty())
       return readStored(file, stored, wantedPart.compilation, stop);
   status.isPipelineEdited = wanted.edited && wanted.edited->isEdited;
-  if (std::string hint = hintAbout(status.pipeline, workers.toolchain);
-      !hint.empty())
-    status.pipeline.notes.push_back(std::move(hint));
 
   // Freeing the old trace waits for its background work, so that comes last.
   std::shared_ptr<const ShownTrace> old = shownTrace();
