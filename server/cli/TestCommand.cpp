@@ -10,7 +10,7 @@ constexpr StringLiteral overview =
     R"(Runs the RUN lines of a lit test as the editor does, and tells which pass.
 
 Example:
-  mlir-lens test examples/test.mlir
+  mlir-lens test examples/matmul.mlir
 )";
 
 static Json toJson(const LineResult &line, const Text &file) {
