@@ -114,6 +114,15 @@ test("says when the server is gone, and keeps what is on screen", async ({ view 
   await expect(viewer.diff).toContainText("arith.muli");
 });
 
+test("a step that was running when the server was lost has not failed", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "cse,test-hang,canonicalize", faulty: true });
+  await expect(viewer.summary).toContainText("Running step 2 of 3");
+  viewer.stopServer();
+  await expect(viewer.summary).toHaveText("Lost the server at step 2 of 3");
+  await viewer.choose("canonicalize");
+  await expect(page.getByText("The server was lost before this step had ended.")).toBeVisible();
+});
+
 test("a failed conversion names its op, and says that no pattern exists", async ({
   view,
   page,

@@ -128,6 +128,7 @@ function Outcome({ step: { status, counts, trace } }: StepItemProps): JSX.Elemen
     input: !hasPipeline ? "the earliest IR" : isParsed ? "as parsed" : "as written",
     skipped: "not run",
     off: "switched off",
+    lost: "not known",
   };
   return <span>{words[status] ?? status}</span>;
 }

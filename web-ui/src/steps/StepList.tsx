@@ -158,6 +158,9 @@ function Summary({ steps, onChoose }: SummaryProps): JSX.Element {
   const running = steps.find(({ status }) => status === "running");
   if (running) return <span>{`Running step ${running.number} of ${passes}…`}</span>;
 
+  const lost = steps.find(({ status }) => status === "lost");
+  if (lost) return <span>{`Lost the server at step ${lost.number} of ${passes}`}</span>;
+
   const failure = steps.find(hasFailed);
   if (failure) {
     return (

@@ -116,6 +116,11 @@ function WithoutIR({ step: { status, name } }: { step: ListedStep }): JSX.Elemen
       </Placeholder>
     );
   }
+  if (status === "lost") {
+    return (
+      <Placeholder title="Not known">The server was lost before this step had ended.</Placeholder>
+    );
+  }
   if (status === "skipped") {
     return (
       <Placeholder title="Not run">

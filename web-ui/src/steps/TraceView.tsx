@@ -20,7 +20,7 @@ interface TraceViewProps {
 }
 
 export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX.Element {
-  const steps = listSteps(trace, state.busy && !isLost);
+  const steps = listSteps(trace, !state.busy ? "skipped" : isLost ? "lost" : "running");
   const { outer: view, innermost } = useViewStates(steps, isLost);
   const wanted = view.address.function;
 

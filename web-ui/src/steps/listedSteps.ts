@@ -1,5 +1,8 @@
 import type { OpCounts, Step, Statistics, StepStatus, Trace } from "../protocol";
 
+/** What has become of the first step that has not ended. `lost` is with the server. */
+export type PendingStatus = "running" | "skipped" | "lost";
+
 /** An item of the step list: the input, a step of the trace, or a pass that is switched off. */
 export interface ListedStep {
   /** 0 is the input. A pass that is off has the number of the step before it. */
@@ -9,7 +12,7 @@ export interface ListedStep {
   /** Names "the second cse" in any trace, so it outlives edits of the file and the pipeline. */
   key: string;
   name: string;
-  status: "input" | "off" | "running" | "waiting" | "skipped" | Exclude<StepStatus, "pending">;
+  status: "input" | "off" | "waiting" | PendingStatus | Exclude<StepStatus, "pending">;
   /** Its index in the pipeline's entries; -1 for the input, and in a log. */
   entry: number;
   /** Null if they are not known. */
@@ -24,7 +27,7 @@ export interface ListedStep {
 
 export type ListedSteps = [input: ListedStep, ...passes: ListedStep[]];
 
-export function listSteps(trace: Trace, isBusy: boolean, parent?: ListedStep): ListedSteps {
+export function listSteps(trace: Trace, pending: PendingStatus, parent?: ListedStep): ListedSteps {
   const [input, ...records] = trace.steps;
   let number = 0;
   function make(key: string, name: string, status: ListedStep["status"], known?: Step): ListedStep {
@@ -43,11 +46,11 @@ export function listSteps(trace: Trace, isBusy: boolean, parent?: ListedStep): L
     occurrences.set(name, occurrence);
     const key = occurrence === 1 ? name : `${name}.${occurrence}`;
     const step = { ...make(key, name, status, record), entry, record: record ?? null };
-    if (record?.inner) step.inner = listSteps(record.inner, false, step);
+    if (record?.inner) step.inner = listSteps(record.inner, "skipped", step);
     steps.push(step);
   }
 
-  let statusIfPending: ListedStep["status"] = isBusy ? "running" : "skipped";
+  let statusIfPending: ListedStep["status"] = pending;
   let nextEntry = 0;
   // A tool may take its passes in another order than the entries have.
   function addSwitchedOffBefore(end: number): void {
@@ -134,5 +137,5 @@ export function messagesOf({ record, status, trace }: ListedStep): Step | null {
 /** The arrow keys skip the other steps. */
 export function hasSomethingToShow(step: ListedStep): boolean {
   if (step.status === "unchanged") return messagesOf(step) !== null;
-  return step.status !== "skipped" && step.status !== "off";
+  return !["skipped", "off", "lost"].includes(step.status);
 }

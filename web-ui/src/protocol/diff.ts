@@ -1,0 +1,84 @@
+// The rows of a diff.
+
+import type { DiffRef, LineRef, PartialResult, Request, SideName, StepRef } from "./common";
+
+export type TokenStyle =
+  | "plain"
+  | "op"
+  | "value"
+  | "block"
+  | "symbol"
+  | "type"
+  | "attribute"
+  | "string"
+  | "number"
+  | "comment"
+  | "elided";
+
+/** The ids of an occurrence of a value or a block, and of the one that defines it. */
+export type NameIds = [own: number, definition: number];
+
+/** A piece of a line. `marked` is true where a changed line differs from its partner. */
+export type Span =
+  | [text: string, style: TokenStyle, marked: boolean]
+  | [text: string, style: TokenStyle, marked: boolean, name: NameIds];
+
+export interface Side {
+  line: number;
+  startsOp: boolean;
+  spans: Span[];
+}
+
+/**
+ * A moved line has two rows: one with only `before`, and one with only `after`. A removed op that
+ * is `replaced` shares its row with the first that was made from it.
+ */
+export interface Row {
+  kind: "same" | "added" | "removed" | "changed" | "moved" | "replaced";
+  before: Side | null;
+  after: Side | null;
+}
+
+export interface Diff {
+  rows: number;
+  /** The line count of the longer side, without any filter. */
+  lines: number;
+  /** The half-open runs of rows that are not `same`, in order. */
+  hunks: [begin: number, end: number][];
+}
+
+/** Where an op's ancestors or descendants are in a diff. */
+export interface RelatedLines extends Record<SideName, number[]> {
+  rows: number[];
+  /** The line that best stands for it on each side, even if it has no relatives there. */
+  nearest: Partial<Record<SideName, number>>;
+  /** The function around it, or empty. */
+  function: string;
+  /** The row that corresponds to the request's `anchor`. */
+  anchorRow: number | null;
+}
+
+/** A line is 0 on a side that the row lacks. */
+export type Match = [row: number, before: number, after: number];
+
+export interface ValueFacts {
+  name: string;
+  /** Empty while it is not known. */
+  type: string;
+  bounds: [label: string, text: string][];
+  uses: number;
+}
+
+export interface DiffRequests {
+  diff: Request<DiffRef, Diff>;
+  /** At most 1,000 rows at a time. */
+  rows: Request<DiffRef & { rows: number[] }, Row[]>;
+  locate: Request<DiffRef & { op: LineRef | null; anchor: LineRef | null }, RelatedLines>;
+  search: Request<DiffRef & { text: string }, { matches: Match[]; total: number }>;
+  /** A piece of a long line, from a byte offset. */
+  line: Request<
+    DiffRef & { side: SideName; line: number; offset: number },
+    { text: string; end: number; size: number }
+  >;
+  value: Request<StepRef & { name: number }, PartialResult & ValueFacts>;
+}

@@ -1,0 +1,74 @@
+// The history of an op, and the patterns that were tried on it.
+
+import type { LineRef, Request, TraceRef } from "./common";
+
+export interface Op {
+  step: number;
+  /** In that step's IR. */
+  printedLine: number;
+  op: string;
+  text: string;
+  /** In the user's file. */
+  line: number | null;
+}
+
+export type Certainty = "exact" | "inferred" | "lost";
+export type Fate = "kept" | "changed" | "moved" | "erased" | "created";
+
+/** What a step did to an op. An erased one is in the step's input. */
+export interface HistoryEntry {
+  step: number;
+  pass: string;
+  fate: Fate;
+  link: Certainty;
+  patterns: string[];
+  op: Op;
+  merged: Op[];
+}
+
+export interface OpHistory {
+  op: Op;
+  /** The weakest link between the op and its source. */
+  link: Certainty;
+  /** The step that made it; or 0. If `lost`, the op is only first seen after that step. */
+  maker: { step: number; link: Certainty };
+  sourceText: string;
+  /** Finds the op again after an edit. */
+  mark: string;
+  past: HistoryEntry[];
+  future: HistoryEntry[];
+  /** By step, how many entries are left out. */
+  omitted: Record<string, number>;
+  /** The first few, at the last step that succeeded. */
+  descendants: Op[];
+  descendantCount: number;
+}
+
+export interface PatternTry {
+  name: string;
+  op: string;
+  applied: boolean;
+  reason: string;
+}
+
+/** What one step did to an op of its input. */
+export interface StepExplanation {
+  step: number;
+  pass: string;
+  op: Op;
+  verdict: "notRun" | "noPattern" | "declined" | "rewritten" | "failed" | "unavailable";
+  fate: Fate;
+  /** The verdict as a sentence. */
+  summary: string;
+  /** Why the pass failed. */
+  error?: string;
+  patterns: PatternTry[];
+}
+
+export interface OpRequests {
+  /** A `mark` from an earlier answer overrides the line. Null if an edit has removed that op. */
+  follow: Request<TraceRef & { op: LineRef; mark: string }, OpHistory | null>;
+  /** Runs the steps again, for the patterns that declined. */
+  patterns: Request<TraceRef & { op: LineRef; first: number; last: number }, StepExplanation[]>;
+  opOfSource: Request<TraceRef & { line: number }, Op | null>;
+}
