@@ -1,5 +1,4 @@
 #include "lib/Diff/Excerpt.h"
-#include "lib/Support/Strings.h"
 #include "lib/Syntax/Functions.h"
 
 namespace lens {
@@ -8,8 +7,9 @@ static Id lineOn(DiffSide side, const Row &row) {
   return side == DiffSide::Before ? row.before : row.after;
 }
 
-/// The lines of a function, which are none if the listing lacks it.
-static Range linesOf(const Listing &listing, StringRef function) {
+Range linesOf(const KeyedListing &listing, StringRef function) {
+  if (function.empty())
+    return {0, listing.lineCount()};
   std::optional<FunctionSummary> found = functionNamed(listing, function);
   if (!found)
     return {};
@@ -65,6 +65,13 @@ void Excerpt::pairReplacements(ArrayRef<OpLink> opsBefore,
   rows = std::move(paired);
 }
 
+void Excerpt::hideLines(const ShownListing &before, const ShownListing &after) {
+  std::erase_if(rows, [&](const Row &row) {
+    return (row.before == noId || before.hidesLine(row.before)) &&
+           (row.after == noId || after.hidesLine(row.after));
+  });
+}
+
 OpCounts Excerpt::counts() const {
   OpCounts counts;
   for (const Row &row : rows)
@@ -92,28 +99,6 @@ size_t Excerpt::rowNear(DiffSide side, unsigned line) const {
   });
   return std::min<size_t>(found - rows.begin(),
                           std::max<size_t>(rows.size(), 1) - 1);
-}
-
-static std::vector<unsigned> linesWith(const Text &text, StringRef word) {
-  bool ignoresCase = llvm::none_of(word, llvm::isUpper);
-  std::string lowered = ignoresCase ? text.str().lower() : "";
-  StringRef all = ignoresCase ? lowered : text.str();
-  std::vector<unsigned> lines;
-  for (size_t at = findFast(all, word); at != StringRef::npos;
-       at = findFast(all, word, text.line(lines.back()).end + 1))
-    lines.push_back(text.lineOf(at));
-  return lines;
-}
-
-std::vector<size_t> Excerpt::search(StringRef text) const {
-  if (text.empty() || text.contains('\n'))
-    return {};
-  std::vector<size_t> found;
-  std::ranges::set_union(
-      rowsOf(DiffSide::Before, linesWith(diff.before.text, text)),
-      rowsOf(DiffSide::After, linesWith(diff.after.text, text)),
-      std::back_inserter(found));
-  return found;
 }
 
 } // namespace lens

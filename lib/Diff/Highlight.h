@@ -4,39 +4,25 @@
 #define LENS_DIFF_HIGHLIGHT_H
 
 #include "lib/Diff/Diff.h"
+#include "lib/Diff/ShownLine.h"
 
 namespace lens {
-
-enum class Style : uint8_t {
-  Plain,
-  Op,
-  Value,
-  Block,
-  Symbol,
-  Type,
-  Attribute,
-  String,
-  Number,
-  Comment,
-  /// Stands for text too long to show.
-  Elided,
-};
-
-struct Span {
-  std::string text;
-  Style style = Style::Plain;
-  /// Whether a changed or moved line differs from its partner here.
-  bool isMarked = false;
-  /// For a value or a block: its name in the listing.
-  Id name = noId;
-};
 
 struct HighlightedRow {
   std::vector<Span> before;
   std::vector<Span> after;
 };
 
-HighlightedRow highlight(const Diff &diff, const Row &row);
+/// The sides show the listings of `diff`. A hidden location is shown all the
+/// same if nothing else of its line has changed.
+HighlightedRow highlight(const Diff &diff, const Row &row,
+                         const ShownListing &before, const ShownListing &after);
+
+/// As the lines were printed.
+inline HighlightedRow highlight(const Diff &diff, const Row &row) {
+  return highlight(diff, row, ShownListing(diff.before),
+                   ShownListing(diff.after));
+}
 
 } // namespace lens
 

@@ -9,7 +9,6 @@ namespace lens {
 
 constexpr size_t maxRowsPerRequest = 1000;
 constexpr size_t maxRelatives = 2000;
-constexpr size_t maxMatches = 10'000;
 constexpr size_t bytesPerPiece = 100'000;
 
 Expected<Json> onDiff(const PageQuery &, const ShownDiff &shownDiff) {
@@ -33,7 +32,10 @@ Expected<Json> onRows(const PageQuery &query, const ShownDiff &shownDiff) {
   for (size_t index : indices) {
     if (index >= excerpt.rows.size())
       return createStringError("there is no such row");
-    rows.push_back(renderRow(excerpt.diff, excerpt.rows[index]));
+    const Row &row = excerpt.rows[index];
+    rows.push_back(renderRow(
+        excerpt.diff, row,
+        highlight(excerpt.diff, row, shownDiff.before, shownDiff.after)));
   }
   return rows;
 }
@@ -110,22 +112,8 @@ Expected<Json> onLocate(const PageQuery &query, const ShownDiff &shownDiff) {
   return result;
 }
 
-Expected<Json> onSearch(const PageQuery &query, const ShownDiff &shownDiff) {
-  const Excerpt &excerpt = shownDiff.excerpt;
-  std::vector<size_t> rows =
-      excerpt.search(query.params.at("text").get<std::string>());
-  Json matches = Json::array();
-  for (size_t index : ArrayRef(rows).take_front(maxMatches)) {
-    const Row &row = excerpt.rows[index];
-    matches.push_back({index, row.before + 1, row.after + 1});
-  }
-  return Json{{"matches", std::move(matches)}, {"total", rows.size()}};
-}
-
 Expected<Json> onLine(const PageQuery &query, const ShownDiff &shownDiff) {
-  const Diff &diff = shownDiff.excerpt.diff;
-  const Text &text =
-      query.params.at("side") == "before" ? diff.before.text : diff.after.text;
+  const Text &text = shownDiff.on(query.side()).listing.text;
   unsigned line = query.params.at("line").get<unsigned>() - 1;
   if (line >= text.lineCount())
     return createStringError("there is no such line");

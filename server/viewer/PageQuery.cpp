@@ -44,14 +44,49 @@ Expected<std::shared_ptr<const ShownDiff>> PageQuery::shownDiff() const {
                                 [&] { return compare(sources, base, number); });
   const Diff &diff = lazyDiff->diff();
   std::string function = params.value("function", "");
-  return caches.excerpts.get({base, number, function}, [&] {
+  std::shared_ptr<const WrittenNames> names = writtenNames();
+  return caches.excerpts.get({base, number, function, names != nullptr}, [&] {
+    bool hasLinks = number <= sources.lastStep();
+    auto show = [&](size_t step, const KeyedListing &listing) {
+      // What a failed pass has left has no links, and both sides must agree.
+      if (names && !hasLinks && &diff.after != &diff.before)
+        return ShownListing(listing, ValueNames());
+      return showStep(sources, step, names.get());
+    };
+    ShownListing before = show(base, diff.before);
+    ShownListing after =
+        &diff.after == &diff.before ? before : show(number, diff.after);
     Excerpt excerpt(diff, function);
-    if (number <= sources.lastStep())
+    excerpt.hideLines(before, after);
+    if (hasLinks)
       excerpt.pairReplacements(trace.steps[base].ir->ops(),
                                lazyDiff->links().ops);
     return std::make_shared<ShownDiff>(base, number, lazyDiff,
-                                       std::move(excerpt));
+                                       std::move(excerpt), std::move(before),
+                                       std::move(after));
   });
+}
+
+DiffSide PageQuery::side() const {
+  return params.at("side") == "before" ? DiffSide::Before : DiffSide::After;
+}
+
+std::shared_ptr<const WrittenNames> PageQuery::writtenNames() const {
+  if (params.value("asPrinted", false))
+    return nullptr;
+  return caches.writtenNames.get({}, [&] {
+    return sources.lacksSourceText()
+               ? std::make_shared<WrittenNames>()
+               : std::make_shared<WrittenNames>(trace.input(),
+                                                shown.file->listing());
+  });
+}
+
+ShownListing showStep(const SourceMap &sources, size_t step,
+                      const WrittenNames *names) {
+  const KeyedListing &listing = *sources.trace.steps[step].listing();
+  return names ? ShownListing(listing, names->at(sources, step))
+               : ShownListing(listing);
 }
 
 Expected<OpAt> PageQuery::op(const Json &lineRef) const {

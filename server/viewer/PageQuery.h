@@ -24,8 +24,16 @@ struct PageQuery {
   Expected<std::shared_ptr<const ShownDiff>> shownDiff() const;
   /// The op on the line of a `LineRef`.
   Expected<OpAt> op(const Json &lineRef) const;
+  /// The parameter `side`.
+  DiffSide side() const;
+  /// Null if the parameter `asPrinted` is set.
+  std::shared_ptr<const WrittenNames> writtenNames() const;
   std::shared_ptr<StepDocument> documentOf(size_t step) const;
 };
+
+/// The result of a step that has succeeded. Without `names`, it is as printed.
+ShownListing showStep(const SourceMap &sources, size_t step,
+                      const WrittenNames *names);
 
 using PageHandler = Expected<Json>(const PageQuery &);
 using StepHandler = Expected<Json>(const PageQuery &, size_t step);
@@ -35,8 +43,11 @@ using DiffHandler = Expected<Json>(const PageQuery &, const ShownDiff &);
 DiffHandler onDiff;
 DiffHandler onRows;
 DiffHandler onLocate;
-DiffHandler onSearch;
 DiffHandler onLine;
+
+// In SearchRequests.cpp.
+DiffHandler onSearch;
+PageHandler onSearchSteps;
 
 // In StepRequests.cpp.
 StepHandler onFunctions;
@@ -49,7 +60,8 @@ PageHandler onPatterns;
 PageHandler onOpOfSource;
 
 // In ValueRequests.cpp.
-StepHandler onValue;
+DiffHandler onValue;
+DiffHandler onAlias;
 
 // In GraphRequests.cpp.
 DiffHandler onGraph;

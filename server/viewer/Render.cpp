@@ -1,5 +1,4 @@
 #include "server/viewer/Render.h"
-#include "lib/Diff/Highlight.h"
 #include "lib/Support/Strings.h"
 
 namespace lens {
@@ -67,25 +66,25 @@ static Json renderSide(const KeyedListing &listing, Id line,
                        ArrayRef<Span> spans) {
   constexpr auto styles = std::to_array<std::string_view>(
       {"plain", "op", "value", "block", "symbol", "type", "attribute", "string",
-       "number", "comment", "elided"});
+       "number", "comment", "elided", "hint"});
   if (line == noId)
     return nullptr;
   Json rendered = Json::array();
   for (const Span &span : spans) {
     Json &entry = rendered.emplace_back(Json::array(
         {span.text, styles[llvm::to_underlying(span.style)], span.isMarked}));
-    if (span.name != noId && listing.names[span.name].definition != noId)
-      entry.push_back({span.name, listing.names[span.name].definition});
+    if (span.name != noId)
+      entry.push_back(
+          {span.name, listing.names[span.name].definition, span.result});
   }
   return {{"line", line + 1},
           {"startsOp", listing.startsOp(line)},
           {"spans", std::move(rendered)}};
 }
 
-Json renderRow(const Diff &diff, const Row &row) {
+Json renderRow(const Diff &diff, const Row &row, const HighlightedRow &text) {
   constexpr auto kinds = std::to_array<std::string_view>(
       {"same", "added", "removed", "changed", "moved", "replaced"});
-  HighlightedRow text = highlight(diff, row);
   return {{"kind", kinds[llvm::to_underlying(row.kind)]},
           {"before", renderSide(diff.before, row.before, text.before)},
           {"after", renderSide(diff.after, row.after, text.after)}};

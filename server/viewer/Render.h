@@ -3,7 +3,7 @@
 #ifndef LENS_SERVER_VIEWER_RENDER_H
 #define LENS_SERVER_VIEWER_RENDER_H
 
-#include "lib/Diff/Excerpt.h"
+#include "lib/Diff/Highlight.h"
 #include "lib/Pipeline/Pipeline.h"
 #include "lib/Trace/Trace.h"
 #include "server/support/Json.h"
@@ -17,7 +17,7 @@ Json renderPipelineError(const PipelineError &error, StringRef pipeline);
 Json renderStep(const TracedStep &step, const Text &file);
 Json renderCounts(const OpCounts &counts);
 
-Json renderRow(const Diff &diff, const Row &row);
+Json renderRow(const Diff &diff, const Row &row, const HighlightedRow &text);
 
 } // namespace lens
 

@@ -8,7 +8,13 @@ namespace lens {
 namespace {
 
 /// What a request needs of a trace that may have no pipeline, or not all IR.
-enum class Needs : uint8_t { NamedSteps, NearbySteps, AllSteps, Pipeline };
+enum class Needs : uint8_t {
+  NoSteps,
+  NamedSteps,
+  NearbySteps,
+  AllSteps,
+  Pipeline
+};
 
 /// A request that only reads a trace.
 struct TraceMethod {
@@ -36,6 +42,7 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
     {"rows", withDiff<onRows>},
     {"locate", withDiff<onLocate>},
     {"search", withDiff<onSearch>},
+    {"searchSteps", onSearchSteps, Needs::NoSteps},
     {"line", withDiff<onLine>},
     {"functions", withStep<onFunctions>},
     {"statistics", onStatistics, Needs::AllSteps},
@@ -43,7 +50,8 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
     {"follow", onFollow, Needs::NearbySteps},
     {"patterns", onPatterns},
     {"opOfSource", onOpOfSource},
-    {"value", withStep<onValue>},
+    {"value", withDiff<onValue>},
+    {"alias", withDiff<onAlias>},
     {"graph", withDiff<onGraph>},
     {"types", withStep<onTypes>},
     {"offers", withStep<onOffers>, Needs::Pipeline},
@@ -143,7 +151,7 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
                                            : "inner steps have no pipeline");
   if (isEdit)
     return editPipeline(*shown, params.at("edit"));
-  if (capabilities.holdsAllIR)
+  if (capabilities.holdsAllIR || found->needs == Needs::NoSteps)
     return found->handler({workers, *shown, params, stop});
   if (found->needs == Needs::AllSteps || !shown->source)
     return createStringError("the trace is too large for that");

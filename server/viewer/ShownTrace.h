@@ -4,6 +4,7 @@
 #define LENS_SERVER_VIEWER_SHOWNTRACE_H
 
 #include "lib/Diff/Excerpt.h"
+#include "lib/Trace/WrittenNames.h"
 #include "server/support/RecentCache.h"
 #include "server/trace/TraceSource.h"
 #include "server/viewer/EditablePipeline.h"
@@ -17,7 +18,12 @@ struct ShownDiff {
   size_t step = 0;
   std::shared_ptr<const LazyDiff> lazyDiff;
   Excerpt excerpt;
+  ShownListing before;
+  ShownListing after;
 
+  const ShownListing &on(DiffSide side) const {
+    return side == DiffSide::Before ? before : after;
+  }
   size_t stepOn(DiffSide side) const {
     return side == DiffSide::Before ? base : step;
   }
@@ -43,8 +49,11 @@ struct PartialResult {
 struct ViewCaches {
   /// Those that the trace lacks: across several steps, or of a failed one.
   RecentCache<std::pair<size_t, size_t>, const LazyDiff> diffs{4};
-  RecentCache<std::tuple<size_t, size_t, std::string>, const ShownDiff>
+  RecentCache<std::tuple<size_t, size_t, std::string, bool>, const ShownDiff>
       excerpts{4};
+  RecentCache<std::monostate, const WrittenNames> writtenNames{1};
+  /// The number of matching lines, by the number of a step.
+  BackgroundAnswers<PartialResult<std::map<std::string, size_t>>> searches{4};
   RecentCache<const Text *, StepDocument> documents{3};
   BackgroundAnswers<PartialResult<Facts>> types{4};
   BackgroundAnswers<PartialResult<std::vector<Offer>>> offers;

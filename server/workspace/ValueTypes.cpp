@@ -5,10 +5,11 @@
 
 namespace lens {
 
-std::string typeOfValue(const Listing &listing, const Facts &types, Id name) {
+std::string typeOfValue(const Listing &listing, const Facts &types, Id name,
+                        std::optional<unsigned> chosen) {
   constexpr size_t maxBytes = 400;
   Id definition = listing.names[name].definition;
-  unsigned result = resultNumber(listing, name);
+  unsigned result = chosen.value_or(resultNumber(listing, name));
   const ValueFacts *value =
       types.findValue(listing.names[definition].range.begin, result);
   return value

@@ -7,8 +7,9 @@
 namespace lens {
 
 /// The type of the value that a name stands for: as MLIR has found it, or else
-/// as far as the text tells.
-std::string typeOfValue(const Listing &listing, const Facts &types, Id name);
+/// as far as the text tells. `chosen` picks one result of a group.
+std::string typeOfValue(const Listing &listing, const Facts &types, Id name,
+                        std::optional<unsigned> chosen = std::nullopt);
 
 } // namespace lens
 

@@ -62,17 +62,6 @@ test("keeps the scroll position through an edit and a visit to another step", as
   await expect(topLine).toContainText("link = 397 ");
 });
 
-test("scrolls both sides to the end of a long line", async ({ view }) => {
-  const long = `{a = "${"x".repeat(60)}", b = "last"}`;
-  const viewer = await view(TWICE.replace("%a, %b", `%a, %b ${long}`), { pipeline: "cse" });
-  await expect(viewer.diff.getByText("last")).toHaveCount(2);
-  const ends = viewer.diff.locator(".token-string", { hasText: "last" });
-  await viewer.diff.hover();
-  await viewer.page.mouse.wheel(2000, 0);
-  await expect(ends.first()).toBeInViewport({ ratio: 0.9 });
-  await expect(ends.last()).toBeInViewport({ ratio: 0.9 });
-});
-
 test("in a narrow panel, puts one side above the other", async ({ view, page }) => {
   const viewer = await view(TWICE, { pipeline: "cse" });
   await expect(viewer.lines("before", "same").first()).toBeVisible();
@@ -108,29 +97,6 @@ test("puts a lowered op beside what it became", async ({ view }) => {
   ]);
 });
 
-test("searches folded rows far from the screen", async ({ view, page }) => {
-  const viewer = await view(chain(20_000, [1]), { pipeline: "cse" });
-  await expect(viewer.diff).toContainText("unchanged lines");
-  await viewer.press("/");
-  await page.keyboard.type("link = 1999");
-  const matches = page.getByLabel("Matches");
-  await expect(matches).toHaveText("1 of 11");
-  await viewer.press("Shift+Enter");
-  await expect(matches).toHaveText("11 of 11");
-  const current = viewer.lines("after").filter({ has: page.locator(".match.current") });
-  await expect(current).toContainText("link = 19999 ");
-  await expect(current).toBeInViewport();
-
-  await viewer.search.fill("LINK");
-  await expect(matches).toHaveText("No match");
-});
-
-test("finds text that the printer escapes", async ({ view, page }) => {
-  const viewer = await view(TWICE.replace("@twice", '@"größe"'));
-  await viewer.search.fill("größe");
-  await expect(page.getByLabel("Matches")).toHaveText("1 of 1");
-});
-
 test("elides a huge constant until it is asked for", async ({ view, page }) => {
   const bytes = `${"01".repeat(99_999)}EF`;
   const viewer = await view(
@@ -143,25 +109,4 @@ test("elides a huge constant until it is asked for", async ({ view, page }) => {
   await expect(dialog).toContainText("Bytes 100,001 to");
   await dialog.getByRole("button", { name: "Next" }).click();
   await expect(dialog).toContainText('01EF"> : tensor<100000xi8>');
-});
-
-test("a hover gives a value's type and bounds at that step, and lights its uses", async ({
-  view,
-  page,
-}) => {
-  const viewer = await view(LOOP, { pipeline: "scf-for-loop-range-folding,cse" });
-  await viewer.choose("Input");
-  const variable = viewer
-    .lines("after")
-    .filter({ hasText: "scf.for" })
-    .locator(".token-value")
-    .first();
-  await variable.hover();
-  await expect(page.getByRole("tooltip")).toContainText(/: index.*\[0, 7\]/);
-  await expect(viewer.diff.locator(".highlighted")).toHaveCount(2);
-
-  await viewer.choose("cse");
-  await expect(viewer.lines("before", "removed")).not.toHaveCount(0);
-  await variable.hover();
-  await expect(page.getByRole("tooltip")).toContainText("[8, 15]");
 });

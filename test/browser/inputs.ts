@@ -33,3 +33,23 @@ export const LOOP = `func.func @loop(%m: memref<16xi32>, %x: i32) {
   return
 }
 `;
+
+/** A dump log. The first module is the input, and each other is the result of the pass it names. */
+export function logOf(input: string, ...steps: [pass: string, result: string][]): string {
+  const banner = (when: string, pass: string): string =>
+    `// -----// IR Dump ${when} Pass (${pass}) ('builtin.module' operation) //----- //\n`;
+  let before = input;
+  return steps
+    .map(([pass, result]) => {
+      const text = `${banner("Before", pass)}${before}\n\n${banner("After", pass)}${result}\n\n`;
+      before = result;
+      return text;
+    })
+    .join("");
+}
+
+/** The lines as the body of `@kernel(%x: i32)`. */
+export function kernel(lines: string[]): string {
+  const body = lines.map((line) => `    ${line}\n`).join("");
+  return `module {\n  func.func @kernel(%x: i32) {\n${body}    return\n  }\n}`;
+}

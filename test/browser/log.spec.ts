@@ -111,6 +111,7 @@ test("inner steps are listed under their parent, and have diffs", async ({ view,
   const viewer = await view(TWICE, { pipeline });
   await viewer.finished(3);
   const numbers = viewer.steps.locator(".step-number");
+  await viewer.page.getByRole("button", { name: "2 inner steps" }).click();
   await expect(numbers).toHaveText(["", "1", "2", "2.1", "2.2", "3"]);
 
   await viewer.press("ArrowDown");

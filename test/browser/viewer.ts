@@ -13,6 +13,7 @@ export class Viewer {
   readonly graph: Locator;
   readonly alert: Locator;
   readonly search: Locator;
+  readonly matches: Locator;
   readonly history: Locator;
   readonly patterns: Locator;
   /** The lines of the selected op, and of its ancestors and descendants. */
@@ -31,6 +32,7 @@ export class Viewer {
     this.diff = page.getByRole("region", { name: "Diff" });
     this.graph = page.getByRole("img", { name: "Graph" }).last();
     this.search = page.getByRole("searchbox", { name: "Search" });
+    this.matches = page.getByLabel("Matches", { exact: true });
     this.history = page.getByRole("list", { name: "History" });
     this.patterns = page.getByRole("region", { name: "Patterns" });
     this.selectedLines = this.diff.locator(".line[aria-current=true]");

@@ -19,6 +19,12 @@ export interface Address {
   function: string;
   view: "diff" | "dataflow" | "control-flow";
   op: Selection | null;
+  /** The text that is searched for. */
+  find: string;
+  /** Whether the step list leaves out the steps that changed nothing. */
+  changed: boolean;
+  /** Whether the IR has its locations, and the printer's names. */
+  asPrinted: boolean;
 }
 
 /** A correction replaces the current entry of the browser's history, so Back skips it. */
@@ -56,14 +62,19 @@ function parse(hash: string): Address {
     base: fields.get("base") ?? "",
     function: fields.get("function") ?? "",
     view: view === "dataflow" || view === "control-flow" ? view : "diff",
+    find: fields.get("find") ?? "",
+    changed: fields.has("changed"),
+    asPrinted: fields.has("asPrinted"),
     op: stepKey === undefined ? null : { stepKey, line: Number(line), mark: mark ?? "" },
   };
 }
 
-function toHash({ op, view, ...rest }: Address): string {
+function toHash({ op, view, changed, asPrinted, ...rest }: Address): string {
   const fields = Object.entries({
     ...rest,
     view: view === "diff" ? "" : view,
+    changed: changed ? "1" : "",
+    asPrinted: asPrinted ? "1" : "",
     op: op ? `${op.stepKey}:${op.line}:${op.mark}` : "",
   });
   return `#${new URLSearchParams(fields.filter(([, value]) => value !== "")).toString()}`;

@@ -1,22 +1,28 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { countOf } from "../format";
-import { useKeys } from "../hooks/useKeys";
-import type { DiffRef, RelatedLines, Row, SideName, Step } from "../protocol";
+import { useSize } from "../hooks/useSize";
+import type { DiffRef, RelatedLines, Row, SideName } from "../protocol";
+import type { Search } from "../search/useSearch";
 import { useViewState } from "../steps/viewState";
 import { ChangeNavigator } from "./ChangeNavigator";
-import { DiffRow, FoldRow, lineCountOf, type Layout } from "./DiffRow";
+import { DiffRow, FoldRow } from "./DiffRow";
+import { DiffToolbar, type DiffOptions } from "./DiffToolbar";
 import { around, Folding, type RowRange } from "./folding";
 import type { DiffPosition } from "./position";
 import type { RowCache } from "./RowCache";
+import { RowLayouts, type Extent, type Layout } from "./rowLayout";
 import { usePointer } from "./usePointer";
 import { useRows } from "./useRows";
-import { LINE_HEIGHT, useScrolling, useScrollKeys } from "./useScrolling";
-import type { Search } from "./useSearch";
+import { LINE_HEIGHT, useScrolling, type ScrollAnchor } from "./useScrolling";
 
 const NARROWEST_SPLIT = 760;
-/** The least width of a character in any of our fonts, in pixels. */
-const NARROWEST_COLUMN = 6.5;
+const FEWEST_COLUMNS = 16;
+/** The width of `.diff-ruler`. */
+const RULER_COLUMNS = 100;
+/** Those of the gutter besides its digits, and a margin on the right. */
+const MARGIN_COLUMNS = 5;
+/** An op with more relatives than this in the diff does not get more room for each. */
+const MOST_ROWS_WIDENED = 2;
 
 export interface OpenDiff {
   diffRef: DiffRef;
@@ -30,7 +36,7 @@ export interface OpenDiff {
   /** The rows that were unfolded to show the selection and the anchor. */
   needed: RowRange[];
   folding: Folding;
-  topSlot: number;
+  opening: ScrollAnchor;
 }
 
 interface DiffPaneProps {
@@ -43,152 +49,169 @@ interface DiffPaneProps {
   isCurrent: boolean;
 }
 
+/** A row that is on the screen. */
+interface ShownRow {
+  index: number;
+  row: Row | undefined;
+  linesAbove: number;
+  isWhole: boolean;
+}
+
 /**
  * A virtual list, with elements only for the rows on screen. The empty `.diff-extent` gives the
- * scroll bars their range, at one line per slot. The sticky `.diff-sheet` draws from the top slot
- * down. So a row may be two lines high, and we need not know the height of rows not yet fetched.
+ * scroll bar its range. The sticky `.diff-sheet` draws from the top slot down.
  */
-export function DiffPane({
-  open,
-  position,
-  related,
-  search,
-  isCurrent,
-}: DiffPaneProps): JSX.Element {
+export function DiffPane(props: DiffPaneProps): JSX.Element {
+  const { open, position, related, search, isCurrent } = props;
   const { cache, diffRef } = open;
   const { diff } = cache;
-  const { revealCount, selection, chosen } = useViewState();
-  const fold = (): Folding =>
-    new Folding(diff, position.showsAllRows ? null : [...open.unfolded, ...open.needed]);
+  const { revealCount } = useViewState();
   const [folding, setFolding] = useState(open.folding);
-  const [isSplit, setSplit] = useState(position.isSplit);
-  const scrolling = useScrolling(open.topSlot, position.scrollLeft);
-  const { topSlot, slotsOnScreen } = scrolling;
-
-  const items = folding.items(topSlot, slotsOnScreen);
-  const nearby = useMemo(
-    () => folding.rows(topSlot - slotsOnScreen, 3 * slotsOnScreen),
-    [folding, topSlot, slotsOnScreen],
-  );
-  const error = useRows(cache, nearby);
-  const rows = items.map(({ isFold, begin }) => (isFold ? undefined : cache.get(begin)));
-
-  const layout = chooseLayout(diff.hunks.length > 0, isSplit ?? scrolling.width >= NARROWEST_SPLIT);
-  // A page is what fits when every row is as high as those on screen now.
-  const linesPerRow = rows.reduce((sum, row) => sum + lineCountOf(row, layout), 0) / rows.length;
-  const slotsPerPage = Math.max(1, Math.floor((slotsOnScreen - 3) / (linesPerRow || 1)));
-  useScrollKeys(scrolling, slotsPerPage, folding.slots);
+  const [wholeRows, setWholeRows] = useState<number[]>([]);
 
   const lastRelated = useRef(open.related);
-  lastRelated.current = related ?? lastRelated.current;
+  const relatives = (lastRelated.current = related ?? lastRelated.current);
   const isRelated = (row: Row | undefined, side: SideName): boolean =>
-    lastRelated.current[side].includes(row?.[side]?.line ?? 0);
+    relatives[side].includes(row?.[side]?.line ?? 0);
+
+  const scroller = useRef<HTMLDivElement>(null);
+  const ruler = useRef<HTMLDivElement>(null);
+  const { width, height } = useSize(scroller);
+  const digits = String(diff.lines).length;
+  const layout = chooseLayout(diff.hunks.length > 0, position.isSplit ?? width >= NARROWEST_SPLIT);
+  const columns = columnsOf(layout === "split" ? width / 2 : width, useSize(ruler).width, digits);
+  const layouts = useMemo(
+    () => new RowLayouts(layout, columns, search.printed),
+    [layout, columns, search.printed],
+  );
+  function extentOf(index: number): Extent {
+    if (position.showsWholeLines || wholeRows.includes(index)) return "whole";
+    const { rows } = relatives;
+    return rows.length <= MOST_ROWS_WIDENED && rows.includes(index) ? "selected" : "usual";
+  }
+  function heightOf(slot: number): number {
+    const [index = -1] = folding.rows(slot, 1);
+    const row = cache.get(index);
+    return row ? layouts.of(row, extentOf(index)).height : 1;
+  }
+
+  const linesOnScreen = height / LINE_HEIGHT;
+  const list = { slots: folding.slots, linesOnScreen, heightOf };
+  const scrolling = useScrolling(scroller, list, open.opening);
+  const { topSlot, anchor } = scrolling;
+  const items = folding.items(topSlot, scrolling.shown.length);
+  const shownRows = scrolling.shown.flatMap(({ slot, ...place }) =>
+    folding.rows(slot, 1).map((index): ShownRow => ({ index, row: cache.get(index), ...place })),
+  );
+  const reach = Math.ceil(linesOnScreen) + 1;
+  const nearby = useMemo(() => folding.rows(topSlot - reach, 3 * reach), [folding, topSlot, reach]);
+  const error = useRows(cache, nearby);
 
   /** Applies the folds. The top row stays in place, unless `wanted` must be scrolled into view. */
   function refold(wanted?: number): void {
-    const next = fold();
-    const top = next.slotOf(items[0]?.begin ?? 0);
-    const slot = next.slotOf(wanted ?? 0);
-    const isInView = wanted === undefined || (slot >= top && slot <= top + slotsPerPage);
+    const shown = position.showsAllRows ? null : [...open.unfolded, ...open.needed];
+    const next = new Folding(diff, shown);
     setFolding(next);
-    scrolling.scrollToSlot(isInView ? top : Math.max(slot - Math.floor(slotsPerPage / 3), 0));
+    if (wanted === undefined) {
+      scrolling.scrollTo(next.slotOf(items[0]?.begin ?? 0), scrolling.shown[0]?.linesAbove);
+      return;
+    }
+    const place = shownRows.find(({ index, isWhole }) => index === wanted && isWhole);
+    const room = Math.max(linesOnScreen - heightOf(folding.slotOf(wanted)), 0);
+    scrolling.scrollTo(next.slotOf(wanted), place?.linesAbove ?? Math.floor(room / 3));
   }
-  function reveal(row: number): void {
+  function reveal(row: number | undefined): void {
+    if (row === undefined) return;
     if (folding.hides(row)) open.unfolded.push(around(row));
     refold(row);
   }
 
-  // The saved position is not updated until the user scrolls or selects.
-  const opening = useRef({ topSlot, revealCount });
-  const hasMoved = useRef(false);
-  hasMoved.current ||=
-    topSlot !== opening.current.topSlot || revealCount !== opening.current.revealCount;
+  // The saved anchor is not updated until the user scrolls or selects.
+  const hasMoved = anchor !== open.opening;
   useLayoutEffect(() => {
-    if (!isCurrent || slotsOnScreen <= 1) return;
-    position.scrollLeft = scrolling.left;
+    if (!isCurrent || height === 0) return;
+    const selected = shownRows.find(({ index }) => relatives.rows.includes(index));
+    position.rowsShown = shownRows.map(({ index }) => index);
+    position.currentRow = selected?.index ?? items[0]?.begin ?? 0;
     if (search.match && position.jumpCount !== search.jumpCount) {
       position.jumpCount = search.jumpCount;
-      reveal(search.match[0]);
-      scrolling.showSideways(".match.current");
-    } else if (related && selection && position.revealCount !== revealCount) {
+      reveal(search.match.row);
+    } else if (related && related.rows.length > 0 && position.revealCount !== revealCount) {
       position.revealCount = revealCount;
-      hasMoved.current = true;
-      const isShown = (row: number): boolean =>
-        items.slice(0, slotsPerPage + 1).some((item) => !item.isFold && item.begin === row);
-      const row = related.rows.find(isShown) ?? related.rows.at(-1);
-      if (row !== undefined) reveal(row);
-    } else if (hasMoved.current) {
-      Object.assign(position, anchorAmong(rows, topSlot, open.keys, isRelated));
+      reveal(search.selectedRow ?? selected?.index ?? related.rows.at(-1));
+    } else if (hasMoved) {
+      Object.assign(position, anchorAmong(shownRows, topSlot, open.keys, isRelated));
     }
   });
 
-  function toggleSplit(): void {
-    setSplit((position.isSplit = layout !== "split"));
-  }
-  function toggleFolds(): void {
-    position.showsAllRows = !position.showsAllRows;
-    refold();
-  }
-  useKeys({ u: toggleSplit, z: toggleFolds });
-  const pointer = usePointer(open, lastRelated.current, items[0]?.begin ?? 0, scrolling.top);
-
-  const pixelsInSight = scrolling.left + scrolling.width / (layout === "split" ? 2 : 1);
-  const lastColumn = Math.ceil(pixelsInSight / NARROWEST_COLUMN / 8) * 8;
+  const { showsAllRows, showsWholeLines } = position;
+  const options: DiffOptions = { isSplit: layout === "split", showsAllRows, showsWholeLines };
+  const pointer = usePointer(open, relatives, {
+    scroller,
+    anchor,
+    topRow: items[0]?.begin ?? 0,
+    showWhole: (row) => setWholeRows([...wholeRows, row]),
+  });
   const geometry = {
     "--line-height": `${LINE_HEIGHT}px`,
-    "--width": `${scrolling.width}px`,
-    "--height": `${scrolling.height}px`,
+    "--height": `${height}px`,
     "--slots": folding.slots,
-    "--digits": String(diff.lines).length,
-    "--columns": Math.max(0, ...rows.map(columnsOf)),
-    "--scroll-left": `${scrolling.left}px`,
-    "--top-offset": `${scrolling.topOffset * lineCountOf(rows[0], layout)}px`,
+    "--digits": digits,
+    "--top-offset": `${Math.round(-(scrolling.shown[0]?.linesAbove ?? 0) * LINE_HEIGHT)}px`,
   };
+
+  function drawRow(index: number): JSX.Element {
+    const row = cache.get(index);
+    if (!row) return <div key={`loading ${index}`} class="row" data-kind="loading" />;
+    return (
+      <DiffRow
+        key={index}
+        index={index}
+        row={row}
+        layout={layouts.of(row, extentOf(index))}
+        marksBefore={isRelated(row, "before")}
+        marksAfter={isRelated(row, "after")}
+        highlighted={pointer.highlighted}
+        isCurrentMatch={isCurrent && search.match?.row === index}
+      />
+    );
+  }
   return (
     <>
-      <div class="toolbar">
-        {diff.hunks.length > 0 ? (
-          <>
+      <DiffToolbar
+        diffRef={diffRef}
+        rows={diff.rows}
+        navigator={
+          layout === "listing" ? null : (
             <ChangeNavigator
               hunks={diff.hunks}
               folding={folding}
               topSlot={topSlot}
-              onScroll={scrolling.scrollToSlot}
+              onScroll={scrolling.scrollTo}
             />
-            <span class="spacer" />
-            <button
-              title="Show unchanged lines (z)"
-              aria-pressed={position.showsAllRows}
-              onClick={toggleFolds}
-            >
-              All lines
-            </button>
-            <button
-              title="Side by side, or unified (u)"
-              aria-pressed={layout === "split"}
-              onClick={toggleSplit}
-            >
-              Side by side
-            </button>
-          </>
-        ) : (
-          <span>{describeListing(diffRef, diff.rows, chosen.record)}</span>
-        )}
-        {error !== null && <span class="error">{error}</span>}
-      </div>
+          )
+        }
+        options={options}
+        onToggle={(option) => {
+          position[option] = !options[option];
+          refold();
+        }}
+        error={error}
+      />
       <div
-        ref={scrolling.scroller}
+        ref={scroller}
         class={`diff ${layout}`}
         style={geometry}
         role="region"
         aria-label="Diff"
         tabIndex={0}
-        onScroll={scrolling.onScroll}
+        {...scrolling.attributes}
         {...pointer.attributes}
       >
+        <div ref={ruler} class="diff-ruler" />
         <div class="diff-extent">
           <div class="diff-sheet">
-            {items.map(({ isFold, begin, end }, index) =>
+            {items.map(({ isFold, begin, end }) =>
               isFold ? (
                 <FoldRow
                   key={`fold ${end}`}
@@ -196,21 +219,11 @@ export function DiffPane({
                   rowCount={diff.rows}
                   onUnfold={(range) => {
                     open.unfolded.push(range);
-                    setFolding(fold());
+                    refold();
                   }}
                 />
               ) : (
-                <DiffRow
-                  key={begin}
-                  row={rows[index]}
-                  layout={layout}
-                  marksBefore={isRelated(rows[index], "before")}
-                  marksAfter={isRelated(rows[index], "after")}
-                  lastColumn={lastColumn}
-                  highlighted={pointer.highlighted}
-                  searched={search.printed}
-                  isCurrentMatch={isCurrent && search.match?.[0] === begin}
-                />
+                drawRow(begin)
               ),
             )}
           </div>
@@ -223,17 +236,18 @@ export function DiffPane({
 
 /** The selected op if it is on screen, and otherwise the top row. Nothing if no row is loaded. */
 function anchorAmong(
-  rows: (Row | undefined)[],
+  rows: ShownRow[],
   topSlot: number,
   keys: OpenDiff["keys"],
   isRelated: (row: Row | undefined, side: SideName) => boolean,
 ): Partial<DiffPosition> {
   const tests = [isRelated, (row: Row | undefined, side: SideName) => topSlot > 0 && !!row?.[side]];
   for (const fits of tests) {
-    for (const [slotsAbove, row] of rows.entries()) {
+    for (const { row, linesAbove } of rows) {
       const side = (["after", "before"] as const).find((name) => fits(row, name));
-      if (side)
-        return { anchor: { stepKey: keys[side], line: row?.[side]?.line ?? 1 }, slotsAbove };
+      if (!side) continue;
+      const anchor = { stepKey: keys[side], line: row?.[side]?.line ?? 1 };
+      return { anchor, linesAbove: Math.max(linesAbove, 0) };
     }
   }
   return topSlot === 0 ? { anchor: null } : {};
@@ -244,19 +258,7 @@ function chooseLayout(hasChanges: boolean, isSplit: boolean): Layout {
   return isSplit ? "split" : "unified";
 }
 
-function describeListing(
-  { step, function: name }: DiffRef,
-  rows: number,
-  record: Step | null,
-): string {
-  if (rows === 0 && name !== "") return `There is no function ${name} at this step`;
-  const isUnchanged = step > 0 && !record?.leftNoIR && !record?.isPartlyKnown;
-  return `${isUnchanged ? "No line changed · " : ""}${countOf(rows, "line")}`;
-}
-
-function columnsOf(row: Row | undefined): number {
-  const lengths = [row?.before, row?.after].map(
-    (side) => side?.spans.reduce((sum, [text]) => sum + text.length, 0) ?? 0,
-  );
-  return Math.max(...lengths);
+function columnsOf(sideWidth: number, rulerWidth: number, digits: number): number {
+  const all = rulerWidth === 0 ? 0 : Math.floor((sideWidth * RULER_COLUMNS) / rulerWidth);
+  return Math.max(all - digits - MARGIN_COLUMNS, FEWEST_COLUMNS);
 }

@@ -1,83 +1,95 @@
 import "./DiffRow.css";
 
-import type { JSX } from "preact";
+import type { ComponentChild, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { countOf } from "../format";
 import { Icon } from "../Icon";
-import type { Row, SideName } from "../protocol";
+import type { NameIds, Row, SideName } from "../protocol";
 import type { RowRange } from "./folding";
-import { drawSpans, plainBeyond } from "./spans";
+import type { Piece } from "./lineLayout";
+import type { RowLayout } from "./rowLayout";
 
-/** Side by side, one side above the other, or plain text where there is nothing to compare. */
-export type Layout = "split" | "unified" | "listing";
-
-/** The value or the block whose occurrences on one side are highlighted. */
-export interface HighlightedName {
+/** An occurrence of a value, a block or an alias. */
+export interface NameOnSide {
   side: SideName;
-  definition: number;
+  ids: NameIds;
 }
 
 const ROWS_PER_CLICK = 20;
 
 interface DiffRowProps {
-  /** Undefined until it has been fetched. */
-  row: Row | undefined;
-  layout: Layout;
+  index: number;
+  row: Row;
+  layout: RowLayout;
   /** Whether to mark each side as the selected op, or as its ancestor or descendant. */
   marksBefore: boolean;
   marksAfter: boolean;
-  /** Beyond this column a line is out of sight, and is drawn as plain text. */
-  lastColumn: number;
-  highlighted: HighlightedName | null;
-  searched: string;
+  /** The name whose occurrences on that side are highlighted. */
+  highlighted: NameOnSide | null;
   isCurrentMatch: boolean;
 }
 
-export function DiffRow({ row, layout, ...look }: DiffRowProps): JSX.Element {
-  const { marksBefore, marksAfter, lastColumn, highlighted, searched, isCurrentMatch } = look;
+export function DiffRow({ index, row, layout, ...look }: DiffRowProps): JSX.Element {
+  const { marksBefore, marksAfter, highlighted, isCurrentMatch } = look;
   // Preact skips an element that it has seen before, which keeps scrolling cheap.
   return useMemo(() => {
-    const names = row ? sidesOf(row, layout) : [];
     const marks = { before: marksBefore, after: marksAfter };
     return (
-      <div class="row" data-kind={row?.kind ?? "loading"}>
-        {names.map((name) => {
-          const side = row?.[name];
-          if (!side) return <div class="line absent" data-side={name} />;
-          const definition = highlighted?.side === name ? highlighted.definition : null;
+      <div class="row" data-kind={row.kind} data-row={index}>
+        {layout.sides.map(([name, text]) => {
+          if (!text) return <div class="line absent" data-side={name} />;
+          const lit = highlighted?.side === name ? highlighted.ids : null;
           return (
             <div
               class="line"
-              aria-current={names.length === 1 ? marksBefore || marksAfter : marks[name]}
+              aria-current={layout.sides.length === 1 ? marksBefore || marksAfter : marks[name]}
               data-side={name}
-              data-line={side.line}
+              data-line={row[name]?.line}
               data-line-before={row.before?.line ?? 0}
             >
-              <span class="gutter" data-number={side.line} />
+              <span class="gutter" data-number={row[name]?.line} />
               <code>
-                {drawSpans(
-                  plainBeyond(side.spans, lastColumn),
-                  definition,
-                  searched,
-                  isCurrentMatch,
-                )}
+                {text.lines.flatMap((pieces, number) => [
+                  number > 0 && <i class="wrap" style={{ "--indentation": text.indentation }} />,
+                  ...pieces.map((piece) => drawPiece(piece, lit, isCurrentMatch)),
+                ])}
               </code>
             </div>
           );
         })}
       </div>
     );
-  }, [row, layout, marksBefore, marksAfter, lastColumn, highlighted, searched, isCurrentMatch]);
+  }, [index, row, layout, marksBefore, marksAfter, highlighted, isCurrentMatch]);
 }
 
-export function lineCountOf(row: Row | undefined, layout: Layout): number {
-  return row && layout === "unified" ? sidesOf(row, layout).length : 1;
+function drawPiece(piece: Piece, lit: NameIds | null, isCurrentMatch: boolean): ComponentChild {
+  const { text, style, isMarked, name, cut } = piece;
+  if (cut !== undefined) {
+    return (
+      <span class="cut" title="Show the rest of the line">
+        <span>{cut}</span>
+      </span>
+    );
+  }
+  const matchClass = isCurrentMatch ? "match current" : "match";
+  const content = piece.isMatch ? <span class={matchClass}>{text}</span> : text;
+  if (style === "plain" && !isMarked) return content;
+
+  const Tag = isMarked ? "mark" : "span";
+  return (
+    <Tag
+      class={`token-${style}${name && lit && isSameName(name, lit) ? " highlighted" : ""}`}
+      title={style === "elided" ? "Show the whole line" : undefined}
+      data-name={name && JSON.stringify(name)}
+    >
+      {content}
+    </Tag>
+  );
 }
 
-function sidesOf(row: Row, layout: Layout): SideName[] {
-  if (layout === "split" || row.kind === "changed" || row.kind === "replaced")
-    return ["before", "after"];
-  return [row.after ? "after" : "before"];
+/** The definition of a group goes with the uses of each of its results. */
+function isSameName([, definition, result]: NameIds, lit: NameIds): boolean {
+  return definition === lit[1] && (result === null || result === (lit[2] ?? 0));
 }
 
 interface FoldRowProps {

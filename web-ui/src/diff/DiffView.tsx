@@ -14,7 +14,7 @@ import { locate } from "./locate";
 import type { DiffPosition } from "./position";
 import { DiffCache } from "./RowCache";
 import { LINE_HEIGHT } from "./useScrolling";
-import type { Search } from "./useSearch";
+import type { Search } from "../search/useSearch";
 
 const RELATED_ROWS_UNFOLDED = 50;
 
@@ -71,7 +71,7 @@ async function openDiff(
     before: stepNumbered(steps, diffRef.base).key,
     after: stepNumbered(steps, diffRef.step).key,
   };
-  const unfolded = position.unfoldedIn(JSON.stringify([keys, diffRef.function]));
+  const unfolded = position.unfoldedIn(JSON.stringify([keys, diffRef.function, diffRef.asPrinted]));
   const usual = new Folding(cache.diff, unfolded);
   const needed = [...related.rows.slice(0, RELATED_ROWS_UNFOLDED), related.anchorRow ?? []]
     .flat()
@@ -81,10 +81,11 @@ async function openDiff(
     position.showsAllRows || needed.length > 0
       ? new Folding(cache.diff, position.showsAllRows ? null : [...unfolded, ...needed])
       : usual;
-  const topSlot =
+  const opening =
     related.anchorRow === null
-      ? 0
-      : Math.max(folding.slotOf(related.anchorRow) - position.slotsAbove, 0);
-  await cache.load(folding.rows(topSlot, Math.ceil(innerHeight / LINE_HEIGHT)));
-  return { diffRef, keys, cache, related, unfolded, needed, folding, topSlot };
+      ? { slot: 0, linesAbove: 0 }
+      : { slot: folding.slotOf(related.anchorRow), linesAbove: position.linesAbove };
+  const highest = Math.max(opening.slot - Math.ceil(opening.linesAbove), 0);
+  await cache.load(folding.rows(highest, Math.ceil(innerHeight / LINE_HEIGHT)));
+  return { diffRef, keys, cache, related, unfolded, needed, folding, opening };
 }

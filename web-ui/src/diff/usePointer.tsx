@@ -1,42 +1,46 @@
-// What the pointer does in a diff: it selects ops, asks about values, and opens elided text.
+// What the pointer does in a diff, and the keys that do the same: it selects ops, asks about
+// names, and opens text that is left out.
 
-import type { ComponentChildren, HTMLAttributes } from "preact";
+import type { ComponentChildren, HTMLAttributes, RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useKeys } from "../hooks/useKeys";
-import type { RelatedLines, LineRef, Row, SideName } from "../protocol";
+import type { RelatedLines, LineRef, NameIds, Row, SideName } from "../protocol";
 import { useViewState } from "../steps/viewState";
 import { hasIR, stepNumbered } from "../steps/listedSteps";
 import type { OpenDiff } from "./DiffPane";
-import type { HighlightedName } from "./DiffRow";
-import { ValueCard } from "./ValueCard";
+import type { NameOnSide } from "./DiffRow";
+import { AliasCard, ValueCard } from "./NameCards";
+import type { ScrollAnchor } from "./useScrolling";
 import { WholeLine } from "./WholeLine";
 
 /** How many rows the keys look through for the next op. */
 const ROWS_SEARCHED = 200;
+const NAMES_WITH_CARDS = "[data-name]:not(.token-block)";
+
+interface Pane {
+  scroller: RefObject<HTMLElement>;
+  anchor: ScrollAnchor;
+  topRow: number;
+  showWhole: (row: number) => void;
+}
 
 interface PointerState {
   attributes: HTMLAttributes<HTMLDivElement> & { "data-selected-side": string | undefined };
-  highlighted: HighlightedName | null;
+  highlighted: NameOnSide | null;
   overlay: ComponentChildren;
 }
 
-interface Hovered extends HighlightedName {
-  name: number;
+interface Hovered extends NameOnSide {
   element: HTMLElement;
 }
 
-export function usePointer(
-  open: OpenDiff,
-  related: RelatedLines,
-  topRow: number,
-  scrollTop: number,
-): PointerState {
+export function usePointer(open: OpenDiff, related: RelatedLines, pane: Pane): PointerState {
   const { diffRef, cache } = open;
   const { steps, selection, select } = useViewState();
   const [selectedSide, setSelectedSide] = useState<SideName | undefined>();
   const [hovered, setHovered] = useState<Hovered | null>(null);
   const [opened, setOpened] = useState<{ side: SideName; line: number } | null>(null);
-  useLayoutEffect(() => setHovered(null), [scrollTop]);
+  useLayoutEffect(() => setHovered(null), [pane.anchor, selection?.line]);
 
   const stepOn = (side: SideName): number => (side === "before" ? diffRef.base : diffRef.step);
   // The IR that a failed pass has left has no links, so its ops cannot be selected.
@@ -44,22 +48,28 @@ export function usePointer(
 
   function onClick({ target }: MouseEvent): void {
     const line = lineAt(target);
-    if (!line || getSelection()?.isCollapsed === false) return;
-    if (target instanceof Element && target.matches(".token-elided")) setOpened(line);
+    if (!line || !(target instanceof Element) || getSelection()?.isCollapsed === false) return;
+    if (target.matches(".token-elided")) setOpened(line);
+    else if (target.matches(".cut")) pane.showWhole(line.row);
     else if (hasOps(line.side)) select({ step: stepOn(line.side), line: line.line });
     else if (line.lineBefore > 0) select({ step: diffRef.base, line: line.lineBefore });
   }
 
-  function onPointerOver({ target }: PointerEvent): void {
-    const element = target instanceof Element ? target.closest<HTMLElement>("[data-name]") : null;
-    const side = lineAt(element)?.side;
+  function hover(element: HTMLElement | null | undefined): void {
+    const side = lineAt(element ?? null)?.side;
     if (element === (hovered?.element ?? null)) return;
-    const { name, definition } = element?.dataset ?? {};
-    setHovered(
-      element && side
-        ? { side, element, name: Number(name), definition: Number(definition) }
-        : null,
-    );
+    const ids = JSON.parse(element?.dataset.name ?? "null") as NameIds;
+    setHovered(element && side ? { side, element, ids } : null);
+  }
+  /** Goes through the names of the selected lines, or else of all on screen, and then to none. */
+  function hoverNext(direction: number): void {
+    const scope = related.rows.length > 0 ? ".line[aria-current=true]" : ".line";
+    const names = [
+      ...(pane.scroller.current?.querySelectorAll<HTMLElement>(`${scope} ${NAMES_WITH_CARDS}`) ??
+        []),
+    ];
+    if (direction < 0) names.reverse();
+    hover(names[names.findIndex((name) => name === hovered?.element) + 1]);
   }
 
   function opOf(row: Row | undefined): LineRef | null {
@@ -71,7 +81,7 @@ export function usePointer(
   function selectNext(direction: number): void {
     const isSelected = (row: number): boolean =>
       JSON.stringify(opOf(cache.get(row))) === JSON.stringify(selection);
-    const from = related.rows.find(isSelected) ?? related.rows[0] ?? topRow - direction;
+    const from = related.rows.find(isSelected) ?? related.rows[0] ?? pane.topRow - direction;
     const rows = Array.from(
       { length: ROWS_SEARCHED },
       (_, index) => from + direction * (index + 1),
@@ -84,25 +94,37 @@ export function usePointer(
       () => undefined,
     );
   }
-  useKeys({ "[": () => selectNext(-1), "]": () => selectNext(1) });
+  useKeys({
+    "[": () => selectNext(-1),
+    "]": () => selectNext(1),
+    v: () => hoverNext(1),
+    V: () => hoverNext(-1),
+    Escape: () => hover(null),
+  });
+
+  function drawCard({ side, ids: [name, , result], element }: Hovered): ComponentChildren {
+    const asked = { ...diffRef, side, name };
+    if (element.matches(".token-value"))
+      return (
+        hasOps(side) && <ValueCard value={{ ...asked, result: result ?? 0 }} beside={element} />
+      );
+    return element.matches(NAMES_WITH_CARDS) && <AliasCard alias={asked} beside={element} />;
+  }
 
   return {
     attributes: {
       "data-selected-side": selectedSide,
       onMouseDown: ({ target }) => setSelectedSide(lineAt(target)?.side),
       onClick,
-      onPointerOver,
+      // Unlike `pointerover`, this does not fire when rows move under a resting pointer.
+      onPointerMove: ({ target }) =>
+        hover(target instanceof Element ? target.closest<HTMLElement>("[data-name]") : null),
       onPointerLeave: () => setHovered(null),
     },
     highlighted: hovered,
     overlay: (
       <>
-        {hovered?.element.matches(".token-value") && hasOps(hovered.side) && (
-          <ValueCard
-            value={{ trace: diffRef.trace, step: stepOn(hovered.side), name: hovered.name }}
-            beside={hovered.element}
-          />
-        )}
+        {hovered && drawCard(hovered)}
         {opened && <WholeLine {...opened} diffRef={diffRef} onClose={() => setOpened(null)} />}
       </>
     ),
@@ -111,9 +133,10 @@ export function usePointer(
 
 function lineAt(
   target: EventTarget | null,
-): { side: SideName; line: number; lineBefore: number } | null {
+): { side: SideName; line: number; lineBefore: number; row: number } | null {
   const element = target instanceof Element ? target.closest<HTMLElement>("[data-line]") : null;
   const { side, line, lineBefore } = element?.dataset ?? {};
   if (side !== "before" && side !== "after") return null;
-  return { side, line: Number(line), lineBefore: Number(lineBefore) };
+  const row = Number(element?.parentElement?.dataset.row);
+  return { side, line: Number(line), lineBefore: Number(lineBefore), row };
 }

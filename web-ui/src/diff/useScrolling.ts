@@ -1,85 +1,97 @@
-import type { RefObject } from "preact";
+import type { HTMLAttributes, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useKeys } from "../hooks/useKeys";
-import { useSize } from "../hooks/useSize";
 
 export const LINE_HEIGHT = 19;
 
-/** The state of a list whose slots are one line high. */
+/** A slot, and how many lines are above it on the screen. It stays there as rows change height. */
+export interface ScrollAnchor {
+  slot: number;
+  linesAbove: number;
+}
+
+/** A list of slots, each a whole number of lines high. */
+export interface SlotList {
+  slots: number;
+  linesOnScreen: number;
+  heightOf: (slot: number) => number;
+}
+
 export interface Scrolling {
-  scroller: RefObject<HTMLDivElement>;
-  width: number;
-  height: number;
-  top: number;
-  left: number;
+  anchor: ScrollAnchor;
   topSlot: number;
-  /** The pixels of the top slot that are scrolled away. */
-  topOffset: number;
-  slotsOnScreen: number;
-  onScroll: () => void;
-  /** Takes effect after the next drawing, when the list has its new length. */
-  scrollToSlot: (slot: number) => void;
-  /** Once an element in a line has been drawn, scrolls sideways to it. */
-  showSideways: (selector: string) => void;
+  /** The slots that are at least partly on the screen. */
+  shown: (ScrollAnchor & { isWhole: boolean })[];
+  scrollTo: (slot: number, linesAbove?: number) => void;
+  attributes: HTMLAttributes<HTMLDivElement>;
 }
 
-export function useScrolling(openingSlot: number, openingLeft: number): Scrolling {
-  const scroller = useRef<HTMLDivElement>(null);
-  const { width, height } = useSize(scroller);
-  const [scroll, setScroll] = useState({ top: openingSlot * LINE_HEIGHT, left: openingLeft });
-  const isScrollPending = useRef(true);
-  const wanted = useRef<string | null>(null);
+/**
+ * The scroll bar counts one line for each slot, since the heights of distant rows are not known.
+ * The wheel and the keys go by the real heights, so that they skip nothing.
+ */
+export function useScrolling(
+  scroller: RefObject<HTMLDivElement>,
+  list: SlotList,
+  opening: ScrollAnchor,
+): Scrolling {
+  const [anchor, setAnchor] = useState(opening);
+  const scrollTo = (slot: number, linesAbove = 0): void => setAnchor({ slot, linesAbove });
+  const scrollBy = (lines: number): void =>
+    setAnchor(({ slot, linesAbove }) => ({
+      slot: advance(list, advance(list, slot, -linesAbove), lines),
+      linesAbove: 0,
+    }));
+  const top = advance(list, anchor.slot, -anchor.linesAbove);
 
+  const barTop = useRef(0);
   useLayoutEffect(() => {
-    if (isScrollPending.current) scroller.current?.scrollTo(scroll);
-    isScrollPending.current = false;
-    const element =
-      wanted.current === null ? null : scroller.current?.querySelector(wanted.current);
-    const line = element?.closest("code")?.getBoundingClientRect();
-    if (!element || !line) return;
-    wanted.current = null;
-    const { left, right } = element.getBoundingClientRect();
-    if (left < line.left || right > line.right) {
-      scroller.current?.scrollBy({ left: left - line.left - line.width / 3 });
-    }
+    if (!scroller.current || Math.abs(top * LINE_HEIGHT - barTop.current) < 1) return;
+    scroller.current.scrollTop = top * LINE_HEIGHT;
+    barTop.current = scroller.current.scrollTop;
   });
 
-  // Half a pixel of slack, since a zoomed browser rounds scroll positions.
-  const topSlot = Math.floor((Math.max(scroll.top, 0) + 0.5) / LINE_HEIGHT);
-  return {
-    ...{ scroller, width, height, ...scroll, topSlot },
-    topOffset: scroll.top - topSlot * LINE_HEIGHT,
-    slotsOnScreen: Math.ceil(height / LINE_HEIGHT) + 1,
-    onScroll() {
-      const element = scroller.current;
-      if (element && !isScrollPending.current)
-        setScroll({ top: element.scrollTop, left: element.scrollLeft });
+  const page = Math.max(Math.floor(list.linesOnScreen) - 2, 1);
+  useKeys({
+    j: () => scrollBy(1),
+    k: () => scrollBy(-1),
+    PageDown: () => scrollBy(page),
+    PageUp: () => scrollBy(-page),
+    Home: () => scrollTo(0),
+    End: () => scrollTo(list.slots, page),
+  });
+
+  const attributes: Scrolling["attributes"] = {
+    onScroll({ currentTarget: { scrollTop } }) {
+      if (Math.abs(scrollTop - barTop.current) >= 1)
+        scrollTo((barTop.current = scrollTop) / LINE_HEIGHT);
     },
-    scrollToSlot(slot) {
-      if (slot === topSlot) return;
-      isScrollPending.current = true;
-      setScroll({ ...scroll, top: slot * LINE_HEIGHT });
+    onWheel(event) {
+      if (event.ctrlKey) return;
+      event.preventDefault();
+      scrollBy(event.deltaY * ([1 / LINE_HEIGHT, 1, page][event.deltaMode] ?? 0));
     },
-    showSideways: (selector) => (wanted.current = selector),
   };
+  return { anchor, topSlot: Math.floor(top), shown: slotsFrom(list, top), scrollTo, attributes };
 }
 
-export function useScrollKeys(scrolling: Scrolling, slotsPerPage: number, slots: number): void {
-  const { topSlot, scroller, width } = scrolling;
-  const scrollTo = (slot: number): void =>
-    scrolling.scrollToSlot(Math.max(Math.min(slot, slots - 1), 0));
-  const scrollSideways = (direction: number): void =>
-    scroller.current?.scrollBy({ left: (direction * width) / 8 });
-  useKeys({
-    ArrowLeft: () => scrollSideways(-1),
-    ArrowRight: () => scrollSideways(1),
-    h: () => scrollSideways(-1),
-    l: () => scrollSideways(1),
-    j: () => scrollTo(topSlot + 1),
-    k: () => scrollTo(topSlot - 1),
-    PageDown: () => scrollTo(topSlot + slotsPerPage),
-    PageUp: () => scrollTo(topSlot - slotsPerPage),
-    Home: () => scrollTo(0),
-    End: () => scrollTo(slots - slotsPerPage),
-  });
+/** Goes some lines down or up. The fraction of a position is that of its slot's height. */
+function advance({ slots, heightOf }: SlotList, position: number, lines: number): number {
+  let slot = Math.floor(position);
+  // Rounding must not leave a position just short of a slot.
+  let inside = Math.round(((position - slot) * heightOf(slot) + lines) * 1000) / 1000;
+  while (inside < 0 && slot > 0) inside += heightOf(--slot);
+  while (inside >= heightOf(slot) && slot < slots) inside -= heightOf(slot++);
+  return slot >= slots ? Math.max(slots - 1, 0) : slot + Math.max(inside, 0) / heightOf(slot);
+}
+
+function slotsFrom({ slots, linesOnScreen, heightOf }: SlotList, top: number): Scrolling["shown"] {
+  const shown: Scrolling["shown"] = [];
+  let slot = Math.floor(top);
+  let linesAbove = (slot - top) * heightOf(slot);
+  for (; slot < slots && linesAbove < linesOnScreen; linesAbove += heightOf(slot++)) {
+    const isWhole = linesAbove >= 0 && linesAbove + heightOf(slot) <= linesOnScreen;
+    shown.push({ slot, linesAbove, isWhole });
+  }
+  return shown;
 }

@@ -17,6 +17,8 @@ export interface DiffRef extends StepRef {
   base: number;
   /** Empty for all functions. */
   function: string;
+  /** Shows locations, and the printer's names in place of the user's. */
+  asPrinted?: boolean;
 }
 
 /** A line of a step's IR. */

@@ -1,6 +1,6 @@
 // The rows of a diff.
 
-import type { DiffRef, LineRef, PartialResult, Request, SideName, StepRef } from "./common";
+import type { DiffRef, LineRef, PartialResult, Request, SideName } from "./common";
 
 export type TokenStyle =
   | "plain"
@@ -13,10 +13,14 @@ export type TokenStyle =
   | "string"
   | "number"
   | "comment"
-  | "elided";
+  | "elided"
+  | "hint";
 
-/** The ids of an occurrence of a value or a block, and of the one that defines it. */
-export type NameIds = [own: number, definition: number];
+/**
+ * The ids of an occurrence of a value, a block or an alias, and of the one that defines it. The
+ * result is the 1 of `%x#1`, and null for the definition of all of `%x`.
+ */
+export type NameIds = [own: number, definition: number, result: number | null];
 
 /** A piece of a line. `marked` is true where a changed line differs from its partner. */
 export type Span =
@@ -58,27 +62,53 @@ export interface RelatedLines extends Record<SideName, number[]> {
   anchorRow: number | null;
 }
 
-/** A line is 0 on a side that the row lacks. */
-export type Match = [row: number, before: number, after: number];
+export interface Match {
+  /** Among the matching rows. */
+  index: number;
+  row: number;
+  /** Null if the line is no part of an op. */
+  op: LineRef | null;
+}
 
 export interface ValueFacts {
+  /** As the diff shows it. */
   name: string;
+  printedName: string;
   /** Empty while it is not known. */
   type: string;
   bounds: [label: string, text: string][];
   uses: number;
 }
 
+export interface AliasFacts {
+  /** The line that defines it, and those of the aliases in its value. */
+  definitions: string[];
+  /** The ops and aliases that use it, by name. */
+  users: [name: string, count: number][];
+}
+
+type NameRef = DiffRef & { side: SideName; name: number };
+
 export interface DiffRequests {
   diff: Request<DiffRef, Diff>;
   /** At most 1,000 rows at a time. */
   rows: Request<DiffRef & { rows: number[] }, Row[]>;
   locate: Request<DiffRef & { op: LineRef | null; anchor: LineRef | null }, RelatedLines>;
-  search: Request<DiffRef & { text: string }, { matches: Match[]; total: number }>;
+  /** Finds the first matching row at or after `from`, and goes `skip` matches on, or back. It wraps. */
+  search: Request<
+    DiffRef & { text: string; from: number; skip: number },
+    { total: number; match: Match | null }
+  >;
+  /** The number of matching lines after each step, by its number, such as `7` or `7.3`. */
+  searchSteps: Request<
+    Omit<DiffRef, "base" | "step"> & { text: string },
+    PartialResult & { counts: Record<string, number> }
+  >;
   /** A piece of a long line, from a byte offset. */
   line: Request<
     DiffRef & { side: SideName; line: number; offset: number },
     { text: string; end: number; size: number }
   >;
-  value: Request<StepRef & { name: number }, PartialResult & ValueFacts>;
+  value: Request<NameRef & { result: number }, PartialResult & ValueFacts>;
+  alias: Request<NameRef, AliasFacts>;
 }

@@ -30,7 +30,7 @@ export function DialectChart({ steps, statistics, onChoose }: DialectChartProps)
 
   return (
     <figure class="dialects" aria-label="Dialects">
-      <div class="dialect-columns">
+      <div class="dialect-columns" style={{ "--steps": columns.length }}>
         {columns.map((step) => (
           <div
             title={labelOf(step)}

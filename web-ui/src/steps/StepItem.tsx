@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countOf, formatCount, formatDuration } from "../format";
-import { IconButton } from "../Icon";
+import { Icon, IconButton } from "../Icon";
 import type { OpCounts } from "../protocol";
+import { MatchBadge } from "../search/MatchBadge";
 import { depthOf, hasIR, isPartlyKnown, messagesOf, type ListedStep } from "./listedSteps";
 
 interface StepItemProps {
@@ -12,6 +13,10 @@ interface StepItemProps {
   group: string | undefined;
   isChosen: boolean;
   isPinned: boolean;
+  /** The lines that match the search, after it and before it. */
+  matches: { count: number; before: number } | null;
+  isUnfolded: boolean;
+  onUnfold: (isWanted: boolean) => void;
   onChoose: (event: MouseEvent) => void;
   onPin: () => void;
   onEdit: (action: "remove" | "switch") => void;
@@ -20,7 +25,7 @@ interface StepItemProps {
 }
 
 export function StepItem(props: StepItemProps): JSX.Element {
-  const { step, isChosen, isPinned } = props;
+  const { step, isChosen, isPinned, matches } = props;
   const { record, status, counts } = step;
   const { capabilities } = step.trace;
   const depth = depthOf(step);
@@ -38,6 +43,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
       role="option"
       aria-selected={isChosen}
       data-status={status}
+      data-has-match={!!matches?.count}
       style={{ "--depth": depth }}
       draggable={step.entry >= 0}
       onClick={props.onChoose}
@@ -66,6 +72,8 @@ export function StepItem(props: StepItemProps): JSX.Element {
         {props.group && <span class="step-group">{` in ${props.group}`}</span>}
       </span>
       <span class="step-outcome">
+        {step.inner && <Unfolder {...props} count={step.inner.length - 1} />}
+        {matches && <MatchBadge step={step} {...matches} />}
         {isPinned && <span class="badge pinned">base</span>}
         <Outcome {...props} />
         {status === "changed" && isPartlyKnown(step) && <span class="badge">partly known</span>}
@@ -83,6 +91,25 @@ export function StepItem(props: StepItemProps): JSX.Element {
       </span>
       {isHovered && <Actions {...props} />}
     </li>
+  );
+}
+
+function Unfolder(props: StepItemProps & { count: number }): JSX.Element {
+  return (
+    <button
+      class="link step-unfolder"
+      title={props.isUnfolded ? "Fold its inner steps (←)" : "Show its inner steps (→)"}
+      aria-label={countOf(props.count, "inner step")}
+      aria-expanded={props.isUnfolded}
+      tabIndex={-1}
+      onClick={(event) => {
+        event.stopPropagation();
+        props.onUnfold(!props.isUnfolded);
+      }}
+    >
+      <Icon name="down" />
+      {formatCount(props.count)}
+    </button>
   );
 }
 
@@ -113,7 +140,8 @@ function Actions({ step, isPinned, onPin, onEdit }: StepItemProps): JSX.Element 
             label="Remove"
             shortcut="Delete"
             tabIndex={-1}
-            onClick={() => onEdit("remove")}
+            // The second click of a double click lands on the step that has moved up.
+            onClick={({ detail }) => detail <= 1 && onEdit("remove")}
           />
         </>
       )}

@@ -7,17 +7,24 @@ import { useKeys } from "../hooks/useKeys";
 import { Icon } from "../Icon";
 import { AddPass } from "../pipeline/AddPass";
 import type { PipelineEdit, PipelineEntry, Statistics } from "../protocol";
+import type { StepMatches } from "../search/stepMatches";
 import { DialectChart } from "./DialectChart";
 import { useViewState } from "./viewState";
 import { hasFailed, hasIR, hasSomethingToShow, labelOf, withInnerSteps } from "./listedSteps";
 import type { ListedStep, ListedSteps } from "./listedSteps";
+import { StepFilterBar } from "./StepFilterBar";
 import { StepItem } from "./StepItem";
 import { usePipelineEdits } from "./usePipelineEdits";
+import { visibleSteps } from "./visibleSteps";
+
+/** A shorter list needs no filter. */
+const FEWEST_STEPS_FILTERED = 8;
 
 interface StepListProps {
   /** If a function is filtered for, they have its op counts. */
   steps: ListedSteps;
   statistics: Statistics;
+  matches: StepMatches | null;
   /** That of the chosen step, which may be an inner one. */
   chosenKey: string;
   entries: PipelineEntry[];
@@ -33,7 +40,12 @@ export function StepList(props: StepListProps): JSX.Element {
   const canEdit = capabilities.hasPipeline && capabilities.isParsed;
   const { queueEdit, error } = usePipelineEdits(isStale && !isBusy);
   const [isAdding, setAdding] = useState(false);
-  const items = withInnerSteps(steps);
+  const [name, setName] = useState("");
+  const [isOpen, setOpen] = useState<Record<string, boolean>>({});
+  const kept = [props.chosenKey, address.base];
+  const items = visibleSteps(steps, { name, onlyChanged: address.changed, isOpen, kept });
+  const hasFilter =
+    name !== "" || address.changed || withInnerSteps(steps).length > FEWEST_STEPS_FILTERED;
   const chosenIndex = items.findIndex(({ key }) => key === props.chosenKey);
   const chosenItem = items[chosenIndex] ?? chosen;
   const pinned = items.find((step) => step.key === address.base && hasIR(step));
@@ -42,7 +54,7 @@ export function StepList(props: StepListProps): JSX.Element {
   // After the frame, so that the old diff is not laid out once more for it.
   useEffect(() => {
     list.current?.children[chosenIndex]?.scrollIntoView({ block: "nearest" });
-  }, [chosenIndex]);
+  }, [chosenIndex, items.length]);
 
   const choose = ({ key }: ListedStep): void => navigate({ step: key });
   const pin = (step: ListedStep): void => {
@@ -51,6 +63,14 @@ export function StepList(props: StepListProps): JSX.Element {
   function chooseNearest(candidates: ListedStep[], event: KeyboardEvent): void {
     const nearest = event.shiftKey ? candidates[0] : candidates.find(hasSomethingToShow);
     if (nearest) choose(nearest);
+  }
+  const holds = (parent: ListedStep, step: ListedStep | undefined): boolean =>
+    step?.key.startsWith(`${parent.key}/`) ?? false;
+  const isUnfolded = (step: ListedStep): boolean => holds(step, items[items.indexOf(step) + 1]);
+  function unfold(step: ListedStep | undefined, isWanted: boolean): void {
+    if (!step?.inner) return;
+    setOpen({ ...isOpen, [step.key]: isWanted });
+    if (!isWanted && holds(step, chosenItem)) choose(step);
   }
   const move = (index: number, to: number): PipelineEdit | null =>
     Math.min(index, to) >= 0 && to < entries.length && to !== index
@@ -63,6 +83,12 @@ export function StepList(props: StepListProps): JSX.Element {
   useKeys({
     ArrowUp: (event) => chooseNearest(items.slice(0, chosenIndex).reverse(), event),
     ArrowDown: (event) => chooseNearest(items.slice(chosenIndex + 1), event),
+    ArrowRight: () => unfold(chosenItem, true),
+    ArrowLeft: () =>
+      unfold(
+        isUnfolded(chosenItem) ? chosenItem : items.findLast((step) => holds(step, chosenItem)),
+        false,
+      ),
     "Alt+ArrowUp": () => queueEdit(({ entry }) => move(entry, entry - 1)),
     "Alt+ArrowDown": () => queueEdit(({ entry }) => move(entry, entry + 1)),
     Delete: () => queueEdit((step) => edit("remove", step)),
@@ -75,15 +101,25 @@ export function StepList(props: StepListProps): JSX.Element {
   const dragged = useRef(-1);
   return (
     <nav class="steps">
-      {props.children}
-      <div class="steps-summary">
-        <span role="status">
-          <Summary steps={steps} onChoose={choose} /> {isStale && <span class="badge">stale</span>}
-        </span>
-        {canEdit && (
-          <button title="Add a pass after the chosen step (a)" onClick={() => setAdding(true)}>
-            <Icon name="plus" /> Add pass
-          </button>
+      <div class="steps-head">
+        {props.children}
+        <div class="steps-summary">
+          <span role="status">
+            <Summary steps={steps} onChoose={choose} />{" "}
+            {isStale && <span class="badge">stale</span>}
+          </span>
+          {canEdit && (
+            <button title="Add a pass after the chosen step (a)" onClick={() => setAdding(true)}>
+              <Icon name="plus" /> Add pass
+            </button>
+          )}
+        </div>
+        {hasFilter && (
+          <StepFilterBar
+            name={name}
+            onName={setName}
+            onEnter={() => choose(items[chosenIndex + 1] ?? items[0] ?? chosenItem)}
+          />
         )}
       </div>
       {error !== null && (
@@ -106,6 +142,9 @@ export function StepList(props: StepListProps): JSX.Element {
             group={groupOf(step, entries)}
             isChosen={index === chosenIndex}
             isPinned={step.key === pinned?.key}
+            matches={props.matches?.of(step) ?? null}
+            isUnfolded={holds(step, items[index + 1])}
+            onUnfold={(isWanted) => unfold(step, isWanted)}
             onChoose={({ shiftKey }) =>
               navigate({
                 step: step.key,

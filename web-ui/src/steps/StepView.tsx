@@ -6,19 +6,27 @@ import { useServer } from "../connection/connection";
 import { DiffView } from "../diff/DiffView";
 import { locate } from "../diff/locate";
 import { DiffPosition } from "../diff/position";
-import { useSearch } from "../diff/useSearch";
 import { GraphView } from "../graph/GraphView";
 import { useAnswer } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { Placeholder } from "../messages";
+import { OtherSteps, type StepRun } from "../search/OtherSteps";
+import { SearchBox } from "../search/SearchBox";
+import { useSearch } from "../search/useSearch";
 import { FailedChunks } from "./ChunkChooser";
 import { Failure, Messages } from "./Failure";
 import { FunctionFilter } from "./FunctionFilter";
 import { useViewState } from "./viewState";
-import { SearchBox } from "./SearchBox";
 import { hasFailed, isPending, labelOf, messagesOf, type ListedStep } from "./listedSteps";
 
-export function StepView({ tool, isLost }: { tool: string; isLost: boolean }): JSX.Element {
+interface StepViewProps {
+  tool: string;
+  isLost: boolean;
+  /** The steps that match the search. Null while none has been searched. */
+  found: { runs: StepRun[]; isComplete: boolean } | null;
+}
+
+export function StepView({ tool, isLost, found }: StepViewProps): JSX.Element {
   const server = useServer();
   const { address, navigate, chosen, diffRef, selection } = useViewState();
   const showsGraph = address.view !== "diff";
@@ -27,10 +35,14 @@ export function StepView({ tool, isLost }: { tool: string; isLost: boolean }): J
 
   // These live here so that they outlast the views that use them.
   const [position] = useState(() => new DiffPosition());
-  const search = useSearch(showsGraph);
   const related = useAnswer(diffRef && { ...diffRef, op: selection, anchor: null }, (params) =>
     locate(server, params),
   );
+  const search = useSearch({
+    row: () => (showsGraph ? (related.value?.rows[0] ?? 0) : position.currentRow),
+    isOnScreen: (row) => showsGraph || position.rowsShown.includes(row),
+    jumpsAsTyped: !showsGraph,
+  });
 
   // While a step is traced again, or the server is lost, what it last showed stays on screen.
   const shownKey = useRef<string | null>(null);
@@ -46,7 +58,7 @@ export function StepView({ tool, isLost }: { tool: string; isLost: boolean }): J
         <h2>{chosen.name}</h2>
         <Subtitle />
         <FunctionFilter />
-        <SearchBox search={search} />
+        <SearchBox search={search} runs={found?.runs ?? []} />
         <div class="tabs" role="tablist">
           <button role="tab" aria-selected={!showsGraph} onClick={() => show(false)}>
             Diff
@@ -56,6 +68,7 @@ export function StepView({ tool, isLost }: { tool: string; isLost: boolean }): J
           </button>
         </div>
       </header>
+      {found && search.total === 0 && <OtherSteps {...found} onChoose={search.continueAt} />}
       {record && hasFailed(chosen) && <Failure step={chosen} record={record} tool={tool} />}
       {messages && !hasFailed(chosen) && (
         <details class="step-messages" open>

@@ -4,6 +4,8 @@ import { useServer } from "../connection/connection";
 import { OpPanel } from "../follow/OpPanel";
 import { useAnswer, type Answer } from "../hooks/useAnswer";
 import type { State, Statistics, Trace } from "../protocol";
+import { findRuns } from "../search/OtherSteps";
+import { useStepMatches } from "../search/stepMatches";
 import { ChunkChooser } from "./ChunkChooser";
 import { CompilationChooser } from "./CompilationChooser";
 import { useOpAtCursor, type PendingCursor } from "./editorCursor";
@@ -35,6 +37,9 @@ export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX
   const isFiltered =
     wanted !== "" && trace.capabilities.holdsAllIR && answer.asked?.function === wanted;
 
+  const matches = useStepMatches(view, isLost);
+  const found = matches && { runs: findRuns(steps, matches), isComplete: matches.isComplete };
+
   const followedLine = useRef<number | null>(null);
   useOpAtCursor(cursor, state, view, followedLine);
   useJumpToFailure(state, view);
@@ -44,6 +49,7 @@ export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX
         <StepList
           steps={isFiltered ? withFunctionCounts(steps, statistics) : steps}
           statistics={statistics}
+          matches={matches}
           entries={trace.entries}
           chosenKey={innermost.chosen.key}
           isBusy={state.busy}
@@ -55,9 +61,17 @@ export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX
           <CompilationChooser state={state} />
           <ChunkChooser state={state} />
         </StepList>
-        <ViewStateContext.Provider value={innermost}>
+        <ViewStateContext.Provider
+          value={{
+            ...innermost,
+            diffRef: innermost.diffRef && {
+              ...innermost.diffRef,
+              asPrinted: view.address.asPrinted,
+            },
+          }}
+        >
           <section class="step-view" aria-label="Chosen step">
-            <StepView tool={state.tool} isLost={isLost} />
+            <StepView tool={state.tool} isLost={isLost} found={found} />
             {innermost.address.op && (
               <OpPanel
                 fileName={state.name}

@@ -1,10 +1,21 @@
+import "./search.css";
+
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { Search } from "../diff/useSearch";
 import { formatCount } from "../format";
 import { useKeys } from "../hooks/useKeys";
+import { useViewState } from "../steps/viewState";
+import { nearestRun, type StepRun } from "./OtherSteps";
+import type { Search } from "./useSearch";
 
-export function SearchBox({ search }: { search: Search }): JSX.Element {
+interface SearchBoxProps {
+  search: Search;
+  /** The steps that have matches. */
+  runs: StepRun[];
+}
+
+export function SearchBox({ search, runs }: SearchBoxProps): JSX.Element {
+  const { chosen } = useViewState();
   const input = useRef<HTMLInputElement>(null);
   function focus(): void {
     input.current?.focus();
@@ -15,7 +26,10 @@ export function SearchBox({ search }: { search: Search }): JSX.Element {
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === "Enter") {
-      search.advance(event.shiftKey ? -1 : 1);
+      const direction = event.shiftKey ? -1 : 1;
+      const other = search.total === 0 && nearestRun(runs, chosen, direction);
+      if (other) search.continueAt(other);
+      else search.advance(direction);
     } else if (event.key === "Escape") {
       event.preventDefault();
       input.current?.blur();
@@ -39,9 +53,9 @@ export function SearchBox({ search }: { search: Search }): JSX.Element {
   );
 }
 
-function describe({ index, total }: Search): string {
+function describe({ match, total }: Search): string {
   if (!total) return "No match";
-  return index < 0
-    ? `${formatCount(total)} found`
-    : `${formatCount(index + 1)} of ${formatCount(total)}`;
+  return match
+    ? `${formatCount(match.index + 1)} of ${formatCount(total)}`
+    : `${formatCount(total)} found`;
 }

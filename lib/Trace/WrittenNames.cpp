@@ -1,0 +1,233 @@
+#include "lib/Trace/WrittenNames.h"
+#include "lib/Syntax/NameScopes.h"
+#include "lib/Syntax/WrittenType.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace lens {
+
+/// Does not look into the ops that `op` holds.
+static OpValues valuesOf(const Listing &listing, Id op) {
+  OpValues values;
+  bool startsLabel = false;
+  auto addFrom = [&](Range range) {
+    for (Id id : listing.namesIn(range)) {
+      const Name &name = listing.names[id];
+      startsLabel |= name.kind == NameKind::Block && !name.isUse();
+      if (name.kind != NameKind::Value || name.isUse())
+        continue;
+      if (name.role == NameRole::Binding)
+        values.bindings.push_back(id);
+      else if (listing.isResult(name))
+        values.results.push_back(id);
+      else if (std::exchange(startsLabel, false) || values.arguments.empty())
+        values.arguments.push_back({id});
+      else
+        values.arguments.back().push_back(id);
+    }
+  };
+  Range rest = listing.ops[op].range;
+  for (Id child : listing.childrenOf(op))
+    addFrom({std::exchange(rest.begin, listing.ops[child].range.end),
+             listing.ops[child].range.begin});
+  addFrom(rest);
+  return values;
+}
+
+namespace {
+
+/// An op with its values, on one side of a comparison.
+struct OpSide {
+  const Listing &listing;
+  Id op;
+  const OpValues &values;
+
+  StringRef nameOf(Id value) const {
+    return listing.text[listing.names[value].range];
+  }
+};
+
+/// Gets a printed definition, and the written ones that it stands for.
+using Pairing = function_ref<void(Id printed, ArrayRef<Id> written)>;
+
+} // namespace
+
+static void pairResults(const OpSide &written, const OpSide &printed,
+                        Pairing pair) {
+  ArrayRef<Id> old = written.values.results;
+  ArrayRef<Id> own = printed.values.results;
+  auto groupsOf = [](const OpSide &side) {
+    return llvm::map_to_vector(side.values.results, [&](Id result) {
+      return groupSuffix(side.listing, result);
+    });
+  };
+  SmallVector<StringRef> oldGroups = groupsOf(written);
+  SmallVector<StringRef> ownGroups = groupsOf(printed);
+  if (oldGroups == ownGroups) {
+    for (auto [result, model] : llvm::zip_equal(own, old))
+      pair(result, model);
+  } else if (own.size() == 1 &&
+             ownGroups[0] == ":" + std::to_string(old.size()) &&
+             llvm::all_of(oldGroups, std::mem_fn(&StringRef::empty))) {
+    pair(own[0], old);
+  }
+}
+
+/// How many of the header's first values are still the same. Where some have
+/// come or gone, a loop keeps its variable, and a function that has gained some
+/// keeps the others.
+static size_t countKeptBindings(const OpSide &written, const OpSide &printed) {
+  ArrayRef<Id> old = written.values.bindings;
+  ArrayRef<Id> own = printed.values.bindings;
+  if (old.size() == own.size())
+    return old.size();
+  if (mnemonicOf(printed.listing.opName(printed.op)) == "for")
+    return 1;
+  bool hasGained =
+      own.size() > old.size() &&
+      llvm::all_of_zip(old, own.take_front(old.size()),
+                       [&](Id model, Id binding) {
+                         return writtenTypeOf(written.listing, model, 0) ==
+                                writtenTypeOf(printed.listing, binding, 0);
+                       });
+  return hasGained ? old.size() : 0;
+}
+
+static void pairValues(const OpSide &written, const OpSide &printed,
+                       Pairing pair) {
+  pairResults(written, printed, pair);
+  for (auto [binding, model] :
+       llvm::zip(printed.values.bindings,
+                 ArrayRef(written.values.bindings)
+                     .take_front(countKeptBindings(written, printed))))
+    pair(binding, model);
+  auto isAsLong = [](ArrayRef<Id> one, ArrayRef<Id> other) {
+    return one.size() == other.size();
+  };
+  if (std::ranges::equal(written.values.arguments, printed.values.arguments,
+                         isAsLong))
+    for (auto [own, old] :
+         llvm::zip_equal(printed.values.arguments, written.values.arguments))
+      for (auto [argument, model] : llvm::zip_equal(own, old))
+        pair(argument, model);
+}
+
+WrittenNames::WrittenNames(const TracedStep &input, const Listing &file)
+    : file(&file) {
+  const KeyedListing &listing = *input.listing();
+  auto stemOf = [](StringRef name) { return name.rtrim("0123456789_"); };
+  for (auto [index, link] : llvm::enumerate(input.provenance->ops)) {
+    Id op = link.source == noId ? noId : file.opAt(link.source);
+    Id printedOp = listing.owner[link.line];
+    // An implicit module has the place of the first op.
+    if (op == noId || printedOp == noId ||
+        mnemonicOf(file.opName(op)) != mnemonicOf(listing.opName(printedOp)))
+      continue;
+    WrittenOp entry{op, valuesOf(file, op)};
+    OpValues printedValues = valuesOf(listing, printedOp);
+    OpSide written{file, op, entry.values};
+    OpSide printed{listing, printedOp, printedValues};
+    size_t known = ownNames.size();
+    pairValues(written, printed, [&](Id value, ArrayRef<Id> models) {
+      for (Id model : models)
+        if (StringRef stem = stemOf(written.nameOf(model));
+            stem != "%" && stem != stemOf(printed.nameOf(value)))
+          ownNames.insert(model);
+    });
+    if (ownNames.size() > known)
+      named[index] = std::move(entry);
+  }
+}
+
+/// Where no other value may have the name of a definition.
+static Range scopeOf(const Listing &listing, Id definition) {
+  const Name &name = listing.names[definition];
+  const OpSyntax &op = listing.ops[name.op];
+  if (name.role != NameRole::Binding)
+    return {listing.isResult(name) ? op.range.end : name.range.begin,
+            listing.regions[name.region].range.end};
+  bool isBeforeRegions =
+      op.firstRegion != noId &&
+      name.range.end <= listing.regions[op.firstRegion].range.begin;
+  return {name.range.begin, isBeforeRegions
+                                ? listing.regions[op.firstRegion].range.end
+                                : op.range.end};
+}
+
+ValueNames WrittenNames::at(const SourceMap &sources, size_t step) const {
+  if (named.empty())
+    return ValueNames();
+  const KeyedListing &listing = *sources.trace.steps[step].listing();
+  ValueNames names;
+  NameScopes scopes;
+  for (auto [source, op] : findSuccessors(sources, step)) {
+    const WrittenOp &entry = named.at(source);
+    OpValues values = valuesOf(listing, op);
+    OpSide written{*file, entry.op, entry.values};
+    pairValues(written, {listing, op, values},
+               [&](Id value, ArrayRef<Id> models) {
+                 auto isFree = [&](Id model) {
+                   return ownNames.contains(model) &&
+                          scopes.isFree(written.nameOf(model),
+                                        scopeOf(listing, value));
+                 };
+                 if (!llvm::all_of(models, isFree))
+                   return;
+                 for (Id model : models) {
+                   scopes.take(written.nameOf(model), scopeOf(listing, value));
+                   names[value].push_back(written.nameOf(model).str());
+                 }
+               });
+  }
+
+  // The printer's own names give way.
+  for (auto [id, name] : llvm::enumerate(listing.names)) {
+    if (name.kind != NameKind::Value || name.isUse() || names.contains(id))
+      continue;
+    StringRef printed = listing.text[name.range];
+    std::string other = printed.str();
+    for (unsigned serial = 1; !scopes.isFree(other, scopeOf(listing, id));)
+      other = formatv("{0}.{1}", printed, serial++);
+    if (other != printed)
+      names[id].push_back(std::move(other));
+  }
+  return names;
+}
+
+std::vector<std::pair<OpIndex, Id>>
+WrittenNames::findSuccessors(const SourceMap &sources, size_t step) const {
+  const StepIR &ir = *sources.trace.steps[step].ir;
+  const KeyedListing &listing = ir.listing();
+  struct Candidate {
+    Id op = noId;
+    bool isKept = false;
+    bool isDoubtful = false;
+  };
+  llvm::MapVector<OpIndex, Candidate> candidates;
+  Provenance across = linkAcross(sources.links(), 0, step);
+  for (auto [index, printed] : llvm::enumerate(ir.ops())) {
+    OpLink link = across.ops.empty() ? OpLink{.source = static_cast<Id>(index),
+                                              .origin = Origin::Kept}
+                                     : across.ops[index];
+    auto entry = link.source == noId ? named.end() : named.find(link.source);
+    Id op = listing.owner[printed.line];
+    if (entry == named.end() || op == noId)
+      continue;
+    Candidate &candidate = candidates[link.source];
+    bool isAlike = mnemonicOf(listing.opName(op)) ==
+                   mnemonicOf(file->opName(entry->second.op));
+    if (link.origin == Origin::Kept)
+      candidate = {op, /*isKept=*/true};
+    else if (candidate.op == noId && isAlike && link.origin == Origin::Created)
+      candidate.op = op;
+    else if (candidate.op != noId && !candidate.isKept)
+      candidate.isDoubtful |=
+          isAlike || op >= listing.ops[candidate.op].nestedEnd;
+  }
+  std::vector<std::pair<OpIndex, Id>> successors;
+  for (auto [source, candidate] : candidates)
+    if (candidate.op != noId && !candidate.isDoubtful)
+      successors.emplace_back(source, candidate.op);
+  return successors;
+}
+
+} // namespace lens
