@@ -1,3 +1,4 @@
+#include "lib/Graph/Constants.h"
 #include "lib/Graph/FlowGraph.h"
 
 namespace lens {
@@ -5,10 +6,15 @@ namespace {
 
 class DataflowFinder {
 public:
-  DataflowFinder(const Listing &listing, Id function)
-      : listing(listing), function(function) {}
+  DataflowFinder(const Listing &listing, Id function,
+                 function_ref<bool(Id)> hasChanged)
+      : listing(listing), function(function), hasChanged(hasChanged),
+        flow(listing, function),
+        names(listing.namesIn(listing.ops[function].range)),
+        vertexOfName(names.size(), noId) {}
 
   FlowGraph run() && {
+    findConstantsInLabels();
     addBindings(function);
     for (Id op : llvm::seq(function + 1, listing.ops[function].nestedEnd)) {
       closeBoxesBefore(op);
@@ -17,14 +23,12 @@ public:
     }
     closeBoxesBefore(noId);
 
-    for (Id id : listing.namesIn(listing.ops[function].range))
+    for (Id id : names)
       if (const Name &name = listing.names[id];
           name.isUse() && name.definition != noId && name.op != function)
         addUse(id);
     for (auto [operand, argument] : handovers)
-      if (Id definition = listing.names[operand].definition; definition != noId)
-        link(vertexOf(definition), vertexOf(argument), EdgeKind::Solid,
-             operand);
+      passTo(vertexOf(argument), operand);
     return std::move(flow);
   }
 
@@ -38,38 +42,40 @@ private:
     SmallVector<Id> yields;
   };
 
-  Id addVertex(Vertex vertex) {
-    flow.vertices.push_back(vertex);
-    return flow.vertices.size() - 1;
+  void findConstantsInLabels() {
+    for (Id id : names)
+      if (Id op = constantUsedBy(listing, id); op != noId)
+        isOnlyInLabels.try_emplace(op, true).first->second &=
+            constantInLabel(listing, id) != noId;
   }
 
   Id addName(NodeKind kind, Id op, Id name) {
-    return vertexOfName[name] = addVertex({kind, op, name});
+    Id vertex = flow.addVertex({.kind = kind, .op = op, .name = name});
+    define(name, vertex);
+    return vertex;
   }
 
-  SmallVector<Id> valuesIn(Range range, bool wantsUses) const {
+  SmallVector<Id> definitionsIn(Range range) const {
     return llvm::filter_to_vector(listing.namesIn(range), [&](Id id) {
       return listing.names[id].kind == NameKind::Value &&
-             listing.names[id].isUse() == wantsUses;
+             !listing.names[id].isUse();
     });
-  }
-
-  SmallVector<Id> operandsOf(Id op) const {
-    return valuesIn(headerOf(listing, op), /*wantsUses=*/true);
   }
 
   SmallVector<Id> resultsOf(Id op) const {
     const OpSyntax &syntax = listing.ops[op];
-    return valuesIn({syntax.range.begin, syntax.name.begin},
-                    /*wantsUses=*/false);
+    return definitionsIn({syntax.range.begin, syntax.name.begin});
   }
 
   void addOp(Id op) {
-    bool isConstant = listing.opName(op).ends_with_insensitive("constant");
-    Id vertex = addVertex({isConstant ? NodeKind::Constant : NodeKind::Op, op});
-    flow.vertexOfOp[op] = vertex;
+    NodeKind kind = isConstant(listing, op) ? NodeKind::Constant : NodeKind::Op;
+    if (kind == NodeKind::Constant && isOnlyInLabels.lookup(op) &&
+        !hasChanged(op))
+      return;
+    Id vertex = flow.addVertex({.kind = kind, .op = op, .opCount = 1});
+    flow.showAt(op, vertex);
     for (Id result : resultsOf(op))
-      vertexOfName[result] = vertex;
+      define(result, vertex);
     if (!boxes.empty() && isYield(op))
       boxes.back().yields.push_back(op);
     if (listing.ops[op].nestedEnd > op + 1)
@@ -109,7 +115,7 @@ private:
       if (Id initial = initialValueOf(id); initial != noId)
         carry(op, initial, id);
       else
-        flow.arcs.push_back({flow.vertexOfOp[op], vertex, EdgeKind::Dashed});
+        flow.arcs.push_back({flow.vertexOf(op), vertex, EdgeKind::Dashed});
     }
   }
 
@@ -129,12 +135,12 @@ private:
     bool isEntry = block == 0 || listing.regions[syntax.region].range.begin >
                                      listing.blocks[block - 1].header.begin;
     Id parent = listing.ops[op].parent;
-    Id source = isEntry ? flow.vertexOfOp.lookup_or(parent, noId)
+    Id source = isEntry ? flow.vertexOf(parent)
                         : addName(NodeKind::Block, op,
                                   *listing.namesIn(syntax.header).begin());
     if (!isEntry)
       labelOfBlock[block] = source;
-    SmallVector<Id> arguments = valuesIn(syntax.header, /*wantsUses=*/false);
+    SmallVector<Id> arguments = definitionsIn(syntax.header);
     for (Id argument : arguments) {
       Id vertex = addName(NodeKind::Argument, isEntry ? parent : op, argument);
       if (source != noId)
@@ -148,12 +154,12 @@ private:
     StringRef name = listing.opName(box.op);
     if (name == "scf.while" && !box.yields.empty()) {
       for (auto [operand, argument] :
-           llvm::zip(llvm::reverse(operandsOf(box.yields.front())),
+           llvm::zip(llvm::reverse(operandsOf(listing, box.yields.front())),
                      llvm::reverse(arguments)))
         handovers.emplace_back(operand, argument);
     } else if (name == "scf.while" || name.ends_with(".for")) {
       // In generic form, the last operands initialize the last arguments.
-      SmallVector<Id> operands = operandsOf(box.op);
+      SmallVector<Id> operands = operandsOf(listing, box.op);
       arguments = arguments.drop_front(name != "scf.while");
       for (auto [operand, argument] :
            llvm::zip(ArrayRef(operands).take_back(arguments.size()), arguments))
@@ -170,58 +176,100 @@ private:
   void closeBox(const Box &box) {
     ArrayRef<Id> yields = box.yields;
     if (!yields.empty())
-      if (SmallVector<Id> operands = operandsOf(yields.back());
+      if (SmallVector<Id> operands = operandsOf(listing, yields.back());
           operands.size() == box.carried.size())
         for (auto [operand, argument] : llvm::zip(operands, box.carried))
           handovers.emplace_back(operand, argument);
 
     if (SmallVector<Id> results = resultsOf(box.op);
         !results.empty() && !yields.empty()) {
-      Id vertex = addVertex({NodeKind::Results, box.op});
+      Id vertex = flow.addVertex({.kind = NodeKind::Results, .op = box.op});
       for (Id result : results)
-        vertexOfName[result] = vertex;
+        define(result, vertex);
       // A `while` ends only at its condition.
       for (Id yield :
            listing.opName(box.op) == "scf.while" ? yields.take_front() : yields)
-        flow.arcs.push_back({flow.vertexOfOp[yield], vertex});
+        flow.arcs.push_back({flow.vertexOf(yield), vertex});
     }
-    Vertex &head = flow.vertices[flow.vertexOfOp[box.op]];
-    head.boxedOp = box.op;
-    head.boxEnd = flow.vertices.size();
+    flow.closeBox(flow.vertexOf(box.op));
   }
 
   void addUse(Id id) {
     const Name &name = listing.names[id];
     if (name.kind == NameKind::Block) {
-      link(flow.vertexOfOp.lookup_or(name.op, noId), vertexOf(name.definition),
-           EdgeKind::Dashed, noId);
+      link(flow.vertexOf(name.op), vertexOf(name.definition), EdgeKind::Dashed,
+           noId);
       link(labelOfBlock.lookup_or(listing.ops[name.op].block, noId),
-           flow.vertexOfOp.lookup_or(name.op, noId), EdgeKind::Dashed, noId);
+           flow.vertexOf(name.op), EdgeKind::Dashed, noId);
       targetOfUse.insert_range(forwardedOperands(listing, id));
     } else if (name.kind == NameKind::Value) {
-      auto target = targetOfUse.find(id);
-      link(vertexOf(name.definition),
-           target == targetOfUse.end()
-               ? flow.vertexOfOp.lookup_or(name.op, noId)
-               : vertexOf(target->second),
-           EdgeKind::Solid, id);
+      if (auto target = targetOfUse.find(id); target != targetOfUse.end())
+        passTo(vertexOf(target->second), id);
+      else if (constantInLabel(listing, id) != noId)
+        addConstantUse(id);
+      else
+        link(vertexOf(name.definition), flow.vertexOf(name.op), EdgeKind::Solid,
+             id);
     }
   }
 
-  Id vertexOf(Id name) const { return vertexOfName.lookup_or(name, noId); }
+  /// A constant is shown at its first user. If it has a vertex all the same,
+  /// that is tied to the first user alone.
+  void addConstantUse(Id use) {
+    const Name &name = listing.names[use];
+    if (!usedConstants.insert(name.definition).second)
+      return;
+    Id constant = listing.names[name.definition].op;
+    if (Id vertex = vertexOf(name.definition); vertex != noId)
+      link(vertex, flow.vertexOf(name.op), EdgeKind::Solid, use);
+    else if (isInFunction(name.definition))
+      flow.showAt(constant, flow.vertexOf(name.op));
+  }
 
-  void link(Id from, Id to, EdgeKind kind, Id use) {
+  /// A constant comes from the op that has it in its label.
+  void passTo(Id argument, Id use) {
+    const Name &name = listing.names[use];
+    if (Id constant = constantInLabel(listing, use); constant != noId) {
+      addConstantUse(use);
+      link(flow.vertexOf(name.op), argument, EdgeKind::Solid, noId,
+           valueOfConstant(listing, constant));
+    } else {
+      link(vertexOf(name.definition), argument, EdgeKind::Solid, use);
+    }
+  }
+
+  bool isInFunction(Id name) const {
+    return name - *names.begin() < names.size();
+  }
+
+  void define(Id name, Id vertex) {
+    vertexOfName[name - *names.begin()] = vertex;
+  }
+
+  Id vertexOf(Id name) const {
+    return isInFunction(name) ? vertexOfName[name - *names.begin()] : noId;
+  }
+
+  void link(Id from, Id to, EdgeKind kind, Id use, std::string label = "") {
     if (from != noId && to != noId)
-      flow.arcs.push_back({from, to, to <= from ? EdgeKind::Back : kind, use});
+      flow.arcs.push_back({from, to, to <= from ? EdgeKind::Back : kind, use,
+                           std::move(label)});
   }
 
   const Listing &listing;
   Id function;
+  function_ref<bool(Id)> hasChanged;
   FlowGraph flow;
+  /// Those of the function.
+  llvm::iota_range<Id> names;
+  std::vector<Id> vertexOfName;
   std::vector<Box> boxes;
   /// Operands of yields, and the arguments that they also become.
   std::vector<std::pair<Id, Id>> handovers;
-  DenseMap<Id, Id> vertexOfName;
+  /// By constant that has a use.
+  DenseMap<Id, bool> isOnlyInLabels;
+  /// The names of those whose first use has been seen.
+  DenseSet<Id> usedConstants;
   /// The argument that an operand becomes.
   DenseMap<Id, Id> targetOfUse;
   DenseMap<Id, Id> labelOfBlock;
@@ -230,8 +278,9 @@ private:
 
 } // namespace
 
-FlowGraph findDataflow(const Listing &listing, Id function) {
-  return DataflowFinder(listing, function).run();
+FlowGraph findDataflow(const Listing &listing, Id function,
+                       function_ref<bool(Id op)> hasChanged) {
+  return DataflowFinder(listing, function, hasChanged).run();
 }
 
 } // namespace lens

@@ -1,6 +1,8 @@
 #include "lib/Graph/Drawing.h"
 #include "lib/Graph/Labels.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace lens {
 
@@ -8,44 +10,40 @@ namespace lens {
 constexpr int maxRanksPerEdge = 7;
 /// Ops such as a model's final `return` have hundreds of distant operands.
 constexpr size_t maxCopiesPerNode = 8;
+constexpr size_t maxLabelBytes = 64;
+constexpr size_t maxEdgeLabelBytes = 32;
 
 namespace {
 
 class Drawer {
 public:
-  Drawer(const Listing &listing, const FlowGraph &flow,
-         const VisibleNodes &visible, const GraphRequest &request)
-      : listing(listing), flow(flow), visible(visible), request(request),
+  Drawer(const FlowGraph &flow, const VisibleNodes &visible,
+         const GraphRequest &request)
+      : listing(flow.listing), flow(flow), visible(visible), request(request),
         nodeOf(flow.vertices.size(), noId), incoming(visible.size()),
         hiddenNeighbours(visible.size()) {
     for (auto [node, run] : llvm::enumerate(visible))
       std::fill_n(nodeOf.begin() + run.begin, run.size(), node);
   }
 
-  Graph draw() && {
+  Shapes draw() && {
     gatherEdges();
     dropImpliedEdges();
-    findDistantEdges();
-    SmallVector<Id> boxEnds;
+    if (flow.isControlFlow)
+      stretchExits();
+    else
+      findDistantEdges();
     Id next = 0;
     for (auto [node, run] : llvm::enumerate(visible)) {
-      for (; !boxEnds.empty() && boxEnds.back() <= run.begin;
-           boxEnds.pop_back())
-        dot.closeCluster();
+      if (llvm::all_of(ArrayRef(flow.vertices).slice(run.begin, run.size()),
+                       std::mem_fn(&Vertex::isGap)))
+        continue;
       for (; next <= run.begin; ++next)
-        if (opensBox(next, run)) {
-          const Vertex &head = flow.vertices[next];
-          bool showsOp = !flow.isControlFlow && nodeOf[next] != noId &&
-                         !isGroup(nodeOf[next]);
-          dot.openCluster(showsOp ? "" : listing.opName(head.boxedOp));
-          boxEnds.push_back(head.boxEnd);
-        }
+        if (opensBox(next, run))
+          drawBox(next);
       drawNode(node);
     }
-    for (; !boxEnds.empty(); boxEnds.pop_back())
-      dot.closeCluster();
-    graph.dot = dot.finish();
-    return std::move(graph);
+    return std::move(shapes);
   }
 
 private:
@@ -53,6 +51,7 @@ private:
     Id from = noId;
     const Arc *arc = nullptr;
     bool isDistant = false;
+    int minRanks = 1;
   };
 
   bool isGroup(Id node) const { return visible[node].size() > 1; }
@@ -60,8 +59,14 @@ private:
   /// Whether a box starts at `vertex`, and holds `run` and more.
   bool opensBox(Id vertex, VertexRange run) const {
     Id end = flow.vertices[vertex].boxEnd;
-    return end != noId && run.end <= end &&
+    return flow.vertices[vertex].hasBox && run.end <= end &&
            (run.size() == 1 || run.size() < end - vertex);
+  }
+
+  /// Whether the node `head` starts a box that holds `node`, a later one.
+  bool isInBox(Id node, Id head) const {
+    const Vertex &vertex = flow.vertices[visible[head].begin];
+    return vertex.hasBox && visible[node].begin < vertex.boxEnd;
   }
 
   void gatherEdges() {
@@ -99,8 +104,8 @@ private:
     }
   }
 
-  /// Guesses the rank of each node. One without incoming edges goes
-  /// just above its first use. A constant's other uses all count as distant.
+  /// Guesses the rank of each node. One without incoming edges goes just above
+  /// its first use.
   void findDistantEdges() {
     std::vector<std::optional<int>> ranks(visible.size());
     for (auto [to, edges] : llvm::enumerate(incoming)) {
@@ -111,16 +116,27 @@ private:
       for (Edge &edge : edges) {
         if (edge.from >= to)
           continue;
-        bool isConstantInUse =
-            ranks[edge.from] && !isGroup(edge.from) &&
-            flow.vertices[visible[edge.from].begin].kind == NodeKind::Constant;
         if (!ranks[edge.from])
           ranks[edge.from] = *ranks[to] - 1;
         edge.isDistant = edge.arc->use != noId && !isGroup(to) &&
-                         (isConstantInUse ||
-                          *ranks[to] - *ranks[edge.from] > maxRanksPerEdge);
+                         *ranks[to] - *ranks[edge.from] > maxRanksPerEdge;
       }
     }
+  }
+
+  /// Puts what follows an op with regions below its box, and not beside it.
+  void stretchExits() {
+    std::vector<int> ranks(visible.size());
+    for (auto [to, edges] : llvm::enumerate(incoming))
+      for (Edge &edge : edges) {
+        if (edge.from >= to)
+          continue;
+        if (!isInBox(to, edge.from))
+          for (Id inner = edge.from; isInBox(inner, edge.from); ++inner)
+            edge.minRanks =
+                std::max(edge.minRanks, ranks[inner] - ranks[edge.from] + 1);
+        ranks[to] = std::max(ranks[to], ranks[edge.from] + edge.minRanks);
+      }
   }
 
   std::string idOf(Id node) const {
@@ -130,7 +146,7 @@ private:
   }
 
   Change changeOf(ArrayRef<Id> ops) const {
-    if (!request.changeOf || ops.empty())
+    if (ops.empty())
       return Change::None;
     Change first = request.changeOf(ops.front());
     return llvm::all_of(ops,
@@ -139,73 +155,155 @@ private:
                : Change::Changed;
   }
 
-  void record(std::string id, ArrayRef<Id> ops, bool opens) {
-    auto lineOf = [&](Id op) {
-      return listing.text.lineOf(listing.ops[op].range.begin);
-    };
-    graph.nodes.push_back({std::move(id), {}, opens});
+  GraphNode &addNode(std::string id, Id node, NodeKind kind, const Label &label,
+                     ArrayRef<Id> ops) {
+    GraphNode &added = shapes.nodes.emplace_back(
+        GraphNode{{std::move(id), makePrintable(label, maxLabelBytes)}, kind});
+    added.vertex = visible[node].begin;
     if (!ops.empty())
-      graph.nodes.back().lines = {lineOf(ops.front()), lineOf(ops.back())};
+      added.lines = {lineOfOp(listing, ops.front()),
+                     lineOfOp(listing, ops.back())};
+    return added;
+  }
+
+  /// Tells apart the shapes that would have one id.
+  std::string numbered(const std::string &id) {
+    return formatv("{0}_{1}", id, shapesWithId[id]++);
+  }
+
+  void addEdge(const std::string &from, const std::string &to, EdgeKind kind,
+               const Label &label = {}) {
+    std::string id =
+        formatv("{0}_{1}_{2}", from, to, llvm::to_underlying(kind));
+    shapes.edges.push_back(
+        {{numbered(id), makePrintable(label, maxEdgeLabelBytes)},
+         from,
+         to,
+         kind});
+  }
+
+  /// Loops with constant bounds have no incoming edges, so a nest of them would
+  /// stand side by side.
+  void placeBelowParent(Id node) {
+    Id op = flow.vertices[visible[node].begin].op;
+    Id parent = flow.vertexOf(listing.ops[op].parent);
+    if (parent != noId && nodeOf[parent] != noId)
+      addEdge(idOf(nodeOf[parent]), idOf(node), EdgeKind::Invisible);
+  }
+
+  void drawBox(Id vertex) {
+    const Vertex &head = flow.vertices[vertex];
+    Label label;
+    Id node = nodeOf[vertex];
+    if (node == noId || isGroup(node))
+      label.lines = {listing.opName(head.op).str()};
+    else if (!flow.isControlFlow)
+      placeBelowParent(node);
+    shapes.boxes.push_back(
+        {{formatv("box{0}", vertex), makePrintable(label, maxLabelBytes)},
+         {vertex, head.boxEnd}});
   }
 
   void drawNode(Id node) {
     VertexRange run = visible[node];
-    const Vertex &vertex = flow.vertices[run.begin];
-    std::vector<Id> ops = opsIn(listing, flow, run);
-    std::string id = idOf(node);
-    if (isGroup(node))
-      dot.node(id, NodeKind::Group, describeGroup(listing, flow, run),
-               changeOf(ops));
-    else
-      dot.node(id, vertex.kind, describeVertex(listing, flow, run.begin),
-               changeOf(ops));
-    record(id, ops, isGroup(node));
-
-    size_t copies = 0;
-    for (const Edge &edge : incoming[node]) {
-      bool isCopied = edge.isDistant && ++copies <= maxCopiesPerNode;
-      bool isBundle = isGroup(node) || isGroup(edge.from);
-      dot.edge(isCopied ? drawCopy(*edge.arc) : idOf(edge.from), id,
-               edge.arc->kind, isBundle && !isCopied ? "" : labelOf(*edge.arc));
+    std::vector<Id> ops = opsIn(flow, run);
+    Change change = changeOf(ops);
+    if (isGroup(node)) {
+      addNode(idOf(node), node, NodeKind::Group,
+              describeGroup(flow, run, ops, change), ops)
+          .change = change;
+    } else {
+      GraphNode &added =
+          addNode(idOf(node), node, flow.vertices[run.begin].kind,
+                  describeVertex(flow, run.begin, request.changeOf), ops);
+      added.change = change;
+      for (Id constant : constantsIn(flow, run.begin))
+        added.constantLines.push_back(lineOfOp(listing, constant));
     }
+    drawEdgesTo(node);
     if (size_t count = hiddenNeighbours[node].size())
       drawMore(node, count);
   }
 
-  std::string labelOf(const Arc &arc) const {
+  /// Repeated edges are drawn once.
+  void drawEdgesTo(Id node) {
+    llvm::StringSet<> drawn;
+    size_t copies = 0;
+    for (const Edge &edge : incoming[node]) {
+      const Arc &arc = *edge.arc;
+      std::string key =
+          formatv("{0} {1} {2}", arc.from, llvm::to_underlying(arc.kind),
+                  arc.use == noId ? arc.label : spellingOf(arc.use));
+      if (!drawn.insert(key).second)
+        continue;
+      bool isCopied = edge.isDistant && ++copies <= maxCopiesPerNode;
+      bool isBundle = !isCopied && (isGroup(node) || isGroup(edge.from));
+      addEdge(isCopied ? drawCopy(arc, node) : idOf(edge.from), idOf(node),
+              arc.kind, isBundle ? Label() : labelOf(edge));
+      shapes.edges.back().minRanks = edge.minRanks;
+    }
+  }
+
+  std::string spellingOf(Id use) const {
+    const Name &name = listing.names[use];
+    return (listing.text[name.range] + listing.resultSuffix(name)).str();
+  }
+
+  /// A type is written on the first edge of a value, unless it is `index` or
+  /// the op has only passed on that of its first operand.
+  bool isWorthWriting(StringRef type, const Edge &edge) {
+    const Name &use = listing.names[edge.arc->use];
+    if (type == "index" ||
+        !typedValues.insert({use.definition, listing.resultSuffix(use)}).second)
+      return false;
+    if (isGroup(edge.from) ||
+        flow.vertices[edge.arc->from].kind != NodeKind::Op)
+      return true;
+    auto operand = llvm::find_if(incoming[edge.from], [&](const Edge &other) {
+      return other.arc->use != noId && !isGroup(other.from);
+    });
+    return operand == incoming[edge.from].end() ||
+           request.typeOf(operand->arc->use) != type;
+  }
+
+  Label labelOf(const Edge &edge) {
+    const Arc &arc = *edge.arc;
     if (arc.use == noId)
-      return arc.label;
-    std::string type = request.typeOf ? request.typeOf(arc.use) : "";
+      return {{arc.label}, arc.label};
     // One node stands for all the results of an op.
     const Name &use = listing.names[arc.use];
     const Vertex &source = flow.vertices[arc.from];
     const OpSyntax &op = listing.ops[source.op];
-    StringRef which = listing.resultSuffix(use);
-    if (which.empty() && source.subject == noId &&
+    std::string text = listing.resultSuffix(use).str();
+    if (text.empty() && source.name == noId &&
         listing.text[{op.range.begin, op.name.begin}].contains(','))
-      which = listing.text[use.range];
-    return StringRef((which + " " + type).str()).trim().str();
+      text = spellingOf(arc.use);
+    std::string type = request.typeOf(arc.use);
+    if (type.empty())
+      return {{text}, spellingOf(arc.use)};
+    if (isWorthWriting(type, edge))
+      text += (text.empty() ? "" : " ") + shortenType(type);
+    return {{text}, spellingOf(arc.use) + " : " + type};
   }
 
-  std::string drawCopy(const Arc &arc) {
-    std::string id = formatv("copy{0}", arc.use);
-    dot.node(id, NodeKind::Copy,
-             {{listing.text[listing.names[arc.use].range].str()},
-              describeVertex(listing, flow, arc.from).tooltip});
-    record(id, flow.vertices[arc.from].op, /*opens=*/false);
+  std::string drawCopy(const Arc &arc, Id user) {
+    std::string id = numbered(formatv("copy{0}_{1}", arc.from, arc.to));
+    addNode(id, user, NodeKind::Copy,
+            {{listing.text[listing.names[arc.use].range].str()},
+             describeVertex(flow, arc.from, request.changeOf).tooltip},
+            flow.vertices[arc.from].op);
     return id;
   }
 
   void drawMore(Id node, size_t count) {
     Id vertex = visible[node].begin;
     std::string id = formatv("more{0}", vertex);
-    dot.node(id, NodeKind::Group,
-             {{formatv("▸ {0:N} more", count)}, "Hidden neighbours"});
-    record(id, {}, /*opens=*/true);
+    addNode(id, node, NodeKind::Group,
+            {{formatv("▸ {0:N} more", count)}, "Hidden neighbours"}, {});
     bool areSources = llvm::all_of(hiddenNeighbours[node],
                                    [&](Id other) { return other < vertex; });
-    dot.edge(areSources ? id : idOf(node), areSources ? idOf(node) : id,
-             EdgeKind::Dashed);
+    addEdge(areSources ? id : idOf(node), areSources ? idOf(node) : id,
+            EdgeKind::Dashed);
   }
 
   const Listing &listing;
@@ -216,15 +314,17 @@ private:
   std::vector<Id> nodeOf;
   std::vector<std::vector<Edge>> incoming;
   std::vector<DenseSet<Id>> hiddenNeighbours;
-  DotWriter dot;
-  Graph graph;
+  /// The name and result suffix of each value whose first edge is drawn.
+  DenseSet<std::pair<Id, StringRef>> typedValues;
+  llvm::StringMap<unsigned> shapesWithId;
+  Shapes shapes;
 };
 
 } // namespace
 
-Graph drawVisible(const Listing &listing, const FlowGraph &flow,
-                  const VisibleNodes &visible, const GraphRequest &request) {
-  return Drawer(listing, flow, visible, request).draw();
+Shapes drawVisible(const FlowGraph &flow, const VisibleNodes &visible,
+                   const GraphRequest &request) {
+  return Drawer(flow, visible, request).draw();
 }
 
 } // namespace lens

@@ -6,10 +6,11 @@
 
 namespace lens {
 
-/// Fills in all but what is hidden. The id of a collapsed run is `runB_E`, and
-/// that of the placeholder for the other neighbours of a vertex is `moreV`.
-Graph drawVisible(const Listing &listing, const FlowGraph &flow,
-                  const VisibleNodes &visible, const GraphRequest &request);
+/// The id of a vertex is `vV`, that of a collapsed run is `runB_E`, and that of
+/// the placeholder for the other neighbours of a vertex is `moreV`. All ids are
+/// made from those of vertices, so they agree between aligned flows.
+Shapes drawVisible(const FlowGraph &flow, const VisibleNodes &visible,
+                   const GraphRequest &request);
 
 } // namespace lens
 

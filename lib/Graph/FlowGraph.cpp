@@ -3,11 +3,33 @@
 
 namespace lens {
 
+Id FlowGraph::addVertex(Vertex vertex) {
+  vertices.push_back(vertex);
+  return vertices.size() - 1;
+}
+
+void FlowGraph::closeBox(Id head) {
+  vertices[head].hasBox = true;
+  vertices[head].boxEnd = vertices.size();
+}
+
 Range headerOf(const Listing &listing, Id op) {
   const OpSyntax &syntax = listing.ops[op];
   if (syntax.firstRegion == noId)
     return syntax.range;
   return {syntax.range.begin, listing.regions[syntax.firstRegion].range.begin};
+}
+
+unsigned lineOfOp(const Listing &listing, Id op) {
+  return listing.text.lineOf(listing.ops[op].range.begin);
+}
+
+SmallVector<Id> operandsOf(const Listing &listing, Id op) {
+  return llvm::filter_to_vector(
+      listing.namesIn(headerOf(listing, op)), [&](Id id) {
+        return listing.names[id].kind == NameKind::Value &&
+               listing.names[id].isUse();
+      });
 }
 
 SmallVector<std::pair<Id, Id>> forwardedOperands(const Listing &listing,

@@ -1,9 +1,32 @@
 #include "lib/Graph/Graph.h"
+#include "lib/Graph/Dot.h"
 #include "lib/Graph/Drawing.h"
+#include "lib/Graph/Labels.h"
+#include <future>
 
 namespace lens {
 
-static VisibleNodes chooseVisible(const FlowGraph &flow, ArrayRef<Id> centres,
+static FlowGraph findFlow(const Listing &listing, const GraphRequest &request) {
+  if (request.controlFlow)
+    return findControlFlow(listing, request.function);
+  return findDataflow(listing, request.function, [&](Id op) {
+    return request.changeOf(op) != Change::None;
+  });
+}
+
+static bool isDrawnWhole(const FlowGraph &flow, const GraphRequest &request) {
+  return request.wantsAll || flow.vertices.size() <= maxWholeVertices;
+}
+
+static void addCentres(const FlowGraph &flow, const GraphRequest &request,
+                       std::vector<Id> &centres) {
+  for (Id op : request.centres)
+    if (Id vertex = flow.vertexOf(op); vertex != noId)
+      centres.push_back(vertex);
+}
+
+static VisibleNodes chooseVisible(ArrayRef<const FlowGraph *> flows,
+                                  ArrayRef<Id> centres,
                                   ArrayRef<std::string> opened) {
   std::vector<VertexRange> runs;
   std::vector<Id> widened;
@@ -16,45 +39,80 @@ static VisibleNodes chooseVisible(const FlowGraph &flow, ArrayRef<Id> centres,
              run.begin < run.end)
       runs.push_back(run);
   }
-  return centres.empty() ? showOverview(flow, runs)
-                         : showNeighbourhood(flow, centres, widened);
+  return centres.empty() ? showOverview(*flows.front(), runs)
+                         : showNeighbourhood(flows, centres, widened);
 }
 
 static std::string describeHidden(const FlowGraph &flow,
                                   const VisibleNodes &visible,
                                   bool isNeighbourhood) {
-  auto counts = [&](const Vertex &vertex) {
-    return flow.isControlFlow || vertex.kind == NodeKind::Op ||
-           vertex.kind == NodeKind::Constant;
-  };
-  size_t all = llvm::count_if(flow.vertices, counts);
-  size_t shown = llvm::count_if(visible, [&](VertexRange run) {
-    return run.size() == 1 && counts(flow.vertices[run.begin]);
-  });
+  size_t all = flow.vertexOfOp.size() - 1;
+  size_t shown = 0;
+  DenseSet<Id> constants;
+  for (VertexRange run : visible) {
+    const Vertex &vertex = flow.vertices[run.begin];
+    if (run.size() > 1 || vertex.isGap())
+      continue;
+    if (vertex.kind == NodeKind::Constant)
+      constants.insert(vertex.op);
+    else
+      shown += vertex.opCount;
+    constants.insert_range(constantsIn(flow, run.begin));
+  }
+  shown += llvm::count_if(constants,
+                          [&](Id op) { return flow.vertexOf(op) != noId; });
   if (shown == all)
     return "";
-  StringRef noun = flow.isControlFlow ? "blocks" : "ops";
   if (isNeighbourhood)
-    return formatv("Showing the nearest {0:N} of {1:N} {2}.", shown, all, noun);
-  return formatv("{0:N} of {1:N} {2} are collapsed.", all - shown, all, noun);
+    return formatv("Showing the nearest {0:N} of {1:N} ops.", shown, all);
+  return formatv("{0:N} of {1:N} ops are collapsed.", all - shown, all);
+}
+
+static Graph draw(const FlowGraph &flow, const VisibleNodes &visible,
+                  const GraphRequest &request, bool isNeighbourhood) {
+  Graph graph{drawVisible(flow, visible, request)};
+  graph.dot = writeDot(&graph);
+  graph.hidden = describeHidden(flow, visible, isNeighbourhood);
+  graph.isNeighbourhood = isNeighbourhood;
+  return graph;
 }
 
 Graph buildGraph(const Listing &listing, const GraphRequest &request) {
-  FlowGraph flow = request.controlFlow
-                       ? findControlFlow(listing, request.function)
-                       : findDataflow(listing, request.function);
-  if (request.wantsAll || flow.vertices.size() <= maxWholeVertices)
-    return drawVisible(listing, flow, showAll(flow), request);
+  FlowGraph flow = findFlow(listing, request);
+  if (isDrawnWhole(flow, request))
+    return draw(flow, showAll(flow), request, /*isNeighbourhood=*/false);
+  std::vector<Id> centres;
+  addCentres(flow, request, centres);
+  return draw(flow, chooseVisible(&flow, centres, request.opened), request,
+              !centres.empty());
+}
+
+GraphPair buildGraphPair(const Listing &listingBefore,
+                         const GraphRequest &requestBefore,
+                         const Listing &listingAfter,
+                         const GraphRequest &requestAfter,
+                         ArrayRef<LineMatch> matchOfLine) {
+  auto pending = std::async(std::launch::async, [&] {
+    return findFlow(listingBefore, requestBefore);
+  });
+  FlowGraph after = findFlow(listingAfter, requestAfter);
+  FlowGraph before = pending.get();
+  bool isWhole =
+      isDrawnWhole(before, requestBefore) && isDrawnWhole(after, requestAfter);
+  alignFlows(before, after, matchOfLine);
 
   std::vector<Id> centres;
-  for (Id op : request.centres)
-    if (auto found = flow.vertexOfOp.find(op); found != flow.vertexOfOp.end())
-      centres.push_back(found->second);
-  VisibleNodes visible = chooseVisible(flow, centres, request.opened);
-  Graph graph = drawVisible(listing, flow, visible, request);
-  graph.isNeighbourhood = !centres.empty();
-  graph.hidden = describeHidden(flow, visible, graph.isNeighbourhood);
-  return graph;
+  if (!isWhole) {
+    addCentres(after, requestAfter, centres);
+    addCentres(before, requestBefore, centres);
+  }
+  VisibleNodes visible =
+      isWhole ? showAll(after)
+              : chooseVisible({&after, &before}, centres, requestAfter.opened);
+  GraphPair pair{draw(before, visible, requestBefore, !centres.empty()),
+                 draw(after, visible, requestAfter, !centres.empty())};
+  pair.dot = writeDot({&pair.after, &pair.before});
+  return pair;
 }
 
 } // namespace lens

@@ -3,8 +3,8 @@
 #ifndef LENS_GRAPH_GRAPH_H
 #define LENS_GRAPH_GRAPH_H
 
-#include "lib/Graph/Dot.h"
-#include "lib/Syntax/Listing.h"
+#include "lib/Graph/Alignment.h"
+#include "lib/Graph/Shapes.h"
 
 namespace lens {
 
@@ -20,28 +20,36 @@ struct GraphRequest {
   /// The ids of nodes that have been opened, oldest first.
   std::vector<std::string> opened;
 
-  /// The type of the value of a use, or nothing. May be null, as may the next.
-  std::function<std::string(Id)> typeOf;
-  std::function<Change(Id op)> changeOf;
+  /// The type of the value of a use, or nothing.
+  std::function<std::string(Id)> typeOf = [](Id) { return std::string(); };
+  /// May be called on another thread.
+  std::function<Change(Id op)> changeOf = [](Id) { return Change::None; };
 };
 
-struct GraphNode {
-  std::string id;
-  /// Those on which its first and its last op start.
-  std::optional<std::pair<unsigned, unsigned>> lines;
-  /// Whether it stands for nodes that are hidden.
-  bool opens = false;
-};
-
-struct Graph {
+struct Graph : Shapes {
   std::string dot;
-  std::vector<GraphNode> nodes;
   /// What is left out, as a sentence; or nothing.
   std::string hidden;
   bool isNeighbourhood = false;
 };
 
 Graph buildGraph(const Listing &listing, const GraphRequest &request);
+
+/// Two versions of a function. What they share has the same id in both.
+struct GraphPair {
+  Graph before;
+  Graph after;
+  /// Their union, whose layout serves both.
+  std::string dot;
+};
+
+/// The requests must agree on the kind of graph, and on what has been opened.
+/// `matchOfLine` has an entry for each line of `listingBefore`.
+GraphPair buildGraphPair(const Listing &listingBefore,
+                         const GraphRequest &requestBefore,
+                         const Listing &listingAfter,
+                         const GraphRequest &requestAfter,
+                         ArrayRef<LineMatch> matchOfLine);
 
 } // namespace lens
 

@@ -1,11 +1,21 @@
 #include "lib/Graph/Labels.h"
+#include "lib/Graph/Constants.h"
 #include "lib/Support/Strings.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/JSON.h"
 
 namespace lens {
 
 constexpr size_t maxOpsPerBlock = 8;
 constexpr size_t maxNamesPerRun = 3;
+constexpr size_t maxOperandBytesPerLine = 32;
+constexpr size_t maxTypeBytes = 24;
+constexpr size_t maxTooltipBytes = 400;
+
+static std::string signOf(Change change) {
+  constexpr std::array signs = {"", "+ ", "− ", "~ ", "↕ "};
+  return signs[llvm::to_underlying(change)];
+}
 
 /// The first lines of `text`, trimmed. The text may be megabytes long.
 static SmallVector<StringRef> linesOf(StringRef text) {
@@ -29,103 +39,164 @@ static std::string resultsOf(const Listing &listing, Id op) {
       .str();
 }
 
-static NodeText describeOp(const Listing &listing, Id op, bool isConstant) {
-  const OpSyntax &syntax = listing.ops[op];
-  Range header = headerOf(listing, op);
-  NodeText text{{}, llvm::join(linesOf(listing.text[header]), " ")};
-  if (isConstant) {
-    std::string rest =
-        llvm::join(linesOf(listing.text[{syntax.name.end, header.end}]), " ");
-    StringRef value = rest;
-    // In generic form, the name's closing quote comes first.
-    value = value.substr(
-        listing.text.str().substr(syntax.name.end).starts_with("\"") ? 1 : 0);
-    text.lines = {resultsOf(listing, op) + " = " +
-                  abbreviate(value.ltrim().split(" : ").first, 32)};
-    return text;
+/// An op up to its regions, in one line.
+static std::string headerText(const Listing &listing, Id op) {
+  return llvm::join(linesOf(listing.text[headerOf(listing, op)]), " ");
+}
+
+SmallVector<Id> constantsIn(const FlowGraph &flow, Id id) {
+  SmallVector<Id> constants;
+  if (!flow.isControlFlow && flow.vertices[id].kind == NodeKind::Op)
+    for (Id use : operandsOf(flow.listing, flow.vertices[id].op))
+      if (Id constant = constantInLabel(flow.listing, use); constant != noId)
+        constants.push_back(constant);
+  return constants;
+}
+
+/// As in `(%x, 1)`, on as many lines as that takes.
+static void addOperands(const Listing &listing, Id op, Label &label) {
+  label.lines.emplace_back("(");
+  for (auto [index, use] : llvm::enumerate(operandsOf(listing, op))) {
+    const Name &name = listing.names[use];
+    Id constant = constantInLabel(listing, use);
+    std::string operand =
+        constant == noId
+            ? (listing.text[name.range] + listing.resultSuffix(name)).str()
+            : valueOfConstant(listing, constant);
+    if (index == 0) {
+      label.lines.back() += operand;
+    } else if (label.lines.back().size() + operand.size() <=
+               maxOperandBytesPerLine) {
+      label.lines.back() += ", " + operand;
+    } else {
+      label.lines.back() += ",";
+      label.lines.push_back(operand);
+    }
+  }
+  label.lines.back() += ")";
+}
+
+static Label describeOp(const FlowGraph &flow, Id id) {
+  const Listing &listing = flow.listing;
+  const Vertex &vertex = flow.vertices[id];
+  Id op = vertex.op;
+  Label label{{}, headerText(listing, op)};
+  if (flow.isControlFlow) {
+    std::string line = firstLineOf(listing, headerOf(listing, op));
+    label.lines = {StringRef(line).rtrim(" (").str()};
+    return label;
+  }
+  if (vertex.kind == NodeKind::Constant) {
+    label.lines = {resultsOf(listing, op) + " = " +
+                   valueOfConstant(listing, op)};
+    return label;
   }
   std::string title = listing.opName(op).str();
-  for (Id id : listing.namesIn(header))
-    if (listing.names[id].kind == NameKind::Symbol)
-      title += " " + listing.text[listing.names[id].range].str();
-  text.lines = {title};
+  for (Id name : listing.namesIn(headerOf(listing, op)))
+    if (listing.names[name].kind == NameKind::Symbol)
+      title += " " + listing.text[listing.names[name].range].str();
+  label.lines = {title};
   // Those of an op with regions stand at the end of its box.
-  if (syntax.nestedEnd == op + 1)
-    text.lines.push_back(resultsOf(listing, op));
-  return text;
-}
-
-static NodeText describeBlock(const Listing &listing, Id block,
-                              ArrayRef<Id> ops) {
-  Range header = listing.blocks[block].header;
-  NodeText text{{header.empty() ? "entry:" : firstLineOf(listing, header)},
-                countOf(ops.size(), "op")};
-  auto addLines = [&](ArrayRef<Id> shown) {
-    for (Id op : shown)
-      text.lines.push_back("  " + firstLineOf(listing, listing.ops[op].range));
-  };
-  if (ops.size() <= maxOpsPerBlock + 1) {
-    addLines(ops);
-    return text;
+  std::string results = vertex.hasBox ? "" : resultsOf(listing, op);
+  if (constantsIn(flow, id).empty()) {
+    label.lines.push_back(results);
+    return label;
   }
-  addLines(ops.take_front(maxOpsPerBlock - 2));
-  text.lines.push_back("  … " +
-                       countOf(ops.size() - maxOpsPerBlock, "more op"));
-  addLines(ops.take_back(2));
-  return text;
+  addOperands(listing, op, label);
+  if (!results.empty())
+    label.lines.back() += " → " + results;
+  return label;
 }
 
-NodeText describeVertex(const Listing &listing, const FlowGraph &flow, Id id) {
+/// A long block shows its last two ops, and those from its first change on.
+static Label describeBlock(const FlowGraph &flow, const Vertex &vertex,
+                           function_ref<Change(Id op)> changeOf) {
+  const Listing &listing = flow.listing;
+  Label label{{}, countOf(vertex.opCount, "op")};
+  if (vertex.name != noId)
+    label.lines = {firstLineOf(
+        listing, listing.blocks[listing.ops[vertex.op].block].header)};
+  else if (vertex.op == flow.function + 1)
+    label.lines = {"entry:"};
+  Id end = vertex.op + vertex.opCount;
+  Id first = vertex.op;
+  while (first < end && changeOf(first) == Change::None)
+    ++first;
+  std::string indent = label.lines.empty() && first == end ? "" : "  ";
+  auto show = [&](Id from, Id to) {
+    for (Id op : llvm::seq(from, to)) {
+      std::string sign = signOf(changeOf(op));
+      label.lines.push_back((sign.empty() ? indent : sign) +
+                            firstLineOf(listing, listing.ops[op].range));
+    }
+  };
+  auto skip = [&](Id from, Id to) {
+    if (to - from > 1)
+      label.lines.push_back(indent + "… " + countOf(to - from, "more op"));
+    else
+      show(from, to);
+  };
+
+  if (vertex.opCount <= maxOpsPerBlock) {
+    show(vertex.op, end);
+    return label;
+  }
+  first = first == end ? vertex.op : std::min<Id>(first, end - maxOpsPerBlock);
+  skip(vertex.op, first);
+  show(first, first + maxOpsPerBlock - 2);
+  skip(first + maxOpsPerBlock - 2, end - 2);
+  show(end - 2, end);
+  return label;
+}
+
+Label describeVertex(const FlowGraph &flow, Id id,
+                     function_ref<Change(Id op)> changeOf) {
+  const Listing &listing = flow.listing;
   const Vertex &vertex = flow.vertices[id];
-  if (flow.isControlFlow)
-    return describeBlock(listing, vertex.subject,
-                         opsIn(listing, flow, {id, id + 1}));
-  if (vertex.subject != noId) {
-    Range name = listing.names[vertex.subject].range;
+  if (flow.isControlFlow && vertex.kind == NodeKind::Block)
+    return describeBlock(flow, vertex, changeOf);
+  if (vertex.name != noId) {
+    Range name = listing.names[vertex.name].range;
     return {{listing.text[name].str()},
             firstLineOf(listing, {name.begin, listing.text.size()})};
   }
   if (vertex.kind == NodeKind::Results)
     return {{resultsOf(listing, vertex.op)},
             "The results of " + listing.opName(vertex.op).str()};
-  return describeOp(listing, vertex.op, vertex.kind == NodeKind::Constant);
+  Label label = describeOp(flow, id);
+  label.lines.front().insert(0, signOf(changeOf(vertex.op)));
+  return label;
 }
 
-std::vector<Id> opsIn(const Listing &listing, const FlowGraph &flow,
-                      VertexRange run) {
+std::vector<Id> opsIn(const FlowGraph &flow, VertexRange run) {
   std::vector<Id> ops;
-  for (const Vertex &vertex :
-       ArrayRef(flow.vertices).slice(run.begin, run.size())) {
-    if (vertex.kind == NodeKind::Op || vertex.kind == NodeKind::Constant)
-      ops.push_back(vertex.op);
-    for (Id op = vertex.op; flow.isControlFlow && op < listing.ops.size() &&
-                            listing.ops[op].block == vertex.subject;
-         op = listing.ops[op].nestedEnd)
-      ops.push_back(op);
-  }
-  llvm::sort(ops);
+  for (Id id : llvm::seq(run.begin, run.end))
+    llvm::append_range(ops, flow.vertices[id].ops());
+  // An op that has moved may stand at its place in the other flow.
+  if (!llvm::is_sorted(ops))
+    llvm::sort(ops);
   return ops;
 }
 
-NodeText describeGroup(const Listing &listing, const FlowGraph &flow,
-                       VertexRange run) {
-  std::vector<Id> ops = opsIn(listing, flow, run);
-  NodeText text{{}, "Collapsed"};
+Label describeGroup(const FlowGraph &flow, VertexRange run, ArrayRef<Id> ops,
+                    Change change) {
+  const Listing &listing = flow.listing;
+  std::string title = signOf(change) + "▸ ";
   if (ops.empty()) {
-    text.lines = {"▸ " + countOf(run.size(), "argument")};
-    return text;
+    size_t count =
+        llvm::count_if(ArrayRef(flow.vertices).slice(run.begin, run.size()),
+                       std::not_fn(&Vertex::isGap));
+    return {{title + countOf(count, flow.isControlFlow ? "block" : "argument")},
+            "Collapsed"};
   }
-  auto lineOf = [&](Id op) {
-    return listing.text.lineOf(listing.ops[op].range.begin) + 1;
-  };
-  std::string title = "▸ ";
-  if (const Vertex &first = flow.vertices[run.begin]; first.boxEnd == run.end)
-    title += listing.opName(first.boxedOp).str() + ", ";
-  if (flow.isControlFlow)
-    title += countOf(run.size(), "block") + ", ";
-  text.lines = {
-      title + countOf(ops.size(), "op"),
-      formatv("lines {0:N} to {1:N}", lineOf(ops.front()), lineOf(ops.back()))};
+  if (const Vertex &first = flow.vertices[run.begin];
+      first.hasBox && first.boxEnd == run.end)
+    title += listing.opName(first.op).str() + ", ";
+  Label label{
+      {title + countOf(ops.size(), "op"),
+       formatv("lines {0:N} to {1:N}", lineOfOp(listing, ops.front()) + 1,
+               lineOfOp(listing, ops.back()) + 1)},
+      "Collapsed"};
 
   llvm::MapVector<StringRef, size_t> counts;
   for (Id op : ops)
@@ -134,8 +205,35 @@ NodeText describeGroup(const Listing &listing, const FlowGraph &flow,
   std::ranges::stable_sort(commonest, std::greater(),
                            &std::pair<StringRef, size_t>::second);
   for (auto [name, count] : ArrayRef(commonest).take_front(maxNamesPerRun))
-    text.lines.push_back(formatv("{0:N} × {1}", count, name));
-  return text;
+    label.lines.push_back(formatv("{0:N} × {1}", count, name));
+  return label;
+}
+
+std::string shortenType(StringRef type) {
+  size_t comma = type.find(',');
+  if (type.size() <= maxTypeBytes || comma == StringRef::npos)
+    return type.str();
+  return type.take_front(comma).str() + ", …";
+}
+
+static std::string makePrintable(StringRef text, size_t maxBytes) {
+  std::string shown = abbreviate(text, maxBytes);
+  if (!llvm::json::isUTF8(shown))
+    shown = llvm::json::fixUTF8(shown);
+  std::ranges::replace_if(
+      shown, [](char c) { return llvm::isASCII(c) && !llvm::isPrint(c); }, ' ');
+  // Of the rest of Unicode, XML forbids only these two.
+  for (StringRef forbidden : {"\uFFFE", "\uFFFF"})
+    shown = llvm::join(llvm::split(shown, forbidden), "\uFFFD");
+  return shown;
+}
+
+Label makePrintable(const Label &label, size_t maxLineBytes) {
+  Label printable{{}, makePrintable(label.tooltip, maxTooltipBytes)};
+  for (const std::string &line : label.lines)
+    if (!line.empty())
+      printable.lines.push_back(makePrintable(line, maxLineBytes));
+  return printable;
 }
 
 } // namespace lens

@@ -62,14 +62,16 @@ VisibleNodes showOverview(const FlowGraph &flow, ArrayRef<VertexRange> opened) {
   }
 }
 
-VisibleNodes showNeighbourhood(const FlowGraph &flow, ArrayRef<Id> centres,
-                               ArrayRef<Id> widened) {
+VisibleNodes showNeighbourhood(ArrayRef<const FlowGraph *> flows,
+                               ArrayRef<Id> centres, ArrayRef<Id> widened) {
   // Where a vertex comes from tells more about it than what uses it.
-  std::vector<SmallVector<Id, 4>> neighbours(flow.vertices.size());
-  for (const Arc &arc : flow.arcs)
-    neighbours[arc.to].push_back(arc.from);
-  for (const Arc &arc : flow.arcs)
-    neighbours[arc.from].push_back(arc.to);
+  std::vector<SmallVector<Id, 4>> neighbours(flows.front()->vertices.size());
+  for (const FlowGraph *flow : flows)
+    for (const Arc &arc : flow->arcs)
+      neighbours[arc.to].push_back(arc.from);
+  for (const FlowGraph *flow : flows)
+    for (const Arc &arc : flow->arcs)
+      neighbours[arc.from].push_back(arc.to);
 
   llvm::SetVector<Id> shown(llvm::from_range,
                             centres.take_front(neighbourhoodSize));
@@ -79,10 +81,9 @@ VisibleNodes showNeighbourhood(const FlowGraph &flow, ArrayRef<Id> centres,
       if (shown.size() < limit)
         shown.insert(neighbour);
   };
-  // The other users of a constant or of a buffer are seldom related.
+  // The many other users of a buffer are seldom related.
   auto isHub = [&](Id vertex) {
-    return flow.vertices[vertex].kind == NodeKind::Constant ||
-           neighbours[vertex].size() > 2 * neighboursAtFirst;
+    return neighbours[vertex].size() > 2 * neighboursAtFirst * flows.size();
   };
   for (size_t next = 0;
        next < shown.size() &&

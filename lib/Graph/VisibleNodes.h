@@ -11,18 +11,7 @@ namespace lens {
 /// A flow with no more vertices is drawn whole.
 constexpr size_t maxWholeVertices = 120;
 
-/// Consecutive vertices that are drawn as one node.
-struct VertexRange {
-  Id begin = 0;
-  Id end = 0;
-
-  Id size() const { return end - begin; }
-  bool contains(VertexRange other) const {
-    return begin <= other.begin && other.end <= end;
-  }
-};
-
-/// In order. A vertex that is in none is not drawn.
+/// The vertices of each node, in order. A vertex that is in none is not drawn.
 using VisibleNodes = std::vector<VertexRange>;
 
 VisibleNodes showAll(const FlowGraph &flow);
@@ -32,8 +21,9 @@ VisibleNodes showAll(const FlowGraph &flow);
 VisibleNodes showOverview(const FlowGraph &flow, ArrayRef<VertexRange> opened);
 
 /// The vertices nearest to `centres`, and more neighbours of each in `widened`.
-VisibleNodes showNeighbourhood(const FlowGraph &flow, ArrayRef<Id> centres,
-                               ArrayRef<Id> widened);
+/// Several flows must have been aligned.
+VisibleNodes showNeighbourhood(ArrayRef<const FlowGraph *> flows,
+                               ArrayRef<Id> centres, ArrayRef<Id> widened);
 
 } // namespace lens
 

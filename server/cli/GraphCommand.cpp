@@ -1,3 +1,4 @@
+#include "lib/Graph/Dot.h"
 #include "lib/Graph/Graph.h"
 #include "lib/Syntax/Functions.h"
 #include "lib/Trace/Lineage.h"
@@ -100,6 +101,8 @@ int runGraphCommand(Arguments arguments) {
   if (!graph.hidden.empty())
     llvm::errs() << graph.hidden
                  << " See others with --around LINE, or --all.\n";
+  if (std::string shrinking = describeShrinking(*drawing); !shrinking.empty())
+    llvm::errs() << shrinking << "\n";
   return exitDone;
 }
 

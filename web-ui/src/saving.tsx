@@ -5,12 +5,17 @@ import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "./format";
 
 const OUTCOME_MILLISECONDS = 2500;
+/** A file's name may have 255 bytes. */
+const MAX_BYTES_PER_PART = 48;
+const MAX_BYTES_PER_NAME = 240;
+
+/** A word for the user, such as "Copied"; or a warning, which stays until it is clicked. */
+export type Outcome = string | { warning: string };
 
 interface TaskButtonProps {
   children: ComponentChildren;
   title: string;
-  /** Resolves to a word for the user, such as "Copied". */
-  run: () => Promise<string>;
+  run: () => Promise<Outcome>;
 }
 
 export function TaskButton({ children, title, run }: TaskButtonProps): JSX.Element {
@@ -24,7 +29,12 @@ export function TaskButton({ children, title, run }: TaskButtonProps): JSX.Eleme
   function onClick(): void {
     setOutcome("busy");
     run().then(
-      (text) => setOutcome({ text, isError: false }),
+      (done) =>
+        setOutcome(
+          typeof done === "string"
+            ? { text: done, isError: false }
+            : { text: done.warning, isError: true },
+        ),
       (error: unknown) => setOutcome({ text: messageOf(error), isError: true }),
     );
   }
@@ -47,6 +57,18 @@ export function TaskButton({ children, title, run }: TaskButtonProps): JSX.Eleme
 export async function copy(text: string): Promise<string> {
   await navigator.clipboard.writeText(text);
   return "Copied";
+}
+
+/** Keeps only letters, digits and `._-` of the parts, so they may be anyone's text. */
+export function fileNameOf(parts: string[], extension: string): string {
+  const words = parts
+    .map((part) => part.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "_").replace(/^[.-]+/, ""))
+    .map((word) => truncated(word, MAX_BYTES_PER_PART));
+  return `${truncated(words.filter(Boolean).join("-"), MAX_BYTES_PER_NAME)}.${extension}`;
+}
+
+function truncated(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
 }
 
 export function download(name: string, contents: BlobPart): string {

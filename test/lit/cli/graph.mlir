@@ -2,7 +2,8 @@
 // RUN: mlir-lens graph %s -o - 2>&1 | FileCheck %s
 // CHECK-DAG: [[A:v[0-9]+]] [{{.*}} label="%a\n"
 // CHECK-DAG: [[V:v[0-9]+]] [{{.*}} label="%v\n"
-// CHECK-DAG: [[A]] -> [[V]] [label=" i8"
+// CHECK-DAG: [[A]] -> [[V]] [tooltip="%a : i8"
+// CHECK-DAG: [[A]] -> {{.*}} [label=" i8"
 // CHECK-DAG: [label=" i1"
 
 // RUN: mlir-lens graph %s --control-flow -o - | FileCheck %s --check-prefix=BLOCKS
@@ -19,6 +20,12 @@
 // RUN: %status mlir-lens graph %s --around 1 -o - | FileCheck %s --check-prefix=NOWHERE
 // NOWHERE: line 1 has no op of a function
 // NOWHERE: status 1
+
+// A PNG that had to be shrunk says so.
+// RUN: mlir-lens graph %s -o %t.png 2>&1 | not grep shrunk
+// RUN: seq -f 'call @f%%060g() : () -> ()' 100 | sed -e '1i func.func @wide() {' -e '$a }' > %t.wide.mlir
+// RUN: mlir-lens graph %t.wide.mlir -o %t.png 2>&1 | FileCheck %s --check-prefix=SHRUNK
+// SHRUNK: too large for a PNG, and was shrunk to 32,76{{[67]}} × {{[0-9]+}} pixels
 
 func.func @choose(%a: i8, %b: i8) -> i8 {
   %less = arith.cmpi slt, %a, %b : i8

@@ -1,58 +1,52 @@
 import "./Canvas.css";
 
-import type { JSX, TargetedPointerEvent, TargetedWheelEvent } from "preact";
+import type { ComponentChild, JSX, TargetedPointerEvent, TargetedWheelEvent } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { useKeys } from "../hooks/useKeys";
-import { useSize } from "../hooks/useSize";
+import { useSize, type Size } from "../hooks/useSize";
 import { IconButton } from "../Icon";
-import type { Graph } from "../protocol";
-import { centredOn, fitted, isInView, panned, toScreen, zoomed, type Point } from "./camera";
-import { useCamera, type CameraTarget } from "./useCamera";
+import type { GraphSide } from "../protocol";
+import type { Point } from "./camera";
+import { ZOOM_PER_CLICK, type CameraControls } from "./useCamera";
 
-const ZOOM_PER_CLICK = 1.3;
-const PAN_PER_KEY = 80;
 /** A press that moves farther is a drag. */
 const MAX_CLICK_PIXELS = 4;
 
-interface CanvasProps extends CameraTarget {
-  nodes: Graph["nodes"];
+interface CanvasProps {
+  shapes: ComponentChild[];
+  nodes: GraphSide["nodes"];
+  camera: CameraControls;
   selected: string[];
+  /** The node that stands where the last group was opened. */
+  lastOpened: string | undefined;
   onActivate: (id: string) => void;
+  onResize: (size: Size) => void;
 }
 
 /** Shows a drawing to pan and zoom. */
-export function Canvas({ nodes, selected, onActivate, ...target }: CanvasProps): JSX.Element {
-  const { drawing } = target;
+export function Canvas(props: CanvasProps): JSX.Element {
+  const { shapes, nodes, camera, selected, lastOpened, onActivate, onResize } = props;
+  const { pan, zoom, zoomIn, zoomOut, fit } = camera;
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<SVGGElement>(null);
   const screen = useSize(frame);
-
   useLayoutEffect(() => {
-    for (const element of content.current?.querySelectorAll(".node") ?? []) {
+    if (screen.width > 0) onResize(screen);
+  }, [screen, onResize]);
+
+  // New shapes replace the element that has the keyboard's focus, so this is read before they do.
+  const focused = frame.current?.contains(document.activeElement)
+    ? idOf(document.activeElement)
+    : null;
+  useLayoutEffect(() => {
+    const heir = focused === null || focused in nodes ? focused : lastOpened;
+    for (const element of content.current?.querySelectorAll<SVGGElement>(".node") ?? []) {
       const id = idOf(element) ?? "";
       element.setAttribute("aria-current", String(selected.includes(id)));
       if (nodes[id]?.opens) element.setAttribute("tabindex", "0");
+      else if (id === heir) element.setAttribute("tabindex", "-1");
+      if (id === heir) element.focus({ preventScroll: true });
     }
-  }, [nodes, selected]);
-
-  const [camera, move] = useCamera(target, screen);
-  const pan = (x: number, y: number): void => move((now) => panned(now, { x, y }));
-  const zoom = (factor: number, pivot = { x: screen.width / 2, y: screen.height / 2 }): void =>
-    move((now) => zoomed(now, factor, pivot));
-
-  const zoomIn = (): void => zoom(ZOOM_PER_CLICK);
-  const zoomOut = (): void => zoom(1 / ZOOM_PER_CLICK);
-  const fit = (): void => move(() => fitted(drawing, screen));
-  useKeys({
-    "+": zoomIn,
-    "=": zoomIn,
-    "-": zoomOut,
-    f: fit,
-    h: () => pan(PAN_PER_KEY, 0),
-    j: () => pan(0, -PAN_PER_KEY),
-    k: () => pan(0, PAN_PER_KEY),
-    l: () => pan(-PAN_PER_KEY, 0),
-  });
+  }, [nodes, selected, focused, lastOpened]);
 
   function onWheel(event: TargetedWheelEvent<SVGSVGElement>): void {
     event.preventDefault();
@@ -89,22 +83,19 @@ export function Canvas({ nodes, selected, onActivate, ...target }: CanvasProps):
 
   function onKeyUp({ key, target }: KeyboardEvent): void {
     const id = idOf(target);
-    const centre = drawing.centres.get(id ?? "");
-    if (id === null || !centre) return;
+    if (id === null) return;
     if (key === "Enter") onActivate(id);
-    else if (key === "Tab" && !isInView(toScreen(camera, centre), screen)) {
-      move((now) => centredOn(now, centre, screen));
-    }
+    else if (key === "Tab") camera.show(id);
   }
 
   // Preact skips an element that it has seen before, so moving the camera sets one attribute.
-  const shapes = useMemo(
+  const drawn = useMemo(
     () => (
-      <g key={drawing} ref={content}>
-        {drawing.shapes}
+      <g key={shapes} ref={content}>
+        {shapes}
       </g>
     ),
-    [drawing],
+    [shapes],
   );
   return (
     <div ref={frame} class="canvas">
@@ -117,7 +108,7 @@ export function Canvas({ nodes, selected, onActivate, ...target }: CanvasProps):
         onClick={onClick}
         onKeyUp={onKeyUp}
       >
-        <g transform={`translate(${camera.x} ${camera.y}) scale(${camera.scale})`}>{shapes}</g>
+        <g transform={`translate(${camera.x} ${camera.y}) scale(${camera.scale})`}>{drawn}</g>
       </svg>
       <div class="zoom">
         <IconButton icon="minus" label="Zoom out" shortcut="-" onClick={zoomOut} />
