@@ -166,11 +166,6 @@ Fate fateOfResult(const Provenance &step, const Diff &diff, OpIndex op) {
   }
 }
 
-Fate fateOfInput(const Provenance &step, const Diff &diff, OpIndex source) {
-  OpIndex op = survivorOf(step, source);
-  return op == noId ? Fate::Erased : fateOfResult(step, diff, op);
-}
-
 OpIndex findWritten(const Listing &file, Id op, ArrayRef<OpLink> input) {
   for (; op != noId; op = file.ops[op].parent) {
     Range head{file.ops[op].range.begin, file.ops[op].name.end};

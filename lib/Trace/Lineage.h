@@ -58,7 +58,6 @@ enum class Fate : uint8_t { Kept, Changed, Moved, Erased, Created };
 StringRef nameOf(Fate fate);
 /// For an op of the result. One that was rebuilt counts as created.
 Fate fateOfResult(const Provenance &step, const Diff &diff, OpIndex op);
-Fate fateOfInput(const Provenance &step, const Diff &diff, OpIndex source);
 
 /// Which of the trace's `input` ops is `op` of the user's file, or else the
 /// nearest around it.

@@ -1,5 +1,4 @@
 #include "lib/Trace/RewriteVerdict.h"
-#include "lib/Trace/Lineage.h"
 
 namespace lens {
 
@@ -30,7 +29,7 @@ static bool isUnderAnchor(const Listing &listing, Id op, StringRef anchor) {
 
 RewriteVerdict judgeStep(const StepName &name, const StepOutcome &outcome,
                          const Provenance *provenance, const Listing &input,
-                         unsigned line, OpIndex op) {
+                         unsigned line, OpIndex op, bool isErased) {
   if (!outcome.succeeded())
     return RewriteVerdict::Failed;
   Id syntax = opAtLineNumber(input, line);
@@ -38,7 +37,7 @@ RewriteVerdict judgeStep(const StepName &name, const StepOutcome &outcome,
     return RewriteVerdict::NotRun;
   if (!provenance->isObserved)
     return RewriteVerdict::Unavailable;
-  if (survivorOf(*provenance, op) == noId)
+  if (isErased)
     return RewriteVerdict::Rewritten;
 
   RewriteVerdict verdict = RewriteVerdict::NoPattern;

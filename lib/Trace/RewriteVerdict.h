@@ -11,7 +11,8 @@ namespace lens {
 enum class RewriteVerdict : uint8_t {
   /// The op is not inside one that the pass is anchored on.
   NotRun,
-  /// The pass has no pattern for it, or a conversion holds it to be legal.
+  /// The pass has tried no pattern on it. A conversion tries none on a legal
+  /// op.
   NoPattern,
   Declined,
   /// It is gone, or a pattern has changed it in place.
@@ -27,7 +28,7 @@ StringRef nameOf(RewriteVerdict verdict);
 /// provenance needs the declined patterns, and is null after a crash.
 RewriteVerdict judgeStep(const StepName &name, const StepOutcome &outcome,
                          const Provenance *provenance, const Listing &input,
-                         unsigned line, OpIndex op);
+                         unsigned line, OpIndex op, bool isErased);
 
 /// The patterns tried on an op of the input, and on the ops made from it.
 ArrayRef<PatternEvent> eventsOn(const Provenance &step, OpIndex op);

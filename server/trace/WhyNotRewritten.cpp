@@ -4,33 +4,65 @@
 
 namespace lens {
 
-StepExplanation explainStep(const SourceMap &sources, OpAt op,
-                            const Provenance *provenance) {
-  const TracedStep &step = sources.trace.steps[op.step + 1];
-  StepExplanation explanation{step.name,
-                              judgeStep(step.name, step.outcome, provenance,
-                                        *sources.trace.steps[op.step].listing(),
-                                        sources.printedLineOf(op), op.op)};
-  if (!step.outcome.succeeded())
-    explanation.error = firstError(step.outcome.diagnostics).message;
-  if (!provenance)
+StepExplainer::StepExplainer(const SourceMap &sources, size_t step,
+                             const Provenance *withDeclined)
+    : sources(sources), step(step), withDeclined(withDeclined) {
+  if (step > sources.lastStep())
+    return;
+  const Provenance &links = *sources.links()[step];
+  for (auto [op, link] : llvm::enumerate(links.ops))
+    descendants.emplace_back(link.source, op);
+  for (Merge merge : links.merges)
+    descendants.emplace_back(merge.source, merge.op);
+  llvm::sort(descendants);
+}
+
+void StepExplainer::addFate(OpIndex input, StepExplanation &explanation) const {
+  if (descendants.empty())
+    return;
+  const Provenance &links = *sources.links()[step];
+  auto pairs = std::ranges::equal_range(descendants, input, {},
+                                        &std::pair<OpIndex, OpIndex>::first);
+  auto ops = llvm::make_second_range(pairs);
+  for (OpIndex op : ops) {
+    if (links.ops[op].origin == Origin::Kept && links.ops[op].source == input) {
+      explanation.fate =
+          fateOfResult(links, *sources.trace.steps[step].diff(), op);
+      return;
+    }
+  }
+  explanation.fate = Fate::Erased;
+  for (OpIndex op : ops) {
+    explanation.areReplacementsInferred |=
+        links.ops[op].source == input &&
+        links.ops[op].origin == Origin::Inferred;
+    if (StringRef name = sources.nameOf({step, op});
+        !llvm::is_contained(explanation.replacements, name))
+      explanation.replacements.push_back(name.str());
+  }
+}
+
+StepExplanation StepExplainer::explain(OpIndex input) const {
+  const TracedStep &traced = sources.trace.steps[step];
+  OpAt op{step - 1, input};
+  StepExplanation explanation{traced.name};
+  addFate(input, explanation);
+  explanation.verdict = judgeStep(traced.name, traced.outcome, withDeclined,
+                                  *sources.trace.steps[op.step].listing(),
+                                  sources.printedLineOf(op), input,
+                                  explanation.fate == Fate::Erased);
+  if (!traced.outcome.succeeded())
+    explanation.error = firstError(traced.outcome.diagnostics).message;
+  if (!withDeclined)
     return explanation;
 
-  explanation.isIllegal = provenance->illegalOp == op.op;
-  for (const PatternEvent &event : eventsOn(*provenance, op.op))
+  explanation.isIllegal = withDeclined->illegalOp == input;
+  for (const PatternEvent &event : eventsOn(*withDeclined, input))
     explanation.tries.push_back(
-        {provenance->words[event.pattern], provenance->words[event.opName],
-         isDirect(*provenance, event, sources.nameOf(op)),
+        {withDeclined->words[event.pattern], withDeclined->words[event.opName],
+         isDirect(*withDeclined, event, sources.nameOf(op)),
          event.outcome == PatternOutcome::Applied,
-         reasonOf(*provenance, event)});
-  if (step.outcome.succeeded())
-    explanation.fate = fateOfInput(*step.provenance, *step.diff(), op.op);
-  if (explanation.fate == Fate::Erased)
-    for (OpIndex replacement :
-         descendantsOf(sources.links(), op.step, {op.op}, op.step + 1))
-      if (StringRef name = sources.nameOf({op.step + 1, replacement});
-          !llvm::is_contained(explanation.replacements, name))
-        explanation.replacements.push_back(name.str());
+         reasonOf(*withDeclined, event)});
   return explanation;
 }
 
@@ -44,7 +76,9 @@ static Expected<OpExplanation> explainSteps(const Trace &trace,
   OpExplanation explanation{sources.nameOf(op).str(), sources.textOf(op)};
   for (; op.step < trace.ended && op.op != noId; ++op.step) {
     explanation.steps.push_back(
-        explainStep(sources, op, trace.steps[op.step + 1].provenance.get()));
+        StepExplainer(sources, op.step + 1,
+                      trace.steps[op.step + 1].provenance.get())
+            .explain(op.op));
     if (op.step < sources.lastStep())
       op.op = survivorOf(*sources.links()[op.step + 1], op.op);
   }

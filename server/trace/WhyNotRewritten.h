@@ -27,15 +27,32 @@ struct StepExplanation {
   std::vector<PatternTry> tries;
   /// The names of the ops that take its place, once each.
   std::vector<std::string> replacements;
+  /// The link to one of those is a guess.
+  bool areReplacementsInferred = false;
   /// Why the pass failed, and whether it was for this op.
   std::string error;
   bool isIllegal = false;
 };
 
-/// For the step after that of `op`. `provenance` is that step's, with the
-/// patterns that declined, and is null after a crash.
-StepExplanation explainStep(const SourceMap &sources, OpAt op,
-                            const Provenance *provenance);
+/// Explains what one step did to any number of ops of its input.
+class StepExplainer {
+public:
+  /// `withDeclined` is the step's provenance with the patterns that declined,
+  /// and is null after a crash.
+  StepExplainer(const SourceMap &sources, size_t step,
+                const Provenance *withDeclined);
+
+  StepExplanation explain(OpIndex input) const;
+
+private:
+  void addFate(OpIndex input, StepExplanation &explanation) const;
+
+  const SourceMap &sources;
+  size_t step;
+  const Provenance *withDeclined;
+  /// Each op of the input with each of its descendants in the result, sorted.
+  std::vector<std::pair<OpIndex, OpIndex>> descendants;
+};
 
 struct OpExplanation {
   /// The op's name and first line, as printed. For one that is not printed,

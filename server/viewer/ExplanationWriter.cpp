@@ -46,27 +46,17 @@ std::string ExplanationWriter::describeVerdict(const StepExplanation &step,
     if (step.fate == Fate::Moved)
       return formatv("{0} moved this {1}. No pattern applied to it.", pass, op);
     if (step.fate == Fate::Changed)
-      return formatv(
-          "{0} changed the operands, attributes or types of this {1}, "
-          "by a fold or along with other ops. No pattern applied to it.",
-          pass, op);
+      return formatv("{0} changed the operands, attributes or types of this "
+                     "{1}. No pattern applied to it.",
+                     pass, op);
     if (step.verdict == RewriteVerdict::Declined)
       return formatv("{0} left this {1}, since no pattern applied.", pass, op);
-    return formatv("{0} has no pattern for this {1}{2}.", pass, op,
+    return formatv("{0} tried no pattern on this {1}{2}.", pass, op,
                    StringRef(step.step.pass).contains("-to-")
-                       ? ", or treats it as legal"
+                       ? ". It has none for it, or treats it as legal"
                        : "");
-  case RewriteVerdict::Rewritten: {
-    std::string text = " erased this " + op;
-    if (step.fate != Fate::Erased)
-      text = " rewrote this " + op + " in place";
-    else if (!step.replacements.empty())
-      text = " rewrote this " + op + " to " + listCode(step.replacements);
-    if (llvm::none_of(step.tries, std::mem_fn(&PatternTry::hasApplied)))
-      text += ". No pattern applied to it: it was folded, unused, or rewritten "
-              "by the pass itself or along with another op";
-    return pass + text + ".";
-  }
+  case RewriteVerdict::Rewritten:
+    return pass + " " + describeRewrite(step, op) + ".";
   case RewriteVerdict::Failed:
     if (!step.isIllegal)
       return pass + " failed: " + prose(abbreviate(step.error, maxErrorBytes));
@@ -78,6 +68,23 @@ std::string ExplanationWriter::describeVerdict(const StepExplanation &step,
                    pass);
   }
   llvm_unreachable("every verdict is handled");
+}
+
+std::string ExplanationWriter::describeRewrite(const StepExplanation &step,
+                                               const std::string &op) const {
+  if (step.fate != Fate::Erased)
+    return "rewrote this " + op + " in place";
+  bool hasApplied = llvm::any_of(step.tries, [](const PatternTry &tried) {
+    return tried.hasApplied && tried.isDirect;
+  });
+  if (step.replacements.empty())
+    return "erased this " + op +
+           (hasApplied
+                ? ""
+                : ". No pattern applied to it, so the reason is not known");
+  return "rewrote this " + op + " to " + listCode(step.replacements) +
+         (step.areReplacementsInferred ? " (inferred)" : "") +
+         (hasApplied ? "" : ". No pattern applied to it");
 }
 
 std::string ExplanationWriter::listTries(ArrayRef<PatternTry> tries) const {

@@ -18,6 +18,8 @@ public:
                               StringRef opName) const;
 
 private:
+  std::string describeRewrite(const StepExplanation &step,
+                              const std::string &op) const;
   std::string listTries(ArrayRef<PatternTry> tries) const;
   std::string listCode(ArrayRef<std::string> names) const;
   std::string code(StringRef text) const;

@@ -1,7 +1,6 @@
 // Requests about one op.
 
 #include "lib/Trace/OpMark.h"
-#include "server/viewer/ExplanationWriter.h"
 #include "server/viewer/PageQuery.h"
 #include "server/viewer/RenderOps.h"
 
@@ -9,6 +8,7 @@ namespace lens {
 
 constexpr size_t maxEntriesPerStep = 5;
 constexpr size_t maxOpsListed = 8;
+constexpr size_t maxMergesListed = 2;
 
 /// The op that has the mark, which an edit may have moved to another line.
 static std::optional<OpAt> findMarkedOp(const PageQuery &query,
@@ -23,17 +23,25 @@ static std::optional<OpAt> findMarkedOp(const PageQuery &query,
   return findMarked(query.sources, step, mark);
 }
 
-/// Adds to `omitted`, by step, how many it drops.
+/// Adds to `omitted`, by step, how many entries and merged ops it drops.
 static void shorten(std::vector<HistoryEntry> &entries, Json &omitted) {
+  auto omit = [&](size_t step, size_t count) {
+    std::string key = std::to_string(step);
+    omitted[key] = omitted.value(key, size_t{0}) + count;
+  };
   std::map<size_t, size_t> counts;
   std::erase_if(entries, [&](const HistoryEntry &entry) {
     return ++counts[entry.step] > maxEntriesPerStep;
   });
   for (auto [step, count] : counts)
     if (count > maxEntriesPerStep)
-      omitted[std::to_string(step)] = count - maxEntriesPerStep;
-  for (HistoryEntry &entry : entries)
-    entry.merged.resize(std::min(entry.merged.size(), maxOpsListed));
+      omit(step, count - maxEntriesPerStep);
+  for (HistoryEntry &entry : entries) {
+    if (entry.merged.size() <= maxMergesListed)
+      continue;
+    omit(entry.step, entry.merged.size() - maxMergesListed);
+    entry.merged.resize(maxMergesListed);
+  }
 }
 
 Expected<Json> onFollow(const PageQuery &query) {
@@ -62,68 +70,6 @@ Expected<Json> onFollow(const PageQuery &query) {
   std::optional<unsigned> line = sources.sourceLineOf(*op);
   result["sourceText"] = line ? sources.sourceText(*line) : "";
   return result;
-}
-
-/// Needs the lock on the replays.
-static Error replayMissing(const PageQuery &query, size_t first, size_t last) {
-  std::map<size_t, Provenance> &replays = query.caches.replays;
-  auto needsReplay = [&](size_t step) {
-    return query.trace.capabilities.canReplay &&
-           query.trace.steps[step].provenance && !replays.contains(step);
-  };
-  while (first <= last && !needsReplay(first))
-    ++first;
-  while (first <= last && !needsReplay(last))
-    --last;
-  if (first > last)
-    return Error::success();
-  return query.shown.source->replay(
-      query.trace, first, last,
-      [&](size_t step, Provenance provenance) {
-        replays[step] = std::move(provenance);
-      },
-      query.stop);
-}
-
-Expected<Json> onPatterns(const PageQuery &query) {
-  const SourceMap &sources = query.sources;
-  Expected<OpAt> op = query.op(query.params.at("op"));
-  if (!op)
-    return op.takeError();
-  size_t first = std::max<size_t>(query.params.at("first").get<size_t>(), 1);
-  size_t last =
-      std::min(query.params.at("last").get<size_t>(), query.trace.ended);
-  std::vector<OpAt> inputs;
-  for (size_t step = first; step <= last; ++step) {
-    std::vector<OpIndex> relatives =
-        relativesOf(sources.links(), *op, step - 1);
-    for (OpIndex input : ArrayRef(relatives).take_front(maxOpsListed))
-      inputs.push_back({step - 1, input});
-  }
-  Json explanations = Json::array();
-  if (inputs.empty())
-    return explanations;
-
-  std::scoped_lock lock(query.caches.replaying);
-  if (Error error =
-          replayMissing(query, inputs.front().step + 1, inputs.back().step + 1))
-    return error;
-  ExplanationWriter writer(/*isMarkdown=*/false);
-  for (OpAt input : inputs) {
-    auto replay = query.caches.replays.find(input.step + 1);
-    StepExplanation explanation =
-        explainStep(sources, input,
-                    replay == query.caches.replays.end()
-                        ? query.trace.steps[input.step + 1].provenance.get()
-                        : &replay->second);
-    explanations.push_back(renderExplanation(explanation));
-    explanations.back().update(
-        {{"step", input.step + 1},
-         {"op", renderOp(sources, input)},
-         {"summary",
-          writer.describeVerdict(explanation, sources.nameOf(input))}});
-  }
-  return explanations;
 }
 
 Expected<Json> onOpOfSource(const PageQuery &query) {

@@ -51,6 +51,7 @@ Json renderExplanation(const StepExplanation &explanation) {
   for (const PatternTry &tried : explanation.tries)
     patterns.push_back({{"name", tried.pattern},
                         {"op", tried.op},
+                        {"isDirect", tried.isDirect},
                         {"applied", tried.hasApplied},
                         {"reason", tried.reason}});
   Json step = {{"pass", explanation.step.pass},

@@ -45,7 +45,7 @@ test("says why a conversion left an op behind", async ({ view }) => {
   const viewer = await view(ATOMIC, { pipeline: "convert-memref-to-spirv,cse" });
   await viewer.choose("cse");
   await viewer.select("memref.atomic_rmw");
-  await expect(viewer.patterns).toContainText("no pattern for this 'memref.atomic_rmw'");
+  await expect(viewer.patterns).toContainText("no pattern on this 'memref.atomic_rmw'");
   await viewer.press("w");
   await expect(viewer.patterns).toContainText(
     /convert-memref-to-spirv.*AtomicRMWOpPattern.*unsupported memref memory space/,
@@ -127,4 +127,77 @@ test("the selection outlasts switching its step off", async ({ view, page }) => 
   await viewer.press("ArrowDown");
   await expect(viewer.history).toContainText("input.mlir:10");
   await expect(viewer.selectedLines.first()).toContainText("memref.store");
+});
+
+/** `lower-affine` makes some twenty ops of the store, and the last of them is a `memref.store`. */
+const LONG_INDEX = `func.func @f(%m: memref<64xi32>, %x: i32) {
+  affine.for %i = 0 to 4 {
+    affine.store %x, %m[(%i floordiv 3) mod 5 + %i ceildiv 2] : memref<64xi32>
+  }
+  return
+}`;
+
+test("the patterns are of all that an op has become", async ({ view }) => {
+  const viewer = await view(LONG_INDEX, { pipeline: "lower-affine,finalize-memref-to-llvm" });
+  await viewer.finished(2);
+  await viewer.choose("Input");
+  await viewer.select("affine.store");
+  await expect(viewer.history).toContainText(/In the end it is \d\d ops.*and \d+ more ops/);
+  await viewer.press("w");
+  await expect(viewer.patterns).toContainText(/finalize-memref-to-llvm.*applied\s*StoreOpLowering/);
+  await expect(viewer.patterns).not.toContainText("No pattern was tried");
+  await viewer.choose("finalize-memref-to-llvm");
+  await viewer.press("w");
+  await expect(viewer.patterns.getByRole("listitem").first()).toContainText("StoreOpLowering");
+  await expect(viewer.patterns).toContainText(/arith.constant.*and \d+ alike/);
+});
+
+test("the tries on an op come before those on its ancestors", async ({ view }) => {
+  const viewer = await view(LONG_INDEX, { pipeline: "canonicalize,lower-affine,canonicalize" });
+  await viewer.finished(3);
+  await viewer.choose("lower-affine");
+  await viewer.select("memref.store");
+  await viewer.press("w");
+  await expect(viewer.patterns).toContainText("Before it was made: 2 steps");
+  await expect(viewer.patterns.getByText("AffineStoreLowering")).toBeVisible();
+
+  await viewer.select("arith.select");
+  await expect(viewer.patterns.getByRole("listitem").first()).toHaveText("3 canonicalize");
+  await expect(viewer.patterns.getByText("AffineStoreLowering")).toBeHidden();
+});
+
+test("a bufferized op is not called folded or unused", async ({ view }) => {
+  const extract = `func.func @f(%t: tensor<4xf32>, %i: index) -> f32 {
+    %x = tensor.extract %t[%i] : tensor<4xf32>
+    return %x : f32
+  }`;
+  const viewer = await view(extract, { pipeline: "one-shot-bufferize" });
+  await viewer.select("memref.load");
+  await expect(viewer.patterns).toContainText(/rewrote this 'tensor.extract' to .*'memref.load'/);
+  await expect(viewer.patterns).not.toContainText(/folded|unused/);
+});
+
+test("a narrow panel shows the source and the pattern, and keys scroll it", async ({
+  view,
+  page,
+}) => {
+  await page.setViewportSize({ width: 500, height: 700 });
+  const viewer = await view(LOOP, { pipeline: `${TO_LLVM},convert-arith-to-llvm,canonicalize` });
+  await viewer.choose("finalize-memref-to-llvm");
+  await viewer.search.fill("llvm.store");
+  await viewer.select("llvm.store");
+  await expect(page.getByText("by StoreOpLowering").first()).toBeInViewport({ ratio: 1 });
+  await expect(viewer.patterns.getByText("StoreOpLowering")).toBeInViewport();
+
+  await viewer.press("d");
+  await viewer.press("End");
+  await expect(viewer.history.getByRole("button").last()).toBeInViewport({ ratio: 0.5 });
+  await expect(viewer.history.getByText("memref.store %sum")).toBeInViewport({ ratio: 1 });
+  await viewer.press("Home");
+  await expect(viewer.history.getByRole("button").last()).not.toBeInViewport({ ratio: 0.5 });
+  await viewer.press("d");
+  await expect(viewer.patterns).toBeFocused();
+  await viewer.press("d");
+  await viewer.press("ArrowDown");
+  await expect(viewer.chosenStep).toContainText("convert-arith-to-llvm");
 });

@@ -45,8 +45,10 @@ TEST(Lineage, AMergedOpLivesOnAndADeadOneDoesNot) {
 TEST(Lineage, TellsEachFate) {
   Traced traced(kernel, "cse,loop-invariant-code-motion,lower-affine");
   auto fateOf = [&](size_t step, StringRef quote) {
-    return fateOfInput(*traced.links[step], traced.diff(step),
-                       traced.find(step - 1, quote).op);
+    const Provenance &links = *traced.links[step];
+    OpIndex op = survivorOf(links, traced.find(step - 1, quote).op);
+    return op == noId ? Fate::Erased
+                      : fateOfResult(links, traced.diff(step), op);
   };
   EXPECT_EQ(fateOf(1, "muli"), Fate::Erased);
   EXPECT_EQ(fateOf(1, "subi"), Fate::Changed);

@@ -24,6 +24,7 @@ const KEYS: Record<string, Record<string, string>> = {
     "[ ]": "Select the previous or next op",
     s: "Show its source in the editor",
     w: "Show the patterns that every step tried on it",
+    d: "Go to its history, then its patterns, to scroll them",
     Esc: "Clear the selection",
     "/ Ctrl+F": "Search. Enter goes on, Shift+Enter back",
   },

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { countOf } from "../format";
 import type { OpHistory, HistoryEntry, Op } from "../protocol";
 import { useViewState } from "../steps/viewState";
+import { SCROLLABLE } from "./scrolling";
 import { hasIR, isPartlyKnown, stepNumbered } from "../steps/listedSteps";
 
 interface HistoryProps {
@@ -26,15 +27,18 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
   const source = parent
     ? `Input of step ${parent.label}, line ${line}`
     : `${capabilities.hasPipeline ? fileName : "Input"}:${line}`;
+  const unlisted = history.descendantCount - history.descendants.length;
   const isPartial = !capabilities.holdsAllIR;
 
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
-    list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+    const current = list.current?.querySelector("[aria-current=true]");
+    if (current) current.scrollIntoView({ block: "nearest" });
+    else if (chosen.number === 0) list.current?.scrollTo({ top: 0 });
   }, [history, chosen.number]);
 
   return (
-    <ol ref={list} class="history" aria-label="History">
+    <ol ref={list} class="history" aria-label="History" {...SCROLLABLE}>
       <TimelineItem
         title={
           history.op.line === null ? (
@@ -52,12 +56,8 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
           )
         }
       >
-        {history.sourceText && (
-          <p>
-            <span class="fate">{history.link === "inferred" ? "inferred" : "source"}</span>
-            <code title={history.sourceText}>{history.sourceText}</code>
-          </p>
-        )}
+        {history.sourceText && history.link === "inferred" && <span class="muted">inferred</span>}
+        {history.sourceText && <code title={history.sourceText}>{history.sourceText}</code>}
       </TimelineItem>
       {numbers.map((number) => {
         const step = stepNumbered(steps, number);
@@ -88,6 +88,7 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
                 <OpLink op={op} step={op.step} />
               </p>
             ))}
+          {unlisted > 0 && <p class="detail">{`and ${countOf(unlisted, "more op")}`}</p>}
         </TimelineItem>
       )}
     </ol>
@@ -138,7 +139,7 @@ function drawEntry(entry: HistoryEntry, index: number, ofStep: HistoryEntry[]): 
         <OpLink op={op} step={step} />
       </p>
       {detail && <p class="detail">{detail}</p>}
-      {merged.slice(0, 2).map((other) => (
+      {merged.map((other) => (
         <p>
           <span class="fate">took over</span>
           <OpLink op={other} step={step} />

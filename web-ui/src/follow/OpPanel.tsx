@@ -1,7 +1,7 @@
 import "./OpPanel.css";
 
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
@@ -12,6 +12,7 @@ import { useViewState, type ViewState } from "../steps/viewState";
 import { hasFailed, hasIR, isPending, labelOf, stepNumbered } from "../steps/listedSteps";
 import { Explanations } from "./Explanations";
 import { History } from "./History";
+import { focusNextPart, SCROLLABLE } from "./scrolling";
 
 /** A step that the user only passes through is not run again. */
 const REPLAY_DELAY_MILLISECONDS = 150;
@@ -59,11 +60,17 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
       : null;
   const [showsAll, setShowsAll] = useState(false);
   const toggleAll = (): void => setShowsAll(!showsAll);
-  useKeys({ Escape: close, s: () => showSource?.(), w: toggleAll });
+  const panel = useRef<HTMLElement>(null);
+  useKeys({
+    Escape: close,
+    s: () => showSource?.(),
+    w: toggleAll,
+    d: () => panel.current && focusNextPart(panel.current),
+  });
 
   const problem = isGone ? "it is gone since the last edit" : answer.error;
   return (
-    <aside class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
+    <aside ref={panel} class="op-panel" aria-label="Selected op" aria-busy={!answer.isCurrent}>
       <header>
         <h2>{history?.op.op ?? "Selected op"}</h2>
         <span>{history && describeOrigin(history, view)}</span>
@@ -105,7 +112,7 @@ function describeOrigin(
 function NoPatterns(): JSX.Element {
   const { parent } = useViewState();
   return (
-    <section class="patterns" aria-label="Patterns">
+    <section class="patterns" aria-label="Patterns" {...SCROLLABLE}>
       <div class="op-heading">
         <h3>Patterns</h3>
       </div>
@@ -136,7 +143,7 @@ function Patterns({ op, showsAll, onToggle }: PatternsProps): JSX.Element {
     useDebounced(op && canAsk ? { trace, op, ...range } : null, REPLAY_DELAY_MILLISECONDS),
   );
   return (
-    <section class="patterns" aria-label="Patterns">
+    <section class="patterns" aria-label="Patterns" {...SCROLLABLE}>
       <div class="op-heading">
         <h3>{showsAll || !hasRun ? "Patterns" : `Patterns of ${chosen.name}`}</h3>
         <button

@@ -37,7 +37,7 @@ export interface OpHistory {
   mark: string;
   past: HistoryEntry[];
   future: HistoryEntry[];
-  /** By step, how many entries are left out. */
+  /** By step, how many entries and merged ops are left out. */
   omitted: Record<string, number>;
   /** The first few, at the last step that succeeded. */
   descendants: Op[];
@@ -47,15 +47,20 @@ export interface OpHistory {
 export interface PatternTry {
   name: string;
   op: string;
+  /** If not, it was tried on an op that was made from this one, or is implicit in it. */
+  isDirect: boolean;
   applied: boolean;
   reason: string;
 }
 
-/** What one step did to an op of its input. */
-export interface StepExplanation {
-  step: number;
+/** What a step did to some ops of its input, which have one name. */
+export interface Explanation {
   pass: string;
+  /** The first of them. */
   op: Op;
+  count: number;
+  /** To the op that was asked about. */
+  relation: "self" | "ancestor" | "descendant";
   verdict: "notRun" | "noPattern" | "declined" | "rewritten" | "failed" | "unavailable";
   fate: Fate;
   /** The verdict as a sentence. */
@@ -65,10 +70,19 @@ export interface StepExplanation {
   patterns: PatternTry[];
 }
 
+/** For a step whose input has the op, its ancestor or its descendants. */
+export interface StepExplanations {
+  step: number;
+  /** Those for which patterns were tried come first. */
+  explanations: Explanation[];
+  /** How many ops are left out. */
+  omitted: number;
+}
+
 export interface OpRequests {
   /** A `mark` from an earlier answer overrides the line. Null if an edit has removed that op. */
   follow: Request<TraceRef & { op: LineRef; mark: string }, OpHistory | null>;
   /** Runs the steps again, for the patterns that declined. */
-  patterns: Request<TraceRef & { op: LineRef; first: number; last: number }, StepExplanation[]>;
+  patterns: Request<TraceRef & { op: LineRef; first: number; last: number }, StepExplanations[]>;
   opOfSource: Request<TraceRef & { line: number }, Op | null>;
 }
