@@ -276,12 +276,15 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
   return outcome;
 }
 
-std::optional<PassEffect> Stepper::tryOut(StringRef passes) {
+void Stepper::tryOut(ArrayRef<std::string> pipelines,
+                     function_ref<void(std::optional<PassEffect>)> onEffect) {
   SmallVector<ModuleOp> modules;
   for (Part &part : llvm::make_pointee_range(parts))
     if (!part.hasFailed && isa<ModuleOp>(*part.root))
       modules.push_back(cast<ModuleOp>(*part.root));
-  return tryPipeline(llvm::cantFail(parsePipeline(passes)), modules);
+  Trials trials(modules, printingFlags);
+  for (const std::string &text : pipelines)
+    onEffect(trials.run(llvm::cantFail(parsePipeline(text))));
 }
 
 bool Stepper::print() {

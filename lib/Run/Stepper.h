@@ -43,8 +43,9 @@ public:
   /// file has one chunk.
   std::string takeInnerDumps() { return std::move(innerDumps.log); }
 
-  /// Leaves the IR as it is. See `tryPipeline`.
-  std::optional<PassEffect> tryOut(StringRef passes);
+  /// Tries each pipeline in turn, and leaves the IR as it is. See `Trials`.
+  void tryOut(ArrayRef<std::string> pipelines,
+              function_ref<void(std::optional<PassEffect>)> onEffect);
 
   /// The IR as it is now, as `mlir-opt` would print it.
   const std::string &text() const { return printed.text; }

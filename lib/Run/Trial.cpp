@@ -1,32 +1,28 @@
 #include "lib/Run/Trial.h"
 #include "lib/Run/Schedule.h"
+#include "lib/Trace/PassEffect.h"
 
 using namespace mlir;
 
 namespace lens {
 
-static void count(ModuleOp module, int64_t weight, PassEffect &effect) {
-  DenseMap<OperationName, int64_t> counts;
-  module.walk([&](Operation *op) { ++counts[op->getName()]; });
-  for (auto [name, ops] : counts)
-    effect.opsByDialect[name.getDialectNamespace().str()] += weight * ops;
+static std::string print(ModuleOp module, OpPrintingFlags flags) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  module.print(os, flags.assumeVerified());
+  return text;
 }
 
-static bool areAlike(ModuleOp left, ModuleOp right) {
-  auto print = [](ModuleOp module) {
-    std::string text;
-    llvm::raw_string_ostream os(text);
-    module.print(os, OpPrintingFlags().assumeVerified().useLocalScope());
-    return text;
-  };
-  return print(left) == print(right);
+Trials::Trials(ArrayRef<ModuleOp> modules, const OpPrintingFlags &flags)
+    : flags(flags) {
+  for (ModuleOp module : modules)
+    inputs.push_back({module, std::make_unique<Listing>(print(module, flags))});
 }
 
-std::optional<PassEffect> tryPipeline(const Pipeline &pipeline,
-                                      ArrayRef<ModuleOp> modules) {
-  PassEffect effect;
-  bool hasChanged = false;
-  for (ModuleOp module : modules) {
+std::optional<PassEffect> Trials::run(const Pipeline &pipeline) const {
+  std::optional<PassEffect> effect;
+  for (const Input &input : inputs) {
+    ModuleOp module = input.module;
     std::optional<Schedule> schedule = llvm::expectedToOptional(
         schedulePipeline(pipeline, *module.getContext()));
     if (!schedule)
@@ -36,16 +32,10 @@ std::optional<PassEffect> tryPipeline(const Pipeline &pipeline,
     for (const ScheduledStep &step : *schedule)
       if (failed(step.manager->run(*copy)))
         return std::nullopt;
-    if (untouched == OperationFingerPrint(*copy))
-      continue;
-    count(module, -1, effect);
-    count(*copy, 1, effect);
-    std::erase_if(effect.opsByDialect,
-                  [](const auto &entry) { return entry.second == 0; });
-    hasChanged =
-        hasChanged || !effect.opsByDialect.empty() || !areAlike(module, *copy);
+    if (untouched != OperationFingerPrint(*copy))
+      addEffect(*input.printed, print(*copy, flags), effect);
   }
-  return hasChanged ? std::optional(effect) : std::nullopt;
+  return effect;
 }
 
 } // namespace lens

@@ -37,7 +37,7 @@ struct ChunkCrash {
 
 /// What a pass would do.
 struct PassEffect {
-  /// How many ops each dialect gains or loses. None is 0.
+  /// How many printed ops each dialect gains or loses. None is 0.
   std::map<std::string, int64_t> opsByDialect;
 };
 

@@ -3,9 +3,9 @@
 #include "lib/Catalog/Catalog.h"
 #include "lib/Log/DumpLog.h"
 #include "lib/Support/Strings.h"
-#include "lib/Syntax/Dialects.h"
 #include "lib/Tool/ToolMessages.h"
 #include "lib/Trace/Chunks.h"
+#include "lib/Trace/PassEffect.h"
 #include "server/pool/ToolSession.h"
 #include "server/support/TemporaryFile.h"
 #include "server/trace/Sources.h"
@@ -424,29 +424,16 @@ Error ToolSource::read(ReadOptions, function_ref<void()> onProgress,
 
 /// Nothing if the pass fails, or changes nothing.
 static std::optional<PassEffect> tryInTool(const ToolSession &session,
-                                           const Listing &ir, StringRef pass) {
-  Pipeline pipeline = llvm::cantFail(parsePipeline(pass));
+                                           const std::list<Listing> &chunks,
+                                           Pipeline pipeline) {
   pipeline.isConfined = true;
   std::optional<PassEffect> effect;
-  for (const Chunk &chunk : ir.chunks) {
-    ChunkText input(ir.text, chunk.range);
-    std::optional<std::string> before =
-        llvm::expectedToOptional(session.print(input.text));
+  for (const Listing &chunk : chunks) {
     std::optional<std::string> after =
-        llvm::expectedToOptional(session.print(input.text, pipeline));
+        llvm::expectedToOptional(session.print(chunk.text, pipeline));
     if (!after)
       return std::nullopt;
-    if (after == before)
-      continue;
-    auto &counts = (effect ? *effect : effect.emplace()).opsByDialect;
-    Listing result(std::move(*after));
-    for (const auto &[dialect, ops] :
-         countDialects(result, 0, result.ops.size()))
-      counts[dialect] += static_cast<int64_t>(ops);
-    for (const auto &[dialect, ops] :
-         countDialects(ir, chunk.firstOp, chunk.endOp))
-      counts[dialect] -= static_cast<int64_t>(ops);
-    std::erase_if(counts, [](const auto &count) { return count.second == 0; });
+    addEffect(chunk, std::move(*after), effect);
   }
   return effect;
 }
@@ -455,10 +442,25 @@ void ToolSource::tryPasses(const Trace &trace, size_t step,
                            ArrayRef<std::string> passes,
                            function_ref<void(Offer)> onOffer,
                            const std::stop_token &stop) const {
-  for (const std::string &pass : passes)
-    if (std::optional<PassEffect> effect =
-            tryInTool({workers, stop}, *trace.steps[step].listing(), pass))
+  Pipeline pipeline =
+      llvm::expectedToOptional(choice.parse()).value_or(Pipeline());
+  pipeline.passes.clear();
+  ToolSession session{workers, stop};
+  // A dump may differ from what the tool prints of it.
+  const Listing &ir = *trace.steps[step].listing();
+  std::list<Listing> chunks;
+  for (const Chunk &chunk : ir.chunks) {
+    std::optional<std::string> printed = llvm::expectedToOptional(
+        session.print(ChunkText(ir.text, chunk.range).text, pipeline));
+    if (!printed)
+      return;
+    chunks.emplace_back(std::move(*printed));
+  }
+  for (const std::string &pass : passes) {
+    pipeline.passes = llvm::cantFail(parsePipeline(pass)).passes;
+    if (std::optional<PassEffect> effect = tryInTool(session, chunks, pipeline))
       onOffer({pass, std::move(*effect)});
+  }
 }
 
 std::shared_ptr<TraceSource>

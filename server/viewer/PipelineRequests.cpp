@@ -43,9 +43,10 @@ Expected<Json> checkPipeline(WorkerPool &workers, const Json &params,
 
 static Json renderOffer(const Offer &offer) {
   Pipeline parsed = llvm::cantFail(parsePipeline(offer.pass));
-  const PassTopic *topic =
-      findTopic(catalog().passes, parsed.passes.front().name);
-  return {{"passes", offer.pass},
+  const std::string &name = parsed.passes.front().name;
+  const PassTopic *topic = findTopic(catalog().passes, name);
+  return {{"name", name},
+          {"passes", offer.pass},
           {"summary", topic ? topic->summary : ""},
           {"effect", offer.effect.opsByDialect}};
 }

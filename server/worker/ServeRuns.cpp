@@ -141,8 +141,9 @@ Error serve(TrialsJob &job, std::string &file) {
   bool isConfined = job.start.pipeline.isFromFile();
   return withResultOf(job.step, job.start, file, [&](Stepper &stepper) {
     return confineIf(!isConfined, [&] {
-      for (const std::string &pass : job.passes)
-        report(TrialEnded{stepper.tryOut(pass)});
+      stepper.tryOut(job.passes, [](std::optional<PassEffect> effect) {
+        report(TrialEnded{std::move(effect)});
+      });
       return Error::success();
     });
   });

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "../Dialog";
-import { formatCount } from "../format";
+import { countOf, formatCount } from "../format";
 import { useRequest } from "../hooks/useAnswer";
 import type { Offer, StepRef } from "../protocol";
+import { useViewState } from "../steps/viewState";
 import { Choices, rank, useCursorIn } from "./Choices";
 import { summaryOf } from "./Documentation";
 
@@ -20,6 +21,7 @@ interface AddPassProps {
 /** Lists the passes that would change the IR, and once the user types, all others too. */
 export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX.Element {
   const [filter, setFilter] = useState("");
+  const { address } = useViewState();
   const trials = useRequest("offers", after);
   const catalog = useRequest("complete", { before: "" });
 
@@ -32,11 +34,10 @@ export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX
   const others = (catalog.value ?? [])
     .filter(({ label, detail }) => detail !== "operation" && !offers.some(isNamed(label)))
     .map(({ label, documentation }): Offer => {
-      return { passes: label, summary: summaryOf(documentation), effect: {} };
+      return { name: label, passes: label, summary: summaryOf(documentation), effect: {} };
     });
-  const nameOf = ({ passes }: Offer): string => passes;
   const wantsOthers = filter !== "" || (offers.length === 0 && !isTrying);
-  const items = rank(wantsOthers ? [...offers, ...others] : offers, filter, nameOf);
+  const items = rankPasses(offers, wantsOthers ? others : [], filter);
   const cursor = useCursorIn(items.length, filter);
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -61,6 +62,7 @@ export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX
         />
         <p role="status">
           {isTrying && <span class="spinner" />} {trials.error ?? describe(offers, isTrying, after)}
+          {address.function !== "" && offers.length > 0 && " The counts are for all functions."}
         </p>
         <Choices label="Passes" items={items} cursor={cursor} onChoose={(o) => onAdd(o.passes)}>
           {(offer) => (
@@ -76,6 +78,14 @@ export function AddPass({ after, afterName, onAdd, onClose }: AddPassProps): JSX
   );
 }
 
+/** The pass that is named in full leads. Otherwise, those that would work come before the rest. */
+function rankPasses(offers: Offer[], others: Offer[], filter: string): Offer[] {
+  const isMeant = ({ name }: Offer): number => Number(name === filter.trim().toLowerCase());
+  return [offers, others]
+    .flatMap((passes) => rank(passes, filter, (offer) => offer.passes))
+    .sort((one, other) => isMeant(other) - isMeant(one));
+}
+
 function isNamed(name: string): (offer: Offer) => boolean {
   return ({ passes }) => passes === name;
 }
@@ -88,8 +98,9 @@ function describe(offers: Offer[], isTrying: boolean, after: StepRef | null): st
 }
 
 function Effect({ effect }: Pick<Offer, "effect">): JSX.Element {
-  const largest = Object.entries(effect)
-    .sort(([, left], [, right]) => Math.abs(right) - Math.abs(left))
+  const all = Object.entries(effect);
+  const largest = all
+    .toSorted(([, left], [, right]) => Math.abs(right) - Math.abs(left))
     .slice(0, DIALECTS_SHOWN)
     .sort(([, left], [, right]) => left - right);
   return (
@@ -100,6 +111,9 @@ function Effect({ effect }: Pick<Offer, "effect">): JSX.Element {
           {`${ops < 0 ? "−" : "+"}${formatCount(Math.abs(ops))} ${dialect}`}
         </span>
       ))}
+      {all.length > largest.length && (
+        <span class="muted">{`and ${countOf(all.length - largest.length, "more dialect")}`}</span>
+      )}
     </span>
   );
 }

@@ -24,10 +24,11 @@ export interface Completion {
 
 /** A pass that would change the IR. */
 export interface Offer {
-  /** As it would be typed. */
+  name: string;
+  /** As it would be typed, with any anchors and options. */
   passes: string;
   summary: string;
-  /** The ops that each dialect would gain or lose. */
+  /** The printed ops that each dialect would gain or lose. */
   effect: Record<string, number>;
 }
 
