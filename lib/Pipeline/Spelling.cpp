@@ -49,15 +49,19 @@ std::string spellPipeline(const Pipeline &pipeline) {
 }
 
 std::string spellOptFlags(const Pipeline &pipeline) {
+  std::string top =
+      pipeline.has("no-implicit-module") ? "any(" : "builtin.module(";
   return spellSettings(pipeline) + "--pass-pipeline=" +
-         quoteForShell("builtin.module(" + spellCalls(pipeline.passes) + ")");
+         quoteForShell(top + spellCalls(pipeline.passes) + ")");
 }
 
 StringRef flagForDialectsOf(const Listing &ir) {
-  bool areKnown = llvm::all_of(
-      countDialects(ir, 0, ir.ops.size()), [](const auto &dialect) {
-        return findTopic(catalog().dialects, dialect.first) != nullptr;
-      });
+  auto isKnown = [](StringRef dialect) {
+    return findTopic(catalog().dialects, dialect) != nullptr;
+  };
+  auto ops = countDialects(ir, 0, ir.ops.size());
+  bool areKnown = llvm::all_of(llvm::make_first_range(ops), isKnown) &&
+                  llvm::all_of(dialectsOfTypesAndAttributes(ir.text), isKnown);
   return areKnown ? "" : "--allow-unregistered-dialect ";
 }
 

@@ -19,7 +19,8 @@ std::string spellPipeline(const Pipeline &pipeline);
 /// no pass by itself, so each call must have all its anchors.
 std::string spellOptFlags(const Pipeline &pipeline);
 
-/// `--allow-unregistered-dialect` and a space, if `mlir-opt` needs that for IR.
+/// `--allow-unregistered-dialect` and a space, if `mlir-opt` needs that for
+/// IR.
 StringRef flagForDialectsOf(const Listing &ir);
 
 } // namespace lens

@@ -42,14 +42,26 @@ static bool startsWithDialect(const Text &text, const Token &token) {
   }
 }
 
-std::set<StringRef> dialectsNamedIn(const Text &text, Range range) {
+static std::set<StringRef> findDialects(const Text &text, Range range,
+                                        ArrayRef<TokenKind> kinds) {
   std::set<StringRef> dialects;
   Lexer lexer(text, range);
   for (Token token = lexer.next(); !token.is(TokenKind::End);
        token = lexer.next())
-    if (startsWithDialect(text, token))
+    if (startsWithDialect(text, token) && llvm::is_contained(kinds, token.kind))
       dialects.insert(text[token.range].ltrim("\"#!").split('.').first);
   return dialects;
+}
+
+std::set<StringRef> dialectsNamedIn(const Text &text, Range range) {
+  return findDialects(text, range,
+                      {TokenKind::Word, TokenKind::String, TokenKind::Attribute,
+                       TokenKind::Type});
+}
+
+std::set<StringRef> dialectsOfTypesAndAttributes(const Text &text) {
+  return findDialects(text, {0, text.size()},
+                      {TokenKind::Attribute, TokenKind::Type});
 }
 
 } // namespace lens

@@ -17,6 +17,8 @@ std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
 /// spells them out. It may have other words too.
 std::set<StringRef> dialectsNamedIn(const Text &text, Range range);
 
+std::set<StringRef> dialectsOfTypesAndAttributes(const Text &text);
+
 /// The end of each warning about an unknown dialect or op.
 constexpr StringLiteral notLoadedWarning =
     " is not known, so what uses it is not checked. To load it, give "

@@ -299,7 +299,7 @@ void TraceCommand::explainFailure(size_t number, const SourceMap &sources) {
   else if (flags.reproducer != "-")
     printNote(formatv("to run {0} alone: {1} {2}", culprit,
                       spellReproducerCommand(toolchain, trace, number),
-                      quoteForShell(flags.reproducer)));
+                      spellPath(flags.reproducer)));
 }
 
 void TraceCommand::explainIllegalOp(const SourceMap &sources) {

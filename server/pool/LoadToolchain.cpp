@@ -13,9 +13,11 @@ namespace lens {
 constexpr unsigned maxSecondsToStart = 20;
 constexpr size_t maxCauseBytes = 300;
 
-static bool hasLinkedDialects = false;
+static bool areDialectsLinked = false;
 
-void expectLinkedDialects() { hasLinkedDialects = true; }
+void expectLinkedDialects() { areDialectsLinked = true; }
+
+bool hasLinkedDialects() { return areDialectsLinked; }
 
 /// The catalog only refers to its texts.
 static StringRef keepForever(StringRef text) {
@@ -152,7 +154,7 @@ LoadedToolchain loadToolchain(StringRef opt, ArrayRef<Plugin> plugins,
            (flag.empty() ? "" : " (see --" + flag.str() + ")"))
               .str());
   };
-  if (hasLinkedDialects)
+  if (areDialectsLinked)
     note("cannot load this program's own dialects", surveyWorker({}, limits));
   for (const Plugin &plugin : plugins)
     note("cannot load the plugin " + plugin.path,

@@ -25,6 +25,7 @@ std::string findStockTool();
 
 /// Tells `loadToolchain` that dialects or passes are linked into the workers.
 void expectLinkedDialects();
+bool hasLinkedDialects();
 
 } // namespace lens
 

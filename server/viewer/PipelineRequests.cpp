@@ -3,7 +3,6 @@
 #include "lib/Assist/PipelineAssist.h"
 #include "lib/Catalog/Catalog.h"
 #include "lib/Edit/LikelyPasses.h"
-#include "lib/Pipeline/Spelling.h"
 #include "server/trace/ChoosePipeline.h"
 #include "server/trace/ShellCommands.h"
 #include "server/viewer/PageQuery.h"
@@ -75,36 +74,68 @@ Expected<Json> onOffers(const PageQuery &query, size_t step) {
               {"isComplete", offers->isComplete}};
 }
 
-Expected<Json> onCommand(const PageQuery &query) {
-  Expected<Pipeline> pipeline = query.shown.pipeline.choice.parse();
-  if (!pipeline)
-    return pipeline.takeError();
-  bool needsOurPasses = false;
-  for (const TracedStep &step : query.trace.steps) {
-    if (!step.name.call)
-      continue;
-    PassCall &call = pipeline->passes[*step.name.call];
-    needsOurPasses |= isOurPass(call.name);
+/// `mlir-opt` nests no pass by itself.
+static void addAnchors(ArrayRef<StepName> steps, Pipeline &pipeline) {
+  for (const StepName &step : steps) {
     // A registered pipeline nests its own passes.
-    if (call.name != step.name.pass || step.name.anchor.empty())
+    if (!step.call || step.anchor.empty() ||
+        pipeline.passes[*step.call].name != step.pass)
       continue;
+    PassCall &call = pipeline.passes[*step.call];
     for (StringRef op :
-         llvm::drop_begin(llvm::to_vector(llvm::split(step.name.anchor, '/')),
+         llvm::drop_begin(llvm::to_vector(llvm::split(step.anchor, '/')),
                           call.anchors.size()))
       call.anchors.push_back({op.str(), call.range.begin});
   }
+}
 
+/// A top op that is not a module may be named as the outermost anchor.
+static void dropTopAnchor(const Listing &input, Pipeline &pipeline) {
+  const auto *top = llvm::find_if(ArrayRef(input.ops), [](const OpSyntax &op) {
+    return op.kind != OpKind::Declaration;
+  });
+  if (!pipeline.has("no-implicit-module") || top == ArrayRef(input.ops).end())
+    return;
+  StringRef topOp = input.opName(top - input.ops.data());
+  for (PassCall &call : pipeline.passes)
+    if (!call.anchors.empty() && call.anchors.front().op == topOp)
+      call.anchors.erase(call.anchors.begin());
+}
+
+static Expected<std::string> spellCommandOfPipeline(const PageQuery &query,
+                                                    const std::string &text) {
+  PipelineChoice choice = query.shown.pipeline.choice;
+  if (text != choice.text)
+    choice = {text, PipelineSource::User};
+  Expected<Pipeline> pipeline = choice.parse();
+  if (!pipeline)
+    return pipeline.takeError();
   const Listing &input = *query.trace.input().listing();
-  std::string command = spellProgram(query.workers.toolchain, needsOurPasses);
-  StringRef file = query.shown.file->name;
-  command += quoteForShell((file.starts_with("-") ? "./" : "") + file.str());
-  // `mlir-opt` cannot pick one chunk.
-  pipeline->chunk.reset();
-  if (pipeline->chunksOf(query.shown.file->text()).size() > 1)
-    pipeline->settings.try_emplace("split-input-file");
-  if (!flagForDialectsOf(input).empty())
-    pipeline->settings.try_emplace("allow-unregistered-dialect");
-  return command + " " + spellOptFlags(*pipeline);
+  if (!query.workers.toolchain.opt)
+    if (Error error = query.workers.run(
+            ScheduleJob{choice}, "", query.stop,
+            [&](const ScheduledSteps &scheduled, const std::string &) {
+              addAnchors(scheduled.steps, *pipeline);
+              dropTopAnchor(input, *pipeline);
+            }))
+      return error;
+  return spellPipelineCommand(query.workers.toolchain, std::move(*pipeline),
+                              *query.shown.file, input);
+}
+
+static Expected<std::string> spellCommandOfStep(const PageQuery &query) {
+  Expected<Json> reproducer = onReproducer(query);
+  if (!reproducer)
+    return reproducer.takeError();
+  return withInput(reproducer->at("command"),
+                   reproducer->at("text").get_ref<const std::string &>());
+}
+
+Expected<Json> onCommand(const PageQuery &query) {
+  if (query.params.contains("step"))
+    return spellCommandOfStep(query);
+  return spellCommandOfPipeline(
+      query, query.params.value("pipeline", query.shown.pipeline.choice.text));
 }
 
 } // namespace lens

@@ -54,7 +54,7 @@ for (const [pass, status] of [
     await expect(viewer.step("canonicalize")).toContainText("not run");
     const reproducer = await viewer.download(page.getByRole("button", { name: "Save reproducer" }));
     expect(reproducer).toContain(`pipeline: "builtin.module(${pass})"`);
-    await expect(viewer.alert).toContainText("mlir-opt --run-reproducer reproducer.mlir");
+    await expect(viewer.alert).toContainText(/mlir-lens-faulty trace .* reproducer.mlir/);
 
     await viewer.press("ArrowUp");
     await expect(viewer.lines("before", "removed")).toContainText(["arith.addi"]);

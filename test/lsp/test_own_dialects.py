@@ -8,7 +8,7 @@ from lsp.server_test import SQUARE, TWICE, ServerTest
 from support.lsp_client import ErrorReply
 from support.processes import ProcessHandle
 from support.programs import MLIR_OPT, ROOT, TALLY
-from support.viewer import BrowserPage, PanelPage, capabilities_of
+from support.viewer import BrowserPage, PanelPage, capabilities_of, run_pasted
 
 EXAMPLE = (ROOT / "examples/tally/example.mlir").read_text()
 PLUGIN = str(TALLY / "libTallyPlugin.so")
@@ -90,6 +90,13 @@ class InProcess:
         page = BrowserPage(self.buffer.open_viewer())
         self.addCleanup(page.close)
         self.assertIn("arith.constant 3", page.text_after(page.finished_trace(), 1))
+
+    def test_the_copied_commands_run_its_pass(self):
+        page = PanelPage(self.client, self.buffer.uri)
+        trace = page.finished_trace()
+        for step in [{}, {"step": 1}]:
+            printed = run_pasted(page.request("command", trace=trace["id"], **step))
+            self.assertEqual(printed.split(), page.text_after(trace, 1).split())
 
 
 class AsPlugin(InProcess, ServerTest):

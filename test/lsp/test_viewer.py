@@ -1,12 +1,11 @@
-import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
 
 from lsp.server_test import SQUARE, TWICE, ServerTest
 from support.kernels import kernels
-from support.programs import MLIR_OPT, mlir_opt
-from support.viewer import BrowserPage, PanelPage, Refused, line_text
+from support.programs import mlir_opt
+from support.viewer import BrowserPage, PanelPage, Refused, line_text, run_pasted
 
 RUN_LINE = "// RUN: mlir-opt %s --lower-affine --cse | FileCheck %s\n"
 GRAPH = {"side": "after", "controlFlow": False, "centres": [], "opened": []}
@@ -48,19 +47,41 @@ class Pipelines(ServerTest):
         ]:
             with self.subTest(pipeline):
                 trace = page.trace_pipeline(pipeline)
-                command = page.request("command", trace=trace["id"]).replace(
-                    "mlir-opt", MLIR_OPT, 1
-                )
-                printed = subprocess.check_output(["sh", "-c", command], text=True)
+                printed = run_pasted(page.request("command", trace=trace["id"]))
                 shown = page.text_after(trace, len(trace["steps"]) - 1)
                 self.assertEqual(printed.split(), shown.split())
+
+    def test_the_copied_command_holds_text_that_is_not_on_disk(self):
+        hostile = "// $(false) `false` \\\n// END_OF_IR\n"
+        for text in [hostile + TWICE, "\ufeff" + TWICE.replace("\n", "\t\r\n") + "// \x1b[201~"]:
+            with self.subTest(text):
+                page = self.unsaved(text)
+                command = page.request("command", trace=page.trace_pipeline("cse")["id"])
+                self.assertNotRegex(command, "[\t\r\x1b]")
+                self.assert_same_ir(run_pasted(command), mlir_opt(TWICE, "--cse"))
+
+    def unsaved(self, text):
+        file = Path(self.enterContext(tempfile.TemporaryDirectory()), "input.mlir")
+        file.write_text(SQUARE)
+        buffer = self.start_editor().open(text, file.as_uri())
+        return PanelPage(self.client, buffer.uri)
+
+    def test_the_copied_command_allows_a_type_of_an_unknown_dialect(self):
+        page = self.view("func.func private @f(!acme.type)\n")
+        command = page.request("command", trace=page.trace_pipeline("cse")["id"])
+        self.assertIn("!acme.type", run_pasted(command))
+
+    def test_the_copied_command_takes_a_top_op_that_is_no_module(self):
+        page = self.view(TWICE)
+        trace = page.trace_pipeline("--no-implicit-module --pass-pipeline='func.func(cse)'")
+        printed = run_pasted(page.request("command", trace=trace["id"]))
+        self.assertEqual(printed.split(), page.text_after(trace, 1).split())
 
     def test_a_reproducer_comes_with_a_program_that_has_its_pass(self):
         page = self.view(TWICE)
         trace = page.trace_pipeline("cse,lens-flatten-memref")
-        for step, program in [(1, "mlir-opt"), (2, "mlir-lens-opt")]:
-            reproducer = page.request("reproducer", trace=trace["id"], step=step)
-            self.assertEqual(reproducer["command"], f"{program} --run-reproducer")
+        printed = run_pasted(page.request("command", trace=trace["id"], step=2))
+        self.assert_same_ir(printed, mlir_opt(TWICE, "--cse"))
 
     def test_an_edited_run_line_still_may_not_write_files(self):
         run = "// RUN: mlir-opt %s --cse --snapshot-op-locations=filename=FOLDER/written\n"
@@ -154,7 +175,7 @@ class Chunks(ServerTest):
         op = self.page.request("opOfSource", trace=state["trace"]["id"], line=line)
         self.assertEqual((op["op"], op["line"]), ("arith.muli", line))
         command = self.page.request("command", trace=state["trace"]["id"])
-        self.assertEqual(command.count("--split-input-file"), 1)
+        self.assertEqual(command.splitlines()[0].count("--split-input-file"), 1)
 
         self.assert_shows(self.move_to("%product"), 1, SQUARE)
         self.page.request("setChunk", chunk=9)

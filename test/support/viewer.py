@@ -1,6 +1,7 @@
 """The page's side of web-ui/src/protocol.ts, over each of its two transports."""
 
 import json
+import subprocess
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -180,3 +181,8 @@ class BrowserPage(Page):
     def close(self) -> None:
         self._events.close()
         self._connection.close()
+
+
+def run_pasted(command: str) -> str:
+    """The standard output of a command that is given to a shell in another folder."""
+    return subprocess.check_output(["sh"], input=command, cwd="/", encoding="utf-8")

@@ -40,7 +40,8 @@ export interface PipelineRequests {
   complete: Request<{ before: string }, Completion[]>;
   check: Request<{ pipeline: string }, PipelineError | null>;
   offers: Request<StepRef, PartialResult & { offers: Offer[] }>;
-  command: Request<TraceRef, string>;
+  /** A shell command that runs a pipeline, by default the trace's, or the reproducer of a step. */
+  command: Request<(TraceRef & { pipeline?: string }) | StepRef, string>;
   /** `command` runs it, once the file's name is added. */
   reproducer: Request<StepRef, { text: string; command: string }>;
 }

@@ -5,7 +5,7 @@ import { Explanations } from "../follow/Explanations";
 import { useRequest } from "../hooks/useAnswer";
 import { ProblemList } from "../messages";
 import type { Step } from "../protocol";
-import { download, TaskButton } from "../saving";
+import { copy, download, TaskButton } from "../saving";
 import { useViewState } from "./viewState";
 import type { ListedStep } from "./listedSteps";
 
@@ -34,7 +34,12 @@ export function Failure({ step, record, tool }: FailureProps): JSX.Element {
         <h3 class="error">{`This pass ${step.status}${tool && ` in ${tool}`}${record.failedAsExpected ? ", as expected" : ""}`}</h3>
         {capabilities.canReplay && (
           <>
-            {command && <code class="muted">{`${command} ${REPRODUCER}`}</code>}
+            <TaskButton
+              title="Copy a shell command that holds this step's input, and runs this pass alone"
+              run={async () => copy(await server.request("command", { trace, step: step.number }))}
+            >
+              Copy reproducer
+            </TaskButton>
             <TaskButton
               title="A file with this step's input and this pass alone"
               run={saveReproducer}
@@ -44,6 +49,11 @@ export function Failure({ step, record, tool }: FailureProps): JSX.Element {
           </>
         )}
       </div>
+      {command && (
+        <p class="muted failure-legend">
+          In the folder where you saved it, run <code>{`${command} ${REPRODUCER}`}</code>
+        </p>
+      )}
       <Messages record={record} />
       {record.illegalLine !== undefined && (
         <IllegalOp step={step.number} line={record.illegalLine} />
