@@ -48,7 +48,7 @@ enum class StepStatus : uint8_t {
   /// It has ended, but a log does not show whether it changed anything.
   Unknown,
   Failed,
-  /// Also for a pass that ran out of time or memory.
+  /// Also for a pass that was stopped at a limit.
   Crashed,
 };
 
@@ -56,6 +56,14 @@ inline StringRef nameOf(StepStatus status) {
   constexpr std::array<StringRef, 6> names = {"pending", "changed", "unchanged",
                                               "unknown", "failed",  "crashed"};
   return names[llvm::to_underlying(status)];
+}
+
+/// What a pass has used too much of.
+enum class ExceededLimit : uint8_t { None, Time, Memory, Output };
+
+inline StringRef nameOf(ExceededLimit limit) {
+  constexpr std::array<StringRef, 4> names = {"", "time", "memory", "output"};
+  return names[llvm::to_underlying(limit)];
 }
 
 struct StepOutcome {
@@ -82,6 +90,8 @@ struct StepOutcome {
   bool lacksResult = false;
   /// Its IR has only those members of the module that a log has dumped.
   bool lacksOps = false;
+  /// Why we have stopped a step that counts as crashed.
+  ExceededLimit limit = ExceededLimit::None;
 
   /// Whether `mlir-opt` would exit with an error for it.
   bool isFailure() const {

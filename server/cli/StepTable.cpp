@@ -76,6 +76,13 @@ static std::string describeFailedChunks(const StepOutcome &outcome) {
                  expected);
 }
 
+static StringRef describeStatus(StepStatus status, ExceededLimit limit) {
+  constexpr std::array<StringRef, 4> excesses = {
+      "", "timed out", "out of memory", "too much output"};
+  return limit == ExceededLimit::None ? nameOf(status)
+                                      : excesses[llvm::to_underlying(limit)];
+}
+
 void StepTable::printInput(const TracedStep &input, raw_ostream &os) const {
   std::optional<FilteredStep> shown =
       StepFilter{.function = filter.function}.apply(input);
@@ -100,7 +107,7 @@ void StepTable::print(const std::string &number, const TracedStep &step,
     changes += (changes.empty() ? "" : "; ") + failures;
   printRow(
       {number, std::string(2 * depth, ' ') + labelOf(step.name),
-       nameOf(shown->status),
+       describeStatus(shown->status, step.outcome.limit),
        hasTime ? formatv("{0:F1} ms", step.outcome.milliseconds).str() : "",
        spellCount(shown->ops), changes},
       os);

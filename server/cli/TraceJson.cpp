@@ -24,6 +24,8 @@ static Json renderFiltered(const std::string &number, const Trace &trace,
   Json entry = renderStep(step, file);
   entry["step"] = number;
   entry["status"] = nameOf(shown->status);
+  if (step.outcome.limit != ExceededLimit::None)
+    entry["limit"] = nameOf(step.outcome.limit);
   entry["output"] = step.outcome.output;
   if (step.outcome.succeeded() || !trace.capabilities.holdsAllIR) {
     entry["ops"] = shown->ops;

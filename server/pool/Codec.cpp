@@ -39,7 +39,7 @@ void serialize(Archive &archive, T &object) {
 MEMBERS(TextEdit, range, replacement)
 MEMBERS(Note, message, range)
 MEMBERS(Diagnostic, severity, message, range, notes)
-MEMBERS(Termination, cause, text)
+MEMBERS(Termination, cause, text, limit)
 MEMBERS(Ending, error, range)
 
 MEMBERS(CheckJob, owned, symbols)
@@ -76,7 +76,7 @@ MEMBERS(StepName, pass, options, anchor, key, call)
 MEMBERS(StepEnded, outcome, provenance, bytecode, places, innerDumps, dialects)
 MEMBERS(StepOutcome, status, milliseconds, diagnostics, output, failedChunks,
         isAnnounced, hasLoadedDialects, wasRefused, isPartlyKnown, lacksInput,
-        lacksResult, lacksOps)
+        lacksResult, lacksOps, limit)
 MEMBERS(Provenance, ops, merges, events, words, illegalOp, illegalOpName,
         isObserved)
 MEMBERS(TrialEnded, effect)

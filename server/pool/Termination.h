@@ -17,12 +17,20 @@ struct Termination {
   };
 
   static Termination outOfTime(unsigned seconds) {
+    return {
+        Cause::Limit,
+        formatv("ran past the time limit of {0} s (see --time-limit)", seconds),
+        ExceededLimit::Time};
+  }
+  static Termination outOfMemory(unsigned megabytes) {
     return {Cause::Limit,
-            formatv("ran past the time limit of {0} s (see --time-limit)",
-                    seconds)};
+            formatv("ran past the memory limit of {0} MB (see --memory-limit)",
+                    megabytes),
+            ExceededLimit::Memory};
   }
   static Termination printedTooMuch(uint64_t megabytes) {
-    return {Cause::Limit, formatv("printed more than {0} MB", megabytes)};
+    return {Cause::Limit, formatv("printed more than {0} MB", megabytes),
+            ExceededLimit::Output};
   }
   /// `action` is as in "write a.txt".
   static Termination refused(StringRef action) {
@@ -39,12 +47,14 @@ struct Termination {
     return {.status = isRefusal ? StepStatus::Failed : StepStatus::Crashed,
             .diagnostics = {makeErrorDiagnostic((subject + " " + text).str())},
             .output = std::move(output),
-            .wasRefused = isRefusal};
+            .wasRefused = isRefusal,
+            .limit = limit};
   }
 
   Cause cause = Cause::Crash;
   /// The rest of a sentence, as in "crashed (Segmentation fault)".
   std::string text;
+  ExceededLimit limit = ExceededLimit::None;
 };
 
 /// What one pass may print.

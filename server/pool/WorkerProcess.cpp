@@ -215,10 +215,7 @@ WorkerProcess::passedLimit(Clock::time_point since) const {
   if (Clock::now() - since > std::chrono::seconds(limits.seconds))
     return Termination::outOfTime(limits.seconds);
   if (memoryOf(pid).residentMegabytes > limits.megabytes)
-    return Termination{
-        Termination::Cause::Limit,
-        formatv("ran past the memory limit of {0} MB (see --memory-limit)",
-                limits.megabytes)};
+    return Termination::outOfMemory(limits.megabytes);
   llvm::sys::fs::file_status status;
   if (!llvm::sys::fs::status(output, status) &&
       status.getSize() >> 20 > maxOutputMegabytes)

@@ -146,6 +146,7 @@ struct EventHandler {
               : death.termination.outcomeFor("'" + name.pass + "'",
                                              death.output);
       outcome.failedChunks = {chunk};
+      outcome.limit = death.termination.limit;
       if (goesOnAfter(death, outcome))
         return Error::success();
       addCrashes(outcome);

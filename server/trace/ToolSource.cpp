@@ -375,6 +375,7 @@ void ToolRun::takeNextStep(const Pipeline &pipeline) {
   StepRecord step{trace.steps[trace.next()].name, {StepStatus::Unchanged}};
   bool hasDumps = true;
   StepStatus failure = StepStatus::Failed;
+  ExceededLimit limit = ExceededLimit::None;
   for (auto [index, chunk] : llvm::enumerate(chunks)) {
     if (chunk.taken == chunk.steps.size() ||
         keyOf(chunk.steps[chunk.taken].name) != keyOf(step.name))
@@ -395,14 +396,17 @@ void ToolRun::takeNextStep(const Pipeline &pipeline) {
       chunk.steps.resize(chunk.taken);
       step.outcome.failedChunks.push_back(index);
       failure = own.status;
+      limit = own.limit;
     } else if (own.status == StepStatus::Changed ||
                step.outcome.status == StepStatus::Unchanged) {
       step.outcome.status = own.status;
     }
   }
   bool haveAllFailed = llvm::all_of(chunks, std::mem_fn(&ChunkRun::hasFailed));
-  if (haveAllFailed)
+  if (haveAllFailed) {
     step.outcome.status = failure;
+    step.outcome.limit = limit;
+  }
   if ((hasDumps || (!haveAllFailed && !step.outcome.failedChunks.empty())) &&
       step.outcome.status != StepStatus::Unchanged)
     step.ir = joinChunks(

@@ -24,6 +24,8 @@ static Json renderSteps(const ShownTrace &shown, size_t first, size_t end) {
     rendered["reused"] = reuses[llvm::to_underlying(step.reuse)];
     rendered["leftNoIR"] = step.hasLeftNoIR();
     rendered["wasRefused"] = step.outcome.wasRefused;
+    if (step.outcome.limit != ExceededLimit::None)
+      rendered["limit"] = nameOf(step.outcome.limit);
     rendered["isPartlyKnown"] = step.outcome.isPartlyKnown;
     if (auto inner = shown.inner.find(number); inner != shown.inner.end())
       rendered["inner"] = renderTrace(*inner->second);

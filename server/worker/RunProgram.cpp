@@ -210,7 +210,7 @@ void Program::enforceLimits() {
   std::optional<Termination> termination = limits.passed();
   if (uint64_t size = 0; !fs::file_size(resultPath, size) && size > maxTextSize)
     termination = {Termination::Cause::Limit,
-                   "wrote a result of more than 2 GB"};
+                   "wrote a result of more than 2 GB", ExceededLimit::Output};
   if (refusal.wait_for(0s) == std::future_status::ready) {
     termination = refusal.get();
     // Send the dumps so far, since they show which pass was running.

@@ -64,6 +64,19 @@ for (const [pass, status] of [
   });
 }
 
+for (const [pass, flag, status] of [
+  ["test-hang", "--time-limit=5", "timed out"],
+  ["test-exhaust-memory", "--memory-limit=500", "ran out of memory"],
+] as const) {
+  test(`a pass that ${status} has not crashed`, async ({ view, page }) => {
+    const viewer = await view(TWICE, { pipeline: `${pass},cse`, faulty: true, flags: [flag] });
+    await expect(viewer.summary).toContainText(`Step 1 of 2 ${status}`);
+    await expect(viewer.alert).toContainText(`This pass ${status}`);
+    await expect(viewer.step("cse")).toContainText("not run");
+    await expect(page.locator("body")).not.toContainText("crashed");
+  });
+}
+
 for (const opt of [undefined, join(ROOT, "build/bin/mlir-lens-opt")]) {
   test(`a file's pass is stopped from writing, ${opt ? "in a tool" : "in a worker"}`, async ({
     view,

@@ -14,7 +14,7 @@ export interface Problem {
 
 /**
  * `unknown` has ended, but a log does not show whether it changed anything. `crashed` also covers
- * a pass that ran out of time or memory.
+ * a pass that was stopped at a `limit`.
  */
 export type StepStatus = "pending" | "changed" | "unchanged" | "unknown" | "failed" | "crashed";
 
@@ -36,6 +36,8 @@ export interface Step extends OpCounts {
   /** An index into the trace's entries. It is -1 for the input, and in a log. */
   entry: number;
   status: StepStatus;
+  /** What it has used too much of, if we have stopped it. */
+  limit?: "time" | "memory" | "output";
   /** The log does not show just what it did, so its counts mean nothing. A problem says why. */
   isPartlyKnown: boolean;
   /** 0 without `hasTimes`. */

@@ -3,16 +3,29 @@ import type { OpCounts, Step, Statistics, StepStatus, Trace } from "../protocol"
 /** What has become of the first step that has not ended. `lost` is with the server. */
 export type PendingStatus = "running" | "skipped" | "lost";
 
+const STATUS_AT_LIMIT = {
+  time: "timed out",
+  memory: "ran out of memory",
+  output: "printed too much",
+} as const;
+const FAILURES = ["failed", "crashed", ...Object.values(STATUS_AT_LIMIT)] as const;
+
 /** An item of the step list: the input, a step of the trace, or a pass that is switched off. */
 export interface ListedStep {
   /** 0 is the input. A pass that is off has the number of the step before it. */
   number: number;
   /** As it is shown: `7`, or `7.3` for an inner step. */
   label: string;
-  /** Names "the second cse" in any trace, so it outlives edits of the file and the pipeline. */
+  /** Stays with its entry through edits of the file and the pipeline, as `cse` or `cse.2`. */
   key: string;
   name: string;
-  status: "input" | "off" | "waiting" | PendingStatus | Exclude<StepStatus, "pending">;
+  status:
+    | "input"
+    | "off"
+    | "waiting"
+    | PendingStatus
+    | Exclude<StepStatus, "pending">
+    | (typeof FAILURES)[number];
   /** Its index in the pipeline's entries; -1 for the input, and in a log. */
   entry: number;
   /** Null if they are not known. */
@@ -60,11 +73,15 @@ export function listSteps(trace: Trace, pending: PendingStatus, parent?: ListedS
   for (const record of records) {
     addSwitchedOffBefore(record.entry);
     const status: ListedStep["status"] =
-      record.status === "pending" ? statusIfPending : record.status;
+      record.status === "pending"
+        ? statusIfPending
+        : record.limit
+          ? STATUS_AT_LIMIT[record.limit]
+          : record.status;
     ++number;
     add(record.pass, status, record.entry, record);
     if (status === "running") statusIfPending = "waiting";
-    if (status === "failed" || status === "crashed") statusIfPending = "skipped";
+    if (hasFailed({ status })) statusIfPending = "skipped";
   }
   addSwitchedOffBefore(trace.entries.length);
   return steps;
@@ -118,8 +135,8 @@ export function depthOf({ label }: ListedStep): number {
   return label.split(".").length - 1;
 }
 
-export function hasFailed({ status }: ListedStep): boolean {
-  return status === "failed" || status === "crashed";
+export function hasFailed({ status }: Pick<ListedStep, "status">): boolean {
+  return FAILURES.some((failure) => failure === status);
 }
 
 export function isPending({ status }: ListedStep): boolean {
