@@ -27,10 +27,10 @@ static Json renderEdited(const EditablePipeline &edited) {
 
 /// The file may have lost its pipeline, and the edited one is still confined.
 static PipelineChoice confinedChoice(const Snapshot &file,
-                                     std::optional<size_t> runLine) {
+                                     std::optional<ChosenRunLine> runLine) {
   std::vector<RunLine> runLines = findRunLines(file.text(), file.name);
-  PipelineChoice choice = runLine && *runLine < runLines.size()
-                              ? runLines[*runLine].pipeline
+  PipelineChoice choice = runLine && runLine->follow(runLines)
+                              ? runLines[runLine->index].pipeline
                               : findFilePipeline(file.text(), runLines);
   if (!choice.isFromFile())
     choice = {.source = PipelineSource::RunLine, .splitsChunks = false};
@@ -38,15 +38,13 @@ static PipelineChoice confinedChoice(const Snapshot &file,
   return choice;
 }
 
+/// `unedited` is the pipeline that the edits were made to.
 static Expected<EditablePipeline> readEdited(const Json &saved,
-                                             const Snapshot &file,
-                                             std::optional<size_t> runLine) {
-  PipelineChoice choice = saved.at("isConfined") == false
-                              ? PipelineChoice{"", PipelineSource::User}
-                              : confinedChoice(file, runLine);
+                                             const PipelineChoice &unedited) {
+  PipelineChoice choice = unedited;
   choice.text = saved.at("pipeline");
   EditablePipeline edited(std::move(choice));
-  edited.isEdited = true;
+  edited.original = unedited.text;
   for (const Json &index : saved.at("off"))
     if (Error error = edited.withEdit({{"action", "switch"}, {"index", index}})
                           .moveInto(edited))
@@ -55,9 +53,15 @@ static Expected<EditablePipeline> readEdited(const Json &saved,
 }
 
 Json Viewer::choices() const {
+  Json ids = Json::array();
+  for (const auto &[name, ordinal] : request.ids)
+    ids.push_back({{"name", name}, {"ordinal", ordinal}});
+  const std::optional<ChosenRunLine> &runLine = request.runLine;
   return {{"pipeline", request.text},
-          {"runLine", request.runLine},
+          {"runLine", runLine ? Json(runLine->index) : Json()},
+          {"runLines", runLine ? Json(runLine->pipelines) : Json::array()},
           {"edited", request.edited ? renderEdited(*request.edited) : Json()},
+          {"entries", std::move(ids)},
           {"chunk", part.chunk},
           {"compilation", part.compilation}};
 }
@@ -68,12 +72,21 @@ Error Viewer::restore(const Json &saved) {
     return Error::success();
   if (!input)
     return createStringError("that document is not open");
-  PipelineRequest restored{saved.at("pipeline"),
-                           saved.at("runLine").get<std::optional<size_t>>()};
-  if (const Json &edited = saved.at("edited"); !edited.is_null())
-    if (Error error = readEdited(edited, *input, restored.runLine)
-                          .moveInto(restored.edited))
+  PipelineRequest restored{.text = saved.at("pipeline")};
+  if (const Json &runLine = saved.at("runLine"); !runLine.is_null())
+    restored.runLine = {runLine.get<size_t>(),
+                        saved.value("runLines", std::vector<std::string>())};
+  for (const Json &id : saved.value("entries", Json::array()))
+    restored.ids.push_back({id.at("name"), id.at("ordinal")});
+  if (const Json &edited = saved.at("edited"); !edited.is_null()) {
+    PipelineChoice unedited =
+        edited.at("isConfined") == false
+            ? PipelineChoice{restored.text, PipelineSource::User}
+            : confinedChoice(*input, restored.runLine);
+    if (Error error = readEdited(edited, unedited).moveInto(restored.edited))
       return error;
+    restored.edited->keepIds(restored.ids);
+  }
   part = {saved.at("compilation"),
           saved.at("chunk").get<std::optional<unsigned>>()};
   request = std::move(restored);

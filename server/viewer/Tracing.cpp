@@ -37,20 +37,46 @@ static std::vector<Diagnostic> problemsOfInput(const Trace &trace,
   return problems;
 }
 
-PipelineChoice Viewer::pipelineFor(const Snapshot &file,
-                                   const PipelineRequest &wanted,
-                                   ArrayRef<RunLine> runLines,
-                                   const std::stop_token &stop) {
+EditablePipeline Viewer::pipelineFor(const Snapshot &file,
+                                     PipelineRequest wanted, RunStatus &status,
+                                     const std::stop_token &stop) {
+  ArrayRef<RunLine> runLines = status.runLines;
+  bool hasRunLine = wanted.runLine && wanted.runLine->follow(runLines);
   PipelineChoice choice;
   if (wanted.edited) {
     choice = wanted.edited->choice;
     choice.notes.clear();
-  } else if (wanted.runLine && *wanted.runLine < runLines.size()) {
-    choice = runLines[*wanted.runLine].pipeline;
+  } else if (hasRunLine && wanted.text.empty()) {
+    choice = runLines[wanted.runLine->index].pipeline;
+    status.runLine = wanted.runLine->index;
   } else {
     choice = choosePipeline(workers, file, wanted.text, stop, runLines);
+    if (choice.source == PipelineSource::RunLine)
+      status.runLine = llvm::find_if(runLines,
+                                     [&](const RunLine &line) {
+                                       return line.pipeline.text == choice.text;
+                                     }) -
+                       runLines.begin();
+    if (wanted.runLine && wanted.text.empty())
+      choice.notes.emplace_back(
+          "the RUN line that you chose is no longer in the file");
   }
-  return withNotes(std::move(choice), file, workers.toolchain);
+  status.pipeline = withNotes(std::move(choice), file, workers.toolchain);
+  status.isPipelineEdited = wanted.edited && wanted.edited->isEdited();
+
+  EditablePipeline pipeline =
+      wanted.edited ? *wanted.edited : EditablePipeline(status.pipeline);
+  if (!wanted.edited)
+    pipeline.keepIds(wanted.ids);
+  std::scoped_lock lock(mutex);
+  if (!stop.stop_requested()) {
+    request.runLine = std::move(wanted.runLine);
+    // A pipeline that is half typed has no entries.
+    if (!pipeline.entries.empty())
+      request.ids = pipeline.ids();
+    state.choices = choices();
+  }
+  return pipeline;
 }
 
 std::optional<unsigned> Viewer::chunkFor(PartRequest wanted,
@@ -74,14 +100,13 @@ void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
                          const PartRequest &wantedPart,
                          const std::stop_token &stop) {
   RunStatus status{file->shareText(), findRunLines(file->text(), file->name)};
-  status.pipeline = pipelineFor(*file, wanted, status.runLines, stop);
+  EditablePipeline pipeline = pipelineFor(*file, wanted, status, stop);
   status.chunks = listChunks(*file, status.pipeline);
   status.pipeline.chunk = chunkFor(wantedPart, status.chunks, stop);
   if (status.pipeline.source == PipelineSource::None)
     if (std::vector<Compilation> stored = findStoredTraces(*file);
         !stored.empty())
       return readStored(file, stored, wantedPart.compilation, stop);
-  status.isPipelineEdited = wanted.edited && wanted.edited->isEdited;
 
   // Freeing the old trace waits for its background work, so that comes last.
   std::shared_ptr<const ShownTrace> old = shownTrace();
@@ -89,9 +114,7 @@ void Viewer::runPipeline(const SnapshotPtr &file, const PipelineRequest &wanted,
                          old->pipeline.choice.chunk == status.pipeline.chunk;
   std::shared_ptr<TraceSource> source =
       makePipelineSource(workers, file, status.pipeline, &cache);
-  ShownTrace run{++lastTraceId, file, source,
-                 wanted.edited ? *wanted.edited
-                               : EditablePipeline(status.pipeline)};
+  ShownTrace run{++lastTraceId, file, source, std::move(pipeline)};
   run.pipeline.choice.chunk = status.pipeline.chunk;
   auto onProgress = [&] {
     std::shared_ptr<const ShownTrace> shown = updateSteps(run, lastTraceId);

@@ -64,18 +64,26 @@ void Viewer::reportUnreadable(const std::string &reason) {
 
 void Viewer::setPipeline(std::string text, std::optional<size_t> runLine) {
   std::scoped_lock lock(mutex);
-  PipelineRequest earlier = std::exchange(request, {});
-  undoStack.clear();
-  if (StringRef(text).trim().empty()) {
-    request.runLine = runLine;
-  } else {
+  PipelineRequest earlier = request;
+  request = {.ids = earlier.ids};
+  if (!StringRef(text).trim().empty()) {
+    request.runLine = earlier.runLine;
     request.text = std::move(text);
     state.status.pipeline = {request.text, PipelineSource::User};
     state.status.pipelineError.reset();
-    if (earlier.edited && !runLine)
+    if (earlier.edited && earlier.edited->hasSwitchedOff()) {
       request.edited.emplace(state.status.pipeline)
           .keepSwitchedOff(*earlier.edited);
+      request.edited->keepIds(request.ids);
+    }
+  } else if (runLine) {
+    request.runLine = {*runLine};
+    if (input)
+      request.runLine->follow(findRunLines(input->text(), input->name));
   }
+  // Nobody has seen the pipeline from before the first trace.
+  if (state.shown && choices() != state.choices)
+    undoStack.push_back(std::move(earlier));
   restart();
 }
 
@@ -93,21 +101,28 @@ void Viewer::setChunk(std::optional<unsigned> chunk) {
 
 Expected<Json> Viewer::editPipeline(const ShownTrace &shown, const Json &edit) {
   std::scoped_lock lock(mutex);
-  if (!state.status.problems.empty())
-    return createStringError(
-        "the steps cannot be changed until the file is fixed");
   if (edit.at("action") == "undo") {
     if (undoStack.empty())
       return createStringError("there is nothing to undo");
     request = std::move(undoStack.back());
     undoStack.pop_back();
-  } else {
-    Expected<EditablePipeline> edited = shown.pipeline.withEdit(edit);
-    if (!edited)
-      return edited.takeError();
-    undoStack.push_back(request);
-    request.edited = std::move(*edited);
+    restart();
+    return nullptr;
   }
+  if (!state.status.problems.empty())
+    return createStringError(
+        "the steps cannot be changed until the file is fixed");
+  Expected<EditablePipeline> edited = shown.pipeline.withEdit(edit);
+  if (!edited)
+    return edited.takeError();
+  undoStack.push_back(request);
+  request.ids = edited->ids();
+  request.text = edited->choice.isFromFile() ? "" : edited->original;
+  // Edits that cancel out leave a pipeline that follows the file again.
+  if (edited->isEdited() || edited->hasSwitchedOff())
+    request.edited = std::move(*edited);
+  else
+    request.edited.reset();
   restart();
   return nullptr;
 }
@@ -174,6 +189,7 @@ std::shared_ptr<const ShownTrace> Viewer::shownTrace() {
 
 void Viewer::restart() {
   state.isBusy = input != nullptr;
+  state.canUndo = !undoStack.empty();
   state.choices = choices();
   if (input && !listeners.empty() && !storedInput.empty())
     tracing.run(std::bind_front(&Viewer::readStored, this, input, storedInput,

@@ -6,6 +6,7 @@
 #include "server/pool/WorkerPool.h"
 #include "server/support/LatestTask.h"
 #include "server/trace/InputFollower.h"
+#include "server/viewer/ChosenRunLine.h"
 #include "server/viewer/EditablePipeline.h"
 #include "server/viewer/ViewerState.h"
 
@@ -35,6 +36,7 @@ public:
   /// Drops the document and its trace, and tells the page why.
   void close(const std::string &reason);
   /// Empty for the file's own, which `runLine` may pick from `findRunLines`.
+  /// The page can undo this.
   void setPipeline(std::string text, std::optional<size_t> runLine = {});
   /// Counts from 1. While a log has fewer, its last one is shown.
   void setCompilation(size_t number);
@@ -69,10 +71,12 @@ public:
 private:
   /// What the user has asked to be run.
   struct PipelineRequest {
+    /// Each of these three overrides those before it.
+    std::optional<ChosenRunLine> runLine;
     std::string text;
-    std::optional<size_t> runLine;
-    /// Overrides the two above.
     std::optional<EditablePipeline> edited;
+    /// Those of the entries that it last came to.
+    std::vector<EntryId> ids;
   };
 
   /// What the user has asked to see of the input.
@@ -97,10 +101,9 @@ private:
   void publish();
 
   // In Tracing.cpp. These run as the task `tracing`.
-  PipelineChoice pipelineFor(const Snapshot &file,
-                             const PipelineRequest &wanted,
-                             ArrayRef<RunLine> runLines,
-                             const std::stop_token &stop);
+  /// Also fills in what `status` says of the pipeline.
+  EditablePipeline pipelineFor(const Snapshot &file, PipelineRequest wanted,
+                               RunStatus &status, const std::stop_token &stop);
   /// Nothing for all chunks.
   std::optional<unsigned> chunkFor(PartRequest wanted,
                                    ArrayRef<ChunkSummary> chunks,

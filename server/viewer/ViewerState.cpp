@@ -41,8 +41,9 @@ static Json renderSteps(const ShownTrace &shown, size_t first, size_t end) {
 
 static Json renderTrace(const ShownTrace &shown) {
   Json entries = Json::array();
-  for (const auto &[call, isOff] : shown.pipeline.entries)
-    entries.push_back({{"name", call.name}, {"isOff", isOff}});
+  for (const auto &[call, ordinal, isOff] : shown.pipeline.entries)
+    entries.push_back(
+        {{"name", call.name}, {"ordinal", ordinal}, {"isOff", isOff}});
   const Capabilities &capabilities = shown.trace.capabilities;
   return {{"id", shown.id},
           {"capabilities",
@@ -83,6 +84,8 @@ static Json renderState(const ViewerState &state, bool withTrace) {
                    {"tool", state.tool},
                    {"busy", state.isBusy},
                    {"runLines", std::move(runLines)},
+                   {"runLine", status.runLine},
+                   {"canUndo", state.canUndo},
                    {"pipeline", status.pipeline.text},
                    {"pipelineSource", nameOf(status.pipeline.source)},
                    {"isPipelineEdited", status.isPipelineEdited},

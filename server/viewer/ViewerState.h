@@ -23,6 +23,8 @@ struct RunStatus {
   std::shared_ptr<const Text> file = std::make_shared<Text>("");
   std::vector<RunLine> runLines;
   PipelineChoice pipeline;
+  /// The one of `runLines` that it is, unless it is edited.
+  std::optional<size_t> runLine;
   bool isPipelineEdited = false;
   std::vector<ChunkSummary> chunks;
   std::optional<PipelineError> pipelineError;
@@ -47,6 +49,7 @@ struct ViewerState {
   std::string name;
   /// Whether the trace is unfinished, or is of an older input or pipeline.
   bool isBusy = false;
+  bool canUndo = false;
   RunStatus status;
   /// What the user has asked for, which `Viewer::restore` takes.
   Json choices;

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { test } from "./fixtures";
+import { example, test } from "./fixtures";
 import { LOOP, TWICE } from "./inputs";
 
 test("completes passes and options, with their descriptions", async ({ view, page }) => {
@@ -68,7 +68,7 @@ test("builds a pipeline from the passes that would change the IR", async ({ view
   }
   await openOffers();
   await expect(offers.filter({ hasText: "convert-cf-to-llvm" })).toHaveCount(0);
-  await offers.filter({ hasText: /convert-scf-to-cf.*−2 scf/ }).click();
+  await offers.filter({ hasText: /convert-scf-to-cf.*−1 scf/ }).click();
   await expect(viewer.chosenStep).toContainText("convert-scf-to-cf");
 
   await openOffers();
@@ -82,23 +82,113 @@ test("builds a pipeline from the passes that would change the IR", async ({ view
   await expect(viewer.pipeline).toHaveValue("convert-scf-to-cf,convert-cf-to-llvm,strip-debuginfo");
 });
 
-test("offers each RUN line, and copies the pipeline as a command", async ({
-  view,
-  page,
-  context,
-}) => {
-  const runLines =
-    "// RUN: mlir-opt %s --cse\n// RUN: mlir-opt %s --affine-loop-tile=tile-size=4\n";
-  const viewer = await view(runLines + TWICE, { fileName: "my file.mlir" });
-  await page.getByRole("combobox", { name: "RUN lines" }).selectOption("1");
-  await expect(viewer.step("affine-loop-tile")).toBeVisible();
+test("an offer's counts are those of its step", async ({ view, page }) => {
+  const viewer = await view(LOOP, { pipeline: "cse" });
+  await viewer.finished(1);
+  const chart = page.getByRole("figure", { name: "Dialects" });
+  await expect(chart).toContainText("scf 1");
+  await viewer.press("a");
+  const offer = page.getByRole("option", { name: /^convert-scf-to-cf/ });
+  await expect(offer).toContainText("−1 scf+2 arith+3 cf");
+  await offer.click();
+  await expect(chart).toContainText("cf 3");
+  await expect(chart).not.toContainText("scf");
+});
 
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await viewer.press("y");
-  await expect(page.getByText("Copied")).toBeVisible();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-    /^mlir-opt '.*my file.mlir' --pass-pipeline='builtin.module\(func.func\(affine-loop-tile\{tile-size=4\}\)\)'$/,
-  );
+test("an offer that works comes before the bare pass", async ({ view, page }) => {
+  const viewer = await view(await example("gpu-kernel.mlir"), { pipeline: "lower-affine" });
+  await viewer.finished(1);
+  await viewer.press("a");
+  await expect(page.getByText("of the usual passes would change")).toBeVisible();
+  await page.keyboard.type("convert-gpu-to-rocdl");
+  await viewer.press("Enter");
+  await expect(viewer.pipeline).toHaveValue("lower-affine,gpu.module(convert-gpu-to-rocdl)");
+});
+
+const CSE = "// RUN: mlir-opt %s --cse\n";
+const SCCP = "// RUN: mlir-opt %s --sccp\n";
+const INLINE = "// RUN: mlir-opt %s --inline\n";
+
+test("the chosen RUN line is shown, and is found again after edits", async ({ view, page }) => {
+  const viewer = await view(CSE + SCCP + TWICE);
+  const list = page.getByRole("combobox", { name: "RUN lines" });
+  const shown = list.locator("option:checked");
+  await expect(shown).toHaveText("Line 1: --cse");
+  await list.selectOption("1");
+  await expect(shown).toHaveText("Line 2: --sccp");
+
+  await viewer.save(INLINE + CSE + SCCP + TWICE);
+  await expect(shown).toHaveText("Line 3: --sccp");
+  const edited = SCCP.replace("--sccp", "--sccp --symbol-dce");
+  await viewer.save(INLINE + CSE + edited + TWICE);
+  await expect(shown).toHaveText("Line 3: --sccp --symbol-dce");
+  await viewer.save(INLINE + CSE + TWICE);
+  await expect(page.getByText("the RUN line that you chose is no longer")).toBeVisible();
+  await viewer.save(INLINE + edited + CSE + TWICE);
+  await expect(shown).toHaveText("Line 2: --sccp --symbol-dce");
+
+  await viewer.run("canonicalize");
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expect(shown).toHaveText("Line 2: --sccp --symbol-dce");
+});
+
+test("a step that is switched off and on again still follows the file", async ({ view, page }) => {
+  const viewer = await view(CSE + TWICE);
+  await viewer.finished(1);
+  await viewer.press("x");
+  await expect(viewer.chosenStep).toContainText("switched off");
+  await viewer.press("x");
+  await expect(page.getByText("from the RUN line")).toBeVisible();
+  await viewer.save(SCCP + TWICE);
+  await expect(viewer.steps).toContainText(["Input", "sccp"]);
+});
+
+test("Reset and Enter can be undone, and so can what came before", async ({ view, page }) => {
+  const viewer = await view(CSE + TWICE, { pipeline: "cse,sccp" });
+  const undo = page.getByRole("button", { name: "Undo" });
+  await viewer.finished(2);
+  await expect(undo).toHaveCount(0);
+  await viewer.press("x");
+  await viewer.finished(1);
+  await viewer.run("inline,no-such-pass");
+  await expect(viewer.summary).toContainText("stale");
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expect(viewer.pipeline).toHaveValue("--cse");
+
+  await undo.click();
+  await expect(viewer.pipeline).toHaveValue("inline,no-such-pass");
+  await viewer.press("Control+z");
+  await expect(viewer.pipeline).toHaveValue("sccp");
+  await expect(viewer.step("cse")).toContainText("switched off");
+  await viewer.press("Control+z");
+  await expect(viewer.pipeline).toHaveValue("cse,sccp");
+  await expect(undo).toHaveCount(0);
+});
+
+test("steps of one name keep their identity through edits", async ({ view, page }) => {
+  const viewer = await view(TWICE, { pipeline: "cse,sccp,cse,convert-arith-to-llvm,cse" });
+  await viewer.finished(5);
+  const grip = { position: { x: 50, y: 10 } };
+  await viewer.steps.nth(3).click(grip);
+  await viewer.select("arith.muli");
+  await viewer.steps.nth(5).click({ ...grip, modifiers: ["Shift"] });
+  async function expectAt(base: number, chosen: number): Promise<void> {
+    await expect(page.getByText(`Against step ${base}, cse`)).toBeVisible();
+    await expect(viewer.chosenStep).toContainText(`${chosen}cse`);
+    await expect(viewer.history).toContainText("%product = arith.muli");
+    await expect(page.getByRole("complementary")).toContainText("arith.muliis in the input");
+  }
+  await expectAt(3, 5);
+
+  await viewer.steps.nth(1).hover();
+  await viewer.steps.nth(1).getByRole("button", { name: "Remove" }).click();
+  await expectAt(2, 4);
+  await viewer.press("Control+z");
+  await expectAt(3, 5);
+  await viewer.steps.nth(1).dragTo(viewer.steps.nth(5), { sourcePosition: grip.position });
+  await expectAt(2, 4);
+  await viewer.run("cse,sccp,cse,convert-arith-to-llvm,cse,cse");
+  await expectAt(3, 5);
 });
 
 test("takes quick keys in turn, undoes them, and keeps a step off when the text is edited", async ({

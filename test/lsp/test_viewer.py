@@ -132,6 +132,23 @@ class RestoredChoices(ServerTest):
         )
         self.assertFalse(self.written.exists())
 
+    def test_a_run_line_is_found_in_its_new_place(self):
+        before = self.state_after("setPipeline", pipeline="", runLine=1)
+        after = self.restored(before["choices"], f"// RUN: mlir-opt %s --sccp\n{self.text}")
+        self.assertEqual((after["pipeline"], after["runLine"]), (before["pipeline"], 2))
+
+    def test_entries_keep_their_ids(self):
+        trace = self.state_after("setPipeline", pipeline="sccp,inline,sccp")["trace"]
+        edit = {"action": "remove", "index": 0}
+        before = self.state_after("editPipeline", trace=trace["id"], edit=edit)
+        entries = self.restored(before["choices"], self.text)["trace"]["entries"]
+        self.assertEqual([entry["ordinal"] for entry in entries], [1, 2])
+
+    def test_the_optional_fields_may_be_missing(self):
+        edited = {"pipeline": "symbol-dce,cse", "off": [0], "isConfined": True}
+        choices = {"pipeline": "", "runLine": 1, "edited": edited, "chunk": None, "compilation": 1}
+        self.assertEqual(summary(self.restored(choices, self.text)["trace"]), [("cse", "changed")])
+
     def test_an_edited_run_line_stays_confined_even_if_the_file_has_lost_it(self):
         trace = self.state_after("setPipeline", pipeline="", runLine=1)["trace"]
         edit = {"action": "switch", "index": 1}

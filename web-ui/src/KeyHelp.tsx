@@ -17,8 +17,8 @@ const KEYS: Record<string, Record<string, string>> = {
     x: "Switch this step off or on",
     Delete: "Remove this step",
     "Alt+↑ Alt+↓": "Move this step",
-    "Ctrl+Z": "Undo a change to the steps",
-    y: "Copy it as an mlir-opt command",
+    "Ctrl+Z": "Undo a change to the pipeline",
+    y: "Copy it as a shell command",
   },
   Ops: {
     "[ ]": "Select the previous or next op",

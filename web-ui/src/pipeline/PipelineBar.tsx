@@ -8,7 +8,7 @@ import { messageOf } from "../format";
 import { useRequest } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
 import { useDebounced } from "../hooks/useDebounced";
-import { Icon } from "../Icon";
+import { Icon, IconButton } from "../Icon";
 import { KeyHelp } from "../KeyHelp";
 import { ServerText } from "../messages";
 import type { State } from "../protocol";
@@ -101,7 +101,12 @@ function EditableBar({ state }: { state: State }): JSX.Element {
             Run unconfined
           </button>
         )}
-        {state.trace && state.trace.steps.length > 1 && <CopyCommand trace={state.trace.id} />}
+        {state.trace && state.canUndo && !isEdited && (
+          <Undo trace={state.trace.id} onRefusal={setRefusal} />
+        )}
+        {state.trace && text.trim() !== "" && (
+          <CopyCommand trace={state.trace.id} pipeline={text} />
+        )}
         {!isInEditor() && <ThemeSwitch />}
         <KeyHelp />
       </div>
@@ -129,18 +134,23 @@ interface SourceProps {
 }
 
 function Source({ state, onChoose }: SourceProps): JSX.Element {
-  const { pipelineSource, isPipelineEdited, runLines } = state;
+  const { pipelineSource, isPipelineEdited, runLines, choices } = state;
   const isOwn = pipelineSource === "user" || isPipelineEdited;
   const label = isOwn || pipelineSource === "none" ? "" : `from the ${pipelineSource}`;
+  const shown = isOwn ? null : state.runLine;
   return (
     <>
       {runLines.length > (pipelineSource === "reproducer" ? 0 : 1) ? (
         <select
           aria-label="RUN lines"
-          value=""
+          title={
+            shown === null
+              ? "RUN lines"
+              : `From the RUN line on line ${runLines[shown]?.line ?? ""}`
+          }
+          value={shown ?? ""}
           onChange={({ currentTarget }) => {
             onChoose(Number(currentTarget.value));
-            currentTarget.value = "";
             currentTarget.blur();
           }}
         >
@@ -159,7 +169,7 @@ function Source({ state, onChoose }: SourceProps): JSX.Element {
       {isOwn && (
         <button
           title="Go back to the file's own pipeline, if it has one"
-          onClick={() => onChoose()}
+          onClick={() => onChoose(choices.runLine ?? undefined)}
         >
           Reset
         </button>
@@ -168,15 +178,37 @@ function Source({ state, onChoose }: SourceProps): JSX.Element {
   );
 }
 
-function CopyCommand({ trace }: { trace: number }): JSX.Element {
+interface UndoProps {
+  trace: number;
+  onRefusal: (message: string) => void;
+}
+
+function Undo({ trace, onRefusal }: UndoProps): JSX.Element {
+  const server = useServer();
+  function undo(): void {
+    server
+      .request("editPipeline", { trace, edit: { action: "undo" } })
+      .catch((error: unknown) => onRefusal(messageOf(error)));
+  }
+  return (
+    <IconButton
+      icon="undo"
+      label="Undo the last change to the pipeline"
+      shortcut="Ctrl+Z"
+      onClick={undo}
+    />
+  );
+}
+
+function CopyCommand({ trace, pipeline }: { trace: number; pipeline: string }): JSX.Element {
   const server = useServer();
   const holder = useRef<HTMLSpanElement>(null);
   useKeys({ y: () => holder.current?.querySelector("button")?.click() });
   return (
     <span ref={holder}>
       <TaskButton
-        title="Copy the pipeline as an mlir-opt command (y)"
-        run={async () => copy(await server.request("command", { trace }))}
+        title="Copy the pipeline as a shell command (y)"
+        run={async () => copy(await server.request("command", { trace, pipeline }))}
       >
         Copy command
       </TaskButton>

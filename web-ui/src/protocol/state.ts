@@ -61,9 +61,15 @@ export interface Step extends OpCounts {
   inner?: Trace;
 }
 
-/** A pass or a registered pipeline, as the pipeline names it. One that is off has no steps. */
-export interface PipelineEntry {
+/** Tells an entry from the others for as long as it is in the pipeline. */
+export interface EntryId {
   name: string;
+  /** At first, it counts the entries of that name from 1. */
+  ordinal: number;
+}
+
+/** A pass or a registered pipeline, as the pipeline names it. One that is off has no steps. */
+export interface PipelineEntry extends EntryId {
   isOff: boolean;
 }
 
@@ -103,8 +109,11 @@ export interface Choices {
   /** As it was typed. If it is empty, the file's own is run, or that of `runLine`. */
   pipeline: string;
   runLine: number | null;
+  /** The pipelines of the RUN lines that `runLine` counts in, by which it is found after edits. */
+  runLines?: string[];
   /** What edits of the steps have made of it, with the entries that are `off` still in it. */
   edited: { pipeline: string; off: number[]; isConfined: boolean } | null;
+  entries?: EntryId[];
   /** From 0. */
   chunk: number | null;
   compilation: number;
@@ -122,6 +131,10 @@ export interface State {
   /** Whether `editPipeline` has changed the pipeline since it came from that source. */
   isPipelineEdited: boolean;
   runLines: { line: number; pipeline: string; isRefused: boolean }[];
+  /** The one of those that the pipeline is, unless it is edited. */
+  runLine: number | null;
+  /** Whether there is a change of the pipeline to undo. */
+  canUndo: boolean;
   /** Empty unless the input is a log. The count of steps is without the input. */
   compilations: { name: string; steps: number }[];
   /** The one that `trace` is of, from 1. */

@@ -1,4 +1,4 @@
-import type { OpCounts, Step, Statistics, StepStatus, Trace } from "../protocol";
+import type { EntryId, OpCounts, Step, Statistics, StepStatus, Trace } from "../protocol";
 
 /** What has become of the first step that has not ended. `lost` is with the server. */
 export type PendingStatus = "running" | "skipped" | "lost";
@@ -55,9 +55,10 @@ export function listSteps(trace: Trace, pending: PendingStatus, parent?: ListedS
   const steps: ListedSteps = [make("input", "Input", "input", input)];
   const occurrences = new Map<string, number>();
   function add(name: string, status: ListedStep["status"], entry: number, record?: Step): void {
-    const occurrence = (occurrences.get(name) ?? 0) + 1;
-    occurrences.set(name, occurrence);
-    const key = occurrence === 1 ? name : `${name}.${occurrence}`;
+    const stem = stemOfKey(name, trace.entries[entry]);
+    const occurrence = (occurrences.get(stem) ?? 0) + 1;
+    occurrences.set(stem, occurrence);
+    const key = occurrence === 1 ? stem : `${stem}${entry < 0 ? "." : "~"}${occurrence}`;
     const step = { ...make(key, name, status, record), entry, record: record ?? null };
     if (record?.inner) step.inner = listSteps(record.inner, "skipped", step);
     steps.push(step);
@@ -85,6 +86,16 @@ export function listSteps(trace: Trace, pending: PendingStatus, parent?: ListedS
   }
   addSwitchedOffBefore(trace.entries.length);
   return steps;
+}
+
+export function keyOfEntry({ name, ordinal }: EntryId): string {
+  return ordinal === 1 ? name : `${name}.${ordinal}`;
+}
+
+/** A step of a registered pipeline is named within that. A log has no entries. */
+function stemOfKey(pass: string, entry: EntryId | undefined): string {
+  if (!entry) return pass;
+  return pass === entry.name ? keyOfEntry(entry) : `${keyOfEntry(entry)}~${pass}`;
 }
 
 /** Each step, followed by the steps inside it. */
