@@ -1,4 +1,5 @@
 #include "lib/Graph/Alignment.h"
+#include <future>
 
 namespace lens {
 namespace {
@@ -15,7 +16,9 @@ struct Anchor {
   bool hasMoved = false;
   Id vertex = noId;
 
-  auto key() const { return std::pair(line, kind); }
+  bool operator<(const Anchor &other) const {
+    return std::pair(line, kind) < std::pair(other.line, other.kind);
+  }
 };
 
 struct Partner {
@@ -151,7 +154,8 @@ static std::vector<Anchor> anchorsOf(const FlowGraph &flow) {
 static std::vector<Partner> findPartners(const FlowGraph &before,
                                          const FlowGraph &after,
                                          ArrayRef<LineMatch> matchOfLine) {
-  Pair<std::vector<Anchor>> anchors = {anchorsOf(before), anchorsOf(after)};
+  auto pending = std::async(std::launch::async, anchorsOf, std::cref(after));
+  Pair<std::vector<Anchor>> anchors = {anchorsOf(before), pending.get()};
   Id signature = lineOfOp(before.listing, before.function);
   for (Anchor &anchor : anchors[0]) {
     LineMatch match = anchor.line == signature
@@ -164,15 +168,16 @@ static std::vector<Partner> findPartners(const FlowGraph &before,
   std::erase_if(anchors[0],
                 [](const Anchor &anchor) { return anchor.line == noId; });
   for (std::vector<Anchor> &list : anchors)
-    std::ranges::stable_sort(list, {}, &Anchor::key);
+    if (!std::ranges::is_sorted(list, std::less()))
+      std::ranges::stable_sort(list, std::less());
 
   std::vector<Partner> partners(before.vertices.size());
   std::vector<bool> isTaken(after.vertices.size());
   auto other = anchors[1].begin();
   for (const Anchor &anchor : anchors[0]) {
-    while (other != anchors[1].end() && other->key() < anchor.key())
+    while (other != anchors[1].end() && *other < anchor)
       ++other;
-    if (other == anchors[1].end() || other->key() != anchor.key())
+    if (other == anchors[1].end() || anchor < *other)
       continue;
     if (partners[anchor.vertex].vertex == noId && !isTaken[other->vertex]) {
       partners[anchor.vertex] = {other->vertex, anchor.hasMoved};

@@ -13,8 +13,8 @@ constexpr Offset maxBytesToRead = 400;
 bool isConstant(const Listing &listing, Id op) {
   StringRef name = listing.opName(op);
   return listing.ops[op].firstRegion == noId &&
-         (name.ends_with_insensitive("constant") || name.ends_with(".const") ||
-          name.contains(".constant."));
+         (name.ends_with("constant") || name.ends_with("Constant") ||
+          name.ends_with(".const") || name.starts_with("torch.constant."));
 }
 
 /// The tokens up to a type, a location, or the end of an enclosing bracket.
@@ -90,19 +90,27 @@ Id constantUsedBy(const Listing &listing, Id name) {
              : noId;
 }
 
+static bool fitsInLabel(const Listing &listing, Id use) {
+  Range header = headerOf(listing, listing.names[use].op);
+  auto isInHeader = [&](Id id) {
+    return id < listing.names.size() &&
+           header.contains(listing.names[id].range.begin);
+  };
+  if (!isInHeader(use))
+    return false;
+  // This runs for each use, so it counts outwards and does not search.
+  size_t operands = 1;
+  for (int step : {-1, 1})
+    for (Id id = use + step; isInHeader(id); id += step)
+      if (listing.names[id].kind == NameKind::Value &&
+          listing.names[id].isUse() && ++operands > maxOperandsInLabel)
+        return false;
+  return true;
+}
+
 Id constantInLabel(const Listing &listing, Id use) {
   Id constant = constantUsedBy(listing, use);
-  if (constant == noId)
-    return noId;
-  Range header = headerOf(listing, listing.names[use].op);
-  if (!header.contains(listing.names[use].range.begin))
-    return noId;
-  size_t operands = 0;
-  for (Id id : listing.namesIn(header))
-    if (listing.names[id].kind == NameKind::Value &&
-        listing.names[id].isUse() && ++operands > maxOperandsInLabel)
-      return noId;
-  return constant;
+  return constant != noId && fitsInLabel(listing, use) ? constant : noId;
 }
 
 } // namespace lens

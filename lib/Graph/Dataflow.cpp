@@ -11,11 +11,12 @@ public:
       : listing(listing), function(function), hasChanged(hasChanged),
         flow(listing, function),
         names(listing.namesIn(listing.ops[function].range)),
-        vertexOfName(names.size(), noId) {}
+        vertexOfName(names.size(), noId), nextName(*names.begin()),
+        constantUses(flow.vertexOfOp.size()) {}
 
   FlowGraph run() && {
-    findConstantsInLabels();
-    addBindings(function);
+    findConstantUses();
+    addBindings(function, takeHeaderNames(function));
     for (Id op : llvm::seq(function + 1, listing.ops[function].nestedEnd)) {
       closeBoxesBefore(op);
       addBlockHeader(op);
@@ -42,11 +43,34 @@ private:
     SmallVector<Id> yields;
   };
 
-  void findConstantsInLabels() {
-    for (Id id : names)
-      if (Id op = constantUsedBy(listing, id); op != noId)
-        isOnlyInLabels.try_emplace(op, true).first->second &=
-            constantInLabel(listing, id) != noId;
+  struct ConstantUses {
+    bool exist = false;
+    bool areAllInLabels = true;
+    bool isFirstAdded = false;
+  };
+
+  void findConstantUses() {
+    for (Id id : names) {
+      Id op = constantUsedBy(listing, id);
+      if (op == noId || !isInFunction(listing.names[id].definition))
+        continue;
+      ConstantUses &uses = constantUses[op - function];
+      uses.exist = true;
+      uses.areAllInLabels &= constantInLabel(listing, id) != noId;
+    }
+  }
+
+  /// The ops must come in order, which spares a search for each.
+  llvm::iota_range<Id> takeHeaderNames(Id op) {
+    auto skipTo = [&](Offset offset) {
+      while (isInFunction(nextName) &&
+             listing.names[nextName].range.begin < offset)
+        ++nextName;
+      return nextName;
+    };
+    Range header = headerOf(listing, op);
+    Id first = skipTo(header.begin);
+    return llvm::seq(first, skipTo(header.end));
   }
 
   Id addName(NodeKind kind, Id op, Id name) {
@@ -69,18 +93,20 @@ private:
 
   void addOp(Id op) {
     NodeKind kind = isConstant(listing, op) ? NodeKind::Constant : NodeKind::Op;
-    if (kind == NodeKind::Constant && isOnlyInLabels.lookup(op) &&
-        !hasChanged(op))
+    if (const ConstantUses &uses = constantUses[op - function];
+        uses.exist && uses.areAllInLabels && !hasChanged(op))
       return;
     Id vertex = flow.addVertex({.kind = kind, .op = op, .opCount = 1});
     flow.showAt(op, vertex);
-    for (Id result : resultsOf(op))
-      define(result, vertex);
+    llvm::iota_range<Id> header = takeHeaderNames(op);
+    for (Id id : header)
+      if (listing.names[id].range.begin < listing.ops[op].name.begin)
+        define(id, vertex);
     if (!boxes.empty() && isYield(op))
       boxes.back().yields.push_back(op);
     if (listing.ops[op].nestedEnd > op + 1)
       boxes.push_back({op});
-    addBindings(op);
+    addBindings(op, header);
   }
 
   bool isYield(Id op) const {
@@ -105,8 +131,8 @@ private:
                : noId;
   }
 
-  void addBindings(Id op) {
-    for (Id id : listing.namesIn(headerOf(listing, op))) {
+  void addBindings(Id op, llvm::iota_range<Id> header) {
+    for (Id id : header) {
       if (listing.names[id].role != NameRole::Binding)
         continue;
       Id vertex = addName(NodeKind::Argument, op, id);
@@ -217,12 +243,13 @@ private:
   /// that is tied to the first user alone.
   void addConstantUse(Id use) {
     const Name &name = listing.names[use];
-    if (!usedConstants.insert(name.definition).second)
-      return;
     Id constant = listing.names[name.definition].op;
+    if (!isInFunction(name.definition) ||
+        std::exchange(constantUses[constant - function].isFirstAdded, true))
+      return;
     if (Id vertex = vertexOf(name.definition); vertex != noId)
       link(vertex, flow.vertexOf(name.op), EdgeKind::Solid, use);
-    else if (isInFunction(name.definition))
+    else
       flow.showAt(constant, flow.vertexOf(name.op));
   }
 
@@ -263,13 +290,12 @@ private:
   /// Those of the function.
   llvm::iota_range<Id> names;
   std::vector<Id> vertexOfName;
+  Id nextName;
+  /// By op, counted from `function`.
+  std::vector<ConstantUses> constantUses;
   std::vector<Box> boxes;
   /// Operands of yields, and the arguments that they also become.
   std::vector<std::pair<Id, Id>> handovers;
-  /// By constant that has a use.
-  DenseMap<Id, bool> isOnlyInLabels;
-  /// The names of those whose first use has been seen.
-  DenseSet<Id> usedConstants;
   /// The argument that an operand becomes.
   DenseMap<Id, Id> targetOfUse;
   DenseMap<Id, Id> labelOfBlock;

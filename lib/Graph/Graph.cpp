@@ -109,8 +109,11 @@ GraphPair buildGraphPair(const Listing &listingBefore,
   VisibleNodes visible =
       isWhole ? showAll(after)
               : chooseVisible({&after, &before}, centres, requestAfter.opened);
+  auto drawing = std::async(std::launch::async, [&] {
+    return draw(after, visible, requestAfter, !centres.empty());
+  });
   GraphPair pair{draw(before, visible, requestBefore, !centres.empty()),
-                 draw(after, visible, requestAfter, !centres.empty())};
+                 drawing.get()};
   pair.dot = writeDot({&pair.after, &pair.before});
   return pair;
 }

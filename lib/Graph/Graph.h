@@ -22,7 +22,6 @@ struct GraphRequest {
 
   /// The type of the value of a use, or nothing.
   std::function<std::string(Id)> typeOf = [](Id) { return std::string(); };
-  /// May be called on another thread.
   std::function<Change(Id op)> changeOf = [](Id) { return Change::None; };
 };
 
@@ -44,7 +43,8 @@ struct GraphPair {
 };
 
 /// The requests must agree on the kind of graph, and on what has been opened.
-/// `matchOfLine` has an entry for each line of `listingBefore`.
+/// Their functions are called on two threads at once. `matchOfLine` has an
+/// entry for each line of `listingBefore`.
 GraphPair buildGraphPair(const Listing &listingBefore,
                          const GraphRequest &requestBefore,
                          const Listing &listingAfter,

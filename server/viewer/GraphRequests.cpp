@@ -148,12 +148,12 @@ static std::string buildGraphs(const PageQuery &query, const ShownDiff &shown,
         drawn.types = awaitTypes(query, shown.stepOn(drawn.side),
                                  drawn.function.op, deadline);
   };
+  std::once_flag haveTypes;
   std::vector<GraphRequest> requests;
   for (const DrawnSide &drawn : sides) {
     requests.push_back(makeRequest(query.params, diff, drawn));
     requests.back().typeOf = [&](Id use) {
-      if (!drawn.types)
-        awaitAllTypes();
+      std::call_once(haveTypes, awaitAllTypes);
       return typeOfValue(listingOn(diff, drawn.side), drawn.types->value, use);
     };
   }
