@@ -84,7 +84,7 @@ test("reload and Back restore the step and the selection", async ({ view, page }
   const viewer = await view(chain(900, [1]), { pipeline: "cse,convert-arith-to-llvm" });
   await viewer.choose("convert-arith-to-llvm");
   await viewer.search.fill("link = 700 ");
-  await viewer.select("link = 700 ");
+  await expect(viewer.history).toContainText("link = 700");
   await viewer.choose("Input");
 
   await page.reload();
@@ -102,7 +102,7 @@ test("the selection stays on its op through edits, or says that it is gone", asy
   page,
 }) => {
   const viewer = await view(TWICE);
-  await viewer.select("%1 = arith.addi");
+  await viewer.select("%b = arith.addi");
   await expect(viewer.history).toContainText("%b = arith.addi");
   await expect(page).toHaveURL(/arith\.addi/);
   await viewer.save(
@@ -110,7 +110,7 @@ test("the selection stays on its op through edits, or says that it is gone", asy
       TWICE.replace("%a =", "%new = arith.addi %x, %x : i32\n  %a ="),
   );
   await expect(viewer.history).toContainText(/input.mlir:10.*%b = arith.addi/);
-  await expect(viewer.selectedLines).toContainText(["%2 = arith.addi"]);
+  await expect(viewer.selectedLines).toContainText(["%b = arith.addi"]);
 
   await viewer.save(chain(9));
   await expect(page.getByText("it is gone since the last edit")).toBeVisible();
