@@ -68,11 +68,12 @@ class Page(ABC):
         return done["trace"]
 
     def rows(self, trace: Json, step: int) -> list[Json]:
-        count = self.request("diff", trace=trace["id"], step=step)["rows"]
+        diff = {"trace": trace["id"], "step": step, "asPrinted": True}
+        count = self.request("diff", **diff)["rows"]
         rows = []
         for begin in range(0, count, MAX_ROWS_PER_REQUEST):
             wanted = list(range(begin, min(count, begin + MAX_ROWS_PER_REQUEST)))
-            rows += self.request("rows", trace=trace["id"], step=step, rows=wanted)
+            rows += self.request("rows", **diff, rows=wanted)
         return rows
 
     def text_after(self, trace: Json, step: int) -> str:
