@@ -199,7 +199,7 @@ export class Server implements vscode.Disposable {
         },
         window: {
           showDocument: async (params, show) =>
-            (await showInOpenEditor(params))
+            (await showBesidePanel(params))
               ? { success: true }
               : (show as (params: ShowDocumentParams) => Promise<ShowDocumentResult>)(params),
         },
@@ -230,16 +230,24 @@ function showServerMessage({ type, message }: ShowMessageParams): void {
   else void showMessage(showInformationMessage, message);
 }
 
-/** By itself the client would open the file again, over the panel in which the user clicked. */
-async function showInOpenEditor({ uri, selection }: ShowDocumentParams): Promise<boolean> {
-  const group = vscode.window.tabGroups.all.find(({ tabs }) =>
-    tabs.some(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri),
-  );
-  if (!group || !selection) return false;
+/** By itself the client would open the file over the panel in which the user clicked. */
+async function showBesidePanel(params: ShowDocumentParams): Promise<boolean> {
+  const { uri, selection, takeFocus } = params;
+  if (!selection) return false;
+  const file = vscode.Uri.parse(uri);
+  const groups = vscode.window.tabGroups.all;
+  const group =
+    groups.find(({ tabs }) =>
+      tabs.some(
+        ({ input }) =>
+          input instanceof vscode.TabInputText && input.uri.toString() === file.toString(),
+      ),
+    ) ?? groups.find(({ activeTab }) => !(activeTab?.input instanceof vscode.TabInputWebview));
   const { line, character } = selection.start;
-  await vscode.window.showTextDocument(vscode.Uri.parse(uri), {
-    viewColumn: group.viewColumn,
+  await vscode.window.showTextDocument(file, {
+    viewColumn: group?.viewColumn ?? vscode.ViewColumn.Beside,
     selection: new vscode.Range(line, character, line, character),
+    preserveFocus: !takeFocus,
   });
   return true;
 }

@@ -14,9 +14,9 @@ constexpr size_t maxHintBytes = 2000;
 ShownLine::ShownLine(const ShownListing &shown, unsigned line,
                      bool withLocations)
     : shown(shown), listing(shown.listing), line(line) {
-  tokens =
-      read(listing.text.line(line),
-           withLocations ? std::vector<Range>() : shown.hiddenLocations(line));
+  Range whole = listing.text.line(line);
+  tokens = read(whole, withLocations ? std::vector<Range>()
+                                     : shown.hiddenLocations(whole));
 }
 
 std::vector<ShownToken> ShownLine::read(Range range,

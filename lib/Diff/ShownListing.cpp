@@ -21,15 +21,14 @@ bool ShownListing::hidesLine(unsigned line) const {
              "= loc(");
 }
 
-std::vector<Range> ShownListing::hiddenLocations(unsigned line) const {
+std::vector<Range> ShownListing::hiddenLocations(Range range) const {
   if (isAsPrinted)
     return {};
   const Text &text = listing.text;
-  Range whole = text.line(line);
-  std::vector<Range> locations = findTrailingLocations(text, whole);
+  std::vector<Range> locations = findTrailingLocations(text, range);
   for (Range &location : locations)
     location.begin =
-        text.rangeOf(text[{whole.begin, location.begin}].rtrim()).end;
+        text.rangeOf(text[{range.begin, location.begin}].rtrim()).end;
   return locations;
 }
 
@@ -98,23 +97,20 @@ std::string ShownListing::renameIn(const std::string &formula, Id near) const {
   return applyEdits(formula, std::move(edits));
 }
 
-std::vector<TextEdit> ShownListing::editsOf(unsigned line) const {
+std::string ShownListing::textOf(Range range) const {
   std::vector<TextEdit> edits;
-  for (Range location : hiddenLocations(line))
-    edits.push_back({location, ""});
-  for (Id name :
-       llvm::seq(listing.firstName[line], listing.firstName[line + 1]))
-    if (std::optional<Rename> rename = renameOf(name))
-      edits.push_back({rename->range, llvm::join(rename->names, ", ")});
-  return edits;
-}
-
-std::string ShownListing::textOf(unsigned line) const {
-  Range whole = listing.text.line(line);
-  std::vector<TextEdit> edits = editsOf(line);
-  for (auto &[range, replacement] : edits)
-    range = {range.begin - whole.begin, range.end - whole.begin};
-  return applyEdits(listing.text[whole], std::move(edits));
+  auto replace = [&](Range part, std::string replacement) {
+    if (part.end <= range.end)
+      edits.push_back({{part.begin - range.begin, part.end - range.begin},
+                       std::move(replacement)});
+  };
+  for (Range location : hiddenLocations(range))
+    replace(location, "");
+  if (!names.empty())
+    for (Id name : listing.namesIn(range))
+      if (std::optional<Rename> rename = renameOf(name))
+        replace(rename->range, llvm::join(rename->names, ", "));
+  return applyEdits(listing.text[range], std::move(edits));
 }
 
 /// The lines of `all` that have `text`, counted from 0.

@@ -33,21 +33,22 @@ public:
   /// Whether the line only defines the alias of a hidden location.
   bool hidesLine(unsigned line) const;
   /// Each with the blanks before it.
-  std::vector<Range> hiddenLocations(unsigned line) const;
+  std::vector<Range> hiddenLocations(Range range) const;
   std::optional<Rename> renameOf(Id name) const;
   /// How a use of one result of a definition is shown.
   std::string nameOfResult(Id definition, unsigned result) const;
   /// Renames the values in a formula that is about the place of the name
   /// `near`.
   std::string renameIn(const std::string &formula, Id near) const;
-  std::string textOf(unsigned line) const;
+  std::string textOf(Range range) const;
+  std::string textOf(unsigned line) const {
+    return textOf(listing.text.line(line));
+  }
   /// Those of `lines` that show `text`. Its case matters only if it has a
   /// capital.
   std::vector<unsigned> linesWith(StringRef text, Range lines) const;
 
 private:
-  std::vector<TextEdit> editsOf(unsigned line) const;
-
   ValueNames names;
 };
 

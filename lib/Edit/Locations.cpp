@@ -1,26 +1,13 @@
 #include "lib/Edit/Locations.h"
 #include "lib/Syntax/Lexer.h"
+#include "lib/Syntax/TrailingLocations.h"
 #include "llvm/ADT/StringSet.h"
 #include <climits>
 
 namespace lens {
 
-/// The places of `loc(`, where it follows an op or an argument.
-static std::vector<Offset> findTrailingLocations(const Text &text) {
-  std::vector<Offset> found;
-  if (!text.str().contains("loc("))
-    return found;
-  Lexer lexer(text, {0, text.size()});
-  for (Token previous, token = lexer.next(); !token.is(TokenKind::End);
-       previous = std::exchange(token, lexer.next()))
-    if (text.str().substr(token.range.begin).starts_with("loc(") &&
-        !StringRef("=,[<(").contains(previous.mark))
-      found.push_back(token.range.begin);
-  return found;
-}
-
 bool hasLocations(const Text &text) {
-  return !findTrailingLocations(text).empty();
+  return !findTrailingLocations(text, {0, text.size()}).empty();
 }
 
 /// Visits each string, with any `:line:column` that follows it.
@@ -60,13 +47,11 @@ std::string dropParserLocations(const Text &printed, const Text &written) {
 }
 
 std::string withoutUnknownLocations(const Text &printed) {
-  constexpr StringLiteral noLocation = " loc(unknown)";
   std::vector<TextEdit> removals;
-  for (Offset offset : findTrailingLocations(printed))
-    if (StringRef rest = printed.str().substr(offset - 1);
-        rest.starts_with(noLocation))
-      removals.push_back(
-          {printed.rangeOf(rest.take_front(noLocation.size())), ""});
+  for (Range location : findTrailingLocations(printed, {0, printed.size()}))
+    if (Range spaced{location.begin - 1, location.end};
+        location.begin > 0 && printed[spaced] == " loc(unknown)")
+      removals.push_back({spaced, ""});
   return applyEdits(printed.str(), removals);
 }
 

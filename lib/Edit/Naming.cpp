@@ -1,4 +1,5 @@
 #include "lib/Edit/Naming.h"
+#include "lib/Syntax/NameScopes.h"
 #include "lib/Syntax/WrittenType.h"
 
 namespace lens {
@@ -202,19 +203,14 @@ private:
   }
 
   bool tryToAssign(Id id, unsigned groupSize, StringRef name) {
-    Range scope = after.definitions[id].scope;
-    const std::map<Offset, Offset> &taken = scopes[name];
-    auto next = taken.upper_bound(scope.begin);
-    if ((next != taken.end() && next->first < scope.end) ||
-        (next != taken.begin() && std::prev(next)->second > scope.begin))
+    if (!scopes.isFree(name, after.definitions[id].scope))
       return false;
     assign(id, groupSize, name);
     return true;
   }
 
   void assign(Id id, unsigned groupSize, StringRef name) {
-    Range scope = after.definitions[id].scope;
-    scopes[name][scope.begin] = scope.end;
+    scopes.take(name, after.definitions[id].scope);
     for (unsigned index : llvm::seq(groupSize))
       chosen[id + index] = {name.str(), index, groupSize};
   }
@@ -226,8 +222,7 @@ private:
   /// The written definition that each is named after, if need be with a suffix.
   std::vector<Definition> preferred;
   std::vector<bool> isInherited;
-  /// Where each name is taken, from the start of a scope to its end.
-  llvm::StringMap<std::map<Offset, Offset>> scopes;
+  NameScopes scopes;
   llvm::StringMap<unsigned> counters;
 };
 

@@ -45,9 +45,10 @@ Structure structureOf(StringRef name) {
 
 class ControlFlowFinder {
 public:
-  ControlFlowFinder(const Listing &listing, Id function)
+  ControlFlowFinder(const Listing &listing, Id function, Spelling spelling)
       : listing(listing), flow(listing, function) {
     flow.isControlFlow = true;
+    flow.spelling = std::move(spelling);
   }
 
   FlowGraph run() && {
@@ -260,9 +261,8 @@ private:
       if (successors.size() > 1)
         parts.push_back(conditionOf(op, id, index));
       for (auto [operand, argument] : forwardedOperands(listing, id))
-        parts.push_back(formatv("{0} → {1}",
-                                listing.text[listing.names[operand].range],
-                                listing.text[listing.names[argument].range]));
+        parts.push_back(
+            formatv("{0} → {1}", flow.nameOf(operand), flow.nameOf(argument)));
       flow.arcs.push_back(
           {from, target->second,
            target->second <= from ? EdgeKind::Back : EdgeKind::Solid, noId,
@@ -293,8 +293,9 @@ private:
 
 } // namespace
 
-FlowGraph findControlFlow(const Listing &listing, Id function) {
-  return ControlFlowFinder(listing, function).run();
+FlowGraph findControlFlow(const Listing &listing, Id function,
+                          Spelling spelling) {
+  return ControlFlowFinder(listing, function, std::move(spelling)).run();
 }
 
 } // namespace lens

@@ -233,7 +233,7 @@ private:
       const Arc &arc = *edge.arc;
       std::string key =
           formatv("{0} {1} {2}", arc.from, llvm::to_underlying(arc.kind),
-                  arc.use == noId ? arc.label : spellingOf(arc.use));
+                  arc.use == noId ? arc.label : flow.nameOf(arc.use));
       if (!drawn.insert(key).second)
         continue;
       bool isCopied = edge.isDistant && ++copies <= maxCopiesPerNode;
@@ -242,11 +242,6 @@ private:
               arc.kind, isBundle ? Label() : labelOf(edge));
       shapes.edges.back().minRanks = edge.minRanks;
     }
-  }
-
-  std::string spellingOf(Id use) const {
-    const Name &name = listing.names[use];
-    return (listing.text[name.range] + listing.resultSuffix(name)).str();
   }
 
   /// A type is written on the first edge of a value, unless it is `index` or
@@ -275,21 +270,21 @@ private:
     const Vertex &source = flow.vertices[arc.from];
     const OpSyntax &op = listing.ops[source.op];
     std::string text = listing.resultSuffix(use).str();
-    if (text.empty() && source.name == noId &&
-        listing.text[{op.range.begin, op.name.begin}].contains(','))
-      text = spellingOf(arc.use);
+    if (source.name == noId &&
+        StringRef(flow.textOf({op.range.begin, op.name.begin})).contains(','))
+      text = flow.nameOf(arc.use);
     std::string type = request.typeOf(arc.use);
     if (type.empty())
-      return {{text}, spellingOf(arc.use)};
+      return {{text}, flow.nameOf(arc.use)};
     if (isWorthWriting(type, edge))
       text += (text.empty() ? "" : " ") + shortenType(type);
-    return {{text}, spellingOf(arc.use) + " : " + type};
+    return {{text}, flow.nameOf(arc.use) + " : " + type};
   }
 
   std::string drawCopy(const Arc &arc, Id user) {
     std::string id = numbered(formatv("copy{0}_{1}", arc.from, arc.to));
     addNode(id, user, NodeKind::Copy,
-            {{listing.text[listing.names[arc.use].range].str()},
+            {{flow.nameOf(arc.use)},
              describeVertex(flow, arc.from, request.changeOf).tooltip},
             flow.vertices[arc.from].op);
     return id;

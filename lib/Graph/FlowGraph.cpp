@@ -3,6 +3,18 @@
 
 namespace lens {
 
+std::string FlowGraph::textOf(Range range) const {
+  constexpr Offset maxBytes = 2000;
+  range.end = std::min(range.end, range.begin + maxBytes);
+  return spelling ? spelling(range) : listing.text[range].str();
+}
+
+std::string FlowGraph::nameOf(Id value) const {
+  Range range = listing.names[value].range;
+  range.end += listing.resultSuffix(listing.names[value]).size();
+  return textOf(range);
+}
+
 Id FlowGraph::addVertex(Vertex vertex) {
   vertices.push_back(vertex);
   return vertices.size() - 1;

@@ -35,6 +35,9 @@ struct Arc {
   std::string label;
 };
 
+/// How a part of a listing is spelled in labels. If null, it is as written.
+using Spelling = std::function<std::string(Range)>;
+
 struct FlowGraph {
   FlowGraph(const Listing &listing, Id function)
       : listing(listing), function(function),
@@ -49,7 +52,12 @@ struct FlowGraph {
   std::vector<Id> vertexOfOp;
   /// Whether the vertices are blocks, and not ops and arguments.
   bool isControlFlow = false;
+  Spelling spelling;
 
+  /// Only the start of a long text, which may have megabytes.
+  std::string textOf(Range range) const;
+  /// With any `#1` after it.
+  std::string nameOf(Id value) const;
   /// `noId` unless the op is in the function.
   Id vertexOf(Id op) const {
     return op - function < vertexOfOp.size() ? vertexOfOp[op - function] : noId;
@@ -68,7 +76,8 @@ FlowGraph findDataflow(const Listing &listing, Id function,
 
 /// An arc for each way that control is known to take. An arc is dashed if only
 /// nesting or the order of the text is known.
-FlowGraph findControlFlow(const Listing &listing, Id function);
+FlowGraph findControlFlow(const Listing &listing, Id function,
+                          Spelling spelling = nullptr);
 
 /// An op up to its first region.
 Range headerOf(const Listing &listing, Id op);

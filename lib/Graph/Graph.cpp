@@ -8,10 +8,12 @@ namespace lens {
 
 static FlowGraph findFlow(const Listing &listing, const GraphRequest &request) {
   if (request.controlFlow)
-    return findControlFlow(listing, request.function);
-  return findDataflow(listing, request.function, [&](Id op) {
+    return findControlFlow(listing, request.function, request.spelling);
+  FlowGraph flow = findDataflow(listing, request.function, [&](Id op) {
     return request.changeOf(op) != Change::None;
   });
+  flow.spelling = request.spelling;
+  return flow;
 }
 
 static bool isDrawnWhole(const FlowGraph &flow, const GraphRequest &request) {

@@ -22,6 +22,7 @@ struct GraphRequest {
 
   /// The type of the value of a use, or nothing.
   std::function<std::string(Id)> typeOf = [](Id) { return std::string(); };
+  Spelling spelling;
   std::function<Change(Id op)> changeOf = [](Id) { return Change::None; };
 };
 

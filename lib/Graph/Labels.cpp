@@ -17,31 +17,31 @@ static std::string signOf(Change change) {
   return signs[llvm::to_underlying(change)];
 }
 
-/// The first lines of `text`, trimmed. The text may be megabytes long.
-static SmallVector<StringRef> linesOf(StringRef text) {
+/// The first lines of a text, trimmed.
+static SmallVector<std::string> linesOf(const FlowGraph &flow, Range range) {
+  std::string text = flow.textOf(range);
   SmallVector<StringRef> lines;
-  llvm::SplitString(text.take_front(2000), lines, "\r\n");
-  for (StringRef &line : lines)
-    line = line.trim();
-  return lines;
+  llvm::SplitString(text, lines, "\r\n");
+  return llvm::map_to_vector(lines,
+                             [](StringRef line) { return line.trim().str(); });
 }
 
-static std::string firstLineOf(const Listing &listing, Range range) {
-  SmallVector<StringRef> lines = linesOf(listing.text[range]);
-  return lines.empty() ? "" : lines.front().str();
+static std::string firstLineOf(const FlowGraph &flow, Range range) {
+  SmallVector<std::string> lines = linesOf(flow, range);
+  return lines.empty() ? "" : lines.front();
 }
 
-static std::string resultsOf(const Listing &listing, Id op) {
-  const OpSyntax &syntax = listing.ops[op];
-  return listing.text[{syntax.range.begin, syntax.name.begin}]
+static std::string resultsOf(const FlowGraph &flow, Id op) {
+  const OpSyntax &syntax = flow.listing.ops[op];
+  return StringRef(flow.textOf({syntax.range.begin, syntax.name.begin}))
       .rtrim(" \t\r\n=\"")
       .take_front(400)
       .str();
 }
 
 /// An op up to its regions, in one line.
-static std::string headerText(const Listing &listing, Id op) {
-  return llvm::join(linesOf(listing.text[headerOf(listing, op)]), " ");
+static std::string headerText(const FlowGraph &flow, Id op) {
+  return llvm::join(linesOf(flow, headerOf(flow.listing, op)), " ");
 }
 
 SmallVector<Id> constantsIn(const FlowGraph &flow, Id id) {
@@ -54,15 +54,13 @@ SmallVector<Id> constantsIn(const FlowGraph &flow, Id id) {
 }
 
 /// As in `(%x, 1)`, on as many lines as that takes.
-static void addOperands(const Listing &listing, Id op, Label &label) {
+static void addOperands(const FlowGraph &flow, Id op, Label &label) {
+  const Listing &listing = flow.listing;
   label.lines.emplace_back("(");
   for (auto [index, use] : llvm::enumerate(operandsOf(listing, op))) {
-    const Name &name = listing.names[use];
     Id constant = constantInLabel(listing, use);
-    std::string operand =
-        constant == noId
-            ? (listing.text[name.range] + listing.resultSuffix(name)).str()
-            : valueOfConstant(listing, constant);
+    std::string operand = constant == noId ? flow.nameOf(use)
+                                           : valueOfConstant(listing, constant);
     if (index == 0) {
       label.lines.back() += operand;
     } else if (label.lines.back().size() + operand.size() <=
@@ -80,15 +78,14 @@ static Label describeOp(const FlowGraph &flow, Id id) {
   const Listing &listing = flow.listing;
   const Vertex &vertex = flow.vertices[id];
   Id op = vertex.op;
-  Label label{{}, headerText(listing, op)};
+  Label label{{}, headerText(flow, op)};
   if (flow.isControlFlow) {
-    std::string line = firstLineOf(listing, headerOf(listing, op));
+    std::string line = firstLineOf(flow, headerOf(listing, op));
     label.lines = {StringRef(line).rtrim(" (").str()};
     return label;
   }
   if (vertex.kind == NodeKind::Constant) {
-    label.lines = {resultsOf(listing, op) + " = " +
-                   valueOfConstant(listing, op)};
+    label.lines = {resultsOf(flow, op) + " = " + valueOfConstant(listing, op)};
     return label;
   }
   std::string title = listing.opName(op).str();
@@ -97,12 +94,12 @@ static Label describeOp(const FlowGraph &flow, Id id) {
       title += " " + listing.text[listing.names[name].range].str();
   label.lines = {title};
   // Those of an op with regions stand at the end of its box.
-  std::string results = vertex.hasBox ? "" : resultsOf(listing, op);
+  std::string results = vertex.hasBox ? "" : resultsOf(flow, op);
   if (constantsIn(flow, id).empty()) {
     label.lines.push_back(results);
     return label;
   }
-  addOperands(listing, op, label);
+  addOperands(flow, op, label);
   if (!results.empty())
     label.lines.back() += " → " + results;
   return label;
@@ -114,8 +111,8 @@ static Label describeBlock(const FlowGraph &flow, const Vertex &vertex,
   const Listing &listing = flow.listing;
   Label label{{}, countOf(vertex.opCount, "op")};
   if (vertex.name != noId)
-    label.lines = {firstLineOf(
-        listing, listing.blocks[listing.ops[vertex.op].block].header)};
+    label.lines = {
+        firstLineOf(flow, listing.blocks[listing.ops[vertex.op].block].header)};
   else if (vertex.op == flow.function + 1)
     label.lines = {"entry:"};
   Id end = vertex.op + vertex.opCount;
@@ -127,7 +124,7 @@ static Label describeBlock(const FlowGraph &flow, const Vertex &vertex,
     for (Id op : llvm::seq(from, to)) {
       std::string sign = signOf(changeOf(op));
       label.lines.push_back((sign.empty() ? indent : sign) +
-                            firstLineOf(listing, listing.ops[op].range));
+                            firstLineOf(flow, listing.ops[op].range));
     }
   };
   auto skip = [&](Id from, Id to) {
@@ -157,11 +154,11 @@ Label describeVertex(const FlowGraph &flow, Id id,
     return describeBlock(flow, vertex, changeOf);
   if (vertex.name != noId) {
     Range name = listing.names[vertex.name].range;
-    return {{listing.text[name].str()},
-            firstLineOf(listing, {name.begin, listing.text.size()})};
+    return {{flow.nameOf(vertex.name)},
+            firstLineOf(flow, {name.begin, listing.text.size()})};
   }
   if (vertex.kind == NodeKind::Results)
-    return {{resultsOf(listing, vertex.op)},
+    return {{resultsOf(flow, vertex.op)},
             "The results of " + listing.opName(vertex.op).str()};
   Label label = describeOp(flow, id);
   label.lines.front().insert(0, signOf(changeOf(vertex.op)));

@@ -105,26 +105,6 @@ std::optional<InnerMaker> findInnerMaker(const SourceMap &sources,
   return found;
 }
 
-std::vector<FileLocation> findFrontEndLocations(const SourceMap &sources,
-                                                const Listing &file, OpAt op) {
-  auto locationsOn = [](const Listing &listing, unsigned line) {
-    Id syntax = opAtLineNumber(listing, line);
-    return syntax == noId ? std::vector<FileLocation>()
-                          : findFileLocations(listing, syntax);
-  };
-  std::vector<OpAt> ancestors = ancestorsOf(sources.links(), op);
-  for (OpAt ancestor : llvm::reverse(ancestors))
-    if (auto locations =
-            locationsOn(*sources.trace.steps[ancestor.step].listing(),
-                        sources.printedLineOf(ancestor));
-        !locations.empty())
-      return locations;
-  std::optional<unsigned> line = sources.sourceLineOf(op);
-  if (!line || sources.lacksSourceText())
-    return {};
-  return locationsOn(file, *line - 1);
-}
-
 OpHistory followOp(const SourceMap &sources, OpAt op) {
   OpHistory history{op, rootOf(sources.links(), op)};
   for (OpAt ancestor : ancestorsOf(sources.links(), op))

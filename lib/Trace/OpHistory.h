@@ -3,7 +3,6 @@
 #ifndef LENS_TRACE_OPHISTORY_H
 #define LENS_TRACE_OPHISTORY_H
 
-#include "lib/Navigation/FileLocations.h"
 #include "lib/Trace/SourceMap.h"
 
 namespace lens {
@@ -41,11 +40,6 @@ struct InnerMaker {
 
 /// The innermost step inside the maker that is inferred to have made the op.
 std::optional<InnerMaker> findInnerMaker(const SourceMap &sources, Maker maker);
-
-/// The places in a front end's source that the op's `loc` names, or else that
-/// of its nearest ancestor with any. `file` is the listing of the traced file.
-std::vector<FileLocation> findFrontEndLocations(const SourceMap &sources,
-                                                const Listing &file, OpAt op);
 
 /// Steps that left the op alone have no entry. Refers to the trace.
 struct OpHistory {

@@ -26,13 +26,14 @@ std::optional<unsigned> SourceMap::sourceLineOf(OpAt op) const {
   return file.lineOf(link.source) + 1;
 }
 
-static std::string excerpt(const Text &text, unsigned line) {
+static std::string excerpt(StringRef line) {
   constexpr size_t maxBytes = 200;
-  return abbreviate(text[text.visibleLine(line)].trim(), maxBytes);
+  return abbreviate(line.trim(), maxBytes);
 }
 
 std::string SourceMap::sourceText(unsigned line) const {
-  return excerpt(lacksSourceText() ? trace.input().ir->text() : file, line - 1);
+  const Text &text = lacksSourceText() ? trace.input().ir->text() : file;
+  return excerpt(text[text.visibleLine(line - 1)]);
 }
 
 unsigned SourceMap::printedLineOf(OpAt op) const {
@@ -46,7 +47,10 @@ StringRef SourceMap::nameOf(OpAt op) const {
 }
 
 std::string SourceMap::textOf(OpAt op) const {
-  return excerpt(trace.steps[op.step].ir->text(), printedLineOf(op));
+  if (showLine)
+    return excerpt(showLine(op.step, printedLineOf(op)));
+  const Text &text = trace.steps[op.step].ir->text();
+  return excerpt(text[text.visibleLine(printedLineOf(op))]);
 }
 
 } // namespace lens

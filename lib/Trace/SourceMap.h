@@ -16,6 +16,8 @@ public:
 
   const Trace &trace;
   const Text &file;
+  /// Gives a line of a step for `textOf`, unless that is to be as printed.
+  std::function<std::string(size_t step, unsigned line)> showLine;
 
   TraceLinks links() const { return provenances; }
   size_t lastStep() const { return provenances.size() - 1; }

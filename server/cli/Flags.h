@@ -78,6 +78,15 @@ struct PipelineFlags : FileFlags {
   cl::opt<unsigned> compilation{
       "compilation", cl::desc("Which of a log's compilations to show, from 1"),
       cl::value_desc("number"), cl::init(1), cl::cat(category)};
+  cl::opt<bool> onlyChanged{
+      "changed", cl::desc("Leave out the steps that changed nothing"),
+      cl::cat(category)};
+  cl::opt<std::string> function{"function",
+                                cl::desc("Leave out all other functions"),
+                                cl::value_desc("name"), cl::cat(category)};
+  cl::opt<unsigned> chunk{"chunk",
+                          cl::desc("Run only this chunk of the file, from 1"),
+                          cl::value_desc("number"), cl::cat(category)};
 };
 
 } // namespace lens

@@ -16,8 +16,9 @@ static std::string describe(const Trace &trace, Maker maker) {
 }
 
 std::vector<FileLocation> OriginReport::locationsOf(OpAt op) {
-  std::vector<FileLocation> locations =
-      findFrontEndLocations(sources, file.listing(), op);
+  const FrontEndMap &map =
+      maps.try_emplace(op.step, sources, file.listing(), op.step).first->second;
+  std::vector<FileLocation> locations = map.locationsOf(op.op);
   std::ranges::stable_partition(locations, [&](const FileLocation &location) {
     return sourceFiles.lineAt(location).has_value();
   });

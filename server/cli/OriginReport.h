@@ -3,6 +3,7 @@
 #ifndef LENS_SERVER_CLI_ORIGINREPORT_H
 #define LENS_SERVER_CLI_ORIGINREPORT_H
 
+#include "lib/Trace/FrontEndMap.h"
 #include "lib/Trace/OpHistory.h"
 #include "server/support/Json.h"
 #include "server/trace/SourceFiles.h"
@@ -28,6 +29,8 @@ private:
   std::vector<FileLocation> locationsOf(OpAt op);
 
   const Snapshot &file;
+  /// By step.
+  std::map<size_t, FrontEndMap> maps;
   SourceFiles sourceFiles;
 };
 

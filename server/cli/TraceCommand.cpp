@@ -51,15 +51,6 @@ struct TraceFlags : PipelineFlags {
   cl::opt<std::string> print{
       "print", cl::desc("Print only the IR after this step: 7, 7.3 or 'last'"),
       cl::value_desc("step"), cl::cat(category)};
-  cl::opt<bool> onlyChanged{
-      "changed", cl::desc("Leave out the steps that changed nothing"),
-      cl::cat(category)};
-  cl::opt<std::string> function{"function",
-                                cl::desc("Leave out all other functions"),
-                                cl::value_desc("name"), cl::cat(category)};
-  cl::opt<unsigned> chunk{"chunk",
-                          cl::desc("Run only this chunk of the file, from 1"),
-                          cl::value_desc("number"), cl::cat(category)};
   cl::opt<std::string> reproducer{
       "reproducer",
       cl::desc("If a pass fails, write a file with which\n'mlir-opt "

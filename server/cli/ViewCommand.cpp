@@ -17,17 +17,38 @@ Example:
   mlir-lens view examples/matmul.mlir -p convert-linalg-to-loops,canonicalize
 )";
 
+/// The choices with which the page starts, as web-ui/src/address.ts reads them.
+static std::string fragmentFor(const PipelineFlags &flags, StringRef find) {
+  std::string fragment;
+  auto add = [&](StringRef field, StringRef value) {
+    if (value.empty())
+      return;
+    fragment += (fragment.empty() ? "#" : "&") + field.str() + "=";
+    for (char byte : value)
+      fragment += llvm::isAlnum(byte) ? std::string(1, byte)
+                                      : "%" + llvm::toHex(StringRef(&byte, 1));
+  };
+  add("function", StringRef(flags.function).ltrim('@'));
+  add("find", find);
+  add("changed", flags.onlyChanged ? "1" : "");
+  return fragment;
+}
+
 int runViewCommand(Arguments arguments) {
   PipelineFlags flags;
   cl::opt<unsigned> port(
       "port", cl::desc("The port on 127.0.0.1. By default, a free one"),
       cl::value_desc("number"), cl::cat(flags.category));
+  cl::opt<std::string> find("find", cl::desc("Search all steps for this text"),
+                            cl::value_desc("text"), cl::cat(flags.category));
   cl::opt<bool> noOpen("no-open", cl::desc("Only print the address"),
                        cl::cat(flags.category));
   if (!flags.parse("mlir-lens view", arguments, overview))
     return exitWrongUsage;
   if (port > std::numeric_limits<uint16_t>::max())
     return wrongUsage("--port must be at most 65535");
+  if (flags.chunk.getNumOccurrences() > 0 && flags.chunk == 0)
+    return wrongUsage("--chunk counts from 1");
 
   InputFollower follower(flags.file, StringRef(flags.pipeline).trim().empty()
                                          ? InputFollower::Kind::Either
@@ -51,19 +72,21 @@ int runViewCommand(Arguments arguments) {
   std::shared_ptr<Viewer> viewer =
       viewers.show(id, input->file, std::move(input->stored));
   viewer->setCompilation(flags.compilation);
+  if (flags.chunk > 0)
+    viewer->setChunk(flags.chunk - 1);
   viewer->setPipeline(flags.pipeline);
   viewer->follow(std::move(follower));
   Expected<std::unique_ptr<HttpServer>> http = HttpServer::start(viewers, port);
   if (!http)
     return fail(http.takeError());
 
-  std::string address = (*http)->addressOf(id);
-  (llvm::outs() << address << '\n').flush();
+  std::string fragment = fragmentFor(flags, find);
+  (llvm::outs() << (*http)->addressOf(id) << fragment << '\n').flush();
   if (llvm::errs().is_displayed())
     llvm::errs() << "Press Ctrl+C to stop.\n";
   if (!noOpen) {
     Expected<std::string> link = (*http)->oneTimeLinkTo(id);
-    if (Error error = link ? openInBrowser(*link) : link.takeError())
+    if (Error error = link ? openInBrowser(*link + fragment) : link.takeError())
       llvm::errs() << "mlir-lens: " << toString(std::move(error)) << '\n';
   }
 

@@ -11,10 +11,11 @@ struct Client {
   explicit Client(const Json &params)
       : capabilities(params.value("capabilities", Json::object())),
         encoding(negotiateEncoding(capabilities)) {
-    for (const char *pointer : {"/workspaceFolders/0/uri", "/rootUri"})
-      if (Json::json_pointer path(pointer);
-          params.contains(path) && params[path].is_string())
-        rootUri = params[path];
+    if (Json root = params.value("rootUri", Json()); root.is_string())
+      folderUris.push_back(root);
+    for (const Json &folder : params.value("workspaceFolders", Json()))
+      if (folder.contains("uri") && folder["uri"].is_string())
+        folderUris.push_back(folder["uri"]);
   }
 
   /// Whether it declared a capability, as in `/window/workDoneProgress`.
@@ -31,8 +32,8 @@ struct Client {
 
   Json capabilities;
   Encoding encoding = Encoding::UTF16;
-  /// Empty if no folder is open.
-  std::string rootUri;
+  /// Those of the workspace, with its root first.
+  std::vector<std::string> folderUris;
 };
 
 } // namespace lens

@@ -90,7 +90,7 @@ bool applyEdit(Session &session, const std::string &label, const Json &edit,
 void showDocument(Session &session, Json params, std::string failure);
 
 // In Panel.cpp: the viewer's transport for an editor's panel.
-void revealInEditor(Session &session, const std::string &uri, unsigned line);
+Editor editorOf(Session &session);
 Expected<Work> onAssets(Session &session, const Json &params);
 Expected<Work> onOpenLog(Session &session, const Json &params);
 Expected<Work> onCloseLog(Session &session, const Json &params);

@@ -12,20 +12,20 @@ using llvm::lsp::URIForFile;
 
 namespace lens {
 
-/// A relative path is tried in the workspace's root, and then beside the
-/// document. If it is in neither, the first is only a guess.
+/// A relative path is tried in the workspace's folders, and then beside the
+/// document. If it is in none, the first is only a guess.
 static std::optional<std::string> uriOfFile(const Query &query, StringRef file,
                                             bool mayGuess) {
   namespace path = llvm::sys::path;
-  auto root = llvm::expectedToOptional(
-      URIForFile::fromURI(query.session.client.rootUri));
+
   auto document = llvm::expectedToOptional(URIForFile::fromURI(query.uri));
   SmallVector<llvm::SmallString<128>, 2> candidates;
   if (path::is_absolute(file)) {
     candidates.emplace_back(file);
   } else {
-    if (root)
-      path::append(candidates.emplace_back(root->file()), file);
+    for (const std::string &uri : query.session.client.folderUris)
+      if (auto folder = llvm::expectedToOptional(URIForFile::fromURI(uri)))
+        path::append(candidates.emplace_back(folder->file()), file);
     if (document)
       path::append(candidates.emplace_back(path::parent_path(document->file())),
                    file);

@@ -3,6 +3,7 @@
 #include "server/lsp/Handlers.h"
 #include "server/trace/InputFollower.h"
 #include "server/workspace/Files.h"
+#include "llvm/Support/LSP/Protocol.h"
 
 namespace lens {
 
@@ -14,14 +15,32 @@ static Expected<std::shared_ptr<Viewer>> findViewer(Session &session,
   return rpcError(ErrorCode::InvalidParams, "that document is not open");
 }
 
-void revealInEditor(Session &session, const std::string &uri, unsigned line) {
+static void showLine(Session &session, const std::string &uri, unsigned line,
+                     bool takesFocus) {
   Json start = {{"line", line}, {"character", 0}};
   showDocument(session,
                {{"uri", uri},
-                {"takeFocus", true},
+                {"takeFocus", takesFocus},
                 {"selection", {{"start", start}, {"end", start}}}},
                formatv("The editor has not gone to line {0} of {1}.", line + 1,
                        nameOfUri(uri)));
+}
+
+Editor editorOf(Session &session) {
+  Editor editor;
+  for (const std::string &uri : session.client.folderUris)
+    editor.workspace.push_back(nameOfUri(uri));
+  if (!session.client.has("/window/showDocument/support"))
+    return editor;
+  editor.reveal = [&session](const std::string &uri, unsigned line) {
+    showLine(session, uri, line, /*takesFocus=*/true);
+  };
+  editor.open = [&session](const std::string &path, unsigned line) {
+    if (auto uri =
+            llvm::expectedToOptional(llvm::lsp::URIForFile::fromFile(path)))
+      showLine(session, uri->uri().str(), line, /*takesFocus=*/false);
+  };
+  return editor;
 }
 
 Expected<Work> onAssets(Session &, const Json &) {

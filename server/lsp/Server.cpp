@@ -121,9 +121,7 @@ private:
   Expected<Json> changePhase(StringRef method, const Json &params) {
     if (method == "initialize" && phase == Phase::Starting) {
       session.client = Client(params);
-      if (session.client.has("/window/showDocument/support"))
-        session.viewers.reveal =
-            std::bind_front(revealInEditor, std::ref(session));
+      session.viewers.editor = editorOf(session);
       phase = Phase::Serving;
       return Json{
           {"capabilities", serverCapabilities(session.client)},

@@ -11,37 +11,54 @@ namespace fs = llvm::sys::fs;
 constexpr uint64_t maxFileBytes = 64 << 20;
 constexpr size_t maxLineBytes = 200;
 
-SourceFiles::SourceFiles(StringRef inputPath) {
-  for (StringRef folder :
-       {llvm::sys::path::parent_path(inputPath), StringRef(".")})
+Expected<Text> SourceFile::read() const {
+  uint64_t size = 0;
+  if (!fs::file_size(path, size) && size > maxFileBytes)
+    return createStringError("it is larger than " + Twine(maxFileBytes >> 20) +
+                             " MiB");
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false,
+                                            /*IsVolatile=*/true);
+  if (!buffer)
+    return llvm::errorCodeToError(buffer.getError());
+  if ((*buffer)->getBuffer().contains('\0'))
+    return createStringError("it is not text in UTF-8");
+  return Text((*buffer)->getBuffer().str());
+}
+
+SourceFiles::SourceFiles(StringRef inputPath, ArrayRef<std::string> workspace) {
+  SmallVector<StringRef> given = {llvm::sys::path::parent_path(inputPath), "."};
+  llvm::append_range(given, workspace);
+  for (StringRef folder : given)
     if (llvm::SmallString<128> real;
         !folder.empty() && !fs::real_path(folder, real))
       folders.push_back(real.str().rtrim('/').str() + "/");
 }
 
-std::optional<Text> SourceFiles::read(StringRef path) const {
+std::optional<SourceFile> SourceFiles::find(StringRef name) const {
+  std::optional<SourceFile> outside;
   for (const std::string &folder : folders) {
     llvm::SmallString<128> real;
-    fs::file_status status;
-    if (fs::real_path(path.starts_with('/') ? path.str() : folder + path.str(),
+    if (fs::real_path(name.starts_with('/') ? name.str() : folder + name.str(),
                       real) ||
-        llvm::none_of(
-            folders,
-            [&](StringRef allowed) { return real.starts_with(allowed); }) ||
-        fs::status(real, status) || !fs::is_regular_file(status) ||
-        status.getSize() > maxFileBytes)
+        !fs::is_regular_file(real))
       continue;
-    auto buffer = llvm::MemoryBuffer::getFileAsStream(real);
-    if (buffer && !(*buffer)->getBuffer().contains('\0'))
-      return std::optional<Text>(std::in_place, (*buffer)->getBuffer().str());
+    if (llvm::any_of(folders, [&](StringRef allowed) {
+          return real.starts_with(allowed);
+        }))
+      return SourceFile{real.str().str()};
+    if (!outside)
+      outside = {real.str().str(), /*isOutside=*/true};
   }
-  return std::nullopt;
+  return outside;
 }
 
 std::optional<std::string> SourceFiles::lineAt(const FileLocation &location) {
-  auto known = files.find(location.file);
-  if (known == files.end())
-    known = files.try_emplace(location.file, read(location.file)).first;
+  auto [known, isNew] = files.try_emplace(location.file);
+  if (std::optional<SourceFile> file =
+          isNew ? find(location.file) : std::nullopt;
+      file && !file->isOutside)
+    known->second = llvm::expectedToOptional(file->read());
   const std::optional<Text> &text = known->second;
   if (!text || location.line == 0 || location.line > text->lineCount())
     return std::nullopt;

@@ -8,7 +8,6 @@
 namespace lens {
 
 constexpr size_t maxRowsPerRequest = 1000;
-constexpr size_t maxRelatives = 2000;
 constexpr size_t bytesPerPiece = 100'000;
 
 Expected<Json> onDiff(const PageQuery &, const ShownDiff &shownDiff) {
@@ -65,26 +64,50 @@ static std::string functionOnLine(const Listing &listing, unsigned line) {
   return "";
 }
 
-static Json locateRelatives(const SourceMap &sources,
-                            const ShownDiff &shownDiff,
-                            std::optional<OpAt> op) {
+namespace {
+
+/// The ops of one step that the selection lights.
+struct Relatives {
+  std::vector<OpIndex> ops;
+  /// The op that best stands for the selection there, or `noId`.
+  OpIndex nearest = noId;
+};
+
+} // namespace
+
+static Relatives findRelatives(const PageQuery &query, size_t step) {
+  if (step > query.sources.lastStep())
+    return {};
+  if (std::optional<OpAt> op = query.selectedOp())
+    return {relativesOf(query.sources.links(), *op, step),
+            counterpartOf(query.sources.links(), *op, step)};
+  Json source = query.params.value("source", Json());
+  if (source.is_null())
+    return {};
+  std::vector<OpIndex> ops = query.frontEndMap(step)->opsOn(
+      source.at("file").get<std::string>(), source.at("line"));
+  return {ops, ops.empty() ? noId : ops.back()};
+}
+
+static Json locateRelatives(const PageQuery &query,
+                            const ShownDiff &shownDiff) {
+  const SourceMap &sources = query.sources;
   Json result = {{"nearest", Json::object()}, {"function", ""}};
   std::vector<size_t> rows;
   for (DiffSide side : {DiffSide::Before, DiffSide::After}) {
     const char *name = side == DiffSide::Before ? "before" : "after";
     size_t step = shownDiff.stepOn(side);
     result[name] = Json::array();
-    if (!op || step > sources.lastStep())
+    Relatives relatives = findRelatives(query, step);
+    if (relatives.nearest == noId)
       continue;
     std::vector<unsigned> lines;
-    for (OpIndex relative : relativesOf(sources.links(), *op, step))
-      if (lines.size() < maxRelatives) {
-        lines.push_back(sources.printedLineOf({step, relative}));
-        result[name].push_back(lines.back() + 1);
-      }
+    for (OpIndex relative : relatives.ops) {
+      lines.push_back(sources.printedLineOf({step, relative}));
+      result[name].push_back(lines.back() + 1);
+    }
     llvm::append_range(rows, shownDiff.excerpt.rowsOf(side, lines));
-    unsigned nearest = sources.printedLineOf(
-        {step, counterpartOf(sources.links(), *op, step)});
+    unsigned nearest = sources.printedLineOf({step, relatives.nearest});
     result["nearest"][name] = nearest + 1;
     if (!lines.empty() || result["function"].get<std::string>().empty())
       result["function"] =
@@ -97,12 +120,9 @@ static Json locateRelatives(const SourceMap &sources,
 }
 
 Expected<Json> onLocate(const PageQuery &query, const ShownDiff &shownDiff) {
-  // Both may be left over from an earlier trace.
-  std::optional<OpAt> op;
-  if (Json lineRef = query.params.value("op", Json()); !lineRef.is_null())
-    op = llvm::expectedToOptional(query.op(lineRef));
-  Json result = locateRelatives(query.sources, shownDiff, op);
+  Json result = locateRelatives(query, shownDiff);
   result["anchorRow"] = nullptr;
+  // It may be left over from an earlier trace.
   if (Json anchor = query.params.value("anchor", Json());
       !anchor.is_null() &&
       anchor.at("step").get<size_t>() <= query.sources.lastStep())

@@ -152,6 +152,9 @@ static std::string buildGraphs(const PageQuery &query, const ShownDiff &shown,
   std::vector<GraphRequest> requests;
   for (const DrawnSide &drawn : sides) {
     requests.push_back(makeRequest(query.params, diff, drawn));
+    requests.back().spelling = [&listing = shown.on(drawn.side)](Range range) {
+      return listing.textOf(range);
+    };
     requests.back().typeOf = [&](Id use) {
       std::call_once(haveTypes, awaitAllTypes);
       return typeOfValue(listingOn(diff, drawn.side), drawn.types->value, use);

@@ -51,7 +51,7 @@ Expected<std::shared_ptr<const ShownDiff>> PageQuery::shownDiff() const {
       // What a failed pass has left has no links, and both sides must agree.
       if (names && !hasLinks && &diff.after != &diff.before)
         return ShownListing(listing, ValueNames());
-      return showStep(sources, step, names.get());
+      return *listingOf(step);
     };
     ShownListing before = show(base, diff.before);
     ShownListing after =
@@ -82,6 +82,25 @@ std::shared_ptr<const WrittenNames> PageQuery::writtenNames() const {
   });
 }
 
+std::shared_ptr<const ShownListing> PageQuery::listingOf(size_t step) const {
+  std::shared_ptr<const WrittenNames> names = writtenNames();
+  auto make = [&] {
+    return std::make_shared<ShownListing>(showStep(sources, step, names.get()));
+  };
+  // It must not outlive the IR, which a large log keeps only for a while.
+  return names && trace.capabilities.holdsAllIR
+             ? caches.listings.get(step, make)
+             : make();
+}
+
+SourceMap PageQuery::mapSources() const {
+  SourceMap map(trace, shown.file->text());
+  map.showLine = [this](size_t step, unsigned line) {
+    return listingOf(step)->textOf(line);
+  };
+  return map;
+}
+
 ShownListing showStep(const SourceMap &sources, size_t step,
                       const WrittenNames *names) {
   const KeyedListing &listing = *sources.trace.steps[step].listing();
@@ -99,6 +118,18 @@ Expected<OpAt> PageQuery::op(const Json &lineRef) const {
   if (found.op == noId)
     return createStringError("there is no op on that line");
   return found;
+}
+
+std::optional<OpAt> PageQuery::selectedOp() const {
+  Json lineRef = params.value("op", Json());
+  return lineRef.is_null() ? std::nullopt
+                           : llvm::expectedToOptional(op(lineRef));
+}
+
+std::shared_ptr<const FrontEndMap> PageQuery::frontEndMap(size_t step) const {
+  return caches.frontEndMaps.get(step, [&] {
+    return std::make_shared<FrontEndMap>(sources, shown.file->listing(), step);
+  });
 }
 
 std::shared_ptr<StepDocument> PageQuery::documentOf(size_t step) const {

@@ -4,6 +4,7 @@
 #define LENS_SERVER_VIEWER_PAGEQUERY_H
 
 #include "lib/Trace/SourceMap.h"
+#include "server/viewer/Editor.h"
 #include "server/viewer/ShownTrace.h"
 
 namespace lens {
@@ -11,12 +12,14 @@ namespace lens {
 /// A request about a trace. Reading its parameters may throw `Json::exception`.
 struct PageQuery {
   WorkerPool &workers;
+  const Editor &editor;
   const ShownTrace &shown;
   const Json &params;
   std::stop_token stop;
   const Trace &trace = shown.trace;
   ViewCaches &caches = *shown.caches;
-  SourceMap sources{trace, shown.file->text()};
+  /// Gives ops as the diff shows them.
+  SourceMap sources = mapSources();
 
   /// The parameter `step`, which must have a result.
   Expected<size_t> step() const;
@@ -24,11 +27,19 @@ struct PageQuery {
   Expected<std::shared_ptr<const ShownDiff>> shownDiff() const;
   /// The op on the line of a `LineRef`.
   Expected<OpAt> op(const Json &lineRef) const;
+  /// The parameter `op`. Nothing if it is null, or is from an earlier trace.
+  std::optional<OpAt> selectedOp() const;
   /// The parameter `side`.
   DiffSide side() const;
   /// Null if the parameter `asPrinted` is set.
   std::shared_ptr<const WrittenNames> writtenNames() const;
+  /// For a step that has succeeded.
+  std::shared_ptr<const ShownListing> listingOf(size_t step) const;
   std::shared_ptr<StepDocument> documentOf(size_t step) const;
+  std::shared_ptr<const FrontEndMap> frontEndMap(size_t step) const;
+
+private:
+  SourceMap mapSources() const;
 };
 
 /// The result of a step that has succeeded. Without `names`, it is as printed.
@@ -49,6 +60,11 @@ DiffHandler onLine;
 DiffHandler onSearch;
 PageHandler onSearchSteps;
 
+// In SourceRequests.cpp.
+DiffHandler onSource;
+DiffHandler onSourceText;
+DiffHandler onOpenSource;
+
 // In StepRequests.cpp.
 StepHandler onFunctions;
 PageHandler onStatistics;
@@ -56,8 +72,10 @@ PageHandler onReproducer;
 
 // In OpRequests.cpp.
 PageHandler onFollow;
-PageHandler onPatterns;
 PageHandler onOpOfSource;
+
+// In PatternRequests.cpp.
+PageHandler onPatterns;
 
 // In ValueRequests.cpp.
 DiffHandler onValue;

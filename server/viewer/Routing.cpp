@@ -44,6 +44,9 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
     {"search", withDiff<onSearch>},
     {"searchSteps", onSearchSteps, Needs::NoSteps},
     {"line", withDiff<onLine>},
+    {"source", withDiff<onSource>},
+    {"sourceText", withDiff<onSourceText>},
+    {"openSource", withDiff<onOpenSource>},
     {"functions", withStep<onFunctions>},
     {"statistics", onStatistics, Needs::AllSteps},
     {"reproducer", onReproducer},
@@ -131,9 +134,9 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
     return nullptr;
   }
   if (method == "reveal") {
-    if (!reveal)
+    if (!editor.reveal)
       return createStringError("the file is not open in an editor");
-    reveal(line());
+    editor.reveal(id, line());
     return nullptr;
   }
 
@@ -152,11 +155,11 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
   if (isEdit)
     return editPipeline(*shown, params.at("edit"));
   if (capabilities.holdsAllIR || found->needs == Needs::NoSteps)
-    return found->handler({workers, *shown, params, stop});
+    return found->handler({workers, editor, *shown, params, stop});
   if (found->needs == Needs::AllSteps || !shown->source)
     return createStringError("the trace is too large for that");
   return found->handler(
-      {workers,
+      {workers, editor,
        withStepsFor(*shown, params, found->needs == Needs::NearbySteps), params,
        stop});
 }

@@ -4,6 +4,7 @@
 #define LENS_SERVER_VIEWER_SHOWNTRACE_H
 
 #include "lib/Diff/Excerpt.h"
+#include "lib/Trace/FrontEndMap.h"
 #include "lib/Trace/WrittenNames.h"
 #include "server/support/RecentCache.h"
 #include "server/trace/TraceSource.h"
@@ -52,6 +53,9 @@ struct ViewCaches {
   RecentCache<std::tuple<size_t, size_t, std::string, bool>, const ShownDiff>
       excerpts{4};
   RecentCache<std::monostate, const WrittenNames> writtenNames{1};
+  /// By step, with the user's names.
+  RecentCache<size_t, const ShownListing> listings{32};
+  RecentCache<size_t, const FrontEndMap> frontEndMaps{4};
   /// The number of matching lines, by the number of a step.
   BackgroundAnswers<PartialResult<std::map<std::string, size_t>>> searches{4};
   RecentCache<const Text *, StepDocument> documents{3};

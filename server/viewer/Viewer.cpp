@@ -216,8 +216,7 @@ std::shared_ptr<Viewer> Viewers::show(const std::string &id,
   std::scoped_lock lock(mutex);
   std::shared_ptr<Viewer> &viewer = byId[id];
   if (!viewer)
-    viewer = std::make_shared<Viewer>(
-        workers, reveal ? std::bind_front(reveal, id) : Viewer::Reveal());
+    viewer = std::make_shared<Viewer>(workers, editor, id);
   viewer->show(std::move(snapshot), std::move(stored));
   return viewer;
 }

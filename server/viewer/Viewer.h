@@ -8,6 +8,7 @@
 #include "server/trace/InputFollower.h"
 #include "server/viewer/ChosenRunLine.h"
 #include "server/viewer/EditablePipeline.h"
+#include "server/viewer/Editor.h"
 #include "server/viewer/ViewerState.h"
 
 namespace lens {
@@ -18,13 +19,10 @@ class Viewer {
 public:
   /// Gets each new state. It must be quick, and must not call the viewer.
   using Listener = std::function<void(const ViewerState &)>;
-  /// Shows a line of the document, counted from 0, in the user's editor.
-  using Reveal = std::function<void(unsigned)>;
 
-  /// `reveal` is null where there is no editor.
-  Viewer(WorkerPool &workers, Reveal reveal)
-      : workers(workers), reveal(std::move(reveal)),
-        state{.hasEditor = this->reveal != nullptr,
+  Viewer(WorkerPool &workers, Editor editor, std::string id)
+      : workers(workers), editor(std::move(editor)), id(std::move(id)),
+        state{.hasEditor = this->editor.reveal != nullptr,
               .tool = workers.toolchain.opt
                           ? workers.toolchain.opt->name().str()
                           : ""} {}
@@ -118,7 +116,9 @@ private:
                  const std::stop_token &stop);
 
   WorkerPool &workers;
-  const Reveal reveal;
+  const Editor editor;
+  /// That of the document.
+  const std::string id;
   std::mutex mutex;
   std::map<const void *, Listener> listeners;
   SnapshotPtr input;
@@ -140,8 +140,8 @@ class Viewers {
 public:
   explicit Viewers(WorkerPool &workers) : workers(workers) {}
 
-  /// For the documents that are opened from now on, if they are in an editor.
-  std::function<void(const std::string &id, unsigned line)> reveal;
+  /// For the documents that are opened from now on.
+  Editor editor;
 
   /// Opens a document, or gives it new text.
   std::shared_ptr<Viewer> show(const std::string &id, SnapshotPtr snapshot,

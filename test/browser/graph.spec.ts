@@ -93,7 +93,7 @@ test("draws regions as boxes, and the types that only MLIR knows", async ({ view
   const viewer = await view(LOOP);
   await page.getByRole("tab", { name: "Graph" }).click();
   await expect(viewer.graph.locator(".cluster")).toHaveCount(1);
-  await expect(viewer.graph.locator(".edge title", { hasText: "%0 : index" })).toHaveCount(1);
+  await expect(viewer.graph.locator(".edge title", { hasText: "%j : index" })).toHaveCount(1);
 });
 
 test("writes a type once, and leaves out index", async ({ view, page }) => {
@@ -107,6 +107,7 @@ test("kept ops have one place in both panes, which move together", async ({ view
   await page.getByRole("tab", { name: "Graph" }).click();
   await expectOnePlace(page, "memref.store");
   // Each pane has its own names.
+  await viewer.press("r");
   await expect(pane(page, "Before").locator(".node.changed text")).toHaveText([
     "~ arith.addi",
     "%3",
@@ -200,7 +201,7 @@ test("a constant is in its users' labels, and selecting it marks those", async (
   await viewer.press("Enter");
   await expect(viewer.graph.locator(".node[aria-current=true] text")).toHaveText([
     ...["scf.for", "(0, 8, 1)"],
-    ...["arith.addi", "(%arg2, 8) → %0"],
+    ...["arith.addi", "(%i, 8) → %j"],
   ]);
 });
 
@@ -214,10 +215,10 @@ test("a changed constant has a node, and LLVM's shows its value", async ({ view,
     { pipeline: "convert-arith-to-llvm" },
   );
   await page.getByRole("tab", { name: "Graph" }).click();
-  await expect(page.locator(".node.constant text")).toHaveText(["− %c256_i32 = 256", "+ %0 = 256"]);
+  await expect(page.locator(".node.constant text")).toHaveText(["− %c = 256", "+ %c = 256"]);
   await expect(viewer.graph.locator(".node.op.added text")).toHaveText([
     "+ llvm.add",
-    "(%arg0, 256) → %1",
+    /^\(%x, 256\) → %\d$/,
   ]);
 });
 
@@ -306,7 +307,7 @@ test("a search leads to an op's neighbourhood, which can be widened", async ({ v
   await viewer.press("Enter");
   await expect(hidden).toContainText("the nearest 24 of 2,001 ops");
   const selected = viewer.graph.locator(".node[aria-current=true]");
-  await expect(selected).toContainText("%1499");
+  await expect(selected).toContainText("%v1500");
   await expect(selected).toBeInViewport();
 
   await viewer.graph.locator(".node.group").first().press("Enter");
@@ -360,4 +361,13 @@ test("says when there is no function to draw", async ({ view, page }) => {
   await view("module {}");
   await page.getByRole("tab", { name: "Graph" }).click();
   await expect(page.getByText("Nothing to draw")).toBeVisible();
+});
+
+test("labels have the names that the diff has", async ({ view }) => {
+  const viewer = await view(LOOP, { pipeline: "cse" });
+  await expect(viewer.diff).toContainText("%square");
+  await viewer.press("g");
+  await expect(viewer.graph).toContainText("(%i, 8) → %j");
+  await viewer.press("c");
+  await expect(viewer.graph).toContainText("%sum = arith.addi %square, %square");
 });

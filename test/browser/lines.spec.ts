@@ -142,6 +142,7 @@ test("keeps the user's names for as long as their values last", async ({ view })
   await expect(viewer.diff).toContainText(/%square = arith.muli %x, %x.*%\d+ = llvm.mul %x, %x/);
   await viewer.search.fill("%m[");
   await expect(viewer.matches).toHaveText("1 of 1");
+  await expect(viewer.history).toContainText("memref.store %sum, %m[%j]");
   await viewer.search.blur();
   await viewer.press("r");
   await expect(viewer.diff).toContainText("llvm.mul %arg1, %arg1");

@@ -1,4 +1,4 @@
-import { expect, type APIResponse, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
 import type { Method, Params } from "../../web-ui/src/connection/connection";
 import { test } from "./fixtures";
 import { LOOP } from "./inputs";
@@ -7,6 +7,7 @@ import { METHODS, mismatches } from "./schema";
 const trace = 1;
 const step = { trace, step: 1 };
 const diff = { ...step, base: 0, function: "" };
+const source = { ...diff, file: "input.mlir", allowed: [] };
 const op = { step: 0, line: 9 };
 const graph = { functionToDraw: "", controlFlow: false, centres: [], opened: [] };
 
@@ -21,9 +22,12 @@ const EXAMPLES: { [M in Method]: Params<M> } = {
   reproducer: step,
   diff,
   rows: { ...diff, rows: [0, 8] },
-  locate: { ...diff, op, anchor: op },
+  locate: { ...diff, op, source: null, anchor: op },
   search: { ...diff, text: "muli", from: 0, skip: 1 },
   searchSteps: { trace, function: "", text: "muli" },
+  source: { ...diff, file: "", op },
+  sourceText: source,
+  openSource: { ...source, line: 1 },
   line: { ...diff, side: "after", line: 2, offset: 0 },
   value: { ...diff, side: "after", name: 3, result: 0 },
   alias: { ...diff, side: "after", name: 3 },
@@ -49,29 +53,25 @@ const EXAMPLES: { [M in Method]: Params<M> } = {
   setPipeline: { pipeline: "cse" },
 };
 
-function request(page: Page, method: string, params: object): Promise<APIResponse> {
-  const document = new URL(page.url()).searchParams.get("document");
-  return page.request.post(new URL(`api/${method}`, page.url()).href, {
-    data: { document, ...params },
-  });
-}
-
-test("the server answers each method of protocol.ts as that says", async ({ view, page }) => {
+test("the server answers each method of protocol.ts as that says", async ({ view }) => {
   expect(Object.keys(EXAMPLES).sort()).toEqual(METHODS);
-  const viewer = await view(LOOP, { pipeline: "cse,convert-arith-to-llvm" });
+  const viewer = await view(LOOP.replace("return", 'return loc("input.mlir":1:1)'), {
+    pipeline: "cse,convert-arith-to-llvm",
+  });
   await viewer.finished(2);
   for (const [method, params] of Object.entries(EXAMPLES)) {
-    const result: unknown = await (await request(page, method, params)).json();
-    // lsp/test_viewer.py tries it with an editor.
-    if (method === "reveal") expect(result).toEqual({ error: "the file is not open in an editor" });
+    const result = await viewer.request(method, params);
+    // lsp/test_viewer.py tries these with an editor.
+    if (method === "reveal" || method === "openSource")
+      expect(result).toEqual({ error: "the file is not open in an editor" });
     else expect(mismatches(["Requests", method, "result"], result)).toEqual([]);
     if (method === "cursor") await expect(viewer.history).toContainText("input.mlir:7");
   }
   await viewer.finished(1);
 });
 
-test("the server has no other methods", async ({ view, page }) => {
-  await view(LOOP);
-  const { error } = (await (await request(page, "absent", {})).json()) as { error: string };
+test("the server has no other methods", async ({ view }) => {
+  const viewer = await view(LOOP);
+  const { error } = (await viewer.request("absent", {})) as { error: string };
   expect(error.split("There are: ")[1]?.split(", ").sort()).toEqual(METHODS);
 });

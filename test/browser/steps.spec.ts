@@ -2,7 +2,7 @@
 
 import { expect } from "@playwright/test";
 import { test } from "./fixtures";
-import { kernel, logOf, TWICE } from "./inputs";
+import { kernel, logOf, LOOP, TWICE } from "./inputs";
 
 /** Every hundredth of its 562 steps adds an op. */
 function longLog(): string {
@@ -82,4 +82,17 @@ test("a double click removes one step", async ({ view, page }) => {
     "sccp",
     "canonicalize",
   ]);
+});
+
+test("starts with the choices of its flags", async ({ view, page }) => {
+  const other = TWICE.replace("twice", "other");
+  const viewer = await view(`${LOOP}// -----\n${TWICE}${other}`, {
+    pipeline: "--split-input-file --symbol-dce --cse",
+    flags: ["--chunk=2", "--changed", "--function=@other", "--find=%a, %b"],
+  });
+  await expect(viewer.steps.locator(".step-name")).toHaveText(["Input", "cse"]);
+  await expect(page.getByRole("combobox", { name: "Function" })).toHaveValue("other");
+  await expect(page.getByRole("combobox", { name: "Chunk" })).toHaveValue("2");
+  await expect(viewer.step("cse")).toContainText("all gone");
+  await expect(viewer.matches).toHaveText("1 found");
 });

@@ -10,6 +10,7 @@ export class Viewer {
   readonly chosenStep: Locator;
   readonly summary: Locator;
   readonly diff: Locator;
+  readonly source: Locator;
   readonly graph: Locator;
   readonly alert: Locator;
   readonly search: Locator;
@@ -30,6 +31,7 @@ export class Viewer {
     this.chosenStep = list.getByRole("option", { selected: true });
     this.summary = page.getByRole("navigation").getByRole("status");
     this.diff = page.getByRole("region", { name: "Diff" });
+    this.source = page.getByRole("complementary", { name: "Source" });
     this.graph = page.getByRole("img", { name: "Graph" }).last();
     this.search = page.getByRole("searchbox", { name: "Search" });
     this.matches = page.getByLabel("Matches", { exact: true });
@@ -88,6 +90,13 @@ export class Viewer {
 
   append(text: string): Promise<void> {
     return appendFile(this.file, text);
+  }
+
+  /** Asks the server as the page would. */
+  async request(method: string, params: object): Promise<unknown> {
+    const document = new URL(this.page.url()).searchParams.get("document");
+    const address = new URL(`api/${method}`, this.page.url()).href;
+    return (await this.page.request.post(address, { data: { document, ...params } })).json();
   }
 
   stopServer(): void {

@@ -110,3 +110,30 @@ TEST(Align, MatchesEqualKeysInOrder) {
     }
   }
 }
+
+/// The last row as a reader sees it on the later side, with its marks in `«»`.
+static std::string lastRowShown(const std::string &before,
+                                const std::string &after) {
+  KeyedListing old(before);
+  KeyedListing current(after);
+  Diff diff(old, current);
+  std::string line;
+  for (const Span &span :
+       highlight(diff, diff.rows.back(), ShownListing(old, ValueNames()),
+                 ShownListing(current, ValueNames()))
+           .after)
+    line += span.isMarked ? "«" + span.text + "»" : span.text;
+  return line;
+}
+
+TEST(Diff, ShowsTheValueOfAnAliasThatHasKeptItsName) {
+  std::string rest = "\n#b = #x.b<#a>\nx.op {k = #b, l = #b}";
+  EXPECT_EQ(lastRowShown("#a = #x.a<1>" + rest, "#a = #x.a<2>" + rest),
+            "x.op {k = «#b» = #x.b<«#a» = #x.a<«2»>>, l = «#b»}");
+}
+
+TEST(Diff, HidesOnlyTrailingLocations) {
+  EXPECT_EQ(lastRowShown(R"~(x.op {a = loc("f"), b = " loc(x)"} 1 loc("g"))~",
+                         R"~(x.op {a = loc("f"), b = " loc(x)"} 2 loc("h)"))~"),
+            R"~(x.op {a = loc("f"), b = " loc(x)"} «2»)~");
+}

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { example, ROOT } from "../browser/fixtures";
+import { kernel, logOf } from "../browser/inputs";
 import { test } from "./code-server";
 
 const OPT = join(ROOT, "build/bin/mlir-lens-opt");
@@ -233,4 +234,32 @@ test("a server that is missing, or keeps dying, is told of", async ({ launch }, 
   });
   await expect(code.status).toContainText("stopped");
   expect(readFileSync(starts, "utf8").match(/^(?!.*--version).+/gm)).toHaveLength(5);
+});
+
+test("a growing log shows its source, and a click opens the real file", async ({
+  launch,
+  page,
+}) => {
+  const module = (op: string): string => kernel([`toy.${op} loc("kernels/tile.py":2:4)`]);
+  const log = logOf(module("a"), ["first", module("b")]);
+  const code = await launch({
+    files: { "logs/build.log": log, "kernels/tile.py": "def tile():\n    copy()\n" },
+  });
+  await code.open("tile.py");
+  await code.run("View: Close All Editors");
+  await code.run("MLIR Lens: Open dump log");
+  await expect(code.picker).toContainText("logs");
+  await code.picker.locator("input[type=text]").fill(join(code.folder, "logs/build.log"));
+  await page.keyboard.press("Enter");
+  await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("toy.b");
+  await code.panel.getByText("copy()").click();
+  await expect(code.tab("tile.py")).toBeVisible();
+  await expect(page.locator(".statusbar")).toContainText("Ln 2,");
+  await expect(code.panel.locator(".line[aria-current=true]").last()).toContainText("toy.b");
+
+  writeFileSync(
+    join(code.folder, "logs/build.log"),
+    log + logOf(module("b"), ["second", module("c")]),
+  );
+  await expect(code.panel.getByRole("option", { name: "second" })).toBeVisible();
 });

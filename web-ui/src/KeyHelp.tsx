@@ -8,6 +8,9 @@ const KEYS: Record<string, Record<string, string>> = {
   Steps: {
     "↑ ↓": "Previous or next step that did something",
     "Shift+↑ Shift+↓": "Previous or next step",
+    "→ ←": "Unfold or fold inner steps",
+    F: "Filter the steps by name",
+    C: "Hide the steps that changed nothing",
     b: "Compare other steps with this one, or stop",
     m: "Filter by function",
   },
@@ -25,6 +28,7 @@ const KEYS: Record<string, Record<string, string>> = {
     s: "Show its source in the editor",
     w: "Show the patterns that every step tried on it",
     d: "Go to its history, then its patterns, to scroll them",
+    "v V": "Show the hover of its next or previous name",
     Esc: "Clear the selection",
     "/ Ctrl+F": "Search. Enter goes on, Shift+Enter back",
   },
@@ -32,7 +36,13 @@ const KEYS: Record<string, Record<string, string>> = {
     "n p": "Next or previous change",
     u: "Side by side, or unified",
     z: "Show or fold all unchanged lines",
-    "h j k l": "Scroll, as do ← → PageUp PageDown Home End",
+    l: "Show long lines whole",
+    r: "As printed, with locations and MLIR's names",
+    "j k": "Scroll, as do PageUp PageDown Home End",
+  },
+  Source: {
+    S: "Show or hide it",
+    "{ }": "Choose the previous or next line that has ops",
   },
   Graph: {
     g: "Switch between the diff and the graph",

@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { useServer } from "./connection/connection";
+import type { SourceLine } from "./protocol";
 
 /** An op, by its step and its line there. The server finds it by its mark after an edit. */
 export interface Selection {
@@ -19,6 +20,8 @@ export interface Address {
   function: string;
   view: "diff" | "dataflow" | "control-flow";
   op: Selection | null;
+  /** The line whose ops are highlighted, while no op is selected. */
+  source: SourceLine | null;
   /** The text that is searched for. */
   find: string;
   /** Whether the step list leaves out the steps that changed nothing. */
@@ -57,11 +60,13 @@ function parse(hash: string): Address {
   const fields = new URLSearchParams(hash.slice(1));
   const view = fields.get("view");
   const [, stepKey, line, mark] = /^(.+?):(\d+):(.*)$/.exec(fields.get("op") ?? "") ?? [];
+  const [, file, sourceLine] = /^(.*):(\d+)$/s.exec(fields.get("source") ?? "") ?? [];
   return {
     step: fields.get("step") ?? "",
     base: fields.get("base") ?? "",
     function: fields.get("function") ?? "",
     view: view === "dataflow" || view === "control-flow" ? view : "diff",
+    source: file === undefined ? null : { file, line: Number(sourceLine) },
     find: fields.get("find") ?? "",
     changed: fields.has("changed"),
     asPrinted: fields.has("asPrinted"),
@@ -69,10 +74,11 @@ function parse(hash: string): Address {
   };
 }
 
-function toHash({ op, view, changed, asPrinted, ...rest }: Address): string {
+function toHash({ op, source, view, changed, asPrinted, ...rest }: Address): string {
   const fields = Object.entries({
     ...rest,
     view: view === "diff" ? "" : view,
+    source: source ? `${source.file}:${source.line}` : "",
     changed: changed ? "1" : "",
     asPrinted: asPrinted ? "1" : "",
     op: op ? `${op.stepKey}:${op.line}:${op.mark}` : "",

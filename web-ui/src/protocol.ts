@@ -6,6 +6,7 @@ import type { DiffRequests } from "./protocol/diff";
 import type { GraphRequests } from "./protocol/graph";
 import type { OpRequests } from "./protocol/ops";
 import type { PipelineRequests } from "./protocol/pipeline";
+import type { SourceRequests } from "./protocol/source";
 import type { StateRequests } from "./protocol/state";
 import type { StepRequests } from "./protocol/steps";
 
@@ -14,8 +15,16 @@ export type * from "./protocol/diff";
 export type * from "./protocol/graph";
 export type * from "./protocol/ops";
 export type * from "./protocol/pipeline";
+export type * from "./protocol/source";
 export type * from "./protocol/state";
 export type * from "./protocol/steps";
 
 export interface Requests
-  extends DiffRequests, GraphRequests, OpRequests, PipelineRequests, StateRequests, StepRequests {}
+  extends
+    DiffRequests,
+    GraphRequests,
+    OpRequests,
+    PipelineRequests,
+    SourceRequests,
+    StateRequests,
+    StepRequests {}

@@ -7,7 +7,7 @@ import { useViewState } from "../steps/viewState";
 import { ChangeNavigator } from "./ChangeNavigator";
 import { DiffRow, FoldRow } from "./DiffRow";
 import { DiffToolbar, type DiffOptions } from "./DiffToolbar";
-import { around, Folding, type RowRange } from "./folding";
+import { Folding, hasSorted, type RowRange } from "./folding";
 import type { DiffPosition } from "./position";
 import type { RowCache } from "./RowCache";
 import { RowLayouts, type Extent, type Layout } from "./rowLayout";
@@ -72,7 +72,7 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
   const lastRelated = useRef(open.related);
   const relatives = (lastRelated.current = related ?? lastRelated.current);
   const isRelated = (row: Row | undefined, side: SideName): boolean =>
-    relatives[side].includes(row?.[side]?.line ?? 0);
+    hasSorted(relatives[side], row?.[side]?.line ?? 0);
 
   const scroller = useRef<HTMLDivElement>(null);
   const ruler = useRef<HTMLDivElement>(null);
@@ -122,7 +122,7 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
   }
   function reveal(row: number | undefined): void {
     if (row === undefined) return;
-    if (folding.hides(row)) open.unfolded.push(around(row));
+    open.unfolded.push(...folding.toUnfold([row]));
     refold(row);
   }
 
@@ -130,7 +130,7 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
   const hasMoved = anchor !== open.opening;
   useLayoutEffect(() => {
     if (!isCurrent || height === 0) return;
-    const selected = shownRows.find(({ index }) => relatives.rows.includes(index));
+    const selected = shownRows.find(({ index }) => hasSorted(relatives.rows, index));
     position.rowsShown = shownRows.map(({ index }) => index);
     position.currentRow = selected?.index ?? items[0]?.begin ?? 0;
     if (search.match && position.jumpCount !== search.jumpCount) {
@@ -138,6 +138,7 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
       reveal(search.match.row);
     } else if (related && related.rows.length > 0 && position.revealCount !== revealCount) {
       position.revealCount = revealCount;
+      open.needed.push(...folding.toUnfold(related.rows));
       reveal(search.selectedRow ?? selected?.index ?? related.rows.at(-1));
     } else if (hasMoved) {
       Object.assign(position, anchorAmong(shownRows, topSlot, open.keys, isRelated));

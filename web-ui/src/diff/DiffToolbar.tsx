@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { countOf } from "../format";
 import type { DiffRef, Step } from "../protocol";
+import { AsPrintedToggle } from "../steps/AsPrintedToggle";
 import { useViewState } from "../steps/viewState";
 import { Toggle, type ToggleProps } from "../Toggle";
 
@@ -22,7 +23,7 @@ interface DiffToolbarProps {
 
 export function DiffToolbar(props: DiffToolbarProps): JSX.Element {
   const { diffRef, rows, navigator, options, onToggle, error } = props;
-  const { chosen, address, navigate } = useViewState();
+  const { chosen } = useViewState();
   const bound = (option: keyof DiffOptions): Pick<ToggleProps, "isOn" | "onToggle"> => ({
     isOn: options[option],
     onToggle: () => onToggle(option),
@@ -32,13 +33,7 @@ export function DiffToolbar(props: DiffToolbarProps): JSX.Element {
       {navigator ?? <span>{describeListing(diffRef, rows, chosen.record)}</span>}
       {error !== null && <span class="error">{error}</span>}
       <span class="spacer" />
-      <Toggle
-        label="As printed"
-        title="Show locations, and MLIR's names for values"
-        shortcut="r"
-        isOn={address.asPrinted}
-        onToggle={() => navigate({ asPrinted: !address.asPrinted })}
-      />
+      <AsPrintedToggle />
       <Toggle
         label="Whole lines"
         title="Cut nothing out of long lines"

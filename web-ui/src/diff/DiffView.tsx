@@ -9,14 +9,12 @@ import type { DiffRef, RelatedLines } from "../protocol";
 import { useViewState, type ViewState } from "../steps/viewState";
 import { hasIR, stepNumbered } from "../steps/listedSteps";
 import { DiffPane, type OpenDiff } from "./DiffPane";
-import { around, Folding } from "./folding";
+import { Folding } from "./folding";
 import { locate } from "./locate";
 import type { DiffPosition } from "./position";
 import { DiffCache } from "./RowCache";
 import { LINE_HEIGHT } from "./useScrolling";
 import type { Search } from "../search/useSearch";
-
-const RELATED_ROWS_UNFOLDED = 50;
 
 interface DiffViewProps {
   position: DiffPosition;
@@ -56,7 +54,7 @@ async function openDiff(
   server: Connection,
   diffs: DiffCache,
   diffRef: DiffRef,
-  { steps, selection }: ViewState,
+  { steps, selection, address }: ViewState,
   position: DiffPosition,
 ): Promise<OpenDiff> {
   const anchorStep = steps.find((step) => step.key === position.anchor?.stepKey && hasIR(step));
@@ -64,7 +62,7 @@ async function openDiff(
     anchorStep && position.anchor ? { step: anchorStep.number, line: position.anchor.line } : null;
   const [cache, related] = await Promise.all([
     diffs.open(diffRef),
-    locate(server, { ...diffRef, op: selection, anchor }),
+    locate(server, { ...diffRef, op: selection, source: address.source, anchor }),
   ]);
 
   const keys = {
@@ -73,10 +71,7 @@ async function openDiff(
   };
   const unfolded = position.unfoldedIn(JSON.stringify([keys, diffRef.function, diffRef.asPrinted]));
   const usual = new Folding(cache.diff, unfolded);
-  const needed = [...related.rows.slice(0, RELATED_ROWS_UNFOLDED), related.anchorRow ?? []]
-    .flat()
-    .filter((row) => usual.hides(row))
-    .map(around);
+  const needed = usual.toUnfold([related.anchorRow ?? [], related.rows].flat());
   const folding =
     position.showsAllRows || needed.length > 0
       ? new Folding(cache.diff, position.showsAllRows ? null : [...unfolded, ...needed])

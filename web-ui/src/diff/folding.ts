@@ -18,10 +18,7 @@ interface Run extends Item {
 /** Unchanged rows that are shown on each side of a change. */
 export const CONTEXT_ROWS = 3;
 const SHORTEST_FOLD = 4;
-
-export function around(row: number): RowRange {
-  return [row - CONTEXT_ROWS, row + 1 + CONTEXT_ROWS];
-}
+const MOST_ROWS_UNFOLDED = 500;
 
 /** Maps a diff's rows to slots on the screen and back, in memory that is linear in its hunks. */
 export class Folding {
@@ -44,8 +41,12 @@ export class Folding {
     return run.firstSlot + (run.isFold ? 0 : Math.min(row, run.end - 1) - run.begin);
   }
 
-  hides(row: number): boolean {
-    return this.items(this.slotOf(row), 1)[0]?.isFold ?? false;
+  /** The rows to unfold so that the first few of `wanted` are shown, with their context. */
+  toUnfold(wanted: number[]): RowRange[] {
+    return wanted
+      .slice(0, MOST_ROWS_UNFOLDED)
+      .filter((row) => this.items(this.slotOf(row), 1)[0]?.isFold)
+      .map((row) => [row - CONTEXT_ROWS, row + 1 + CONTEXT_ROWS]);
   }
 
   /** The rows that are shown in `count` slots from `first`. */
@@ -88,6 +89,10 @@ function foldsOf({ rows, hunks }: Diff, unfolded: RowRange[]): RowRange[] {
     shownUpTo = Math.max(shownUpTo, end);
   }
   return folds;
+}
+
+export function hasSorted(sorted: number[], value: number): boolean {
+  return sorted[lastIndexAtMost(sorted, value, (element) => element)] === value;
 }
 
 /** Searches elements in ascending order of key. Returns -1 if every key is above `limit`. */

@@ -12,5 +12,7 @@ const NONE_RELATED: RelatedLines = {
 
 /** Skips the request if there is nothing to look for. */
 export async function locate(server: Connection, params: Params<"locate">): Promise<RelatedLines> {
-  return params.op || params.anchor ? server.request("locate", params) : NONE_RELATED;
+  return params.op || params.source || params.anchor
+    ? server.request("locate", params)
+    : NONE_RELATED;
 }

@@ -29,10 +29,10 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
   const server = useServer();
   const view = useViewState();
   const { trace, capabilities, steps, address, navigate, selection } = view;
-  const { op: selected } = address;
+  const { op: selected, asPrinted } = address;
   const answer = useRequest(
     "follow",
-    selection && { trace, op: selection, mark: selected?.mark ?? "" },
+    selection && { trace, asPrinted, op: selection, mark: selected?.mark ?? "" },
     steps.filter(hasIR).length,
   );
   const history = answer.error === null ? answer.value : undefined;
@@ -133,14 +133,17 @@ interface PatternsProps {
 }
 
 function Patterns({ op, showsAll, onToggle }: PatternsProps): JSX.Element {
-  const { trace, steps, chosen } = useViewState();
+  const { trace, steps, chosen, address } = useViewState();
   const hasRun = chosen.record !== null && (hasIR(chosen) || hasFailed(chosen));
   const last = steps.at(-1)?.number ?? 0;
   const range = showsAll ? { first: 1, last } : { first: chosen.number, last: chosen.number };
   const canAsk = showsAll ? !steps.some(isPending) : hasRun;
   const explanations = useRequest(
     "patterns",
-    useDebounced(op && canAsk ? { trace, op, ...range } : null, REPLAY_DELAY_MILLISECONDS),
+    useDebounced(
+      op && canAsk ? { trace, asPrinted: address.asPrinted, op, ...range } : null,
+      REPLAY_DELAY_MILLISECONDS,
+    ),
   );
   return (
     <section class="patterns" aria-label="Patterns" {...SCROLLABLE}>

@@ -7,6 +7,7 @@ import { useKeys } from "../hooks/useKeys";
 import { useSize } from "../hooks/useSize";
 import { Placeholder } from "../messages";
 import type { DiffRef, RelatedLines, SideName } from "../protocol";
+import { AsPrintedToggle } from "../steps/AsPrintedToggle";
 import { useViewState } from "../steps/viewState";
 import { GraphPanes, NothingToDraw } from "./GraphPanes";
 import { useGraph, type DrawnGraph } from "./useGraph";
@@ -67,6 +68,7 @@ export function GraphView({ related }: { related: Answer<DiffRef, RelatedLines> 
           Control flow
         </button>
         <span class="spacer" />
+        <AsPrintedToggle />
         {hasTwoSides && (
           <button title="Draw both sides (u)" aria-pressed={showsBoth} onClick={toggleBoth}>
             Before and after

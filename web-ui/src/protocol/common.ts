@@ -5,6 +5,8 @@ export type SideName = "before" | "after";
 /** Requests that name a trace fail once it has been replaced. */
 export interface TraceRef {
   trace: number;
+  /** Asks for IR with its locations, and with the printer's names in place of the user's. */
+  asPrinted?: boolean;
 }
 
 export interface StepRef extends TraceRef {
@@ -17,8 +19,6 @@ export interface DiffRef extends StepRef {
   base: number;
   /** Empty for all functions. */
   function: string;
-  /** Shows locations, and the printer's names in place of the user's. */
-  asPrinted?: boolean;
 }
 
 /** A line of a step's IR. */

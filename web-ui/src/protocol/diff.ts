@@ -1,6 +1,7 @@
 // The rows of a diff.
 
 import type { DiffRef, LineRef, PartialResult, Request, SideName } from "./common";
+import type { SourceLine } from "./source";
 
 export type TokenStyle =
   | "plain"
@@ -51,7 +52,7 @@ export interface Diff {
   hunks: [begin: number, end: number][];
 }
 
-/** Where an op's ancestors or descendants are in a diff. */
+/** Where an op's ancestors or descendants are in a diff, or the ops of a line of source. */
 export interface RelatedLines extends Record<SideName, number[]> {
   rows: number[];
   /** The line that best stands for it on each side, even if it has no relatives there. */
@@ -93,7 +94,11 @@ export interface DiffRequests {
   diff: Request<DiffRef, Diff>;
   /** At most 1,000 rows at a time. */
   rows: Request<DiffRef & { rows: number[] }, Row[]>;
-  locate: Request<DiffRef & { op: LineRef | null; anchor: LineRef | null }, RelatedLines>;
+  /** Without an `op`, it finds the ops of `source`. */
+  locate: Request<
+    DiffRef & { op: LineRef | null; source: SourceLine | null; anchor: LineRef | null },
+    RelatedLines
+  >;
   /** Finds the first matching row at or after `from`, and goes `skip` matches on, or back. It wraps. */
   search: Request<
     DiffRef & { text: string; from: number; skip: number },

@@ -17,7 +17,7 @@ export function CompilationChooser({ state }: { state: State }): JSX.Element | n
       value={state.compilation}
       onChange={({ currentTarget }) => {
         const compilation = Number(currentTarget.value);
-        navigate({ op: null, function: "" }, true);
+        navigate({ op: null, source: null, function: "" }, true);
         // A lost server shows in the page already.
         server.request("setCompilation", { compilation }).catch(() => undefined);
         currentTarget.blur();

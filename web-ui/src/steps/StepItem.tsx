@@ -4,7 +4,14 @@ import { countOf, formatCount, formatDuration } from "../format";
 import { Icon, IconButton } from "../Icon";
 import type { OpCounts } from "../protocol";
 import { MatchBadge } from "../search/MatchBadge";
-import { depthOf, hasIR, isPartlyKnown, messagesOf, type ListedStep } from "./listedSteps";
+import {
+  depthOf,
+  hasFailed,
+  hasIR,
+  isPartlyKnown,
+  messagesOf,
+  type ListedStep,
+} from "./listedSteps";
 
 interface StepItemProps {
   id: string;
@@ -43,6 +50,7 @@ export function StepItem(props: StepItemProps): JSX.Element {
       role="option"
       aria-selected={isChosen}
       data-status={status}
+      data-has-failed={hasFailed(step)}
       data-has-match={!!matches?.count}
       style={{ "--depth": depth }}
       draggable={step.entry >= 0}

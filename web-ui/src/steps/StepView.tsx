@@ -13,6 +13,9 @@ import { Placeholder } from "../messages";
 import { OtherSteps, type StepRun } from "../search/OtherSteps";
 import { SearchBox } from "../search/SearchBox";
 import { useSearch } from "../search/useSearch";
+import { SourcePane } from "../source/SourcePane";
+import { useSource } from "../source/useSource";
+import { Toggle } from "../Toggle";
 import { FailedChunks } from "./ChunkChooser";
 import { Failure, Messages } from "./Failure";
 import { FunctionFilter } from "./FunctionFilter";
@@ -21,12 +24,13 @@ import { hasFailed, isPending, labelOf, messagesOf, type ListedStep } from "./li
 
 interface StepViewProps {
   tool: string;
+  hasEditor: boolean;
   isLost: boolean;
   /** The steps that match the search. Null while none has been searched. */
   found: { runs: StepRun[]; isComplete: boolean } | null;
 }
 
-export function StepView({ tool, isLost, found }: StepViewProps): JSX.Element {
+export function StepView({ tool, hasEditor, isLost, found }: StepViewProps): JSX.Element {
   const server = useServer();
   const { address, navigate, chosen, diffRef, selection } = useViewState();
   const showsGraph = address.view !== "diff";
@@ -35,14 +39,16 @@ export function StepView({ tool, isLost, found }: StepViewProps): JSX.Element {
 
   // These live here so that they outlast the views that use them.
   const [position] = useState(() => new DiffPosition());
-  const related = useAnswer(diffRef && { ...diffRef, op: selection, anchor: null }, (params) =>
-    locate(server, params),
+  const related = useAnswer(
+    diffRef && { ...diffRef, op: selection, source: address.source, anchor: null },
+    (params) => locate(server, params),
   );
   const search = useSearch({
     row: () => (showsGraph ? (related.value?.rows[0] ?? 0) : position.currentRow),
     isOnScreen: (row) => showsGraph || position.rowsShown.includes(row),
     jumpsAsTyped: !showsGraph,
   });
+  const source = useSource();
 
   // While a step is traced again, or the server is lost, what it last showed stays on screen.
   const shownKey = useRef<string | null>(null);
@@ -59,6 +65,15 @@ export function StepView({ tool, isLost, found }: StepViewProps): JSX.Element {
         <Subtitle />
         <FunctionFilter />
         <SearchBox search={search} runs={found?.runs ?? []} />
+        {source && (
+          <Toggle
+            label="Source"
+            title="Show the file that the ops' locations name"
+            shortcut="S"
+            isOn={source.isOpen}
+            onToggle={source.toggle}
+          />
+        )}
         <div class="tabs" role="tablist">
           <button role="tab" aria-selected={!showsGraph} onClick={() => show(false)}>
             Diff
@@ -81,13 +96,16 @@ export function StepView({ tool, isLost, found }: StepViewProps): JSX.Element {
           <Messages record={messages} />
         </details>
       )}
-      {!hasView ? (
-        <WithoutIR step={chosen} />
-      ) : showsGraph ? (
-        <GraphView related={related} />
-      ) : (
-        <DiffView position={position} related={related} search={search} />
-      )}
+      <div class="panes">
+        {!hasView ? (
+          <WithoutIR step={chosen} />
+        ) : showsGraph ? (
+          <GraphView related={related} />
+        ) : (
+          <DiffView position={position} related={related} search={search} />
+        )}
+        {hasView && source?.isOpen && <SourcePane source={source} hasEditor={hasEditor} />}
+      </div>
     </>
   );
 }

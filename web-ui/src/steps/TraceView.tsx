@@ -61,17 +61,9 @@ export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX
           <CompilationChooser state={state} />
           <ChunkChooser state={state} />
         </StepList>
-        <ViewStateContext.Provider
-          value={{
-            ...innermost,
-            diffRef: innermost.diffRef && {
-              ...innermost.diffRef,
-              asPrinted: view.address.asPrinted,
-            },
-          }}
-        >
+        <ViewStateContext.Provider value={innermost}>
           <section class="step-view" aria-label="Chosen step">
-            <StepView tool={state.tool} isLost={isLost} found={found} />
+            <StepView tool={state.tool} hasEditor={state.hasEditor} isLost={isLost} found={found} />
             {innermost.address.op && (
               <OpPanel
                 fileName={state.name}

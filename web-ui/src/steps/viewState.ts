@@ -3,7 +3,7 @@
 import { createContext } from "preact";
 import { useCallback, useContext, useRef, useState } from "preact/hooks";
 import { useAddress, type Address, type Navigate } from "../address";
-import type { Capabilities, DiffRef, LineRef } from "../protocol";
+import type { Capabilities, DiffRef, LineRef, SourceLine } from "../protocol";
 import {
   hasFailed,
   hasIR,
@@ -32,6 +32,8 @@ export interface ViewState {
   revealCount: number;
   /** Selects an op, and with `step` also goes to that. */
   select: (op: LineRef, step?: number) => void;
+  /** Selects the ops that have a location on the line. */
+  selectSource: (source: SourceLine) => void;
 }
 
 export const ViewStateContext = createContext<ViewState | null>(null);
@@ -99,6 +101,7 @@ function viewStateOf(
           base: Math.min(other, chosen.number),
           step: Math.max(other, chosen.number),
           function: address.function,
+          asPrinted: address.asPrinted,
         }
       : null;
 
@@ -106,14 +109,19 @@ function viewStateOf(
     const { key } = target === undefined ? chosen : stepNumbered(steps, target);
     navigate({
       op: { stepKey: stepNumbered(steps, step).key, line, mark: "" },
+      source: null,
       // Text that does not parse has only its input, which must not replace the user's step.
       ...(capabilities.isParsed && { step: key }),
     });
     page.reveal();
   };
+  const selectSource: ViewState["selectSource"] = (source) => {
+    navigate({ op: null, source });
+    page.reveal();
+  };
   return {
     ...{ trace, capabilities, address, navigate, steps, parent },
-    ...{ chosen, pinned, diffRef, selection, revealCount, select },
+    ...{ chosen, pinned, diffRef, selection, revealCount, select, selectSource },
   };
 }
 
