@@ -46,9 +46,11 @@ static void appendRenamed(StringRef line,
   result += rest;
 }
 
-DumpAliases::Spellings DumpAliases::readDefinitions(
-    StringRef dump, function_ref<Id(StringRef, StringRef, bool)> idOf) const {
+DumpAliases::Spellings
+DumpAliases::readDefinitions(StringRef dump,
+                             function_ref<Id(const Definition &)> idOf) const {
   Spellings spellings;
+  llvm::StringMap<unsigned> lookAlikes;
   bool precedesOps = true;
   for (StringRef line : llvm::split(dump, '\n')) {
     if (!definesAlias(line)) {
@@ -59,9 +61,15 @@ DumpAliases::Spellings DumpAliases::readDefinitions(
     std::string value;
     appendRenamed(text, spellings, value);
     if (hasLocalScope && value.starts_with("loc(") && value.ends_with(")") &&
-        value.size() <= maxSpelledOutBytes)
+        value.size() <= maxSpelledOutBytes) {
       spellings[name] = StringRef(value).drop_front(4).drop_back();
-    else if (Id id = idOf(name, value, precedesOps); id != noId)
+      continue;
+    }
+    std::string key = withoutDistinctNumbers(value);
+    if (key != value)
+      key += std::to_string(lookAlikes[key]++);
+    if (Id id = idOf({name, std::move(value), std::move(key), precedesOps});
+        id != noId)
       spellings[name] = aliases[id].name;
   }
   return spellings;
@@ -75,23 +83,38 @@ std::string DumpAliases::unusedName(StringRef printed) {
   return name;
 }
 
+void DumpAliases::addSpelling(StringRef value, Id id) {
+  auto add = [&](StringRef spelling) {
+    if (Id &known = bySpelling.try_emplace(spelling, id).first->second;
+        known != id)
+      known = noId;
+  };
+  add(value);
+  if (StringRef parameters = value.drop_front(takeToken(value).size());
+      parameters.starts_with('<') && StringRef("#!").contains(value[0]))
+    add(parameters);
+}
+
 void DumpAliases::learn(StringRef dump) {
   hasDefinitions = true;
-  readDefinitions(dump, [&](StringRef name, StringRef value, bool precedesOps) {
-    auto [known, isNew] = byValue.try_emplace(value, aliases.size());
+  DistinctNumbers numbers(distinctNumbers);
+  readDefinitions(dump, [&](const Definition &definition) {
+    const std::string &value = definition.value;
+    auto [known, isNew] = byKey.try_emplace(definition.key, aliases.size());
     Id id = known->second;
     if (isNew) {
-      aliases.push_back({unusedName(name), value.str()});
+      aliases.push_back({unusedName(definition.name), numbers.renumber(value)});
       byName[aliases.back().name] = id;
-      if (StringRef parameters = value.drop_front(takeToken(value).size());
-          parameters.starts_with('<') && StringRef("#!").contains(value[0]))
-        if (auto [other, isOnly] = byParameters.try_emplace(parameters, id);
-            !isOnly)
-          other->second = noId;
+      addSpelling(value, id);
+      addSpelling(withoutDistinctNumbers(value), id);
+    } else if (definition.key != value) {
+      numbers.identify(value, aliases[id].value);
     }
-    aliases[id].precedesOps |= precedesOps;
+    aliases[id].precedesOps |= definition.precedesOps;
     return id;
   });
+  for (uint64_t number : numbers.numbers())
+    distinctNumbers.insert(number);
 }
 
 /// Works from the inside out, since a value is defined with the aliases of its
@@ -99,10 +122,14 @@ void DumpAliases::learn(StringRef dump) {
 void DumpAliases::appendAbbreviated(StringRef line, std::string &result) const {
   auto abbreviateFrom = [&](size_t start) {
     StringRef value = StringRef(result).substr(start);
-    const auto &table = value.starts_with('<') ? byParameters : byValue;
-    if (auto found = table.find(value);
-        found != table.end() && found->second != noId)
-      result.replace(start, std::string::npos, aliases[found->second].name);
+    auto find = [&](StringRef spelling) {
+      auto found = bySpelling.find(spelling);
+      return found == bySpelling.end() ? noId : found->second;
+    };
+    Id id =
+        distinctNumbers.empty() ? noId : find(withoutDistinctNumbers(value));
+    if (id = id == noId ? find(value) : id; id != noId)
+      result.replace(start, std::string::npos, aliases[id].name);
   };
   // Where each value starts whose `>` has not come yet.
   SmallVector<size_t> open;
@@ -130,10 +157,15 @@ void DumpAliases::appendAbbreviated(StringRef line, std::string &result) const {
 std::string DumpAliases::normalize(std::string dump) const {
   if (!hasDefinitions)
     return dump;
+  DistinctNumbers numbers(distinctNumbers);
   Spellings spellings =
-      readDefinitions(dump, [&](StringRef, StringRef value, bool) {
-        auto found = byValue.find(value);
-        return found == byValue.end() ? noId : found->second;
+      readDefinitions(dump, [&](const Definition &definition) {
+        auto found = byKey.find(definition.key);
+        if (found == byKey.end())
+          return noId;
+        if (definition.key != definition.value)
+          numbers.identify(definition.value, aliases[found->second].value);
+        return found->second;
       });
   std::string result;
   std::string renamed;
@@ -150,7 +182,7 @@ std::string DumpAliases::normalize(std::string dump) const {
     }
     result += '\n';
   }
-  return result;
+  return distinctNumbers.empty() ? result : numbers.renumber(result);
 }
 
 std::string DumpAliases::define(std::string ir) const {

@@ -4,6 +4,7 @@
 #ifndef LENS_LOG_DUMPALIASES_H
 #define LENS_LOG_DUMPALIASES_H
 
+#include "lib/Log/DistinctNumbers.h"
 #include "lib/Syntax/Listing.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -34,10 +35,19 @@ private:
   /// What to write for each alias of one dump.
   using Spellings = llvm::StringMap<std::string>;
 
-  Spellings readDefinitions(
-      StringRef dump,
-      function_ref<Id(StringRef name, StringRef value, bool precedesOps)> idOf)
-      const;
+  struct Definition {
+    StringRef name;
+    /// With our names, and the dump's own numbers of `distinct` attributes.
+    std::string value;
+    /// Equal for one value in all dumps. It has no such numbers, so values that
+    /// differ only in those are told apart by their order.
+    std::string key;
+    bool precedesOps = false;
+  };
+
+  Spellings readDefinitions(StringRef dump,
+                            function_ref<Id(const Definition &)> idOf) const;
+  void addSpelling(StringRef value, Id id);
   std::string unusedName(StringRef printed);
   void appendAbbreviated(StringRef line, std::string &result) const;
 
@@ -46,10 +56,13 @@ private:
   /// Each uses only those before it.
   std::vector<Alias> aliases;
   llvm::StringMap<Id> byName;
-  llvm::StringMap<Id> byValue;
-  /// By the `<...>` of a value, which is all that is printed where its kind is
-  /// implied. This is `noId` if several values have it.
-  llvm::StringMap<Id> byParameters;
+  llvm::StringMap<Id> byKey;
+  /// By how a value may be spelled out: whole, or as the `<...>` that is all
+  /// that is printed where its kind is implied. This is `noId` if several
+  /// values are spelled so.
+  llvm::StringMap<Id> bySpelling;
+  /// Those in the values of `aliases`.
+  std::set<uint64_t> distinctNumbers;
   /// By a name without its number, the last number that was tried for it.
   llvm::StringMap<unsigned> lastNumbers;
 };

@@ -86,9 +86,10 @@ size_t TokenStream::blockHeaderLength() const {
 }
 
 bool TokenStream::startsDeclaration() const {
+  // `llvm.intr.dbg.value #variable = %x` only looks like one.
   return peek().is(TokenKind::Metadata) ||
          ((peek().is(TokenKind::Attribute) || peek().is(TokenKind::Type)) &&
-          peek(1).is('='));
+          peek(1).is('=') && !peek(2).is(TokenKind::Value));
 }
 
 bool TokenStream::startsOpAfter(const Token &op, bool insideBrackets) const {

@@ -32,6 +32,8 @@ static std::string excerpt(StringRef line) {
 }
 
 std::string SourceMap::sourceText(unsigned line) const {
+  if (lacksSourceText() && showLine)
+    return excerpt(showLine(0, line - 1));
   const Text &text = lacksSourceText() ? trace.input().ir->text() : file;
   return excerpt(text[text.visibleLine(line - 1)]);
 }

@@ -72,6 +72,12 @@ TEST(Listing, TellsModulesFromClausesAndHardware) {
   EXPECT_EQ(listFunctions(circuit).at(0).name, "Top");
 }
 
+TEST(Listing, TellsAnOperandOfDebugInfoFromAnAlias) {
+  Listing listing("#v = 1\nllvm.intr.dbg.value #v = %x : i64 loc(unknown)");
+  ASSERT_EQ(listing.ops.size(), 2U);
+  EXPECT_EQ(listing.ops[1].range.end, listing.text.size());
+}
+
 TEST(Listing, FindsGenericOpsWithoutADialect) {
   EXPECT_EQ(outline(R"(x.y %a : i8 %b = "plain"(%a) : (i8) -> i8)"),
             "x.y plain");

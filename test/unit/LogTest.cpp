@@ -651,6 +651,34 @@ TEST(DumpAliases, StandForWhatAFunctionsDumpSpellsOut) {
   EXPECT_EQ(read.log->textAt(2), start);
 }
 
+TEST(DumpAliases, IgnoreHowDistinctAttributesAreNumbered) {
+  std::string start =
+      "#f = #t.sub<distinct[0]<>, f>\n"
+      "#g = #t.sub<distinct[1]<>, g>\n" +
+      module(function("f", "use[#f]") + function("g", "use[#g]"));
+  ReadLog read(dump("After start", start) + "\n" +
+               dump("After one",
+                    "t.func @g() {\n  t.use[#t.sub<distinct[0]<>, g>]\n}\n"));
+  EXPECT_THAT(read.steps(),
+              ElementsAre("start unknown", "t.func one unchanged"));
+}
+
+TEST(DumpAliases, KeepDistinctAttributesApart) {
+  std::string scopes =
+      "#s = #t.s<distinct[{0}]<>>\n#s1 = #t.s<distinct[{1}]<>>\n";
+  auto with = [&](int first, int second) {
+    return formatv(scopes.c_str(), first, second).str();
+  };
+  ReadLog read(dump("After one", with(0, 1) + module("t.a #s, #s1\n")) + "\n" +
+               dump("After two", "#n = #t.n<distinct[0]<>>\n" + with(1, 2) +
+                                     module("t.b #n, distinct[3]<>\n"
+                                            "t.a #s, #s1, distinct[1]<>\n")) +
+               "\n");
+  EXPECT_EQ(read.log->textAt(2),
+            with(0, 1) + "#n = #t.n<distinct[2]<>>\n" +
+                module("t.b #n, distinct[3]<>\nt.a #s, #s1, distinct[0]<>\n"));
+}
+
 TEST(DumpAliases, SpellOutLocationsOnlyWhileTheyAreShort) {
   std::string text = "#l0 = loc(\"f\":1:2)\n";
   for (int level : llvm::seq(1, 60))
