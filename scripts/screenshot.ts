@@ -1,5 +1,7 @@
 // Makes the pictures for the docs. Run it with `npm run screenshots`, after `scripts/test`.
 
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, type Page } from "@playwright/test";
 import { example, test as inBrowser } from "../test/browser/fixtures";
@@ -17,6 +19,22 @@ inBrowser("viewer.png", async ({ view, page }) => {
   await viewer.select("affine.min");
   await expect(viewer.patterns).toContainText("applied");
   await save(page, "viewer.png");
+});
+
+inBrowser("source.png", async ({ view, page }, { outputDir }) => {
+  await mkdir(outputDir, { recursive: true });
+  await writeFile(join(outputDir, "softplus.py"), await example("softplus/softplus.py"));
+  const viewer = await view(await example("softplus/softplus.mlir"), { fileName: "softplus.mlir" });
+  await expect(viewer.summary).toContainText("steps in");
+  await viewer.choose("convert-linalg-to-loops");
+  await viewer.source.getByText("log1p").click();
+  await expect(viewer.selectedLines.first()).toBeVisible();
+  await viewer.search.fill("memref.alloc");
+  await viewer.source.getByText("log1p").click();
+  await expect(page.locator(".badge.matches").first()).toBeVisible();
+  await expect(viewer.history).toHaveCount(0);
+  await page.mouse.move(0, 0);
+  await save(page, "source.png");
 });
 
 inEditor("editor.png", async ({ launch, page }) => {

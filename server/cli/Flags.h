@@ -87,6 +87,11 @@ struct PipelineFlags : FileFlags {
   cl::opt<unsigned> chunk{"chunk",
                           cl::desc("Run only this chunk of the file, from 1"),
                           cl::value_desc("number"), cl::cat(category)};
+
+  /// As `listFunctions` spells it, whether or not it was given with `@`.
+  std::string functionName() const {
+    return llvm::join(llvm::split(StringRef(function).ltrim('@'), "::@"), "::");
+  }
 };
 
 } // namespace lens

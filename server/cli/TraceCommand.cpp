@@ -73,11 +73,7 @@ public:
         compilations(compilations),
         report(flags.output == "-" || flags.reproducer == "-" ? llvm::errs()
                                                               : llvm::outs()),
-        filter{
-            flags.onlyChanged,
-            llvm::join(llvm::split(StringRef(flags.function).ltrim('@'), "::@"),
-                       "::"),
-            flags.withDiffs},
+        filter{flags.onlyChanged, flags.functionName(), flags.withDiffs},
         json{source, filter, flags.withPatterns} {}
 
   int run(const std::optional<FollowedLine> &followed);

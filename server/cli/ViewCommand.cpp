@@ -28,7 +28,7 @@ static std::string fragmentFor(const PipelineFlags &flags, StringRef find) {
       fragment += llvm::isAlnum(byte) ? std::string(1, byte)
                                       : "%" + llvm::toHex(StringRef(&byte, 1));
   };
-  add("function", StringRef(flags.function).ltrim('@'));
+  add("function", flags.functionName());
   add("find", find);
   add("changed", flags.onlyChanged ? "1" : "");
   return fragment;

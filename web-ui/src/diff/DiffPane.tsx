@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useSize } from "../hooks/useSize";
+import { useKeys } from "../hooks/useKeys";
+import { useViewport, VirtualList } from "../lines/VirtualList";
 import type { DiffRef, RelatedLines, Row, SideName } from "../protocol";
 import type { Search } from "../search/useSearch";
 import { useViewState } from "../steps/viewState";
@@ -13,14 +14,11 @@ import type { RowCache } from "./RowCache";
 import { RowLayouts, type Extent, type Layout } from "./rowLayout";
 import { usePointer } from "./usePointer";
 import { useRows } from "./useRows";
-import { LINE_HEIGHT, useScrolling, type ScrollAnchor } from "./useScrolling";
+import { useScrolling, type ScrollAnchor } from "../lines/useScrolling";
 
 const NARROWEST_SPLIT = 760;
-const FEWEST_COLUMNS = 16;
-/** The width of `.diff-ruler`. */
-const RULER_COLUMNS = 100;
-/** Those of the gutter besides its digits, and a margin on the right. */
-const MARGIN_COLUMNS = 5;
+/** Those of the gutter besides its digits. */
+const GUTTER_COLUMNS = 4;
 /** An op with more relatives than this in the diff does not get more room for each. */
 const MOST_ROWS_WIDENED = 2;
 
@@ -54,13 +52,8 @@ interface ShownRow {
   index: number;
   row: Row | undefined;
   linesAbove: number;
-  isWhole: boolean;
 }
 
-/**
- * A virtual list, with elements only for the rows on screen. The empty `.diff-extent` gives the
- * scroll bar its range. The sticky `.diff-sheet` draws from the top slot down.
- */
 export function DiffPane(props: DiffPaneProps): JSX.Element {
   const { open, position, related, search, isCurrent } = props;
   const { cache, diffRef } = open;
@@ -74,12 +67,11 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
   const isRelated = (row: Row | undefined, side: SideName): boolean =>
     hasSorted(relatives[side], row?.[side]?.line ?? 0);
 
-  const scroller = useRef<HTMLDivElement>(null);
-  const ruler = useRef<HTMLDivElement>(null);
-  const { width, height } = useSize(scroller);
-  const digits = String(diff.lines).length;
+  const viewport = useViewport();
+  const { scroller, width, linesOnScreen } = viewport;
+  const gutter = String(diff.lines).length + GUTTER_COLUMNS;
   const layout = chooseLayout(diff.hunks.length > 0, position.isSplit ?? width >= NARROWEST_SPLIT);
-  const columns = columnsOf(layout === "split" ? width / 2 : width, useSize(ruler).width, digits);
+  const columns = viewport.columnsIn(layout === "split" ? width / 2 : width, gutter);
   const layouts = useMemo(
     () => new RowLayouts(layout, columns, search.printed),
     [layout, columns, search.printed],
@@ -95,13 +87,13 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
     return row ? layouts.of(row, extentOf(index)).height : 1;
   }
 
-  const linesOnScreen = height / LINE_HEIGHT;
   const list = { slots: folding.slots, linesOnScreen, heightOf };
   const scrolling = useScrolling(scroller, list, open.opening);
   const { topSlot, anchor } = scrolling;
+  useKeys(scrolling.keys);
   const items = folding.items(topSlot, scrolling.shown.length);
-  const shownRows = scrolling.shown.flatMap(({ slot, ...place }) =>
-    folding.rows(slot, 1).map((index): ShownRow => ({ index, row: cache.get(index), ...place })),
+  const shownRows = scrolling.shown.flatMap(({ slot, linesAbove }) =>
+    folding.rows(slot, 1).map((index): ShownRow => ({ index, row: cache.get(index), linesAbove })),
   );
   const reach = Math.ceil(linesOnScreen) + 1;
   const nearby = useMemo(() => folding.rows(topSlot - reach, 3 * reach), [folding, topSlot, reach]);
@@ -112,13 +104,13 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
     const shown = position.showsAllRows ? null : [...open.unfolded, ...open.needed];
     const next = new Folding(diff, shown);
     setFolding(next);
-    if (wanted === undefined) {
-      scrolling.scrollTo(next.slotOf(items[0]?.begin ?? 0), scrolling.shown[0]?.linesAbove);
-      return;
-    }
-    const place = shownRows.find(({ index, isWhole }) => index === wanted && isWhole);
-    const room = Math.max(linesOnScreen - heightOf(folding.slotOf(wanted)), 0);
-    scrolling.scrollTo(next.slotOf(wanted), place?.linesAbove ?? Math.floor(room / 3));
+    const kept = wanted ?? items[0]?.begin ?? 0;
+    scrolling.scrollTo(
+      next.slotOf(kept),
+      wanted === undefined
+        ? scrolling.shown[0]?.linesAbove
+        : scrolling.linesAboveToShow(folding.slotOf(wanted)),
+    );
   }
   function reveal(row: number | undefined): void {
     if (row === undefined) return;
@@ -129,7 +121,7 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
   // The saved anchor is not updated until the user scrolls or selects.
   const hasMoved = anchor !== open.opening;
   useLayoutEffect(() => {
-    if (!isCurrent || height === 0) return;
+    if (!isCurrent || linesOnScreen === 0) return;
     const selected = shownRows.find(({ index }) => hasSorted(relatives.rows, index));
     position.rowsShown = shownRows.map(({ index }) => index);
     position.currentRow = selected?.index ?? items[0]?.begin ?? 0;
@@ -153,13 +145,6 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
     topRow: items[0]?.begin ?? 0,
     showWhole: (row) => setWholeRows([...wholeRows, row]),
   });
-  const geometry = {
-    "--line-height": `${LINE_HEIGHT}px`,
-    "--height": `${height}px`,
-    "--slots": folding.slots,
-    "--digits": digits,
-    "--top-offset": `${Math.round(-(scrolling.shown[0]?.linesAbove ?? 0) * LINE_HEIGHT)}px`,
-  };
 
   function drawRow(index: number): JSX.Element {
     const row = cache.get(index);
@@ -199,37 +184,32 @@ export function DiffPane(props: DiffPaneProps): JSX.Element {
         }}
         error={error}
       />
-      <div
-        ref={scroller}
-        class={`diff ${layout}`}
-        style={geometry}
-        role="region"
-        aria-label="Diff"
-        tabIndex={0}
-        {...scrolling.attributes}
-        {...pointer.attributes}
+      <VirtualList
+        {...{ viewport, scrolling, gutter }}
+        slots={folding.slots}
+        attributes={{
+          ...pointer.attributes,
+          class: `diff ${layout}`,
+          role: "region",
+          "aria-label": "Diff",
+        }}
       >
-        <div ref={ruler} class="diff-ruler" />
-        <div class="diff-extent">
-          <div class="diff-sheet">
-            {items.map(({ isFold, begin, end }) =>
-              isFold ? (
-                <FoldRow
-                  key={`fold ${end}`}
-                  range={[begin, end]}
-                  rowCount={diff.rows}
-                  onUnfold={(range) => {
-                    open.unfolded.push(range);
-                    refold();
-                  }}
-                />
-              ) : (
-                drawRow(begin)
-              ),
-            )}
-          </div>
-        </div>
-      </div>
+        {items.map(({ isFold, begin, end }) =>
+          isFold ? (
+            <FoldRow
+              key={`fold ${end}`}
+              range={[begin, end]}
+              rowCount={diff.rows}
+              onUnfold={(range) => {
+                open.unfolded.push(range);
+                refold();
+              }}
+            />
+          ) : (
+            drawRow(begin)
+          ),
+        )}
+      </VirtualList>
       {pointer.overlay}
     </>
   );
@@ -257,9 +237,4 @@ function anchorAmong(
 function chooseLayout(hasChanges: boolean, isSplit: boolean): Layout {
   if (!hasChanges) return "listing";
   return isSplit ? "split" : "unified";
-}
-
-function columnsOf(sideWidth: number, rulerWidth: number, digits: number): number {
-  const all = rulerWidth === 0 ? 0 : Math.floor((sideWidth * RULER_COLUMNS) / rulerWidth);
-  return Math.max(all - digits - MARGIN_COLUMNS, FEWEST_COLUMNS);
 }

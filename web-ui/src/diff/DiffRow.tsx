@@ -6,7 +6,8 @@ import { countOf } from "../format";
 import { Icon } from "../Icon";
 import type { NameIds, Row, SideName } from "../protocol";
 import type { RowRange } from "./folding";
-import type { Piece } from "./lineLayout";
+import type { Piece } from "../lines/lineLayout";
+import { drawLine } from "../lines/VirtualList";
 import type { RowLayout } from "./rowLayout";
 
 /** An occurrence of a value, a block or an alias. */
@@ -48,12 +49,7 @@ export function DiffRow({ index, row, layout, ...look }: DiffRowProps): JSX.Elem
               data-line-before={row.before?.line ?? 0}
             >
               <span class="gutter" data-number={row[name]?.line} />
-              <code>
-                {text.lines.flatMap((pieces, number) => [
-                  number > 0 && <i class="wrap" style={{ "--indentation": text.indentation }} />,
-                  ...pieces.map((piece) => drawPiece(piece, lit, isCurrentMatch)),
-                ])}
-              </code>
+              {drawLine(text, (piece) => drawPiece(piece, lit, isCurrentMatch))}
             </div>
           );
         })}

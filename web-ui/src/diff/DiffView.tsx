@@ -13,7 +13,7 @@ import { Folding } from "./folding";
 import { locate } from "./locate";
 import type { DiffPosition } from "./position";
 import { DiffCache } from "./RowCache";
-import { LINE_HEIGHT } from "./useScrolling";
+import { LINE_HEIGHT } from "../lines/useScrolling";
 import type { Search } from "../search/useSearch";
 
 interface DiffViewProps {

@@ -1,7 +1,7 @@
 // Decides how much of each row is shown, and so how high it is.
 
 import type { Row, SideName } from "../protocol";
-import { layOutLine, type LineLayout } from "./lineLayout";
+import { layOutLine, type LineLayout } from "../lines/lineLayout";
 
 /** Side by side, one side above the other, or plain text where there is nothing to compare. */
 export type Layout = "split" | "unified" | "listing";

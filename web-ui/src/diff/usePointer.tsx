@@ -10,7 +10,7 @@ import { hasIR, stepNumbered } from "../steps/listedSteps";
 import type { OpenDiff } from "./DiffPane";
 import type { NameOnSide } from "./DiffRow";
 import { AliasCard, ValueCard } from "./NameCards";
-import type { ScrollAnchor } from "./useScrolling";
+import type { ScrollAnchor } from "../lines/useScrolling";
 import { WholeLine } from "./WholeLine";
 
 /** How many rows the keys look through for the next op. */

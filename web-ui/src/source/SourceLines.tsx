@@ -1,11 +1,19 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { LINE_HEIGHT } from "../diff/useScrolling";
 import { countOf, formatCount } from "../format";
 import { useKeys } from "../hooks/useKeys";
-import { useSize } from "../hooks/useSize";
+import { layOutLine, type LineLayout } from "../lines/lineLayout";
+import { useScrolling } from "../lines/useScrolling";
+import { drawLine, useViewport, VirtualList } from "../lines/VirtualList";
 import type { SourceUse } from "../protocol";
 import { useViewState } from "../steps/viewState";
+
+/** Those of the gutter besides its digits, which hold the number of ops. */
+const GUTTER_COLUMNS = 9;
+const LINES_ABOVE_THE_FIRST = 3;
+/** So few lines at the top of a file are not worth hiding. */
+const LINES_OF_A_PREAMBLE = 10;
+const TAB = "    ";
 
 interface SourceLinesProps {
   lines: string[];
@@ -15,33 +23,39 @@ interface SourceLinesProps {
   onChoose: (line: number) => void;
 }
 
-/** A virtual list of a file's lines, each with the number of its ops. */
+/** A file's lines, each with the number of its ops. */
 export function SourceLines({ lines, use, chosenLine, onChoose }: SourceLinesProps): JSX.Element {
   const { navigate } = useViewState();
-  const scroller = useRef<HTMLDivElement>(null);
-  const { height } = useSize(scroller);
-  const [top, setTop] = useState(0);
   const counts = useMemo(() => new Map(use.counts), [use.counts]);
-  const columns = useMemo(
-    () => lines.reduce((most, { length }) => Math.max(most, length), 0),
-    [lines],
-  );
-  const withOps = use.counts
-    .map(([line]) => line)
-    .filter((line) => line >= 1 && line <= lines.length);
+  const withOps = [...counts.keys()].filter((line) => line >= 1 && line <= lines.length);
   const lit = chosenLine === null ? use.selected : [chosenLine];
 
+  const viewport = useViewport();
+  const { linesOnScreen } = viewport;
+  const gutter = String(lines.length).length + GUTTER_COLUMNS;
+  const columns = viewport.columnsIn(viewport.width, gutter);
+  const layOut = (slot: number): LineLayout =>
+    layOutLine([[lines[slot]?.replaceAll("\t", TAB) ?? "", "plain", false]], "", columns, Infinity);
+  const list = {
+    slots: lines.length,
+    linesOnScreen,
+    heightOf: (slot: number) => layOut(slot).lines.length,
+  };
   // It opens on the first line that has ops, and then moves only for the selection.
-  const opening = useRef(withOps[0]);
+  const first = (withOps[0] ?? 1) - 1;
+  const [opening] = useState({
+    slot: first,
+    linesAbove: first < LINES_OF_A_PREAMBLE ? first : LINES_ABOVE_THE_FIRST,
+  });
+  const scrolling = useScrolling(viewport.scroller, list, opening);
   const wanted = lit[0];
+  const revealed = useRef("");
   useLayoutEffect(() => {
-    const line = wanted ?? opening.current;
-    const element = scroller.current;
-    if (line === undefined || !element || height === 0) return;
-    opening.current = undefined;
-    const above = (line - 1) * LINE_HEIGHT - element.scrollTop;
-    if (above < 0 || above + LINE_HEIGHT > height) element.scrollTop += above - height / 3;
-  }, [wanted, height]);
+    const request = JSON.stringify([wanted, linesOnScreen]);
+    if (wanted !== undefined && request !== revealed.current)
+      scrolling.scrollTo(wanted - 1, scrolling.linesAboveToShow(wanted - 1));
+    revealed.current = request;
+  });
 
   function chooseOther(line: number | undefined): void {
     if (line !== undefined) onChoose(line);
@@ -52,14 +66,6 @@ export function SourceLines({ lines, use, chosenLine, onChoose }: SourceLinesPro
     Escape: () => navigate({ source: null }),
   });
 
-  const first = Math.floor(top / LINE_HEIGHT);
-  const geometry = {
-    "--line-height": `${LINE_HEIGHT}px`,
-    "--digits": String(lines.length).length,
-    "--columns": columns,
-    "--lines": lines.length,
-    "--first": first,
-  };
   const lastNamed = use.counts.at(-1)?.[0] ?? 0;
   return (
     <>
@@ -68,31 +74,25 @@ export function SourceLines({ lines, use, chosenLine, onChoose }: SourceLinesPro
           {`Locations name line ${lastNamed}, which this file lacks. It is not the version that was compiled.`}
         </p>
       )}
-      <div
-        ref={scroller}
-        class="source-lines"
-        style={geometry}
-        tabIndex={0}
-        onScroll={({ currentTarget }) => setTop(currentTarget.scrollTop)}
+      <VirtualList
+        {...{ viewport, scrolling, gutter }}
+        slots={lines.length}
+        attributes={{ class: "source-lines", role: "list" }}
       >
-        <ol>
-          {lines.slice(first, first + Math.ceil(height / LINE_HEIGHT) + 1).map((text, index) => {
-            const line = first + index + 1;
-            return (
-              <li
-                key={line}
-                aria-current={lit.includes(line)}
-                onClick={() => getSelection()?.isCollapsed !== false && onChoose(line)}
-              >
-                <span class="source-gutter" data-number={line}>
-                  <OpCount ops={counts.get(line)} />
-                </span>
-                <code>{text}</code>
-              </li>
-            );
-          })}
-        </ol>
-      </div>
+        {scrolling.shown.map(({ slot }) => (
+          <div
+            key={slot}
+            role="listitem"
+            aria-current={lit.includes(slot + 1)}
+            onClick={() => getSelection()?.isCollapsed !== false && onChoose(slot + 1)}
+          >
+            <span class="source-gutter" data-number={slot + 1}>
+              <OpCount ops={counts.get(slot + 1)} />
+            </span>
+            {drawLine(layOut(slot), ({ text }) => text)}
+          </div>
+        ))}
+      </VirtualList>
     </>
   );
 }

@@ -24,8 +24,10 @@ export interface LineLayout {
 type Range = [begin: number, end: number];
 
 const CONTINUATION_INDENT = 4;
-/** The least that is kept on each side of a mark, and the least that is worth cutting out. */
+/** The least that is kept on each side of a mark. */
 const LEAST_CONTEXT = 8;
+/** Between two marks. */
+const SHORTEST_CUT = 16;
 
 /**
  * Cuts text out of a line that would take more than about `maxLines`, and wraps the rest. The op's
@@ -60,7 +62,8 @@ function withMatches(pieces: Piece[], searched: string): Piece[] {
 }
 
 function abridge(pieces: Piece[], room: number): Piece[] {
-  const { length } = textOf(pieces);
+  const text = textOf(pieces);
+  const { length } = text;
   if (length <= room) return pieces;
 
   const needed = neededRanges(pieces);
@@ -69,12 +72,21 @@ function abridge(pieces: Piece[], room: number): Piece[] {
   const margin = needed.length === 1 ? context : Math.max(context, LEAST_CONTEXT);
   const cuts = needed.flatMap(([, end], index): Range | [] => {
     const next = needed[index + 1];
-    const cut: Range = [end + margin, next ? next[0] - margin : length];
-    return cut[1] - cut[0] >= (next ? LEAST_CONTEXT : 2) ? cut : [];
+    if (!next) return length - end - margin >= 2 ? [end + margin, length] : [];
+    const begin = endOfWord(text, end + margin, 1);
+    const last = endOfWord(text, next[0] - margin - 1, -1);
+    return last - begin >= SHORTEST_CUT ? [begin, last + 1] : [];
   });
   return split(pieces, cuts).flatMap((part, index): Piece[] =>
     index % 2 === 0 ? part : [{ text: "…", style: "plain", isMarked: false, cut: textOf(part) }],
   );
+}
+
+/** The first place in that direction that is in no word, unless that is far. */
+function endOfWord(text: string, from: number, direction: 1 | -1): number {
+  let at = from;
+  while (/\w/.test(text.charAt(at)) && Math.abs(at - from) < SHORTEST_CUT) at += direction;
+  return at;
 }
 
 /** The start of the line up to the op's name, and then each run of marks and matches. */

@@ -1,6 +1,6 @@
 import type { HTMLAttributes, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useKeys } from "../hooks/useKeys";
+import type { KeyBindings } from "../hooks/useKeys";
 
 export const LINE_HEIGHT = 19;
 
@@ -23,6 +23,10 @@ export interface Scrolling {
   /** The slots that are at least partly on the screen. */
   shown: (ScrollAnchor & { isWhole: boolean })[];
   scrollTo: (slot: number, linesAbove?: number) => void;
+  /** Keeps a slot where it is if all of it is on screen, and else puts it a third of the way down. */
+  linesAboveToShow: (slot: number) => number;
+  /** For `useKeys`. */
+  keys: KeyBindings;
   attributes: HTMLAttributes<HTMLDivElement>;
 }
 
@@ -52,14 +56,14 @@ export function useScrolling(
   });
 
   const page = Math.max(Math.floor(list.linesOnScreen) - 2, 1);
-  useKeys({
+  const keys: KeyBindings = {
     j: () => scrollBy(1),
     k: () => scrollBy(-1),
     PageDown: () => scrollBy(page),
     PageUp: () => scrollBy(-page),
     Home: () => scrollTo(0),
     End: () => scrollTo(list.slots, page),
-  });
+  };
 
   const attributes: Scrolling["attributes"] = {
     onScroll({ currentTarget: { scrollTop } }) {
@@ -72,7 +76,11 @@ export function useScrolling(
       scrollBy(event.deltaY * ([1 / LINE_HEIGHT, 1, page][event.deltaMode] ?? 0));
     },
   };
-  return { anchor, topSlot: Math.floor(top), shown: slotsFrom(list, top), scrollTo, attributes };
+  const shown = slotsFrom(list, top);
+  const linesAboveToShow = (wanted: number): number =>
+    shown.find(({ slot, isWhole }) => slot === wanted && isWhole)?.linesAbove ??
+    Math.floor(Math.max(list.linesOnScreen - list.heightOf(wanted), 0) / 3);
+  return { anchor, topSlot: Math.floor(top), shown, scrollTo, linesAboveToShow, keys, attributes };
 }
 
 /** Goes some lines down or up. The fraction of a position is that of its slot's height. */
