@@ -1,31 +1,63 @@
-// libMLIR calls its own exported functions through the dynamic linker, which
-// prefers a definition in the program. Each one here tells the observer, and
-// calls the library's. This depends on ELF, and on nothing outside this file.
+// The observers, and the hooks on what happens to an op. See HookState.h.
 
-#include "lib/Run/Hooks.h"
+#include "lib/Run/HookState.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/Rewrite/PatternApplicator.h"
-#include "mlir/Transforms/DialectConversion.h"
-#include <dlfcn.h>
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassInstrumentation.h"
 
 using namespace mlir;
+using lens::observers;
 using lens::RewriteObserver;
 
-static thread_local RewriteObserver *observer = nullptr;
+[[gnu::used]] constexpr std::array anchors = {&lens::driverHooksAnchor,
+                                              &lens::transformHookAnchor};
+
 static thread_local bool hasSeenDestruction = false;
 
-/// Calls the library's function of that mangled name. A method takes `this`
-/// first.
-#define CALL_LIBRARY(Result, symbol, ...)                                      \
-  []<typename... Arguments>(Arguments... arguments) {                          \
-    static auto *function =                                                    \
-        reinterpret_cast<Result (*)(Arguments...)>(dlsym(RTLD_NEXT, symbol));  \
-    return function(arguments...);                                             \
-  }(__VA_ARGS__)
-
-void lens::observeRewrites(RewriteObserver *newObserver) {
-  observer = newObserver;
+void RewriteObserver::startObserving() {
+  earlier = std::exchange(observers.latest, this);
 }
+
+void RewriteObserver::stopObserving() {
+  RewriteObserver **link = &observers.latest;
+  while (*link && *link != this)
+    link = &(*link)->earlier;
+  if (*link)
+    *link = earlier;
+}
+
+bool RewriteObserver::isInRewrite() { return observers.rewrites > 0; }
+
+namespace {
+
+/// Leaves out adaptors, which run nested passes and have no name.
+struct PassReporter final : PassInstrumentation {
+  void runBeforePass(Pass *pass, Operation *op) override {
+    if (pass->getArgument().empty())
+      return;
+    observers.pause();
+    observers.tell(&RewriteObserver::onPassBegin, *pass, op);
+  }
+  void runAfterPass(Pass *pass, Operation *) override { end(*pass, false); }
+  void runAfterPassFailed(Pass *pass, Operation *) override {
+    end(*pass, true);
+  }
+
+  static void end(const Pass &pass, bool hasFailed) {
+    if (pass.getArgument().empty())
+      return;
+    observers.pause();
+    observers.tell(&RewriteObserver::onPassEnd, hasFailed);
+  }
+};
+
+} // namespace
+
+void lens::observePasses(PassManager &manager) {
+  manager.addInstrumentation(std::make_unique<PassReporter>());
+}
+
+void lens::skipRewrites(bool isOn) { observers.skips = isOn; }
 
 bool lens::canObserveRewrites(MLIRContext &context) {
   hasSeenDestruction = false;
@@ -34,8 +66,8 @@ bool lens::canObserveRewrites(MLIRContext &context) {
 }
 
 static Operation *announce(Operation *op, Operation *original) {
-  if (observer && op)
-    observer->onCreated(op, original);
+  if (op)
+    observers.tell(&RewriteObserver::onCreated, op, original);
   return op;
 }
 
@@ -70,14 +102,14 @@ Operation *Operation::cloneWithoutRegions() {
 void destroyOperation(Operation *op) asm("_ZN4mlir9OperationD1Ev");
 void destroyOperation(Operation *op) {
   hasSeenDestruction = true;
-  if (observer)
-    observer->onDestroyed(op);
+  if (op == observers.folded)
+    observers.folded = nullptr;
+  observers.tell(&RewriteObserver::onDestroyed, op);
   CALL_LIBRARY(void, "_ZN4mlir9OperationD1Ev", op);
 }
 
 void RewriterBase::replaceAllOpUsesWith(Operation *from, ValueRange to) {
-  if (observer)
-    observer->onReplaced(from, to);
+  observers.tell(&RewriteObserver::onReplaced, from, to);
   CALL_LIBRARY(void,
                "_ZN4mlir12RewriterBase20replaceAllOpUsesWithEPNS_"
                "9OperationENS_10ValueRangeE",
@@ -85,88 +117,14 @@ void RewriterBase::replaceAllOpUsesWith(Operation *from, ValueRange to) {
 }
 
 void RewriterBase::replaceOp(Operation *op, ValueRange values) {
-  if (observer)
-    observer->onReplaced(op, values);
+  observers.tell(&RewriteObserver::onReplaced, op, values);
   CALL_LIBRARY(
       void, "_ZN4mlir12RewriterBase9replaceOpEPNS_9OperationENS_10ValueRangeE",
       this, op, values);
 }
 
 void RewriterBase::replaceOp(Operation *op, Operation *newOp) {
-  if (observer)
-    observer->onReplaced(op, newOp->getResults());
+  observers.tell(&RewriteObserver::onReplaced, op, newOp->getResults());
   CALL_LIBRARY(void, "_ZN4mlir12RewriterBase9replaceOpEPNS_9OperationES2_",
                this, op, newOp);
-}
-
-LogicalResult PatternApplicator::matchAndRewrite(
-    Operation *op, PatternRewriter &rewriter,
-    function_ref<bool(const Pattern &)> canApply,
-    function_ref<void(const Pattern &)> onFailure,
-    function_ref<LogicalResult(const Pattern &)> onSuccess) {
-  auto search = [&](decltype(canApply) mayTry, decltype(onFailure) failed,
-                    decltype(onSuccess) matched) {
-    return CALL_LIBRARY(
-        LogicalResult,
-        "_ZN4mlir17PatternApplicator15matchAndRewriteEPNS_9OperationERNS_"
-        "15PatternRewriterEN4llvm12function_refIFbRKNS_7PatternEEEENS6_IFvS9_"
-        "EEENS6_IFNS5_13LogicalResultES9_EEE",
-        this, op, &rewriter, mayTry, failed, matched);
-  };
-  if (!observer)
-    return search(canApply, onFailure, onSuccess);
-
-  observer->onSearchBegin(op, rewriter);
-  LogicalResult result = search(
-      [&](const Pattern &pattern) {
-        if (canApply && !canApply(pattern))
-          return false;
-        observer->onPatternBegin(pattern);
-        return true;
-      },
-      [&](const Pattern &pattern) {
-        observer->onPatternFailed();
-        if (onFailure)
-          onFailure(pattern);
-      },
-      [&](const Pattern &pattern) {
-        observer->onPatternMatched();
-        return onSuccess ? onSuccess(pattern) : success();
-      });
-  observer->onSearchEnd(succeeded(result));
-  return result;
-}
-
-static LogicalResult observeConversion(const ConversionConfig &config,
-                                       function_ref<LogicalResult()> convert) {
-  using enum RewriteObserver::ConversionEnd;
-  if (!observer)
-    return convert();
-  observer->onConversionBegin();
-  LogicalResult result = convert();
-  if (succeeded(result))
-    observer->onConversionEnd(Done);
-  else
-    observer->onConversionEnd(config.allowPatternRollback ? FailedAndUndone
-                                                          : Failed);
-  return result;
-}
-
-// The overloads for several ops are left to the library.
-LogicalResult
-mlir::applyPartialConversion(Operation *op, const ConversionTarget &target,
-                             const FrozenRewritePatternSet &patterns,
-                             ConversionConfig config) {
-  return observeConversion(config, [&] {
-    return applyPartialConversion(ArrayRef(op), target, patterns, config);
-  });
-}
-
-LogicalResult mlir::applyFullConversion(Operation *op,
-                                        const ConversionTarget &target,
-                                        const FrozenRewritePatternSet &patterns,
-                                        ConversionConfig config) {
-  return observeConversion(config, [&] {
-    return applyFullConversion(ArrayRef(op), target, patterns, config);
-  });
 }

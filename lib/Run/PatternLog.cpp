@@ -27,7 +27,7 @@ void PatternLog::ReasonListener::notifyMatchFailure(
 void PatternLog::beginSearch(Id op, StringRef opName, Id cause,
                              PatternRewriter &rewriter) {
   Search &search = searches.emplace_back();
-  search.event = {.opName = wordFor(opName), .root = op, .cause = cause};
+  search.event = {.opName = words.add(opName), .root = op, .cause = cause};
   if (recordsDeclined)
     search.listener.emplace(rewriter);
 }
@@ -45,7 +45,7 @@ Id PatternLog::currentEvent() {
   Search &search = searches.back();
   if (search.id == noId && search.pattern) {
     search.id = events.size();
-    search.event.pattern = nameOf(*search.pattern);
+    search.event.pattern = words.add(*search.pattern);
     events.push_back(search.event);
   }
   return search.id;
@@ -65,8 +65,9 @@ void PatternLog::failPattern() {
                                       "' that came of it could not be legalized"
                                 : "what came of it could not be legalized");
   } else if (search.listener) {
-    Id reason = wordFor(abbreviate(search.listener->reason, maxReasonBytes));
-    if (!declines.insert({search.event.root, nameOf(*search.pattern), reason})
+    Id reason = words.add(abbreviate(search.listener->reason, maxReasonBytes));
+    if (!declines
+             .insert({search.event.root, words.add(*search.pattern), reason})
              .second &&
         search.id == noId)
       return;
@@ -85,6 +86,14 @@ void PatternLog::endSearch(bool hasApplied) {
   searches.pop_back();
 }
 
+Id PatternLog::addRewrite(StringRef name, Id op, StringRef opName, Id cause) {
+  events.push_back({.pattern = words.add(name),
+                    .opName = words.add(opName),
+                    .root = op,
+                    .cause = cause});
+  return events.size() - 1;
+}
+
 void PatternLog::beginConversion() {
   conversions.push_back(events.size());
   unmatched.reset();
@@ -101,39 +110,13 @@ void PatternLog::endConversion(bool hasFailed, bool isUndone) {
 }
 
 void PatternLog::rollBackFrom(Id first, const Twine &reason) {
-  Id word = wordFor(reason.str());
+  Id word = words.add(reason.str());
   for (PatternEvent &event : llvm::drop_begin(events, first)) {
     if (event.outcome == PatternOutcome::Applied) {
       event.outcome = PatternOutcome::RolledBack;
       event.reason = word;
     }
   }
-}
-
-Id PatternLog::wordFor(StringRef text) {
-  auto [entry, isNew] = wordIds.try_emplace(text, words.size());
-  if (isNew)
-    words.push_back(text.str());
-  return entry->second;
-}
-
-/// A pattern is named after its C++ type, of which most is noise.
-static std::string shorten(StringRef name) {
-  // MLIR wraps an op's `canonicalize` method, or any function, in this class.
-  if (name.empty() || name.ends_with("FnPattern"))
-    return "(unnamed)";
-  std::string text = name.str();
-  for (StringRef noise : {"(anonymous namespace)::", "{anonymous}::", "mlir::"})
-    for (size_t at = 0; (at = text.find(noise, at)) != std::string::npos;)
-      text.erase(at, noise.size());
-  return text;
-}
-
-Id PatternLog::nameOf(const Pattern &pattern) {
-  auto [entry, isNew] = patternNames.try_emplace(pattern.getDebugName());
-  if (isNew)
-    entry->second = wordFor(shorten(pattern.getDebugName()));
-  return entry->second;
 }
 
 void PatternLog::finish(Provenance &provenance,
@@ -159,7 +142,7 @@ void PatternLog::finish(Provenance &provenance,
     provenance.illegalOp = indexOfOp(illegal->first);
     provenance.illegalOpName = illegal->second;
   }
-  provenance.words = std::move(words);
+  provenance.words = std::move(words).take();
 }
 
 } // namespace lens

@@ -2,8 +2,8 @@
 #define LENS_RUN_PATTERNLOG_H
 
 #include "lib/Diff/Provenance.h"
+#include "lib/Run/Words.h"
 #include "mlir/IR/PatternMatch.h"
-#include "llvm/ADT/StringMap.h"
 #include <deque>
 
 namespace lens {
@@ -22,6 +22,9 @@ public:
   void matchPattern();
   void failPattern();
   void endSearch(bool hasApplied);
+  /// Adds the event of a fold or a transform op that has worked on `op`.
+  Id addRewrite(StringRef name, Id op, StringRef opName, Id cause);
+  void rollBackFrom(Id first, const Twine &reason);
   void beginConversion();
   void endConversion(bool hasFailed, bool isUndone);
 
@@ -58,10 +61,6 @@ private:
     std::optional<ReasonListener> listener;
   };
 
-  Id wordFor(StringRef text);
-  Id nameOf(const mlir::Pattern &pattern);
-  void rollBackFrom(Id first, const Twine &reason);
-
   bool recordsDeclined;
   std::deque<Search> searches;
   std::vector<PatternEvent> events;
@@ -72,9 +71,7 @@ private:
   std::optional<std::pair<Id, Id>> illegal;
   /// A driver tries a pattern on an op many times, with the same reason.
   DenseSet<std::tuple<Id, Id, Id>> declines;
-  std::vector<std::string> words = {""};
-  llvm::StringMap<Id> wordIds = {{"", 0}};
-  llvm::StringMap<Id> patternNames;
+  Words words;
 };
 
 } // namespace lens

@@ -13,6 +13,8 @@ struct TrackedOp {
   mlir::OperationName name;
   /// The op that this one was made for or copied from.
   Id source = noId;
+  /// The printed op of the input at which the chain of those sources ends.
+  OpIndex input = noId;
   /// The op that took over its uses.
   Id successor = noId;
   /// For an op of the input, one use: the user, and which operand it is.

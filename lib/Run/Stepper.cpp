@@ -1,6 +1,7 @@
 #include "lib/Run/Stepper.h"
 #include "lib/Document/Context.h"
 #include "lib/Document/Source.h"
+#include "lib/Run/FailedTransform.h"
 #include "lib/Run/Restore.h"
 #include "lib/Run/RunningPass.h"
 #include "lib/Run/Schedule.h"
@@ -199,13 +200,37 @@ static Tracker::Mode trackingMode(MLIRContext &context, bool recordsDeclined) {
                          : Tracker::Mode::Applied;
 }
 
-bool Stepper::runPart(Part &part, size_t step, StepOutcome &outcome) const {
+bool Stepper::runPart(Part &part, size_t step, StepOutcome &outcome,
+                      std::vector<Diagnostic> &remarks) const {
   size_t dialects = part.context->getLoadedDialects().size();
-  LogicalResult result = part.schedule[step - 1].manager->run(*part.root);
+  PassManager &manager = *part.schedule[step - 1].manager;
+  observePasses(manager);
+  FailedTransform transform;
+  LogicalResult result = manager.run(*part.root);
+  if (failed(result) && transform.culprit)
+    appendShifted({{Severity::Remark,
+                    formatv("'{0}' is the transform op that failed",
+                            transform.culprit->name.getStringRef()),
+                    part.source.locate(transform.culprit->location)}},
+                  bomSize, remarks);
   outcome.hasLoadedDialects |=
       part.context->getLoadedDialects().size() != dialects;
   appendShifted(part.collector.take(), bomSize, outcome.diagnostics);
   return succeeded(result);
+}
+
+bool Stepper::isNested(size_t step) const {
+  return !parts.front()->schedule[step - 1].name.anchor.empty();
+}
+
+bool Stepper::replay(size_t step) {
+  StepOutcome outcome;
+  bool hasSucceeded = true;
+  for (auto [chunk, part] : llvm::enumerate(parts))
+    if (!part->hasFailed)
+      hasSucceeded &= !hasCrashed(step, chunk) &&
+                      runPart(*part, step, outcome, outcome.diagnostics);
+  return hasSucceeded;
 }
 
 StepOutcome Stepper::run(size_t step, bool recordsDeclined,
@@ -217,8 +242,9 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
 
   Tracker tracker(printed.ops,
                   trackingMode(*parts.front()->context, recordsDeclined),
-                  !parts.front()->schedule[step - 1].name.anchor.empty());
+                  isNested(step));
   StepOutcome outcome;
+  std::vector<Diagnostic> remarks;
   innerDumps = {};
   if (parts.size() == 1)
     dumpInnerPasses(*parts.front()->schedule[step - 1].manager, printingFlags,
@@ -228,7 +254,7 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
     if (parts.size() > 1)
       onChunk(chunk);
     if (!part->hasFailed &&
-        (hasCrashed(step, chunk) || !runPart(*part, step, outcome)))
+        (hasCrashed(step, chunk) || !runPart(*part, step, outcome, remarks)))
       outcome.failedChunks.push_back(chunk);
   }
   outcome.milliseconds =
@@ -273,6 +299,8 @@ StepOutcome Stepper::run(size_t step, bool recordsDeclined,
     provenance.illegalOpName = 0;
   }
   markAnnounced(pipeline, input, outcome);
+  if (!outcome.isAnnounced)
+    llvm::append_range(outcome.diagnostics, remarks);
   return outcome;
 }
 
@@ -300,6 +328,14 @@ bool Stepper::print() {
   if (pipeline.verifiesEachPass() &&
       !pipeline.has("mlir-very-unsafe-disable-verifier-on-parsing"))
     flags.assumeVerified();
+  return std::exchange(printed, printParts(flags)).text != printed.text;
+}
+
+PrintedIR Stepper::printUnverified() const {
+  return printParts(OpPrintingFlags(printingFlags).assumeVerified());
+}
+
+PrintedIR Stepper::printParts(const OpPrintingFlags &flags) const {
   PrintedIR whole;
   unsigned lines = 0;
   for (auto [index, part] : llvm::enumerate(parts)) {
@@ -312,7 +348,7 @@ bool Stepper::print() {
       whole.text += chunkMarker.str() + "\n";
     whole.text += chunk.text;
   }
-  return std::exchange(printed, std::move(whole)).text != printed.text;
+  return whole;
 }
 
 std::string Stepper::printBroken() const {

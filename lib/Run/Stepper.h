@@ -39,6 +39,12 @@ public:
   StepOutcome run(size_t step, bool recordsDeclined, Provenance &provenance,
                   OnChunk onChunk);
 
+  /// Runs a step only for its observers, and may leave the IR in any state.
+  /// Returns whether it has succeeded on all chunks.
+  bool replay(size_t step);
+  /// Whether the step runs on ops inside the top module.
+  bool isNested(size_t step) const;
+
   /// The log of the passes that the last step has run inside itself, if the
   /// file has one chunk.
   std::string takeInnerDumps() { return std::move(innerDumps.log); }
@@ -49,7 +55,10 @@ public:
 
   /// The IR as it is now, as `mlir-opt` would print it.
   const std::string &text() const { return printed.text; }
-  /// The same after a failure, when it may be invalid.
+  ArrayRef<PrintedOp> ops() const { return printed.ops; }
+  /// The IR in the middle of a step, in custom form even if it is not valid.
+  PrintedIR printUnverified() const;
+  /// The IR after a failure, when it may be invalid.
   std::string printBroken() const;
   bool hasFailedChunks() const;
   /// Whether the last step changed anything at all, printed or not.
@@ -66,7 +75,10 @@ private:
 
   void addParts();
   bool hasCrashed(size_t step, size_t chunk) const;
-  bool runPart(Part &part, size_t step, StepOutcome &outcome) const;
+  /// `remarks` are ours, and so are no concern of the file's expectations.
+  bool runPart(Part &part, size_t step, StepOutcome &outcome,
+               std::vector<Diagnostic> &remarks) const;
+  PrintedIR printParts(const mlir::OpPrintingFlags &flags) const;
   /// Ends the chunks' runs that the outcome lists, and says if any is left.
   bool endFailedParts(const StepOutcome &outcome);
   void prepareForPasses();

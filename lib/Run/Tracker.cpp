@@ -1,4 +1,5 @@
 #include "lib/Run/Tracker.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
 
@@ -23,13 +24,14 @@ Tracker::Tracker(ArrayRef<PrintedOp> input, Mode mode, bool isNested)
       if (id >= printedInputs) {
         Id parent = idOf(op->getParentOp());
         attribute(id, parent < printedInputs ? parent : tracked[parent].source);
+        tracked[id].origin = Origin::Created;
       }
     });
   }
   firstRecent = inputs = tracked.size();
 
   if (mode != Mode::Blind) {
-    observeRewrites(this);
+    startObserving();
     return;
   }
   living.clear();
@@ -52,21 +54,128 @@ Id Tracker::memberOf(Operation *op) {
   return idOf(op);
 }
 
+/// Whether an op with the location `made` names no other place in a file than
+/// its `source` does.
+static bool agreesWith(Location made, Location source) {
+  if (made == source)
+    return true;
+  auto placesIn = [](Location location) {
+    llvm::SmallDenseSet<Attribute> places;
+    location->walk([&](Location part) {
+      if (isa<FileLineColRange>(part))
+        places.insert(part);
+      return WalkResult::advance();
+    });
+    return places;
+  };
+  auto own = placesIn(made);
+  auto inherited = placesIn(source);
+  return own.empty() ||
+         (!inherited.empty() && llvm::set_is_subset(inherited, own));
+}
+
 void Tracker::attribute(Id id, Id source) {
-  tracked[id].source = source;
-  tracked[id].origin = Origin::Created;
+  TrackedOp &entry = tracked[id];
+  entry.source = source;
+  entry.input = source < printedInputs ? source : tracked[source].input;
+  entry.origin = agreesWith(entry.location, tracked[source].location)
+                     ? Origin::Created
+                     : Origin::Inferred;
+}
+
+OpIndex Tracker::inputOf(Operation *op) const {
+  Id id = living.lookup_or(op, noId);
+  return id < printedInputs || id == noId ? id : tracked[id].input;
 }
 
 void Tracker::onCreated(Operation *op, Operation *original) {
   // A source always has the lower id, so sources never form a cycle.
   Id source = original ? idOf(original) : noId;
   Id id = idOf(op);
-  if (log.isInPattern()) {
+  if (folded != noId) {
+    tracked[id].event = foldEvent;
+    source = original ? source : folded;
+  } else if (log.isInPattern()) {
     tracked[id].event = log.currentEvent();
     source = original ? source : log.currentOp();
+  } else if (!transforms.empty()) {
+    attributeToPayload(id, source);
   }
   if (source < id)
     attribute(id, source);
+}
+
+void Tracker::attributeToPayload(Id id, Id original) {
+  Transform &transform = transforms.back();
+  auto [root, source, isCertain] =
+      transform.payload.sourceOf(tracked[id].location);
+  if (original != noId) {
+    source = original;
+  } else if (source < id) {
+    attribute(id, source);
+    if (!isCertain)
+      tracked[id].origin = Origin::Inferred;
+  }
+  if (root == noId && (root = transform.payload.first()) == noId)
+    return;
+  Id cause = source == noId ? noId : tracked[source].event;
+  auto [event, isNew] = transform.events.try_emplace({root, cause});
+  if (isNew)
+    event->second = log.addRewrite(transform.name, root,
+                                   tracked[root].name.getStringRef(), cause);
+  Id made = tracked[id].event = event->second;
+  // What it makes from its own ops belongs to the same event.
+  transform.events[{root, made}] = made;
+}
+
+void Tracker::onTransformBegin(Operation *op, ArrayRef<Handle> operands) {
+  Transform &transform = transforms.emplace_back(op->getName().getStringRef());
+  for (const Handle &operand : operands)
+    for (Operation *payload : operand.ops)
+      if (knows(payload))
+        transform.payload.add(payload, [&](Operation *op) { return idOf(op); });
+  firstRecent = tracked.size();
+}
+
+void Tracker::onTransformEnd(const TransformEnd &) {
+  // This may have started inside the op.
+  if (!transforms.empty())
+    transforms.pop_back();
+  firstRecent = tracked.size();
+}
+
+void Tracker::onDriverBegin(Driver driver) {
+  if (driver == Driver::Conversion)
+    log.beginConversion();
+}
+
+void Tracker::onDriverEnd(Driver driver, DriverEnd end) {
+  folded = noId;
+  if (driver == Driver::Conversion)
+    log.endConversion(end != DriverEnd::Done,
+                      end == DriverEnd::FailedAndUndone);
+}
+
+void Tracker::onFoldEnd(FoldEnd end) {
+  if (end == FoldEnd::Declined)
+    return;
+  Id member = memberOf(folding);
+  Id id = idOf(folding);
+  tracked[id].member = member;
+  foldEvent = log.addRewrite(foldName, id, folding->getName().getStringRef(),
+                             tracked[id].event);
+  folded = end == FoldEnd::Replaces ? id : noId;
+}
+
+void Tracker::onFoldUndone() {
+  folded = noId;
+  if (foldEvent != noId)
+    log.rollBackFrom(foldEvent, "the driver could not use its result");
+}
+
+void Tracker::onConverted(Operation *op) {
+  if (folded == living.lookup_or(op, noId))
+    folded = noId;
 }
 
 void Tracker::onDestroyed(Operation *op) {
@@ -75,6 +184,8 @@ void Tracker::onDestroyed(Operation *op) {
     return;
   TrackedOp &entry = tracked[found->second];
   entry.hasEnded = true;
+  if (folded == found->second)
+    folded = noId;
   living.erase(found);
   // A pattern that erases other ops beside its root has fused them.
   if (log.isInPattern() && entry.successor == noId &&
@@ -97,8 +208,10 @@ void Tracker::onReplaced(Operation *op, ValueRange values) {
     return;
   // A rewriter without a pattern has just built the replacement.
   for (Id id = std::max(firstRecent, replaced + 1); id < tracked.size(); ++id)
-    if (tracked[id].source == noId && (tracked[id].location == op->getLoc() ||
-                                       tracked[replaced].successor == id))
+    if (tracked[id].source == noId &&
+        (tracked[id].location == op->getLoc() ||
+         (tracked[replaced].successor == id &&
+          agreesWith(tracked[id].location, op->getLoc()))))
       attribute(id, replaced);
   firstRecent = tracked.size();
 }
@@ -143,13 +256,17 @@ void Tracker::reinstate(OpIndex input, Operation *copy) {
 }
 
 Provenance Tracker::finish(ArrayRef<PrintedOp> result) && {
-  observeRewrites(nullptr);
+  stopObserving();
   std::vector<Id> resultIds;
   resultIds.reserve(result.size());
   for (const PrintedOp &printed : result) {
     Id member = memberOf(printed.op);
     resultIds.push_back(idOf(printed.op));
-    tracked[resultIds.back()].member = member;
+    TrackedOp &entry = tracked[resultIds.back()];
+    entry.member = member;
+    if (entry.origin == Origin::Created &&
+        !agreesWith(printed.op->getLoc(), entry.location))
+      entry.origin = Origin::Inferred;
   }
 
   Provenance provenance;

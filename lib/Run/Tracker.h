@@ -5,9 +5,13 @@
 
 #include "lib/Run/Hooks.h"
 #include "lib/Run/PatternLog.h"
+#include "lib/Run/Payload.h"
 #include "lib/Run/SourceFinder.h"
 
 namespace lens {
+
+/// Stands for the name of a pattern.
+constexpr StringLiteral foldName = "fold";
 
 /// Observes this thread from its construction until it is finished, so the
 /// passes must run in a context without threads.
@@ -23,10 +27,14 @@ public:
   /// `input` is all that is printed of some top-level ops.
   /// A pass that `isNested` runs on each of their members by itself.
   Tracker(ArrayRef<PrintedOp> input, Mode mode, bool isNested);
-  ~Tracker() override { observeRewrites(nullptr); }
 
   /// Has `copy` stand for an op of the input, whatever has become of that.
   void reinstate(OpIndex input, mlir::Operation *copy);
+
+  /// Whether there is an op at that address, which this has seen.
+  bool knows(mlir::Operation *op) const { return living.contains(op); }
+  /// The op of the input that it was seen to stem from, or `noId`.
+  OpIndex inputOf(mlir::Operation *op) const;
 
   /// Without a `result`, there are only the events.
   Provenance finish(ArrayRef<PrintedOp> result) &&;
@@ -43,16 +51,29 @@ private:
   void onPatternMatched() override { log.matchPattern(); }
   void onPatternFailed() override { log.failPattern(); }
   void onSearchEnd(bool hasApplied) override;
-  void onConversionBegin() override { log.beginConversion(); }
-  void onConversionEnd(ConversionEnd end) override {
-    log.endConversion(end != ConversionEnd::Done,
-                      end == ConversionEnd::FailedAndUndone);
-  }
+  void onConverted(mlir::Operation *op) override;
+  void onDriverBegin(Driver driver) override;
+  void onDriverEnd(Driver driver, DriverEnd end) override;
+  void onFoldBegin(mlir::Operation *op) override { folding = op; }
+  void onFoldEnd(FoldEnd end) override;
+  void onFoldUndone() override;
+  void onTransformBegin(mlir::Operation *op,
+                        ArrayRef<Handle> operands) override;
+  void onTransformEnd(const TransformEnd &end) override;
+
+  /// A transform op that is running.
+  struct Transform {
+    StringRef name;
+    Payload payload;
+    /// By the payload op, and the event that has made the source.
+    DenseMap<std::pair<Id, Id>, Id> events;
+  };
 
   /// Starts to track the op if it is new.
   Id idOf(mlir::Operation *op);
   Id memberOf(mlir::Operation *op);
   void attribute(Id id, Id source);
+  void attributeToPayload(Id id, Id original);
   /// For each tracked op, its own index in the result or that of its
   /// replacement.
   std::vector<OpIndex> findReplacements(ArrayRef<PrintedOp> result,
@@ -69,6 +90,11 @@ private:
   Id inputs;
   /// The first op that was created after the last rewrite had ended.
   Id firstRecent;
+  std::vector<Transform> transforms;
+  mlir::Operation *folding = nullptr;
+  /// An op whose fold is still to replace it, or `noId`; and the last fold.
+  Id folded = noId;
+  Id foldEvent = noId;
 };
 
 } // namespace lens

@@ -1,0 +1,37 @@
+#ifndef LENS_RUN_FAILEDTRANSFORM_H
+#define LENS_RUN_FAILEDTRANSFORM_H
+
+#include "lib/Run/Hooks.h"
+
+namespace lens {
+
+/// Finds the transform op that a pass fails for. Its error is often at a
+/// payload op, and does not name it.
+class FailedTransform final : RewriteObserver {
+public:
+  struct Op {
+    mlir::OperationName name;
+    mlir::Location location;
+  };
+
+  FailedTransform() { startObserving(); }
+
+  /// Nothing if the last transform op has succeeded.
+  std::optional<Op> culprit;
+
+private:
+  void onTransformBegin(mlir::Operation *op, ArrayRef<Handle>) override {
+    running.push_back({op->getName(), op->getLoc()});
+  }
+  void onTransformEnd(const TransformEnd &end) override {
+    Op op = running.pop_back_val();
+    if (!end.isPropagated)
+      culprit = end.hasFailed ? std::optional(op) : std::nullopt;
+  }
+
+  SmallVector<Op> running;
+};
+
+} // namespace lens
+
+#endif
