@@ -310,9 +310,7 @@ void Stepper::tryOut(ArrayRef<std::string> pipelines,
   for (Part &part : llvm::make_pointee_range(parts))
     if (!part.hasFailed && isa<ModuleOp>(*part.root))
       modules.push_back(cast<ModuleOp>(*part.root));
-  Trials trials(modules, printingFlags);
-  for (const std::string &text : pipelines)
-    onEffect(trials.run(llvm::cantFail(parsePipeline(text))));
+  Trials(modules, printingFlags).run(pipelines, onEffect);
 }
 
 bool Stepper::print() {

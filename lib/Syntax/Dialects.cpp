@@ -23,6 +23,28 @@ std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
   return {counts.begin(), counts.end()};
 }
 
+std::string fullNameOf(const Listing &listing, Id op) {
+  StringRef name = listing.opName(op);
+  return name.contains('.') ? name.str()
+                            : (dialectOf(listing, op) + "." + name).str();
+}
+
+std::map<std::string, size_t> countOpsByName(const Listing &listing) {
+  DenseMap<StringRef, size_t> spelledOut;
+  std::map<std::string, size_t> counts;
+  for (Id op : llvm::seq<Id>(listing.ops.size())) {
+    if (listing.ops[op].kind == OpKind::Declaration)
+      continue;
+    if (StringRef name = listing.opName(op); name.contains('.'))
+      ++spelledOut[name];
+    else
+      ++counts[fullNameOf(listing, op)];
+  }
+  for (auto [name, count] : spelledOut)
+    counts[name.str()] += count;
+  return counts;
+}
+
 /// Examples are `math.exp`, `"math.exp"(`, `{"math.x"}`, `!llvm.ptr` and
 /// `#gpu<dim x>`.
 static bool startsWithDialect(const Text &text, const Token &token) {

@@ -13,6 +13,12 @@ StringRef dialectOf(const Listing &listing, Id op);
 std::map<std::string, size_t> countDialects(const Listing &listing, Id first,
                                             Id end);
 
+/// The name of an op with its dialect, even if it is printed without.
+std::string fullNameOf(const Listing &listing, Id op);
+
+/// How many ops there are of each full name.
+std::map<std::string, size_t> countOpsByName(const Listing &listing);
+
 /// The prefixes of the ops, types and attributes in `range`, as far as the text
 /// spells them out. It may have other words too.
 std::set<StringRef> dialectsNamedIn(const Text &text, Range range);

@@ -39,6 +39,10 @@ struct ChunkCrash {
 struct PassEffect {
   /// How many printed ops each dialect gains or loses. None is 0.
   std::map<std::string, int64_t> opsByDialect;
+  /// The same for each op, by its full name.
+  std::map<std::string, int64_t> opsByName;
+  /// The same for the functions that have a body.
+  int64_t functions = 0;
 };
 
 enum class StepStatus : uint8_t {

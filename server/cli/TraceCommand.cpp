@@ -3,11 +3,13 @@
 #include "lib/Support/Strings.h"
 #include "lib/Syntax/Functions.h"
 #include "lib/Trace/Chunks.h"
+#include "lib/Trace/UnmatchedAnchor.h"
 #include "server/cli/Console.h"
 #include "server/cli/FailureReport.h"
 #include "server/cli/FindReport.h"
 #include "server/cli/Flags.h"
 #include "server/cli/FollowReport.h"
+#include "server/cli/LeftReport.h"
 #include "server/cli/PatternReport.h"
 #include "server/cli/PrintStep.h"
 #include "server/cli/StepTable.h"
@@ -56,6 +58,11 @@ struct TraceFlags : PipelineFlags {
       cl::desc("If a pass fails, write a file with which\n'mlir-opt "
                "--run-reproducer' runs it alone"),
       cl::value_desc("file"), cl::cat(category)};
+  cl::opt<bool> finishes{
+      "finish",
+      cl::desc("Search for the rest of the pipeline to the LLVM dialect,\nand "
+               "trace that. There need be no pipeline to start from"),
+      cl::cat(category)};
   cl::opt<bool> asJson{"json", cl::desc("Print JSON"), cl::cat(category)};
   cl::opt<std::string> output{
       "o", cl::desc("Write the final IR to this file, or to -"),
@@ -65,10 +72,10 @@ struct TraceFlags : PipelineFlags {
 class TraceCommand {
 public:
   /// `compilations` is empty unless the source is one of them.
-  TraceCommand(const TraceFlags &flags, const Toolchain &toolchain,
+  TraceCommand(const TraceFlags &flags, WorkerPool &workers,
                const Snapshot &file, PipelineChoice pipeline,
                TraceSource &source, ArrayRef<Compilation> compilations)
-      : flags(flags), toolchain(toolchain), file(file),
+      : flags(flags), workers(workers), file(file),
         pipeline(std::move(pipeline)), source(source), trace(source.trace()),
         compilations(compilations),
         report(flags.output == "-" || flags.reproducer == "-" ? llvm::errs()
@@ -94,7 +101,8 @@ private:
                const std::optional<FollowedLine> &followed);
 
   const TraceFlags &flags;
-  const Toolchain &toolchain;
+  WorkerPool &workers;
+  const Toolchain &toolchain = workers.toolchain;
   const Snapshot &file;
   PipelineChoice pipeline;
   TraceSource &source;
@@ -170,6 +178,10 @@ int TraceCommand::print(const StepNumber &number) {
 }
 
 int TraceCommand::run(const std::optional<FollowedLine> &followed) {
+  if (flags.finishes && flags.asJson)
+    json.ofTrace["pipeline"] = pipeline.text;
+  else if (flags.finishes)
+    report << "Pipeline: " << pipeline.text << "\n\n";
   showProgress("Parsing " + file.name);
   Error error = source.read({.wantsDeclined = flags.withPatterns,
                              .wantsAllIR = followed || !flags.find.empty()},
@@ -196,6 +208,9 @@ int TraceCommand::run(const std::optional<FollowedLine> &followed) {
     if (Error failure = answer(sources, followed))
       status = status == exitDone ? wrongUsage(toString(std::move(failure)))
                                   : fail(std::move(failure));
+    if (flags.asJson || showsTable())
+      reportLeftOps({workers, source, trace, pipeline}, sources, flags.finishes,
+                    report, flags.asJson ? &json.ofTrace : nullptr);
     listCompilations();
   }
   if (flags.asJson)
@@ -241,7 +256,7 @@ void TraceCommand::onProgress() {
     });
   report.flush();
   if (showsTable() || flags.asJson || step.outcome.isFailure())
-    printDiagnostics(file, step.outcome.diagnostics);
+    printDiagnostics(file, diagnosticsToShow(step));
   if (flags.withPatterns && !isObserved &&
       !std::exchange(hasSaidUnobserved, true))
     printNote(Twine("patterns and their reasons are unavailable, since ") +
@@ -386,15 +401,20 @@ int runTraceCommand(Arguments arguments) {
   if (!toolchain)
     return fail(toolchain.takeError());
   WorkerPool workers(flags.limits(), std::move(*toolchain));
-  Expected<TraceInput> input =
-      openTraceInput(flags.file, !StringRef(flags.pipeline).trim().empty());
+  Expected<TraceInput> input = openTraceInput(
+      flags.file, flags.finishes || !StringRef(flags.pipeline).trim().empty());
   if (!input)
     return fail(input.takeError());
   const Snapshot &file = *input->file;
   PipelineChoice pipeline =
       withNotes(choosePipeline(workers, file, flags.pipeline, {}), file,
                 workers.toolchain);
-  if (pipeline.source == PipelineSource::None && input->stored.empty())
+  // An empty `-p` starts the search from nothing, whatever the file names.
+  if (flags.finishes && flags.pipeline.getNumOccurrences() > 0 &&
+      StringRef(flags.pipeline).trim().empty())
+    pipeline = {};
+  if (pipeline.source == PipelineSource::None && input->stored.empty() &&
+      !flags.finishes)
     return wrongUsage(file.name + " has neither a RUN line with passes nor a "
                                   "reproducer. Give a pipeline with -p");
   for (const std::string &note : pipeline.notes)
@@ -409,6 +429,8 @@ int runTraceCommand(Arguments arguments) {
           formatv("--chunk takes a number from 1 to {0} here", count));
     pipeline.chunk = flags.chunk - 1;
   }
+  bool isStuck =
+      flags.finishes && !finishPipeline(workers, input->file, pipeline);
   Expected<Compilation> chosen = chooseCompilation(
       input->stored.empty()
           ? std::vector<Compilation>{{.source = makePipelineSource(
@@ -417,9 +439,10 @@ int runTraceCommand(Arguments arguments) {
       flags.compilation);
   if (!chosen)
     return wrongUsage(toString(chosen.takeError()));
-  TraceCommand command(flags, workers.toolchain, file, std::move(pipeline),
+  TraceCommand command(flags, workers, file, std::move(pipeline),
                        *chosen->source, input->stored);
-  return printed ? command.print(*printed) : command.run(followed);
+  int status = printed ? command.print(*printed) : command.run(followed);
+  return isStuck && status == exitDone ? exitFailed : status;
 }
 
 } // namespace lens

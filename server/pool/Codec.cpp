@@ -27,7 +27,7 @@ template <typename T>
 constexpr bool isFlat =
     llvm::is_one_of<T, Range, Place, Move, Assembly::Member, OpLink, Merge,
                     ChunkCrash, PatternEvent, ChunkStarted, TextPrinted,
-                    NextTokensJob, InspectJob, PrintBytecodeJob,
+                    NextTokensJob, InspectJob, PrintBytecodeJob, SampleJob,
                     SurveyJob>::value;
 
 template <typename Archive, typename T>
@@ -80,7 +80,7 @@ MEMBERS(StepOutcome, status, milliseconds, diagnostics, output, failedChunks,
 MEMBERS(Provenance, ops, merges, events, words, illegalOp, illegalOpName,
         isObserved)
 MEMBERS(TrialEnded, effect)
-MEMBERS(PassEffect, opsByDialect)
+MEMBERS(PassEffect, opsByDialect, opsByName, functions)
 
 MEMBERS(TransformJob, function, pipelines, firstLine, isTrial)
 MEMBERS(TransformJob::Reply, startingPass, transformed, error)

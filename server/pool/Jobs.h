@@ -164,7 +164,7 @@ using AnyJob =
     std::variant<CheckJob, FactsJob, NextTokensJob, InspectJob, ScheduleJob,
                  StepsJob, ReproducerJob, TrialsJob, TransformJob,
                  PrintBytecodeJob, ConvertJob, LayoutJob, ProgramJob, OptJob,
-                 FileCheckJob, SurveyJob>;
+                 FileCheckJob, SampleJob, SurveyJob>;
 
 struct Ending {
   std::optional<std::string> error;

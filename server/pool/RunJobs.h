@@ -96,13 +96,18 @@ struct ReproducerJob {
   using Reply = RunEvent;
 };
 
-/// Tries each pass by itself on the result of `step`.
+/// Tries each pass, or list of passes, by itself on the result of `step`.
 struct TrialsJob {
   RunStart start;
   size_t step = 0;
   std::vector<std::string> passes;
 
   using Reply = RunEvent;
+};
+
+/// Prints a sample of the payload, for trials. See `printSample`.
+struct SampleJob {
+  using Reply = std::monostate;
 };
 
 } // namespace lens

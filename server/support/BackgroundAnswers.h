@@ -34,6 +34,14 @@ public:
     return entry->answer;
   }
 
+  /// Stops the work for `key`, and has the next `get` start it again.
+  void cancel(uint64_t key) {
+    std::scoped_lock lock(mutex);
+    for (const std::shared_ptr<Entry> &entry : entries)
+      if (entry->key == key)
+        entry->thread.request_stop();
+  }
+
 private:
   static constexpr size_t maxRunning = 2;
 

@@ -67,7 +67,8 @@ public:
                                                const std::stop_token &) const {
     return cannotReplay();
   }
-  /// Tries each of the passes on the result of a step. Needs `hasPipeline`.
+  /// Tries each of the passes, which may be whole pipelines, on the result of a
+  /// step. Needs `hasPipeline`.
   virtual void tryPasses(const Trace &, size_t /*step*/,
                          ArrayRef<std::string> /*passes*/,
                          function_ref<void(Offer)> /*onOffer*/,

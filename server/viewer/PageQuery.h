@@ -85,6 +85,11 @@ DiffHandler onAlias;
 DiffHandler onGraph;
 StepHandler onTypes;
 
+// In LoweringRequests.cpp.
+PageHandler onLeft;
+PageHandler onFinish;
+PageHandler onCancelFinish;
+
 // In PipelineRequests.cpp. The last two need no trace.
 StepHandler onOffers;
 PageHandler onCommand;

@@ -1,5 +1,6 @@
 #include "server/viewer/Render.h"
 #include "lib/Support/Strings.h"
+#include "lib/Trace/UnmatchedAnchor.h"
 
 namespace lens {
 
@@ -52,7 +53,7 @@ Json renderStep(const TracedStep &step, const Text &file) {
       {"milliseconds", std::round(step.outcome.milliseconds * 1000) / 1000},
       {"ops", step.counts.ops},
       {"output", abbreviate(step.outcome.output, maxOutputBytes)},
-      {"problems", renderProblems(step.outcome.diagnostics, file)}};
+      {"problems", renderProblems(diagnosticsToShow(step), file)}};
   rendered.update(renderCounts(step.counts.changes));
   if (step.outcome.succeeded())
     for (unsigned chunk : step.outcome.failedChunks)

@@ -58,6 +58,9 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
     {"graph", withDiff<onGraph>},
     {"types", withStep<onTypes>},
     {"offers", withStep<onOffers>, Needs::Pipeline},
+    {"left", onLeft, Needs::NoSteps},
+    {"finish", onFinish, Needs::Pipeline},
+    {"cancelFinish", onCancelFinish, Needs::Pipeline},
     {"command", onCommand, Needs::Pipeline},
 });
 

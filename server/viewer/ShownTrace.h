@@ -61,6 +61,9 @@ struct ViewCaches {
   RecentCache<const Text *, StepDocument> documents{3};
   BackgroundAnswers<PartialResult<Facts>> types{4};
   BackgroundAnswers<PartialResult<std::vector<Offer>>> offers;
+  /// The results of the requests `left` and `finish`.
+  BackgroundAnswers<Json> left{1};
+  BackgroundAnswers<Json> finish{1};
 
   /// Held for as long as a replay runs.
   std::mutex replaying;

@@ -4,6 +4,7 @@
 #include "lib/Document/Context.h"
 #include "lib/Document/FindNextTokens.h"
 #include "lib/Document/Inspect.h"
+#include "lib/Run/Sample.h"
 #include "lib/Transform/MLIRTransformer.h"
 #include "server/edit/Transforms.h"
 #include "server/pool/Descendants.h"
@@ -95,6 +96,10 @@ static Error serve(const PrintBytecodeJob &, const std::string &bytecode) {
 static Error serve(const ConvertJob &job, const std::string &contents) {
   return replyWith(job.toBytecode ? convertToBytecode(contents, job.fileName)
                                   : convertToText(contents, job.fileName));
+}
+
+static Error serve(const SampleJob &, const std::string &text) {
+  return replyWith(printSample(text));
 }
 
 static Error serve(const LayoutJob &job, const std::string &dot) {

@@ -4,6 +4,7 @@
 
 import type { DiffRequests } from "./protocol/diff";
 import type { GraphRequests } from "./protocol/graph";
+import type { LoweringRequests } from "./protocol/lowering";
 import type { OpRequests } from "./protocol/ops";
 import type { PipelineRequests } from "./protocol/pipeline";
 import type { SourceRequests } from "./protocol/source";
@@ -13,6 +14,7 @@ import type { StepRequests } from "./protocol/steps";
 export type * from "./protocol/common";
 export type * from "./protocol/diff";
 export type * from "./protocol/graph";
+export type * from "./protocol/lowering";
 export type * from "./protocol/ops";
 export type * from "./protocol/pipeline";
 export type * from "./protocol/source";
@@ -23,6 +25,7 @@ export interface Requests
   extends
     DiffRequests,
     GraphRequests,
+    LoweringRequests,
     OpRequests,
     PipelineRequests,
     SourceRequests,

@@ -5,6 +5,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { countOf, formatDuration } from "../format";
 import { useKeys } from "../hooks/useKeys";
 import { Icon } from "../Icon";
+import { LeftOps } from "../lowering/LeftOps";
 import { AddPass } from "../pipeline/AddPass";
 import type { PipelineEdit, PipelineEntry, Statistics } from "../protocol";
 import type { StepMatches } from "../search/stepMatches";
@@ -159,6 +160,7 @@ export function StepList(props: StepListProps): JSX.Element {
         ))}
       </ol>
       {steps.length === 1 && canEdit && <PipelineHelp />}
+      <LeftOps onEdit={canEdit && !isStale ? (change) => queueEdit(() => change) : null} />
       {steps.length > 1 && capabilities.holdsAllIR && (
         <DialectChart steps={steps} statistics={statistics} onChoose={choose} />
       )}
