@@ -2,8 +2,11 @@
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/ThreadPool.h"
+#undef NDEBUG
+#include <cassert>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
@@ -55,6 +58,41 @@ static bool crash(Operation *) {
 static bool hang(Operation *) {
   while (true)
     std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
+[[gnu::noinline]] static size_t recurse(size_t depth) {
+  volatile size_t kept = depth;
+  return depth == ~size_t{0} ? 0 : recurse(depth + 1) + kept;
+}
+
+static bool overflowStack(Operation *) { return recurse(0) > 0; }
+
+static bool failAssertion(Operation *op) {
+  assert(op->getNumRegions() == 0 && "it must have no regions");
+  return true;
+}
+
+namespace {
+
+/// Misbehaves on the first `arith.muli`.
+struct FaultyPattern : RewritePattern {
+  FaultyPattern(MLIRContext *context, FaultyPass::Body body)
+      : RewritePattern("arith.muli", 1, context), body(body) {}
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &) const override {
+    return success(body(op));
+  }
+
+  FaultyPass::Body body;
+};
+
+} // namespace
+
+template <FaultyPass::Body Body>
+static bool inPattern(Operation *op) {
+  RewritePatternSet patterns(op->getContext());
+  patterns.add<FaultyPattern>(op->getContext(), Body);
+  return succeeded(applyPatternsGreedily(op, std::move(patterns)));
 }
 
 static bool exhaustMemory(Operation *) {
@@ -162,6 +200,10 @@ static bool loadUndeclaredDialect(Operation *op) {
       std::to_array<std::pair<StringRef, FaultyPass::Body>>({
           {"test-crash", crash},
           {"test-hang", hang},
+          {"test-overflow", overflowStack},
+          {"test-assert", failAssertion},
+          {"test-crash-in-pattern", inPattern<crash>},
+          {"test-hang-in-pattern", inPattern<hang>},
           {"test-exhaust-memory", exhaustMemory},
           {"test-fail", fail},
           {"test-print", print},

@@ -1,6 +1,7 @@
 #include "lib/Run/Stepper.h"
 #include "lib/Document/Context.h"
 #include "lib/Document/Source.h"
+#include "lib/Run/BufferCauses.h"
 #include "lib/Run/FailedTransform.h"
 #include "lib/Run/Restore.h"
 #include "lib/Run/RunningPass.h"
@@ -311,6 +312,18 @@ void Stepper::tryOut(ArrayRef<std::string> pipelines,
     if (!part.hasFailed && isa<ModuleOp>(*part.root))
       modules.push_back(cast<ModuleOp>(*part.root));
   Trials(modules, printingFlags).run(pipelines, onEffect);
+}
+
+Expected<std::vector<BufferCause>> Stepper::explainBuffers(size_t step,
+                                                           OnChunk onChunk) {
+  return findBufferCauses(
+      printed.ops, parts.front()->schedule[step - 1].spelling, printingFlags,
+      [&]() -> ArrayRef<PrintedOp> {
+        Provenance unused;
+        if (!run(step, /*recordsDeclined=*/false, unused, onChunk).succeeded())
+          return {};
+        return printed.ops;
+      });
 }
 
 bool Stepper::print() {

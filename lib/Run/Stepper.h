@@ -7,6 +7,7 @@
 #include "lib/Pipeline/Pipeline.h"
 #include "lib/Run/InnerPasses.h"
 #include "lib/Run/PrintedIR.h"
+#include "lib/Trace/BufferCause.h"
 #include "lib/Trace/Checkpoint.h"
 #include "lib/Trace/Step.h"
 
@@ -52,6 +53,11 @@ public:
   /// Tries each pipeline in turn, and leaves the IR as it is. See `Trials`.
   void tryOut(ArrayRef<std::string> pipelines,
               function_ref<void(std::optional<PassEffect>)> onEffect);
+
+  /// Runs a step that bufferizes. No step may follow, since this changes the
+  /// locations.
+  Expected<std::vector<BufferCause>> explainBuffers(size_t step,
+                                                    OnChunk onChunk);
 
   /// The IR as it is now, as `mlir-opt` would print it.
   const std::string &text() const { return printed.text; }

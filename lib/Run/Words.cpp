@@ -1,18 +1,11 @@
 #include "lib/Run/Words.h"
+#include "lib/Trace/PatternName.h"
 #include "mlir/IR/PatternMatch.h"
 
 namespace lens {
 
 std::string nameOfPattern(const mlir::Pattern &pattern) {
-  // A pattern is named after its C++ type, of which most is noise.
-  std::string text = pattern.getDebugName().str();
-  // MLIR wraps an op's `canonicalize` method, or any function, in this class.
-  if (text.empty() || text.ends_with("FnPattern"))
-    return "(unnamed)";
-  for (StringRef noise : {"(anonymous namespace)::", "{anonymous}::", "mlir::"})
-    for (size_t at = 0; (at = text.find(noise, at)) != std::string::npos;)
-      text.erase(at, noise.size());
-  return text;
+  return shortenPatternName(pattern.getDebugName());
 }
 
 Id Words::add(StringRef text) {

@@ -4,6 +4,7 @@
 #define LENS_TRACE_STEP_H
 
 #include "lib/Syntax/Diagnostic.h"
+#include "lib/Trace/Crash.h"
 #include <map>
 #include <set>
 
@@ -96,6 +97,8 @@ struct StepOutcome {
   bool lacksOps = false;
   /// Why we have stopped a step that counts as crashed.
   ExceededLimit limit = ExceededLimit::None;
+  /// One for each chunk on which it has crashed or was stopped.
+  std::vector<Crash> crashes;
 
   /// Whether `mlir-opt` would exit with an error for it.
   bool isFailure() const {

@@ -230,4 +230,43 @@ WrittenNames::findSuccessors(const SourceMap &sources, size_t step) const {
   return successors;
 }
 
+std::string writtenNameOf(const SourceMap &sources, const Listing &file,
+                          OpAt op, StringRef name) {
+  Provenance across = linkAcross(sources.links(), 0, op.step);
+  OpIndex root = across.ops.empty() ? op.op : across.ops[op.op].source;
+  if (root == noId || sources.lacksSourceText())
+    return "";
+  Offset place = sources.links().front()->ops[root].source;
+  const KeyedListing &listing = *sources.trace.steps[op.step].listing();
+  Id writtenOp = place == noId ? noId : file.opAt(place);
+  Id printedOp = listing.owner[sources.printedLineOf(op)];
+  if (writtenOp == noId || printedOp == noId ||
+      mnemonicOf(file.opName(writtenOp)) !=
+          mnemonicOf(listing.opName(printedOp)))
+    return "";
+  // Of several ops that were made from one, none is known to have its value.
+  if (!across.ops.empty() && across.ops[op.op].origin != Origin::Kept)
+    for (auto [index, link] : llvm::enumerate(across.ops))
+      if (link.source == root && index != op.op &&
+          sources.nameOf({op.step, static_cast<OpIndex>(index)}) ==
+              sources.nameOf(op))
+        return "";
+
+  OpValues writtenValues = valuesOf(file, writtenOp);
+  OpValues printedValues = valuesOf(listing, printedOp);
+  OpSide written{file, writtenOp, writtenValues};
+  OpSide printed{listing, printedOp, printedValues};
+  StringRef group = name.split('#').first;
+  StringRef suffix = name.drop_front(group.size());
+  unsigned result = 0;
+  suffix.substr(1).getAsInteger(10, result);
+  std::string found;
+  pairValues(written, printed, [&](Id value, ArrayRef<Id> models) {
+    if (printed.nameOf(value) == group)
+      found = models.size() == 1 ? (written.nameOf(models[0]) + suffix).str()
+                                 : written.nameOf(models[result]).str();
+  });
+  return found;
+}
+
 } // namespace lens

@@ -47,6 +47,11 @@ private:
   DenseSet<Id> ownNames;
 };
 
+/// What the file calls a value that `op` defines, and that is printed as
+/// `name`. Empty unless `op` is still the file's, or is like it.
+std::string writtenNameOf(const SourceMap &sources, const Listing &file,
+                          OpAt op, StringRef name);
+
 } // namespace lens
 
 #endif

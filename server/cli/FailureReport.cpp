@@ -9,6 +9,37 @@ constexpr unsigned maxWholeLines = 30;
 constexpr unsigned linesAround = 6;
 constexpr size_t maxLineBytes = 200;
 
+static std::string describe(const Crash::Op &op) {
+  if (op.line == 0)
+    return op.name;
+  return formatv("{0}, {1}{2}", op.name,
+                 op.file.empty() ? "line " : op.file + ":", op.line);
+}
+
+void printCrash(const Crash &crash, raw_ostream &os) {
+  std::string rows;
+  auto add = [&](StringRef label, const std::string &value) {
+    if (!value.empty())
+      rows += formatv("  {0,-14}{1}\n", label, value);
+  };
+  add("inner pass", crash.innerPass);
+  add("transform op", describe(crash.transform));
+  add("function", crash.function.empty() ? "" : "@" + crash.function);
+  add("pattern", crash.pattern);
+  add("op", describe(crash.op));
+  add("last touched", describe(crash.lastTouched));
+  if (!crash.stack.empty())
+    rows += "  stack, innermost frame first:\n";
+  for (const std::string &frame : crash.stack)
+    rows += "    " + frame + '\n';
+  if (rows.empty())
+    return;
+  os << (crash.wasStopped ? "Where it was stopped" : "Where it crashed");
+  if (crash.chunk)
+    os << " on chunk " << *crash.chunk + 1;
+  os << ":\n" << rows;
+}
+
 static PatternReport triesOnIllegalOp(const SourceMap &sources,
                                       const Provenance &failed) {
   return {sources, sources.trace.ended, failed,

@@ -1,4 +1,4 @@
-// Why a conversion has given up.
+// Where a pass has crashed, and why a conversion has given up.
 
 #ifndef LENS_SERVER_CLI_FAILUREREPORT_H
 #define LENS_SERVER_CLI_FAILUREREPORT_H
@@ -7,6 +7,10 @@
 #include "server/support/Json.h"
 
 namespace lens {
+
+/// What the pass was working on, and the stack. Prints nothing if neither is
+/// known.
+void printCrash(const Crash &crash, raw_ostream &os);
 
 // These take the provenance of the trace's failed step, with its illegal op and
 // the patterns that declined.

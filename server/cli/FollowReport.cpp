@@ -1,6 +1,8 @@
 #include "server/cli/FollowReport.h"
 #include "lib/Support/Strings.h"
+#include "server/cli/Console.h"
 #include "server/cli/StepTable.h"
+#include "server/trace/WhyCopied.h"
 #include "server/viewer/RenderOps.h"
 #include "llvm/Support/WithColor.h"
 
@@ -94,8 +96,42 @@ static void printEntries(const SourceMap &sources,
   }
 }
 
+static void printCopies(const SourceMap &sources, OpAt followed,
+                        ArrayRef<CopyExplanation> copies, raw_ostream &os) {
+  for (const CopyExplanation &copy : copies.take_front(maxOpsShown)) {
+    os << "      " << copy.sentence() << '\n';
+    if (OpAt made = copy.made();
+        made.step != followed.step || made.op != followed.op)
+      os << "        " << describe(sources, made) << '\n';
+  }
+  printMore(copies.size(), os);
+}
+
+/// Says so if they cannot be found, since the history is worth having without.
+static std::vector<CopyExplanation> findCopies(const TraceSource &source,
+                                               const SourceMap &sources,
+                                               const Snapshot &file, OpAt op) {
+  BufferCauseCache cache;
+  Expected<std::vector<CopyExplanation>> copies = explainCopies(
+      sources, file.listing(), op,
+      [&](size_t step) -> Expected<ArrayRef<BufferCause>> {
+        // The steps of an unfolded trace have moved.
+        size_t number = 0;
+        if (StringRef(sources.trace.numberOf(step)).getAsInteger(10, number))
+          return ArrayRef<BufferCause>();
+        showProgress("Finding out why buffers were copied");
+        return cache.get(source, source.trace(), number, {});
+      });
+  clearProgress();
+  if (copies)
+    return std::move(*copies);
+  printNote("the reasons for copies are unavailable: " +
+            toString(copies.takeError()));
+  return {};
+}
+
 static void printHistory(OriginReport &origins, const OpHistory &history,
-                         raw_ostream &os) {
+                         ArrayRef<CopyExplanation> copies, raw_ostream &os) {
   const SourceMap &sources = origins.sources;
   auto printHeading = [&](const Twine &heading) {
     llvm::WithColor(os << '\n', raw_ostream::SAVEDCOLOR, /*Bold=*/true)
@@ -104,6 +140,7 @@ static void printHistory(OriginReport &origins, const OpHistory &history,
   };
   os << describe(sources, history.op) << '\n';
   origins.print(history.op, "      ", os);
+  printCopies(sources, history.op, copies, os);
   if (std::optional<unsigned> line = sources.sourceLineOf(history.op)) {
     printHeading(formatv(
         "It comes from line {0}{1}{2}:", *line,
@@ -132,8 +169,9 @@ static void printHistory(OriginReport &origins, const OpHistory &history,
   printMore(history.descendants.size(), os);
 }
 
-Error reportHistory(const Trace &trace, const Snapshot &file,
+Error reportHistory(const TraceSource &source, const Snapshot &file,
                     const FollowedLine &followed, raw_ostream &os, Json *json) {
+  const Trace &trace = source.trace();
   StepNumber number = followed.step.value_or(StepNumber{{0}});
   if (number.path.front() == StepNumber::last)
     number.path = {SourceMap(trace, file.text()).lastStep()};
@@ -146,11 +184,15 @@ Error reportHistory(const Trace &trace, const Snapshot &file,
     return op.takeError();
   OriginReport origins(sources, file);
   OpHistory history = followOp(sources, *op);
-  if (json)
-    ((*json)["followed"] = renderHistory(sources, history))
-        .update(origins.toJson(*op));
-  else
-    printHistory(origins, history, os);
+  std::vector<CopyExplanation> copies = findCopies(source, sources, file, *op);
+  if (!json) {
+    printHistory(origins, history, copies, os);
+    return Error::success();
+  }
+  Json &answer = (*json)["followed"] = renderHistory(sources, history);
+  answer.update(origins.toJson(*op));
+  for (const CopyExplanation &copy : copies)
+    answer["copies"].push_back(renderCopy(sources, copy));
   return Error::success();
 }
 

@@ -5,6 +5,7 @@
 
 #include "lib/Trace/StepNumber.h"
 #include "server/cli/OriginReport.h"
+#include "server/trace/TraceSource.h"
 
 namespace lens {
 
@@ -19,7 +20,7 @@ struct FollowedLine {
 };
 
 /// The answer to `--follow`. It is printed, or else put into `json`.
-Error reportHistory(const Trace &trace, const Snapshot &file,
+Error reportHistory(const TraceSource &source, const Snapshot &file,
                     const FollowedLine &followed, raw_ostream &os, Json *json);
 
 /// How many ops of the last result lead back to the input, and how surely.

@@ -257,6 +257,9 @@ void TraceCommand::onProgress() {
   report.flush();
   if (showsTable() || flags.asJson || step.outcome.isFailure())
     printDiagnostics(file, diagnosticsToShow(step));
+  if (!flags.asJson)
+    for (const Crash &crash : step.outcome.crashes)
+      printCrash(crash, llvm::errs());
   if (flags.withPatterns && !isObserved &&
       !std::exchange(hasSaidUnobserved, true))
     printNote(Twine("patterns and their reasons are unavailable, since ") +
@@ -375,7 +378,7 @@ Error TraceCommand::answer(const SourceMap &sources,
   }
   if (!followed)
     return Error::success();
-  return reportHistory(trace, file, *followed, report,
+  return reportHistory(source, file, *followed, report,
                        flags.asJson ? &json.ofTrace : nullptr);
 }
 

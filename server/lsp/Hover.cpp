@@ -114,6 +114,8 @@ private:
     if (!facts.accesses.empty() &&
         (!name.isUse() || facts.accesses.front().name == values.front().name))
       parts.push_back(render.access(facts.accesses.front()));
+    if (listing.isResult(name))
+      parts.push_back(copiesFor(name.op));
     return sections(parts);
   }
 
@@ -182,7 +184,7 @@ private:
                            ? codeBlock(lineFrom(listing.ops[op].range.begin))
                            : genericForm(inspection);
     return sections({paragraphs({titleOf(op, inspection), form}), verdictOn(op),
-                     topic ? documentationOf(*topic) : ""});
+                     copiesFor(op), topic ? documentationOf(*topic) : ""});
   }
 
   std::optional<Hover> ofTypeOrAttribute(Offset cursor) const {
@@ -246,6 +248,13 @@ private:
   Facts factsIn(ArrayRef<Range> ranges) const {
     return query.factsCache->describe(query.snapshot, ranges, query.deadline,
                                       query.stop);
+  }
+
+  std::string copiesFor(Id op) const {
+    if (!query.session.options.runsTests)
+      return "";
+    return query.session.copyHovers.describe(query.snapshot, op, query.deadline,
+                                             query.stop);
   }
 
   Inspection inspect(Id op) const {

@@ -5,6 +5,7 @@
 
 #include "server/edit/Transforms.h"
 #include "server/http/HttpServer.h"
+#include "server/lsp/CopyHovers.h"
 #include "server/lsp/Documents.h"
 #include "server/pool/LoadToolchain.h"
 #include "server/workspace/Inspector.h"
@@ -36,6 +37,7 @@ struct Session {
 
   PassTrials trials{workers};
   Inspector inspector{workers};
+  CopyHovers copyHovers{workers};
   /// Started when first needed, by the reading thread.
   std::unique_ptr<HttpServer> http;
 };

@@ -76,11 +76,19 @@ MEMBERS(StepName, pass, options, anchor, key, call)
 MEMBERS(StepEnded, outcome, provenance, bytecode, places, innerDumps, dialects)
 MEMBERS(StepOutcome, status, milliseconds, diagnostics, output, failedChunks,
         isAnnounced, hasLoadedDialects, wasRefused, isPartlyKnown, lacksInput,
-        lacksResult, lacksOps, limit)
+        lacksResult, lacksOps, limit, crashes)
+MEMBERS(Crash, chunk, wasStopped, innerPass, function, transform, pattern, op,
+        lastTouched, stack)
+MEMBERS(Crash::Op, name, file, line)
 MEMBERS(Provenance, ops, merges, events, words, illegalOp, illegalOpName,
         isObserved)
 MEMBERS(TrialEnded, effect)
 MEMBERS(PassEffect, opsByDialect, opsByName, functions)
+MEMBERS(BuffersJob, start, step)
+MEMBERS(BuffersExplained, causes)
+MEMBERS(BufferCause, allocation, copy, op, reason, write, read)
+MEMBERS(TensorUse, op, value)
+MEMBERS(TensorValue, op, name)
 
 MEMBERS(TransformJob, function, pipelines, firstLine, isTrial)
 MEMBERS(TransformJob::Reply, startingPass, transformed, error)

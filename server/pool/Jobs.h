@@ -164,7 +164,7 @@ using AnyJob =
     std::variant<CheckJob, FactsJob, NextTokensJob, InspectJob, ScheduleJob,
                  StepsJob, ReproducerJob, TrialsJob, TransformJob,
                  PrintBytecodeJob, ConvertJob, LayoutJob, ProgramJob, OptJob,
-                 FileCheckJob, SampleJob, SurveyJob>;
+                 FileCheckJob, SampleJob, SurveyJob, BuffersJob>;
 
 struct Ending {
   std::optional<std::string> error;

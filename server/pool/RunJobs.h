@@ -5,6 +5,7 @@
 
 #include "lib/Diff/Provenance.h"
 #include "lib/Pipeline/FilePipeline.h"
+#include "lib/Trace/BufferCause.h"
 #include "lib/Trace/Checkpoint.h"
 #include "lib/Trace/Step.h"
 #include <variant>
@@ -71,8 +72,12 @@ struct TrialEnded {
   std::optional<PassEffect> effect;
 };
 
+struct BuffersExplained {
+  std::vector<BufferCause> causes;
+};
+
 using RunEvent = std::variant<ScheduledSteps, ChunkStarted, StepEnded,
-                              TextPrinted, TrialEnded>;
+                              TextPrinted, TrialEnded, BuffersExplained>;
 
 /// Reports the steps from `first` to `last`. The start counts as a step.
 struct StepsJob {
@@ -92,6 +97,14 @@ struct ReproducerJob {
   RunStart start;
   size_t step = 0;
   unsigned chunk = 0;
+
+  using Reply = RunEvent;
+};
+
+/// Finds out why `step`, which bufferizes, makes each allocation and copy.
+struct BuffersJob {
+  RunStart start;
+  size_t step = 0;
 
   using Reply = RunEvent;
 };

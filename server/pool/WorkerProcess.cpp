@@ -2,10 +2,12 @@
 #include "lib/Support/Strings.h"
 #include "server/pool/CapturedOutput.h"
 #include "server/pool/Codec.h"
+#include "server/pool/CrashDump.h"
 #include "server/pool/Descendants.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include <csignal>
 #include <fcntl.h>
@@ -27,6 +29,8 @@ constexpr auto graceAfterStop = 150ms;
 /// An `MLIRContext` never frees what it has uniqued.
 constexpr size_t recycleMegabytes = 200;
 constexpr size_t maxCauseBytes = 300;
+/// A pass may have blocked the signal that asks for it.
+constexpr auto longestWaitForDump = 2s;
 
 namespace {
 
@@ -77,6 +81,12 @@ WorkerProcess::start(Limits limits, ArrayRef<Plugin> plugins) {
   worker->output = memfd_create("output", MFD_CLOEXEC);
   if (worker->output < 0 || fcntl(worker->output, F_SETFL, O_APPEND) != 0)
     return cannotStart(errno);
+  // Its number must not be one of those that the worker's files get.
+  int dump = memfd_create("dump", MFD_CLOEXEC);
+  worker->dump = fcntl(dump, F_DUPFD_CLOEXEC, workerDumpFile + 1);
+  close(dump);
+  if (worker->dump < 0)
+    return cannotStart(errno);
 
   // LLVM's process library can neither hand over a socket nor start a group.
   posix_spawn_file_actions_t files;
@@ -86,7 +96,8 @@ WorkerProcess::start(Limits limits, ArrayRef<Plugin> plugins) {
   posix_spawn_file_actions_adddup2(&files, worker->output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, worker->output, STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&files, ends[1], workerSocket);
-  posix_spawn_file_actions_addclosefrom_np(&files, workerSocket + 1);
+  posix_spawn_file_actions_adddup2(&files, worker->dump, workerDumpFile);
+  posix_spawn_file_actions_addclosefrom_np(&files, workerDumpFile + 1);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   // Signals that we ignore or block would stay so in the programs that it runs.
@@ -118,7 +129,7 @@ WorkerProcess::start(Limits limits, ArrayRef<Plugin> plugins) {
 
 WorkerProcess::~WorkerProcess() {
   end();
-  for (int file : {socket, output})
+  for (int file : {socket, output, dump})
     if (file >= 0)
       close(file);
 }
@@ -136,10 +147,26 @@ int WorkerProcess::end() {
   return status;
 }
 
+static std::string readDump(int file) {
+  auto dump = llvm::MemoryBuffer::getOpenFile(file, "dump", /*FileSize=*/-1,
+                                              /*RequiresNullTerminator=*/false,
+                                              /*IsVolatile=*/true);
+  return dump ? (*dump)->getBuffer().str() : "";
+}
+
+void WorkerProcess::requestDump() const {
+  kill(pid, dumpSignal);
+  Clock::time_point deadline = Clock::now() + longestWaitForDump;
+  for (pollfd hangUp{socket, POLLRDHUP, 0};
+       poll(&hangUp, 1, /*timeout=*/2) <= 0 && Clock::now() < deadline &&
+       !isWholeDump(readDump(dump));)
+    continue;
+}
+
 Error WorkerProcess::endFor(Termination termination) {
   end();
-  return llvm::make_error<WorkerDeath>(std::move(termination),
-                                       takeCapturedOutput(output));
+  return llvm::make_error<WorkerDeath>(
+      std::move(termination), takeCapturedOutput(output), readDump(dump));
 }
 
 Error WorkerProcess::awaitStart(const std::stop_token &stop) {
@@ -196,6 +223,8 @@ Expected<Message> WorkerProcess::receiveAny(const std::stop_token &stop) {
   if (message)
     return std::move(*message);
 
+  if (termination)
+    requestDump();
   int status = end();
   if (isCancelled)
     return llvm::make_error<Cancelled>();

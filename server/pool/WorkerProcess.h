@@ -22,8 +22,9 @@ class WorkerDeath : public llvm::ErrorInfo<WorkerDeath> {
 public:
   static inline char ID = 0;
 
-  WorkerDeath(Termination termination, std::string output)
-      : termination(std::move(termination)), output(std::move(output)) {}
+  WorkerDeath(Termination termination, std::string output, std::string dump)
+      : termination(std::move(termination)), output(std::move(output)),
+        dump(std::move(dump)) {}
   void log(raw_ostream &os) const override {
     os << "the worker " << termination.text;
   }
@@ -37,6 +38,8 @@ public:
 
   Termination termination;
   std::string output;
+  /// Where it was. See CrashDump.h.
+  std::string dump;
 };
 
 /// A worker did not get as far as taking a job, so no IR is at fault.
@@ -96,6 +99,8 @@ private:
   Expected<Message> receiveAny(const std::stop_token &stop);
   Error endFor(Termination termination);
   std::optional<Termination> passedLimit(Clock::time_point since) const;
+  /// Has a worker that is past a limit write its dump, and waits for that.
+  void requestDump() const;
   /// Returns the status from `waitpid`.
   int end();
 
@@ -103,6 +108,7 @@ private:
   pid_t pid = -1;
   int socket = -1;
   int output = -1;
+  int dump = -1;
   bool hasStarted = false;
   /// The last that the worker has made.
   std::string scratchFolder;

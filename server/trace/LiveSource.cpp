@@ -24,6 +24,9 @@ public:
   Expected<std::string>
   makeReproducer(const Trace &trace, size_t step,
                  const std::stop_token &stop) const override;
+  Expected<std::vector<BufferCause>>
+  explainBuffers(const Trace &trace, size_t step,
+                 const std::stop_token &stop) const override;
   void tryPasses(const Trace &trace, size_t step, ArrayRef<std::string> passes,
                  function_ref<void(Offer)> onOffer,
                  const std::stop_token &stop) const override;
@@ -115,6 +118,21 @@ LiveSource::makeReproducer(const Trace &trace, size_t step,
   if (Error failure = checkAnswered(text.has_value(), std::move(error)))
     return failure;
   return std::move(*text);
+}
+
+Expected<std::vector<BufferCause>>
+LiveSource::explainBuffers(const Trace &trace, size_t step,
+                           const std::stop_token &stop) const {
+  std::optional<std::vector<BufferCause>> causes;
+  Error error =
+      runAfter(step - 1, BuffersJob{.step = step}, trace, stop,
+               [&](RunEvent &event, std::string &) {
+                 if (auto *all = std::get_if<BuffersExplained>(&event))
+                   causes = std::move(all->causes);
+               });
+  if (Error failure = checkAnswered(causes.has_value(), std::move(error)))
+    return failure;
+  return std::move(*causes);
 }
 
 void LiveSource::tryPasses(const Trace &trace, size_t step,

@@ -1,5 +1,6 @@
 #include "server/trace/StepRunner.h"
 #include "lib/Support/Strings.h"
+#include "server/pool/CrashDump.h"
 #include "server/workspace/Checker.h"
 #include "llvm/Support/xxhash.h"
 
@@ -90,23 +91,37 @@ struct EventHandler {
     for (const StepOutcome &crash : std::exchange(crashesOfStep, {})) {
       llvm::append_range(outcome.diagnostics, crash.diagnostics);
       outcome.output += crash.output;
+      llvm::append_range(outcome.crashes, crash.crashes);
       outcome.isAnnounced = false;
       for (unsigned crashed : crash.failedChunks)
         if (!llvm::is_contained(outcome.failedChunks, crashed))
           outcome.failedChunks.push_back(crashed);
     }
+    std::ranges::stable_sort(outcome.crashes, {}, &Crash::chunk);
+  }
+
+  size_t countChunks() const {
+    std::optional<Pipeline> pipeline =
+        llvm::expectedToOptional(runner.pipeline.parse());
+    return pipeline ? pipeline->chunksOf(runner.file.text()).size() : 1;
+  }
+
+  Crash locate(const WorkerDeath &death) const {
+    Crash crash = readCrashDump(death.dump, runner.file.name);
+    crash.wasStopped = death.termination.limit != ExceededLimit::None;
+    if (countChunks() > 1)
+      crash.chunk = chunk;
+    return crash;
   }
 
   /// Whether a new worker should go on without the chunk of `crash`.
   bool goesOnAfter(const WorkerDeath &death, const StepOutcome &crash) {
-    std::optional<Pipeline> pipeline =
-        llvm::expectedToOptional(runner.pipeline.parse());
     ChunkCrash place(run.trace.next(), chunk);
     timeouts += death.termination.cause == Termination::Cause::Limit;
-    if (!pipeline || timeouts > maxTimeouts ||
+    if (timeouts > maxTimeouts ||
         llvm::is_contained(run.checkpoints.crashes, place) ||
         run.trace.failedChunks().size() + crashesOfStep.size() + 1 >=
-            pipeline->chunksOf(runner.file.text()).size())
+            countChunks())
       return false;
     run.checkpoints.crashes.push_back(place);
     crashesOfStep.push_back(crash);
@@ -147,6 +162,8 @@ struct EventHandler {
                                              death.output);
       outcome.failedChunks = {chunk};
       outcome.limit = death.termination.limit;
+      if (outcome.status == StepStatus::Crashed)
+        outcome.crashes = {locate(death)};
       if (goesOnAfter(death, outcome))
         return Error::success();
       addCrashes(outcome);

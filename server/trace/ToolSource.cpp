@@ -3,6 +3,7 @@
 #include "lib/Catalog/Catalog.h"
 #include "lib/Log/DumpLog.h"
 #include "lib/Support/Strings.h"
+#include "lib/Tool/StackDump.h"
 #include "lib/Tool/ToolMessages.h"
 #include "lib/Trace/Chunks.h"
 #include "lib/Trace/PassEffect.h"
@@ -280,6 +281,11 @@ Error ToolRun::addFailedStep(ChunkRun &chunk, const Pipeline &pipeline,
           ? run.termination->outcomeFor("'" + step.name.pass + "'", lastWords)
           : StepOutcome{.status = StepStatus::Failed, .output = lastWords};
   step.outcome.lacksResult = true;
+  // A script around the tool may hide the signal, but not the dump.
+  Crash crash{.wasStopped = step.outcome.limit != ExceededLimit::None,
+              .stack = extractStackDump(step.outcome.output)};
+  if (step.outcome.status == StepStatus::Crashed || !crash.stack.empty())
+    step.outcome.crashes = {std::move(crash)};
   return Error::success();
 }
 
@@ -386,6 +392,11 @@ void ToolRun::takeNextStep(const Pipeline &pipeline) {
     chunk.source.placeInFile(own.diagnostics);
     llvm::append_range(step.outcome.diagnostics, own.diagnostics);
     step.outcome.output += own.output;
+    for (Crash &crash : own.crashes) {
+      if (chunks.size() > 1)
+        crash.chunk = index;
+      step.outcome.crashes.push_back(std::move(crash));
+    }
     step.outcome.wasRefused |= own.wasRefused;
     step.outcome.isPartlyKnown |= own.isPartlyKnown;
     if (hasDumps && chunks.size() == 1)

@@ -3,6 +3,7 @@
 #ifndef LENS_SERVER_TRACE_TRACESOURCE_H
 #define LENS_SERVER_TRACE_TRACESOURCE_H
 
+#include "lib/Trace/BufferCause.h"
 #include "lib/Trace/Trace.h"
 #include <stop_token>
 
@@ -65,6 +66,13 @@ public:
   /// `canReplay`.
   virtual Expected<std::string> makeReproducer(const Trace &, size_t /*step*/,
                                                const std::stop_token &) const {
+    return cannotReplay();
+  }
+  /// Why a step that bufferizes has made each allocation and copy. Needs
+  /// `canReplay`.
+  virtual Expected<std::vector<BufferCause>>
+  explainBuffers(const Trace &, size_t /*step*/,
+                 const std::stop_token &) const {
     return cannotReplay();
   }
   /// Tries each of the passes, which may be whole pipelines, on the result of a

@@ -72,6 +72,33 @@ Expected<Json> onFollow(const PageQuery &query) {
   return result;
 }
 
+Expected<Json> onCopies(const PageQuery &query) {
+  Expected<OpAt> op = query.op(query.params.at("op"));
+  if (!op)
+    return op.takeError();
+  Json copies = Json::array();
+  if (!query.shown.source)
+    return copies;
+  Expected<std::vector<CopyExplanation>> all = explainCopies(
+      query.sources, query.shown.file->listing(), *op, [&](size_t step) {
+        return query.caches.bufferCauses.get(*query.shown.source, query.trace,
+                                             step, query.stop);
+      });
+  if (!all)
+    return all.takeError();
+  for (const CopyExplanation &explanation : *all) {
+    Json &phrases =
+        copies.emplace_back(renderCopy(query.sources, explanation))["phrases"];
+    for (const Phrase &phrase : explanation.phrases())
+      phrases.push_back(
+          {{"text", phrase.text},
+           {"isCode", phrase.isCode},
+           {"op", phrase.op.op == noId ? Json()
+                                       : renderOp(query.sources, phrase.op)}});
+  }
+  return copies;
+}
+
 Expected<Json> onOpOfSource(const PageQuery &query) {
   const Listing &file = query.shown.file->listing();
   unsigned line = query.params.at("line").get<unsigned>() - 1;

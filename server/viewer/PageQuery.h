@@ -73,6 +73,7 @@ PageHandler onReproducer;
 // In OpRequests.cpp.
 PageHandler onFollow;
 PageHandler onOpOfSource;
+PageHandler onCopies;
 
 // In PatternRequests.cpp.
 PageHandler onPatterns;

@@ -44,6 +44,33 @@ Json renderCounts(const OpCounts &counts) {
           {"moved", counts.moved}};
 }
 
+static Json orNull(const std::string &text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+static Json renderCrashOp(const Crash::Op &op) {
+  return {{"op", orNull(op.name)},
+          {"file", orNull(op.file)},
+          {"line", op.line == 0 ? Json() : Json(op.line)}};
+}
+
+static Json renderCrash(const Crash &crash) {
+  auto ifKnown = [](const Crash::Op &op) {
+    return op.name.empty() ? Json() : renderCrashOp(op);
+  };
+  Json rendered = renderCrashOp(crash.op);
+  rendered.update(
+      {{"chunk", crash.chunk ? Json(*crash.chunk + 1) : Json()},
+       {"innerPass", orNull(crash.innerPass)},
+       {"function", orNull(crash.function)},
+       {"pattern",
+        orNull(crash.pattern.empty() ? crash.transform.name : crash.pattern)},
+       {"transform", ifKnown(crash.transform)},
+       {"lastTouched", ifKnown(crash.lastTouched)},
+       {"stack", crash.stack}});
+  return rendered;
+}
+
 Json renderStep(const TracedStep &step, const Text &file) {
   Json rendered = {
       {"pass", step.name.pass},
@@ -60,6 +87,9 @@ Json renderStep(const TracedStep &step, const Text &file) {
       rendered["failedChunks"].push_back(chunk + 1);
   if (step.outcome.isAnnounced)
     rendered["failedAsExpected"] = true;
+  for (const Crash &crash : step.outcome.crashes)
+    (rendered.contains("crash") ? rendered["otherCrashes"].emplace_back()
+                                : rendered["crash"]) = renderCrash(crash);
   return rendered;
 }
 

@@ -63,4 +63,20 @@ Json renderExplanation(const StepExplanation &explanation) {
   return step;
 }
 
+Json renderCopy(const SourceMap &sources, const CopyExplanation &explanation) {
+  const BufferCause &cause = explanation.cause;
+  size_t step = explanation.step;
+  auto render = [&](size_t ofStep, OpIndex op) {
+    return op == noId ? Json() : renderOp(sources, {ofStep, op});
+  };
+  return {{"kind", nameOf(cause.reason)},
+          {"reason", explanation.text()},
+          {"link", explanation.isInferred ? "inferred" : "exact"},
+          {"allocation", render(step, cause.allocation)},
+          {"copy", render(step, cause.copy)},
+          {"for", render(step - 1, cause.op)},
+          {"write", render(step - 1, cause.write.op)},
+          {"read", render(step - 1, cause.read.op)}};
+}
+
 } // namespace lens

@@ -3,6 +3,7 @@
 #ifndef LENS_SERVER_VIEWER_RENDEROPS_H
 #define LENS_SERVER_VIEWER_RENDEROPS_H
 
+#include "lib/Trace/CopyExplanation.h"
 #include "lib/Trace/OpHistory.h"
 #include "server/support/Json.h"
 #include "server/trace/WhyNotRewritten.h"
@@ -12,6 +13,7 @@ namespace lens {
 Json renderOp(const SourceMap &sources, OpAt op);
 Json renderHistory(const SourceMap &sources, const OpHistory &history);
 Json renderExplanation(const StepExplanation &explanation);
+Json renderCopy(const SourceMap &sources, const CopyExplanation &explanation);
 
 } // namespace lens
 

@@ -52,6 +52,7 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
     {"reproducer", onReproducer},
     {"follow", onFollow, Needs::NearbySteps},
     {"patterns", onPatterns},
+    {"copies", onCopies},
     {"opOfSource", onOpOfSource},
     {"value", withDiff<onValue>},
     {"alias", withDiff<onAlias>},

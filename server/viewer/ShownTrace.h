@@ -7,7 +7,7 @@
 #include "lib/Trace/FrontEndMap.h"
 #include "lib/Trace/WrittenNames.h"
 #include "server/support/RecentCache.h"
-#include "server/trace/TraceSource.h"
+#include "server/trace/WhyCopied.h"
 #include "server/viewer/EditablePipeline.h"
 #include "server/workspace/FactsCache.h"
 
@@ -61,6 +61,7 @@ struct ViewCaches {
   RecentCache<const Text *, StepDocument> documents{3};
   BackgroundAnswers<PartialResult<Facts>> types{4};
   BackgroundAnswers<PartialResult<std::vector<Offer>>> offers;
+  BufferCauseCache bufferCauses;
   /// The results of the requests `left` and `finish`.
   BackgroundAnswers<Json> left{1};
   BackgroundAnswers<Json> finish{1};

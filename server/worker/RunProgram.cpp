@@ -1,5 +1,6 @@
 #include "server/worker/RunProgram.h"
 #include "lib/Log/Banner.h"
+#include "server/pool/Descendants.h"
 #include "server/pool/MemoryFile.h"
 #include "server/worker/Confinement.h"
 #include "server/worker/Replies.h"
@@ -26,6 +27,11 @@ constexpr auto longestSilence = 50ms;
 /// behind may hold its streams open for ever, but one like `tee` needs a
 /// moment.
 constexpr auto longestWaitForChildren = 1s;
+/// The front process holds a silent worker to the time limit too. We must come
+/// first, to get the tool's stack.
+constexpr auto longestTimeWithoutReply = 300ms;
+/// The tool may start a symbolizer for it.
+constexpr auto longestWaitForStack = 10s;
 constexpr size_t maxBannerBytes = 4096;
 
 namespace {
@@ -146,6 +152,7 @@ private:
   bool readStreams(std::chrono::milliseconds timeout);
   void flush();
   void enforceLimits();
+  void awaitStack();
 
   const ProgramJob &job;
   MemoryFile input;
@@ -153,6 +160,7 @@ private:
   Stream output{Kind::Output};
   Stream errors{Kind::Errors};
   Clock::time_point lastFlush = Clock::now();
+  Clock::time_point lastSignOfLife = Clock::now();
   PassLimits limits;
   ToolFinder tools;
   std::promise<Termination> refuse;
@@ -204,6 +212,28 @@ void Program::flush() {
   output.flush();
   errors.flush();
   lastFlush = Clock::now();
+  if (lastFlush - lastSignOfLife > longestTimeWithoutReply) {
+    reply(ProgramJob::Reply{Kind::Output});
+    lastSignOfLife = lastFlush;
+  }
+}
+
+/// Aborts a tool whose passes are being traced, so that LLVM's handler prints
+/// where it is.
+void Program::awaitStack() {
+  if (!llvm::is_contained(job.arguments, "--mlir-print-ir-before-all"))
+    return;
+  // The other one belongs to the thread that judges calls.
+  ToolFinder finder;
+  std::vector<pid_t> processes = descendantsOf(getpid());
+  auto tool = llvm::find_if(
+      processes, [&](pid_t process) { return finder.isTool(process); });
+  if (tool == processes.end() || kill(*tool, SIGABRT) != 0)
+    return;
+  for (auto deadline = Clock::now() + longestWaitForStack;
+       errors.isOpen() && Clock::now() < deadline;)
+    if (!readStreams(longestSilence) && !finder.isTool(*tool))
+      break;
 }
 
 void Program::enforceLimits() {
@@ -218,6 +248,8 @@ void Program::enforceLimits() {
   }
   if (!termination)
     return;
+  if (termination->limit == ExceededLimit::Time)
+    awaitStack();
   flush();
   awaitEnd(*termination);
 }

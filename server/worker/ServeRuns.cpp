@@ -1,6 +1,7 @@
 #include "server/worker/ServeRuns.h"
 #include "lib/Run/Stepper.h"
 #include "server/worker/Confinement.h"
+#include "server/worker/CrashHandler.h"
 #include "server/worker/Replies.h"
 #include "llvm/Support/xxhash.h"
 
@@ -76,6 +77,7 @@ static Error confineIf(bool isConfined, function_ref<Error()> work) {
 static Error runSteps(StepsJob &job, std::string &file,
                       function_ref<Error(Stepper &)> atEnd) {
   return confineIf(job.start.pipeline.isFromFile(), [&]() -> Error {
+    CrashScope crashScope;
     Expected<Pipeline> pipeline = job.start.pipeline.parse();
     // The input is worth showing even if the pipeline is wrong.
     Stepper stepper(std::move(file), job.start.fileName,
@@ -134,6 +136,16 @@ Error serve(ReproducerJob &job, std::string &file) {
   return withResultOf(job.step - 1, job.start, file, [&](Stepper &stepper) {
     report(TextPrinted(), stepper.reproducer(job.step, job.chunk));
     return Error::success();
+  });
+}
+
+Error serve(BuffersJob &job, std::string &file) {
+  return withResultOf(job.step - 1, job.start, file, [&](Stepper &stepper) {
+    Expected<std::vector<BufferCause>> causes =
+        stepper.explainBuffers(job.step, reportChunk);
+    if (causes)
+      report(BuffersExplained{std::move(*causes)});
+    return causes.takeError();
   });
 }
 

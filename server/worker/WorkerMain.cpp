@@ -10,6 +10,7 @@
 #include "server/pool/Descendants.h"
 #include "server/worker/CheckBlocks.h"
 #include "server/worker/Confinement.h"
+#include "server/worker/CrashHandler.h"
 #include "server/worker/Graphviz.h"
 #include "server/worker/Plugins.h"
 #include "server/worker/Replies.h"
@@ -137,6 +138,7 @@ int runWorker(ArrayRef<const char *> arguments) {
   llvm::outs().SetUnbuffered();
   endGroupWithFrontProcess();
   fcntl(workerSocket, F_SETFD, FD_CLOEXEC);
+  installCrashHandler();
   std::string problem = toString(loadPlugins(arguments));
   contextFor("");
   sendMessage(workerSocket, Message::Kind::Started, "", problem);

@@ -64,6 +64,16 @@ for (const [pass, status] of [
   });
 }
 
+test("a crash gives the function, the pattern, the op and the stack", async ({ view }) => {
+  const viewer = await view(TWICE, { pipeline: "test-crash-in-pattern", faulty: true });
+  await expect(viewer.alert.getByRole("definition")).toHaveText([
+    /^@\w+$/,
+    "FaultyPattern",
+    "arith.muli, line 4",
+  ]);
+  await expect(viewer.alert.getByLabel("Stack")).toContainText("crash(mlir::Operation*)");
+});
+
 for (const [pass, flag, status] of [
   ["test-hang", "--time-limit=5", "timed out"],
   ["test-exhaust-memory", "--memory-limit=500", "ran out of memory"],

@@ -38,6 +38,7 @@ const EXAMPLES: { [M in Method]: Params<M> } = {
   types: { ...step, function: "" },
   follow: { trace, op, mark: "" },
   patterns: { trace, op, first: 1, last: 2 },
+  copies: { trace, op },
   opOfSource: { trace, line: 7 },
   reveal: { line: 1 },
   cursor: { line: 7, view: "dataflow" },

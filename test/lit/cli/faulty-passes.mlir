@@ -10,7 +10,8 @@
 // CHECK-NEXT: 3 test-crash crashed
 // CHECK-NEXT: | about to crash
 // CHECK-NEXT: error: 'test-crash' crashed (Segmentation fault)
-// CHECK-NEXT: note: for a file that runs 'test-crash' alone
+// CHECK-NEXT: Where it crashed:
+// CHECK:      note: for a file that runs 'test-crash' alone
 // CHECK-NEXT: status 1
 
 // RUN: %status mlir-lens-faulty trace %s -p 'func.func(test-fail),cse' --json \

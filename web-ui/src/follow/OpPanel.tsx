@@ -10,6 +10,7 @@ import { IconButton } from "../Icon";
 import type { LineRef, OpHistory } from "../protocol";
 import { useViewState, type ViewState } from "../steps/viewState";
 import { hasFailed, hasIR, isPending, labelOf, stepNumbered } from "../steps/listedSteps";
+import { CopyReasons } from "./CopyReasons";
 import { Explanations } from "./Explanations";
 import { History } from "./History";
 import { focusNextPart, SCROLLABLE } from "./scrolling";
@@ -77,6 +78,7 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
         <IconButton icon="close" label="Clear the selection" shortcut="Esc" onClick={close} />
       </header>
       {problem !== null && <p class="muted">Cannot follow it: {problem}. Click another line.</p>}
+      {history && <CopyReasons op={{ step: history.op.step, line: history.op.printedLine }} />}
       {history && (
         <div class="op-columns">
           <History history={history} fileName={fileName} showSource={showSource} />

@@ -79,10 +79,34 @@ export interface StepExplanations {
   omitted: number;
 }
 
+/** A piece of a sentence, and the op that it mentions. */
+export interface Phrase {
+  text: string;
+  isCode: boolean;
+  op: Op | null;
+}
+
+/** Why bufferization has made an allocation, a copy, or both. */
+export interface CopyReason {
+  kind: string;
+  reason: string;
+  /** The reason as a whole sentence. */
+  phrases: Phrase[];
+  link: "exact" | "inferred";
+  allocation: Op | null;
+  copy: Op | null;
+  /** These three are in the step's input. */
+  for: Op | null;
+  write: Op | null;
+  read: Op | null;
+}
+
 export interface OpRequests {
   /** A `mark` from an earlier answer overrides the line. Null if an edit has removed that op. */
   follow: Request<TraceRef & { op: LineRef; mark: string }, OpHistory | null>;
   /** Runs the steps again, for the patterns that declined. */
   patterns: Request<TraceRef & { op: LineRef; first: number; last: number }, StepExplanations[]>;
+  /** Runs the steps that bufferize again, if the op may have to do with their copies. */
+  copies: Request<TraceRef & { op: LineRef }, CopyReason[]>;
   opOfSource: Request<TraceRef & { line: number }, Op | null>;
 }

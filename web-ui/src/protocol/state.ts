@@ -28,6 +28,25 @@ export interface OpCounts {
 }
 
 /** The input, or one leaf pass. The counts are 0 until it has succeeded. */
+/** An op with its location. The file is null for the one that is traced. */
+export interface CrashOp {
+  op: string | null;
+  file: string | null;
+  line: number | null;
+}
+
+/** Where a pass was when it crashed or was stopped. The op is the pattern's. */
+export interface Crash extends CrashOp {
+  chunk: number | null;
+  innerPass: string | null;
+  function: string | null;
+  /** Or "fold", or else the name of the transform op. */
+  pattern: string | null;
+  transform: CrashOp | null;
+  lastTouched: CrashOp | null;
+  stack: string[];
+}
+
 export interface Step extends OpCounts {
   pass: string;
   options: string;
@@ -55,6 +74,9 @@ export interface Step extends OpCounts {
   failedChunks?: number[];
   /** It has failed only as the file's `expected-error` comments say. */
   failedAsExpected?: true;
+  /** For the first chunk on which it has crashed, and for any others. */
+  crash?: Crash;
+  otherCrashes?: Crash[];
   /** The line of its input on which a conversion gave up. */
   illegalLine?: number;
   /** The passes that it ran, as a trace with an id of its own. Without `holdsAllIR` it has no IR. */

@@ -6,6 +6,7 @@ import { useRequest } from "../hooks/useAnswer";
 import { ProblemList } from "../messages";
 import type { Step } from "../protocol";
 import { copy, download, TaskButton } from "../saving";
+import { CrashSites } from "./CrashSites";
 import { useViewState } from "./viewState";
 import type { ListedStep } from "./listedSteps";
 
@@ -72,6 +73,7 @@ export function Messages({ record }: { record: Step }): JSX.Element {
     <>
       <ProblemList problems={record.problems} />
       {record.output && <pre aria-label="What the pass printed">{record.output}</pre>}
+      <CrashSites record={record} />
     </>
   );
 }
