@@ -22,8 +22,12 @@ ShownLine::ShownLine(const ShownListing &shown, unsigned line,
 std::vector<ShownToken> ShownLine::read(Range range,
                                         ArrayRef<Range> hidden) const {
   std::vector<Token> all = tokenize(listing.text, range);
-  if (all.size() > maxLeadingTokens + (2 * maxTrailingTokens))
-    all.erase(all.begin() + maxLeadingTokens, all.end() - maxTrailingTokens);
+  // The middle becomes one token, so that a change in it is still marked.
+  if (all.size() > maxLeadingTokens + (2 * maxTrailingTokens)) {
+    auto rest = all.end() - maxTrailingTokens;
+    all[maxLeadingTokens].range.end = std::prev(rest)->range.end;
+    all.erase(all.begin() + maxLeadingTokens + 1, rest);
+  }
   std::vector<ShownToken> kept;
   Offset end = range.begin;
   for (const Token &token : all) {
@@ -125,12 +129,8 @@ std::vector<Span> ShownLine::spans() const {
   std::vector<Span> spans;
   for (size_t index = 0; index < tokens.size(); ++index) {
     const ShownToken &token = tokens[index];
-    if (!token.gap.trim().empty())
-      append(spans, elision(token.gap.size(), false));
-    else
-      append(spans,
-             {token.gap.str(), token.isHint ? Style::Hint : Style::Plain,
-              index > 0 && tokens[index - 1].isMarked && token.isMarked});
+    append(spans, {token.gap.str(), token.isHint ? Style::Hint : Style::Plain,
+                   index > 0 && tokens[index - 1].isMarked && token.isMarked});
 
     Span span = spanOf(index);
     if (std::optional<Rename> rename =

@@ -113,13 +113,22 @@ std::string ShownListing::textOf(Range range) const {
   return applyEdits(listing.text[range], std::move(edits));
 }
 
+/// Those in an escaped byte, such as `\C3`, were not typed as capitals.
+static bool hasCapital(StringRef text) {
+  for (; !text.empty(); text = text.substr(text.front() == '\\' ? 3 : 1))
+    if (llvm::isUpper(text.front()))
+      return true;
+  return false;
+}
+
 /// The lines of `all` that have `text`, counted from 0.
 static std::vector<unsigned> findLines(StringRef all, StringRef text) {
-  bool ignoresCase = llvm::none_of(text, llvm::isUpper);
+  bool ignoresCase = !hasCapital(text);
   std::string lowered = ignoresCase ? all.lower() : "";
+  std::string wanted = ignoresCase ? text.lower() : text.str();
   std::vector<unsigned> lines;
   StringRef rest = ignoresCase ? lowered : all;
-  for (size_t at, line = 0; (at = findFast(rest, text)) != StringRef::npos;) {
+  for (size_t at, line = 0; (at = findFast(rest, wanted)) != StringRef::npos;) {
     line += rest.take_front(at).count('\n');
     lines.push_back(line);
     rest = rest.substr(rest.find('\n', at));

@@ -55,6 +55,8 @@ public:
     addRegions(flow.function);
     for (Id op : branches)
       addBranches(op);
+    if (!branches.empty())
+      markBackEdges();
     return std::move(flow);
   }
 
@@ -136,7 +138,9 @@ private:
         isEntry && (op == end || listing.regionOf(op) != region.region);
     if (!successorsOf(last).empty())
       branches.push_back(last);
-    else if (isOnlyBlock || listing.opName(last).ends_with("yield"))
+    else if (StringRef mnemonic = mnemonicOf(listing.opName(last));
+             isOnlyBlock ? mnemonic != "unreachable"
+                         : mnemonic.ends_with("yield"))
       llvm::append_range(region.exits, exits);
     return op;
   }
@@ -263,10 +267,33 @@ private:
       for (auto [operand, argument] : forwardedOperands(listing, id))
         parts.push_back(
             formatv("{0} → {1}", flow.nameOf(operand), flow.nameOf(argument)));
-      flow.arcs.push_back(
-          {from, target->second,
-           target->second <= from ? EdgeKind::Back : EdgeKind::Solid, noId,
-           llvm::join(parts, ", ")});
+      flow.arcs.push_back({from, target->second, EdgeKind::Solid, noId,
+                           llvm::join(parts, ", ")});
+    }
+  }
+
+  /// A branch to an earlier block in the text need not close a loop. One does
+  /// if its target is on the path from the entry that has led to it.
+  void markBackEdges() {
+    std::vector<SmallVector<Id, 2>> untried(flow.vertices.size());
+    for (Id arc : llvm::reverse(llvm::seq<Id>(flow.arcs.size())))
+      if (flow.arcs[arc].kind != EdgeKind::Back)
+        untried[flow.arcs[arc].from].push_back(arc);
+    std::vector<bool> isOnPath(untried.size());
+    for (Id start : llvm::seq<Id>(untried.size())) {
+      for (SmallVector<Id> path = {start}; !path.empty();) {
+        Id vertex = path.back();
+        isOnPath[vertex] = !untried[vertex].empty();
+        if (untried[vertex].empty()) {
+          path.pop_back();
+          continue;
+        }
+        auto &arc = flow.arcs[untried[vertex].pop_back_val()];
+        if (isOnPath[arc.to])
+          arc.kind = EdgeKind::Back;
+        else
+          path.push_back(arc.to);
+      }
     }
   }
 

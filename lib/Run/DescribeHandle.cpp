@@ -24,21 +24,31 @@ static PayloadEntry describeOp(Operation *op, const Tracker &tracker) {
           tracker.inputOf(op)};
 }
 
+static Operation *definerOf(Value value) {
+  return isa<OpResult>(value) ? value.getDefiningOp()
+                              : value.getParentBlock()->getParentOp();
+}
+
+static unsigned numberOf(Value value) {
+  auto result = dyn_cast<OpResult>(value);
+  return result ? result.getResultNumber()
+                : cast<BlockArgument>(value).getArgNumber();
+}
+
 static PayloadEntry describeValue(Value value, const Tracker &tracker) {
-  auto argument = dyn_cast<BlockArgument>(value);
-  PayloadEntry entry = describeOp(argument ? argument.getOwner()->getParentOp()
-                                           : value.getDefiningOp(),
-                                  tracker);
-  entry.detail = formatv("{0} #{1} : {2}", argument ? "argument" : "result",
-                         argument ? argument.getArgNumber()
-                                  : cast<OpResult>(value).getResultNumber(),
-                         spell(ArrayRef(value.getType())));
+  PayloadEntry entry = describeOp(definerOf(value), tracker);
+  entry.detail =
+      formatv("{0} #{1} : {2}", isa<OpResult>(value) ? "result" : "argument",
+              numberOf(value), spell(ArrayRef(value.getType())));
   return entry;
 }
 
 HandleState describeHandle(const Handle &handle, bool isResult,
                            const Tracker &tracker) {
-  HandleState state{.isResult = isResult,
+  HandleState state{.definer = tracker.inputOf(definerOf(handle.value)),
+                    .number = numberOf(handle.value),
+                    .isArgument = isa<BlockArgument>(handle.value),
+                    .isResult = isResult,
                     .isConsumed = handle.consumer != nullptr,
                     .consumer = tracker.inputOf(handle.consumer),
                     .size = handle.ops.size() + handle.values.size() +

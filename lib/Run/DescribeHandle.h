@@ -6,7 +6,7 @@
 
 namespace lens {
 
-/// Leaves it to the caller to say which step and number it has.
+/// Leaves it to the caller to say which step it belongs to.
 HandleState describeHandle(const Handle &handle, bool isResult,
                            const Tracker &tracker);
 

@@ -22,6 +22,7 @@ enum class FoldEnd : uint8_t { Declined, InPlace, Replaces };
 
 /// What a handle of a transform script stands for at one time.
 struct Handle {
+  mlir::Value value;
   /// In an operand, the ops and values may have been destroyed.
   SmallVector<mlir::Operation *> ops;
   SmallVector<mlir::Value, 0> values;

@@ -323,12 +323,11 @@ void StepLister::addHandles(Id step, ArrayRef<Handle> handles,
   std::vector<HandleState> &all = built.expansion.handles;
   if (!options.wantsHandles)
     return;
-  for (auto [number, handle] : llvm::enumerate(handles)) {
+  for (const Handle &handle : handles) {
     if (all.size() >= maxHandles && !handle.consumer)
       continue;
     all.push_back(describeHandle(handle, areResults, tracker));
     all.back().step = step;
-    all.back().number = number;
   }
 }
 

@@ -15,7 +15,7 @@ static thread_local llvm::DenseMap<Value, Operation *> consumers;
 static thread_local TransformEnd lastInside;
 
 static Handle readHandle(const TransformState &state, Value value) {
-  Handle handle{.consumer = consumers.lookup(value)};
+  Handle handle{.value = value, .consumer = consumers.lookup(value)};
   if (handle.consumer)
     return handle;
   if (isa<TransformHandleTypeInterface>(value.getType()))

@@ -80,7 +80,11 @@ struct PayloadEntry {
 /// An operand of a transform op as that begins, or a result as it ends.
 struct HandleState {
   Id step = noId;
+  /// The op in the input whose result or block argument it is, and which one.
+  OpIndex definer = noId;
   unsigned number = 0;
+  bool isArgument = false;
+  /// Whether it is a result of `step`, and not an operand.
   bool isResult = false;
   bool isConsumed = false;
   /// The transform op that has consumed it, in the input.

@@ -1,12 +1,15 @@
 #include "lib/Trace/FrontEndMap.h"
 #include "lib/Support/Strings.h"
-#include "llvm/ADT/StringMap.h"
 #include <numeric>
 
 namespace lens {
 
 static bool hasLocations(const Text &text) {
-  return findFast(text.str(), " loc(") != StringRef::npos;
+  StringRef all = text.str();
+  for (size_t at = 0; (at = findFast(all, "loc(", at + 1)) != StringRef::npos;)
+    if (llvm::isSpace(all[at - 1]))
+      return true;
+  return false;
 }
 
 /// Reads the location of each op of a listing once, and each alias once.
@@ -22,8 +25,8 @@ public:
     auto [known, isNew] = byOp.try_emplace(op);
     if (!isNew)
       return known->second;
-    StringRef alias = listing.text[listing.ops[op].range].rsplit(' ').second;
-    if (!alias.starts_with("loc(#"))
+    Id alias = aliasOf(op);
+    if (alias == noId)
       return known->second = read(op);
     auto [shared, isFirst] = byAlias.try_emplace(alias);
     if (isFirst)
@@ -32,6 +35,14 @@ public:
   }
 
 private:
+  /// The definition of the alias that is all of the op's location, or `noId`.
+  Id aliasOf(Id op) const {
+    Range range = listing.ops[op].range;
+    StringRef last = listing.text[range].rsplit(' ').second;
+    Id use = last.starts_with("loc(#") ? listing.nameAt(range.end - 2) : noId;
+    return use == noId ? noId : listing.names[use].definition;
+  }
+
   Id read(Id op) {
     std::vector<FileLocation> locations = findFileLocations(listing, op);
     if (locations.empty())
@@ -43,7 +54,7 @@ private:
   FrontEndMap &map;
   const Listing &listing;
   DenseMap<Id, Id> byOp;
-  llvm::StringMap<Id> byAlias;
+  DenseMap<Id, Id> byAlias;
 };
 
 FrontEndMap::FrontEndMap(const SourceMap &sources, const Listing &file,

@@ -92,19 +92,42 @@ static size_t countKeptBindings(const OpSide &written, const OpSide &printed) {
   return hasGained ? old.size() : 0;
 }
 
+static bool haveSameArguments(const OpValues &one, const OpValues &other) {
+  return std::ranges::equal(one.arguments, other.arguments, {},
+                            std::ranges::size, std::ranges::size);
+}
+
+/// A lowering keeps the order of an op's values. A pass that rebuilds an op as
+/// the same kind often does so to reorder or replace them.
+static void narrow(KeptValues &kept, const OpSide &before, const OpSide &after,
+                   bool isRebuilt) {
+  kept.bindings = std::min(kept.bindings, countKeptBindings(before, after));
+  kept.arguments &= haveSameArguments(before.values, after.values);
+  StringRef name = after.listing.opName(after.op);
+  if (!isRebuilt || name != before.listing.opName(before.op) ||
+      mnemonicOf(name) == "func")
+    return;
+  ArrayRef<Id> results = after.values.results;
+  bool hasOneResult =
+      results.size() == 1 && groupSuffix(after.listing, results[0]).empty();
+  kept.results &= hasOneResult;
+  kept.arguments = false;
+  // A loop has its variable, and a value for each result.
+  size_t certain = mnemonicOf(name) == "for" ? 1 + hasOneResult : 0;
+  kept.bindings = std::min(kept.bindings, certain);
+}
+
 static void pairValues(const OpSide &written, const OpSide &printed,
-                       Pairing pair) {
-  pairResults(written, printed, pair);
+                       KeptValues kept, Pairing pair) {
+  if (kept.results)
+    pairResults(written, printed, pair);
   for (auto [binding, model] :
        llvm::zip(printed.values.bindings,
                  ArrayRef(written.values.bindings)
-                     .take_front(countKeptBindings(written, printed))))
+                     .take_front(std::min(
+                         kept.bindings, countKeptBindings(written, printed)))))
     pair(binding, model);
-  auto isAsLong = [](ArrayRef<Id> one, ArrayRef<Id> other) {
-    return one.size() == other.size();
-  };
-  if (std::ranges::equal(written.values.arguments, printed.values.arguments,
-                         isAsLong))
+  if (kept.arguments && haveSameArguments(written.values, printed.values))
     for (auto [own, old] :
          llvm::zip_equal(printed.values.arguments, written.values.arguments))
       for (auto [argument, model] : llvm::zip_equal(own, old))
@@ -114,6 +137,8 @@ static void pairValues(const OpSide &written, const OpSide &printed,
 WrittenNames::WrittenNames(const TracedStep &input, const Listing &file)
     : file(&file) {
   const KeyedListing &listing = *input.listing();
+  auto inputs = std::make_shared<std::vector<Successor>>();
+  successors = {inputs};
   auto stemOf = [](StringRef name) { return name.rtrim("0123456789_"); };
   for (auto [index, link] : llvm::enumerate(input.provenance->ops)) {
     Id op = link.source == noId ? noId : file.opAt(link.source);
@@ -127,14 +152,16 @@ WrittenNames::WrittenNames(const TracedStep &input, const Listing &file)
     OpSide written{file, op, entry.values};
     OpSide printed{listing, printedOp, printedValues};
     size_t known = ownNames.size();
-    pairValues(written, printed, [&](Id value, ArrayRef<Id> models) {
+    pairValues(written, printed, {}, [&](Id value, ArrayRef<Id> models) {
       for (Id model : models)
         if (StringRef stem = stemOf(written.nameOf(model));
             stem != "%" && stem != stemOf(printed.nameOf(value)))
           ownNames.insert(model);
     });
-    if (ownNames.size() > known)
-      named[index] = std::move(entry);
+    if (ownNames.size() == known)
+      continue;
+    named[index] = std::move(entry);
+    inputs->emplace_back(index, index);
   }
 }
 
@@ -159,11 +186,14 @@ ValueNames WrittenNames::at(const SourceMap &sources, size_t step) const {
   const KeyedListing &listing = *sources.trace.steps[step].listing();
   ValueNames names;
   NameScopes scopes;
-  for (auto [source, op] : findSuccessors(sources, step)) {
-    const WrittenOp &entry = named.at(source);
+  ArrayRef<OpLink> ops = sources.trace.steps[step].ir->ops();
+  for (Successors all = successorsAt(sources, step);
+       const Successor &successor : *all) {
+    const WrittenOp &entry = named.at(successor.input);
+    Id op = listing.owner[ops[successor.op].line];
     OpValues values = valuesOf(listing, op);
     OpSide written{*file, entry.op, entry.values};
-    pairValues(written, {listing, op, values},
+    pairValues(written, {listing, op, values}, successor.kept,
                [&](Id value, ArrayRef<Id> models) {
                  auto isFree = [&](Id model) {
                    return ownNames.contains(model) &&
@@ -193,41 +223,69 @@ ValueNames WrittenNames::at(const SourceMap &sources, size_t step) const {
   return names;
 }
 
-std::vector<std::pair<OpIndex, Id>>
-WrittenNames::findSuccessors(const SourceMap &sources, size_t step) const {
-  const StepIR &ir = *sources.trace.steps[step].ir;
-  const KeyedListing &listing = ir.listing();
+WrittenNames::Successors WrittenNames::successorsAt(const SourceMap &sources,
+                                                    size_t step) const {
+  std::scoped_lock lock(mutex);
+  while (successors.size() <= step)
+    successors.push_back(
+        advance(sources, successors.size(), successors.back()));
+  return successors[step];
+}
+
+WrittenNames::Successors WrittenNames::advance(const SourceMap &sources,
+                                               size_t step,
+                                               const Successors &before) {
+  ArrayRef<OpLink> links = sources.links()[step]->ops;
+  if (links.empty() || before->empty())
+    return before;
+  const StepIR &input = *sources.trace.steps[step - 1].ir;
+  const KeyedListing &old = input.listing();
+  const KeyedListing &listing = *sources.trace.steps[step].listing();
   struct Candidate {
-    Id op = noId;
+    const Successor *earlier = nullptr;
+    OpIndex index = noId;
     bool isKept = false;
     bool isDoubtful = false;
   };
   llvm::MapVector<OpIndex, Candidate> candidates;
-  Provenance across = linkAcross(sources.links(), 0, step);
-  for (auto [index, printed] : llvm::enumerate(ir.ops())) {
-    OpLink link = across.ops.empty() ? OpLink{.source = static_cast<Id>(index),
-                                              .origin = Origin::Kept}
-                                     : across.ops[index];
-    auto entry = link.source == noId ? named.end() : named.find(link.source);
-    Id op = listing.owner[printed.line];
-    if (entry == named.end() || op == noId)
+  for (const Successor &earlier : *before)
+    candidates[earlier.op].earlier = &earlier;
+  auto oldOp = [&](OpIndex index) {
+    return old.owner[input.ops()[index].line];
+  };
+  auto newOp = [&](OpIndex index) { return listing.owner[links[index].line]; };
+
+  for (auto [index, link] : llvm::enumerate(links)) {
+    auto *found =
+        link.source == noId ? candidates.end() : candidates.find(link.source);
+    Id op = newOp(index);
+    if (found == candidates.end() || op == noId)
       continue;
-    Candidate &candidate = candidates[link.source];
+    Candidate &candidate = found->second;
     bool isAlike = mnemonicOf(listing.opName(op)) ==
-                   mnemonicOf(file->opName(entry->second.op));
+                   mnemonicOf(old.opName(oldOp(link.source)));
     if (link.origin == Origin::Kept)
-      candidate = {op, /*isKept=*/true};
-    else if (candidate.op == noId && isAlike && link.origin == Origin::Created)
-      candidate.op = op;
-    else if (candidate.op != noId && !candidate.isKept)
+      candidate = {candidate.earlier, static_cast<OpIndex>(index), true};
+    else if (candidate.index == noId && isAlike &&
+             link.origin == Origin::Created)
+      candidate.index = index;
+    else if (candidate.index != noId && !candidate.isKept)
       candidate.isDoubtful |=
-          isAlike || op >= listing.ops[candidate.op].nestedEnd;
+          isAlike || op >= listing.ops[newOp(candidate.index)].nestedEnd;
   }
-  std::vector<std::pair<OpIndex, Id>> successors;
-  for (auto [source, candidate] : candidates)
-    if (candidate.op != noId && !candidate.isDoubtful)
-      successors.emplace_back(source, candidate.op);
-  return successors;
+
+  auto after = std::make_shared<std::vector<Successor>>();
+  for (auto [source, candidate] : candidates) {
+    if (candidate.index == noId || candidate.isDoubtful)
+      continue;
+    Successor &next = after->emplace_back(*candidate.earlier);
+    next.op = candidate.index;
+    Id op = newOp(next.op);
+    if (!candidate.isKept || listing.ops[op].firstRegion != noId)
+      narrow(next.kept, {old, oldOp(source), valuesOf(old, oldOp(source))},
+             {listing, op, valuesOf(listing, op)}, !candidate.isKept);
+  }
+  return after;
 }
 
 std::string writtenNameOf(const SourceMap &sources, const Listing &file,

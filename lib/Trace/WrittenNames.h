@@ -17,9 +17,17 @@ struct OpValues {
   SmallVector<SmallVector<Id, 2>, 0> arguments;
 };
 
+/// Which values of an op are the same as in an earlier version of it.
+struct KeptValues {
+  bool results = true;
+  /// So many of the first.
+  size_t bindings = ~size_t{0};
+  bool arguments = true;
+};
+
 /// A name goes only to the value that had it, or to the same value of an op
 /// that has been rebuilt. An edit may name more freely, since it claims
-/// nothing. Refers to the file.
+/// nothing. Refers to the file. Safe on any thread.
 class WrittenNames {
 public:
   WrittenNames() = default;
@@ -34,17 +42,29 @@ private:
     OpValues values;
   };
 
-  /// For each of `named`, the op of the step's listing that is still it. That
-  /// is the op itself, or else the last of those that were made from it, if
-  /// only that one has its mnemonic.
-  std::vector<std::pair<OpIndex, Id>> findSuccessors(const SourceMap &sources,
-                                                     size_t step) const;
+  /// The op of some step that is still one of `named`, and which of its values
+  /// are still the written ones.
+  struct Successor {
+    OpIndex input = noId;
+    OpIndex op = noId;
+    KeptValues kept;
+  };
+  using Successors = std::shared_ptr<const std::vector<Successor>>;
+
+  Successors successorsAt(const SourceMap &sources, size_t step) const;
+  /// Takes each op through a step. It lives on as itself, or else as the last
+  /// of those that are made from it, if only that one has its mnemonic.
+  static Successors advance(const SourceMap &sources, size_t step,
+                            const Successors &before);
 
   const Listing *file = nullptr;
   /// The ops of the input that have a name which the printer would not give.
   DenseMap<OpIndex, WrittenOp> named;
   /// The definitions of those names.
   DenseSet<Id> ownNames;
+  mutable std::mutex mutex;
+  /// By step, as far as they have been asked for.
+  mutable std::vector<Successors> successors;
 };
 
 /// What the file calls a value that `op` defines, and that is printed as

@@ -2,6 +2,7 @@
 #include "lib/Support/Strings.h"
 #include "server/cli/Console.h"
 #include "server/cli/StepTable.h"
+#include "server/trace/ExpandedStep.h"
 #include "server/trace/WhyCopied.h"
 #include "server/viewer/RenderOps.h"
 #include "llvm/Support/WithColor.h"
@@ -175,7 +176,8 @@ Error reportHistory(const TraceSource &source, const Snapshot &file,
   StepNumber number = followed.step.value_or(StepNumber{{0}});
   if (number.path.front() == StepNumber::last)
     number.path = {SourceMap(trace, file.text()).lastStep()};
-  Expected<UnfoldedTrace> unfolded = unfoldTo(trace, number);
+  Expected<UnfoldedTrace> unfolded =
+      unfoldOrReplay(source, file.text(), number);
   if (!unfolded)
     return unfolded.takeError();
   SourceMap sources(unfolded->trace, file.text());

@@ -1,6 +1,7 @@
 #include "server/cli/PrintStep.h"
 #include "lib/Syntax/Functions.h"
 #include "server/cli/Console.h"
+#include "server/trace/ExpandedStep.h"
 
 namespace lens {
 
@@ -30,12 +31,18 @@ void noteUnknownIR(const TracedStep &step) {
     printNote("the log has dumped only these ops of the module by then");
 }
 
-Expected<std::string> printStep(const TraceSource &source, StepNumber number,
-                                StringRef function) {
+Expected<std::string> printStep(const TraceSource &source, const Text &file,
+                                StepNumber number, StringRef function) {
   const Trace &trace = source.trace();
   if (number.path.front() == StepNumber::last)
     number.path = {trace.ended - !trace.latest().outcome.succeeded()};
-  Expected<const TracedStep &> step = findStep(trace, number);
+  std::optional<UnfoldedTrace> replayed;
+  if (number.path.size() > 1 && canExpand(trace, number.path.front()))
+    if (Error error = unfoldOrReplay(source, file, number).moveInto(replayed))
+      return error;
+  Expected<const TracedStep &> step =
+      replayed ? findStep(replayed->trace, {{replayed->step}})
+               : findStep(trace, number);
   if (!step)
     return step.takeError();
   if (step->hasLeftNoIR())

@@ -10,8 +10,8 @@ namespace lens {
 
 /// The IR after a step of a source that has been read, or that of one function.
 /// For `last`, the step is the last that has succeeded.
-Expected<std::string> printStep(const TraceSource &source, StepNumber number,
-                                StringRef function);
+Expected<std::string> printStep(const TraceSource &source, const Text &file,
+                                StepNumber number, StringRef function);
 
 /// Says on standard error if a log does not show the IR of that step.
 void noteUnknownIR(const TracedStep &step);

@@ -53,6 +53,11 @@ struct TraceFlags : PipelineFlags {
   cl::opt<std::string> print{
       "print", cl::desc("Print only the IR after this step: 7, 7.3 or 'last'"),
       cl::value_desc("step"), cl::cat(category)};
+  cl::opt<std::string> expand{
+      "expand",
+      cl::desc("List the transform ops, rewrites and folds of this step:\n7, "
+               "7.3 or 'last'"),
+      cl::value_desc("step"), cl::cat(category)};
   cl::opt<std::string> reproducer{
       "reproducer",
       cl::desc("If a pass fails, write a file with which\n'mlir-opt "
@@ -97,6 +102,7 @@ private:
   void explainFailure(size_t number, const SourceMap &sources);
   void explainIllegalOp(const SourceMap &sources);
   Error writeReproducer(size_t step);
+  Error expand(const SourceMap &sources);
   Error answer(const SourceMap &sources,
                const std::optional<FollowedLine> &followed);
 
@@ -168,7 +174,8 @@ int TraceCommand::print(const StepNumber &number) {
   if (!trace.input().outcome.succeeded())
     return exitFailed;
   bool hasFailed = failure.has_value();
-  Expected<std::string> ir = printStep(source, number, flags.function);
+  Expected<std::string> ir =
+      printStep(source, file.text(), number, flags.function);
   if (!ir)
     return hasFailed ? fail(ir.takeError())
                      : wrongUsage(toString(ir.takeError()));
@@ -220,8 +227,9 @@ int TraceCommand::run(const std::optional<FollowedLine> &followed) {
 
 /// An answer comes first, unless more was asked for.
 bool TraceCommand::showsTable() const {
-  return !flags.asJson && (flags.withDiffs || flags.withPatterns ||
-                           (flags.follow.empty() && flags.find.empty()));
+  return !flags.asJson && (flags.expand.empty() || flags.withPatterns) &&
+         (flags.withDiffs || flags.withPatterns ||
+          (flags.follow.empty() && flags.find.empty()));
 }
 
 static bool hasFunction(const TracedStep &step, StringRef name) {
@@ -359,6 +367,40 @@ void TraceCommand::listCompilations() {
   }
 }
 
+Error TraceCommand::expand(const SourceMap &sources) {
+  StepNumber number = StepNumber::parse(flags.expand).value_or(StepNumber());
+  if (number.path.front() == StepNumber::last)
+    number.path = {trace.ended};
+  size_t outer = number.path.front();
+  if (outer == 0)
+    return createStringError("step 0 is the input, and has nothing inside");
+  if (!canExpand(trace, outer)) {
+    Expected<const TracedStep &> step = findStep(trace, number);
+    if (!step)
+      return step.takeError();
+    if (!step->inner)
+      return createStringError(
+          trace.capabilities.canReplay
+              ? "a pass that another pass has run cannot be expanded"
+              : "the step has run in another program, so it cannot be "
+                "replayed. Its passes must be loaded as a plugin for that");
+    if (!flags.asJson)
+      StepTable(trace, filter).print(number.str(), *step, report);
+    return Error::success();
+  }
+  showProgress(formatv("Replaying step {0}", outer));
+  Expected<ExpandReport> inside =
+      ExpandReport::read(source, sources, number, filter);
+  clearProgress();
+  if (!inside)
+    return inside.takeError();
+  if (flags.asJson)
+    json.expanded.emplace(std::move(*inside));
+  else
+    inside->print(report);
+  return Error::success();
+}
+
 Error TraceCommand::answer(const SourceMap &sources,
                            const std::optional<FollowedLine> &followed) {
   if (!hasMetFunction) {
@@ -369,6 +411,9 @@ Error TraceCommand::answer(const SourceMap &sources,
     return createStringError("no step has a function '" + filter.function +
                              "'." + suggestNearest(filter.function, names));
   }
+  if (!flags.expand.empty())
+    if (Error error = expand(sources))
+      return error;
   if (!flags.find.empty()) {
     FindReport found(trace, file, flags.find, filter.function);
     if (flags.asJson)
@@ -395,9 +440,11 @@ int runTraceCommand(Arguments arguments) {
     return wrongUsage("--print takes a step, such as 7 or 7.3, or 'last'");
   if (printed && (flags.asJson || flags.withDiffs || flags.withPatterns ||
                   followed || !flags.find.empty() || !flags.output.empty() ||
-                  !flags.reproducer.empty()))
+                  !flags.reproducer.empty() || !flags.expand.empty()))
     return wrongUsage(
         "--print prints only IR, and so goes with no other output");
+  if (flags.expand.getNumOccurrences() > 0 && !StepNumber::parse(flags.expand))
+    return wrongUsage("--expand takes a step, such as 7 or 7.3, or 'last'");
   if (flags.find.getNumOccurrences() > 0 && flags.find.empty())
     return wrongUsage("--find takes some text");
   Expected<Toolchain> toolchain = flags.toolchain(flags.tool);
@@ -434,10 +481,16 @@ int runTraceCommand(Arguments arguments) {
   }
   bool isStuck =
       flags.finishes && !finishPipeline(workers, input->file, pipeline);
+  // With a cache, a replay starts from a checkpoint and not from the file.
+  RerunCache cache;
+  bool replays =
+      !flags.expand.empty() || (printed && printed->path.size() > 1) ||
+      (followed && followed->step && followed->step->path.size() > 1);
   Expected<Compilation> chosen = chooseCompilation(
       input->stored.empty()
           ? std::vector<Compilation>{{.source = makePipelineSource(
-                                          workers, input->file, pipeline)}}
+                                          workers, input->file, pipeline,
+                                          replays ? &cache : nullptr)}}
           : input->stored,
       flags.compilation);
   if (!chosen)

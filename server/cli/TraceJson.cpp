@@ -72,6 +72,8 @@ void TraceJson::print(const SourceMap &sources, raw_ostream &os) const {
       entry.update(ofLastStep);
     os << stepComma << '\n';
     printUnclosed(entry, "    ", os);
+    if (expanded && expanded->step() == number)
+      expanded->printJson(os);
 
     if (withPatterns) {
       os << ",\n      \"patterns\": [";

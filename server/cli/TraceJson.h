@@ -4,7 +4,7 @@
 #define LENS_SERVER_CLI_TRACEJSON_H
 
 #include "lib/Trace/SourceMap.h"
-#include "server/cli/StepFilter.h"
+#include "server/cli/ExpandReport.h"
 #include "server/support/Json.h"
 #include "server/trace/TraceSource.h"
 
@@ -17,6 +17,7 @@ struct TraceJson {
   /// More fields, for the whole and for the last step.
   Json ofTrace = Json::object();
   Json ofLastStep = Json::object();
+  std::optional<ExpandReport> expanded;
 
   /// Writes piece by piece, since a model has millions of tries of patterns.
   void print(const SourceMap &sources, raw_ostream &os) const;

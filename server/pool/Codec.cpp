@@ -26,9 +26,9 @@ namespace lens {
 template <typename T>
 constexpr bool isFlat =
     llvm::is_one_of<T, Range, Place, Move, Assembly::Member, OpLink, Merge,
-                    ChunkCrash, PatternEvent, ChunkStarted, TextPrinted,
-                    NextTokensJob, InspectJob, PrintBytecodeJob, SampleJob,
-                    SurveyJob>::value;
+                    ChunkCrash, PatternEvent, ChunkStarted, InnerProgress,
+                    InnerStep, Moment, TextPrinted, NextTokensJob, InspectJob,
+                    PrintBytecodeJob, SampleJob, SurveyJob>::value;
 
 template <typename Archive, typename T>
   requires isFlat<T> && std::is_trivially_copyable_v<T>
@@ -69,6 +69,15 @@ MEMBERS(RunStart, fileName, pipeline, step, checkpoint, expectedHash, dialects,
 MEMBERS(ScheduleJob, pipeline, dialects)
 MEMBERS(StepsJob, start, first, last, recordsDeclined, keepsCheckpoints,
         knownResults)
+MEMBERS(ExpandJob, start, step, options)
+MEMBERS(ExpandOptions, wantsHandles, reportsProgress, lastProgress, isImpatient)
+MEMBERS(Expansion, steps, words, tallies, handles, unconverged, isCut,
+        inputHash, resultHash)
+MEMBERS(HandleState, step, definer, number, isArgument, isResult, isConsumed,
+        consumer, entries, size)
+MEMBERS(PayloadEntry, op, detail, root)
+MEMBERS(MomentsJob, start, step, moments)
+MEMBERS(MomentPrinted, provenance)
 MEMBERS(ReproducerJob, start, step, chunk)
 MEMBERS(TrialsJob, start, step, passes)
 MEMBERS(ScheduledSteps, steps, dialects)

@@ -162,9 +162,10 @@ struct SurveyJob {
 
 using AnyJob =
     std::variant<CheckJob, FactsJob, NextTokensJob, InspectJob, ScheduleJob,
-                 StepsJob, ReproducerJob, TrialsJob, TransformJob,
-                 PrintBytecodeJob, ConvertJob, LayoutJob, ProgramJob, OptJob,
-                 FileCheckJob, SampleJob, SurveyJob, BuffersJob>;
+                 StepsJob, ExpandJob, MomentsJob, ReproducerJob, TrialsJob,
+                 TransformJob, PrintBytecodeJob, ConvertJob, LayoutJob,
+                 ProgramJob, OptJob, FileCheckJob, SampleJob, SurveyJob,
+                 BuffersJob>;
 
 struct Ending {
   std::optional<std::string> error;

@@ -7,7 +7,7 @@
 #include "lib/Pipeline/FilePipeline.h"
 #include "lib/Trace/BufferCause.h"
 #include "lib/Trace/Checkpoint.h"
-#include "lib/Trace/Step.h"
+#include "lib/Trace/Expansion.h"
 #include <variant>
 
 namespace lens {
@@ -76,7 +76,16 @@ struct BuffersExplained {
   std::vector<BufferCause> causes;
 };
 
+/// See `ExpandOptions`.
+struct InnerProgress {};
+
+/// The payload is the IR at the next moment that was asked for.
+struct MomentPrinted {
+  Provenance provenance;
+};
+
 using RunEvent = std::variant<ScheduledSteps, ChunkStarted, StepEnded,
+                              InnerProgress, Expansion, MomentPrinted,
                               TextPrinted, TrialEnded, BuffersExplained>;
 
 /// Reports the steps from `first` to `last`. The start counts as a step.
@@ -88,6 +97,24 @@ struct StepsJob {
   bool keepsCheckpoints = false;
   /// By step. The job ends early at a step whose IR has that hash.
   std::vector<uint64_t> knownResults;
+
+  using Reply = RunEvent;
+};
+
+/// Lists the inner steps of `step`.
+struct ExpandJob {
+  RunStart start;
+  size_t step = 0;
+  ExpandOptions options;
+
+  using Reply = RunEvent;
+};
+
+/// See `printMoments`.
+struct MomentsJob {
+  RunStart start;
+  size_t step = 0;
+  std::vector<Moment> moments;
 
   using Reply = RunEvent;
 };

@@ -21,6 +21,11 @@ public:
   Error replay(const Trace &trace, size_t first, size_t last,
                function_ref<void(size_t, Provenance)> onStep,
                const std::stop_token &stop) const override;
+  Expected<Expansion> expand(const Trace &trace, size_t step, bool wantsHandles,
+                             const std::stop_token &stop) const override;
+  Error printMoments(const Trace &trace, size_t step, ArrayRef<Moment> moments,
+                     function_ref<void(std::string, Provenance)> onPrinted,
+                     const std::stop_token &stop) const override;
   Expected<std::string>
   makeReproducer(const Trace &trace, size_t step,
                  const std::stop_token &stop) const override;
@@ -98,6 +103,76 @@ Error LiveSource::replay(const Trace &trace, size_t first, size_t last,
                    onStep(next++, std::move(ended->provenance));
                });
   return checkAnswered(next > last, std::move(error));
+}
+
+namespace {
+
+/// Ends a job that has answered, since its pass may never end.
+struct EarlyStop : std::stop_source {
+  explicit EarlyStop(const std::stop_token &outer)
+      : callback(outer, [this] { request_stop(); }) {}
+
+  std::stop_callback<std::function<void()>> callback;
+};
+
+} // namespace
+
+Expected<Expansion> LiveSource::expand(const Trace &trace, size_t step,
+                                       bool wantsHandles,
+                                       const std::stop_token &stop) const {
+  const StepOutcome &outcome = trace.steps[step].outcome;
+  ExpandOptions options{.wantsHandles = wantsHandles,
+                        .reportsProgress = trace.steps[step].hasLeftNoIR(),
+                        .isImpatient = outcome.limit != ExceededLimit::None};
+  std::optional<Expansion> expansion;
+  size_t progress = 0;
+  auto list = [&] {
+    EarlyStop early(stop);
+    return runAfter(step - 1, ExpandJob{.step = step, .options = options},
+                    trace, early.get_token(),
+                    [&](RunEvent &event, std::string &) {
+                      progress += std::holds_alternative<InnerProgress>(event);
+                      if (auto *listed = std::get_if<Expansion>(&event)) {
+                        expansion = std::move(*listed);
+                        early.request_stop();
+                      }
+                    });
+  };
+  Error error = list();
+  // The list has died with the worker, so another stops just before that.
+  if (!expansion && options.reportsProgress && error.isA<WorkerDeath>()) {
+    llvm::consumeError(std::move(error));
+    if (progress == 0)
+      return Expansion();
+    options = {.wantsHandles = wantsHandles,
+               .reportsProgress = true,
+               .lastProgress = progress};
+    error = list();
+  }
+  if (Error failure = checkAnswered(expansion.has_value(), std::move(error)))
+    return failure;
+  return std::move(*expansion);
+}
+
+Error LiveSource::printMoments(
+    const Trace &trace, size_t step, ArrayRef<Moment> moments,
+    function_ref<void(std::string, Provenance)> onPrinted,
+    const std::stop_token &stop) const {
+  EarlyStop early(stop);
+  size_t printed = 0;
+  Error error = runAfter(
+      step - 1, MomentsJob{.step = step, .moments = moments}, trace,
+      early.get_token(), [&](RunEvent &event, std::string &payload) {
+        auto *moment = std::get_if<MomentPrinted>(&event);
+        if (!moment)
+          return;
+        onPrinted(std::move(payload), std::move(moment->provenance));
+        if (moments[printed++].isInConversion || printed == moments.size())
+          early.request_stop();
+      });
+  if (printed == 0 && !error)
+    return createStringError("the pass has gone another way on this run");
+  return checkAnswered(printed > 0, std::move(error));
 }
 
 Expected<std::string>

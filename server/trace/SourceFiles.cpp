@@ -27,7 +27,10 @@ Expected<Text> SourceFile::read() const {
 }
 
 SourceFiles::SourceFiles(StringRef inputPath, ArrayRef<std::string> workspace) {
-  SmallVector<StringRef> given = {llvm::sys::path::parent_path(inputPath), "."};
+  SmallVector<StringRef> given = {fs::is_directory(inputPath)
+                                      ? inputPath
+                                      : llvm::sys::path::parent_path(inputPath),
+                                  "."};
   llvm::append_range(given, workspace);
   for (StringRef folder : given)
     if (llvm::SmallString<128> real;

@@ -4,6 +4,7 @@
 #define LENS_SERVER_TRACE_TRACESOURCE_H
 
 #include "lib/Trace/BufferCause.h"
+#include "lib/Trace/Expansion.h"
 #include "lib/Trace/Trace.h"
 #include <stop_token>
 
@@ -59,6 +60,20 @@ public:
   virtual Error replay(const Trace &, size_t /*first*/, size_t /*last*/,
                        function_ref<void(size_t, Provenance)> /*onStep*/,
                        const std::stop_token &) const {
+    return cannotReplay();
+  }
+  /// Runs the step again, for its transform ops, rewrites and folds. Needs
+  /// `canReplay`, as does the next. `ExpandedStep` is built on the two.
+  virtual Expected<Expansion> expand(const Trace &, size_t /*step*/,
+                                     bool /*wantsHandles*/,
+                                     const std::stop_token &) const {
+    return cannotReplay();
+  }
+  /// Gives the IR at the first of the moments, and at as many more as one run
+  /// can. The links lead to the one before, or at first to the step's input.
+  virtual Error printMoments(const Trace &, size_t /*step*/, ArrayRef<Moment>,
+                             function_ref<void(std::string, Provenance)>,
+                             const std::stop_token &) const {
     return cannotReplay();
   }
   /// A file with which `mlir-opt --run-reproducer` runs the step alone. Of

@@ -1,5 +1,5 @@
 #include "server/worker/ServeRuns.h"
-#include "lib/Run/Stepper.h"
+#include "lib/Run/Replay.h"
 #include "server/worker/Confinement.h"
 #include "server/worker/CrashHandler.h"
 #include "server/worker/Replies.h"
@@ -130,6 +130,25 @@ Error serve(ScheduleJob &job, std::string &) {
 
 Error serve(StepsJob &job, std::string &file) {
   return runSteps(job, file, [](Stepper &) { return Error::success(); });
+}
+
+Error serve(ExpandJob &job, std::string &file) {
+  return withResultOf(job.step - 1, job.start, file, [&](Stepper &stepper) {
+    listInnerSteps(
+        stepper, job.step, job.options, [] { report(InnerProgress()); },
+        [](Expansion expansion) { report(std::move(expansion)); });
+    return Error::success();
+  });
+}
+
+Error serve(MomentsJob &job, std::string &file) {
+  return withResultOf(job.step - 1, job.start, file, [&](Stepper &stepper) {
+    printMoments(stepper, job.step, job.moments,
+                 [](StringRef text, Provenance provenance) {
+                   report(MomentPrinted{std::move(provenance)}, text);
+                 });
+    return Error::success();
+  });
 }
 
 Error serve(ReproducerJob &job, std::string &file) {

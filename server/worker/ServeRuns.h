@@ -9,6 +9,8 @@ namespace lens {
 
 Error serve(ScheduleJob &job, std::string &);
 Error serve(StepsJob &job, std::string &file);
+Error serve(ExpandJob &job, std::string &file);
+Error serve(MomentsJob &job, std::string &file);
 Error serve(ReproducerJob &job, std::string &file);
 Error serve(BuffersJob &job, std::string &file);
 Error serve(TrialsJob &job, std::string &file);

@@ -79,6 +79,21 @@ TEST(Diff, ElidesHugeConstants) {
   EXPECT_THAT(shown, testing::EndsWith("99,982 bytes … > : tensor<4xf32>"));
 }
 
+TEST(Diff, MarksAChangeInTheMiddleOfAHugeLine) {
+  std::string half = llvm::join(std::vector<std::string>(1000, "1"), ", ");
+  auto with = [&](StringRef middle) {
+    return formatv("x.a [{0}, {1}, {0}]", half, middle).str();
+  };
+  EXPECT_THAT(compare(with("2"), with("3")), testing::HasSubstr("bytes …"));
+}
+
+TEST(ShownListing, TakesNoEscapeForACapital) {
+  KeyedListing listing("x.a \"Hello \\C3\\A9\"\nx.b \"hello\"");
+  ShownListing shown(listing);
+  EXPECT_THAT(shown.linesWith("hello \\C3\\A9", {0, 2}), ElementsAre(0));
+  EXPECT_THAT(shown.linesWith("Hello", {0, 2}), ElementsAre(0));
+}
+
 TEST(Diff, TakesOnlyShapesForTypes) {
   KeyedListing listing("%0 = vector.reduction <xor>, %v : vector<4xi8>");
   Diff diff(listing, listing);

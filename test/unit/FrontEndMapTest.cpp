@@ -29,3 +29,21 @@ TEST(FrontEndMap, CountsWhatEachLineHasBecome) {
   EXPECT_EQ(map.opsOn("k.py", 3), std::vector{last - 1});
   EXPECT_TRUE(map.locationsOf(last).empty());
 }
+
+TEST(FrontEndMap, ReadsEachChunksOwnAliases) {
+  auto chunk = [](int line) {
+    return formatv("\"t.a\"() : () -> () loc(#l)\n#l = loc(\"k.py\":{0}:1)\n",
+                   line)
+        .str();
+  };
+  auto count = [](const std::string &text) {
+    Traced traced(text, "cse");
+    traced.trace.capabilities.hasPipeline = true;
+    Listing file(text);
+    return FrontEndMap({traced.trace, file.text}, file, 1).countOps()["k.py"];
+  };
+  EXPECT_EQ(count(chunk(2) + "// -----\n" + chunk(5)),
+            (FrontEndMap::LineCounts{{2, 1}, {5, 1}}));
+  EXPECT_EQ(count("\"t.a\"() : () -> ()\tloc(\"k.py\":7:1)"),
+            (FrontEndMap::LineCounts{{7, 1}}));
+}

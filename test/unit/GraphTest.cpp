@@ -156,6 +156,16 @@ TEST(Graph, LeavesARegionOfSeveralBlocksOnlyAtItsYields) {
       AllOf(Contains("^go: > return"), Not(Contains("^stop: > return"))));
 }
 
+TEST(Graph, LeadsBackOnlyAlongALoop) {
+  EXPECT_THAT(edgesOf("func.func @f(%c: i1) {\n cf.br ^late\n^exit:\n return\n"
+                      "^late:\n cf.cond_br %c, ^exit, ^late\n}",
+                      true),
+              UnorderedElementsAre("entry: > ^late:", "^late: > ^exit: true",
+                                   "^late: ^> ^late: false"));
+  EXPECT_THAT(controlFlowOf("scf.execute_region {\n llvm.unreachable\n}"),
+              Not(Contains("llvm.unreachable > return")));
+}
+
 TEST(Graph, ClaimsNoControlFlowInsideAnUnknownOp) {
   EXPECT_THAT(controlFlowOf(
                   "acme.for {\n x.a\n acme.if {\n x.b\n } else {\n x.c\n }\n}"),

@@ -106,3 +106,37 @@ TEST(WrittenNames, DoNotGoToOtherValues) {
   EXPECT_THAT(result, Not(HasSubstr("%m")));
   EXPECT_THAT(result, Not(HasSubstr("%x")));
 }
+
+TEST(WrittenNames, DoNotStayInPlaceWhenValuesAreReordered) {
+  std::string result = shown(R"(
+    func.func @f(%n: i32, %m: i32) -> (i32, i32) {
+      %sum, %steps = scf.while (%count = %n, %total = %m) : (i32, i32) -> (i32, i32) {
+        %go = arith.cmpi slt, %count, %total : i32
+        scf.condition(%go) %total, %count : i32, i32
+      } do {
+      ^bb0(%big: i32, %small: i32):
+        %less = arith.subi %big, %small : i32
+        scf.yield %less, %less : i32, i32
+      }
+      return %sum, %steps : i32, i32
+    })",
+                             "canonicalize");
+  EXPECT_THAT(result, HasSubstr("%less = arith.subi %arg"));
+  EXPECT_THAT(result, HasSubstr("return %0#1, %0#0"));
+}
+
+TEST(WrittenNames, DoNotComeBackOnceTheyAreLost) {
+  std::string result = shown(R"(
+    func.func private @f(%unused: f32, %scale: f32) -> memref<f32> {
+      %buffer = memref.alloc() : memref<f32>
+      memref.store %scale, %buffer[] : memref<f32>
+      return %buffer : memref<f32>
+    }
+    func.func @main(%x: f32) -> f32 {
+      %m = call @f(%x, %x) : (f32, f32) -> memref<f32>
+      %y = memref.load %m[] : memref<f32>
+      return %y : f32
+    })",
+                             "remove-dead-values,buffer-results-to-out-params");
+  EXPECT_THAT(result, HasSubstr("@f(%arg0: f32, %arg1: memref<f32>)"));
+}

@@ -111,6 +111,8 @@ function findBreaks(text: string, columns: number, indentation: number): number[
   for (let at = 0, width = columns; text.length - at > width; width = columns - indentation) {
     const afterBlank = text.lastIndexOf(" ", at + width - 1) + 1;
     at = afterBlank > at + width / 2 ? afterBlank : at + width;
+    // The two halves of a character stay together.
+    if (/[\uDC00-\uDFFF]/.test(text.charAt(at))) --at;
     breaks.push(at);
   }
   return breaks;
