@@ -1,6 +1,6 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(LensFaultyPasses OBJECT FaultyPasses.cpp)
+add_library(LensFaultyPasses OBJECT FaultyPasses.cpp FaultyPatterns.cpp)
 target_link_libraries(LensFaultyPasses PRIVATE LensOptions)
 add_executable(mlir-lens-faulty)
 target_link_libraries(mlir-lens-faulty PRIVATE LensFaultyPasses LensMain)
@@ -57,4 +57,5 @@ add_subdirectory(soundness)
 add_subdirectory(fuzz)
 add_subdirectory(lint)
 add_subdirectory(index)
+add_subdirectory(links)
 add_subdirectory(logs)

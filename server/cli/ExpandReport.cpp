@@ -139,8 +139,8 @@ void ExpandReport::printInside(Id parent, raw_ostream &os) const {
 void ExpandReport::print(raw_ostream &os) const {
   const Expansion &expansion = expanded.expansion;
   if (expansion.steps.empty()) {
-    os << formatv("Step {0} has run no transform op, and has applied no "
-                  "pattern or fold.\n",
+    os << formatv("Step {0} has run no transform op, and has completed no "
+                  "rewrite or fold.\n",
                   step());
     return;
   }

@@ -102,7 +102,7 @@ Expected<Documents::Current> Documents::find(const std::string &uri) {
   if (found == byUri.end())
     return rpcError(ErrorCode::InvalidParams, uri + " is not open");
   return Current{found->first, found->second.snapshot, found->second.factsCache,
-                 found->second.test};
+                 found->second.test, found->second.scripts};
 }
 
 void Documents::waitForDiagnostics() {
@@ -188,16 +188,43 @@ void Documents::analyze(const Version &version, std::vector<Diagnostic> shown,
   showChanges();
 }
 
+std::vector<Diagnostic> Documents::runScripts(const Version &version,
+                                              const TestResult &test,
+                                              const std::stop_token &stop) {
+  std::vector<Diagnostic> failures;
+  for (Range chunk : ScriptRuns::findScripts(*version.snapshot)) {
+    auto mayFail = [&](const LineResult &line) {
+      return llvm::any_of(line.errors, [&](const Diagnostic &error) {
+        return chunk.contains(error.range->begin);
+      });
+    };
+    if (!test.empty() && llvm::none_of(test, mayFail))
+      continue;
+    std::vector<Diagnostic> errors =
+        version.document.scripts
+            ->get(*version.snapshot, chunk, Deadline::max(), stop)
+            ->errors;
+    shiftDiagnostics(errors, chunk.begin);
+    llvm::append_range(failures, errors);
+  }
+  return failures;
+}
+
 void Documents::runTest(const Version &version, const std::stop_token &stop) {
   std::shared_ptr<const TestResult> result =
       version.document.test->follow(version.snapshot, stop);
-  if (!result || result->empty())
+  if (!result)
     return;
-  if (llvm::is_contained(
+  std::vector<Diagnostic> failures = runScripts(version, *result, stop);
+  if (!failures.empty() ||
+      llvm::is_contained(
           llvm::map_range(*result, std::mem_fn(&LineResult::verdict)),
           TestVerdict::Fails))
-    publish(version, [&](Findings &findings) { findings.test = result; });
-  if (version.document.test->takeMissed() &&
+    publish(version, [&](Findings &findings) {
+      findings.test = result;
+      findings.failures = failures;
+    });
+  if (!result->empty() && version.document.test->takeMissed() &&
       client.has("/workspace/codeLens/refreshSupport"))
     connection.request("workspace/codeLens/refresh", nullptr);
 }
@@ -217,7 +244,9 @@ Json Documents::convert(const Version &version,
     converted.push_back(convert.diagnostic(warning, ownSource));
   if (!findings.test)
     return converted;
+  llvm::append_range(errors, findings.failures);
   TestMarks marks = marksOf(*findings.test, text, errors);
+  llvm::append_range(marks.errors, findings.failures);
   for (const Diagnostic &error : marks.errors)
     converted.push_back(
         convert.diagnostic(error, parserSource(workers.toolchain)));

@@ -4,6 +4,7 @@
 #include "server/lit/LiveTest.h"
 #include "server/lsp/Client.h"
 #include "server/lsp/Connection.h"
+#include "server/trace/ScriptRun.h"
 #include "server/viewer/Viewer.h"
 #include "server/workspace/Checker.h"
 #include "server/workspace/FactsCache.h"
@@ -34,6 +35,7 @@ public:
     SnapshotPtr snapshot;
     std::shared_ptr<FactsCache> factsCache;
     std::shared_ptr<LiveTest> test;
+    std::shared_ptr<ScriptRuns> scripts;
   };
   /// The document as it is now. Fails if it is not open.
   Expected<Current> find(const std::string &uri);
@@ -45,6 +47,8 @@ private:
     std::vector<Diagnostic> errors;
     std::vector<Diagnostic> warnings;
     std::shared_ptr<const TestResult> test;
+    /// Those of transform scripts.
+    std::vector<Diagnostic> failures;
   };
 
   /// Members are destroyed in reverse, so the tasks end first. `checking`
@@ -52,12 +56,14 @@ private:
   struct Document {
     explicit Document(WorkerPool &workers)
         : checker(workers), factsCache(std::make_shared<FactsCache>(workers)),
-          test(std::make_shared<LiveTest>(workers)) {}
+          test(std::make_shared<LiveTest>(workers)),
+          scripts(std::make_shared<ScriptRuns>(workers)) {}
 
     SnapshotPtr snapshot;
     Checker checker;
     std::shared_ptr<FactsCache> factsCache;
     std::shared_ptr<LiveTest> test;
+    std::shared_ptr<ScriptRuns> scripts;
     /// Guards the findings, and orders their publishing.
     std::mutex publishing;
     Findings findings;
@@ -80,6 +86,10 @@ private:
   void analyze(const Version &version, std::vector<Diagnostic> shown,
                const std::stop_token &stop);
   void runTest(const Version &version, const std::stop_token &stop);
+  /// Skips a chunk if the file's `test` has run, and has no error in it.
+  std::vector<Diagnostic> runScripts(const Version &version,
+                                     const TestResult &test,
+                                     const std::stop_token &stop);
   /// Does nothing if the version is no longer the document's.
   void publish(const Version &version, function_ref<void(Findings &)> change);
   Json convert(const Version &version, const Findings &findings) const;

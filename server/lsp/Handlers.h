@@ -70,6 +70,10 @@ Answer onWriteChecks;
 void appendCheckActions(const Query &query, Json &actions);
 void appendVerdicts(const Query &query, Json &lenses);
 std::optional<Hover> hoverOnCheck(const Query &query);
+
+// In HandleHover.cpp.
+/// Markdown on the payload of a value, if it is a handle that a script has set.
+std::string describeHandle(const Query &query, Id name);
 /// The occurrences of FileCheck's variable at the cursor, if there is one.
 std::vector<CheckVariable> checkVariablesAt(const Query &query);
 

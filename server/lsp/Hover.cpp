@@ -74,7 +74,8 @@ private:
   std::string ofName(const Name &name) const {
     switch (name.kind) {
     case NameKind::Value:
-      return ofValue(name);
+      return sections(
+          {ofValue(name), describeHandle(query, &name - listing.names.data())});
     case NameKind::Block:
       return ofLabel(listing.names[name.definition]);
     case NameKind::Symbol:

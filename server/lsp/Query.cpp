@@ -36,6 +36,7 @@ Expected<Work> prepareQuery(Session &session, const std::string &uri,
               document->snapshot,
               document->factsCache,
               document->test,
+              document->scripts,
               {uri, document->snapshot->text(), session.client.encoding},
               std::chrono::steady_clock::now() + timeout};
   return

@@ -15,6 +15,7 @@ struct Query {
   SnapshotPtr snapshot;
   std::shared_ptr<FactsCache> factsCache;
   std::shared_ptr<LiveTest> test;
+  std::shared_ptr<ScriptRuns> scripts;
   Converter convert;
   /// A request waits for slow answers until then, since for most a client
   /// cannot be told later that there is more to show.

@@ -72,14 +72,7 @@ DiffSide PageQuery::side() const {
 }
 
 std::shared_ptr<const WrittenNames> PageQuery::writtenNames() const {
-  if (params.value("asPrinted", false))
-    return nullptr;
-  return caches.writtenNames.get({}, [&] {
-    return sources.lacksSourceText()
-               ? std::make_shared<WrittenNames>()
-               : std::make_shared<WrittenNames>(trace.input(),
-                                                shown.file->listing());
-  });
+  return params.value("asPrinted", false) ? nullptr : shown.writtenNames();
 }
 
 std::shared_ptr<const ShownListing> PageQuery::listingOf(size_t step) const {

@@ -16,6 +16,7 @@ struct PageQuery {
   const ShownTrace &shown;
   const Json &params;
   std::stop_token stop;
+  TraceIds &traceIds;
   const Trace &trace = shown.trace;
   ViewCaches &caches = *shown.caches;
   /// Gives ops as the diff shows them.
@@ -69,6 +70,13 @@ DiffHandler onOpenSource;
 StepHandler onFunctions;
 PageHandler onStatistics;
 PageHandler onReproducer;
+
+// In ExpandRequests.cpp.
+PageHandler onExpand;
+PageHandler onInnerSteps;
+/// The trace of a window that `onExpand` has given that id; or null.
+Expected<std::shared_ptr<const ShownTrace>>
+findWindow(const ShownTrace &shown, unsigned id, const std::stop_token &stop);
 
 // In OpRequests.cpp.
 PageHandler onFollow;

@@ -50,6 +50,8 @@ constexpr auto traceMethods = std::to_array<TraceMethod>({
     {"functions", withStep<onFunctions>},
     {"statistics", onStatistics, Needs::AllSteps},
     {"reproducer", onReproducer},
+    {"expand", onExpand, Needs::Pipeline},
+    {"innerSteps", onInnerSteps, Needs::Pipeline},
     {"follow", onFollow, Needs::NearbySteps},
     {"patterns", onPatterns},
     {"copies", onCopies},
@@ -96,14 +98,14 @@ static ShownTrace withStepsFor(ShownTrace shown, const Json &params,
 }
 
 /// `shown`, or a trace inside one of its steps; or null.
-static std::shared_ptr<const ShownTrace>
-findTrace(const std::shared_ptr<const ShownTrace> &shown, const Json &id) {
-  if (id == shown->id)
+static Expected<std::shared_ptr<const ShownTrace>>
+findTrace(const std::shared_ptr<const ShownTrace> &shown, unsigned id,
+          const std::stop_token &stop) {
+  if (!shown || id == shown->id)
     return shown;
-  for (const auto &inner : llvm::make_second_range(shown->inner))
-    if (std::shared_ptr<const ShownTrace> found = findTrace(inner, id))
-      return found;
-  return nullptr;
+  if (std::shared_ptr<const ShownTrace> inner = shown->findInner(id))
+    return inner;
+  return findWindow(*shown, id, stop);
 }
 
 Expected<Json> Viewer::handle(StringRef method, const Json &params,
@@ -144,28 +146,30 @@ Expected<Json> Viewer::handle(StringRef method, const Json &params,
     return nullptr;
   }
 
-  std::shared_ptr<const ShownTrace> shown = shownTrace();
-  if (shown)
-    shown = findTrace(shown, params.at("trace"));
+  std::shared_ptr<const ShownTrace> shown;
+  if (Error error =
+          findTrace(shownTrace(), params.at("trace"), stop).moveInto(shown))
+    return error;
   if (!shown)
     return createStringError("that trace has been replaced");
   const Capabilities &capabilities = shown->trace.capabilities;
   const auto *found =
       std::ranges::find(traceMethods, method, &TraceMethod::name);
   bool isEdit = method == "editPipeline";
-  if (!capabilities.hasPipeline && (isEdit || found->needs == Needs::Pipeline))
+  if ((!capabilities.hasPipeline || !shown->source) &&
+      (isEdit || found->needs == Needs::Pipeline))
     return createStringError(shown->source ? "a log has no pipeline"
                                            : "inner steps have no pipeline");
   if (isEdit)
     return editPipeline(*shown, params.at("edit"));
   if (capabilities.holdsAllIR || found->needs == Needs::NoSteps)
-    return found->handler({workers, editor, *shown, params, stop});
+    return found->handler({workers, editor, *shown, params, stop, lastTraceId});
   if (found->needs == Needs::AllSteps || !shown->source)
     return createStringError("the trace is too large for that");
   return found->handler(
       {workers, editor,
        withStepsFor(*shown, params, found->needs == Needs::NearbySteps), params,
-       stop});
+       stop, lastTraceId});
 }
 
 } // namespace lens

@@ -61,6 +61,7 @@ struct StepSearch {
   SnapshotPtr file;
   std::shared_ptr<const TraceSource> source;
   Trace trace;
+  std::map<size_t, std::shared_ptr<const ShownTrace>> inner;
   std::shared_ptr<const WrittenNames> names;
   std::string text;
   std::string function;
@@ -79,7 +80,8 @@ struct StepSearch {
         publish({counts, false});
       }
       counts[std::to_string(step)] = count;
-      countInside(listed, std::to_string(step), counts);
+      if (auto inside = inner.find(step); inside != inner.end())
+        countInside(*inside->second, std::to_string(step), counts);
     }
     publish({counts, true});
   }
@@ -90,16 +92,18 @@ struct StepSearch {
     return shown.linesWith(text, linesOf(shown.listing, function)).size();
   }
 
-  void countInside(const TracedStep &parent, const std::string &number,
+  void countInside(const ShownTrace &inside, const std::string &parent,
                    Counts &counts) const {
-    if (!parent.inner || !parent.inner->capabilities.holdsAllIR)
+    if (!inside.trace.capabilities.holdsAllIR)
       return;
-    SourceMap sources(*parent.inner, file->text());
-    WrittenNames none;
-    for (size_t step : llvm::seq(sources.links().size())) {
-      std::string inner = number + "." + std::to_string(step);
-      counts[inner] = countIn(sources, step, names ? &none : nullptr);
-      countInside(sources.trace.steps[step], inner, counts);
+    SourceMap sources(inside.trace, file->text());
+    size_t input = std::max<size_t>(inside.outerSteps, 1) - 1;
+    for (size_t step : llvm::seq(input, sources.links().size())) {
+      std::string number = parent + "." + std::to_string(step - input);
+      counts[number] =
+          countIn(sources, step, names ? inside.writtenNames().get() : nullptr);
+      if (auto deeper = inside.inner.find(step); deeper != inside.inner.end())
+        countInside(*deeper->second, number, counts);
     }
   }
 };
@@ -109,12 +113,10 @@ struct StepSearch {
 Expected<Json> onSearchSteps(const PageQuery &query) {
   if (!query.shown.source)
     return createStringError("inner steps are searched with their parent");
-  StepSearch search{query.shown.file,
-                    query.shown.source,
-                    query.trace,
-                    query.writtenNames(),
-                    query.params.at("text"),
-                    query.params.at("function")};
+  StepSearch search{
+      query.shown.file,           query.shown.source,   query.trace,
+      query.shown.inner,          query.writtenNames(), query.params.at("text"),
+      query.params.at("function")};
   uint64_t key = llvm::hash_combine(search.text, search.function,
                                     search.names.get(), query.trace.next());
   auto counts = query.caches.searches.get(

@@ -7,6 +7,7 @@
 #include "lib/Trace/FrontEndMap.h"
 #include "lib/Trace/WrittenNames.h"
 #include "server/support/RecentCache.h"
+#include "server/trace/ExpandedStep.h"
 #include "server/trace/WhyCopied.h"
 #include "server/viewer/EditablePipeline.h"
 #include "server/workspace/FactsCache.h"
@@ -46,6 +47,24 @@ struct PartialResult {
   bool isComplete = false;
 };
 
+struct ShownTrace;
+
+/// The last id that a viewer has given to a trace.
+using TraceIds = std::atomic<unsigned>;
+
+/// The inner steps that replays have found for one trace.
+struct Expansions {
+  /// A window, by its step and one of its inner steps.
+  using Window = std::pair<size_t, Id>;
+
+  /// Held for as long as a replay runs.
+  std::mutex mutex;
+  std::map<size_t, std::shared_ptr<const ExpandedStep>> byStep;
+  /// The trace of a window keeps its id when it is dropped and loaded again.
+  std::map<Window, unsigned> ids;
+  std::list<std::shared_ptr<const ShownTrace>> recent;
+};
+
 /// Lasts while steps are added to one trace. Safe on any thread.
 struct ViewCaches {
   /// Those that the trace lacks: across several steps, or of a failed one.
@@ -70,6 +89,7 @@ struct ViewCaches {
   std::mutex replaying;
   /// By step, with the patterns that declined.
   std::map<size_t, Provenance> replays;
+  Expansions expansions;
 };
 
 /// The trace as it was at one moment.
@@ -80,8 +100,21 @@ struct ShownTrace {
   EditablePipeline pipeline;
   Trace trace;
   std::shared_ptr<ViewCaches> caches = std::make_shared<ViewCaches>();
-  /// By step. Each has an id of its own, and neither source nor pipeline.
+  /// The passes inside a step, by step. Each has an id of its own, and neither
+  /// source nor pipeline.
   std::map<size_t, std::shared_ptr<const ShownTrace>> inner;
+  /// So many of its first steps are those of the trace around it, which lets
+  /// ops be followed back to the file.
+  size_t outerSteps = 0;
+
+  /// It still needs an id and a file.
+  static ShownTrace ofUnfolded(Trace trace, size_t outerSteps);
+  /// For the steps of this trace.
+  std::shared_ptr<const WrittenNames> writtenNames() const;
+  /// Gives a trace to each step with inner passes that has none yet.
+  void addInnerTraces(TraceIds &ids);
+  /// The trace with that id among `inner`, at any depth; or null.
+  std::shared_ptr<const ShownTrace> findInner(unsigned id) const;
 };
 
 } // namespace lens

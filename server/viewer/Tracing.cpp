@@ -8,21 +8,11 @@
 
 namespace lens {
 
-static void addInnerTraces(ShownTrace &shown, unsigned &lastId) {
-  for (auto [number, step] : llvm::enumerate(shown.trace.steps)) {
-    if (!step.inner || shown.inner.contains(number))
-      continue;
-    ShownTrace inner{.id = ++lastId, .file = shown.file, .trace = *step.inner};
-    addInnerTraces(inner, lastId);
-    shown.inner[number] = std::make_shared<ShownTrace>(std::move(inner));
-  }
-}
-
 /// Gives `shown` the steps that its source has so far, and returns a copy.
 static std::shared_ptr<const ShownTrace> updateSteps(ShownTrace &shown,
-                                                     unsigned &lastId) {
+                                                     TraceIds &ids) {
   shown.trace = shown.source->trace();
-  addInnerTraces(shown, lastId);
+  shown.addInnerTraces(ids);
   return std::make_shared<ShownTrace>(shown);
 }
 

@@ -127,8 +127,8 @@ private:
   PipelineRequest request;
   std::vector<PipelineRequest> undoStack;
   ViewerState state;
-  // Only `tracing` touches these two.
-  unsigned lastTraceId = 0;
+  std::atomic<unsigned> lastTraceId = 0;
+  /// Only `tracing` touches this.
   RerunCache cache;
   // Last, so that they end before the rest is destroyed.
   LatestTask tracing;

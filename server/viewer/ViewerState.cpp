@@ -7,8 +7,6 @@ namespace lens {
 
 constexpr size_t maxRunLineBytes = 200;
 
-static Json renderTrace(const ShownTrace &shown);
-
 static Json renderSteps(const ShownTrace &shown, size_t first, size_t end) {
   constexpr auto reuses =
       std::to_array<std::string_view>({"none", "functions", "all"});
@@ -39,7 +37,7 @@ static Json renderSteps(const ShownTrace &shown, size_t first, size_t end) {
   return steps;
 }
 
-static Json renderTrace(const ShownTrace &shown) {
+Json renderTrace(const ShownTrace &shown) {
   Json entries = Json::array();
   for (const auto &[call, ordinal, isOff] : shown.pipeline.entries)
     entries.push_back(
@@ -54,7 +52,9 @@ static Json renderTrace(const ShownTrace &shown) {
             {"holdsAllIR", capabilities.holdsAllIR},
             {"isParsed", capabilities.isParsed}}},
           {"entries", std::move(entries)},
-          {"steps", renderSteps(shown, 0, shown.trace.steps.size())}};
+          {"outerSteps", shown.outerSteps},
+          {"steps",
+           renderSteps(shown, shown.outerSteps, shown.trace.steps.size())}};
 }
 
 static Json renderCursor(const EditorCursor &cursor) {

@@ -59,6 +59,9 @@ struct ViewerState {
   EditorCursor cursor;
 };
 
+/// As a `Trace` of the protocol.
+Json renderTrace(const ShownTrace &shown);
+
 /// Makes the `ServerEvent`s for one page. It remembers what that has been sent,
 /// so states may be skipped.
 class EventRenderer {

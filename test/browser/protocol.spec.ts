@@ -39,6 +39,8 @@ const EXAMPLES: { [M in Method]: Params<M> } = {
   follow: { trace, op, mark: "" },
   patterns: { trace, op, first: 1, last: 2 },
   copies: { trace, op },
+  expand: { trace, parent: "2", at: 1 },
+  innerSteps: { trace, parent: "2", group: 0, first: 0, count: 5 },
   opOfSource: { trace, line: 7 },
   reveal: { line: 1 },
   cursor: { line: 7, view: "dataflow" },

@@ -9,6 +9,7 @@ const KEYS: Record<string, Record<string, string>> = {
     "↑ ↓": "Previous or next step that did something",
     "Shift+↑ Shift+↓": "Previous or next step",
     "→ ←": "Unfold or fold inner steps",
+    i: "List all rewrites or transform ops inside it",
     F: "Filter the steps by name",
     C: "Hide the steps that changed nothing",
     b: "Compare other steps with this one, or stop",

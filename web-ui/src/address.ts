@@ -18,7 +18,7 @@ export interface Address {
   base: string;
   /** Empty for all functions. */
   function: string;
-  view: "diff" | "dataflow" | "control-flow";
+  view: "diff" | "dataflow" | "control-flow" | "inside";
   op: Selection | null;
   /** The line whose ops are highlighted, while no op is selected. */
   source: SourceLine | null;
@@ -65,7 +65,7 @@ function parse(hash: string): Address {
     step: fields.get("step") ?? "",
     base: fields.get("base") ?? "",
     function: fields.get("function") ?? "",
-    view: view === "dataflow" || view === "control-flow" ? view : "diff",
+    view: view === "dataflow" || view === "control-flow" || view === "inside" ? view : "diff",
     source: file === undefined ? null : { file, line: Number(sourceLine) },
     find: fields.get("find") ?? "",
     changed: fields.has("changed"),

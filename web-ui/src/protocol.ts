@@ -3,6 +3,7 @@
 // Lines start at 1, and rows at 0. Step 0 is the input.
 
 import type { DiffRequests } from "./protocol/diff";
+import type { ExpandRequests } from "./protocol/expand";
 import type { GraphRequests } from "./protocol/graph";
 import type { LoweringRequests } from "./protocol/lowering";
 import type { OpRequests } from "./protocol/ops";
@@ -13,6 +14,7 @@ import type { StepRequests } from "./protocol/steps";
 
 export type * from "./protocol/common";
 export type * from "./protocol/diff";
+export type * from "./protocol/expand";
 export type * from "./protocol/graph";
 export type * from "./protocol/lowering";
 export type * from "./protocol/ops";
@@ -24,6 +26,7 @@ export type * from "./protocol/steps";
 export interface Requests
   extends
     DiffRequests,
+    ExpandRequests,
     GraphRequests,
     LoweringRequests,
     OpRequests,

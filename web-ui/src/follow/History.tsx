@@ -23,10 +23,13 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
     .sort((left, right) => left - right);
   const hasGapsLater = steps.some((step) => step.number > history.op.step && isPartlyKnown(step));
   const lastStep = steps.findLast(hasIR)?.number ?? 0;
+  // The steps of an inner trace end before the pipeline does.
+  const end = parent && stepNumbered(steps, lastStep).label;
   const line = history.op.line ?? "";
-  const source = parent
-    ? `Input of step ${parent.label}, line ${line}`
-    : `${capabilities.hasPipeline ? fileName : "Input"}:${line}`;
+  const source =
+    parent && chosen.trace.outerSteps === 0
+      ? `Input of step ${parent.label}, line ${line}`
+      : `${capabilities.hasPipeline ? fileName : "Input"}:${line}`;
   const unlisted = history.descendantCount - history.descendants.length;
   const isPartial = !capabilities.holdsAllIR;
 
@@ -80,7 +83,7 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
         );
       })}
       {history.op.step < lastStep && !isPartial && (
-        <TimelineItem title={describeResult(history, hasGapsLater)}>
+        <TimelineItem title={describeResult(history, hasGapsLater, end)}>
           {history.future.length > 0 &&
             history.descendants.map((op) => (
               <p>
@@ -95,10 +98,13 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
   );
 }
 
-function describeResult({ future, descendantCount }: OpHistory, hasGaps: boolean): string {
-  if (future.length === 0) return `No later step ${hasGaps ? "is known to touch" : "touches"} it`;
-  if (descendantCount === 0) return "In the end nothing is left of it";
-  return `In the end it is ${countOf(descendantCount, "op")}`;
+function describeResult(history: OpHistory, hasGaps: boolean, end: string | null): string {
+  const { future, descendantCount } = history;
+  const steps = end ? `step up to ${end}` : "later step";
+  if (future.length === 0) return `No ${steps} ${hasGaps ? "is known to touch" : "touches"} it`;
+  const when = end ? `After step ${end}` : "In the end";
+  if (descendantCount === 0) return `${when} nothing is left of it`;
+  return `${when} it is ${countOf(descendantCount, "op")}`;
 }
 
 interface TimelineItemProps {

@@ -99,10 +99,10 @@ export function OpPanel({ fileName, hasEditor, sourceLine }: OpPanelProps): JSX.
 
 function describeOrigin(
   { maker, past }: OpHistory,
-  { steps, parent, capabilities }: ViewState,
+  { steps, parent, chosen, capabilities }: ViewState,
 ): string {
   if (maker.step === 0) {
-    if (parent) return `is in the input of ${labelOf(parent)}`;
+    if (parent && chosen.trace.outerSteps === 0) return `is in the input of ${labelOf(parent)}`;
     return capabilities.holdsAllIR ? "is in the input" : "";
   }
   const label = labelOf(stepNumbered(steps, maker.step));
@@ -119,10 +119,12 @@ function NoPatterns(): JSX.Element {
         <h3>Patterns</h3>
       </div>
       <p class="muted">
-        {parent
-          ? "These passes ran inside another, so the history is inferred from the text."
-          : "These passes ran in another program, so the history is inferred from the text. " +
-            "For patterns and their reasons, load the passes as a plugin."}
+        {parent?.canExpand
+          ? "For the patterns that declined, choose the step of the pipeline that this is inside."
+          : parent
+            ? "These passes ran inside another, so the history is inferred from the text."
+            : "These passes ran in another program, so the history is inferred from the text. " +
+              "For patterns and their reasons, load the passes as a plugin."}
       </p>
     </section>
   );

@@ -114,6 +114,8 @@ export interface Trace {
   id: number;
   capabilities: Capabilities;
   entries: PipelineEntry[];
+  /** It starts with so many steps of the trace around it, which `steps` leaves out. */
+  outerSteps: number;
   steps: Step[];
 }
 

@@ -18,8 +18,7 @@ export function findRuns(steps: ListedStep[], matches: StepMatches | null): Step
   for (const step of steps) {
     const found = matches?.of(step);
     if (!found) continue;
-    if (found.count + found.before === 0)
-      runs.push(...findRuns(step.inner?.slice(1) ?? [], matches));
+    if (found.count + found.before === 0) runs.push(...findRuns(step.children, matches));
     if (found.count === 0) open = null;
     else if (open) open.last = step;
     else runs.push((open = { first: step, last: step }));

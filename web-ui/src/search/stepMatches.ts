@@ -35,7 +35,7 @@ export function useStepMatches(view: ViewState, isLost: boolean): StepMatches | 
     isComplete: isComplete && answer.isCurrent,
     of(step) {
       const count = hasIR(step) ? counts[step.label] : undefined;
-      const previous = step.label.replace(/\d+$/, String(step.number - 1));
+      const previous = step.label.replace(/\d+$/, (last) => String(Number(last) - 1));
       return count === undefined ? null : { count, before: counts[previous] ?? 0 };
     },
   };

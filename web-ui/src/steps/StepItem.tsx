@@ -39,8 +39,13 @@ export function StepItem(props: StepItemProps): JSX.Element {
   // One problem of a partly known step only says why it is so.
   const hasOutput =
     record !== null &&
+    !step.replayed &&
     (record.output !== "" || record.problems.length > Number(record.isPartlyKnown));
   const messages = messagesOf(step);
+  // A pass that has changed nothing seldom has anything inside.
+  const hasUnfolder =
+    !!record?.inner ||
+    (step.canExpand && (status !== "unchanged" || depth > 0 || props.isUnfolded));
   const [isDropTarget, setDropTarget] = useState(false);
   const [isHovered, setHovered] = useState(false);
   return (
@@ -73,18 +78,20 @@ export function StepItem(props: StepItemProps): JSX.Element {
       }}
     >
       <span class="step-number">
-        {status === "running" ? <span class="spinner" /> : record && step.label}
+        {status === "running" ? <span class="spinner" /> : record && !step.isSummary && step.label}
       </span>
       <span class="step-name" title={step.name}>
-        {step.name}
+        {step.replayed?.kind === "transform" ? step.name.replace(/^transform\./, "") : step.name}
+        {step.isSummary && <span class="step-group"> until here</span>}
         {props.group && <span class="step-group">{` in ${props.group}`}</span>}
       </span>
       <span class="step-outcome">
-        {step.inner && <Unfolder {...props} count={step.inner.length - 1} />}
+        {hasUnfolder && <Unfolder {...props} />}
         {matches && <MatchBadge step={step} {...matches} />}
         {isPinned && <span class="badge pinned">base</span>}
         <Outcome {...props} />
         {status === "changed" && isPartlyKnown(step) && <span class="badge">partly known</span>}
+        {step.replayed?.failure && hasIR(step) && <span class="badge error">failed</span>}
         {messages?.failedChunks ? (
           <span
             class={messages.failedAsExpected ? "badge" : "badge error"}
@@ -93,21 +100,28 @@ export function StepItem(props: StepItemProps): JSX.Element {
           hasIR(step) && hasOutput && <span class="badge">output</span>
         )}
       </span>
-      <span class="step-ops">{hasIR(step) && counts && countOf(counts.ops, "op")}</span>
+      <span class="step-ops">
+        {step.replayed?.op ?? (hasIR(step) && counts && countOf(counts.ops, "op"))}
+      </span>
       <span class="step-time">
         {record && hasIR(step) && capabilities.hasTimes && formatDuration(record.milliseconds)}
+        {step.replayed?.line && `line ${step.replayed.line}`}
       </span>
+      {depth === 0 || step.children.length === 0
+        ? step.notes?.map((note) => <p class="step-note">{note}</p>)
+        : null}
       {isHovered && <Actions {...props} />}
     </li>
   );
 }
 
-function Unfolder(props: StepItemProps & { count: number }): JSX.Element {
+function Unfolder(props: StepItemProps): JSX.Element {
+  const count = props.step.canExpand ? null : props.step.children.length;
   return (
     <button
       class="link step-unfolder"
       title={props.isUnfolded ? "Fold its inner steps (←)" : "Show its inner steps (→)"}
-      aria-label={countOf(props.count, "inner step")}
+      aria-label={count === null ? "Inner steps" : countOf(count, "inner step")}
       aria-expanded={props.isUnfolded}
       tabIndex={-1}
       onClick={(event) => {
@@ -116,7 +130,7 @@ function Unfolder(props: StepItemProps & { count: number }): JSX.Element {
       }}
     >
       <Icon name="down" />
-      {formatCount(props.count)}
+      {count !== null && formatCount(count)}
     </button>
   );
 }
@@ -163,6 +177,7 @@ function Outcome({ step: { status, counts, trace } }: StepItemProps): JSX.Elemen
   const words: Partial<Record<ListedStep["status"], string>> = {
     input: !hasPipeline ? "the earliest IR" : isParsed ? "as parsed" : "as written",
     skipped: "not run",
+    more: "",
     off: "switched off",
     lost: "not known",
   };

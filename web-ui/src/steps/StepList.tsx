@@ -11,7 +11,14 @@ import type { PipelineEdit, PipelineEntry, Statistics } from "../protocol";
 import type { StepMatches } from "../search/stepMatches";
 import { DialectChart } from "./DialectChart";
 import { useViewState } from "./viewState";
-import { hasFailed, hasIR, hasSomethingToShow, labelOf, withInnerSteps } from "./listedSteps";
+import {
+  hasFailed,
+  hasIR,
+  hasSomethingToShow,
+  isInside,
+  labelOf,
+  withInnerSteps,
+} from "./listedSteps";
 import type { ListedStep, ListedSteps } from "./listedSteps";
 import { StepFilterBar } from "./StepFilterBar";
 import { StepItem } from "./StepItem";
@@ -28,6 +35,9 @@ interface StepListProps {
   matches: StepMatches | null;
   /** That of the chosen step, which may be an inner one. */
   chosenKey: string;
+  /** By key, the steps that the user has unfolded or folded. */
+  isOpen: Record<string, boolean>;
+  onOpen: (isOpen: Record<string, boolean>) => void;
   entries: PipelineEntry[];
   isBusy: boolean;
   isStale: boolean;
@@ -36,13 +46,12 @@ interface StepListProps {
 }
 
 export function StepList(props: StepListProps): JSX.Element {
-  const { steps, statistics, entries, isBusy, isStale } = props;
+  const { steps, statistics, isOpen, entries, isBusy, isStale } = props;
   const { trace, capabilities, chosen, address, navigate } = useViewState();
   const canEdit = capabilities.hasPipeline && capabilities.isParsed;
   const { queueEdit, error } = usePipelineEdits(isStale && !isBusy);
   const [isAdding, setAdding] = useState(false);
   const [name, setName] = useState("");
-  const [isOpen, setOpen] = useState<Record<string, boolean>>({});
   const kept = [props.chosenKey, address.base];
   const items = visibleSteps(steps, { name, onlyChanged: address.changed, isOpen, kept });
   const hasFilter =
@@ -65,12 +74,12 @@ export function StepList(props: StepListProps): JSX.Element {
     const nearest = event.shiftKey ? candidates[0] : candidates.find(hasSomethingToShow);
     if (nearest) choose(nearest);
   }
-  const holds = (parent: ListedStep, step: ListedStep | undefined): boolean =>
-    step?.key.startsWith(`${parent.key}/`) ?? false;
-  const isUnfolded = (step: ListedStep): boolean => holds(step, items[items.indexOf(step) + 1]);
+  const holds = (parent: ListedStep, step?: ListedStep): boolean => isInside(step?.key, parent);
+  const isUnfolded = (step: ListedStep): boolean =>
+    holds(step, items[items.indexOf(step) + 1]) || step.notes !== undefined;
   function unfold(step: ListedStep | undefined, isWanted: boolean): void {
-    if (!step?.inner) return;
-    setOpen({ ...isOpen, [step.key]: isWanted });
+    if (!step?.inner && !step?.canExpand) return;
+    props.onOpen({ ...isOpen, [step.key]: isWanted });
     if (!isWanted && holds(step, chosenItem)) choose(step);
   }
   const move = (index: number, to: number): PipelineEdit | null =>
@@ -144,7 +153,7 @@ export function StepList(props: StepListProps): JSX.Element {
             isChosen={index === chosenIndex}
             isPinned={step.key === pinned?.key}
             matches={props.matches?.of(step) ?? null}
-            isUnfolded={holds(step, items[index + 1])}
+            isUnfolded={holds(step, items[index + 1]) || step.notes !== undefined}
             onUnfold={(isWanted) => unfold(step, isWanted)}
             onChoose={({ shiftKey }) =>
               navigate({

@@ -9,6 +9,8 @@ import { DiffPosition } from "../diff/position";
 import { GraphView } from "../graph/GraphView";
 import { useAnswer } from "../hooks/useAnswer";
 import { useKeys } from "../hooks/useKeys";
+import { subjectOf } from "../inside/describe";
+import { InsideView } from "../inside/InsideView";
 import { Placeholder } from "../messages";
 import { OtherSteps, type StepRun } from "../search/OtherSteps";
 import { SearchBox } from "../search/SearchBox";
@@ -26,16 +28,24 @@ interface StepViewProps {
   tool: string;
   hasEditor: boolean;
   isLost: boolean;
+  /** The id of the pipeline's own trace, even if an inner step is chosen. */
+  outerTrace: number;
   /** The steps that match the search. Null while none has been searched. */
   found: { runs: StepRun[]; isComplete: boolean } | null;
 }
 
-export function StepView({ tool, hasEditor, isLost, found }: StepViewProps): JSX.Element {
+export function StepView(props: StepViewProps): JSX.Element {
+  const { tool, hasEditor, isLost, found } = props;
   const server = useServer();
-  const { address, navigate, chosen, diffRef, selection } = useViewState();
-  const showsGraph = address.view !== "diff";
+  const { address, navigate, parent, chosen, diffRef, selection } = useViewState();
+  const expandable = [chosen, parent].find((step) => step?.canExpand);
+  const inside = address.view === "inside" && !isLost ? expandable : undefined;
+  const showsGraph = address.view === "dataflow" || address.view === "control-flow";
   const show = (graph: boolean): void => navigate({ view: graph ? "dataflow" : "diff" });
-  useKeys({ g: () => show(!showsGraph) });
+  useKeys({
+    g: () => show(!showsGraph),
+    i: () => expandable && navigate({ view: inside ? "diff" : "inside" }),
+  });
 
   // These live here so that they outlast the views that use them.
   const [position] = useState(() => new DiffPosition());
@@ -61,7 +71,7 @@ export function StepView({ tool, hasEditor, isLost, found }: StepViewProps): JSX
   return (
     <>
       <header>
-        <h2>{chosen.name}</h2>
+        <h2 title={chosen.name}>{chosen.name}</h2>
         <Subtitle />
         <FunctionFilter />
         <SearchBox search={search} runs={found?.runs ?? []} />
@@ -75,12 +85,22 @@ export function StepView({ tool, hasEditor, isLost, found }: StepViewProps): JSX
           />
         )}
         <div class="tabs" role="tablist">
-          <button role="tab" aria-selected={!showsGraph} onClick={() => show(false)}>
+          <button role="tab" aria-selected={!showsGraph && !inside} onClick={() => show(false)}>
             Diff
           </button>
           <button role="tab" aria-selected={showsGraph} onClick={() => showsGraph || show(true)}>
             Graph
           </button>
+          {expandable && (
+            <button
+              role="tab"
+              title="Its transform ops, rewrites and folds (i)"
+              aria-selected={!!inside}
+              onClick={() => navigate({ view: "inside" })}
+            >
+              Inside
+            </button>
+          )}
         </div>
       </header>
       {found && search.total === 0 && <OtherSteps {...found} onChoose={search.continueAt} />}
@@ -97,14 +117,18 @@ export function StepView({ tool, hasEditor, isLost, found }: StepViewProps): JSX
         </details>
       )}
       <div class="panes">
-        {!hasView ? (
+        {inside ? (
+          <InsideView key={inside.key} trace={props.outerTrace} parent={inside} />
+        ) : !hasView ? (
           <WithoutIR step={chosen} />
         ) : showsGraph ? (
           <GraphView related={related} />
         ) : (
           <DiffView position={position} related={related} search={search} />
         )}
-        {hasView && source?.isOpen && <SourcePane source={source} hasEditor={hasEditor} />}
+        {hasView && !inside && source?.isOpen && (
+          <SourcePane source={source} hasEditor={hasEditor} />
+        )}
       </div>
     </>
   );
@@ -126,7 +150,14 @@ function Subtitle(): JSX.Element {
     );
   }
   const { anchor = "", options = "" } = chosen.record ?? {};
-  const text = [parent && `inside ${labelOf(parent)}`, anchor && `on ${anchor}`, options]
+  const { replayed } = chosen;
+  const text = [
+    replayed && subjectOf(replayed),
+    replayed?.line && `line ${replayed.line}`,
+    parent && `inside ${labelOf(parent)}`,
+    anchor && `on ${anchor}`,
+    options,
+  ]
     .filter(Boolean)
     .join(" · ");
   return (
@@ -138,6 +169,8 @@ function Subtitle(): JSX.Element {
 
 function WithoutIR({ step: { status, name } }: { step: ListedStep }): JSX.Element {
   const { parent, capabilities } = useViewState();
+  if (parent?.canExpand && (status === "running" || status === "more"))
+    return <Placeholder title={`Replaying ${parent.name}…`} busy />;
   if (status === "running") return <Placeholder title={`Running ${name}…`} busy />;
   if (status === "waiting") return <Placeholder title="Waiting for earlier steps…" busy />;
   if (status === "off") {

@@ -3,13 +3,15 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { useServer } from "../connection/connection";
 import { OpPanel } from "../follow/OpPanel";
 import { useAnswer, type Answer } from "../hooks/useAnswer";
+import { useExpansions } from "../inside/useExpansions";
+import { withExpansions } from "../inside/withExpansions";
 import type { State, Statistics, Trace } from "../protocol";
 import { findRuns } from "../search/OtherSteps";
 import { useStepMatches } from "../search/stepMatches";
 import { ChunkChooser } from "./ChunkChooser";
 import { CompilationChooser } from "./CompilationChooser";
 import { useOpAtCursor, type PendingCursor } from "./editorCursor";
-import { ViewStateContext, useViewStates, type ViewState } from "./viewState";
+import { ViewStateContext, usePageState, useViewStates, type ViewState } from "./viewState";
 import { hasFailed, hasIR, withFunctionCounts, listSteps } from "./listedSteps";
 import { StepList } from "./StepList";
 import { StepView } from "./StepView";
@@ -22,8 +24,13 @@ interface TraceViewProps {
 }
 
 export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX.Element {
-  const steps = listSteps(trace, !state.busy ? "skipped" : isLost ? "lost" : "running");
-  const { outer: view, innermost } = useViewStates(steps, isLost);
+  const page = usePageState(isLost);
+  const [isOpen, setOpen] = useState<Record<string, boolean>>({});
+  const listed = listSteps(trace, !state.busy ? "skipped" : isLost ? "lost" : "running");
+  const openKeys = Object.keys(isOpen).filter((key) => isOpen[key]);
+  const expansions = useExpansions(isLost ? null : trace.id, listed, page.address.step, openKeys);
+  const steps = withExpansions(listed, expansions);
+  const { outer: view, innermost } = useViewStates(page, steps);
   const wanted = view.address.function;
 
   const [losses, setLosses] = useState(0);
@@ -52,6 +59,8 @@ export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX
           matches={matches}
           entries={trace.entries}
           chosenKey={innermost.chosen.key}
+          isOpen={isOpen}
+          onOpen={setOpen}
           isBusy={state.busy}
           isStale={
             trace.capabilities.isParsed &&
@@ -63,7 +72,13 @@ export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX
         </StepList>
         <ViewStateContext.Provider value={innermost}>
           <section class="step-view" aria-label="Chosen step">
-            <StepView tool={state.tool} hasEditor={state.hasEditor} isLost={isLost} found={found} />
+            <StepView
+              tool={state.tool}
+              hasEditor={state.hasEditor}
+              isLost={isLost}
+              found={found}
+              outerTrace={trace.id}
+            />
             {innermost.address.op && (
               <OpPanel
                 fileName={state.name}

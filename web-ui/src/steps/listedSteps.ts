@@ -1,4 +1,12 @@
-import type { EntryId, OpCounts, Step, Statistics, StepStatus, Trace } from "../protocol";
+import type {
+  EntryId,
+  InnerStep,
+  OpCounts,
+  Step,
+  Statistics,
+  StepStatus,
+  Trace,
+} from "../protocol";
 
 /** What has become of the first step that has not ended. `lost` is with the server. */
 export type PendingStatus = "running" | "skipped" | "lost";
@@ -23,6 +31,7 @@ export interface ListedStep {
     | "input"
     | "off"
     | "waiting"
+    | "more"
     | PendingStatus
     | Exclude<StepStatus, "pending">
     | (typeof FAILURES)[number];
@@ -34,25 +43,44 @@ export interface ListedStep {
   record: Step | null;
   /** The trace that `number` counts in. */
   trace: Trace;
-  /** The steps of `record.inner`. */
+  /** All steps of the trace that the steps inside it count in. */
   inner: ListedSteps | null;
+  /** What the list shows under it. */
+  children: ListedStep[];
+  /** Whether a replay may find steps inside it. */
+  canExpand?: boolean;
+  /** What a replay has found of it. */
+  replayed?: InnerStep;
+  /** It stands for the inner steps before those that are loaded, and is listed only if chosen. */
+  isSummary?: boolean;
+  /** Shown under it while it is unfolded. */
+  notes?: string[];
 }
 
 export type ListedSteps = [input: ListedStep, ...passes: ListedStep[]];
 
-export function listSteps(trace: Trace, pending: PendingStatus, parent?: ListedStep): ListedSteps {
-  const [input, ...records] = trace.steps;
-  let number = 0;
+/** Only an inner trace has a `parent`, which is one of the `outer` steps. */
+export function listSteps(
+  trace: Trace,
+  pending: PendingStatus,
+  parent?: ListedStep,
+  outer: ListedStep[] = [],
+): ListedSteps {
+  const shared = outerStepsOf(trace, outer);
+  const records = trace.steps.slice(shared.length > 0 ? 0 : 1);
+  const offset = Math.max(trace.outerSteps - 1, 0);
+  let number = offset;
   function make(key: string, name: string, status: ListedStep["status"], known?: Step): ListedStep {
     return {
-      ...{ number, name, status, trace, entry: -1, record: null, inner: null },
-      label: parent ? `${parent.label}.${number}` : `${number}`,
+      ...{ number, name, status, trace, entry: -1, record: null, inner: null, children: [] },
+      label: parent ? `${parent.label}.${number - offset}` : `${number}`,
       key: parent ? `${parent.key}/${key}` : key,
       counts: known && !known.isPartlyKnown && trace.capabilities.holdsAllIR ? known : null,
     };
   }
 
-  const steps: ListedSteps = [make("input", "Input", "input", input)];
+  const [input = make("input", "Input", "input", trace.steps[0]), ...earlier] = shared;
+  const steps: ListedSteps = [input, ...earlier];
   const occurrences = new Map<string, number>();
   function add(name: string, status: ListedStep["status"], entry: number, record?: Step): void {
     const stem = stemOfKey(name, trace.entries[entry]);
@@ -60,7 +88,12 @@ export function listSteps(trace: Trace, pending: PendingStatus, parent?: ListedS
     occurrences.set(stem, occurrence);
     const key = occurrence === 1 ? stem : `${stem}${entry < 0 ? "." : "~"}${occurrence}`;
     const step = { ...make(key, name, status, record), entry, record: record ?? null };
-    if (record?.inner) step.inner = listSteps(record.inner, "skipped", step);
+    if (record?.inner) {
+      step.inner = listSteps(record.inner, "skipped", step, steps);
+      step.children = step.inner.slice(Math.max(record.inner.outerSteps, 1));
+    } else if (record && record.status !== "pending") {
+      step.canExpand = trace.capabilities.canReplay;
+    }
     steps.push(step);
   }
 
@@ -88,6 +121,18 @@ export function listSteps(trace: Trace, pending: PendingStatus, parent?: ListedS
   return steps;
 }
 
+/** The steps that an inner trace shares with the one around it. */
+export function outerStepsOf(trace: Trace, outer: ListedStep[]): ListedStep[] {
+  return outer
+    .filter(({ number, status }) => number < trace.outerSteps && status !== "off")
+    .map((step) => ({ ...step, trace, inner: null, children: [] }));
+}
+
+/** Whether `key` is that of a step inside `parent`, at any depth. */
+export function isInside(key: string | undefined, parent: ListedStep): boolean {
+  return key?.startsWith(`${parent.key}/`) ?? false;
+}
+
 export function keyOfEntry({ name, ordinal }: EntryId): string {
   return ordinal === 1 ? name : `${name}.${ordinal}`;
 }
@@ -100,27 +145,23 @@ function stemOfKey(pass: string, entry: EntryId | undefined): string {
 
 /** Each step, followed by the steps inside it. */
 export function withInnerSteps(steps: ListedStep[]): ListedStep[] {
-  return steps.flatMap((step) => [step, ...withInnerSteps(step.inner?.slice(1) ?? [])]);
+  return steps.flatMap((step) => [step, ...withInnerSteps(step.children)]);
 }
 
 /** Gives the steps the op counts of one function. Those are not known for inner steps. */
 export function withFunctionCounts(steps: ListedSteps, statistics: Statistics): ListedSteps {
   return steps.map((step) => {
-    const inner = step.inner && withoutCounts(step.inner);
+    const children = withoutCounts(step.children);
     const counts = hasIR(step) ? statistics[step.number] : undefined;
-    if (!counts) return { ...step, inner };
+    if (!counts) return { ...step, children };
     const isUntouched = counts.added + counts.removed + counts.changed + counts.moved === 0;
     const status = step.status === "changed" && isUntouched ? "unchanged" : step.status;
-    return { ...step, counts, status, inner };
+    return { ...step, counts, status, children };
   }) as ListedSteps;
 }
 
-function withoutCounts(steps: ListedSteps): ListedSteps {
-  return steps.map((step) => ({
-    ...step,
-    counts: null,
-    inner: step.inner && withoutCounts(step.inner),
-  })) as ListedSteps;
+function withoutCounts(steps: ListedStep[]): ListedStep[] {
+  return steps.map((step) => ({ ...step, counts: null, children: withoutCounts(step.children) }));
 }
 
 export function stepNumbered(steps: ListedSteps, number: number): ListedStep {
@@ -142,8 +183,8 @@ export function isPartlyKnown({ record }: ListedStep): boolean {
 }
 
 /** 0 unless it is an inner step. */
-export function depthOf({ label }: ListedStep): number {
-  return label.split(".").length - 1;
+export function depthOf({ key }: ListedStep): number {
+  return key.split("/").length - 1;
 }
 
 export function hasFailed({ status }: Pick<ListedStep, "status">): boolean {
@@ -151,7 +192,7 @@ export function hasFailed({ status }: Pick<ListedStep, "status">): boolean {
 }
 
 export function isPending({ status }: ListedStep): boolean {
-  return status === "running" || status === "waiting";
+  return ["running", "waiting", "more"].includes(status);
 }
 
 /** The step's record, if it has messages. The input has those of the chunks that do not parse. */

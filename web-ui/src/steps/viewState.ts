@@ -4,14 +4,7 @@ import { createContext } from "preact";
 import { useCallback, useContext, useRef, useState } from "preact/hooks";
 import { useAddress, type Address, type Navigate } from "../address";
 import type { Capabilities, DiffRef, LineRef, SourceLine } from "../protocol";
-import {
-  hasFailed,
-  hasIR,
-  isPartlyKnown,
-  isPending,
-  stepNumbered,
-  withInnerSteps,
-} from "./listedSteps";
+import { hasFailed, hasIR, isPartlyKnown, isPending, stepNumbered, isInside } from "./listedSteps";
 import type { ListedStep, ListedSteps } from "./listedSteps";
 
 export interface ViewState {
@@ -44,22 +37,25 @@ export function useViewState(): ViewState {
   return view;
 }
 
-/** The two differ if an inner step is chosen. For `outer`, the step around it is the chosen one. */
-export function useViewStates(
-  steps: ListedSteps,
-  isLost: boolean,
-): { outer: ViewState; innermost: ViewState } {
+/** The address, and how often the selection was to be brought into view. */
+export function usePageState(isLost: boolean): PageState {
   const [revealCount, setRevealCount] = useState(1);
   const reveal = useCallback(() => setRevealCount((count) => count + 1), []);
   const [address, navigate] = useAddress(reveal);
-  const page = { address, navigate, revealCount, reveal, isLost };
+  return { address, navigate, revealCount, reveal, isLost };
+}
 
+/** The two differ if an inner step is chosen. For `outer`, the step around it is the chosen one. */
+export function useViewStates(
+  page: PageState,
+  steps: ListedSteps,
+): { outer: ViewState; innermost: ViewState } {
   const holdsChosen = (step: ListedStep): boolean =>
-    withInnerSteps([step]).some(({ key }) => key === address.step);
+    step.key === page.address.step || isInside(page.address.step, step);
   const initial = useInitialStep(steps);
   const outer = viewStateOf(page, steps, null, steps.find(holdsChosen) ?? initial);
   let innermost = outer;
-  for (let child; (child = innermost.chosen.inner?.slice(1).find(holdsChosen));) {
+  for (let child; (child = innermost.chosen.children.find(holdsChosen));) {
     innermost = viewStateOf(page, innermost.chosen.inner ?? steps, innermost.chosen, child);
   }
   return { outer, innermost };
@@ -86,8 +82,7 @@ function viewStateOf(
   // An op is followed only among the steps of the trace that it was selected in.
   const opKey = page.address.op?.stepKey;
   const own = stepWithKey(opKey);
-  const isElsewhere =
-    !own && (parent !== null || steps.some(({ key }) => opKey?.startsWith(`${key}/`)));
+  const isElsewhere = !own && (parent !== null || steps.some((step) => isInside(opKey, step)));
   const address = isElsewhere ? { ...page.address, op: null } : page.address;
   const opStep = stepOfSelection(own, steps, chosen);
   const selection = address.op && opStep && { step: opStep.number, line: address.op.line };

@@ -17,13 +17,15 @@ export function visibleSteps(steps: ListedStep[], filter: StepFilter): ListedSte
   const name = filter.name.trim().toLowerCase();
   const isKept = ({ key }: ListedStep): boolean => filter.kept.includes(key);
   const passes = (step: ListedStep): boolean =>
-    step.name.toLowerCase().includes(name) &&
+    !step.isSummary &&
+    (step.status === "more" || step.name.toLowerCase().includes(name)) &&
     !(filter.onlyChanged && step.status === "unchanged" && !messagesOf(step)?.failedChunks);
 
   return steps.flatMap((step) => {
-    const children = step.inner?.slice(1) ?? [];
+    const { children } = step;
     const inside = withInnerSteps(children);
-    const holdsWanted = name !== "" && inside.some(passes);
+    const holdsWanted =
+      name !== "" && inside.some((inner) => inner.status !== "more" && passes(inner));
     if (
       inside.some(isKept) ||
       (filter.isOpen[step.key] ?? (holdsWanted || inside.some(hasFailed)))
