@@ -44,7 +44,7 @@ private:
   /// As in "line 9 overwrites %t (through %slice)".
   void writeOverwrite(const TensorValue &value);
   /// As in "line 9", or "the linalg.fill from line 9".
-  void mention(OpIndex op);
+  void mention(OpIndex index);
   void mention(const TensorValue &value);
   void say(const Twine &text) { explanation.reason.push_back({text.str()}); }
   void quote(StringRef code) {

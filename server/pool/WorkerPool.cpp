@@ -17,7 +17,10 @@ Error WorkerPool::exchange(StringRef job, StringRef payload, bool canResume,
     Error error = llvm::handleErrors(
         attemptJob(job, payload, stop,
                    [&](Message &message) {
-                     if (++received > delivered)
+                     // A program's signs of life have no payload.
+                     bool hasNotPrinted =
+                         !canResume && received == 0 && message.payload.empty();
+                     if (hasNotPrinted || ++received > delivered)
                        onReply(message);
                    }),
         [&](std::unique_ptr<WorkerDeath> death) -> Error {
