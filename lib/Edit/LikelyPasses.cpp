@@ -70,6 +70,10 @@ constexpr std::array suggestions = std::to_array<Suggestion>({
                 "linalg-fuse-elementwise-ops linalg-fold-unit-extent-dims "
                 "one-shot-bufferize"},
     {"linalg.", "convert-linalg-to-loops", Lower},
+    {"linalg.",
+     "one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-"
+     "loops",
+     LowerRarely},
     {"linalg.", "convert-linalg-to-affine-loops "
                 "convert-linalg-to-parallel-loops"},
     {"tensor.", "fold-tensor-subset-ops convert-tensor-to-linalg "

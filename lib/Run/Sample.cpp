@@ -3,7 +3,6 @@
 #include "lib/Document/Source.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinDialect.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 #include <set>
 
@@ -27,10 +26,12 @@ static llvm::hash_code kindOf(Type type) {
 
 static uint64_t kindOf(Operation *op) {
   llvm::hash_code kind = hash_value(op->getName());
-  // An op on constants may be folded, and then stands for no other.
-  for (Value operand : op->getOperands())
-    kind = llvm::hash_combine(kind, kindOf(operand.getType()),
-                              matchPattern(operand, m_Constant()));
+  // An op may be folded into its neighbour, and then stands for no other.
+  for (Value operand : op->getOperands()) {
+    kind = llvm::hash_combine(kind, kindOf(operand.getType()));
+    if (Operation *producer = operand.getDefiningOp())
+      kind = llvm::hash_combine(kind, producer->getName());
+  }
   for (Type type : op->getResultTypes())
     kind = llvm::hash_combine(kind, kindOf(type));
   return kind;

@@ -32,28 +32,33 @@ public:
     for (const LeftOp &op : ops)
       for (const std::string &pass : candidatesFor(op))
         atEnd.push_back({end, {pass}});
-    trials.prepare(atEnd);
+    if (advice.byOp.empty())
+      trials.prepare(atEnd);
 
     std::vector<LeftOp> lacking;
     for (const LeftOp &op : ops)
       if (baseline.count(op.name) == 0)
         lacking.push_back(op);
-      else if (std::optional<MissingPasses> missing = findFor(op))
-        advice.byOp[op.name] = std::move(*missing);
+      else if (std::optional<Insertion> found = findFor(op, advice))
+        advice.byOp[op.name] = {*found, newStrays(*found), trials.isSample()};
     return lacking;
   }
 
 private:
-  std::optional<MissingPasses> findFor(const LeftOp &op) {
-    std::optional<Insertion> best = findPass(op);
+  std::optional<Insertion> findFor(const LeftOp &op,
+                                   const LoweringAdvice &advice) {
+    // Ops of one dialect mostly lack the same pass.
+    std::vector<std::string> passes = candidatesFor(op);
+    for (const MissingPasses &known : llvm::make_second_range(advice.byOp))
+      if (llvm::is_contained(passes, known.insertion.passes.front()) &&
+          isClean(op, known.insertion))
+        return known.insertion;
+    std::optional<Insertion> best = findPass(op, passes);
     if (!best)
       return std::nullopt;
     if (!isClean(op, *best))
       best = withFollowers(op, *best).value_or(*best);
-    if (isClean(op, *best))
-      best = postpone(op, *best);
-    found.push_back(*best);
-    return MissingPasses{*best, newStrays(*best), trials.isSample()};
+    return isClean(op, *best) ? postpone(op, *best) : best;
   }
 
   std::vector<std::string> candidates(ArrayRef<std::string> ops) const {
@@ -116,8 +121,8 @@ private:
   }
 
   /// The first that leaves nothing new, or else the one that leaves least.
-  std::optional<Insertion> findPass(const LeftOp &op) {
-    std::vector<std::string> passes = candidatesFor(op);
+  std::optional<Insertion> findPass(const LeftOp &op,
+                                    std::vector<std::string> passes) {
     std::optional<Insertion> best;
     auto settles = [&](const Insertion &insertion) {
       if (removes(op, insertion) &&
@@ -127,14 +132,9 @@ private:
         best = insertion;
       return best && newStrays(*best).empty();
     };
-    for (const std::string &pass : passes) {
+    for (const std::string &pass : passes)
       if (settles({end, {pass}}))
         return best;
-      // Ops of one dialect mostly lack the same pass.
-      for (const Insertion &known : found)
-        if (known.passes.front() == pass && isClean(op, known))
-          return known;
-    }
     if (best)
       passes = best->passes;
     for (size_t place : earlierPlacesFor(op)) {
@@ -185,7 +185,6 @@ private:
   const TrialResult &baseline;
   /// The last place, which is before the casts are reconciled.
   size_t end;
-  std::vector<Insertion> found;
   std::map<const StepIR *, OpCensus> censuses;
 };
 

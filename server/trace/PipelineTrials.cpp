@@ -61,7 +61,7 @@ void PipelineTrials::takeSample(const TracedPipeline &traced) {
   if (!text)
     return;
   Trace sample;
-  sample.append({.outcome = {StepStatus::Changed}, .ir = std::move(*text)});
+  sample.append({.outcome = {StepStatus::Changed}, .ir = std::move(text)});
   if (sample.input().counts.ops * 2 > input.counts.ops)
     return;
   trace = std::move(sample);

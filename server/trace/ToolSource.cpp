@@ -127,11 +127,7 @@ Error ToolRun::run(function_ref<void()> onProgress) {
   source.result = joinChunks(std::mem_fn(&ChunkRun::result));
   listSteps(*pipeline);
   onProgress();
-  while (llvm::any_of(chunks,
-                      [](const ChunkRun &chunk) {
-                        return chunk.taken < chunk.steps.size();
-                      }) &&
-         trace.latest().outcome.succeeded()) {
+  while (trace.canGoOn()) {
     if (session.stop.stop_requested())
       return llvm::make_error<Cancelled>();
     takeNextStep(*pipeline);
@@ -339,6 +335,22 @@ static std::optional<size_t> findOwnCall(ArrayRef<PassCall> calls,
   return own;
 }
 
+/// Gives a step to each nested pass that has left no dump, and so has found no
+/// op to run on.
+static void addIdleSteps(ArrayRef<PassCall> calls,
+                         const std::vector<bool> &isMet,
+                         std::vector<StepName> &names) {
+  for (auto [index, call] : llvm::enumerate(calls)) {
+    if (isMet[index] || call.anchors.empty())
+      continue;
+    auto later = llvm::find_if(
+        names, [&](const StepName &name) { return name.call > index; });
+    auto anchors = llvm::map_range(call.anchors, std::mem_fn(&Anchor::op));
+    names.insert(
+        later, {call.name, call.options, llvm::join(anchors, "/"), "", index});
+  }
+}
+
 void ToolRun::listSteps(const Pipeline &pipeline) {
   std::vector<StepName> names;
   for (const ChunkRun &chunk : chunks)
@@ -349,6 +361,7 @@ void ToolRun::listSteps(const Pipeline &pipeline) {
   auto indices = llvm::seq(calls.size());
   std::vector<bool> isMet(calls.size());
   size_t current = 0;
+  bool hasStrayStep = false;
   for (StepName &name : names) {
     std::optional<size_t> own = findOwnCall(calls, isMet, current, name);
     auto unmet = llvm::find_if(indices, [&](size_t call) {
@@ -360,17 +373,23 @@ void ToolRun::listSteps(const Pipeline &pipeline) {
     } else if (own) {
       current = *own;
       name.options = calls[current].options;
+    } else if (!calls.empty()) {
+      const PassTopic *topic = findTopic(catalog().passes, calls[current].name);
+      hasStrayStep |= !topic || !topic->isPipeline;
     }
     if (!calls.empty()) {
       isMet[current] = true;
       name.call = current;
     }
-    trace.announce(name);
   }
   bool hasFailed = llvm::all_of(chunks, [](const ChunkRun &chunk) {
     return chunk.hasFailed ||
            (!chunk.steps.empty() && !chunk.steps.back().outcome.succeeded());
   });
+  // A step that fits no call may be that of any, under another name.
+  if (!hasStrayStep)
+    addIdleSteps(hasFailed ? calls.take_front(current) : calls, isMet, names);
+  trace.announce(names);
   for (size_t call = current + 1; hasFailed && call < calls.size(); ++call)
     if (!isMet[call])
       trace.announce(

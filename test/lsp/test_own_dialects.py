@@ -196,7 +196,8 @@ func.func @f(%x: i8) {
     def test_a_step_belongs_to_the_call_that_ran(self):
         buffer = self.open(TWICE)
         trace = PanelPage(self.client, buffer.uri).trace_pipeline("gpu.module(cse),cse,symbol-dce")
-        self.assertEqual([step["entry"] for step in trace["steps"][1:]], [1, 2])
+        steps = [(step["entry"], step["status"]) for step in trace["steps"][1:]]
+        self.assertEqual(steps, [(0, "unchanged"), (1, "changed"), (2, "unchanged")])
 
     def test_a_tool_may_run_passes_that_nobody_asked_for(self):
         wrapper = Path(self.enterContext(tempfile.TemporaryDirectory())) / "eager-opt"
