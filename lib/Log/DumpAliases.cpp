@@ -97,7 +97,7 @@ void DumpAliases::addSpelling(StringRef value, Id id) {
 
 void DumpAliases::learn(StringRef dump) {
   hasDefinitions = true;
-  DistinctNumbers numbers(distinctNumbers);
+  DistinctRenumbering numbers(distinctNumbers);
   readDefinitions(dump, [&](const Definition &definition) {
     const std::string &value = definition.value;
     auto [known, isNew] = byKey.try_emplace(definition.key, aliases.size());
@@ -157,7 +157,7 @@ void DumpAliases::appendAbbreviated(StringRef line, std::string &result) const {
 std::string DumpAliases::normalize(std::string dump) const {
   if (!hasDefinitions)
     return dump;
-  DistinctNumbers numbers(distinctNumbers);
+  DistinctRenumbering numbers(distinctNumbers);
   Spellings spellings =
       readDefinitions(dump, [&](const Definition &definition) {
         auto found = byKey.find(definition.key);

@@ -4,7 +4,7 @@
 #ifndef LENS_LOG_DUMPALIASES_H
 #define LENS_LOG_DUMPALIASES_H
 
-#include "lib/Log/DistinctNumbers.h"
+#include "lib/Log/DistinctRenumbering.h"
 #include "lib/Syntax/Listing.h"
 #include "llvm/ADT/StringMap.h"
 

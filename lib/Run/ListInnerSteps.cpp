@@ -76,10 +76,17 @@ private:
   }
   void onPatternFailed() override;
   void onSearchEnd(bool hasApplied) override;
+  void onFoldBegin(Operation *op) override {
+    if (!isInRewrite())
+      folding = op;
+  }
   void onFoldEnd(FoldEnd end) override {
     if (end == FoldEnd::Declined || isInRewrite())
       return;
     beforeFold = now;
+    // A conversion replaces a folded op without a call that we could hook.
+    if (end == FoldEnd::Replaces)
+      onConverted(folding);
     setRewrite(InnerKind::Fold, built.words.add(foldName));
   }
   void onFoldUndone() override {
@@ -141,6 +148,7 @@ private:
   bool hasEndedTransform = false;
 
   std::vector<Search> searches;
+  Operation *folding = nullptr;
   Moment beforeFold;
   Moment driverBegin;
   /// The last op on which no pattern applied.

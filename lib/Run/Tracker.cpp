@@ -92,7 +92,7 @@ void Tracker::onCreated(Operation *op, Operation *original) {
   // A source always has the lower id, so sources never form a cycle.
   Id source = original ? idOf(original) : noId;
   Id id = idOf(op);
-  if (folded != noId) {
+  if (folded != noId && op->hasTrait<OpTrait::ConstantLike>()) {
     tracked[id].event = foldEvent;
     source = original ? source : folded;
   } else if (log.isInPattern()) {
@@ -157,6 +157,7 @@ void Tracker::onDriverEnd(Driver driver, DriverEnd end) {
 }
 
 void Tracker::onFoldEnd(FoldEnd end) {
+  folded = noId;
   if (end == FoldEnd::Declined)
     return;
   Id member = memberOf(folding);
@@ -168,14 +169,8 @@ void Tracker::onFoldEnd(FoldEnd end) {
 }
 
 void Tracker::onFoldUndone() {
-  folded = noId;
   if (foldEvent != noId)
     log.rollBackFrom(foldEvent, "the driver could not use its result");
-}
-
-void Tracker::onConverted(Operation *op) {
-  if (folded == living.lookup_or(op, noId))
-    folded = noId;
 }
 
 void Tracker::onDestroyed(Operation *op) {
@@ -217,6 +212,7 @@ void Tracker::onReplaced(Operation *op, ValueRange values) {
 }
 
 void Tracker::onSearchBegin(Operation *op, PatternRewriter &rewriter) {
+  folded = noId;
   Id member = memberOf(op);
   Id id = idOf(op);
   tracked[id].member = member;

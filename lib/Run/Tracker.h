@@ -51,7 +51,6 @@ private:
   void onPatternMatched() override { log.matchPattern(); }
   void onPatternFailed() override { log.failPattern(); }
   void onSearchEnd(bool hasApplied) override;
-  void onConverted(mlir::Operation *op) override;
   void onDriverBegin(Driver driver) override;
   void onDriverEnd(Driver driver, DriverEnd end) override;
   void onFoldBegin(mlir::Operation *op) override { folding = op; }
@@ -92,7 +91,8 @@ private:
   Id firstRecent;
   std::vector<Transform> transforms;
   mlir::Operation *folding = nullptr;
-  /// An op whose fold is still to replace it, or `noId`; and the last fold.
+  /// The op that the driver is making constants for, or `noId`; and the last
+  /// fold.
   Id folded = noId;
   Id foldEvent = noId;
 };

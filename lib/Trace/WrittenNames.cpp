@@ -319,7 +319,10 @@ std::string writtenNameOf(const SourceMap &sources, const Listing &file,
   unsigned result = 0;
   suffix.substr(1).getAsInteger(10, result);
   std::string found;
-  pairValues(written, printed, [&](Id value, ArrayRef<Id> models) {
+  KeptValues kept;
+  narrow(kept, written, printed,
+         !across.ops.empty() && across.ops[op.op].origin != Origin::Kept);
+  pairValues(written, printed, kept, [&](Id value, ArrayRef<Id> models) {
     if (printed.nameOf(value) == group)
       found = models.size() == 1 ? (written.nameOf(models[0]) + suffix).str()
                                  : written.nameOf(models[result]).str();

@@ -41,7 +41,8 @@ static std::string describeFacts(const HandleFacts &facts, const Text &text,
 std::string describeHandle(const Query &query, Id name) {
   const Listing &listing = query.listing();
   const Name &value = listing.names[name];
-  if (value.op == noId || !listing.opName(value.op).starts_with("transform."))
+  if (!query.session.options.runsTests || value.op == noId ||
+      !listing.opName(value.op).starts_with("transform."))
     return "";
   for (Range chunk : ScriptRuns::findScripts(*query.snapshot)) {
     if (!chunk.contains(value.range.begin))

@@ -96,6 +96,19 @@ TEST(Tracker, FollowsCopiesAndFolds) {
   EXPECT_THAT(inlining.links, Contains("arith.addi created 3"));
 }
 
+TEST(Tracker, GivesAFoldInAConversionOnlyItsConstant) {
+  Watched folding(R"(func.func @f(%x: i8) -> (i8, i8) {
+    %two = llvm.mlir.constant(2 : i8) : i8
+    %none = arith.subi %x, %x : i8
+    %sum = arith.addi %x, %two : i8
+    return %none, %sum : i8, i8
+  })",
+                  "convert-arith-to-llvm");
+  EXPECT_THAT(folding.links, Contains("llvm.mlir.constant created 2"));
+  EXPECT_THAT(folding.links, Contains("llvm.add created 3"));
+  EXPECT_THAT(folding.events, Contains("fold applied 2 "));
+}
+
 TEST(Tracker, SaysWhenItGuesses) {
   Watched tiling(R"(func.func @f(%m: memref<8xi8>, %v: i8) {
     affine.for %i = 0 to 8 {

@@ -32,7 +32,7 @@ export function Failure({ step, record, tool }: FailureProps): JSX.Element {
   return (
     <div class="step-failure" role="alert">
       <div class="step-failure-heading">
-        <h3 class="error">{`This pass ${step.status}${tool && ` in ${tool}`}${record.failedAsExpected ? ", as expected" : ""}`}</h3>
+        <h3 class="error">{`This ${step.replayed ? "step" : "pass"} ${step.status}${tool && ` in ${tool}`}${record.failedAsExpected ? ", as expected" : ""}`}</h3>
         {capabilities.canReplay && (
           <>
             <TaskButton

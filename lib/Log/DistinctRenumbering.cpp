@@ -1,4 +1,4 @@
-#include "lib/Log/DistinctNumbers.h"
+#include "lib/Log/DistinctRenumbering.h"
 #include "lib/Support/Strings.h"
 
 namespace lens {
@@ -33,12 +33,12 @@ std::string withoutDistinctNumbers(StringRef text) {
   return replaceNumbers(text, [](uint64_t) { return ""; });
 }
 
-void DistinctNumbers::identify(StringRef printed, StringRef known) {
+void DistinctRenumbering::identify(StringRef printed, StringRef known) {
   for (auto [own, other] : llvm::zip(numbersIn(printed), numbersIn(known)))
     byPrinted.try_emplace(own, other);
 }
 
-std::string DistinctNumbers::renumber(StringRef printed) {
+std::string DistinctRenumbering::renumber(StringRef printed) {
   return replaceNumbers(printed, [&](uint64_t number) {
     auto [entry, isNew] = byPrinted.try_emplace(number, number);
     if (isNew && (taken.contains(number) || given.contains(number)))

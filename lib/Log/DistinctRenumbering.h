@@ -1,7 +1,7 @@
 // The printer numbers `distinct[N]` attributes anew in each dump.
 
-#ifndef LENS_LOG_DISTINCTNUMBERS_H
-#define LENS_LOG_DISTINCTNUMBERS_H
+#ifndef LENS_LOG_DISTINCTRENUMBERING_H
+#define LENS_LOG_DISTINCTRENUMBERING_H
 
 #include "lib/Support/LLVM.h"
 #include <map>
@@ -13,10 +13,11 @@ namespace lens {
 std::string withoutDistinctNumbers(StringRef text);
 
 /// Turns the numbers of one dump into those of its compilation.
-class DistinctNumbers {
+class DistinctRenumbering {
 public:
   /// `taken` are those that the compilation has given so far.
-  explicit DistinctNumbers(const std::set<uint64_t> &taken) : taken(taken) {}
+  explicit DistinctRenumbering(const std::set<uint64_t> &taken)
+      : taken(taken) {}
 
   /// Notes that `printed` is a value that the compilation spells as `known`.
   void identify(StringRef printed, StringRef known);
