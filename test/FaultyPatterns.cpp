@@ -29,6 +29,20 @@ struct CrashOnMultiply : OpRewritePattern<arith::MulIOp> {
   }
 };
 
+/// Leaves more dead ops on each run in one worker, as if it followed addresses.
+struct Unsteady : OpRewritePattern<arith::RemSIOp> {
+  using OpRewritePattern::OpRewritePattern;
+
+  LogicalResult matchAndRewrite(arith::RemSIOp op,
+                                PatternRewriter &rewriter) const override {
+    static unsigned runs = 0;
+    for (unsigned dead = ++runs; dead > 0; --dead)
+      arith::XOrIOp::create(rewriter, op.getLoc(), op.getLhs(), op.getRhs());
+    rewriter.replaceOp(op, op.getLhs());
+    return success();
+  }
+};
+
 /// It turns sums into differences and back, and crashes on a product.
 struct EndlessPass : PassWrapper<EndlessPass, OperationPass<>> {
   EndlessPass() = default;
@@ -39,9 +53,9 @@ struct EndlessPass : PassWrapper<EndlessPass, OperationPass<>> {
 protected:
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
-    patterns.add<Swap<arith::AddIOp, arith::SubIOp>,
-                 Swap<arith::SubIOp, arith::AddIOp>,
-                 Swap<arith::DivSIOp, arith::MulIOp>, CrashOnMultiply>(
+    patterns.add<
+        Swap<arith::AddIOp, arith::SubIOp>, Swap<arith::SubIOp, arith::AddIOp>,
+        Swap<arith::DivSIOp, arith::MulIOp>, CrashOnMultiply, Unsteady>(
         &getContext());
     std::ignore = applyPatternsGreedily(
         getOperation(), std::move(patterns),

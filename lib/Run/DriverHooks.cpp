@@ -206,7 +206,10 @@ static bool observeCleanup(Cleanup cleanup, Operation *op,
                            llvm::function_ref<bool()> clean) {
   if (observers.driver != Driver::Greedy)
     return clean();
-  observers.pause(op);
+  // The constants are hoisted one by one, but count as one cleanup.
+  if (cleanup != Cleanup::Constants || !observers.isHoisting)
+    observers.pause(op);
+  observers.isHoisting = cleanup == Cleanup::Constants;
   llvm::SaveAndRestore outside(observers.driver, std::optional<Driver>());
   bool hasChanged = clean();
   if (hasChanged)

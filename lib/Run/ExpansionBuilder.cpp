@@ -22,12 +22,8 @@ void OpChanges::append(OpChanges later) {
   created += later.created;
 }
 
-Id ExpansionBuilder::tallyOf(Id earlier, ArrayRef<StringRef> names) {
-  if (names.empty())
-    return earlier;
+Id ExpansionBuilder::tallyOf(ArrayRef<StringRef> names) {
   llvm::SmallMapVector<Id, unsigned, 8> counts;
-  for (auto [name, count] : expansion.tallies[earlier])
-    counts[name] = count;
   for (StringRef name : names)
     ++counts[words.add(name)];
   auto [known, isNew] = tallyIds.try_emplace(
@@ -40,11 +36,9 @@ Id ExpansionBuilder::tallyOf(Id earlier, ArrayRef<StringRef> names) {
 void ExpansionBuilder::setTallies(InnerStep &step, const OpChanges &changes) {
   auto made = llvm::to_vector(llvm::make_second_range(changes.made));
   llvm::sort(made);
-  step.made =
-      tallyOf(step.made, llvm::to_vector(llvm::make_second_range(made)));
+  step.made = tallyOf(llvm::to_vector(llvm::make_second_range(made)));
   // An op is destroyed after the ops inside it.
   step.removed = tallyOf(
-      step.removed,
       llvm::to_vector(llvm::reverse(llvm::make_second_range(changes.removed))));
 }
 
@@ -65,12 +59,6 @@ Id ExpansionBuilder::add(InnerStep step, const OpChanges &changes) {
   return expansion.steps.size() - 1;
 }
 
-void ExpansionBuilder::extend(InnerStep &step, Moment end,
-                              const OpChanges &changes) {
-  step.end = end;
-  setTallies(step, changes);
-}
-
 Id ExpansionBuilder::open(InnerStep step) { return current = add(step, {}); }
 
 InnerStep &ExpansionBuilder::close(Moment end, StepStatus ownStatus,
@@ -81,7 +69,8 @@ InnerStep &ExpansionBuilder::close(Moment end, StepStatus ownStatus,
     if (StepStatus inner = expansion.steps[id].status;
         inner != StepStatus::Unchanged && step.status != StepStatus::Changed)
       step.status = inner;
-  extend(step, end, own);
+  step.end = end;
+  setTallies(step, own);
   current = step.parent;
   return step;
 }

@@ -43,15 +43,13 @@ public:
   Id openStep() const { return current; }
   /// The last step directly inside the open one, or null.
   InnerStep *lastInside();
-  /// For a step that goes on.
-  void extend(InnerStep &step, Moment end, const OpChanges &changes);
 
   Expansion expansion;
   Words words;
 
 private:
   void setTallies(InnerStep &step, const OpChanges &changes);
-  Id tallyOf(Id earlier, ArrayRef<StringRef> names);
+  Id tallyOf(ArrayRef<StringRef> names);
 
   Id current = noId;
   std::map<Tally, Id> tallyIds = {{{}, 0}};

@@ -28,7 +28,8 @@ struct Observers {
     for (RewriteObserver *each = latest; each; each = each->earlier)
       (each->*method)(arguments...);
   }
-  void pause(mlir::Operation *next = nullptr) const {
+  void pause(mlir::Operation *next = nullptr) {
+    isHoisting = false;
     if (rewrites == 0)
       tell(&RewriteObserver::onPause, next);
   }
@@ -41,6 +42,8 @@ struct Observers {
   unsigned rewrites = 0;
   /// The op that the last fold has given replacements for, while it exists.
   mlir::Operation *folded = nullptr;
+  /// The greedy driver has looked at a constant since the last pause.
+  bool isHoisting = false;
   bool skips = false;
 };
 

@@ -1,8 +1,8 @@
 #include "lib/Run/ChangeDetector.h"
 #include "lib/Run/DescribeHandle.h"
 #include "lib/Run/ExpansionBuilder.h"
+#include "lib/Run/IRRecorder.h"
 #include "lib/Run/MomentCounter.h"
-#include "lib/Run/Replay.h"
 #include "lib/Support/Strings.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -23,13 +23,14 @@ namespace {
 class StepLister final : MomentCounter {
 public:
   StepLister(const Stepper &stepper, size_t step, ExpandOptions options,
-             function_ref<void()> onProgress,
+             function_ref<void()> onProgress, OnPrinted onPrinted,
              function_ref<void(Expansion)> onListed)
       : MomentCounter(stepper.text()), options(options), onProgress(onProgress),
         onListed(onListed),
         tracker(stepper.ops(), Tracker::Mode::Applied, stepper.isNested(step)) {
     built.expansion.inputHash = now.hash;
-    startObserving();
+    if (options.prints > 0)
+      recorder.emplace(stepper, step, onPrinted);
   }
 
   bool hasAnswered() const { return isAnswered; }
@@ -118,6 +119,8 @@ private:
   void lookForOwnWork();
   void addOwnWork();
   void addHandles(Id step, ArrayRef<Handle> handles, bool areResults);
+  /// A step may end now.
+  void printIfAsked();
   void reportProgress();
   void answer();
 
@@ -125,8 +128,10 @@ private:
   function_ref<void()> onProgress;
   function_ref<void(Expansion)> onListed;
   Tracker tracker;
+  std::optional<IRRecorder> recorder;
   ExpansionBuilder built;
   size_t progress = 0;
+  uint64_t lastPrinted = 0;
   bool isAnswered = false;
   std::chrono::steady_clock::time_point start =
       std::chrono::steady_clock::now();
@@ -194,6 +199,7 @@ void StepLister::onPause(Operation *next) {
     own.status = StepStatus::Changed;
     own.end = now;
     ownChanges.append(std::move(changes));
+    printIfAsked();
   }
   changes = {};
   if (isAnswered)
@@ -204,13 +210,9 @@ void StepLister::onPause(Operation *next) {
 void StepLister::addRewrite(InnerStep step) {
   step.end = now;
   addOwnWork();
-  // The driver hoists constants one by one.
-  if (InnerStep *last = built.lastInside();
-      last && step.kind == InnerKind::Driver && step.op == 0 &&
-      last->name == step.name && last->function == step.function)
-    built.extend(*last, now, changes);
-  else if (Id id = built.add(step, changes); step.hasFailed)
+  if (Id id = built.add(step, changes); step.hasFailed)
     culprit = id;
+  printIfAsked();
   reportProgress();
 }
 
@@ -257,6 +259,7 @@ void StepLister::lookForOwnWork() {
   if (own.status != StepStatus::Changed)
     own.status = status;
   own.end = now;
+  printIfAsked();
 }
 
 void StepLister::addOwnWork() {
@@ -371,7 +374,15 @@ void StepLister::onTransformEnd(const TransformEnd &end) {
   if (!end.isPropagated)
     culprit = end.hasFailed ? id : noId;
   addHandles(id, end.results, /*areResults=*/true);
+  printIfAsked();
   reportProgress();
+}
+
+void StepLister::printIfAsked() {
+  if (recorder && options.prints > 0 && !now.isInConversion &&
+      built.expansion.steps.size() >= options.firstPrinted &&
+      std::exchange(lastPrinted, now.number) != now.number)
+    recorder->print(now, --options.prints == 0);
 }
 
 void StepLister::reportProgress() {
@@ -399,9 +410,9 @@ void StepLister::answer() {
 }
 
 void listInnerSteps(Stepper &stepper, size_t step, ExpandOptions options,
-                    function_ref<void()> onProgress,
+                    function_ref<void()> onProgress, OnPrinted onPrinted,
                     function_ref<void(Expansion)> onListed) {
-  StepLister lister(stepper, step, options, onProgress, onListed);
+  StepLister lister(stepper, step, options, onProgress, onPrinted, onListed);
   bool hasSucceeded = stepper.replay(step);
   if (!lister.hasAnswered())
     lister.finish(

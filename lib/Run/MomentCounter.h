@@ -11,8 +11,12 @@ namespace lens {
 /// alike.
 class MomentCounter : public RewriteObserver {
 protected:
+  /// It starts before its members do, and so is told after any observers among
+  /// those. That lets it replace them while it is being told.
   explicit MomentCounter(StringRef input)
-      : now{.hash = llvm::xxh3_64bits(input)} {}
+      : now{.hash = llvm::xxh3_64bits(input)} {
+    startObserving();
+  }
   ~MomentCounter() override { skipRewrites(false); }
 
   void onPause(mlir::Operation *next) override {

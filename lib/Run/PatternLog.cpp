@@ -100,7 +100,8 @@ void PatternLog::beginConversion() {
 }
 
 void PatternLog::endConversion(bool hasFailed, bool isUndone) {
-  Id first = conversions.pop_back_val();
+  // This log may have started inside the conversion.
+  Id first = conversions.empty() ? 0 : conversions.pop_back_val();
   if (hasFailed)
     illegal = unmatched;
   if (isUndone)

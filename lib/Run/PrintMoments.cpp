@@ -1,6 +1,5 @@
+#include "lib/Run/IRRecorder.h"
 #include "lib/Run/MomentCounter.h"
-#include "lib/Run/Replay.h"
-#include "lib/Run/Tracker.h"
 
 namespace lens {
 
@@ -9,12 +8,9 @@ namespace {
 class MomentPrinter final : MomentCounter {
 public:
   MomentPrinter(const Stepper &stepper, size_t step, ArrayRef<Moment> moments,
-                function_ref<void(StringRef, Provenance)> onPrinted)
-      : MomentCounter(stepper.text()), stepper(stepper), step(step),
-        moments(moments), onPrinted(onPrinted) {
-    startObserving();
-    track(stepper.ops());
-  }
+                OnPrinted onPrinted)
+      : MomentCounter(stepper.text()), moments(moments),
+        recorder(stepper, step, onPrinted) {}
 
 private:
   void onPause(mlir::Operation *next) override {
@@ -26,7 +22,7 @@ private:
         awaitsCommit = true;
         return stop();
       }
-      print();
+      recorder.print(now, moments.empty());
       if (moments.empty())
         stop();
     }
@@ -35,7 +31,7 @@ private:
   void onDriverEnd(Driver driver, DriverEnd end) override {
     MomentCounter::onDriverEnd(driver, end);
     if (!now.isInConversion && std::exchange(awaitsCommit, false))
-      print();
+      recorder.print(now, /*isLast=*/true);
   }
 
   void stop() {
@@ -43,32 +39,16 @@ private:
     skipRewrites(true);
   }
 
-  void track(ArrayRef<PrintedOp> ops) {
-    tracker.emplace(ops, Tracker::Mode::Applied, stepper.isNested(step));
-  }
-
-  void print() {
-    PrintedIR printed = stepper.printUnverified();
-    if (tracker)
-      onPrinted(printed.text, std::move(*tracker).finish(printed.ops));
-    tracker.reset();
-    if (!moments.empty())
-      track(printed.ops);
-  }
-
-  const Stepper &stepper;
-  size_t step;
   /// Those that are still to come.
   ArrayRef<Moment> moments;
-  function_ref<void(StringRef, Provenance)> onPrinted;
-  std::optional<Tracker> tracker;
+  IRRecorder recorder;
   bool awaitsCommit = false;
 };
 
 } // namespace
 
 void printMoments(Stepper &stepper, size_t step, ArrayRef<Moment> moments,
-                  function_ref<void(StringRef, Provenance)> onPrinted) {
+                  OnPrinted onPrinted) {
   MomentPrinter printer(stepper, step, moments, onPrinted);
   stepper.replay(step);
 }

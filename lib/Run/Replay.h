@@ -11,14 +11,14 @@ namespace lens {
 /// The stepper must have come to the step before. It is of no use afterwards.
 /// The answer may come before the pass has ended, which it might never do.
 void listInnerSteps(Stepper &stepper, size_t step, ExpandOptions options,
-                    function_ref<void()> onProgress,
+                    function_ref<void()> onProgress, OnPrinted onPrinted,
                     function_ref<void(Expansion)> onListed);
 
-/// Prints the IR at each of the moments, which are in order. The links lead to
-/// the moment before, or at first to the input. It ends early after a moment in
-/// a conversion, or where the pass goes another way than it did.
+/// Prints the IR at each of the moments, which are in order. It ends early
+/// after a moment in a conversion, or where the pass goes another way than it
+/// did.
 void printMoments(Stepper &stepper, size_t step, ArrayRef<Moment> moments,
-                  function_ref<void(StringRef, Provenance)> onPrinted);
+                  OnPrinted onPrinted);
 
 } // namespace lens
 

@@ -24,7 +24,6 @@ Tracker::Tracker(ArrayRef<PrintedOp> input, Mode mode, bool isNested)
       if (id >= printedInputs) {
         Id parent = idOf(op->getParentOp());
         attribute(id, parent < printedInputs ? parent : tracked[parent].source);
-        tracked[id].origin = Origin::Created;
       }
     });
   }
@@ -54,16 +53,16 @@ Id Tracker::memberOf(Operation *op) {
   return idOf(op);
 }
 
-/// Whether an op with the location `made` names no other place in a file than
+/// Whether an op with the location `made` names no other line of a file than
 /// its `source` does.
 static bool agreesWith(Location made, Location source) {
   if (made == source)
     return true;
   auto placesIn = [](Location location) {
-    llvm::SmallDenseSet<Attribute> places;
+    llvm::SmallDenseSet<std::pair<Attribute, unsigned>> places;
     location->walk([&](Location part) {
-      if (isa<FileLineColRange>(part))
-        places.insert(part);
+      if (auto file = dyn_cast<FileLineColRange>(part))
+        places.insert({file.getFilename(), file.getStartLine()});
       return WalkResult::advance();
     });
     return places;

@@ -133,7 +133,20 @@ struct ExpandOptions {
   std::optional<size_t> lastProgress;
   /// Cuts the list after a few seconds, for a pass that may never end.
   bool isImpatient = false;
+  /// Also prints the IR so many times, at the end of each step from the one
+  /// with the index `firstPrinted` on. It cannot do so inside a conversion.
+  size_t prints = 0;
+  size_t firstPrinted = 0;
 };
+
+struct PrintedMoment {
+  uint64_t number = 0;
+  std::string ir;
+  /// To the last moment that the same run has printed, or to the step's input.
+  Provenance links;
+};
+
+using OnPrinted = function_ref<void(PrintedMoment)>;
 
 /// Steps that have one name and function. Folds also have one op.
 struct StepGroup {

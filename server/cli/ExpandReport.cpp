@@ -23,7 +23,17 @@ Expected<ExpandReport> ExpandReport::read(const TraceSource &source,
   Expected<Id> chosen = expanded->find(number);
   if (!chosen)
     return chosen.takeError();
-  return ExpandReport(std::move(*expanded), *chosen, filter);
+  if (!filter.withRows || expanded->expansion.steps.empty())
+    return ExpandReport(std::move(*expanded), *chosen, filter);
+
+  // The diffs are then of the very run that is listed.
+  Expected<ExpandedStep> withIR =
+      expanded->readWithIR(*chosen == noId ? 0 : *chosen, {});
+  if (!withIR)
+    return withIR.takeError();
+  if (Error error = withIR->find(number).moveInto(*chosen))
+    return error;
+  return ExpandReport(std::move(*withIR), *chosen, filter);
 }
 
 bool ExpandReport::passesFilter(Id inner) const {

@@ -70,14 +70,15 @@ MEMBERS(ScheduleJob, pipeline, dialects)
 MEMBERS(StepsJob, start, first, last, recordsDeclined, keepsCheckpoints,
         knownResults)
 MEMBERS(ExpandJob, start, step, options)
-MEMBERS(ExpandOptions, wantsHandles, reportsProgress, lastProgress, isImpatient)
+MEMBERS(ExpandOptions, wantsHandles, reportsProgress, lastProgress, isImpatient,
+        prints, firstPrinted)
 MEMBERS(Expansion, steps, words, tallies, handles, unconverged, isCut,
         inputHash, resultHash)
 MEMBERS(HandleState, step, definer, number, isArgument, isResult, isConsumed,
         consumer, entries, size)
 MEMBERS(PayloadEntry, op, detail, root)
 MEMBERS(MomentsJob, start, step, moments)
-MEMBERS(MomentPrinted, provenance)
+MEMBERS(PrintedMoment, number, ir, links)
 MEMBERS(ReproducerJob, start, step, chunk)
 MEMBERS(TrialsJob, start, step, passes)
 MEMBERS(ScheduledSteps, steps, dialects)

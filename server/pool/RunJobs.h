@@ -79,13 +79,8 @@ struct BuffersExplained {
 /// See `ExpandOptions`.
 struct InnerProgress {};
 
-/// The payload is the IR at the next moment that was asked for.
-struct MomentPrinted {
-  Provenance provenance;
-};
-
 using RunEvent = std::variant<ScheduledSteps, ChunkStarted, StepEnded,
-                              InnerProgress, Expansion, MomentPrinted,
+                              InnerProgress, Expansion, PrintedMoment,
                               TextPrinted, TrialEnded, BuffersExplained>;
 
 /// Reports the steps from `first` to `last`. The start counts as a step.

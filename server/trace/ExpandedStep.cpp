@@ -13,6 +13,11 @@ constexpr size_t maxWindowBytes = 8 << 20;
 constexpr size_t timesOfRun = 3;
 constexpr size_t bytesOfRun = 150'000;
 
+/// For the IR that is printed with a list.
+constexpr size_t maxPrintedBytes = 4 * maxWindowBytes;
+constexpr size_t minPrints = 4;
+constexpr size_t maxPrints = 5000;
+
 static uint64_t hashOf(const TracedStep &step) {
   return llvm::xxh3_64bits(step.ir->text().str());
 }
@@ -25,6 +30,7 @@ bool canExpand(const Trace &trace, size_t step) {
 ExpandedStep::ExpandedStep(const TraceSource &source, const SourceMap &sources,
                            size_t step, Expansion expansion)
     : step(step), expansion(std::move(expansion)), source(source),
+      file(sources.file),
       trace{sources.trace.capabilities,
             ArrayRef(sources.trace.steps).take_front(step + 1), step} {
   for (OpIndex op : llvm::seq<OpIndex>(trace.steps[step - 1].ir->ops().size()))
@@ -34,13 +40,20 @@ ExpandedStep::ExpandedStep(const TraceSource &source, const SourceMap &sources,
 Expected<ExpandedStep> ExpandedStep::read(const TraceSource &source,
                                           const SourceMap &sources, size_t step,
                                           const std::stop_token &stop,
-                                          bool wantsHandles) {
+                                          ExpandOptions options) {
   const Trace &trace = sources.trace;
   const TracedStep &traced = trace.steps[step];
   if (!trace.hasPatternsOf(traced))
     return createStringError("the passes cannot be watched");
+  std::vector<PrintedMoment> printed;
+  auto keep = [&](PrintedMoment moment) {
+    // A replay that has died is followed by another.
+    if (!printed.empty() && moment.number <= printed.back().number)
+      printed.clear();
+    printed.push_back(std::move(moment));
+  };
   Expected<Expansion> expansion =
-      source.expand(trace, step, wantsHandles, stop);
+      source.expand(trace, step, options, keep, stop);
   if (!expansion)
     return expansion.takeError();
   if (!expansion->steps.empty() &&
@@ -50,6 +63,7 @@ Expected<ExpandedStep> ExpandedStep::read(const TraceSource &source,
   expansion->endAs(traced.outcome);
 
   ExpandedStep expanded(source, sources, step, std::move(*expansion));
+  expanded.printed = std::move(printed);
   const Expansion &listed = expanded.expansion;
   if (listed.isCut)
     expanded.notes.push_back(
@@ -61,6 +75,24 @@ Expected<ExpandedStep> ExpandedStep::read(const TraceSource &source,
                                 "each run. These are the steps of another.");
   expanded.explainNonConvergence(stop);
   return expanded;
+}
+
+size_t ExpandedStep::bytesOfIR() const {
+  const std::shared_ptr<const StepIR> &result = trace.latest().ir;
+  return std::max(trace.steps[step - 1].ir->text().size(),
+                  result ? result->text().size() : 0);
+}
+
+Expected<ExpandedStep>
+ExpandedStep::readWithIR(Id inner, const std::stop_token &stop) const {
+  size_t prints =
+      std::clamp(maxPrintedBytes / bytesOfIR(), minPrints, maxPrints);
+  Id before = expansion.stepBefore(windowAround(inner).front());
+  // The steps may lie a little earlier in the new list.
+  size_t first =
+      before == noId ? 0 : before - std::min<size_t>(before, prints / 8);
+  return read(source, {trace, file}, step, stop,
+              {.prints = prints, .firstPrinted = first});
 }
 
 void ExpandedStep::explainNonConvergence(const std::stop_token &stop) {
@@ -143,9 +175,7 @@ std::string ExpandedStep::describeFailure(Id id) const {
 }
 
 std::vector<Id> ExpandedStep::windowAround(Id inner) const {
-  size_t bytes = trace.steps[step - 1].ir->text().size();
-  if (const std::shared_ptr<const StepIR> &result = trace.latest().ir)
-    bytes = std::max<size_t>(bytes, result->text().size());
+  size_t bytes = bytesOfIR();
   std::vector<Id> window;
   size_t total = 0;
   for (Id next : expansion.stepsInside(expansion.steps[inner].parent)) {
@@ -164,21 +194,46 @@ std::vector<Id> ExpandedStep::windowAround(Id inner) const {
   return window;
 }
 
+static StepRecord recordOf(std::string ir, Provenance links) {
+  return {.outcome = {StepStatus::Changed},
+          .ir = std::move(ir),
+          .provenance = std::move(links)};
+}
+
+std::vector<StepRecord> ExpandedStep::recall(ArrayRef<Moment> moments) const {
+  std::vector<const Provenance *> links = {nullptr};
+  for (const PrintedMoment &each : printed)
+    links.push_back(&each.links);
+  std::vector<StepRecord> records;
+  size_t from = 0;
+  for (const Moment &moment : moments) {
+    auto found = std::ranges::lower_bound(printed, moment.number, {},
+                                          &PrintedMoment::number);
+    if (found == printed.end() || found->number != moment.number)
+      return {};
+    size_t to = found - printed.begin() + 1;
+    records.push_back(recordOf(found->ir, to == from + 1
+                                              ? found->links
+                                              : linkAcross(links, from, to)));
+    from = to;
+  }
+  return records;
+}
+
 Expected<std::vector<StepRecord>>
 ExpandedStep::print(ArrayRef<Id> steps, const std::stop_token &stop) const {
   std::vector<Moment> moments;
   for (Id inner : steps)
     if (!expansion.steps[inner].endsLast)
       moments.push_back(expansion.steps[inner].end);
-  std::vector<StepRecord> records;
+  std::vector<StepRecord> records = recall(moments);
   while (records.size() < moments.size()) {
     size_t first = records.size();
     if (Error error = source.printMoments(
             trace, step, ArrayRef(moments).drop_front(first),
-            [&](std::string text, Provenance links) {
-              records.push_back({.outcome = {StepStatus::Changed},
-                                 .ir = std::move(text),
-                                 .provenance = std::move(links)});
+            [&](PrintedMoment moment) {
+              records.push_back(
+                  recordOf(std::move(moment.ir), std::move(moment.links)));
             },
             stop))
       return error;
@@ -247,6 +302,41 @@ Expected<Trace> ExpandedStep::load(ArrayRef<Id> window,
   return unfolded;
 }
 
+Expected<LoadedWindow> loadWindow(std::shared_ptr<const ExpandedStep> expanded,
+                                  Id inner, const std::stop_token &stop) {
+  std::vector<Id> window = expanded->windowAround(inner);
+  if (auto trace = llvm::expectedToOptional(expanded->load(window, stop)))
+    return LoadedWindow{expanded, window, std::move(*trace)};
+
+  Expected<ExpandedStep> again = expanded->readWithIR(inner, stop);
+  if (!again)
+    return again.takeError();
+  again->notes.emplace_back(
+      "The pass makes its rewrites in another order on each run, so their "
+      "numbers may change from one look to the next.");
+  StepNumber parent =
+      StepNumber::parse(
+          expanded->numberOf(expanded->expansion.steps[inner].parent))
+          .value_or(StepNumber());
+  Expected<Id> newParent = again->find(parent);
+  if (!newParent)
+    return newParent.takeError();
+  std::vector<Id> steps = again->expansion.stepsInside(*newParent);
+  if (steps.empty())
+    return createStringError("it has had no inner steps on its last run");
+  // The last step stays the last, even if the list has grown or shrunk.
+  const InnerStep &old = expanded->expansion.steps[inner];
+  bool isLast = inner == expanded->expansion.stepsInside(old.parent).back();
+  window = again->windowAround(isLast || old.number > steps.size()
+                                   ? steps.back()
+                                   : steps[old.number - 1]);
+  Expected<Trace> trace = again->load(window, stop);
+  if (!trace)
+    return trace.takeError();
+  return LoadedWindow{std::make_shared<ExpandedStep>(std::move(*again)), window,
+                      std::move(*trace)};
+}
+
 Expected<UnfoldedTrace> unfoldOrReplay(const TraceSource &source,
                                        const Text &file,
                                        const StepNumber &number) {
@@ -261,24 +351,26 @@ Expected<UnfoldedTrace> unfoldOrReplay(const TraceSource &source,
   Expected<Id> inner = expanded->find(number);
   if (!inner)
     return inner.takeError();
-  std::vector<Id> window = expanded->windowAround(*inner);
-  Expected<Trace> loaded = expanded->load(window, {});
-  if (!loaded)
-    return loaded.takeError();
+  Expected<LoadedWindow> window = loadWindow(
+      std::make_shared<ExpandedStep>(std::move(*expanded)), *inner, {});
+  if (!window)
+    return window.takeError();
 
+  Trace &loaded = window->trace;
   size_t place =
-      loaded->ended - (window.end() - llvm::find(window, *inner)) + 1;
+      llvm::find(loaded.numbers, number.str()) - loaded.numbers.begin();
+  place = std::min(place, loaded.ended);
   const TracedStep &whole = trace.steps[step];
-  if (whole.ir && loaded->latest().ir &&
-      hashOf(whole) == hashOf(loaded->latest()) &&
-      whole.ir->ops().size() == loaded->latest().ir->ops().size()) {
+  if (whole.ir && loaded.latest().ir &&
+      hashOf(whole) == hashOf(loaded.latest()) &&
+      whole.ir->ops().size() == loaded.latest().ir->ops().size()) {
     for (size_t later : llvm::seq(step + 1, trace.ended + 1)) {
-      loaded->steps.push_back(trace.steps[later]);
-      loaded->numbers.push_back(std::to_string(later));
+      loaded.steps.push_back(trace.steps[later]);
+      loaded.numbers.push_back(std::to_string(later));
     }
-    loaded->ended = loaded->steps.size() - 1;
+    loaded.ended = loaded.steps.size() - 1;
   }
-  return UnfoldedTrace{std::move(*loaded), place};
+  return UnfoldedTrace{std::move(loaded), place};
 }
 
 } // namespace lens

@@ -12,14 +12,18 @@ namespace lens {
 /// It lists all inner steps, but loads their IR only one *window* at a time:
 /// some steps that follow one another, and together cost little to load.
 /// Inner steps are known by their index in the expansion, and `noId` is the
-/// step itself. Refers to the source. Safe on any thread.
+/// step itself. Refers to the source and the file. Safe on any thread.
 class ExpandedStep {
 public:
   /// The step must have ended, and have no inner passes.
   static Expected<ExpandedStep> read(const TraceSource &source,
                                      const SourceMap &sources, size_t step,
                                      const std::stop_token &stop,
-                                     bool wantsHandles = false);
+                                     ExpandOptions options = {});
+  /// Lists the steps anew, with one run that also prints those near `inner`.
+  /// Their windows then load even if the pass goes another way on each run.
+  Expected<ExpandedStep> readWithIR(Id inner,
+                                    const std::stop_token &stop) const;
 
   const size_t step;
   const Expansion expansion;
@@ -49,17 +53,35 @@ private:
   ExpandedStep(const TraceSource &source, const SourceMap &sources, size_t step,
                Expansion expansion);
 
+  size_t bytesOfIR() const;
+  /// As `print`, from the IR that was printed with the list; or nothing.
+  std::vector<StepRecord> recall(ArrayRef<Moment> moments) const;
   /// The result of each of the inner steps, with its links if they are known.
   Expected<std::vector<StepRecord>> print(ArrayRef<Id> steps,
                                           const std::stop_token &stop) const;
   void explainNonConvergence(const std::stop_token &stop);
 
   const TraceSource &source;
+  const Text &file;
   /// It ends with the step.
   Trace trace;
   /// By op of the step's input; 0 for none.
   std::vector<unsigned> lines;
+  /// In order.
+  std::vector<PrintedMoment> printed;
 };
+
+struct LoadedWindow {
+  /// The list that the steps are of.
+  std::shared_ptr<const ExpandedStep> expanded;
+  std::vector<Id> steps;
+  Trace trace;
+};
+
+/// Loads the window around an inner step. If the pass goes another way than it
+/// did for `expanded`, the window is one of a new list.
+Expected<LoadedWindow> loadWindow(std::shared_ptr<const ExpandedStep> expanded,
+                                  Id inner, const std::stop_token &stop);
 
 /// Whether the step's inner steps are to be found by a replay.
 bool canExpand(const Trace &trace, size_t step);

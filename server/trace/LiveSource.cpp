@@ -21,10 +21,11 @@ public:
   Error replay(const Trace &trace, size_t first, size_t last,
                function_ref<void(size_t, Provenance)> onStep,
                const std::stop_token &stop) const override;
-  Expected<Expansion> expand(const Trace &trace, size_t step, bool wantsHandles,
+  Expected<Expansion> expand(const Trace &trace, size_t step,
+                             ExpandOptions options, OnPrinted onPrinted,
                              const std::stop_token &stop) const override;
   Error printMoments(const Trace &trace, size_t step, ArrayRef<Moment> moments,
-                     function_ref<void(std::string, Provenance)> onPrinted,
+                     OnPrinted onPrinted,
                      const std::stop_token &stop) const override;
   Expected<std::string>
   makeReproducer(const Trace &trace, size_t step,
@@ -118,12 +119,11 @@ struct EarlyStop : std::stop_source {
 } // namespace
 
 Expected<Expansion> LiveSource::expand(const Trace &trace, size_t step,
-                                       bool wantsHandles,
+                                       ExpandOptions options,
+                                       OnPrinted onPrinted,
                                        const std::stop_token &stop) const {
-  const StepOutcome &outcome = trace.steps[step].outcome;
-  ExpandOptions options{.wantsHandles = wantsHandles,
-                        .reportsProgress = trace.steps[step].hasLeftNoIR(),
-                        .isImpatient = outcome.limit != ExceededLimit::None};
+  options.reportsProgress = trace.steps[step].hasLeftNoIR();
+  options.isImpatient = trace.steps[step].outcome.limit != ExceededLimit::None;
   std::optional<Expansion> expansion;
   size_t progress = 0;
   auto list = [&] {
@@ -132,6 +132,8 @@ Expected<Expansion> LiveSource::expand(const Trace &trace, size_t step,
                     trace, early.get_token(),
                     [&](RunEvent &event, std::string &) {
                       progress += std::holds_alternative<InnerProgress>(event);
+                      if (auto *moment = std::get_if<PrintedMoment>(&event))
+                        onPrinted(std::move(*moment));
                       if (auto *listed = std::get_if<Expansion>(&event)) {
                         expansion = std::move(*listed);
                         early.request_stop();
@@ -144,9 +146,8 @@ Expected<Expansion> LiveSource::expand(const Trace &trace, size_t step,
     llvm::consumeError(std::move(error));
     if (progress == 0)
       return Expansion();
-    options = {.wantsHandles = wantsHandles,
-               .reportsProgress = true,
-               .lastProgress = progress};
+    options.isImpatient = false;
+    options.lastProgress = progress;
     error = list();
   }
   if (Error failure = checkAnswered(expansion.has_value(), std::move(error)))
@@ -154,24 +155,24 @@ Expected<Expansion> LiveSource::expand(const Trace &trace, size_t step,
   return std::move(*expansion);
 }
 
-Error LiveSource::printMoments(
-    const Trace &trace, size_t step, ArrayRef<Moment> moments,
-    function_ref<void(std::string, Provenance)> onPrinted,
-    const std::stop_token &stop) const {
+Error LiveSource::printMoments(const Trace &trace, size_t step,
+                               ArrayRef<Moment> moments, OnPrinted onPrinted,
+                               const std::stop_token &stop) const {
   EarlyStop early(stop);
   size_t printed = 0;
   Error error = runAfter(
       step - 1, MomentsJob{.step = step, .moments = moments}, trace,
-      early.get_token(), [&](RunEvent &event, std::string &payload) {
-        auto *moment = std::get_if<MomentPrinted>(&event);
+      early.get_token(), [&](RunEvent &event, std::string &) {
+        auto *moment = std::get_if<PrintedMoment>(&event);
         if (!moment)
           return;
-        onPrinted(std::move(payload), std::move(moment->provenance));
+        onPrinted(std::move(*moment));
         if (moments[printed++].isInConversion || printed == moments.size())
           early.request_stop();
       });
   if (printed == 0 && !error)
-    return createStringError("the pass has gone another way on this run");
+    return createStringError(
+        "the pass makes its rewrites in another order on each run");
   return checkAnswered(printed > 0, std::move(error));
 }
 

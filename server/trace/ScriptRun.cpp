@@ -199,7 +199,7 @@ static ScriptRun runScripts(WorkerPool &workers, const SnapshotPtr &chunk,
     if (!isScript(step) || !canExpand(trace, number))
       continue;
     if (auto expanded = llvm::expectedToOptional(ExpandedStep::read(
-            *source, sources, number, stop, /*wantsHandles=*/true)))
+            *source, sources, number, stop, {.wantsHandles = true})))
       ScriptReader(sources, chunk->listing(), *expanded, run).read();
   }
   return run;

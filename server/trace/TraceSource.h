@@ -65,15 +65,14 @@ public:
   /// Runs the step again, for its transform ops, rewrites and folds. Needs
   /// `canReplay`, as does the next. `ExpandedStep` is built on the two.
   virtual Expected<Expansion> expand(const Trace &, size_t /*step*/,
-                                     bool /*wantsHandles*/,
+                                     ExpandOptions, OnPrinted,
                                      const std::stop_token &) const {
     return cannotReplay();
   }
   /// Gives the IR at the first of the moments, and at as many more as one run
-  /// can. The links lead to the one before, or at first to the step's input.
+  /// can.
   virtual Error printMoments(const Trace &, size_t /*step*/, ArrayRef<Moment>,
-                             function_ref<void(std::string, Provenance)>,
-                             const std::stop_token &) const {
+                             OnPrinted, const std::stop_token &) const {
     return cannotReplay();
   }
   /// A file with which `mlir-opt --run-reproducer` runs the step alone. Of

@@ -43,31 +43,77 @@ static Expected<Parent> findParent(const PageQuery &query) {
   return Parent{expanded, expanded->expansion.stepsInside(*inner)};
 }
 
+/// Needs the lock.
+static std::shared_ptr<const ShownTrace>
+keepWindow(const ShownTrace &shown, unsigned id, size_t step, Trace trace) {
+  ShownTrace window = ShownTrace::ofUnfolded(std::move(trace), step);
+  window.id = id;
+  window.file = shown.file;
+  auto &recent = shown.caches->expansions.recent;
+  recent.push_front(std::make_shared<ShownTrace>(std::move(window)));
+  recent.resize(std::min(recent.size(), maxWindowsKept));
+  return recent.front();
+}
+
+/// Needs the lock.
+static std::shared_ptr<const ShownTrace> findRecent(Expansions &expansions,
+                                                    unsigned id) {
+  auto &recent = expansions.recent;
+  auto found = std::ranges::find(recent, id, &ShownTrace::id);
+  if (found == recent.end())
+    return nullptr;
+  recent.splice(recent.begin(), recent, found);
+  return recent.front();
+}
+
 Expected<std::shared_ptr<const ShownTrace>>
 findWindow(const ShownTrace &shown, unsigned id, const std::stop_token &stop) {
   Expansions &expansions = shown.caches->expansions;
   std::scoped_lock lock(expansions.mutex);
-  auto &recent = expansions.recent;
-  if (auto found = std::ranges::find(recent, id, &ShownTrace::id);
-      found != recent.end()) {
-    recent.splice(recent.begin(), recent, found);
-    return recent.front();
-  }
-  auto known = llvm::find_if(
-      expansions.ids, [&](const auto &entry) { return entry.second == id; });
-  if (known == expansions.ids.end())
+  std::shared_ptr<const ShownTrace> recent = findRecent(expansions, id);
+  auto known = expansions.windows.find(id);
+  if (recent || known == expansions.windows.end())
+    return recent;
+  std::shared_ptr<const ExpandedStep> expanded = known->second.expanded.lock();
+  if (!expanded)
     return nullptr;
-  auto [step, first] = known->first;
-  const ExpandedStep &expanded = *expansions.byStep.at(step);
-  Expected<Trace> trace = expanded.load(expanded.windowAround(first), stop);
+  Expected<Trace> trace =
+      expanded->load(expanded->windowAround(known->second.first), stop);
   if (!trace)
     return trace.takeError();
-  ShownTrace window = ShownTrace::ofUnfolded(std::move(*trace), step);
-  window.id = id;
-  window.file = shown.file;
-  recent.push_front(std::make_shared<ShownTrace>(std::move(window)));
-  recent.resize(std::min(recent.size(), maxWindowsKept));
-  return recent.front();
+  return keepWindow(shown, id, expanded->step, std::move(*trace));
+}
+
+namespace {
+
+struct ShownWindow {
+  std::shared_ptr<const ExpandedStep> expanded;
+  std::vector<Id> steps;
+  std::shared_ptr<const ShownTrace> shown;
+};
+
+} // namespace
+
+static Expected<ShownWindow>
+showWindow(const PageQuery &query,
+           const std::shared_ptr<const ExpandedStep> &expanded, Id inner) {
+  Expansions &expansions = query.caches.expansions;
+  std::scoped_lock lock(expansions.mutex);
+  std::vector<Id> steps = expanded->windowAround(inner);
+  for (const auto &[id, window] : expansions.windows)
+    if (window.first == steps.front() && window.expanded.lock() == expanded)
+      if (std::shared_ptr<const ShownTrace> shown = findRecent(expansions, id))
+        return ShownWindow{expanded, steps, shown};
+
+  Expected<LoadedWindow> loaded = loadWindow(expanded, inner, query.stop);
+  if (!loaded)
+    return loaded.takeError();
+  unsigned id = ++query.traceIds;
+  expansions.byStep[expanded->step] = loaded->expanded;
+  expansions.windows[id] = {loaded->expanded, loaded->steps.front()};
+  return ShownWindow{
+      loaded->expanded, loaded->steps,
+      keepWindow(query.shown, id, expanded->step, std::move(loaded->trace))};
 }
 
 static Json renderRow(const ExpandedStep &expanded, Id inner) {
@@ -76,38 +122,30 @@ static Json renderRow(const ExpandedStep &expanded, Id inner) {
   return row;
 }
 
-static unsigned idOfWindow(const PageQuery &query, Expansions::Window window) {
-  Expansions &expansions = query.caches.expansions;
-  std::scoped_lock lock(expansions.mutex);
-  unsigned &id = expansions.ids[window];
-  return id == 0 ? id = ++query.traceIds : id;
-}
-
 Expected<Json> onExpand(const PageQuery &query) {
   Expected<Parent> parent = findParent(query);
   if (!parent)
     return parent.takeError();
-  const auto &[expanded, steps] = *parent;
-  Json result = {
-      {"count", steps.size()}, {"notes", expanded->notes}, {"window", nullptr}};
-  if (steps.empty())
-    return result;
+  ArrayRef<Id> all = parent->steps;
+  if (all.empty())
+    return Json{{"count", 0}, {"notes", Json::array()}, {"window", nullptr}};
 
-  size_t at = std::clamp<size_t>(query.params.at("at"), 1, steps.size());
-  std::vector<Id> window = expanded->windowAround(steps[at - 1]);
-  Expected<std::shared_ptr<const ShownTrace>> shown = findWindow(
-      query.shown, idOfWindow(query, {expanded->step, window.front()}),
-      query.stop);
-  if (!shown)
-    return shown.takeError();
+  size_t at = std::clamp<size_t>(query.params.at("at"), 1, all.size());
+  Expected<ShownWindow> window =
+      showWindow(query, parent->expanded, all[at - 1]);
+  if (!window)
+    return window.takeError();
+  const auto &[expanded, steps, shown] = *window;
+  const InnerStep &first = expanded->expansion.steps[steps.front()];
   Json rows = Json::array();
-  for (Id inner : window)
+  for (Id inner : steps)
     rows.push_back(renderRow(*expanded, inner));
-  result["window"] = {
-      {"first", expanded->expansion.steps[window.front()].number},
-      {"trace", renderTrace(**shown)},
-      {"rows", std::move(rows)}};
-  return result;
+  return Json{{"count", expanded->expansion.stepsInside(first.parent).size()},
+              {"notes", expanded->notes},
+              {"window",
+               {{"first", first.number},
+                {"trace", renderTrace(*shown)},
+                {"rows", std::move(rows)}}}};
 }
 
 Expected<Json> onInnerSteps(const PageQuery &query) {
@@ -128,8 +166,8 @@ Expected<Json> onInnerSteps(const PageQuery &query) {
       group && *group < groups.size() ? groups[*group].steps : parent->steps;
   result["count"] = steps.size();
   size_t first = std::min(query.params.at("first").get<size_t>(), steps.size());
-  for (Id inner : steps.drop_front(first).take_front(
-           std::min(query.params.at("count").get<size_t>(), maxStepsPerRequest)))
+  for (Id inner : steps.drop_front(first).take_front(std::min(
+           query.params.at("count").get<size_t>(), maxStepsPerRequest)))
     result["rows"].push_back(renderRow(expanded, inner));
   return result;
 }

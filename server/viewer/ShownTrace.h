@@ -54,14 +54,16 @@ using TraceIds = std::atomic<unsigned>;
 
 /// The inner steps that replays have found for one trace.
 struct Expansions {
-  /// A window, by its step and one of its inner steps.
-  using Window = std::pair<size_t, Id>;
+  struct Window {
+    std::weak_ptr<const ExpandedStep> expanded;
+    Id first = noId;
+  };
 
   /// Held for as long as a replay runs.
   std::mutex mutex;
   std::map<size_t, std::shared_ptr<const ExpandedStep>> byStep;
-  /// The trace of a window keeps its id when it is dropped and loaded again.
-  std::map<Window, unsigned> ids;
+  /// By the id of its trace, which stays when that is dropped and loaded again.
+  std::map<unsigned, Window> windows;
   std::list<std::shared_ptr<const ShownTrace>> recent;
 };
 

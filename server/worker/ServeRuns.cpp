@@ -132,10 +132,13 @@ Error serve(StepsJob &job, std::string &file) {
   return runSteps(job, file, [](Stepper &) { return Error::success(); });
 }
 
+static void reportMoment(PrintedMoment moment) { report(std::move(moment)); }
+
 Error serve(ExpandJob &job, std::string &file) {
   return withResultOf(job.step - 1, job.start, file, [&](Stepper &stepper) {
     listInnerSteps(
         stepper, job.step, job.options, [] { report(InnerProgress()); },
+        reportMoment,
         [](Expansion expansion) { report(std::move(expansion)); });
     return Error::success();
   });
@@ -143,10 +146,7 @@ Error serve(ExpandJob &job, std::string &file) {
 
 Error serve(MomentsJob &job, std::string &file) {
   return withResultOf(job.step - 1, job.start, file, [&](Stepper &stepper) {
-    printMoments(stepper, job.step, job.moments,
-                 [](StringRef text, Provenance provenance) {
-                   report(MomentPrinted{std::move(provenance)}, text);
-                 });
+    printMoments(stepper, job.step, job.moments, reportMoment);
     return Error::success();
   });
 }

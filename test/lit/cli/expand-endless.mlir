@@ -31,3 +31,16 @@ func.func @f(%x: i32, %y: i32) -> i32 {
 // CRASH: 1.1 changed 2 Swap<arith::DivSIOp, arith::MulIOp>
 // CRASH: + %0 = arith.muli
 // CRASH: 1.2 crashed (the rest of the pass)
+
+// A pass that goes another way on each run still gives steps that fit their diffs.
+// RUN: sed 's/addi/remsi/' %s > %t.mlir
+// RUN: mlir-lens-faulty trace %t.mlir -p test-endless-rewrites --expand 1 --diff \
+// RUN:   | FileCheck %s --check-prefix=UNSTEADY
+// RUN: mlir-lens-faulty trace %t.mlir -p test-endless-rewrites --print 1.3 \
+// RUN:   | FileCheck %s --check-prefix=STOPPED
+// UNSTEADY:      1.1 changed 2 Unsteady
+// UNSTEADY:      makes [[#DEAD:]] × arith.xori
+// UNSTEADY:      1.[[#DEAD+1]] changed 2 (erase dead code)
+// UNSTEADY:      - %0 = arith.xori
+// UNSTEADY-NEXT: return
+// STOPPED:       return %arg0
