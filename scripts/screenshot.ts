@@ -37,6 +37,19 @@ inBrowser("source.png", async ({ view, page }, { outputDir }) => {
   await save(page, "source.png");
 });
 
+inBrowser("inside.png", async ({ view, page }) => {
+  const viewer = await view(await example("schedule.mlir"), { fileName: "schedule.mlir" });
+  await expect(viewer.summary).toContainText("steps in");
+  await viewer.press("ArrowRight");
+  await viewer.choose("apply_patterns");
+  await viewer.press("ArrowRight");
+  await viewer.choose("MultiReduceToContract");
+  await viewer.select("vector.contract");
+  await expect(viewer.history).toContainText("by MultiReduceToContract");
+  await page.mouse.move(0, 0);
+  await save(page, "inside.png");
+});
+
 inEditor("editor.png", async ({ launch, page }) => {
   await page.setViewportSize({ width: 1700, height: 960 });
   const code = await launch({

@@ -306,6 +306,10 @@ std::vector<LoweringPass> loweringPasses(ArrayRef<std::string> ops,
         if (suggestion.purpose != Offer &&
             StringRef(op).starts_with(suggestion.ops))
           add(pass, op, /*isGuess=*/false);
+  // A launch may stay, but keeps casts until its operands have LLVM's types.
+  if (llvm::is_contained(ops, castOpName) &&
+      llvm::is_contained(present, "gpu.launch_func"))
+    add("gpu-to-llvm", castOpName.str(), /*isGuess=*/false);
   return passes;
 }
 

@@ -176,7 +176,9 @@ static void explainBuffers(const Site *site,
   SmallVector<NewBuffer *> rest;
   for (NewBuffer &buffer : buffers) {
     // A copy into another layout has the location of its source.
-    Site *user = buffers.size() > expected ? findLayoutUser(buffer) : nullptr;
+    bool isOwn = site && site->copies && &buffer == buffers.begin();
+    Site *user =
+        buffers.size() > expected && !isOwn ? findLayoutUser(buffer) : nullptr;
     if (user)
       buffer.cause = {.op = user->op, .reason = BufferReason::Layout};
     else

@@ -53,6 +53,7 @@ InnerStep *ExpansionBuilder::lastInside() {
 Id ExpansionBuilder::add(InnerStep step, const OpChanges &changes) {
   const InnerStep *before = lastInside();
   step.parent = current;
+  step.isOnCopy |= current != noId && expansion.steps[current].isOnCopy;
   step.number = before ? before->number + 1 : 1;
   setTallies(step, changes);
   expansion.steps.push_back(step);

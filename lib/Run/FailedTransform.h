@@ -20,16 +20,11 @@ public:
   std::optional<Op> culprit;
 
 private:
-  void onTransformBegin(mlir::Operation *op, ArrayRef<Handle>) override {
-    running.push_back({op->getName(), op->getLoc()});
-  }
   void onTransformEnd(const TransformEnd &end) override {
-    Op op = running.pop_back_val();
-    if (!end.isPropagated)
-      culprit = end.hasFailed ? std::optional(op) : std::nullopt;
+    culprit.reset();
+    if (end.culprit)
+      culprit = {end.culprit->getName(), end.culprit->getLoc()};
   }
-
-  SmallVector<Op> running;
 };
 
 } // namespace lens

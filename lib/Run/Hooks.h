@@ -27,14 +27,16 @@ struct Handle {
   SmallVector<mlir::Operation *> ops;
   SmallVector<mlir::Value, 0> values;
   SmallVector<mlir::Attribute, 0> parameters;
-  /// The transform op that has consumed it, or null.
+  /// The transform op that has consumed it or its payload, or null.
   mlir::Operation *consumer = nullptr;
 };
 
 struct TransformEnd {
-  bool hasFailed = false;
-  /// It has only handed on the failure of an op inside it.
-  bool isPropagated = false;
+  /// The op that its failure comes from, which is itself or one inside it; and
+  /// how many transform ops have begun since that did. Null if it has
+  /// succeeded.
+  mlir::Operation *culprit = nullptr;
+  size_t opsSinceCulprit = 0;
   bool mayHaveChangedIR = false;
   /// That of a failure which the script may yet suppress. Any other has been
   /// emitted as a diagnostic.

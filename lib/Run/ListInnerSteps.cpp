@@ -111,6 +111,7 @@ private:
   Subject subjectOf(Operation *op);
   Id functionOf(Operation *op);
   InnerStep stepOn(const Subject &subject, InnerKind kind, Id name);
+  InnerStep stepOfTransform(Operation *op, ArrayRef<Handle> operands);
   void setRewrite(InnerKind kind, Id name) {
     rewrite = stepOn(subject, kind, name);
   }
@@ -160,11 +161,21 @@ private:
   Subject unmatched;
   /// The innermost step that the latest failure comes from.
   Id culprit = noId;
+  /// The steps of all transform ops so far.
+  std::vector<Id> transforms;
+  /// The top op of the chunk that the pass is running on.
+  Operation *top = nullptr;
   /// The word for each function's name.
   DenseMap<Attribute, Id> functions;
 };
 
 } // namespace
+
+static Operation *topOf(Operation *op) {
+  while (op->getParentOp())
+    op = op->getParentOp();
+  return op;
+}
 
 Id StepLister::functionOf(Operation *op) {
   while (op && !isa<FunctionOpInterface>(op))
@@ -282,6 +293,7 @@ void StepLister::onPassBegin(const Pass &, Operation *op) {
   functionOfPass = goesOn ? 0 : functionOf(op);
   subject.function = functionOf(op);
   detector.emplace(op);
+  top = topOf(op);
   culprit = noId;
 }
 
@@ -342,26 +354,49 @@ void StepLister::addHandles(Id step, ArrayRef<Handle> handles,
   }
 }
 
+InnerStep StepLister::stepOfTransform(Operation *op,
+                                      ArrayRef<Handle> operands) {
+  // It is said to be on a kind of op, or in a function, only if all of its
+  // payload is.
+  std::optional<Subject> on;
+  bool isOnCopy = false;
+  for (const Handle &operand : operands) {
+    for (Operation *payload : operand.ops) {
+      if (!tracker.knows(payload))
+        continue;
+      Subject each = subjectOf(payload);
+      on = on.value_or(each);
+      if (each.name != on->name && &operand == operands.begin())
+        on->name = "";
+      if (each.function != on->function)
+        on->function = 0;
+      isOnCopy |= topOf(payload) != top;
+    }
+  }
+  InnerStep step = stepOn(on.value_or(Subject()), InnerKind::Transform,
+                          built.words.add(op->getName().getStringRef()));
+  step.root = tracker.inputOf(op);
+  step.status = StepStatus::Pending;
+  step.isOnCopy = isOnCopy;
+  return step;
+}
+
 void StepLister::onTransformBegin(Operation *op, ArrayRef<Handle> operands) {
-  if (!std::exchange(hasEndedTransform, false))
+  if (!std::exchange(hasEndedTransform, false) ||
+      own.status != StepStatus::Unchanged)
     lookForOwnWork();
   addOwnWork();
-  Subject on;
-  if (!operands.empty() && !operands.front().ops.empty() &&
-      tracker.knows(operands.front().ops.front()))
-    on = subjectOf(operands.front().ops.front());
-  subject.function = on.function;
-  on.root = tracker.inputOf(op);
-  InnerStep step = stepOn(on, InnerKind::Transform,
-                          built.words.add(op->getName().getStringRef()));
-  step.status = StepStatus::Pending;
-  addHandles(built.open(step), operands, /*areResults=*/false);
+  InnerStep step = stepOfTransform(op, operands);
+  subject.function = step.function;
+  transforms.push_back(built.open(step));
+  addHandles(transforms.back(), operands, /*areResults=*/false);
   culprit = noId;
   reportProgress();
 }
 
 void StepLister::onTransformEnd(const TransformEnd &end) {
-  if (!std::exchange(hasEndedTransform, true) && end.mayHaveChangedIR)
+  if ((!std::exchange(hasEndedTransform, true) && end.mayHaveChangedIR) ||
+      own.status != StepStatus::Unchanged)
     lookForOwnWork();
   if (built.lastInside())
     addOwnWork();
@@ -369,10 +404,15 @@ void StepLister::onTransformEnd(const TransformEnd &end) {
   InnerStep &step =
       built.close(now, std::exchange(own.status, StepStatus::Unchanged),
                   std::exchange(ownChanges, {}));
-  step.hasFailed = end.hasFailed;
+  step.hasFailed = end.culprit != nullptr;
   step.failure = built.words.add(abbreviate(end.message, maxFailureBytes));
-  if (!end.isPropagated)
-    culprit = end.hasFailed ? id : noId;
+  // Nothing watches a copy for changes in place.
+  if (step.isOnCopy && end.mayHaveChangedIR &&
+      step.status == StepStatus::Unchanged)
+    step.status = StepStatus::Unknown;
+  culprit = end.culprit
+                ? transforms[transforms.size() - 1 - end.opsSinceCulprit]
+                : noId;
   addHandles(id, end.results, /*areResults=*/true);
   printIfAsked();
   reportProgress();

@@ -41,10 +41,9 @@ Id Expansion::stepBefore(Id step) const {
   return before;
 }
 
-static void addRest(Expansion &expansion, Id parent, StepStatus status) {
-  InnerStep rest{.name =
-                     expansion.addWord(parent == noId ? "(the rest of the pass)"
-                                                      : "(the rest of the op)"),
+static void addRest(Expansion &expansion, Id parent, StringRef name,
+                    StepStatus status) {
+  InnerStep rest{.name = expansion.addWord(name),
                  .parent = parent,
                  .kind = InnerKind::Rest,
                  .status = status,
@@ -72,11 +71,13 @@ void Expansion::endAs(const StepOutcome &outcome) {
     steps[step].endsLast = true;
   }
   if (hasDied && hasStepsInside(culprits.back()))
-    addRest(*this, culprits.back(), outcome.status);
-  else if (culprits.empty() &&
-           (isCut || !outcome.succeeded() || !outcome.failedChunks.empty()))
-    addRest(*this, noId,
+    addRest(*this, culprits.back(), "(the rest of the op)", outcome.status);
+  else if (culprits.empty() && (isCut || !outcome.succeeded()))
+    addRest(*this, noId, "(the rest of the pass)",
             outcome.succeeded() ? StepStatus::Unknown : outcome.status);
+  else if (culprits.empty() && !outcome.failedChunks.empty())
+    addRest(*this, noId, "(the chunks that failed are put back)",
+            StepStatus::Unknown);
 }
 
 std::vector<StepGroup> groupSteps(const Expansion &expansion,

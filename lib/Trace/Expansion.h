@@ -38,8 +38,8 @@ StringRef nameOf(InnerKind kind);
 /// Each starts where the one before it ends, so together they hold all that
 /// the step around them has done.
 struct InnerStep {
-  /// These are indices into the words. `op` is the one that was rewritten, or a
-  /// transform op's first payload op.
+  /// These are indices into the words. `op` is the one that was rewritten, or
+  /// the name of all ops in a transform op's first operand.
   Id name = 0;
   Id op = 0;
   Id function = 0;
@@ -60,6 +60,8 @@ struct InnerStep {
   StepStatus status = StepStatus::Pending;
   /// Also set if the script has gone on.
   bool hasFailed = false;
+  /// Its payload is not in the IR, as in `transform.alternatives`.
+  bool isOnCopy = false;
   /// Its result is that of the expanded step, and `end` means nothing.
   bool endsLast = false;
   Moment end;

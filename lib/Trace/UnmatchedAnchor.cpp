@@ -39,10 +39,13 @@ static std::string adviseOnNesting(const Listing &ir, const StepName &step,
         fullNameOf(ir, op) != wanted)
       continue;
     SmallVector<std::string> anchors = anchorsOf(ir, op);
+    std::string place = describePlace(ArrayRef(anchors).drop_back());
+    // A pipeline that starts with the top module's name is read as that one's.
+    if (anchors.front() == "builtin.module")
+      anchors.insert(anchors.begin(), "builtin.module");
     return formatv(". The {0} ops are directly under {1}, where {2}({3}{4} "
                    "would reach them",
-                   wanted, describePlace(ArrayRef(anchors).drop_back()),
-                   llvm::join(anchors, "("), step.pass,
+                   wanted, place, llvm::join(anchors, "("), step.pass,
                    std::string(anchors.size(), ')'));
   }
   for (auto [op, syntax] : llvm::enumerate(ir.ops))

@@ -45,7 +45,8 @@ bool ExpandReport::passesFilter(Id inner) const {
   if (wanted.contains("::"))
     wanted = wanted.rsplit("::").second;
   return wanted.empty() || step.function == 0 ||
-         expanded.expansion.words[step.function] == wanted;
+         expanded.expansion.words[step.function] == wanted ||
+         !stepsInside(inner).empty();
 }
 
 std::vector<Id> ExpandReport::stepsInside(Id parent) const {
@@ -110,6 +111,8 @@ void ExpandReport::printSteps(ArrayRef<Id> steps, raw_ostream &os) const {
                 expanded.spellTally(step.removed));
     printDetail("makes ", expanded.spellTally(step.made));
     printDetail("", expanded.describeFailure(inner));
+    if (step.isOnCopy && step.status != StepStatus::Unchanged)
+      printDetail("", remarkOnCopy);
     // The diffs of the steps inside it add up to its own.
     if (expansion.hasStepsInside(inner))
       printInside(inner, os);

@@ -10,10 +10,12 @@ static std::string describeFacts(const HandleFacts &facts, const Text &text,
                                  Offset chunk) {
   auto lineOf = [&](Offset offset) { return text.lineOf(chunk + offset) + 1; };
   if (facts.isConsumed)
-    return facts.consumer ? formatv("This handle was consumed on line {0}.",
+    return facts.consumer ? formatv("The handle is not valid here, since line "
+                                    "{0} has consumed its payload.",
                                     lineOf(facts.consumer->begin))
                                 .str()
-                          : "This handle has been consumed.";
+                          : "The handle is not valid here, since its payload "
+                            "has been consumed.";
   std::string times =
       facts.times == 1 ? "" : formatv(", over {0:N} runs", facts.times).str();
   if (facts.size == 0)

@@ -167,7 +167,10 @@ std::string ExpandedStep::describeFailure(Id id) const {
   const InnerStep &inner = expansion.steps[id];
   if (!inner.hasFailed)
     return "";
-  StringRef message = expansion.words[inner.failure];
+  std::string message = expansion.words[inner.failure];
+  if (const Diagnostic *error = findError(trace.latest().outcome.diagnostics);
+      error && message.empty() && inner.endsLast)
+    message = error->message;
   return formatv("it failed{0}{1}{2}",
                  inner.status == StepStatus::Failed ? ""
                                                     : ", and the pass went on",
@@ -294,6 +297,13 @@ Expected<Trace> ExpandedStep::load(ArrayRef<Id> window,
       record.outcome.status = record.ir == previous.ir->text().str()
                                   ? StepStatus::Unchanged
                                   : StepStatus::Changed;
+    if (inner != before && expansion.steps[inner].isOnCopy &&
+        record.outcome.status == StepStatus::Unchanged &&
+        expansion.steps[inner].status != StepStatus::Unchanged) {
+      record.outcome.status = StepStatus::Unknown;
+      record.outcome.diagnostics.push_back(
+          {Severity::Remark, remarkOnCopy.str()});
+    }
     if (record.provenance && !fits(*record.provenance, previous))
       record.provenance.reset();
     unfolded.numbers.push_back(std::move(number));

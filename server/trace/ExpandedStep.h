@@ -9,6 +9,10 @@
 
 namespace lens {
 
+constexpr StringLiteral remarkOnCopy =
+    "it works on a copy, so its change shows only where that replaces the "
+    "original";
+
 /// It lists all inner steps, but loads their IR only one *window* at a time:
 /// some steps that follow one another, and together cost little to load.
 /// Inner steps are known by their index in the expansion, and `noId` is the

@@ -55,6 +55,8 @@ private:
         return known.insertion;
     std::optional<Insertion> best = findPass(op, passes);
     if (!best)
+      best = findChain(op, passes);
+    if (!best)
       return std::nullopt;
     if (!isClean(op, *best))
       best = withFollowers(op, *best).value_or(*best);
@@ -145,6 +147,22 @@ private:
         break;
     }
     return best;
+  }
+
+  /// A pass may only turn the op into simpler ones of the same name, as
+  /// `convert-vector-to-scf` does. Another then has to remove those.
+  std::optional<Insertion> findChain(const LeftOp &op,
+                                     ArrayRef<std::string> passes) {
+    size_t place = earlierPlacesFor(op).front();
+    for (const std::string &first : passes) {
+      const TrialResult *result = trials.resultOf({place, {first}});
+      if (!result || result->ops == baseline.ops)
+        continue;
+      for (const std::string &second : passes)
+        if (second != first && removes(op, {place, {first, second}}))
+          return Insertion{place, {first, second}};
+    }
+    return std::nullopt;
   }
 
   /// Adds passes for what the first one makes, if that leaves nothing new.

@@ -23,6 +23,24 @@ static PipelineChoice pipelineOf(const Snapshot &file) {
   return {interpreter.str(), PipelineSource::RunLine};
 }
 
+/// A library of scripts has none, and is not meant to run by itself.
+static bool hasPayload(const Listing &listing, Range chunk) {
+  auto startOf = [](const OpSyntax &op) { return op.range.begin; };
+  Id op = std::ranges::lower_bound(listing.ops, chunk.begin, {}, startOf) -
+          listing.ops.begin();
+  while (op < listing.ops.size() && startOf(listing.ops[op]) < chunk.end) {
+    const OpSyntax &syntax = listing.ops[op];
+    if (syntax.kind == OpKind::Container)
+      ++op;
+    else if (syntax.kind == OpKind::Declaration ||
+             listing.opName(op).starts_with("transform."))
+      op = syntax.nestedEnd;
+    else
+      return true;
+  }
+  return false;
+}
+
 std::vector<Range> ScriptRuns::findScripts(const Snapshot &file) {
   constexpr StringLiteral sequence = "transform.named_sequence";
   if (!mentions(file.text().str(), sequence))
@@ -32,7 +50,8 @@ std::vector<Range> ScriptRuns::findScripts(const Snapshot &file) {
   std::vector<Range> chunks =
       pipeline ? pipeline->chunksOf(file.text()) : std::vector<Range>();
   std::erase_if(chunks, [&](Range chunk) {
-    return !mentions(file.text()[chunk], sequence);
+    return !mentions(file.text()[chunk], sequence) ||
+           !hasPayload(file.listing(), chunk);
   });
   return chunks;
 }
@@ -53,8 +72,9 @@ public:
     const StepOutcome &outcome = sources.trace.steps[expanded.step].outcome;
     // The innermost step that has failed comes last.
     for (const InnerStep &step : llvm::reverse(expansion.steps))
-      if (outcome.isFailure() && step.endsLast &&
-          step.kind == InnerKind::Transform)
+      if (outcome.isFailure() && step.kind == InnerKind::Transform &&
+          (step.status == StepStatus::Failed ||
+           step.status == StepStatus::Crashed))
         return addFailure(step, firstError(outcome.diagnostics));
   }
 
@@ -158,7 +178,8 @@ private:
       auto [range, consumer] = use->second;
       error.range = range;
       error.notes = {
-          {listing.text[range].str() + " is consumed by this op", consumer}};
+          {"this op has consumed the payload of " + listing.text[range].str(),
+           consumer}};
     }
     run.errors.push_back(std::move(error));
   }

@@ -121,7 +121,7 @@ test("inner steps are listed under their parent, and have diffs", async ({ view,
   await expect(viewer.chosenStep).toContainText("2.1cse−1");
   await expect(viewer.lines("before", "removed")).toContainText("arith.addi");
   await viewer.select("arith.muli");
-  await expect(viewer.history).toContainText("Input of step 2");
+  await expect(viewer.history).toContainText(/input.mlir:4.*2\.1 cse/);
 
   await viewer.steps.nth(4).click({ position: { x: 70, y: 10 } });
   await expect(page.getByText("No line changed")).toBeVisible();

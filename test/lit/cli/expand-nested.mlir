@@ -21,7 +21,7 @@ func.func @two(%x: i32) -> i32 {
 }
 
 // CHECK:      1.1 unchanged {{.*}} transform.structured.match
-// CHECK-NEXT: 1.2 changed {{.*}} transform.foreach on func.func in @one
+// CHECK-NEXT: 1.2 changed {{.*}} transform.foreach on func.func{{$}}
 // CHECK-NEXT: 1.2.1 changed {{.*}} transform.include on func.func in @one
 // CHECK-NEXT: 1.2.1.1 changed {{.*}} transform.annotate
 // CHECK-NEXT: 1.2.1.2 unchanged {{.*}} transform.apply_patterns

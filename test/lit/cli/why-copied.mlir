@@ -55,3 +55,9 @@ func.func @f(%a: tensor<64xf32>, %v: f32, %i: index) -> (tensor<64xf32>, f32) {
 // RUN: mlir-lens trace %s -p 'one-shot-bufferize{%{options} no-analysis-func-filter=f}' --follow 4 \
 // RUN:   | FileCheck %s --check-prefix=ALWAYS
 // ALWAYS: Copied because line 4 overwrites %a, and the pass's options turn its analysis off.
+
+// A copy that an op asks for is not blamed on the layout of its user.
+// RUN: echo -e 'func.func @g(%in: tensor<8xf32>) -> tensor<8xf32> {\n%a = bufferization.alloc_tensor() copy(%in) : tensor<8xf32>\nreturn %a : tensor<8xf32> }' \
+// RUN:   | mlir-lens trace - -p 'one-shot-bufferize{bufferize-function-boundaries}' --follow 2 \
+// RUN:   | FileCheck %s --check-prefix=ASKED
+// ASKED: Copied because line 2 itself copies one tensor into another.

@@ -56,10 +56,13 @@ export function useScrolling(
   });
 
   const page = Math.max(Math.floor(list.linesOnScreen) - 2, 1);
+  const shown = slotsFrom(list, top);
+  // The next page starts no later than a row that is cut off at the bottom.
+  const cutOff = shown.find(({ isWhole, linesAbove }) => !isWhole && linesAbove >= 1);
   const keys: KeyBindings = {
     j: () => scrollBy(1),
     k: () => scrollBy(-1),
-    PageDown: () => scrollBy(page),
+    PageDown: () => scrollBy(Math.min(page, cutOff?.linesAbove ?? page)),
     PageUp: () => scrollBy(-page),
     Home: () => scrollTo(0),
     End: () => scrollTo(list.slots, page),
@@ -76,7 +79,6 @@ export function useScrolling(
       scrollBy(event.deltaY * ([1 / LINE_HEIGHT, 1, page][event.deltaMode] ?? 0));
     },
   };
-  const shown = slotsFrom(list, top);
   const linesAboveToShow = (wanted: number): number =>
     shown.find(({ slot, isWhole }) => slot === wanted && isWhole)?.linesAbove ??
     Math.floor(Math.max(list.linesOnScreen - list.heightOf(wanted), 0) / 3);

@@ -15,7 +15,7 @@ export interface InnerStep {
   pass: string;
   kind: "transform" | "pattern" | "fold" | "driver" | "own" | "rest";
   status: StepStatus;
-  /** The one that was rewritten, or a transform op's first payload op. */
+  /** The one that was rewritten, or the name of all ops in a transform op's first operand. */
   op: string | null;
   /** In the user's file: that of the transform op, or the one that the rewritten op stems from. */
   line: number | null;

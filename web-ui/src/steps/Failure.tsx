@@ -16,9 +16,11 @@ interface FailureProps {
   step: ListedStep;
   record: Step;
   tool: string;
+  /** Whether the diff or a graph follows it. */
+  isAboveIR: boolean;
 }
 
-export function Failure({ step, record, tool }: FailureProps): JSX.Element {
+export function Failure({ step, record, tool, isAboveIR }: FailureProps): JSX.Element {
   const server = useServer();
   const { trace, capabilities } = useViewState();
   const [command, setCommand] = useState("");
@@ -59,11 +61,13 @@ export function Failure({ step, record, tool }: FailureProps): JSX.Element {
       {record.illegalLine !== undefined && (
         <IllegalOp step={step.number} line={record.illegalLine} />
       )}
-      <p class="muted failure-legend">
-        {record.leftNoIR
-          ? "It left no IR. Below is its input."
-          : "Below is the IR as it left it. MLIR prints that in generic form if it is invalid."}
-      </p>
+      {isAboveIR && (
+        <p class="muted failure-legend">
+          {record.leftNoIR
+            ? "It left no IR. Below is its input."
+            : "Below is the IR as it left it. MLIR prints that in generic form if it is invalid."}
+        </p>
+      )}
     </div>
   );
 }

@@ -104,7 +104,9 @@ export function StepView(props: StepViewProps): JSX.Element {
         </div>
       </header>
       {found && search.total === 0 && <OtherSteps {...found} onChoose={search.continueAt} />}
-      {record && hasFailed(chosen) && <Failure step={chosen} record={record} tool={tool} />}
+      {record && hasFailed(chosen) && (
+        <Failure step={chosen} record={record} tool={tool} isAboveIR={!inside} />
+      )}
       {messages && !hasFailed(chosen) && (
         <details class="step-messages" open>
           <summary>
