@@ -13,7 +13,7 @@ void OpChanges::destroy(Operation *op, bool isRemoval) {
     removed.emplace_back(op, op->getName().getStringRef());
 }
 
-void OpChanges::append(OpChanges later) {
+void OpChanges::append(const OpChanges &later) {
   for (auto [op, name] : later.removed)
     if (!made.erase(op))
       removed.emplace_back(op, name);

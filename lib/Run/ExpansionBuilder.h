@@ -16,7 +16,7 @@ public:
   /// Without `isRemoval`, it only counts for an op that is new.
   void destroy(mlir::Operation *op, bool isRemoval = true);
   /// Takes those of the time that follows.
-  void append(OpChanges later);
+  void append(const OpChanges &later);
   bool empty() const { return made.empty() && removed.empty(); }
 
 private:

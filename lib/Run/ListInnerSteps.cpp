@@ -110,7 +110,7 @@ private:
 
   Subject subjectOf(Operation *op);
   Id functionOf(Operation *op);
-  InnerStep stepOn(const Subject &subject, InnerKind kind, Id name);
+  InnerStep stepOn(const Subject &on, InnerKind kind, Id name);
   InnerStep stepOfTransform(Operation *op, ArrayRef<Handle> operands);
   void setRewrite(InnerKind kind, Id name) {
     rewrite = stepOn(subject, kind, name);
@@ -209,7 +209,7 @@ void StepLister::onPause(Operation *next) {
   } else if (!changes.empty() && !now.isInConversion) {
     own.status = StepStatus::Changed;
     own.end = now;
-    ownChanges.append(std::move(changes));
+    ownChanges.append(changes);
     printIfAsked();
   }
   changes = {};
@@ -347,8 +347,10 @@ void StepLister::addHandles(Id step, ArrayRef<Handle> handles,
   if (!options.wantsHandles)
     return;
   for (const Handle &handle : handles) {
-    if (all.size() >= maxHandles && !handle.consumer)
+    if (all.size() >= maxHandles && !handle.consumer) {
+      built.expansion.lacksHandles = true;
       continue;
+    }
     all.push_back(describeHandle(handle, areResults, tracker));
     all.back().step = step;
   }

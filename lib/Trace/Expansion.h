@@ -102,8 +102,9 @@ struct Expansion {
   /// The first of each is empty.
   std::vector<std::string> words = {""};
   std::vector<Tally> tallies = {{}};
-  /// Only if they were asked for.
+  /// Only if they were asked for. A long script has only the first.
   std::vector<HandleState> handles;
+  bool lacksHandles = false;
   /// The last step of the first greedy driver that did not converge.
   Id unconverged = noId;
   /// The replay was ended while the pass was still making steps.

@@ -1,3 +1,4 @@
+#include "lib/Trace/StepNumber.h"
 #include "server/cli/Console.h"
 #include "server/cli/Flags.h"
 #include "server/http/HttpServer.h"
@@ -18,7 +19,8 @@ Example:
 )";
 
 /// The choices with which the page starts, as web-ui/src/address.ts reads them.
-static std::string fragmentFor(const PipelineFlags &flags, StringRef find) {
+static std::string fragmentFor(const PipelineFlags &flags, StringRef find,
+                               StringRef expand) {
   std::string fragment;
   auto add = [&](StringRef field, StringRef value) {
     if (value.empty())
@@ -30,6 +32,8 @@ static std::string fragmentFor(const PipelineFlags &flags, StringRef find) {
   };
   add("function", flags.functionName());
   add("find", find);
+  add("step", expand);
+  add("view", expand.empty() ? "" : "inside");
   add("changed", flags.onlyChanged ? "1" : "");
   return fragment;
 }
@@ -41,6 +45,9 @@ int runViewCommand(Arguments arguments) {
       cl::value_desc("number"), cl::cat(flags.category));
   cl::opt<std::string> find("find", cl::desc("Search all steps for this text"),
                             cl::value_desc("text"), cl::cat(flags.category));
+  cl::opt<std::string> expand(
+      "expand", cl::desc("Open on what is inside this step: 7, 7.3 or 'last'"),
+      cl::value_desc("step"), cl::cat(flags.category));
   cl::opt<bool> noOpen("no-open", cl::desc("Only print the address"),
                        cl::cat(flags.category));
   if (!flags.parse("mlir-lens view", arguments, overview))
@@ -49,6 +56,8 @@ int runViewCommand(Arguments arguments) {
     return wrongUsage("--port must be at most 65535");
   if (flags.chunk.getNumOccurrences() > 0 && flags.chunk == 0)
     return wrongUsage("--chunk counts from 1");
+  if (expand.getNumOccurrences() > 0 && !StepNumber::parse(expand))
+    return wrongUsage("--expand takes a step, such as 7 or 7.3, or 'last'");
 
   InputFollower follower(flags.file, StringRef(flags.pipeline).trim().empty()
                                          ? InputFollower::Kind::Either
@@ -80,7 +89,7 @@ int runViewCommand(Arguments arguments) {
   if (!http)
     return fail(http.takeError());
 
-  std::string fragment = fragmentFor(flags, find);
+  std::string fragment = fragmentFor(flags, find, expand);
   (llvm::outs() << (*http)->addressOf(id) << fragment << '\n').flush();
   if (llvm::errs().is_displayed())
     llvm::errs() << "Press Ctrl+C to stop.\n";

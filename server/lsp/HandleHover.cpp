@@ -56,6 +56,8 @@ std::string describeHandle(const Query &query, Id name) {
     for (auto found = run->handles.lower_bound({offset, 0});
          found != run->handles.end() && found->first.first == offset; ++found)
       parts.push_back(describeFacts(found->second, listing.text, chunk.begin));
+    if (run->isCut)
+      parts.emplace_back("The script is long, so only its start was followed.");
     return markdown::paragraphs(parts);
   }
   return "";

@@ -72,8 +72,8 @@ MEMBERS(StepsJob, start, first, last, recordsDeclined, keepsCheckpoints,
 MEMBERS(ExpandJob, start, step, options)
 MEMBERS(ExpandOptions, wantsHandles, reportsProgress, lastProgress, isImpatient,
         prints, firstPrinted)
-MEMBERS(Expansion, steps, words, tallies, handles, unconverged, isCut,
-        inputHash, resultHash)
+MEMBERS(Expansion, steps, words, tallies, handles, lacksHandles, unconverged,
+        isCut, inputHash, resultHash)
 MEMBERS(HandleState, step, definer, number, isArgument, isResult, isConsumed,
         consumer, entries, size)
 MEMBERS(PayloadEntry, op, detail, root)

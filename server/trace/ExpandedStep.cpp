@@ -103,34 +103,31 @@ void ExpandedStep::explainNonConvergence(const std::stop_token &stop) {
   if (last == noId)
     return;
   std::vector<Id> repeated = findRepetition(expansion, last);
-  if (repeated.empty()) {
-    if (expansion.unconverged != noId)
-      notes.push_back(formatv("The driver came to its limit of iterations or "
-                              "rewrites at {0}, before it had converged.",
-                              numberOf(last)));
-    return;
-  }
-
-  Id before = expansion.stepBefore(repeated.front());
-  auto ends = llvm::expectedToOptional(print({before, last}, stop));
-  if (ends && ends->front().ir == ends->back().ir)
-    cycle = repeated;
-  llvm::SetVector<StringRef> names;
+  llvm::SetVector<StringRef> patterns;
   for (Id inner : repeated)
-    names.insert(expansion.words[expansion.steps[inner].name]);
-  std::string effect =
-      names.size() == 1 ? "applies again and again" : "apply again and again";
-  if (!cycle.empty())
-    effect = formatv("{0}, so that the IR after {1} is the same as after {2}",
-                     repeated.size() == 1 ? "applies without changing anything"
-                     : names.size() == 1  ? "undoes its own work"
-                                          : "undo each other",
-                     numberOf(last), numberOf(before));
-  notes.push_back(formatv("{0}: {1} {2}.",
-                          cycle.empty() && expansion.unconverged == noId
-                              ? "The driver may not converge"
-                              : "The driver does not converge",
-                          llvm::join(names, " and "), effect));
+    if (expansion.steps[inner].kind != InnerKind::Driver)
+      patterns.insert(expansion.words[expansion.steps[inner].name]);
+  std::string names = llvm::join(patterns, " and ");
+
+  if (!patterns.empty()) {
+    Id before = expansion.stepBefore(repeated.front());
+    if (auto ends = llvm::expectedToOptional(print({before, last}, stop));
+        ends && ends->front().ir == ends->back().ir) {
+      cycle = repeated;
+      notes.push_back(formatv(
+          "The driver does not converge: {0} {1}, so that the IR after {2} is "
+          "the same as after {3}.",
+          names, patterns.size() == 1 ? "gets nowhere" : "undo each other",
+          numberOf(last), numberOf(before)));
+      return;
+    }
+  }
+  if (expansion.unconverged != noId)
+    notes.push_back(formatv("The driver has stopped at its limit of iterations "
+                            "or rewrites, after {0}.",
+                            numberOf(last)));
+  if (!patterns.empty())
+    notes.push_back("The last steps repeat " + names + " on the same ops.");
 }
 
 Expected<Id> ExpandedStep::find(const StepNumber &number) const {
@@ -312,8 +309,9 @@ Expected<Trace> ExpandedStep::load(ArrayRef<Id> window,
   return unfolded;
 }
 
-Expected<LoadedWindow> loadWindow(std::shared_ptr<const ExpandedStep> expanded,
-                                  Id inner, const std::stop_token &stop) {
+Expected<LoadedWindow>
+loadWindow(const std::shared_ptr<const ExpandedStep> &expanded, Id inner,
+           const std::stop_token &stop) {
   std::vector<Id> window = expanded->windowAround(inner);
   if (auto trace = llvm::expectedToOptional(expanded->load(window, stop)))
     return LoadedWindow{expanded, window, std::move(*trace)};

@@ -46,7 +46,7 @@ public:
   /// As in "arith.addi, 2 × arith.muli".
   std::string spellTally(Id tally) const;
   /// Says that a transform op has failed; or else is empty.
-  std::string describeFailure(Id inner) const;
+  std::string describeFailure(Id id) const;
 
   std::vector<Id> windowAround(Id inner) const;
   /// A trace of the steps before this one, then one step for all inner steps
@@ -84,8 +84,9 @@ struct LoadedWindow {
 
 /// Loads the window around an inner step. If the pass goes another way than it
 /// did for `expanded`, the window is one of a new list.
-Expected<LoadedWindow> loadWindow(std::shared_ptr<const ExpandedStep> expanded,
-                                  Id inner, const std::stop_token &stop);
+Expected<LoadedWindow>
+loadWindow(const std::shared_ptr<const ExpandedStep> &expanded, Id inner,
+           const std::stop_token &stop);
 
 /// Whether the step's inner steps are to be found by a replay.
 bool canExpand(const Trace &trace, size_t step);

@@ -167,7 +167,8 @@ Error LiveSource::printMoments(const Trace &trace, size_t step,
         if (!moment)
           return;
         onPrinted(std::move(*moment));
-        if (moments[printed++].isInConversion || printed == moments.size())
+        ++printed;
+        if (moments[printed - 1].isInConversion || printed == moments.size())
           early.request_stop();
       });
   if (printed == 0 && !error)

@@ -69,6 +69,7 @@ public:
     for (const HandleState &state : expanded.expansion.handles)
       addHandle(state);
     const Expansion &expansion = expanded.expansion;
+    run.isCut |= expansion.lacksHandles || expansion.isCut;
     const StepOutcome &outcome = sources.trace.steps[expanded.step].outcome;
     // The innermost step that has failed comes last.
     for (const InnerStep &step : llvm::reverse(expansion.steps))

@@ -33,6 +33,8 @@ struct HandleFacts {
 struct ScriptRun {
   /// By where the handle's name starts, and its result number in a group.
   std::map<std::pair<Offset, unsigned>, HandleFacts> handles;
+  /// The script has run so many ops that only the first are in those.
+  bool isCut = false;
   /// Each is on a transform op that has failed, or on its consumed operand.
   std::vector<Diagnostic> errors;
 };

@@ -116,7 +116,7 @@ struct ShownTrace {
   /// Gives a trace to each step with inner passes that has none yet.
   void addInnerTraces(TraceIds &ids);
   /// The trace with that id among `inner`, at any depth; or null.
-  std::shared_ptr<const ShownTrace> findInner(unsigned id) const;
+  std::shared_ptr<const ShownTrace> findInner(unsigned wanted) const;
 };
 
 } // namespace lens

@@ -23,42 +23,23 @@ from support.pipelines import TABLE_NAME, Lowering, read_lowerings
 from support.programs import MLIR_LENS, MLIR_LSP_SERVER
 
 MODEL_FILE = "buddy-deepseek-r1-decode-linalg.mlir"
-PARTS = [
-    "editing",
-    "tracing",
-    "expanding",
-    "tests",
-    "edits",
-    "viewer",
-    "passes",
-    "logs",
-]
-HEADING = "\n| Input | Work | MLIR Lens | Compared with | Its figure | Ratio |\n|---|---|--:|---|--:|--:|"
+PARTS = ["editing", "tracing", "expanding", "tests", "edits", "viewer", "passes", "logs"]
+HEADING = (
+    "\n| Input | Work | MLIR Lens | Compared with | Its figure | Ratio |\n|---|---|--:|---|--:|--:|"
+)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument(
-        "corpus", type=Path, nargs="?", help=f"a corpus that has {MODEL_FILE}"
-    )
-    parser.add_argument(
-        "--kernels", type=positive, default=5000, metavar="N", help="default 5000"
-    )
-    parser.add_argument(
-        "--runs", type=positive, default=5, metavar="N", help="default 5"
-    )
-    parser.add_argument(
-        "--edits", type=positive, default=10_000, metavar="N", help="default 10000"
-    )
-    parser.add_argument(
-        "--only", choices=PARTS, action="append", help="may be repeated"
-    )
+    parser.add_argument("corpus", type=Path, nargs="?", help=f"a corpus that has {MODEL_FILE}")
+    parser.add_argument("--kernels", type=positive, default=5000, metavar="N", help="default 5000")
+    parser.add_argument("--runs", type=positive, default=5, metavar="N", help="default 5")
+    parser.add_argument("--edits", type=positive, default=10_000, metavar="N", help="default 10000")
+    parser.add_argument("--only", choices=PARTS, action="append", help="may be repeated")
     arguments = parser.parse_args()
     model = find_model(arguments.corpus) if arguments.corpus else None
     if arguments.corpus and not model:
-        parser.error(
-            f"{arguments.corpus / TABLE_NAME} is missing, or does not list {MODEL_FILE}"
-        )
+        parser.error(f"{arguments.corpus / TABLE_NAME} is missing, or does not list {MODEL_FILE}")
 
     parts, runs, count = arguments.only or PARTS, arguments.runs, arguments.kernels
     name = f"{count:,} kernels"
@@ -83,21 +64,14 @@ def main() -> None:
     if "edits" in parts:
         counts = [arguments.edits // 10, arguments.edits // 2, arguments.edits]
         figures = memory_over_edits(MLIR_LENS, kernels(count), counts)
-        steps = [
-            f"{size(figure)} after {edits:,}" for edits, figure in zip(counts, figures)
-        ]
-        print(
-            f"\nMemory when idle, over edits to the kernels: {', '.join(steps)}.",
-            flush=True,
-        )
+        steps = [f"{size(figure)} after {edits:,}" for edits, figure in zip(counts, figures)]
+        print(f"\nMemory when idle, over edits to the kernels: {', '.join(steps)}.", flush=True)
     if "expanding" in parts and model:
         report_expanding(model, runs)
     if "viewer" in parts and model:
         report_viewer(model, read_lowerings(arguments.corpus))
     if "passes" in parts:
-        print(
-            "\n| Input | Pass | Time | Upstream's | Ratio | Memory | On 10× the input |"
-        )
+        print("\n| Input | Pass | Time | Upstream's | Ratio | Memory | On 10× the input |")
         print("|---|---|--:|--:|--:|--:|---|", flush=True)
         for contest in contests(count):
             compare_passes(contest, runs)
@@ -133,11 +107,7 @@ def report_logs(kernel_count: int, runs: int) -> None:
             duration(log.seconds),
             duration(log.grep_seconds),
         ]
-        cells += [
-            size(log.peak_bytes),
-            duration(log.diff_seconds),
-            size(log.viewing_bytes),
-        ]
+        cells += [size(log.peak_bytes), duration(log.diff_seconds), size(log.viewing_bytes)]
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
@@ -147,14 +117,9 @@ def report_viewer(model: Lowering, corpus: list[Lowering]) -> None:
     for work, times in page["milliseconds"].items():
         median, slowest = statistics.median(times) / 1000, max(times) / 1000
         print(f"| {work} | {duration(median)} | {duration(slowest)} |")
-    print(
-        f"\nThe page peaks at {size(page['bytes'])}, and at {page['rows']} rows.",
-        flush=True,
-    )
+    print(f"\nThe page peaks at {size(page['bytes'])}, and at {page['rows']} rows.", flush=True)
     # Only mlir-opt has upstream's test passes.
-    seconds = [
-        s for row in corpus if "test-" not in row.pipeline for s in graph_seconds(row)
-    ]
+    seconds = [s for row in corpus if "test-" not in row.pipeline for s in graph_seconds(row)]
     print(
         f"\nOf {len(seconds):,} graphs over the corpus's steps, the median takes"
         f" {duration(statistics.median(seconds))} and the slowest {duration(max(seconds))}."
@@ -173,23 +138,13 @@ def compare_passes(contest: Contest, runs: int) -> None:
         f"{scaled.seconds / ours.seconds:.1f}× the time,"
         f" {scaled.peak_bytes / ours.peak_bytes:.1f}× the memory"
     )
-    cells = [
-        contest.input,
-        f"`{contest.ours}`",
-        duration(ours.seconds),
-        duration(theirs.seconds),
-    ]
+    cells = [contest.input, f"`{contest.ours}`", duration(ours.seconds), duration(theirs.seconds)]
     cells += [f"{ours.seconds / theirs.seconds:.2f}", size(ours.peak_bytes), growth]
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def print_row(
-    name: str,
-    work: str,
-    ours: float,
-    tool: str,
-    theirs: float,
-    unit: Callable[[float], str],
+    name: str, work: str, ours: float, tool: str, theirs: float, unit: Callable[[float], str]
 ) -> None:
     cells = [name, work, unit(ours), f"`{tool}`", unit(theirs), f"{ours / theirs:.3g}"]
     print(f"| {' | '.join(cells)} |", flush=True)
@@ -224,9 +179,7 @@ def compare_editing(name: str, lowering: Lowering, runs: int) -> None:
         row(work, seconds, server, stock.seconds_by_work[work], duration)
     row("Memory when idle", lens.idle_bytes, server, stock.idle_bytes, size)
 
-    print(
-        f"| {name} | First hover | {duration(first_hover_seconds(text, runs))} | | | |"
-    )
+    print(f"| {name} | First hover | {duration(first_hover_seconds(text, runs))} | | | |")
     bounds_seconds, reprint_seconds = whole_file_seconds(lowering.file, runs)
     row("All bounds", bounds_seconds, "mlir-opt", reprint_seconds, duration)
 
@@ -248,28 +201,20 @@ def compare_tracing(name: str, lowering: Lowering, runs: int) -> None:
 def find_model(corpus: Path) -> Lowering | None:
     if not (corpus / TABLE_NAME).is_file():
         return None
-    return next(
-        (row for row in read_lowerings(corpus) if row.file.name == MODEL_FILE), None
-    )
+    return next((row for row in read_lowerings(corpus) if row.file.name == MODEL_FILE), None)
 
 
 def describe_machine() -> str:
-    model = re.search(
-        r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE
-    )
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     processor = model[1] if model else os.uname().machine
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    return (
-        f"{processor}, {len(os.sched_getaffinity(0))} cores, {memory / 2**30:.0f} GiB."
-    )
+    return f"{processor}, {len(os.sched_getaffinity(0))} cores, {memory / 2**30:.0f} GiB."
 
 
 def duration(seconds: float) -> str:
     if seconds >= 1:
         return f"{seconds:.2f} s"
-    return (
-        f"{seconds * 1000:.{2 if seconds < 0.001 else 1 if seconds < 0.01 else 0}f} ms"
-    )
+    return f"{seconds * 1000:.{2 if seconds < 0.001 else 1 if seconds < 0.01 else 0}f} ms"
 
 
 def size(byte_count: float) -> str:

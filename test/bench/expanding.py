@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.measure import median_of, seconds_of
+from support.lsp_client import Json
 from support.pipelines import Lowering
 from support.programs import MLIR_LENS
 
@@ -28,9 +29,7 @@ def measure_expanding(lowering: Lowering, runs: int) -> Iterator[ExpandingFigure
         for step in _steps_of([str(lowering.file), "-p", lowering.pipeline]):
             if step["status"] != "changed":
                 continue
-            pipeline = step["pass"] + (
-                f"{{{step['options']}}}" if step["options"] else ""
-            )
+            pipeline = step["pass"] + (f"{{{step['options']}}}" if step["options"] else "")
             for anchor in reversed(step["anchor"].split("/") if step["anchor"] else []):
                 pipeline = f"{anchor}({pipeline})"
             alone = [str(before), "-p", pipeline]
@@ -48,8 +47,7 @@ def measure_expanding(lowering: Lowering, runs: int) -> Iterator[ExpandingFigure
             )
 
 
-def _steps_of(arguments: list[str]) -> list[dict]:
+def _steps_of(arguments: list[str]) -> list[Json]:
     command = [MLIR_LENS, "trace", *arguments, "--json"]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)[
-        "steps"
-    ]
+    printed = subprocess.run(command, capture_output=True, check=True).stdout
+    return list(json.loads(printed)["steps"])

@@ -44,10 +44,11 @@ test("an edit of the script keeps the chosen op, and a failure is named", async 
 });
 
 test("100,000 rewrites are grouped, and read only where they are shown", async ({ view, page }) => {
-  const viewer = await view(SUM, { pipeline: "test-endless-rewrites{limit=100000}", faulty: true });
-  await viewer.finished(1);
-  await viewer.choose("test-endless-rewrites");
-  await viewer.press("i");
+  const viewer = await view(SUM, {
+    pipeline: "test-endless-rewrites{limit=100000}",
+    faulty: true,
+    flags: ["--expand=1"],
+  });
   await expect(page.getByRole("note")).toContainText("undo each other");
   await page.getByRole("button", { name: /50,000 Swap<arith::SubIOp/ }).click();
   const rows = page.getByRole("list", { name: "Inner steps" }).getByRole("listitem");
@@ -66,7 +67,7 @@ test("100,000 rewrites are grouped, and read only where they are shown", async (
   await expect(viewer.chosenStep).toContainText("1.99801Swap");
 });
 
-test("a conversion stops after any pattern, with the user's names", async ({ view }) => {
+test("a conversion stops after any pattern, with the user's names", async ({ view, page }) => {
   const viewer = await view(SUM, { pipeline: "convert-to-llvm,cse" });
   await viewer.finished(2);
   await viewer.press("ArrowRight");
@@ -76,13 +77,19 @@ test("a conversion stops after any pattern, with the user's names", async ({ vie
   await viewer.press("ArrowDown");
   await expect(viewer.lines("after")).toContainText([/llvm.add/, /func.return/]);
 
+  await viewer.press("i");
+  await expect(page.getByRole("listitem").filter({ hasText: "makes llvm.add" })).toBeVisible();
+
   await viewer.choose("cse");
   await viewer.press("ArrowRight");
   await expect(viewer.chosenStep).toContainText("no rewrite or fold");
 });
 
 test("the passes inside a pass have the user's names and the source", async ({ view }) => {
-  const text = SUM.replace("  return", '  %dead = arith.muli %x, %x : i32 loc("input.mlir":2:1)\n$&');
+  const text = SUM.replace(
+    "  return",
+    '  %dead = arith.muli %x, %x : i32 loc("input.mlir":2:1)\n$&',
+  );
   const viewer = await view(text, { pipeline: "composite-fixed-point-pass{pipeline=cse}" });
   await viewer.finished(1);
   await viewer.press("ArrowRight");

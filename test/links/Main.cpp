@@ -25,8 +25,10 @@ int main(int argc, char **argv) {
     return 2;
   }
   llvm::ExitOnError check;
-  auto file = check(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(argv[1])));
-  Stepper stepper(file->getBuffer().str(), argv[1], check(parsePipeline(argv[2])));
+  auto file =
+      check(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(argv[1])));
+  Stepper stepper(file->getBuffer().str(), argv[1],
+                  check(parsePipeline(argv[2])));
   std::deque<Provenance> steps(1);
   bool hasInput = stepper.parse(steps.front()).succeeded();
   size_t count = hasInput ? check(stepper.schedule()).size() : 0;
@@ -39,7 +41,8 @@ int main(int argc, char **argv) {
   size_t wrong = 0;
   for (size_t step = 1; step <= count; ++step) {
     links.push_back(&steps.emplace_back());
-    StepOutcome outcome = stepper.run(step, false, steps.back(), [](unsigned) {});
+    StepOutcome outcome =
+        stepper.run(step, false, steps.back(), [](unsigned) {});
     if (!outcome.succeeded())
       break;
     for (auto [index, printed] : llvm::enumerate(stepper.ops())) {

@@ -41,18 +41,12 @@ class Scripts(ServerTest):
         return next(filter(is_on_quote, marks)), marks
 
     def test_a_handle_lists_its_payload_there(self):
-        for text in [
-            SCHEDULE,
-            WITHOUT_RUN_LINE,
-            "\ufeff" + SCHEDULE.replace("\n", "\r\n"),
-        ]:
+        for text in [SCHEDULE, WITHOUT_RUN_LINE, "\ufeff" + SCHEDULE.replace("\n", "\r\n")]:
             buffer = self.open(text)
             self.assert_hover(
                 buffer, "%matmul =", "`linalg.matmul` `tensor<64x48xf32>`, from line 8"
             )
-            self.assert_hover(
-                buffer, "%tile :", "`linalg.matmul` `tensor<8x16xf32>`, from line 8"
-            )
+            self.assert_hover(buffer, "%tile :", "`linalg.matmul` `tensor<8x16xf32>`, from line 8")
             self.assert_hover(buffer, "%loop =", "`scf.forall`")
             self.assert_hover(buffer, "%root:", "`builtin.module`")
 
@@ -69,17 +63,13 @@ class Scripts(ServerTest):
             buffer = self.open(text.replace("[8, 16]", "[7, 16]"))
             mark, _ = self.failure(buffer, "transform.structured.vectorize")
             self.assertIn("Attempted to vectorize, but failed", mark["message"])
-            self.assertEqual(
-                mark["relatedInformation"][0]["location"]["range"]["start"]["line"], 7
-            )
+            self.assertEqual(mark["relatedInformation"][0]["location"]["range"]["start"]["line"], 7)
 
     def test_the_use_of_a_consumed_handle_is_marked_once(self):
         buffer = self.open(SCHEDULE.replace("vectorize %tile", "vectorize %matmul"))
         mark, marks = self.failure(buffer, "%matmul")
         self.assertEqual(marks, [mark])
-        self.assertEqual(
-            mark["range"]["start"]["line"], buffer.line("structured.vectorize")
-        )
+        self.assertEqual(mark["range"]["start"]["line"], buffer.line("structured.vectorize"))
         [consumer] = mark["relatedInformation"]
         self.assertEqual(
             consumer["location"]["range"]["start"]["line"], buffer.line("%tile, %loop")
@@ -87,17 +77,15 @@ class Scripts(ServerTest):
         self.assert_hover(buffer, "%matmul :", "line 18 has consumed its payload")
 
     def test_another_handle_to_a_consumed_payload_is_marked_too(self):
-        twin = '    %twin = transform.structured.match ops{["linalg.matmul"]} in %root : (!op) -> !op'
+        twin = (
+            '    %twin = transform.structured.match ops{["linalg.matmul"]} in %root : (!op) -> !op'
+        )
         text = SCHEDULE.replace("    %fill =", twin + "\n    %fill =")
         buffer = self.open(text.replace("vectorize %tile", "vectorize %twin"))
         mark, _ = self.failure(buffer, "%twin")
-        self.assertEqual(
-            mark["range"]["start"]["line"], buffer.line("structured.vectorize")
-        )
+        self.assertEqual(mark["range"]["start"]["line"], buffer.line("structured.vectorize"))
         self.assert_hover(buffer, "%twin :", "line 19 has consumed its payload")
 
     def test_a_script_without_a_payload_is_not_run(self):
         buffer = self.open(SCHEDULE[SCHEDULE.index("!op =") :])
-        self.assertNotIn(
-            "empty", self.assert_hover(buffer, "%matmul =", "!transform.any_op")
-        )
+        self.assertNotIn("empty", self.assert_hover(buffer, "%matmul =", "!transform.any_op"))

@@ -23,17 +23,11 @@ class Reruns(ServerTest):
         first = page.trace_pipeline("func.func(cse),symbol-dce")
         buffer.replace("arith.muli %first", "arith.subi %first")
         trace = page.finished_trace(newer_than=first)
-        self.assertEqual(
-            [step["reused"] for step in trace["steps"][1:]], ["functions", "none"]
-        )
-        self.assertEqual(
-            page.text_after(trace, 2).strip(), mlir_opt(buffer.text, "--cse").strip()
-        )
+        self.assertEqual([step["reused"] for step in trace["steps"][1:]], ["functions", "none"])
+        self.assertEqual(page.text_after(trace, 2).strip(), mlir_opt(buffer.text, "--cse").strip())
 
         trace = page.trace_pipeline("func.func(cse),canonicalize")
-        self.assertEqual(
-            [step["reused"] for step in trace["steps"][1:]], ["all", "none"]
-        )
+        self.assertEqual([step["reused"] for step in trace["steps"][1:]], ["all", "none"])
 
 
 class Pipelines(ServerTest):
@@ -60,15 +54,10 @@ class Pipelines(ServerTest):
 
     def test_the_copied_command_holds_text_that_is_not_on_disk(self):
         hostile = "// $(false) `false` \\\n// END_OF_IR\n"
-        for text in [
-            hostile + TWICE,
-            "\ufeff" + TWICE.replace("\n", "\t\r\n") + "// \x1b[201~",
-        ]:
+        for text in [hostile + TWICE, "\ufeff" + TWICE.replace("\n", "\t\r\n") + "// \x1b[201~"]:
             with self.subTest(text):
                 page = self.unsaved(text)
-                command = page.request(
-                    "command", trace=page.trace_pipeline("cse")["id"]
-                )
+                command = page.request("command", trace=page.trace_pipeline("cse")["id"])
                 self.assertNotRegex(command, "[\t\r\x1b]")
                 self.assert_same_ir(run_pasted(command), mlir_opt(TWICE, "--cse"))
 
@@ -85,9 +74,7 @@ class Pipelines(ServerTest):
 
     def test_the_copied_command_takes_a_top_op_that_is_no_module(self):
         page = self.view(TWICE)
-        trace = page.trace_pipeline(
-            "--no-implicit-module --pass-pipeline='func.func(cse)'"
-        )
+        trace = page.trace_pipeline("--no-implicit-module --pass-pipeline='func.func(cse)'")
         printed = run_pasted(page.request("command", trace=trace["id"]))
         self.assertEqual(printed.split(), page.text_after(trace, 1).split())
 
@@ -101,9 +88,7 @@ class Pipelines(ServerTest):
         run = "// RUN: mlir-opt %s --cse --snapshot-op-locations=filename=FOLDER/written\n"
         page = self.view(run + TWICE)
         first = page.finished_trace()
-        page.request(
-            "editPipeline", trace=first["id"], edit={"action": "switch", "index": 0}
-        )
+        page.request("editPipeline", trace=first["id"], edit={"action": "switch", "index": 0})
         trace = page.finished_trace(newer_than=first)
         self.assertEqual(summary(trace), [("snapshot-op-locations", "failed")])
         self.assertFalse((self.folder / "written").exists())
@@ -121,9 +106,7 @@ class RestoredChoices(ServerTest):
     def setUp(self):
         self.written = Path(self.enterContext(tempfile.TemporaryDirectory()), "written")
         writing = f"--snapshot-op-locations=filename={self.written}"
-        self.text = (
-            f"{RUN_LINE}// RUN: mlir-opt %s --symbol-dce --cse {writing}\n{TWICE}"
-        )
+        self.text = f"{RUN_LINE}// RUN: mlir-opt %s --symbol-dce --cse {writing}\n{TWICE}"
         uri = self.open(self.text).uri
         self.page = PanelPage(self.client, uri)
         self.first = self.page.finished_trace()
@@ -140,24 +123,19 @@ class RestoredChoices(ServerTest):
     def test_a_typed_pipeline(self):
         before = self.state_after("setPipeline", pipeline="symbol-dce,cse")
         after = self.restored(before["choices"], self.text)
-        self.assertEqual(
-            (after["pipeline"], after["pipelineSource"]), ("symbol-dce,cse", "user")
-        )
+        self.assertEqual((after["pipeline"], after["pipelineSource"]), ("symbol-dce,cse", "user"))
 
     def test_a_run_line_is_read_again_and_stays_confined(self):
         before = self.state_after("setPipeline", pipeline="", runLine=1)
         after = self.restored(before["choices"], self.text.replace("--symbol-dce ", ""))
         self.assertEqual(
-            summary(after["trace"]),
-            [("cse", "changed"), ("snapshot-op-locations", "failed")],
+            summary(after["trace"]), [("cse", "changed"), ("snapshot-op-locations", "failed")]
         )
         self.assertFalse(self.written.exists())
 
     def test_a_run_line_is_found_in_its_new_place(self):
         before = self.state_after("setPipeline", pipeline="", runLine=1)
-        after = self.restored(
-            before["choices"], f"// RUN: mlir-opt %s --sccp\n{self.text}"
-        )
+        after = self.restored(before["choices"], f"// RUN: mlir-opt %s --sccp\n{self.text}")
         self.assertEqual((after["pipeline"], after["runLine"]), (before["pipeline"], 2))
 
     def test_entries_keep_their_ids(self):
@@ -169,16 +147,8 @@ class RestoredChoices(ServerTest):
 
     def test_the_optional_fields_may_be_missing(self):
         edited = {"pipeline": "symbol-dce,cse", "off": [0], "isConfined": True}
-        choices = {
-            "pipeline": "",
-            "runLine": 1,
-            "edited": edited,
-            "chunk": None,
-            "compilation": 1,
-        }
-        self.assertEqual(
-            summary(self.restored(choices, self.text)["trace"]), [("cse", "changed")]
-        )
+        choices = {"pipeline": "", "runLine": 1, "edited": edited, "chunk": None, "compilation": 1}
+        self.assertEqual(summary(self.restored(choices, self.text)["trace"]), [("cse", "changed")])
 
     def test_an_edited_run_line_stays_confined_even_if_the_file_has_lost_it(self):
         trace = self.state_after("setPipeline", pipeline="", runLine=1)["trace"]
@@ -209,15 +179,11 @@ class Chunks(ServerTest):
 
     def assert_shows(self, state, chunk, text):
         self.assertEqual(state["chunk"], chunk)
-        self.assert_same_ir(
-            self.page.text_after(state["trace"], 1), mlir_opt(text, "--cse")
-        )
+        self.assert_same_ir(self.page.text_after(state["trace"], 1), mlir_opt(text, "--cse"))
 
     def test_one_is_shown_and_follows_the_cursor(self):
         state = self.view(f"{self.SPLIT}{SQUARE}// -----\n{TWICE}")
-        self.assertEqual(
-            [chunk["name"] for chunk in state["chunks"]], ["square", "twice"]
-        )
+        self.assertEqual([chunk["name"] for chunk in state["chunks"]], ["square", "twice"])
         self.assertIsNone(self.move_to("%both")["chunk"])
 
         state = self.move_to("%both", view="diff")
@@ -236,19 +202,13 @@ class Chunks(ServerTest):
         self.assertIsNone(self.settled()["chunk"])
 
     def test_they_are_those_of_the_run_line(self):
-        self.view(
-            f"// RUN: mlir-opt %s --split-input-file='// ===' --cse\n{SQUARE}// ===\n{TWICE}"
-        )
+        self.view(f"// RUN: mlir-opt %s --split-input-file='// ===' --cse\n{SQUARE}// ===\n{TWICE}")
         # As for mlir-opt, the marker in the RUN line counts too.
         self.assert_shows(self.move_to("%both", view="diff"), 3, TWICE)
-        self.assertEqual(
-            self.view(f"{RUN_LINE}{SQUARE}// -----\n{TWICE}")["chunks"], []
-        )
+        self.assertEqual(self.view(f"{RUN_LINE}{SQUARE}// -----\n{TWICE}")["chunks"], [])
 
     def test_a_broken_one_does_not_show_the_steps_of_another(self):
-        self.view(
-            f"{self.SPLIT}{SQUARE}// -----\n{TWICE.replace('%both :', '%lost :')}"
-        )
+        self.view(f"{self.SPLIT}{SQUARE}// -----\n{TWICE.replace('%both :', '%lost :')}")
         self.assert_shows(self.move_to("%product", view="diff"), 1, SQUARE)
         state = self.move_to("%both")
         self.assertEqual(state["problems"][0]["line"], self.buffer.line("%lost") + 1)
@@ -269,9 +229,7 @@ class Notes(ServerTest):
         uri = self.open(f"{lines}{RUN_LINE}{TWICE}").uri
         page = PanelPage(self.client, uri)
         state = page.state_where(lambda state: not state["busy"])
-        self.assertEqual(
-            [line["isRefused"] for line in state["runLines"]], [True, False, False]
-        )
+        self.assertEqual([line["isRefused"] for line in state["runLines"]], [True, False, False])
         self.assertIn("line 1 cannot be traced", state["notes"][0])
         for run_line, advised in [(1, [True]), (2, [])]:
             page.request("setPipeline", pipeline="", runLine=run_line)
@@ -289,9 +247,7 @@ class WithTheEditor(ServerTest):
         buffer.ask("documentHighlight", position=buffer.position("%both ="))
         line = page.state_where(lambda state: state["cursor"])["cursor"]["line"]
         op = page.request("opOfSource", trace=trace, line=line)
-        history = page.request(
-            "follow", trace=trace, op={"step": 0, "line": op["printedLine"]}
-        )
+        history = page.request("follow", trace=trace, op={"step": 0, "line": op["printedLine"]})
         self.assertEqual([op["op"] for op in history["descendants"]], ["llvm.mul"])
 
         page.request("reveal", line=history["descendants"][0]["line"])
@@ -313,9 +269,7 @@ class WithTheEditor(ServerTest):
 
         page.request("openSource", **diff, file="kernel.py", allowed=[])
         shown = client.take("window/showDocument")
-        self.assertEqual(
-            (shown["uri"], shown["selection"]["start"]["line"]), (inside.as_uri(), 1)
-        )
+        self.assertEqual((shown["uri"], shown["selection"]["start"]["line"]), (inside.as_uri(), 1))
         with self.assertRaisesRegex(Refused, "not been allowed"):
             page.request("openSource", **diff, file=str(outside), allowed=[])
         page.request("openSource", **diff, file=str(outside), allowed=[str(outside)])
@@ -327,18 +281,14 @@ class WithTheEditor(ServerTest):
         page = BrowserPage(buffer.open_viewer())
         self.addCleanup(page.close)
         cursor = page.next_state()["cursor"]
-        self.assertEqual(
-            (cursor["line"], cursor["view"]), (buffer.line("%both =") + 1, "diff")
-        )
+        self.assertEqual((cursor["line"], cursor["view"]), (buffer.line("%both =") + 1, "diff"))
 
     def test_a_highlight_does_not_move_the_cursor_of_a_panel(self):
         buffer = self.open(TWICE)
         page = PanelPage(self.client, buffer.uri)
         buffer.ask("documentHighlight", position=buffer.position("%both ="))
         page.request("cursor", line=1)
-        self.assertEqual(
-            page.state_where(lambda state: state["cursor"])["cursor"]["line"], 1
-        )
+        self.assertEqual(page.state_where(lambda state: state["cursor"])["cursor"]["line"], 1)
 
 
 class EitherTransport:
@@ -382,9 +332,7 @@ class EitherTransport:
     def test_a_long_diff_comes_in_parts(self):
         page = self.view(RUN_LINE + kernels(60))
         trace = page.finished_trace()
-        self.assert_same_ir(
-            page.text_after(trace, 1), mlir_opt(kernels(60), "--lower-affine")
-        )
+        self.assert_same_ir(page.text_after(trace, 1), mlir_opt(kernels(60), "--lower-affine"))
 
     def test_a_function_has_a_graph(self):
         page = self.view(RUN_LINE + SQUARE + TWICE)
@@ -394,9 +342,7 @@ class EitherTransport:
         graph = page.request("graph", **step, **GRAPH, functionToDraw=twice["name"])
         self.assertIn("<svg", graph["drawing"])
         self.assertIn("arith.addi", graph["drawing"])
-        self.assertIsNone(
-            page.request("graph", **step, **GRAPH, functionToDraw="absent")
-        )
+        self.assertIsNone(page.request("graph", **step, **GRAPH, functionToDraw="absent"))
 
     def test_follows_unsaved_typing(self):
         page = self.view(RUN_LINE + TWICE)
@@ -411,9 +357,7 @@ class EitherTransport:
         page = self.view(RUN_LINE + TWICE)
         first = page.finished_trace()
         self.buffer.replace("--lower-affine ", "")
-        self.assertEqual(
-            summary(page.finished_trace(newer_than=first)), [("cse", "changed")]
-        )
+        self.assertEqual(summary(page.finished_trace(newer_than=first)), [("cse", "changed")])
 
     def test_keeps_the_last_trace_while_the_text_is_broken(self):
         page = self.view(RUN_LINE + TWICE)
@@ -424,9 +368,7 @@ class EitherTransport:
         self.assertEqual(state["trace"], trace)
         self.assertIn("arith.muli", page.text_after(trace, 2))
         self.buffer.replace("%missing", "%first")
-        fixed = page.state_where(
-            lambda state: not state["problems"] and not state["busy"]
-        )
+        fixed = page.state_where(lambda state: not state["problems"] and not state["busy"])
         self.assertNotIn("arith.muli", page.text_after(fixed["trace"], 2))
 
     def test_changing_the_pipeline_and_going_back(self):
@@ -441,9 +383,7 @@ class EitherTransport:
         page = self.view(TWICE)
         page.request("setPipeline", pipeline="cse,lower-afine")
         error = page.state_where(lambda state: state["pipelineError"])["pipelineError"]
-        self.assertEqual(
-            "cse,lower-afine"[error["begin"] : error["end"]], "lower-afine"
-        )
+        self.assertEqual("cse,lower-afine"[error["begin"] : error["end"]], "lower-afine")
         self.assertIn("lower-affine", error["message"])
 
     def test_wrong_requests_are_refused(self):
@@ -459,20 +399,14 @@ class EitherTransport:
             ("graph", {**step, **GRAPH, "functionToDraw": "", "format": "ps -o/tmp/x"}),
             ("follow", {**step, "op": {"step": 1, "line": 0}}),
             ("follow", {**step, "op": {"step": 9, "line": 1}}),
-            (
-                "patterns",
-                {**step, "op": {"step": 1, "line": 10**6}, "first": 0, "last": 9},
-            ),
+            ("patterns", {**step, "op": {"step": 1, "line": 10**6}, "first": 0, "last": 9}),
             ("rows", {**step, "rows": [10**6]}),
             ("value", {**step, "name": 10**6}),
             ("line", {**step, "side": "after", "line": 10**6, "offset": 0}),
             ("reproducer", {**step, "step": 0}),
             ("editPipeline", {**step, "edit": {"action": "remove", "index": 2}}),
             ("editPipeline", {**step, "edit": {"action": "move", "index": 0, "to": 2}}),
-            (
-                "editPipeline",
-                {**step, "edit": {"action": "insert", "index": 0, "passes": "a("}},
-            ),
+            ("editPipeline", {**step, "edit": {"action": "insert", "index": 0, "passes": "a("}}),
         ]:
             with self.subTest(method=method, params=params), self.assertRaises(Refused):
                 page.request(method, **params)
@@ -499,9 +433,7 @@ class InABrowser(EitherTransport, ServerTest):
         first.finished_trace()
         first.request("cursor", line=3)
         state = first.next_state()
-        self.assertEqual(
-            self.enterContext(closing(BrowserPage(address))).next_state(), state
-        )
+        self.assertEqual(self.enterContext(closing(BrowserPage(address))).next_state(), state)
 
     def test_opening_with_a_pipeline(self):
         page = self.connect(self.open(RUN_LINE + TWICE), pipeline="cse")
@@ -511,16 +443,12 @@ class InABrowser(EitherTransport, ServerTest):
         self.start_editor().open(TWICE, "file:///project/a%2Bb.mlir")
         argument = {"uri": "file:///project/a+b.mlir", "pipeline": "cse"}
         command = {"command": "mlir-lens.openViewer", "arguments": [argument]}
-        page = BrowserPage(
-            self.client.request("workspace/executeCommand", command)["url"]
-        )
+        page = BrowserPage(self.client.request("workspace/executeCommand", command)["url"])
         self.addCleanup(page.close)
         self.assertEqual(summary(page.finished_trace()), [("cse", "changed")])
 
     def test_shows_the_buffer_and_not_the_file(self):
-        file = Path(
-            self.enterContext(tempfile.TemporaryDirectory()), "größe & more.mlir"
-        )
+        file = Path(self.enterContext(tempfile.TemporaryDirectory()), "größe & more.mlir")
         file.write_text(SQUARE)
         page = self.connect(self.start_editor().open(RUN_LINE + TWICE, file.as_uri()))
         state = page.state_where(lambda state: not state["busy"])
@@ -529,9 +457,7 @@ class InABrowser(EitherTransport, ServerTest):
 
     def test_a_run_line_is_never_given_to_a_shell(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        page = self.view(
-            f"// RUN: mlir-opt %s --cse -o {folder}/a | tee {folder}/b\n{TWICE}"
-        )
+        page = self.view(f"// RUN: mlir-opt %s --cse -o {folder}/a | tee {folder}/b\n{TWICE}")
         self.assertEqual(summary(page.finished_trace()), [("cse", "changed")])
         self.assertEqual(list(folder.iterdir()), [])
 

@@ -16,9 +16,7 @@ FULL_CAPABILITIES = {
     "textDocument": {
         "hover": {"contentFormat": ["markdown"]},
         "completion": {"completionItem": {"documentationFormat": ["markdown"]}},
-        "codeAction": {
-            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}
-        },
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
     },
     # Without this, opening the viewer would launch a browser.
     "window": {"showDocument": {"support": True}},
@@ -35,12 +33,7 @@ class Buffer:
         self.uri = uri
         self.text = text
         self.version = 1
-        document = {
-            "uri": uri,
-            "languageId": "mlir",
-            "version": self.version,
-            "text": text,
-        }
+        document = {"uri": uri, "languageId": "mlir", "version": self.version, "text": text}
         client.notify("textDocument/didOpen", {"textDocument": document})
 
     def close(self) -> None:
@@ -57,9 +50,7 @@ class Buffer:
         """Without `«…»`, the range is the whole quote."""
         marked = quote if "«" in quote else f"«{quote}»"
         start = self._find(marked.replace("«", "").replace("»", ""), after)
-        return range_between(
-            self.text, start + marked.index("«"), start + marked.index("»") - 1
-        )
+        return range_between(self.text, start + marked.index("«"), start + marked.index("»") - 1)
 
     def text_in(self, lsp_range: Json) -> str:
         begin, end = offsets_of(self.text, lsp_range)
@@ -68,9 +59,7 @@ class Buffer:
     def replace(self, quote: str, new_text: str, after: str = "") -> None:
         self.replace_each([(quote, new_text)], after)
 
-    def replace_each(
-        self, replacements: list[tuple[str, str]], after: str = ""
-    ) -> None:
+    def replace_each(self, replacements: list[tuple[str, str]], after: str = "") -> None:
         """Makes one new version. Each replacement sees the text that the one before it left."""
         changes = []
         for quote, new_text in replacements:
@@ -93,8 +82,7 @@ class Buffer:
         if self.version not in self._diagnostics:
             self._diagnostics[self.version] = self.client.take(
                 "textDocument/publishDiagnostics",
-                lambda params: (params["uri"], params.get("version"))
-                == (self.uri, self.version),
+                lambda params: (params["uri"], params.get("version")) == (self.uri, self.version),
             )["diagnostics"]
         return self._diagnostics[self.version]
 
@@ -106,9 +94,7 @@ class Buffer:
         result = self._request_at("hover", self.position(quote, after))
         return str(result["contents"]["value"]) if result else None
 
-    def completions(
-        self, quote: str, after: str = "", **fields: Json
-    ) -> dict[str, Json]:
+    def completions(self, quote: str, after: str = "", **fields: Json) -> dict[str, Json]:
         """The items at a cursor, by label."""
         result = self._request_at("completion", self.position(quote, after), **fields)
         return {item["label"]: item for item in result["items"]}
@@ -116,9 +102,7 @@ class Buffer:
     def definition(self, quote: str, after: str = "") -> list[Json]:
         return self._ranges(self._request_at("definition", self.position(quote, after)))
 
-    def references(
-        self, quote: str, after: str = "", declaration: bool = True
-    ) -> list[Json]:
+    def references(self, quote: str, after: str = "", declaration: bool = True) -> list[Json]:
         context = {"includeDeclaration": declaration}
         position = self.position(quote, after)
         return self._ranges(self._request_at("references", position, context=context))
@@ -148,10 +132,7 @@ class Buffer:
         return self.client.result(self.start_pipeline(pipeline, **fields))
 
     def open_viewer(self, **fields: Json) -> str:
-        command = {
-            "command": "mlir-lens.openViewer",
-            "arguments": [{"uri": self.uri, **fields}],
-        }
+        command = {"command": "mlir-lens.openViewer", "arguments": [{"uri": self.uri, **fields}]}
         return str(self.client.request("workspace/executeCommand", command)["url"])
 
     def _find(self, text: str, after: str) -> int:
@@ -161,8 +142,7 @@ class Buffer:
         self.version += 1
         document = {"uri": self.uri, "version": self.version}
         self.client.notify(
-            "textDocument/didChange",
-            {"textDocument": document, "contentChanges": changes},
+            "textDocument/didChange", {"textDocument": document, "contentChanges": changes}
         )
 
     def _request_at(self, feature: str, position: Json, **fields: Json) -> Json:
@@ -178,18 +158,13 @@ class Buffer:
 
 class Editor:
     def __init__(
-        self,
-        client: Client,
-        capabilities: Json = FULL_CAPABILITIES,
-        root: str | None = None,
+        self, client: Client, capabilities: Json = FULL_CAPABILITIES, root: str | None = None
     ) -> None:
         self.client = client
         self._buffers: dict[str, Buffer] = {}
         client.handlers["workspace/applyEdit"] = self._apply_edit
         client.handlers["window/showDocument"] = lambda _: {"success": True}
-        self.server_capabilities: Json = client.initialize(capabilities, root)[
-            "capabilities"
-        ]
+        self.server_capabilities: Json = client.initialize(capabilities, root)["capabilities"]
 
     def open(self, text: str, uri: str | None = None) -> Buffer:
         """By default the URI names no file, so the server can know the text only from us."""

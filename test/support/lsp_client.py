@@ -62,9 +62,7 @@ def read_message(stream: IO[bytes]) -> Json:
 class Client:
     """Reads messages only while it waits for one, so callers need no locks."""
 
-    def __init__(
-        self, command: Sequence[str], log: IO[bytes] | int = subprocess.DEVNULL
-    ) -> None:
+    def __init__(self, command: Sequence[str], log: IO[bytes] | int = subprocess.DEVNULL) -> None:
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log
         )
@@ -78,9 +76,7 @@ class Client:
         self._unanswered: set[int] = set()
         self._replies: dict[int | None, Json] = {}
         self._inbox: queue.Queue[Json] = queue.Queue()
-        threading.Thread(
-            target=self._read_all, args=[self.process.stdout], daemon=True
-        ).start()
+        threading.Thread(target=self._read_all, args=[self.process.stdout], daemon=True).start()
 
     def initialize(self, capabilities: Json, root: str | None = None) -> Json:
         params = {"processId": None, "rootUri": root, "capabilities": capabilities}
@@ -108,15 +104,11 @@ class Client:
     def notify(self, method: str, params: Json = None) -> None:
         self._send_call({"method": method}, params)
 
-    def take(
-        self, method: str, matches: Callable[[Json], bool] = lambda _: True
-    ) -> Json:
+    def take(self, method: str, matches: Callable[[Json], bool] = lambda _: True) -> Json:
         """Waits for the server to call `method` with parameters that match, and returns them."""
         calls = self.received[method]
         self._read_until(lambda: any(map(matches, calls)), method)
-        return calls.pop(
-            next(index for index, params in enumerate(calls) if matches(params))
-        )
+        return calls.pop(next(index for index, params in enumerate(calls) if matches(params)))
 
     def write(self, data: bytes) -> None:
         self._to_server.write(data)

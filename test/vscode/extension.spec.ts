@@ -245,8 +245,7 @@ test("a growing log shows its source, and a click opens the real file", async ({
   const code = await launch({
     files: { "logs/build.log": log, "kernels/tile.py": "def tile():\n    copy()\n" },
   });
-  await code.open("tile.py");
-  await code.run("View: Close All Editors");
+  await expect(page.getByRole("treeitem", { name: "kernels", exact: true })).toBeVisible();
   await code.run("MLIR Lens: Open dump log");
   await expect(code.picker).toContainText("logs");
   await code.picker.locator("input[type=text]").fill(join(code.folder, "logs/build.log"));

@@ -13,6 +13,10 @@ func.func @f(%x: i32, %n: index) -> (i32, index) {
 // CHECK-NEXT:   makes arith.constant
 // CHECK:      changed 5 AddIAddConstant on arith.addi in @f
 
+// RUN: mlir-lens trace %s -p 'canonicalize{max-iterations=1}' --expand 1 \
+// RUN:   | FileCheck %s --check-prefix=LIMIT --implicit-check-not=converge
+// LIMIT: The driver has stopped at its limit of iterations or rewrites
+
 // One can stop after any rewrite.
 // RUN: mlir-lens trace %s -p canonicalize --print 1.1 | FileCheck %s --check-prefix=FOLDED
 // FOLDED:      %c4_i32 = arith.constant 4

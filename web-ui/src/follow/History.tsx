@@ -100,7 +100,7 @@ export function History({ history, fileName, showSource }: HistoryProps): JSX.El
 
 function describeResult(history: OpHistory, hasGaps: boolean, end: string | null): string {
   const { future, descendantCount } = history;
-  const steps = end ? `step up to ${end}` : "later step";
+  const steps = end ? `later step up to ${end}` : "later step";
   if (future.length === 0) return `No ${steps} ${hasGaps ? "is known to touch" : "touches"} it`;
   const when = end ? `After step ${end}` : "In the end";
   if (descendantCount === 0) return `${when} nothing is left of it`;

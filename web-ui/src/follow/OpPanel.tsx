@@ -105,10 +105,11 @@ function describeOrigin(
     if (parent && chosen.trace.outerSteps === 0) return `is in the input of ${labelOf(parent)}`;
     return capabilities.holdsAllIR ? "is in the input" : "";
   }
-  const label = labelOf(stepNumbered(steps, maker.step));
+  const made = stepNumbered(steps, maker.step);
+  const label = labelOf(made);
   if (maker.link === "lost") return `is first seen after ${label}; its maker is not established`;
   const pattern = past.find(({ step }) => step === maker.step)?.patterns.at(-1);
-  return `was made in ${label}${pattern ? `, by ${pattern}` : ""}`;
+  return `was made in ${label}${pattern && pattern !== made.name ? `, by ${pattern}` : ""}`;
 }
 
 function NoPatterns(): JSX.Element {

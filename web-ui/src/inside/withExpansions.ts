@@ -52,7 +52,7 @@ function listWindow(window: InnerWindow, parent: ListedStep, outermost: ListedSt
       return { ...step, key, replayed, label: replayed.step, canExpand: replayed.hasInner };
     }
     if (index < trace.outerSteps) return step;
-    const label = `${parent.label.split(".")[0] ?? ""} before ${rows[0]?.step ?? ""}`;
+    const label = `${parent.label.split(".")[0] ?? ""} (before ${rows[0]?.step ?? ""})`;
     return { ...step, label, key: `${parent.key}/~${first}`, isSummary: true };
   }) as ListedSteps;
 }

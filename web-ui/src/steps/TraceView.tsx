@@ -50,6 +50,7 @@ export function TraceView({ state, trace, isLost, cursor }: TraceViewProps): JSX
   const followedLine = useRef<number | null>(null);
   useOpAtCursor(cursor, state, view, followedLine);
   useJumpToFailure(state, view);
+  useStepByNumber(view);
   return (
     <ViewStateContext.Provider value={view}>
       <main class="trace">
@@ -114,6 +115,17 @@ function useStatistics(
   }
   const answer = useAnswer(scope, load, finishedSteps);
   return answer;
+}
+
+/** The command line names a step by its number, which does not outlast edits as its key does. */
+function useStepByNumber({ address, steps, navigate }: ViewState): void {
+  useEffect(() => {
+    const [number, ...inside] = address.step.split(".");
+    const step = steps.findLast(
+      ({ label, record }) => record && [label, "last"].includes(number ?? ""),
+    );
+    if (step) navigate({ step: [step.key, ...inside].join("/") }, true);
+  });
 }
 
 /** Goes to the step at which a new pipeline fails. An edit of the file does not navigate. */
