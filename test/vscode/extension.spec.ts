@@ -249,11 +249,12 @@ test("a growing log shows its source, and a click opens the real file", async ({
   await code.run("MLIR Lens: Open dump log");
   await expect(code.picker).toContainText("logs");
   await code.picker.locator("input[type=text]").fill(join(code.folder, "logs/build.log"));
-  await page.keyboard.press("Enter");
+  await code.picker.getByRole("option", { name: "build.log" }).click();
   await expect(code.panel.getByRole("region", { name: "Diff" })).toContainText("toy.b");
+  await code.panel.getByRole("button", { name: "Source", exact: true }).click();
   await code.panel.getByText("copy()").click();
   await expect(code.tab("tile.py")).toBeVisible();
-  await expect(page.locator(".statusbar")).toContainText("Ln 2,");
+  await expect(page.locator(".active-line-number")).toHaveText("2");
   await expect(code.panel.locator(".line[aria-current=true]").last()).toContainText("toy.b");
 
   writeFileSync(
