@@ -1,6 +1,7 @@
 #include "server/lsp/CopyHovers.h"
 #include "lib/Support/Markdown.h"
 #include "lib/Support/Strings.h"
+#include "server/trace/ReadThrough.h"
 #include "server/trace/Sources.h"
 #include "server/trace/WhyCopied.h"
 
@@ -37,18 +38,7 @@ explainFile(WorkerPool &workers, const SnapshotPtr &snapshot,
   std::shared_ptr<TraceSource> source =
       makeLiveSource(workers, snapshot, pipeline);
   const Trace &trace = source->trace();
-  // The steps after the last that bufferizes need not run.
-  std::stop_source reading;
-  std::stop_callback relay(stop, [&] { reading.request_stop(); });
-  auto stopAfterLast = [&] {
-    if (llvm::none_of(ArrayRef(trace.steps).drop_front(trace.next()),
-                      [](const TracedStep &step) {
-                        return step.name.pass == bufferizePass;
-                      }))
-      reading.request_stop();
-  };
-  // What goes wrong with the RUN line is shown on that line.
-  llvm::consumeError(source->read({}, stopAfterLast, reading.get_token()));
+  readThrough(*source, bufferizePass, stop);
   if (!trace.input().outcome.succeeded())
     return {};
 

@@ -1,3 +1,4 @@
+#include "server/support/LinkedStopSource.h"
 #include "server/trace/Rerun.h"
 #include "server/trace/Sources.h"
 
@@ -106,18 +107,6 @@ Error LiveSource::replay(const Trace &trace, size_t first, size_t last,
   return checkAnswered(next > last, std::move(error));
 }
 
-namespace {
-
-/// Ends a job that has answered, since its pass may never end.
-struct EarlyStop : std::stop_source {
-  explicit EarlyStop(const std::stop_token &outer)
-      : callback(outer, [this] { request_stop(); }) {}
-
-  std::stop_callback<std::function<void()>> callback;
-};
-
-} // namespace
-
 Expected<Expansion> LiveSource::expand(const Trace &trace, size_t step,
                                        ExpandOptions options,
                                        OnPrinted onPrinted,
@@ -127,7 +116,8 @@ Expected<Expansion> LiveSource::expand(const Trace &trace, size_t step,
   std::optional<Expansion> expansion;
   size_t progress = 0;
   auto list = [&] {
-    EarlyStop early(stop);
+    // The pass may never end, so the job is stopped once it has answered.
+    LinkedStopSource early(stop);
     return runAfter(step - 1, ExpandJob{.step = step, .options = options},
                     trace, early.get_token(),
                     [&](RunEvent &event, std::string &) {
@@ -158,7 +148,7 @@ Expected<Expansion> LiveSource::expand(const Trace &trace, size_t step,
 Error LiveSource::printMoments(const Trace &trace, size_t step,
                                ArrayRef<Moment> moments, OnPrinted onPrinted,
                                const std::stop_token &stop) const {
-  EarlyStop early(stop);
+  LinkedStopSource early(stop);
   size_t printed = 0;
   Error error = runAfter(
       step - 1, MomentsJob{.step = step, .moments = moments}, trace,

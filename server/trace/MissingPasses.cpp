@@ -1,6 +1,7 @@
 #include "server/trace/MissingPasses.h"
 #include "lib/Edit/LikelyPasses.h"
 #include "lib/Syntax/Dialects.h"
+#include "server/support/LinkedStopSource.h"
 #include "server/support/Pause.h"
 #include <numeric>
 #include <thread>
@@ -236,8 +237,7 @@ LoweringAdvice findMissingPasses(const TracedPipeline &traced,
   std::chrono::duration<double, std::milli> time{};
   for (const TracedStep &step : trace.steps)
     time += decltype(time)(step.outcome.milliseconds);
-  std::stop_source limit;
-  std::stop_callback onStop(stop, [&] { limit.request_stop(); });
+  LinkedStopSource limit(stop);
   std::jthread timer = stopAfter(std::max(time, minTimeForTrials), limit);
 
   LoweringAdvice advice{.wasTried = true};

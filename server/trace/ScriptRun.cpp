@@ -3,6 +3,7 @@
 #include "lib/Navigation/References.h"
 #include "lib/Support/Strings.h"
 #include "server/trace/ExpandedStep.h"
+#include "server/trace/ReadThrough.h"
 #include "server/trace/Sources.h"
 
 namespace lens {
@@ -203,22 +204,12 @@ static ScriptRun runScripts(WorkerPool &workers, const SnapshotPtr &chunk,
   std::shared_ptr<TraceSource> source =
       makePipelineSource(workers, chunk, pipeline);
   const Trace &trace = source->trace();
-  auto isScript = [](const TracedStep &step) {
-    return step.name.pass == interpreter;
-  };
-  std::stop_source early;
-  std::stop_callback forward(stop, [&] { early.request_stop(); });
-  auto stopAfterScripts = [&] {
-    if (llvm::none_of(llvm::drop_begin(trace.steps, trace.next()), isScript))
-      early.request_stop();
-  };
-  // The editor shows other errors already.
-  llvm::consumeError(source->read({}, stopAfterScripts, early.get_token()));
+  readThrough(*source, interpreter, stop);
 
   ScriptRun run;
   SourceMap sources(trace, chunk->text());
   for (auto [number, step] : llvm::enumerate(trace.steps)) {
-    if (!isScript(step) || !canExpand(trace, number))
+    if (step.name.pass != interpreter || !canExpand(trace, number))
       continue;
     if (auto expanded = llvm::expectedToOptional(ExpandedStep::read(
             *source, sources, number, stop, {.wantsHandles = true})))
